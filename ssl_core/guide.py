@@ -1,6 +1,6 @@
 """Everything that is said about an algorithm. All words are English templates (see `ssl_core.text`)."""
 
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
 from enum import Enum, IntEnum
 from typing import Any, Literal
@@ -61,6 +61,15 @@ class Example:
     """Any of `points`, `noise`, `seed` and `labeled`."""
 
 
+@dataclass(frozen=True)
+class DataShape:
+    """The size of the data as the algorithm will see it."""
+
+    n_points: int
+    n_features: int
+    n_classes: int
+
+
 SceneInput = Literal["links", "first_means", "oracle", "categorical", "new_points"]
 """What an algorithm takes from a scene beside points and labels:
 
@@ -94,6 +103,10 @@ class Guide:
     uses_labels: bool = True
     inductive: bool = True
     """False where the method itself says nothing about unseen points."""
+    suggest: Callable[[DataShape], Mapping[str, Any]] | None = None
+    """The parameters that a new setup starts with, on data that the constructor's defaults do not suit."""
+    baseline: str = ""
+    """What the supervised counterpart is, such as "SVM". Left empty, it has the algorithm's own title."""
 
     def param(self, name: str) -> Spec:
         for spec in self.params:

@@ -2,7 +2,7 @@
 
 import warnings
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
@@ -11,6 +11,7 @@ from ssl_core import catalog, params
 from ssl_core.arrays import Floats, Ints
 from ssl_core.data.scene import Scene, Setup
 from ssl_core.data.space import Space, space_of
+from ssl_core.guide import DataShape
 from ssl_core.recording import Entry, Recorder, Recording, start_recording
 from ssl_core.steps import REST, Step
 from ssl_core.text import InputError, Text
@@ -54,6 +55,17 @@ def estimator_for(setup: Setup) -> "Algorithm":
     for name, value in setup.params.items():
         params.check(algorithm.guide.param(name), value)
     return algorithm(**setup.params)
+
+
+def with_suggestions(setup: Setup, scene: Scene) -> Setup:
+    """A newly made setup, with what its algorithm suggests for this data wherever it has no value of its own."""
+    guide = catalog.algorithm(setup.algorithm).guide
+    if guide.suggest is None:
+        return setup
+    one_hot = "categorical" not in guide.inputs
+    width = sum(len(feature.categories) if one_hot and feature.categories else 1 for feature in scene.features)
+    shape = DataShape(len(scene), min(width, 2) if scene.only_view else width, len(scene.classes))
+    return replace(setup, params={**guide.suggest(shape), **setup.params})
 
 
 def obstacle(scene: Scene, setup: Setup) -> Text | None:

@@ -9,7 +9,7 @@ from pathlib import Path
 from app import i18n
 from app.cli import source
 from app.cli.console import note, progress_bar, start_qt_without_display
-from app.cli.setups import add_settings_option, check_output, check_setups, chosen_setups
+from app.cli.setups import add_settings_option, check_output, check_setups, is_new, started, typed_setups
 from ssl_core.data.scene import Scene
 from ssl_core.experiments.plan import Plan, one_against_rest, parse_counts, usual_counts
 from ssl_core.experiments.report import PICTURES, WRITERS, Report, check_suffix
@@ -91,16 +91,23 @@ def _scenes(args: argparse.Namespace) -> dict[str, Scene]:
 def _run(scenes: dict[str, Scene], plan: Plan, args: argparse.Namespace) -> Report:
     from ssl_core.experiments.evaluation import estimators_for, run_experiment
 
-    setups = chosen_setups(next(iter(scenes.values())), args.algorithm, args.set)
+    first = next(iter(scenes.values()))
     # Every algorithm is compared with its supervised counterpart anyway.
-    estimators = estimators_for([setup for setup in setups if not setup.supervised])
+    setups = [setup for setup in typed_setups(first, args.algorithm, args.set) if not setup.supervised]
+    estimators = estimators_for(setups)
+    params = {
+        (dataset, name): started(setup, scene, dataset).params
+        for dataset, scene in scenes.items()
+        for name, setup in zip(estimators, setups, strict=True)
+        if scene is not first or is_new(setup, first)
+    }
     with progress_bar("evaluate", unit=" fits") as bar:
 
         def show(done: int, total: int) -> None:
             bar.total = total
             bar.update(done - bar.n)
 
-        return run_experiment(scenes, estimators, plan, args.jobs, show)
+        return run_experiment(scenes, estimators, plan, args.jobs, show, params=params)
 
 
 def _save(report: Report, path: Path, args: argparse.Namespace) -> None:

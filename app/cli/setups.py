@@ -8,7 +8,7 @@ from pathlib import Path
 from app.cli.console import note, progress_bar
 from ssl_core import catalog, params
 from ssl_core.data.scene import Scene, Setup
-from ssl_core.runs import Run, start_run
+from ssl_core.runs import Run, start_run, with_suggestions
 from ssl_core.text import InputError, Text
 
 _BASELINE = "supervised"
@@ -26,7 +26,32 @@ def add_settings_option(parser: argparse.ArgumentParser) -> None:
 
 
 def chosen_setups(scene: Scene, names: Sequence[str], settings: Sequence[str]) -> tuple[Setup, ...]:
-    """The scene's own setups, or those named. `NAME:KEY=VALUE,...` sets parameters for that one alone."""
+    """The scene's own setups, or those named. An algorithm that is new to the scene starts as it suggests."""
+    return tuple(
+        started(setup, scene) if is_new(setup, scene) else setup for setup in typed_setups(scene, names, settings)
+    )
+
+
+def is_new(setup: Setup, scene: Scene) -> bool:
+    return all(own.algorithm != setup.algorithm for own in scene.setups)
+
+
+def started(setup: Setup, scene: Scene, dataset: str = "") -> Setup:
+    """`setup` with its algorithm's suggestions for this data, which are reported."""
+    new = with_suggestions(setup, scene)
+    added = [f"{key}={str(value).lower()}" for key, value in new.params.items() if key not in setup.params]
+    if added and not setup.supervised:
+        said = Text(
+            "{name} starts with {settings}, which suits this data. --set chooses another value.",
+            name=setup.algorithm,
+            settings=added,
+        )
+        note(Text("{name}: {note}", name=dataset, note=said) if dataset else said)
+    return new
+
+
+def typed_setups(scene: Scene, names: Sequence[str], settings: Sequence[str]) -> tuple[Setup, ...]:
+    """The setups with only the scene's and the user's values. `NAME:KEY=VALUE,...` sets them for that one alone."""
     setups = [_named(scene, name.partition(":")[0]) for name in names] or list(scene.setups)
     for setting in settings:
         key = setting.partition("=")[0].strip()
@@ -64,7 +89,7 @@ def _with_setting(setup: Setup, setting: str) -> Setup:
 def check_setups(names: Sequence[str], settings: Sequence[str]) -> None:
     """Before a file is read, so that a slip in a name is the only thing reported."""
     if names:
-        chosen_setups(Scene(), names, settings if set(names) != {_BASELINE} else ())
+        typed_setups(Scene(), names, settings if set(names) != {_BASELINE} else ())
 
 
 def check_output(output: Path, sources: Sequence[str]) -> None:

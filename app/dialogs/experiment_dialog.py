@@ -35,6 +35,7 @@ from ssl_core import catalog
 from ssl_core.data.scene import Scene, Setup
 from ssl_core.experiments import plan as plans
 from ssl_core.experiments.report import PICTURES, WRITERS, Report, check_suffix, describe_sizes, remarks
+from ssl_core.runs import with_suggestions
 from ssl_core.text import InputError, Text
 
 _FORM_WIDTH = 300
@@ -47,7 +48,7 @@ class ExperimentDialog(QDialog):
         self._scene, self._theme, self._name = scene, theme, name
         own = [setup for setup in scene.setups if not setup.supervised]
         others = [Setup(name) for name in catalog.algorithms() if all(setup.algorithm != name for setup in own)]
-        self._setups = own + others
+        self._setups = own + [with_suggestions(setup, scene) for setup in others]
         self._titles: dict[str, str] = {}
         self.process = ExperimentProcess(self)
         self.process.progressed.connect(self._show_progress)

@@ -30,6 +30,7 @@ from app.styled import styled
 from ssl_core import catalog
 from ssl_core.data.builtin import example
 from ssl_core.data.scene import MOST_SETUPS, Scene, Setup
+from ssl_core.runs import with_suggestions
 
 
 class SetupPanel(QWidget):
@@ -190,7 +191,10 @@ class SetupPanel(QWidget):
 
     def _choose_algorithm(self) -> None:
         if (name := self.algorithm.currentData()) != self._session.setup.algorithm:
-            self._edit(comparing.with_setup_changed(self._session.scene, self._session.active, Setup(name)))
+            self._edit(comparing.with_setup_changed(self._session.scene, self._session.active, self._new_setup(name)))
+
+    def _new_setup(self, name: str) -> Setup:
+        return with_suggestions(Setup(name), self._session.scene)
 
     def _set_parameter(self, name: str, value: Any, is_held: bool) -> None:
         assert self.form is not None
@@ -202,7 +206,7 @@ class SetupPanel(QWidget):
             (session.document.preview if is_held else session.document.edit)(scene)
 
     def _add_rival(self, action: QAction) -> None:
-        rival = Setup(action.data()) if action.data() else replace(self._session.setup, supervised=False)
+        rival = self._new_setup(action.data()) if action.data() else replace(self._session.setup, supervised=False)
         self._edit(comparing.with_rival(self._session.scene, rival))
         self._session.activate(len(self._session.scene.setups) - 1)
 

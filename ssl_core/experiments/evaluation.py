@@ -9,6 +9,7 @@ from typing import Any
 
 import numpy as np
 from joblib import Parallel, delayed
+from sklearn.base import clone
 from sklearn.utils import check_array
 
 from ssl_core import labels
@@ -89,7 +90,9 @@ def run_experiment(
     n_jobs: int | None = None,
     progress: Progress = lambda done, total: None,
     before_curve: Callable[[Report], object] = lambda report: None,
+    params: Mapping[tuple[str, str], Mapping[str, Any]] = {},
 ) -> Report:
+    """`params` holds, by data set and algorithm, the parameters that apply to that data set alone."""
     if not estimators:
         raise InputError("Choose at least one algorithm.")
     known = {dataset: known_classes(scene) for dataset, scene in scenes.items()}
@@ -97,6 +100,10 @@ def run_experiment(
         if len(np.unique(classes[classes >= 0])) < 2:
             subject = dataset or Text("this data")
             raise InputError("An experiment needs the true classes, and {name} has fewer than two.", name=subject)
+    models = {
+        (dataset, name): clone(estimators[name]).set_params(**params.get((dataset, name), {}))
+        for dataset, name in product(scenes, estimators)
+    }
     trials: dict[tuple[str, int | None, str], list[Trial]] = {}
 
     def result(dataset: str, count: int | None, name: str) -> Result:
@@ -106,7 +113,7 @@ def run_experiment(
         return Result(
             dataset=dataset,
             algorithm=name,
-            params={key: _plain(value) for key, value in estimators[name].get_params(deep=False).items()},
+            params={key: _plain(value) for key, value in models[dataset, name].get_params(deep=False).items()},
             labels_per_class=count,
             n_labeled=n_labeled,
             n_unlabeled=n_unlabeled,
@@ -129,7 +136,7 @@ def run_experiment(
     counts = list(dict.fromkeys((plan.labeled, *plan.curve)))
     keys = list(product(counts, range(plan.repeats), scenes, estimators))
     jobs = (
-        (estimators[name], scenes[dataset], split_rows(known[dataset], plan, repeat, count))
+        (models[dataset, name], scenes[dataset], split_rows(known[dataset], plan, repeat, count))
         for count, repeat, dataset, name in keys
     )
     progress(0, len(keys))

@@ -1,10 +1,16 @@
 """What is said about label propagation."""
 
 from ssl_core.algorithms.graph.graph_guide import GRAPH_PARAMS, LATER_PARAMS, LIMITS, shared_steps
-from ssl_core.guide import Chart, Example, Family, Guide, Level, StepKind
+from ssl_core.guide import Chart, DataShape, Example, Family, Guide, Level, StepKind
 from ssl_core.params import Number
 
 _UPDATE = r"F\leftarrow $alpha\,SF+$kept\,Y"
+
+
+def _suggest(shape: DataShape) -> dict[str, float]:
+    """With more features than the plane has, a few edges cross the whole graph, and α = 0.99 mixes the classes."""
+    return {"alpha": 0.9} if shape.n_features > 2 else {}
+
 
 GUIDE = Guide(
     name="label-propagation",
@@ -97,4 +103,5 @@ GUIDE = Guide(
     ),
     charts=(Chart("Points reached", {"reached": "reached"}),),
     inputs=("new_points",),
+    suggest=_suggest,
 )
