@@ -11,7 +11,7 @@ from PySide6.QtGui import QPainter
 from app.drawing.brush import outline
 from app.drawing.layers import draw_layer
 from app.drawing.theme import Theme
-from app.drawing.type import Align, draw_line, text_width
+from app.drawing.type import Align, draw_line, elided, text_width
 from app.drawing.viewport import Viewport
 from app.i18n import language, say
 from ssl_core.data.space import Plane
@@ -23,7 +23,7 @@ _NAME_ROOM = 17
 def ticks(low: float, high: float, most: int) -> list[tuple[float, str]]:
     """At most about `most` round values, each with its label."""
     rough = (high - low) / max(most, 1)
-    if not rough > 0:
+    if not 1e-300 < rough < 1e300:
         return []
     power = 10 ** math.floor(math.log10(rough))
     step = next(power * factor for factor in (1, 2, 5, 10) if power * factor >= rough)
@@ -61,7 +61,8 @@ def draw_axes(painter: QPainter, plane: Plane, view: Viewport, theme: Theme) -> 
 def _draw_axis(painter: QPainter, axis: int, plane: Plane, view: Viewport, theme: Theme) -> None:
     box, length = view.box, (view.width, view.height)[axis]
     low, high = view.from_pixels(np.array([[box.left(), box.bottom()], [box.right(), box.top()]]))[:, axis]
-    categories = plane.categories[axis]
+    room = max(length / max(high - low, 5) - 8, 60)
+    categories = [elided(name, _SIZE, room) for name in plane.categories[axis] or ()]
     painter.save()
     # The y axis is the x axis turned, so that long numbers need no more room.
     painter.translate(box.bottomLeft())

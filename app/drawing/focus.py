@@ -10,7 +10,7 @@ from app.drawing.brush import outline, pen
 from app.drawing.shot import Shot
 from app.drawing.symbols import given_radius
 from app.drawing.theme import Theme
-from app.drawing.type import document, draw_document
+from app.drawing.type import draw_document, fitted, short_name
 from app.drawing.viewport import Viewport
 from app.i18n import say
 from ssl_core.arrays import Floats
@@ -68,9 +68,10 @@ def draw_focus(
     taken = [QRectF(x - r, y - r, 2 * r, 2 * r) for (x, y), r in zip(pixels[points], reach, strict=True)]
     ties = [np.linspace(pixels[tie.point], pixels[tie.other], 40) for tie in focus.ties if not tie.to_center]
     marks = np.vstack([pixels[:: len(pixels) // 500 + 1], *ties])
+    names = [short_name(name) for name in shot.run.log.class_names]
     for place, point in enumerate(points):
         if view.box.contains(QPointF(*pixels[point])):
-            note = say(focus.notes[place], shot.run.log.class_names, rich=True) if place < len(focus.notes) else ""
+            note = say(focus.notes[place], names, rich=True) if place < len(focus.notes) else ""
             words = f"<b>x{point + 1}</b>" + (f"&nbsp; {note}" if note else "")
             taken.append(draw_tag(painter, QPointF(*pixels[point]), reach[place], words, view, taken, marks, theme))
 
@@ -86,7 +87,7 @@ def draw_tag(
     theme: Theme,
 ) -> QRectF:
     """Words beside a place, on the side where they hide least."""
-    words = document(html, 15 if view.width > 320 else 12)
+    words = fitted(html, 15 if view.width > 320 else 12, view.width - 16, 40)
     width, height = words.idealWidth() + 12, words.size().height() + 4
 
     def box_toward(direction: tuple[int, int]) -> QRectF:
@@ -100,6 +101,8 @@ def draw_tag(
         return 1e4 * (not view.box.contains(box)) + 1e3 * overlaps + hidden.sum()
 
     box = min(map(box_toward, _DIRECTIONS), key=cost)
+    box.moveLeft(max(min(box.left(), view.box.right() - width), view.left))
+    box.moveTop(max(min(box.top(), view.box.bottom() - height), view.top))
     painter.setPen(pen(theme.focus, 1.2))
     painter.setBrush(QColor(theme.paper))
     painter.drawRoundedRect(box, 5, 5)

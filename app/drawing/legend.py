@@ -16,7 +16,7 @@ from app.drawing.plot import Look
 from app.drawing.points import MOST_RINGED
 from app.drawing.shot import Shot
 from app.drawing.theme import Theme
-from app.drawing.type import document, draw_document, elided
+from app.drawing.type import document, draw_document, short_name
 from app.i18n import say
 from ssl_core.runs import Run
 from ssl_core.steps import REST, UNDECIDED
@@ -25,7 +25,6 @@ from ssl_core.text import Text
 _SIZE = 14
 ROW_HEIGHT = 23
 _SWATCH, _GAP = 26, 13
-_WIDEST_NAME = 150
 _MOST_CLASSES = 12
 _SURE = symbols.SHADES - 1
 
@@ -97,16 +96,11 @@ def _class_items(shot: Shot, look: Look) -> Iterator[Item]:
         shown = [scene.labels, *([scene.truth] if look.truth else []), *([shot.run.class_ids] if shot.run else [])]
         slots = np.flatnonzero(np.bincount(np.concatenate(shown) + 1)[1:]).tolist()
         # The slot keeps apart two classes whose shortened names are the same.
-        names = [Text("{name}", name=_shortened(scene.classes[slot]), slot=slot) for slot in slots]
+        names = [Text("{name}", name=short_name(scene.classes[slot]), slot=slot) for slot in slots]
     for slot, name in zip(slots[:_MOST_CLASSES], names, strict=False):
         yield Item(name, _symbol(slot, _SURE, theme))
     if len(slots) > _MOST_CLASSES:
         yield Item(Text("and {n} more", n=len(slots) - _MOST_CLASSES), lambda painter, at: None)
-
-
-def _shortened(name: str) -> str:
-    """In the middle, since long names tend to differ at their ends."""
-    return elided(name, _SIZE, _WIDEST_NAME, where=Qt.TextElideMode.ElideMiddle)
 
 
 def _other_items(shot: Shot, look: Look) -> Iterator[Item]:

@@ -14,7 +14,7 @@ from app.drawing.legend import ROW_HEIGHT, Legend
 from app.drawing.plot import Look, draw_plot
 from app.drawing.pseudocode import draw_pseudocode
 from app.drawing.shot import Shot
-from app.drawing.type import Align, draw_fitted, draw_line, text_width
+from app.drawing.type import Align, document, draw_fitted, draw_line, short_name, text_width
 from app.drawing.viewport import Bounds, Viewport
 from app.i18n import say, tr
 from ssl_core.arrays import Mask
@@ -51,8 +51,13 @@ def magnification(size: QSizeF) -> float:
     return min(size.width() / NATURAL_SIZE.width(), size.height() / NATURAL_SIZE.height())
 
 
-def sentence_of(shot: Shot, rich: bool = False) -> str:
-    names = shot.run.log.class_names if shot.run else ()
+def question_height(words: str, width: float, least: float) -> float:
+    """A long question takes room from the plot, since the class must read all of it."""
+    return min(max(document(html.escape(words), 14, width).size().height() + 4, least), NATURAL_SIZE.height() / 3)
+
+
+def sentence_of(shot: Shot, rich: bool = False, short_names: bool = False) -> str:
+    names = [short_name(name) if short_names else name for name in shot.run.log.class_names] if shot.run else []
     if shot.message is not None:
         return say(shot.message, names, rich)
     return say(shot.run.log.text(shot.frame.index), names, rich) if shot.run and shot.frame else ""
@@ -87,7 +92,8 @@ def draw_stage(painter: QPainter, size: QSizeF, stage: Stage) -> list[Viewport]:
     painter.fillRect(free, QColor(theme.paper))
     painter.setRenderHint(QPainter.RenderHint.Antialiasing)
     if stage.heading is not None:
-        _draw_heading(painter, _cut_top(free, _HEADING), stage.heading, look)
+        height = question_height(stage.heading.words, free.width() - 24, _HEADING) if stage.heading.urgent else _HEADING
+        _draw_heading(painter, _cut_top(free, height), stage.heading, look)
     free = free.marginsRemoved(QMarginsF(_MARGIN / 2, 6, _MARGIN, 4))
     if look.pseudocode and len(stage.shots) == 1:
         width = round(min(free.width() * 0.36, 340))
@@ -186,7 +192,7 @@ def _draw_title(painter: QPainter, box: QRectF, stage: Stage, place: int, center
 
 def _draw_sentence(painter: QPainter, box: QRectF, shot: Shot, size: int, look: Look, centered: bool = True) -> None:
     color = look.theme.alert if shot.failed else look.theme.ink
-    draw_fitted(painter, box, sentence_of(shot, rich=True), size, color, centered)
+    draw_fitted(painter, box, sentence_of(shot, rich=True, short_names=True), size, color, centered)
 
 
 def _progress(shot: Shot) -> tuple[str, str]:

@@ -1,6 +1,8 @@
 """The bundled fonts, and text that fits its box."""
 
 import re
+import unicodedata
+from bisect import bisect_left
 from functools import cache, lru_cache
 
 from PySide6.QtCore import QPointF, QRectF, Qt
@@ -27,6 +29,7 @@ Align = Qt.AlignmentFlag
 SMALLEST = 10
 _RELATION = re.compile(r" (=|\+|&gt;|&lt;|≤|≥) ")
 _MIDDLE_TO_BASELINE = 0.36
+_WIDEST_NAME = 150
 
 
 @cache
@@ -47,9 +50,22 @@ def font(size: int, bold: bool = False) -> QFont:
     return made
 
 
+@cache
+def has_no_font(letter: str) -> bool:
+    """Whether no bundled or installed font has it. Spaces, joiners and accents need no shape of their own."""
+    if letter.isspace() or unicodedata.category(letter) in ("Cc", "Cf", "Mn"):
+        return False
+    return not QFontMetricsF(font(SMALLEST)).inFontUcs4(ord(letter))
+
+
+def _visible(words: str) -> str:
+    """On one line, and with a box for each letter that would be left blank."""
+    return "".join("□" if has_no_font(letter) else max(letter, " ") for letter in words)
+
+
 @lru_cache(maxsize=1024)
 def text_width(words: str, size: int, bold: bool = False) -> float:
-    return QFontMetricsF(font(size, bold)).horizontalAdvance(words)
+    return QFontMetricsF(font(size, bold)).horizontalAdvance(_visible(words))
 
 
 def elided(
@@ -57,7 +73,13 @@ def elided(
 ) -> str:
     if text_width(words, size, bold) <= width:
         return words
-    return QFontMetricsF(font(size, bold)).elidedText(words, where, width)
+    return QFontMetricsF(font(size, bold)).elidedText(_visible(words), where, width)
+
+
+@lru_cache(maxsize=1024)
+def short_name(name: str) -> str:
+    """A user's name, shortened in the middle, since long names tend to differ at their ends."""
+    return elided(name, 14, _WIDEST_NAME, where=Qt.TextElideMode.ElideMiddle)
 
 
 def draw_line(
@@ -77,6 +99,7 @@ def draw_line(
 
 
 def draw_words(painter: QPainter, baseline: QPointF, words: str, size: int, color: str, bold: bool = False) -> None:
+    words = _visible(words)
     if _needs_outlines(painter):
         path = QPainterPath()
         path.setFillRule(Qt.FillRule.WindingFill)
@@ -99,10 +122,12 @@ def document(html: str, size: int, width: float = -1, centered: bool = False) ->
     laid_out.setDocumentMargin(0)
     laid_out.setDefaultFont(font(size))
     laid_out.setUseDesignMetrics(True)
-    laid_out.setDefaultTextOption(QTextOption(Align.AlignHCenter if centered else Align.AlignLeft))
+    option = QTextOption(Align.AlignHCenter if centered else Align.AlignLeft)
+    option.setWrapMode(QTextOption.WrapMode.WrapAtWordBoundaryOrAnywhere)
+    laid_out.setDefaultTextOption(option)
     # Qt's own subscripts are too small for the back row.
     laid_out.setDefaultStyleSheet(f"sub, sup {{ font-size: {round(size * 1.15)}px; }}")
-    laid_out.setHtml(f"<span>{html}</span>")
+    laid_out.setHtml(f"<span>{_visible(html)}</span>")
     laid_out.setTextWidth(width)
     laid_out.size()  # Qt breaks the lines only when asked.
     return laid_out
@@ -133,17 +158,21 @@ def _outlined(laid_out: QTextDocument) -> QTextDocument:
 
 def draw_fitted(painter: QPainter, box: QRectF, html: str, size: int, color: str, centered: bool = True) -> None:
     """Rich text as large as fits up to `size`: in the middle of a box, or else in its top left corner."""
-    laid_out = _fitted(html, size, box.width(), box.height(), centered)
+    laid_out = fitted(html, size, box.width(), box.height(), centered)
     corner = box.center() - QRectF(QPointF(), laid_out.size()).center() if centered else box.topLeft()
     draw_document(painter, corner, laid_out, color)
 
 
 @lru_cache(maxsize=256)
-def _fitted(html: str, size: int, width: float, height: float, centered: bool) -> QTextDocument:
+def fitted(html: str, size: int, width: float, height: float, centered: bool = False) -> QTextDocument:
+    """In the largest type up to `size` that fits the box. What is too long even in the smallest is cut short."""
     html = _RELATION.sub("&nbsp;\\1&nbsp;", html)
     while size > SMALLEST and document(html, size, width, centered).size().height() > height:
         size -= 1
     laid_out = document(html, size, width, centered)
+    if laid_out.size().height() > height:
+        lengths = range(1, laid_out.characterCount())
+        return _cut(laid_out, bisect_left(lengths, True, key=lambda n: _cut(laid_out, n).size().height() > height))
     lines = laid_out.firstBlock().layout()
     if not centered or lines.lineCount() < 2:
         return laid_out
@@ -151,3 +180,14 @@ def _fitted(html: str, size: int, width: float, height: float, centered: bool) -
     length = sum(lines.lineAt(number).naturalTextWidth() for number in range(lines.lineCount()))
     even = document(html, size, min(length / lines.lineCount() + 3 * size, width), centered)
     return even if even.firstBlock().layout().lineCount() == lines.lineCount() else laid_out
+
+
+def _cut(laid_out: QTextDocument, length: int) -> QTextDocument:
+    copy = laid_out.clone()
+    copy.setUseDesignMetrics(True)
+    cursor = QTextCursor(copy)
+    cursor.movePosition(QTextCursor.MoveOperation.NextCharacter, n=length)
+    cursor.movePosition(QTextCursor.MoveOperation.End, QTextCursor.MoveMode.KeepAnchor)
+    cursor.insertText("…")
+    copy.size()  # Qt breaks the lines only when asked.
+    return copy

@@ -8,6 +8,8 @@ from PySide6.QtCore import QPointF, QRectF
 from ssl_core.arrays import Floats
 
 _FARTHEST_PIXEL = 1e5
+_SMALLEST_SPAN, _FARTHEST_PLACE = 1e-290, 1e150
+"""Past these, the sums that place a point would leave the range of floating point."""
 
 
 @dataclass(frozen=True)
@@ -23,9 +25,9 @@ class Bounds:
     def around(positions: Floats) -> "Bounds":
         if len(positions) == 0:
             return Bounds()
-        low, high = positions.min(axis=0), positions.max(axis=0)
+        low, high = np.clip([positions.min(axis=0), positions.max(axis=0)], -_FARTHEST_PLACE, _FARTHEST_PLACE)
         (x, y), size = (low + high) / 2, (high - low) * 1.14
-        if not size.any():
+        if size.max() < _SMALLEST_SPAN:
             size = np.full(2, max(10, 1e-6 * abs(x), 1e-6 * abs(y)))
         return Bounds(float(x), float(y), float(size[0]), float(size[1]))
 
@@ -71,8 +73,9 @@ class Viewport:
     def to_pixels(self, positions: Floats) -> Floats:
         pixels = np.empty(np.shape(positions))
         # Axis by axis: NumPy broadcasts slowly over rows of two.
-        pixels[..., 0] = (positions[..., 0] - self.x) / self.unit_x + self._middle[0]
-        pixels[..., 1] = (self.y - positions[..., 1]) / self.unit_y + self._middle[1]
+        with np.errstate(over="ignore"):
+            pixels[..., 0] = (positions[..., 0] - self.x) / self.unit_x + self._middle[0]
+            pixels[..., 1] = (self.y - positions[..., 1]) / self.unit_y + self._middle[1]
         return pixels.clip(-_FARTHEST_PIXEL, _FARTHEST_PIXEL, out=pixels)
 
     def to_point(self, position: Floats) -> QPointF:

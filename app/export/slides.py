@@ -12,7 +12,8 @@ from pptx.dml.color import RGBColor
 from pptx.enum.text import MSO_ANCHOR, PP_ALIGN
 from pptx.util import Emu, Pt
 
-from app.drawing.type import text_width
+from app.drawing.stage import question_height
+from app.drawing.type import fitted
 from app.export.film import Film, printable
 from app.export.formats import MOST_KEY_STEPS
 from app.export.png import encoded
@@ -21,6 +22,8 @@ from app.i18n import language
 # In points, of which the slide has as many as the drawing has units.
 _WIDTH, _HEIGHT, _MARGIN, _TITLE = 960, 540, 24, 52
 _PIXELS_PER_POINT = 2
+_TEXT_WIDTH = 0.85 * _WIDTH
+"""Less than the box has, since the reader's font may be wider."""
 _TITLE_ONLY = 5
 _BASELINES = {"sub": "-25000", "sup": "30000"}
 _LANGUAGE_TAGS = {"en": "en-US", "zh": "zh-CN"}
@@ -30,29 +33,38 @@ def write(film: Film, path: Path) -> Iterator[float]:
     steps, theme = film.pictures(MOST_KEY_STEPS).steps, film.options.look.theme
     type_size = 20 if len(film.runs) == 1 else 13
     caption = (62 if len(film.runs) == 1 else 14 + 21 * len(film.runs)) * film.options.look.caption
-    height = _HEIGHT - _TITLE - caption
+    top = round(max(question_height(film.prompt(index), _TEXT_WIDTH, _TITLE) for index in steps))
+    height = _HEIGHT - top - caption
     pictures = film.without_words((_WIDTH * _PIXELS_PER_POINT, height * _PIXELS_PER_POINT))
-    deck = _empty_deck(film.title)
+    deck = _empty_deck(film.title, top)
     for number, index in enumerate(steps, start=1):
         slide = deck.slides.add_slide(deck.slide_layouts[_TITLE_ONLY])
         slide.background.fill.solid()
         slide.background.fill.fore_color.rgb = RGBColor.from_string(theme.paper[1:])
-        title = film.prompt(index) or film.title
-        is_short = text_width(title, 24, bold=True) < 0.8 * _WIDTH  # The reader's font may be wider.
-        _set_text(slide.shapes.title, [html.escape(title)], 24 if is_short else 17, theme.ink, bold=True)
+        title, title_size = _fitted_title(film.prompt(index) or film.title, top)
+        _set_text(slide.shapes.title, [html.escape(title)], title_size, theme.ink, bold=True)
         png = BytesIO(encoded(pictures.image(index)))
-        picture = slide.shapes.add_picture(png, 0, Pt(_TITLE), Pt(_WIDTH), Pt(height))
+        picture = slide.shapes.add_picture(png, 0, Pt(top), Pt(_WIDTH), Pt(height))
         picture.element.xpath(".//p:cNvPr")[0].set("descr", printable(" ".join(film.sentences(index))))
         if caption:
             box = slide.shapes.add_textbox(Pt(_MARGIN), Pt(_HEIGHT - caption), Pt(_WIDTH - 2 * _MARGIN), Pt(caption))
-            _set_text(box, film.sentences(index, rich=True), type_size, theme.ink)
+            sentences = film.sentences(index, rich=True)
+            size = fitted("<br>".join(sentences), type_size, _WIDTH - 3 * _MARGIN, caption).defaultFont().pixelSize()
+            _set_text(box, sentences, size, theme.ink)
         yield number / len(steps)
     packed = BytesIO()
     deck.save(packed)
     path.write_bytes(packed.getvalue())
 
 
-def _empty_deck(title: str) -> Any:
+def _fitted_title(title: str, height: int) -> tuple[str, int]:
+    """As much of the title as fits, and the size of its type."""
+    laid_out = fitted(f"<b>{html.escape(title)}</b>", 24, _TEXT_WIDTH, height)
+    shown = laid_out.toPlainText()
+    return title[: len(shown) - 1] + "…" if shown.endswith("…") else title, laid_out.defaultFont().pixelSize()
+
+
+def _empty_deck(title: str, title_height: int) -> Any:
     deck = Presentation()
     assert deck.slide_width is not None
     widening = Pt(_WIDTH) / deck.slide_width
@@ -63,7 +75,7 @@ def _empty_deck(title: str) -> Any:
             if shape.element.xpath("p:spPr/a:xfrm"):
                 shape.left, shape.width = Emu(shape.left * widening), Emu(shape.width * widening)
     heading = deck.slide_layouts[_TITLE_ONLY].placeholders[0]
-    heading.left, heading.top, heading.width, heading.height = map(Pt, (_MARGIN, 0, _WIDTH - 2 * _MARGIN, _TITLE))
+    heading.left, heading.top, heading.width, heading.height = map(Pt, (_MARGIN, 0, _WIDTH - 2 * _MARGIN, title_height))
     about = deck.core_properties
     about.title, about.author, about.last_modified_by, about.comments = printable(title)[:255], "", "sslviz", ""
     return deck
