@@ -79,6 +79,16 @@ def _diagonals(whitening: Floats) -> Floats:
     return whitening if whitening.ndim == 2 else np.diagonal(whitening, axis1=1, axis2=2)
 
 
+def _target(k: int, d: int) -> float:
+    """Ψ in standard units is this times the identity: k such components have the volume of the whole data."""
+    return k ** (-2 / max(d, 1))
+
+
+def prior_variances(units: Units, k: int) -> Floats:
+    """The diagonal of Ψ in the data's own units, for a mixture of k Gaussians."""
+    return _target(k, int(units.varying.sum())) * units.scale**2
+
+
 def estimate(
     units: Units, Z: Floats, weights: Floats, shape: str, strength: float, first_strength: float | None = None
 ) -> GaussianDensities:
@@ -88,7 +98,7 @@ def estimate(
     """
     pull = strength if first_strength is None else first_strength
     k, d = weights.shape[1], Z.shape[1]
-    target = k ** (-2 / max(d, 1))  # k such components have the volume of the whole data.
+    target = _target(k, d)
     totals = np.maximum(weights.sum(axis=0), np.finfo(float).tiny)
     means = weights.T @ Z / totals[:, None]
     covariances = []

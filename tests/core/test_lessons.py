@@ -288,6 +288,7 @@ def test_self_training_keeps_its_first_mistakes():
     assert (guess.key, refit.key) == ("label all", "refit") and mistakes.sum() >= 10
     assert ((decision(refit, alone.X) > 0) != alone.truth)[mistakes].all()
     assert alone.wrong(alone.log[-1])[mistakes].all()
+    assert alone.scene.shows_truth, "the mistakes are crossed only where the truth is shown"
     assert quotes(question.prompt, mistakes.sum()) and quotes(question.answer, mistakes.sum())
     assert quotes(alone.notes, mistakes.sum(), percent(alone.log, guess.index), percent(alone.log))
     at_once, ramp, tsvm = map(accuracy, compared.logs)
@@ -362,7 +363,10 @@ def test_co_training_needs_two_views_that_each_suffice():
     assert np.array_equal(bad.truth, bad.X[:, 0] > 0) and abs(np.corrcoef(bad.truth, bad.X[:, 1])[0, 1]) < 0.25
     from_y = [bad.wrong(frame)[frame.focus.points] for frame in frames(together, "pick") if frame.say["j"] == 2]
     assert np.concatenate(from_y).mean() >= 0.25
-    assert accuracy(together) < accuracy(alone) - 0.15 and quotes(bad.notes, percent(alone), percent(together))
+    assert accuracy(together) < accuracy(alone) - 0.15
+    sees_x, sees_y = (field.scores(bad.X).argmax(axis=1) == bad.truth for field in together[-1].boundaries.fields)
+    assert sees_x.all() and accuracy(alone) == 1 and sees_y.mean() < 0.65, "the product is to blame, not the teaching"
+    assert quotes(bad.notes, f"{sees_x.mean():.1%}", percent(together), 13.6)
 
 
 def test_s4vm_holds_where_tsvm_picks_the_wrong_gap():

@@ -73,7 +73,7 @@ class ConstrainedKMeans(ClusterMixin, Algorithm):
         return kmeans.squared_to_means(self._check_new(X), self.cluster_centers_).argmin(axis=1)
 
     def counterpart(self) -> Any:
-        """On labeled rows alone, seeded k-means is the nearest class mean."""
+        """On labeled rows alone, Constrained Seed k-means is the nearest class mean."""
         return SeededKMeans()
 
     def _encode(self, y: Any, n_points: int) -> Ints:
@@ -138,6 +138,13 @@ class ConstrainedKMeans(ClusterMixin, Algorithm):
             self._warn(
                 Text("{n} {n:cluster is|clusters are} empty: the other points are must-linked or coincide.", n=empty)
             )
+        if _dragged(labels, squared.argmin(axis=1), links.groups):
+            self._warn(
+                Text(
+                    "A must-link group followed its first point, though most of its points are nearest to another "
+                    "mean. The points are placed in order, so put a typical point of the group first."
+                )
+            )
         yield Step(ending, {"t": t, "sizes": sizes, "earlier": seen.get(means.tobytes(), t)})
         return labels
 
@@ -190,6 +197,13 @@ def _placed_step(t: int, labels: Ints, previous: Ints | None, squared: Floats) -
     held = int((labels != squared.argmin(axis=1)).sum())
     say = {"t": t, "changes": kmeans.changes(t, labels, previous), "held": held}
     return Step("placed held" if held else "placed", say, metrics=kmeans.inertia(squared, labels))
+
+
+def _dragged(labels: Ints, nearest: Ints, groups: Ints) -> bool:
+    """Whether some must-link group sits at its first point's nearest mean, with most of its points nearest another."""
+    _, firsts, sizes = np.unique(groups, return_index=True, return_counts=True)
+    strangers = np.bincount(groups, weights=labels != nearest)
+    return bool(((labels == nearest)[firsts] & (2 * strangers > sizes)).any())
 
 
 def _reseed(labels: Ints, squared: Floats, groups: Ints) -> Iterator[Event]:

@@ -1,4 +1,4 @@
-"""Seeded k-means (figure 13.9)."""
+"""Constrained Seed k-means (figure 13.9)."""
 
 from typing import TYPE_CHECKING, Any
 
@@ -16,7 +16,10 @@ if TYPE_CHECKING:
 
 
 class SeededKMeans(Classifier):
-    """k-means with one cluster per class, which starts from the labeled points and keeps them (Basu et al. 2002).
+    """k-means with one cluster per class, which starts from the labeled points and keeps them.
+
+    This is the book's Constrained Seed k-means, which Basu et al. 2002 call Constrained-KMeans. Their Seeded-KMeans
+    is another method: it lets the seeds change cluster.
 
     Parameters
     ----------

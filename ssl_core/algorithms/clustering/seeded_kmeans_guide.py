@@ -1,17 +1,17 @@
-"""What is said about seeded k-means."""
+"""What is said about Constrained Seed k-means."""
 
 from ssl_core.algorithms.clustering import kmeans
 from ssl_core.guide import Example, Family, Guide, Level, StepKind
 
 GUIDE = Guide(
     name="seeded-kmeans",
-    title="Seeded k-means",
+    title="Constrained Seed k-means",
     family=Family.CLUSTERING,
     summary="k-means that starts from the labeled points, the seeds, and never lets them change cluster.",
     assumption="Each class is one round cluster, and all are about equally wide.",
     fails="A class that is curved, stretched or in several pieces is cut by straight borders.",
     limits="No limit of its own: time and memory grow in step with the points.",
-    citation="Basu, Banerjee and Mooney 2002; figure 13.9",
+    citation="Basu, Banerjee and Mooney 2002, as Constrained-KMeans; figure 13.9",
     example=Example("watermelon"),
     pseudocode=(
         "for each cluster",

@@ -18,7 +18,7 @@ from ssl_core.algorithms.disagreement.committee import (
     Product,
     opinions,
 )
-from ssl_core.algorithms.disagreement.views import blind_axis, split_views
+from ssl_core.algorithms.disagreement.views import blind_axis, has_blind_view, split_views
 from ssl_core.arrays import Floats, Ints
 from ssl_core.fields import lead
 from ssl_core.recording import Recording
@@ -82,7 +82,7 @@ class CoTraining(CommitteeClassifier):
         With "views" each learner sees some of the features: one each of two, or the groups from `split_views`. If
         fewer than two features vary, the learners differ by algorithm instead. With "algorithms" they are `estimator`
         and `second_estimator`. With "parameters" both are nearest neighbors, under distances of two orders.
-        "auto" is "views", but "algorithms" in a plane where one axis plainly cannot tell the classes apart.
+        "auto" is "views", but "algorithms" where an axis or a found view plainly cannot tell the classes apart.
     estimator, second_estimator : str or classifier, default="naive-bayes" and "knn"
         "logistic", "linear-svm", "rbf-svm", "knn", "naive-bayes", "tree", or any scikit-learn classifier.
     views : pair of sequences of int, or None, default=None
@@ -254,23 +254,30 @@ class CoTraining(CommitteeClassifier):
         return [self.n_negative or automatic] + [self.n_positive or automatic] * (n_classes - 1)
 
     def _pair(self, X: Floats, codes: Ints, seed: int) -> _Pair:
-        everything = [np.arange(X.shape[1])] * 2
         if self.differ_by == "parameters":
+            everything = [np.arange(X.shape[1])] * 2
             orders = (self.first_order, self.second_order)
             names = [Text("{h}: order {order}", h=NAMES[j], order=order) for j, order in enumerate(orders)]
             say: dict[str, Any] = {"first": orders[0], "second": orders[1]}
             return _Pair([_Neighbors(order) for order in orders], everything, names, "parameters", say)
 
-        blind = self._blind_axis(X, codes)
-        if self._by_algorithms(X) or blind is not None:
-            chosen = (self.estimator, self.second_estimator)
-            titles = [Text(LEARNERS[one]) if isinstance(one, str) else type(one).__name__ for one in chosen]
-            names = [Text("{h}: {learner}", h=NAMES[j], learner=title) for j, title in enumerate(titles)]
-            key = "algorithms" if self.differ_by == "algorithms" else "one view" if blind is None else "blind view"
-            say = {"first": titles[0], "second": titles[1], "axis": "xy"[blind or 0]}
-            return _Pair([make_learner(one, seed) for one in chosen], everything, names, key, say)
+        if self.differ_by == "algorithms":
+            return self._two_algorithms("algorithms", X, seed)
+        if self._by_algorithms(X):
+            return self._two_algorithms("one view", X, seed)
+        if (blind := self._blind_axis(X, codes)) is not None:
+            return self._two_algorithms("blind view", X, seed, axis="xy"[blind])
 
         views = split_views(X, codes) if self.views is None else [np.array(view) for view in self.views]
+        if self.views is None and X.shape[1] > 2 and has_blind_view(X, codes, views):
+            if self.differ_by == "auto" and len(X) <= MOST_POINTS_IF_QUADRATIC:
+                return self._two_algorithms("blind view found", X, seed)
+            self._warn(
+                Text(
+                    "One of the two views found cannot tell the classes apart, so its learner may teach mistakes. "
+                    "Let the learners differ by algorithm."
+                )
+            )
         first, second = ((view + 1).tolist() for view in views)
         learners = [make_learner(self.estimator, seed)] * 2
         if X.shape[1] == 2 and (first, second) == ([1], [2]):
@@ -278,6 +285,13 @@ class CoTraining(CommitteeClassifier):
         names = [Text("{h}: view {j}", **_roles(j)) for j in (0, 1)]
         say = {"first": first, "second": second, "n1": len(first), "n2": len(second)}
         return _Pair(learners, views, names, "views found" if self.views is None else "views", say)
+
+    def _two_algorithms(self, key: str, X: Floats, seed: int, **say: Any) -> _Pair:
+        chosen = (self.estimator, self.second_estimator)
+        titles = [Text(LEARNERS[one]) if isinstance(one, str) else type(one).__name__ for one in chosen]
+        names = [Text("{h}: {learner}", h=NAMES[j], learner=title) for j, title in enumerate(titles)]
+        say |= {"first": titles[0], "second": titles[1]}
+        return _Pair([make_learner(one, seed) for one in chosen], [np.arange(X.shape[1])] * 2, names, key, say)
 
     @classmethod
     def explain(cls, log: Recording, index: int, point: int) -> list[Text]:
@@ -288,7 +302,11 @@ class CoTraining(CommitteeClassifier):
         if frame.field is not None:
             together = frame.field.scores(x)[0]
             reasons.append(
-                Text("Multiplied, that is {belief:.1%} for {c:class}.", belief=together.max(), c=together.argmax())
+                Text(
+                    "Multiplied and scaled to sum to 1, that is {belief:.1%} for {c:class}.",
+                    belief=together.max(),
+                    c=together.argmax(),
+                )
             )
         return reasons
 

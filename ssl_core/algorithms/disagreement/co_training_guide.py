@@ -1,8 +1,8 @@
 """What is said about co-training. The line numbers are those of figure 13.6."""
 
-from ssl_core.algorithms.disagreement.committee import LIMITS
+from ssl_core.algorithms.disagreement.committee import LIMITS, MOST_POINTS_IF_QUADRATIC
 from ssl_core.algorithms.disagreement.views import MOST_COLUMNS
-from ssl_core.guide import Chart, Example, Family, Guide, Level, StepKind
+from ssl_core.guide import Chart, DataShape, Example, Family, Guide, Level, StepKind
 from ssl_core.params import RANDOM_STATE, Choice, Number
 from ssl_core.solvers.learners import LEARNERS
 
@@ -21,6 +21,11 @@ def _picks(name: str, label: str, tip: str) -> Number:
     return Number(name, label, tip, slider=(1, 20), integer=True, auto=True, at_least=1, at_most=10**6, advanced=True)
 
 
+def _suggest(shape: DataShape) -> dict[str, str]:
+    """A table's columns seldom make two views that each suffice, and two algorithms need no such luck."""
+    return {"differ_by": "algorithms"} if shape.n_features > 2 and shape.n_points <= MOST_POINTS_IF_QUADRATIC else {}
+
+
 GUIDE = Guide(
     name="co-training",
     title="Co-training",
@@ -29,7 +34,7 @@ GUIDE = Guide(
     assumption="Each view is enough to tell the class, and within a class the views are independent.",
     fails="When one view cannot tell the class, or the views depend on each other, the two teach their mistakes.",
     limits=f"{LIMITS} Views are found among up to {MOST_COLUMNS:,} features.",
-    citation="Blum and Mitchell 1998; Goldman and Zhou 2000; Zhou and Li 2005; figure 13.6",
+    citation="Blum and Mitchell 1998; Goldman and Zhou 2000; Zhou and Li 2005a; figure 13.6",
     example=Example("two-views"),
     pseudocode=(
         "pool = s unlabeled points, at random",
@@ -75,8 +80,12 @@ GUIDE = Guide(
             "Two views need two features that vary, so the learners differ by algorithm: {first} and {second}."
         ),
         "blind view": _setup(
-            "The {axis} axis alone cannot tell the classes apar"
-            "t, so the learners differ by algorithm: {first} and {second}."
+            "The {axis} axis alone cannot tell the classes apart, so the learners differ by algorithm: "
+            "{first} and {second}."
+        ),
+        "blind view found": _setup(
+            "One of the two views found cannot tell the classes apart, so the learners differ by algorithm: "
+            "{first} and {second}."
         ),
         "algorithms": _setup("Both learners see every feature, but they differ by algorithm: {first} and {second}."),
         "parameters": _setup(
@@ -122,7 +131,7 @@ GUIDE = Guide(
             "result",
             (22,),
             "After {round} {round:round|rounds} the two disagree on {disputed} {disputed:point|points} "
-            "({at_first} at first). Their confidences, multiplied, label the points.",
+            "({at_first} at first). The figure ends here; we multiply their confidences to label the points.",
             Level.ROUND,
             notable=True,
             formula=r"h(c\mid x)\propto h_1(c\mid x)\,h_2(c\mid x)",
@@ -133,7 +142,7 @@ GUIDE = Guide(
             "differ_by",
             "Differ by",
             "What makes the two learners see the points differently. "
-            "Automatic: views, unless one axis cannot tell the classes apart.",
+            "Automatic: views, unless one of them cannot tell the classes apart.",
             options={"auto": "Automatic", "views": "Views", "algorithms": "Algorithms", "parameters": "Parameters"},
         ),
         Choice(
@@ -169,4 +178,5 @@ GUIDE = Guide(
         RANDOM_STATE,
     ),
     charts=(Chart("Disagreement", {"disputed": "Points in dispute"}),),
+    suggest=_suggest,
 )

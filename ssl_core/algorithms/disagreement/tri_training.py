@@ -1,4 +1,4 @@
-"""Tri-training (Zhou and Li 2005)."""
+"""Tri-training (Zhou and Li 2005b)."""
 
 from fractions import Fraction
 from math import ceil, floor

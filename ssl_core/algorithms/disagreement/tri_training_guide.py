@@ -13,7 +13,7 @@ GUIDE = Guide(
     assumption="The learners are better than chance, and make different mistakes.",
     fails="With very few labels the three start alike, and two that are wrong together outvote the one that is right.",
     limits=LIMITS,
-    citation="Zhou and Li 2005; section 13.5",
+    citation="Zhou and Li 2005b; section 13.5",
     example=Example("gaussians", {"noise": 1.0, "labeled": 4, "seed": 5}),
     pseudocode=(
         "train h~1~, h~2~, h~3~ on bootstrap samples",
@@ -58,8 +58,8 @@ GUIDE = Guide(
         "offer": StepKind(
             "two teach one",
             (4, 5, 6),
-            "Round {round}: {first} and {second} agree on {offered} {offered:point|points}, and outvote {h} on "
-            "{outvoted}. On the labels their joint error is e = {error}.",
+            "Round {round}: {first} and {second} agree on {offered} unlabeled {offered:point|points}, and outvote "
+            "{h} on {outvoted}. On the training labels their joint error is e = {error}.",
             formula=r"L=\{x:h_{$j}(x)=h_{$k}(x)\},\quad|L|=$offered",
         ),
         "no better": StepKind(
@@ -77,37 +77,38 @@ GUIDE = Guide(
         "accept": StepKind(
             "accept",
             (8, 10),
-            "{h} accepts all {taken}: it expects e|L| = {noise} wrong labels, {spare} fewer than the limit e′l′.",
+            "{h} accepts all {taken}: e|L| = {noise} is {spare} under the limit e′l′. "
+            "But e is measured on the training labels, so more of these may be wrong.",
             notable=True,
             formula=r"e'\,l'-e\,|L|=$spare>0",
         ),
         "accept some": StepKind(
             "accept a sample",
             (8, 11, 12),
-            "{h} accepts {taken} of the {offered}, at random: the most that keep the expected wrong labels e|L| "
-            "under e′l′ = {limit}.",
+            "{h} accepts {taken} of the {offered}, at random: the most that keep e|L| under e′l′ = {limit}. "
+            "Here e is measured on the training labels.",
             notable=True,
             formula=r"|L|=\left\lceil\frac{e'\,l'}{e}-1\right\rceil=$taken",
         ),
         "too noisy": StepKind(
             "refuse",
             (11, 13),
-            "{h} refuses: at e = {error}, any more than l′ = {last_size} would bring at least e′l′ = {limit} "
-            "wrong labels.",
+            "{h} refuses: with e = {error} on the training labels, any more points than l′ = {last_size} "
+            "would make e|L| at least e′l′ = {limit}.",
             formula=r"l'=$last_size\leq\frac{e}{e'-e}",
         ),
         "retrain": StepKind(
             "retrain",
             (14, 15, 16),
             "Round {round}: retrain {learners} on the labels and the accepted points. "
-            "The three now disagree on {disputed} {disputed:point|points}.",
+            "The three now disagree on {disputed} unlabeled {disputed:point|points}.",
             Level.ROUND,
         ),
         "vote": StepKind(
             "vote",
             (17, 18),
             "No learner accepts anything in round {round}, so the three vote. "
-            "The vote is split on {split} {split:point|points}.",
+            "The vote is split on {split} unlabeled {split:point|points}.",
             Level.ROUND,
             notable=True,
             formula=r"h(x)=\arg\max_c\,|\{i:h_i(x)=c\}|",
@@ -116,7 +117,7 @@ GUIDE = Guide(
             "vote",
             (18,),
             "Stopped at the limit of {round} {round:round|rounds}, the three vote. "
-            "The vote is split on {split} {split:point|points}.",
+            "The vote is split on {split} unlabeled {split:point|points}.",
             Level.ROUND,
             notable=True,
         ),

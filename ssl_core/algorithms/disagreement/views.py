@@ -1,10 +1,12 @@
 """Finding two views in data that has only one (exercise 13.9)."""
 
 import warnings
+from collections.abc import Sequence
 from typing import Any
 
 import numpy as np
 from scipy.linalg import eigh
+from scipy.spatial.distance import cdist
 from sklearn.utils import check_array
 
 from ssl_core import labels
@@ -20,6 +22,7 @@ _MOST_ROWS = 2_000  # Of each kind, labeled and unlabeled. A correlation is then
 _EM_ROUNDS = 15
 _MEAN_ROUNDS = 3
 _SUFFICIENT = 0.85
+_BLIND = 0.6  # Found views that reach this often still help, as on iris, wine and breast-cancer.
 
 
 def split_views(X: Any, y: Any) -> tuple[Ints, Ints]:
@@ -89,14 +92,26 @@ def _normalized_cut(weights: Floats) -> Mask:
     return np.isin(np.arange(len(weights)), order[:size])
 
 
-def blind_axis(X: Floats, codes: Ints) -> int | None:
-    """In a plane, an axis that by itself cannot tell the classes apart, as the nearest class means guess them."""
-    if X.shape[1] != 2 or not Units.of(X).varying.all():
-        return None
+def sufficiencies(X: Floats, codes: Ints, views: Sequence[Any]) -> Floats:
+    """How well each view alone tells the classes apart: its mean recall of the nearest class means' guesses."""
     guessed, classes = codes, range(codes.max() + 1)
     for _ in range(_MEAN_ROUNDS):
         means = np.array([X[guessed == c].mean(axis=0) for c in classes])
         guessed = np.where(codes >= 0, codes, squared_distances(X, means).argmin(axis=1))
-    seen = np.abs(X[:, :, None] - means.T).argmin(axis=2)
-    recalls = np.mean([(seen[guessed == c] == c).mean(axis=0) for c in classes], axis=0)
+    seen = np.column_stack([cdist(X[:, view], means[:, view]).argmin(axis=1) for view in views])
+    return np.mean([(seen[guessed == c] == c).mean(axis=0) for c in classes], axis=0)
+
+
+def blind_axis(X: Floats, codes: Ints) -> int | None:
+    """In a plane, an axis that by itself cannot tell the classes apart."""
+    if X.shape[1] != 2 or not Units.of(X).varying.all():
+        return None
+    recalls = sufficiencies(X, codes, ([0], [1]))
     return int(recalls.argmin()) if recalls.min() < _SUFFICIENT else None
+
+
+def has_blind_view(X: Floats, codes: Ints, views: Sequence[Ints]) -> bool:
+    """Whether one of the views from `split_views` plainly cannot tell the classes apart, whatever the units."""
+    units = Units.of(X)
+    own_columns = [np.isin(np.flatnonzero(units.varying), view) for view in views]
+    return bool(sufficiencies(units.standard(X), codes, own_columns).min() < _BLIND)

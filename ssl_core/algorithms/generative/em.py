@@ -17,6 +17,7 @@ from ssl_core.text import Text
 
 _MOST_VALUES = 50_000_000
 _RESPONSIBILITY = r"\gamma_{ji}=\alpha_i\,p(x_j\mid i)\,/\sum_k\alpha_k\,p(x_j\mid k)"
+_LIKELIHOOD = r"LL=\sum_{D_l}\ln p(x,y)+\sum_{D_u}\ln p(x)-$penalty"
 
 STOPPING = (
     Number(
@@ -41,22 +42,24 @@ STOPPING = (
 LIKELIHOOD_CHART = Chart("Log-likelihood", {"log-likelihood": "LL, with the prior's penalty"})
 
 
-def shared_steps(expect: tuple[int, ...], expect_labeled: tuple[int, ...], end: tuple[int, ...]) -> dict[str, StepKind]:
-    """The kinds of step that read the same in every method, given their pseudocode lines."""
+def shared_steps(
+    expect: tuple[int, ...], expect_labeled: tuple[int, ...], end: tuple[int, ...], belief: str = _RESPONSIBILITY
+) -> dict[str, StepKind]:
+    """The kinds of step that read the same in every method, given their lines and the formula for a class's share."""
     return {
         "expect first": StepKind(
             "E step",
             expect,
             "E step 1: share each unlabeled point among the classes. "
             "Least sure is {point:point}, with {belief:.0%} for {c:class}.",
-            formula=_RESPONSIBILITY,
+            formula=belief,
         ),
         "expect": StepKind(
             "E step",
             expect,
             "E step {round}: share the points again; {changed} {changed:changes|change} class. "
             "Least sure is {point:point}, with {belief:.0%} for {c:class}.",
-            formula=_RESPONSIBILITY,
+            formula=belief,
         ),
         "expect labeled": StepKind(
             "E step", expect_labeled, "E step {round}: every point has a label, so there is no class to guess."
@@ -64,19 +67,20 @@ def shared_steps(expect: tuple[int, ...], expect_labeled: tuple[int, ...], end: 
         "converged": StepKind(
             "result",
             end,
-            "LL has settled at {ll:,.1f} after {round} {round:round|rounds}. "
+            "LL, less the prior's penalty of {penalty}, has settled at {ll:,.1f} after {round} {round:round|rounds}. "
             "{moved} {moved:point has|points have} a different class than after E step 1.",
             Level.ROUND,
             notable=True,
-            formula=r"LL=\sum_{D_l}\ln p(x,y)+\sum_{D_u}\ln p(x)+\ln p(\theta)",
+            formula=_LIKELIHOOD,
         ),
         "stopped": StepKind(
             "result",
             end,
-            "Stopped at the limit of {round} {round:round|rounds}, with LL at {ll:,.1f}. "
+            "Stopped at the limit of {round} {round:round|rounds}, with the penalized LL at {ll:,.1f}. "
             "{moved} {moved:point has|points have} a different class than after E step 1.",
             Level.ROUND,
             notable=True,
+            formula=_LIKELIHOOD,
         ),
     }
 
@@ -125,7 +129,7 @@ def _expect_step(number: int, beliefs: Floats, codes: Ints, before: Ints) -> Ste
     if len(unlabeled) == 0:
         return Step("expect labeled", {"round": number})
     labels, leads = _likeliest(beliefs, codes), lead(beliefs)
-    point = unlabeled[leads[unlabeled].argmin()]
+    point = unlabeled[beliefs[unlabeled].max(axis=1).argmin()]
     belief = beliefs[point].max()
     say = {"round": number, "changed": (labels != before).sum(), "point": point, "belief": belief, "c": labels[point]}
     focus = Focus([point], [Text("{belief:.0%} for {c:class}", belief=belief, c=labels[point])])
@@ -156,9 +160,16 @@ class EMClassifier(Classifier):
         """What shows the model's parameters, as arguments of `Step`."""
         raise NotImplementedError
 
+    def _first_facts(self, model: Mixture, n_labeled: int) -> dict[str, Any]:
+        """What the first model's sentence and formula say of its smoothing."""
+        raise NotImplementedError
+
     def _facts(self, model: Mixture, before: Mixture) -> dict[str, Any]:
         """What the sentence of an M step says beside the likelihood."""
         raise NotImplementedError
+
+    def _review(self, moved: float, n_labeled: int) -> None:
+        """Warn of a doubtful result, given the share of the unlabeled points whose class EM has changed."""
 
     def _climb(
         self,
@@ -172,7 +183,10 @@ class EMClassifier(Classifier):
             return Step(key, say | {"ll": ll}, field=model, metrics={"log-likelihood": ll}, **self._marks(model))
 
         gamma, ll = model.expect(data, codes)
-        yield lambda: shown("start", labeled=(codes >= 0).sum(), components=len(model.weights))
+        n_labeled = int((codes >= 0).sum())
+        yield lambda: shown(
+            "start", labeled=n_labeled, components=len(model.weights), **self._first_facts(model, n_labeled)
+        )
         labels, first_labels = codes, _likeliest(gamma @ model.shares, codes)
         history: list[float] = []
         for number in range(1, self.max_iter + 1):
@@ -192,9 +206,16 @@ class EMClassifier(Classifier):
         self.log_likelihoods_, self.n_iter_ = np.array(history), len(history)
         beliefs = gamma @ model.shares
         result = _likeliest(beliefs, codes)
+        moved = int((result != first_labels).sum())
+        self._review(moved / max(len(codes) - n_labeled, 1), n_labeled)
         yield lambda: Step(
             "converged" if self.converged_ else "stopped",
-            {"round": number, "ll": ll, "moved": (result != first_labels).sum()},
+            {
+                "round": number,
+                "ll": ll,
+                "penalty": abs(model.densities.penalty),
+                "moved": moved,
+            },
             labels=result,
             confidence=lead(beliefs),
         )

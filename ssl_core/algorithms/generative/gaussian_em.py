@@ -11,11 +11,12 @@ from ssl_core.arrays import Floats, Ints
 from ssl_core.params import Choice, Number
 from ssl_core.solvers import gaussians
 from ssl_core.steps import Centers, Gaussians
-from ssl_core.text import InputError
+from ssl_core.text import InputError, Text
 
 # A log keeps features² numbers per component and round.
 _MOST_FULL_BY_DEFAULT = 64
 _MOST_FULL = 256
+_MANY_MOVED = 0.15
 
 Estimate = Callable[[Floats], gaussians.GaussianDensities]
 """From the points' weights γ to the Gaussians."""
@@ -69,8 +70,20 @@ class GaussianEM(EMClassifier):
         # It must fade with the unlabeled points too: a strong one rewards the Gaussian that swallows the others.
         per_label, per_point = (Z.shape[1] / max(n / n_components, 1) for n in ((codes >= 0).sum(), len(X)))
         first, self.prior_ = (per_label**2, per_label * per_point) if self.prior is None else (self.prior, self.prior)
+        self._first_prior = first
         estimate = partial(gaussians.estimate, units, Z, shape=shape, strength=self.prior_)
         return Z, partial(estimate, first_strength=first), estimate
+
+    def _review(self, moved: float, n_labeled: int) -> None:
+        k, d = self._field.densities.means.shape
+        if self._field.densities.whitening.ndim == 3 and d > max(n_labeled / k, 2) and moved > _MANY_MOVED:
+            self._warn(
+                Text(
+                    "EM changed the class of many unlabeled points. With fewer labels per Gaussian than features, "
+                    "full covariances can follow the points' spread and not their classes. "
+                    "Compare with covariance set to diagonal or round."
+                )
+            )
 
     def _keep(self, result: Ints) -> None:
         super()._keep(result)
@@ -85,6 +98,13 @@ class GaussianEM(EMClassifier):
         if covariances.ndim == 2:
             covariances = covariances[:, :, None] * np.eye(means.shape[1])
         return {"gaussians": Gaussians(means, covariances, model.shares)}
+
+    def _first_facts(self, model: Mixture, n_labeled: int) -> dict[str, Any]:
+        pull, covariances = self._first_prior, model.densities.data_covariances()
+        spread = gaussians.prior_variances(model.densities.units, len(model.weights)).sum()
+        variances = np.einsum("kii->k" if covariances.ndim == 3 else "ki->k", covariances)
+        scatter = (variances * (model.weights * n_labeled + pull)).min()
+        return {"pull": pull, "spread": spread, "from_prior": pull * spread / scatter if scatter else 0.0}
 
     def _facts(self, model: Mixture, before: Mixture) -> dict[str, Any]:
         shifts = model.densities.data_means() - before.densities.data_means()

@@ -37,6 +37,7 @@ class GaussianMixtureEM(GaussianEM):
         The strength that was used.
     log_likelihoods_ : ndarray of shape (n_iter_,)
         After each round, with the prior's penalty. It never falls. Constant columns are left out.
+        The penalty is `prior_` times each Gaussian's KL divergence from one with the prior's covariance, summed.
     n_iter_ : int
     """
 
@@ -51,14 +52,14 @@ class GaussianMixtureEM(GaussianEM):
         citation="Dempster, Laird and Rubin 1977; equations 13.5 to 13.8",
         example=Example("gaussians"),
         pseudocode=(
-            "fit each class's Gaussian to its labels",
+            "fit Gaussians to the labels and a prior",
             "repeat",
             "  E: for each point x~j~ and class i",
             "    labeled: γ~ji~ = 1 for its class, else 0",
             "    unlabeled: γ~ji~ ∝ α~i~ N(x~j~ | μ~i~, Σ~i~)",
             "  M: for each class i",
             "    μ~i~ = the γ-weighted mean",
-            "    Σ~i~ = the γ-weighted covariance",
+            "    Σ~i~ = γ-weighted covariance, with prior",
             "    α~i~ = its share of all γ",
             "until LL stops rising",
             "give each point its likeliest class",
@@ -67,11 +68,11 @@ class GaussianMixtureEM(GaussianEM):
             "start": StepKind(
                 "first model",
                 (1,),
-                "Start from the {labeled} labeled points: one Gaussian for each class. "
-                "The log-likelihood LL of all points is {ll:,.1f}.",
+                "Each class's Gaussian starts from its labels and a prior, which gives up to {from_prior:.0%} of its "
+                "variance. The penalized log-likelihood LL is {ll:,.1f}.",
                 Level.ROUND,
                 notable=True,
-                formula=r"p(x)=\sum_{i=1}^{$components}\alpha_i\,N(x\mid\mu_i,\Sigma_i)",
+                formula=r"\mathrm{tr}\,\Sigma_i=(\sum_{y_j=i}\|x_j-\mu_i\|^2+$pull\times $spread)\,/\,(l_i+$pull)",
             ),
             "maximize": StepKind(
                 "M step",

@@ -10,7 +10,7 @@ from ssl_core.algorithms.generative.em import LIKELIHOOD_CHART, STOPPING, Mixtur
 from ssl_core.algorithms.generative.gaussian_em import GAUSSIAN_LIMITS, GAUSSIAN_PARAMS, GaussianEM
 from ssl_core.algorithms.generative.groupings import groupings
 from ssl_core.arrays import Floats, Ints
-from ssl_core.guide import Example, Family, Guide, Level, StepKind
+from ssl_core.guide import DataShape, Example, Family, Guide, Level, StepKind
 from ssl_core.params import RANDOM_STATE, Choice, Number
 from ssl_core.steps import Steps
 from ssl_core.text import Text
@@ -20,6 +20,7 @@ _NO_WEIGHT = 1e-9
 _LEAST_TOLD = 0.0005  # A smaller γ would read 0.0%.
 _NUDGE = 0.1
 _TRIAL_ROUNDS = 6
+_CLASS_BELIEF = r"p(y\mid x_j)=\sum_i\beta_{y|i}\,\gamma_{ji},\quad\gamma_{ji}\propto\alpha_i\,p(x_j\mid i)"
 
 
 def next_shares(variant: str, shares: Floats, gamma: Floats, codes: Ints) -> Floats:
@@ -32,6 +33,12 @@ def next_shares(variant: str, shares: Floats, gamma: Floats, codes: Ints) -> Flo
         counts += gamma[~labeled].sum(axis=0)[:, None] * shares
     totals = counts.sum(axis=1, keepdims=True)
     return np.divide(counts, totals, out=shares.copy(), where=totals > _NO_WEIGHT)
+
+
+def _suggest(shape: DataShape) -> dict[str, str]:
+    """Round Gaussians, where each of the two per class would have fewer points than a full covariance has numbers."""
+    d, per_gaussian = shape.n_features, shape.n_points / (2 * max(shape.n_classes, 1))
+    return {"covariance": "round"} if d > 2 and per_gaussian < d * (d + 1) / 2 else {}
 
 
 class MixtureOfExperts(GaussianEM):
@@ -72,13 +79,13 @@ class MixtureOfExperts(GaussianEM):
         citation="Miller and Uyar 1997; exercise 13.3",
         example=Example("stripes"),
         pseudocode=(
-            "start Gaussians on the labels",
+            "start Gaussians from labels and a prior",
             "repeat",
             "  E: for each point x~j~ and Gaussian i",
             "    labeled y: γ~ji~ ∝ α~i~ β~y|i~ N(x~j~ | μ~i~, Σ~i~)",
             "    unlabeled: γ~ji~ ∝ α~i~ N(x~j~ | μ~i~, Σ~i~)",
             "  M: for each Gaussian i",
-            "    refit α~i~, μ~i~, Σ~i~ with the weights γ",
+            "    refit α~i~, μ~i~, Σ~i~ by γ and the prior",
             "    hard: β stays 0 or 1",
             "    EM-I: β~y|i~ = y's share of labeled γ",
             "    EM-II: unlabeled γ counts, by β",
@@ -89,8 +96,8 @@ class MixtureOfExperts(GaussianEM):
             "start": StepKind(
                 "first model",
                 (1,),
-                "Start {components} Gaussians on the {labeled} labeled points, each tinted by its class shares β. "
-                "The log-likelihood LL is {ll:,.1f}.",
+                "Start {components} Gaussians on the labels, tinted by their class shares β. "
+                "A prior gives up to {from_prior:.0%} of their variance. The penalized LL is {ll:,.1f}.",
                 Level.ROUND,
                 notable=True,
                 formula=r"p(x,y)=\sum_{i=1}^{$components}\alpha_i\,\beta_{y|i}\,N(x\mid\mu_i,\Sigma_i)",
@@ -121,7 +128,7 @@ class MixtureOfExperts(GaussianEM):
                     ),
                 )
             },
-            **shared_steps(expect=(3, 4, 5), expect_labeled=(3, 4), end=(11, 12)),
+            **shared_steps(expect=(3, 4, 5), expect_labeled=(3, 4), end=(11, 12), belief=_CLASS_BELIEF),
         },
         params=(
             Number(
@@ -144,6 +151,7 @@ class MixtureOfExperts(GaussianEM):
             RANDOM_STATE,
         ),
         charts=(LIKELIHOOD_CHART,),
+        suggest=_suggest,
     )
 
     def __init__(

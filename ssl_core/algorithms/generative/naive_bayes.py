@@ -11,6 +11,7 @@ from ssl_core.algorithms.generative.em import LIKELIHOOD_CHART, STOPPING, EMClas
 from ssl_core.arrays import Floats, Ints, Mask
 from ssl_core.guide import Example, Family, Guide, Level, StepKind
 from ssl_core.params import Number
+from ssl_core.recording import Recording
 from ssl_core.steps import Cells, Step, Steps
 from ssl_core.text import InputError, Text
 
@@ -50,7 +51,8 @@ class NaiveBayesEM(EMClassifier):
 
     `fit(X, y, categorical=mask)` marks the columns that hold category numbers. Those are counted as they are, and a
     category that the fit did not see is ignored by `predict`. Other columns are cut into bins of equal width, or get
-    a bin per value if they have no more values than bins.
+    a bin per value if they have no more values than bins. The first model blurs each label over nearby bins, since
+    a lone label would otherwise say nothing of the points just beside it.
 
     Parameters
     ----------
@@ -77,6 +79,7 @@ class NaiveBayesEM(EMClassifier):
         The smoothing that was used.
     log_likelihoods_ : ndarray of shape (n_iter_,)
         After each round, with the smoothing's penalty. It never falls.
+        The penalty is `smoothing_` times the sum, over all bars, of ln (a flat histogram's bar / this bar).
     n_iter_ : int
     """
 
@@ -93,13 +96,13 @@ class NaiveBayesEM(EMClassifier):
         example=Example("two-views", {"points": 200}),
         pseudocode=(
             "cut each numeric feature into bins",
-            "count each class's labels in the bins",
+            "count the labels, blurred over near bins",
             "repeat",
             "  E: for each point x~j~ and class i",
             "    labeled: γ~ji~ = 1 for its class, else 0",
             "    unlabeled: γ~ji~ ∝ α~i~ Π~f~ β~if~(bin of x~j~)",
             "  M: for each class i",
-            "    β~if~ = its γ-weighted bars for f",
+            "    β~if~ = its γ-weighted bars, smoothed",
             "    α~i~ = its share of all γ",
             "until LL stops rising",
             "give each point its likeliest class",
@@ -115,11 +118,11 @@ class NaiveBayesEM(EMClassifier):
             "start": StepKind(
                 "first model",
                 (2,),
-                "Count the {labeled} labeled points: a smoothed histogram for each class and feature. "
-                "The log-likelihood LL is {ll:,.1f}.",
+                "Count the {labeled} labels, each blurred over nearby bins with weights w, then smooth the bars. "
+                "The penalized log-likelihood LL is {ll:,.1f}.",
                 Level.ROUND,
                 notable=True,
-                formula=r"p(x\mid i)=\prod_f\beta_{if}(x_f)",
+                formula=r"\beta_{if}(k)\propto $smoothing+\sum_{y_j=i}w_{jf}(k),\quad\sum_k w_{jf}(k)=1",
             ),
             "maximize": StepKind(
                 "M step",
@@ -199,9 +202,24 @@ class NaiveBayesEM(EMClassifier):
         edges = model.densities.binning.edges
         return {"cells": Cells(edges, model.densities.by_column())} if len(edges) == 2 else {}
 
+    def _first_facts(self, model: Mixture, n_labeled: int) -> dict[str, Any]:
+        return {"smoothing": self.smoothing_}
+
     def _facts(self, model: Mixture, before: Mixture) -> dict[str, Any]:
         change = np.abs(np.exp(model.densities.log_shares) - np.exp(before.densities.log_shares)).max()
         return {"change": change, "smoothing": self.smoothing_}
+
+    @classmethod
+    def explain(cls, log: Recording, index: int, point: int) -> list[Text]:
+        reasons = super().explain(log, index, point)
+        if log[index].key in ("start", "expect first"):
+            blur = Text(
+                "These first bars blur each label by a bell curve, whose deviation is {blur:.0%} of the range over "
+                "the root of its class's label count. Categories get the Laplacian correction instead.",
+                blur=_FIRST_BLUR,
+            )
+            reasons.append(blur)
+        return reasons
 
     @staticmethod
     def _evidence(model: Mixture, x: Floats, given: int) -> list[Text]:
