@@ -168,7 +168,9 @@ class Canvas(QWidget):
             picture = QImage(self.size() * ratio, QImage.Format.Format_RGB32)
             picture.setDevicePixelRatio(ratio)
             active = -1 if self.is_presenting else self.session.active
-            stage = Stage(shots_of(self.session), self.bounds, self.look, heading_of(self.session), active)
+            stage = Stage(
+                shots_of(self.session), self.bounds, self.look, heading_of(self.session, self.is_presenting), active
+            )
             with QPainter(picture) as painter:
                 painter.scale(self.scale, self.scale)
                 self._views = draw_stage(painter, QSizeF(self.size()) / self.scale, stage)

@@ -1,5 +1,6 @@
 """What the canvas shows, read from the session."""
 
+from dataclasses import replace
 from functools import lru_cache
 
 from app.drawing.shot import Shot
@@ -16,17 +17,16 @@ def shots_of(session: Session) -> list[Shot]:
     return [_shot(session, place) for place in range(len(session.scene.setups))]
 
 
-def heading_of(session: Session) -> Heading | None:
+def heading_of(session: Session, presenting: bool = False) -> Heading | None:
     """A scene with questions always has the strip, so that the plot does not jump when one is asked."""
     scene, lesson, player = session.scene, session.document.lesson, session.player
-    question = player.answered or player.question
-    if question is None:
-        title = lesson.in_language(scene.title, language())
-        return Heading(title) if title or scene.questions else None
-    words = lesson.in_language(question.answer if player.answered else question.prompt, language())
-    if session.questions_are_stale:
-        words = tr("(Written before the scene was changed.) {words}", words=words)
-    return Heading(words, urgent=True)
+    if question := player.answered or player.question:
+        words = question.answer if player.answered else question.prompt
+        return Heading(lesson.in_language(words, language()), urgent=True)
+    title = lesson.in_language(scene.title, language())
+    if (count := len(scene.stale_questions)) and not presenting:
+        title = f"{title} {tr('({n} stale {n:question|questions}: see Notes)', n=count)}".strip()
+    return Heading(title) if title or scene.questions else None
 
 
 @lru_cache(maxsize=1)
@@ -43,7 +43,7 @@ def _shot(session: Session, place: int) -> Shot:
         return Shot(scene, plane, ghost=ghost, title=title, message=error or _advice(session), failed=bool(error))
     if len(job.scene) != len(scene):
         # A live result stands in for the next one, and its labels fit only its own points.
-        scene, plane = job.scene, _plane_of(job)
+        scene, plane = job.scene, replace(_plane_of(job), aspect=plane.aspect)
     at_end = player.index >= len(run.log) - 1
     moves = player.before is not None and min(player.before, player.index) < len(run.log) - 1
     return Shot(

@@ -184,7 +184,7 @@ class Erase(Tool):
         erased = pointer.swept(last, self.session.plane.positions, self.radius)
         new_erased = pointer.swept(last, self.scene.new_points, self.radius)
         if erased.any() or new_erased.any():
-            scene = self.scene.without_points(erased)
+            scene = self.session.without_points(erased)
             self.document.preview(replace(scene, new_points=scene.new_points[~new_erased]))
 
 

@@ -10,7 +10,8 @@ from app.cli import source
 from app.cli.console import note, progress_bar, start_qt_without_display
 from app.cli.setups import add_setup_options, chosen_setups, run_with_progress
 from app.export.formats import FORMATS, contents, export, format_of
-from ssl_core.data.scene import MOST_SETUPS
+from ssl_core import catalog
+from ssl_core.data.scene import MOST_SETUPS, Setup
 from ssl_core.guide import Level
 from ssl_core.text import InputError, Text
 
@@ -58,6 +59,8 @@ def main(args: argparse.Namespace) -> None:
     scene = lesson.scenes[index]
     # This imports scikit-learn, which takes 80 MB more after Qt: PySide reads the source of every later import.
     setups = chosen_setups(scene, args.algorithm, args.set)
+    if list(map(_spelled_out, setups)) != list(map(_spelled_out, scene.setups)):
+        scene = replace(scene, setups=setups)
     if args.pseudocode and len(setups) > 1:
         note(Text("A comparison has no room for pseudocode, so it is left out."))
 
@@ -74,8 +77,6 @@ def main(args: argparse.Namespace) -> None:
         look=Look(THEMES[args.theme], truth, legend=args.legend, caption=args.caption, pseudocode=args.pseudocode),
         motion=args.motion,
     ).in_lesson(lesson, scene)
-    if setups != scene.setups or args.labeled is not None:
-        options = replace(options, questions=())  # They are about another run.
     runs = [run_with_progress(scene, setup) for setup in setups]
     length = max(len(run.log) for run in runs)
     # People count from 1; a range from 0, or past the end, plainly means "from the start" or "to the end".
@@ -86,3 +87,11 @@ def main(args: argparse.Namespace) -> None:
             bar.update(round(100 * done) - bar.n)
     megabytes = args.output.stat().st_size / 1e6
     note(Text("Saved {file} ({mb:.2f} MB). {what}", file=str(args.output), mb=megabytes, what=contents(film, chosen)))
+    if film.omission:
+        note(film.omission)
+
+
+def _spelled_out(setup: Setup) -> Setup:
+    """With its defaults, since naming one does not make another run."""
+    algorithm = catalog.algorithms().get(setup.algorithm)
+    return replace(setup, params=algorithm().get_params(deep=False) | dict(setup.params)) if algorithm else setup

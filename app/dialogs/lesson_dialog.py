@@ -1,11 +1,12 @@
 """Writing a lesson: its title, and the title, notes and questions of the scene on screen."""
 
-from dataclasses import replace
+from dataclasses import dataclass, replace
 
 from PySide6.QtWidgets import (
     QCheckBox,
     QHBoxLayout,
     QHeaderView,
+    QLabel,
     QLineEdit,
     QPlainTextEdit,
     QPushButton,
@@ -18,6 +19,16 @@ from app.dialogs.form_dialog import FormDialog
 from app.dialogs.plain import spin_box
 from app.i18n import language, tr
 from ssl_core.data.scene import Lesson, Question
+
+_ATTACH, _REMOVE = 3, 4
+
+
+@dataclass
+class _Row:
+    step: QSpinBox
+    prompt: QLineEdit
+    answer: QLineEdit
+    run: str
 
 
 class LessonDialog(FormDialog):
@@ -33,14 +44,16 @@ class LessonDialog(FormDialog):
         )
         self.notes = QPlainTextEdit(tabChangesFocus=True)
         self.notes.setPlainText(self._shown(scene.notes))
-        self.questions = QTableWidget(0, 4)
+        self.questions = QTableWidget(0, 5)
         self.questions.setTabKeyNavigation(False)
-        self.questions.setHorizontalHeaderLabels([tr("Step"), tr("Question"), tr("Answer"), ""])
+        self.questions.setHorizontalHeaderLabels([tr("Step"), tr("Question"), tr("Answer"), "", ""])
         self.questions.verticalHeader().hide()
         self.questions.setColumnWidth(0, 80)
         for column in (1, 2):
             self.questions.horizontalHeader().setSectionResizeMode(column, QHeaderView.ResizeMode.Stretch)
-        self._editors: list[tuple[QSpinBox, QLineEdit, QLineEdit]] = []
+        self.questions.horizontalHeader().setSectionResizeMode(_ATTACH, QHeaderView.ResizeMode.ResizeToContents)
+        self.questions.setColumnHidden(_ATTACH, not scene.stale_questions)
+        self._rows: list[_Row] = []
         self.add = QPushButton(tr("Add a question at step {i}", i=step + 1), autoDefault=False)
         self.add.clicked.connect(self._add_question)
         hint = QHBoxLayout()
@@ -55,6 +68,9 @@ class LessonDialog(FormDialog):
         self.form.addRow(tr("Notes"), self.notes)
         self.form.addRow(tr("Questions to ask"), self.questions)
         self.form.addRow("", hint)
+        if scene.stale_questions:
+            advice = tr("A stale question was written for another run, and is not asked. Undo the change, or move it.")
+            self.form.addRow("", QLabel(advice))
         for question in scene.questions:
             self._add_row(question)
         self.resize(1100, 560)
@@ -64,9 +80,9 @@ class LessonDialog(FormDialog):
     def lesson(self) -> Lesson:
         """A question whose words were cleared is left out."""
         questions = [
-            Question(step.value() - 1, self._written(prompt.text()), self._written(answer.text()))
-            for step, prompt, answer in self._editors
-            if prompt.text().strip()
+            Question(row.step.value() - 1, self._written(row.prompt.text()), self._written(row.answer.text()), row.run)
+            for row in self._rows
+            if row.prompt.text().strip()
         ]
         scenes = list(self._lesson.scenes)
         scenes[self._index] = replace(
@@ -96,18 +112,40 @@ class LessonDialog(FormDialog):
         remove = QPushButton(tr("Remove"), autoDefault=False)
         remove.clicked.connect(prompt.clear)
         remove.clicked.connect(lambda: self.questions.hideRow(row))
-        for column, editor in enumerate((step, prompt, answer, remove)):
+        for column, editor in enumerate((step, prompt, answer)):
             self.questions.setCellWidget(row, column, editor)
+        self.questions.setCellWidget(row, _REMOVE, remove)
         for box in (prompt, answer):
             box.setCursorPosition(0)
-        step.valueChanged.connect(self._check)
+        step.valueChanged.connect(lambda: self._move(row))
         prompt.textChanged.connect(self._check)
-        self._editors.append((step, prompt, answer))
+        self._rows.append(_Row(step, prompt, answer, question.run))
+        if not self._fits(self._rows[row]):
+            step.setEnabled(False)
+            attach = QPushButton(tr("Stale: ask at step {i}", i=self._step + 1), autoDefault=False)
+            attach.clicked.connect(lambda: self._attach(row))
+            self.questions.setCellWidget(row, _ATTACH, attach)
         return prompt
+
+    def _fits(self, row: _Row) -> bool:
+        return not row.run or self._lesson.scenes[self._index].has_run(row.run)
+
+    def _move(self, number: int) -> None:
+        """The new step is one of the present run, with all the answers that an active learner has had by now."""
+        self._rows[number].run = ""
+        self._check()
+
+    def _attach(self, number: int) -> None:
+        row = self._rows[number]
+        row.step.setEnabled(True)
+        row.step.setValue(self._step + 1)
+        row.step.setFocus()
+        self.questions.removeCellWidget(number, _ATTACH)
+        self._move(number)
 
     def _add_question(self) -> None:
         self._add_row(Question(self._step, "")).setFocus()
 
     def _check(self) -> None:
-        steps = [step.value() for step, prompt, _ in self._editors if prompt.text().strip()]
+        steps = [row.step.value() for row in self._rows if row.prompt.text().strip() and self._fits(row)]
         self.object_to(tr("A step can carry only one question.") * (len(set(steps)) < len(steps)))

@@ -21,7 +21,7 @@ from ssl_core.data.scene import Lesson, Question, Scene
 from ssl_core.data.space import plane_of
 from ssl_core.guide import Level
 from ssl_core.runs import Run
-from ssl_core.text import InputError
+from ssl_core.text import InputError, Text
 
 SMALLEST_SIZE, LARGEST_SIZE = (160, 90), (3840, 2160)
 SLOWEST, FASTEST = 0.1, 20
@@ -46,6 +46,8 @@ class Options:
     heading: str = ""
     questions: tuple[Question, ...] = ()
     """Each stands in for the heading at its step, and its answer at the next."""
+    stale_questions: int = 0
+    """How many were left out because they belong to another run."""
     motion: bool = True
 
     def __post_init__(self) -> None:
@@ -55,13 +57,16 @@ class Options:
             raise InputError("The speed must lie between 0.1 and 20.")
 
     def in_lesson(self, lesson: Lesson, scene: Scene) -> "Options":
-        """With the scene's title and questions, in the current language."""
+        """With the scene's title and the questions that fit its run, in the current language."""
 
         def words(original: str) -> str:
             return lesson.in_language(original, language())
 
-        questions = tuple(Question(asked.step, words(asked.prompt), words(asked.answer)) for asked in scene.questions)
-        return replace(self, heading=words(scene.title), questions=questions)
+        questions = tuple(
+            replace(asked, prompt=words(asked.prompt), answer=words(asked.answer)) for asked in scene.fitting_questions
+        )
+        stale = len(scene.stale_questions)
+        return replace(self, heading=words(scene.title), questions=questions, stale_questions=stale)
 
 
 def ease(share: float) -> float:
@@ -105,6 +110,12 @@ class Film:
     @property
     def title(self) -> str:
         return self.options.heading or " · ".join(map(say, self.titles))
+
+    @property
+    def omission(self) -> Text | None:
+        """Tells the user of questions that the file will not hold."""
+        count = self.options.stale_questions
+        return Text("Left out: {n} stale {n:question|questions}, written for another run.", n=count) if count else None
 
     @cached_property
     def animation(self) -> Cut:

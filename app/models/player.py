@@ -83,7 +83,10 @@ class Player(QObject):
         self.changed.emit()
 
     def set_questions(self, questions: Sequence[Question]) -> None:
-        self.questions = {question.step: question for question in questions}
+        by_step = {question.step: question for question in questions}
+        if by_step == self.questions:
+            return
+        self.questions, self.shows_answer = by_step, False
         self.timeline.pauses = {*self.questions, *(step + 1 for step in self.questions)}
         self.changed.emit()
 

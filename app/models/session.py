@@ -11,7 +11,7 @@ from app.models.player import Player
 from app.models.timeline import frame_at
 from app.models.worker import Job, Worker
 from ssl_core import catalog
-from ssl_core.arrays import Ints
+from ssl_core.arrays import Ints, Mask
 from ssl_core.data.scene import Lesson, Scene, Setup
 from ssl_core.data.space import Plane, plane_of
 from ssl_core.guide import Guide
@@ -24,8 +24,8 @@ _STALE_MS = 600
 """How long a live result may stand in for the next one."""
 
 _ARRAYS = ("points", "labels", "truth", "must_link", "cannot_link", "new_points", "answers")
-_SETTINGS = ("setups", "first_means", "features", "standardize", "view", "only_view")
-_PLANE = {"points", "features", "standardize", "view", "only_view"}
+_SETTINGS = ("setups", "first_means", "features", "standardize", "view", "only_view", "projection")
+_PLANE = {"points", "features", "standardize", "view", "only_view", "projection"}
 
 
 def differences(old: Scene, new: Scene) -> set[str]:
@@ -71,11 +71,12 @@ class Session(QObject):
         """The step to show when the wanted job has it; -1 is its last."""
         self._live_choice: bool | None = None
         self._small = _is_small(self.scene)
-        self._asked_about = self.scene
+        self._aspect = self.plane.aspect
+        """The plane's own aspect, which the canvas takes on only once a gesture has ended."""
         self._keeps_ghost = False
         self._stale = QTimer(self, singleShot=True, interval=_STALE_MS)
         self._stale.timeout.connect(self._drop_stale)
-        self.player.set_questions(self.scene.questions)
+        self._offer_questions()
         self.document.changed.connect(self._follow)
         self.document.settled.connect(self._end_gesture)
         self.worker.loaded.connect(self._become_ready)
@@ -99,7 +100,7 @@ class Session(QObject):
 
     @property
     def questions_are_stale(self) -> bool:
-        return bool(differences(self._asked_about, self.scene))
+        return bool(self.scene.questions) and not self.scene.fitting_questions
 
     @property
     def setup(self) -> Setup:
@@ -165,6 +166,11 @@ class Session(QObject):
         if (point := self.asked_point) is not None:
             self.document.edit(self.scene.with_answer(point, label))
 
+    def without_points(self, erased: Mask) -> Scene:
+        """The scene without them, and with every other point still in its place on the canvas."""
+        held = self.plane.projection if erased.any() else None
+        return replace(self.scene.without_points(erased), projection=held or self.scene.projection)
+
     def start(self, landing: int = 0) -> None:
         """Run the scene, and show the step `landing`."""
         self.ghost = None
@@ -205,16 +211,18 @@ class Session(QObject):
         changes = differences(old, self.scene)
         self.active = min(self.active, len(self.scene.setups) - 1) * (not new_data)
         if changes & _PLANE:
-            self.plane = plane_of(self.scene)
+            plane = plane_of(self.scene)
+            self._aspect = plane.aspect
+            stands_still = self.document.in_gesture and not new_data
+            self.plane = replace(plane, aspect=self.plane.aspect) if stands_still else plane
         if new_data or len(old) != len(self.scene):
             self.select(np.empty(0, int))
             self.renumbered.emit()
-        if old.questions is not self.scene.questions:
-            self._asked_about = self.scene
-            self.player.set_questions(self.scene.questions)
+        self._offer_questions()
         if new_data:
             self._small = _is_small(self.scene)
-        new_axes = changes & {"features", "view"} or ("standardize" in changes and not self.scene.is_planar)
+        refitted = "projection" in changes and "points" not in changes
+        new_axes = changes & {"features", "view"} or refitted or ("standardize" in changes and not self.scene.is_planar)
         if new_data or new_axes:
             self.reframed.emit()
         if new_data or changes:
@@ -245,6 +253,14 @@ class Session(QObject):
 
     def _end_gesture(self) -> None:
         self._keeps_ghost = False
+        if self.plane.aspect != self._aspect:
+            self.plane = replace(self.plane, aspect=self._aspect)
+            self.changed.emit()
+
+    def _offer_questions(self) -> None:
+        """An earlier scene's result may still be on screen, and a question must fit that too."""
+        on_screen = self.shown.scene if self.shown else self.scene
+        self.player.set_questions([asked for asked in self.scene.fitting_questions if on_screen.has_run(asked.run)])
 
     def _request(self, landing: int, keep_shown: bool) -> None:
         if self.obstacle() is not None:
@@ -292,6 +308,7 @@ class Session(QObject):
     def _display(self, job: Job | None, index: int | None = None) -> None:
         self._stale.stop()
         self.shown = job
+        self._offer_questions()
         logs = [run.log for run in job.playable] if job else []
         self.player.load(logs, growing=self.is_busy, index=index)
         self.changed.emit()

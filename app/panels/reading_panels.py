@@ -99,17 +99,40 @@ class WhyPanel(_Page):
 class NotesPanel(_Page):
     edit_requested = Signal()
 
+    def __init__(self, session: Session, theme: Theme) -> None:
+        super().__init__(session, theme)
+        self._alert = theme.alert
+        session.player.changed.connect(self._refresh)
+
     def _content(self) -> str:
         lesson, scene = self._session.document.lesson, self._session.scene
-        content = _users_paragraphs(lesson.in_language(scene.notes, language()))
-        for question in scene.questions:
+        fitting, stale = "", ""
+        for number, question in enumerate(scene.questions):
             prompt = html.escape(lesson.in_language(question.prompt, language()))
-            content += f'<p><a href="step:{question.step}">{tr("Step {i}", i=question.step + 1)}</a> {prompt}</p>'
-        return content + f'<p><a href="edit:">{tr("Write notes and questions…")}</a></p>'
+            if scene.has_run(question.run):
+                fitting += f'<p><a href="step:{question.step}">{tr("Step {i}", i=question.step + 1)}</a> {prompt}</p>'
+            else:
+                mark = f'<b style="color: {self._alert}">{tr("Stale")}</b>'
+                stale += f'<p>{mark} <span class="muted">{prompt}</span> {self._offer_to_attach(number)}</p>'
+        if stale:
+            advice = tr("A stale question was written for another run, and is not asked. Undo the change, or move it.")
+            stale += f'<p class="muted">{advice}</p>'
+        notes = _users_paragraphs(lesson.in_language(scene.notes, language()))
+        return f'{stale}{notes}{fitting}<p><a href="edit:">{tr("Write notes and questions…")}</a></p>'
+
+    def _offer_to_attach(self, number: int) -> str:
+        player = self._session.player
+        if self._session.run is None or player.question:
+            return ""
+        return f'<a href="attach:{number}">{tr("Ask at step {i}", i=player.index + 1).replace(" ", "&nbsp;")}</a>'
 
     def _follow(self, link: QUrl) -> None:
+        session = self._session
         if link.scheme() == "edit":
             self.edit_requested.emit()
+        elif link.scheme() == "attach":
+            session.player.pause()
+            session.document.edit(session.scene.with_question_attached(int(link.path()), session.player.index))
         else:
             super()._follow(link)
 

@@ -2,11 +2,13 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
+from functools import cached_property
 from typing import Any
 
 import numpy as np
 
 from ssl_core.arrays import Floats, Ints, Mask
+from ssl_core.data.run_key import leads_to, run_key
 from ssl_core.text import InputError
 
 MOST_POINTS = 500_000
@@ -39,6 +41,21 @@ class Question:
     step: int
     prompt: str
     answer: str = ""
+    run: str = ""
+    """The key of the run whose step is meant. Left empty, it is filled in by the scene that takes the question."""
+
+
+@dataclass(frozen=True, eq=False)
+class Projection:
+    """Two principal components: an encoded row lies at `(row - center) / scale @ axes + offset` on the canvas."""
+
+    center: Floats
+    scale: Floats
+    axes: Floats
+    offset: Floats
+    kept: float
+    """The share of the variance that they keep."""
+    standardized: bool
 
 
 def _no_rows() -> Ints:
@@ -77,11 +94,17 @@ class Scene:
     title: str = ""
     notes: str = ""
     questions: tuple[Question, ...] = ()
+    """Stale ones too. Only `fitting_questions` may be asked."""
+    projection: Projection | None = None
+    """The PCA from before points were erased, which keeps the others in their places."""
 
     def __post_init__(self) -> None:
         for name in ("labels", "truth", "answers"):
             if len(getattr(self, name)) == 0:
                 object.__setattr__(self, name, np.full(len(self.points), -1))
+        if not all(question.run for question in self.questions):
+            tied = tuple(replace(question, run=question.run or self.run_key) for question in self.questions)
+            object.__setattr__(self, "questions", tied)
 
     def __len__(self) -> int:
         return len(self.points)
@@ -90,6 +113,34 @@ class Scene:
     def is_planar(self) -> bool:
         """Whether a place on the canvas is a whole point, so that points can be drawn and moved."""
         return len(self.features) == 2 and not any(feature.categories for feature in self.features)
+
+    @property
+    def held_projection(self) -> Projection | None:
+        """`projection`, while the canvas shows the PCA that it stands for."""
+        held = self.projection
+        return held if held and self.view is None and held.standardized == self.standardize else None
+
+    @cached_property
+    def run_key(self) -> str:
+        return run_key(self)
+
+    def has_run(self, key: str) -> bool:
+        """Whether what was written about a step of the run `key` is about the same event in this scene's run."""
+        return leads_to(key, self.run_key)
+
+    @property
+    def fitting_questions(self) -> tuple[Question, ...]:
+        return tuple(question for question in self.questions if self.has_run(question.run))
+
+    @property
+    def stale_questions(self) -> tuple[Question, ...]:
+        return tuple(question for question in self.questions if not self.has_run(question.run))
+
+    def with_question_attached(self, number: int, step: int) -> "Scene":
+        """The question of that number is asked at a step of the present run."""
+        questions = list(self.questions)
+        questions[number] = replace(questions[number], step=step, run=self.run_key)
+        return replace(self, questions=tuple(sorted(questions, key=lambda question: question.step)))
 
     def with_points_added(self, points: Floats, label: int = -1) -> "Scene":
         unknown = np.full(len(points), -1)

@@ -5,10 +5,12 @@ from dataclasses import dataclass
 import numpy as np
 
 from ssl_core.arrays import Floats, Mask
-from ssl_core.data.scene import Feature, Scene
+from ssl_core.data.scene import Feature, Projection, Scene
 from ssl_core.text import InputError, Text
 
 _MOST_ENCODED_CELLS = 400_000_000
+_SQUARABLE = 1e-140, 1e140
+"""Outside this range, sums of squares underflow or overflow."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -22,6 +24,7 @@ class Plane:
     aspect: float
     """Units of y that are drawn as long as one unit of x, so that the picture keeps the algorithm's distances."""
     categories: tuple[tuple[str, ...] | None, tuple[str, ...] | None] = (None, None)
+    projection: Projection | None = None
 
 
 @dataclass(frozen=True, eq=False)
@@ -55,7 +58,15 @@ def spread(values: Floats) -> Floats:
     """Each column's standard deviation, or 1 where it is constant."""
     if len(values) == 0:
         return np.ones(values.shape[1])
-    return np.where(np.ptp(values, axis=0) > 0, values.std(axis=0), 1.0)
+    widths = np.ptp(values, axis=0)
+    units = _units(widths)
+    deviations = values.std(axis=0) if (units == 1).all() else (values / units).std(axis=0) * units
+    return np.where((widths > 0) & (deviations > 0), deviations, 1.0)
+
+
+def _units(sizes: Floats) -> Floats:
+    """What to divide by before squaring: 1, unless a size is extreme."""
+    return np.where((sizes > 0) & (sizes < _SQUARABLE[0]) | (sizes > _SQUARABLE[1]), sizes, 1.0)
 
 
 def encode(points: Floats, features: tuple[Feature, ...], one_hot: bool) -> tuple[Floats, Mask, list[int]]:
@@ -86,16 +97,26 @@ def _shown_columns(scene: Scene) -> tuple[int, ...] | None:
     return tuple(range(len(scene.features))) if len(scene.features) <= 2 else scene.view
 
 
-def _principal_axes(scene: Scene) -> tuple[Floats, Floats, Floats, float]:
-    """The encoded points, the map to their first two principal components, and the variance that those keep."""
-    X, numeric, _ = encode(scene.points, scene.features, one_hot=True)
-    X = _scaled(X, numeric, scene.standardize)[0]
+def _fit_projection(encoded: Floats, numeric: Mask, standardize: bool) -> Projection:
+    X, center, scale = _scaled(encoded, numeric, standardize)
     mean = X.mean(axis=0) if len(X) else np.zeros(X.shape[1])
     centered = X - mean
-    variances, axes = np.linalg.eigh(centered.T @ centered)
-    axes = axes[:, :-3:-1]
+    centered /= _units(np.abs(centered).max(initial=0))
+    if len(X) < 2:
+        variances, axes = np.zeros(2), np.eye(X.shape[1], 2)
+    elif len(X) < X.shape[1]:  # Far quicker than the covariance of thousands of features.
+        _, lengths, rows = np.linalg.svd(centered, full_matrices=False)
+        variances, axes = lengths[::-1] ** 2, rows[:2].T
+    else:
+        variances, axes = np.linalg.eigh(centered.T @ centered)
+        axes = axes[:, :-3:-1]
     axes = axes * np.sign(axes[np.abs(axes).argmax(axis=0), [0, 1]])  # The same picture on every machine.
-    return X, axes, -mean @ axes, float(variances[-2:].sum() / (variances.sum() or 1))
+    kept = min(float(variances[-2:].sum() / (variances.sum() or 1)), 1.0)
+    return Projection(center, scale, axes, -mean @ axes, kept, standardize)
+
+
+def _projected(encoded: Floats, pca: Projection) -> Floats:
+    return ((encoded - pca.center) / pca.scale if pca.standardized else encoded) @ pca.axes + pca.offset
 
 
 def _axis_names(x: str, y: str) -> tuple[Text, Text]:
@@ -109,9 +130,14 @@ def plane_of(scene: Scene) -> Plane:
     columns, n_features = _shown_columns(scene), len(scene.features)
     seen = Text("the algorithm sees only these two") if scene.only_view else Text("the algorithm sees all")
     if columns is None:
-        X, axes, offset, kept = _principal_axes(scene)
-        note = Text("PCA of {n} features, {kept:.0%} of the variance; {seen}", n=n_features, kept=kept, seen=seen)
-        return Plane(X @ axes + offset, (Text("PC 1"), Text("PC 2")), note, 1.0)
+        encoded, numeric, _ = encode(scene.points, scene.features, one_hot=True)
+        pca = scene.held_projection or _fit_projection(encoded, numeric, scene.standardize)
+        facts = {"n": n_features, "kept": pca.kept, "seen": seen}
+        if scene.held_projection:
+            note = Text("PCA of {n} features before erasing, {kept:.0%} of the variance; {seen}", **facts)
+        else:
+            note = Text("PCA of {n} features, {kept:.0%} of the variance; {seen}", **facts)
+        return Plane(_projected(encoded, pca), (Text("PC 1"), Text("PC 2")), note, 1.0, projection=pca)
     shown = [scene.features[column] for column in columns] + [Feature("")]
     positions = np.zeros((len(scene), 2))
     positions[:, : len(columns)] = scene.points[:, columns]
@@ -129,11 +155,15 @@ def plane_of(scene: Scene) -> Plane:
 def space_of(scene: Scene, one_hot: bool) -> Space:
     columns = _shown_columns(scene)
     if columns is None:
-        X, axes, offset, _ = _principal_axes(scene)
+        encoded, numeric, _ = encode(scene.points, scene.features, one_hot=True)
+        pca = scene.held_projection or _fit_projection(encoded, numeric, scene.standardize)
         if scene.only_view:
-            return Space(X @ axes + offset, np.zeros(2, bool), np.eye(2), np.zeros(2))
+            return Space(_projected(encoded, pca), np.zeros(2, bool), np.eye(2), np.zeros(2))
         if one_hot or not any(feature.categories for feature in scene.features):
-            return Space(X, np.zeros(X.shape[1], bool), axes, offset)
+            # The algorithm's features are standardized over the points that are left, and a held projection's are not.
+            X, center, scale = _scaled(encoded, numeric, scene.standardize)
+            matrix = pca.axes * (scale / pca.scale)[:, None]
+            return Space(X, np.zeros(X.shape[1], bool), matrix, _projected(center, pca))
         X, numeric, _ = encode(scene.points, scene.features, one_hot=False)
         return Space(_scaled(X, numeric, scene.standardize)[0], ~numeric, None, np.zeros(2))
 

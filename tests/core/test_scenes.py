@@ -72,7 +72,7 @@ def test_a_file_saved_again_by_an_editor_opens(encoding, tmp_path):
 @pytest.mark.parametrize(
     ("change", "cause"),
     [
-        ({"version": 2}, "newer sslviz"),
+        ({"version": 3}, "newer sslviz"),
         ({"format": "other"}, "not an sslviz"),
         ({"points": [[1, 2], [3]]}, "'points'"),
         ({"points": [[1, 2], [3, float("nan")]]}, "'points'"),
