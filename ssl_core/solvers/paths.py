@@ -82,6 +82,8 @@ class PathEmbedding:
     def __init__(self, graph: PathGraph) -> None:
         self.graph = graph
         costs = graph.costs()
+        self.is_capped = bool(costs.max() >= np.expm1(_LARGEST_EXPONENT))
+        """Some path needs a hop whose true cost is beyond the largest that `hop_costs` gives."""
         squared = graph.distances(costs) ** 2
         self._mean_squared = squared.mean(axis=0)
         centered = squared - self._mean_squared - self._mean_squared[:, None] + self._mean_squared.mean()

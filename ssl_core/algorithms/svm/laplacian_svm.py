@@ -83,14 +83,14 @@ class LaplacianSVM(Classifier):
     def _steps(self, X: Floats, codes: Ints) -> Steps:
         graph = knn_graph(X, self.n_neighbors)
         edges = graph.edges()
-        say = {"edges": graph.n_edges, "labeled": (codes >= 0).sum(), "n": len(X)}
-        yield Step("graph", say, labels=codes, edges=edges)
+        normalized = self.laplacian == "normalized" if self.laplacian else X.shape[1] > _MOST_PLAIN_FEATURES
+        say = {"edges": graph.n_edges, "labeled": (codes >= 0).sum(), "n": len(X), "width": graph.sigma}
+        yield Step("graph", say | {"laplacian": _definition(normalized, self.power)}, labels=codes, edges=edges)
 
         squared = squared_distances(X, X)
         self.sigma_ = self.sigma or _default_width(squared)
         targets = sides.targets(codes, len(self.classes_))
         K = affinity(squared, self.sigma_)
-        normalized = self.laplacian == "normalized" if self.laplacian else X.shape[1] > _MOST_PLAIN_FEATURES
         problem = ManifoldProblem(K, _laplacian(graph, normalized), self.power, targets, self.gamma_ambient)
 
         def cut(labels: Ints) -> int:
@@ -165,6 +165,14 @@ def _laplacian(graph: Graph, normalized: bool) -> sparse.csr_array:
         return sparse.csr_array(sparse.diags_array(graph.degrees) - graph.weights)
     # I − S, but a point without edges costs nothing.
     return sparse.csr_array(sparse.diags_array((graph.degrees > 0).astype(float)) - graph.normalized())
+
+
+def _definition(normalized: bool, power: int) -> Text:
+    """What L stands for in the formulas and the chart."""
+    matrix = Text("I − D^−1/2^WD^−1/2^") if normalized else Text("D − W")
+    if power == 1:
+        return Text("L is {matrix}.", matrix=matrix)
+    return Text("L is ({matrix}) to the power {power}.", matrix=matrix, power=power)
 
 
 def _default_width(squared: Floats) -> float:

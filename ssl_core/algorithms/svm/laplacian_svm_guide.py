@@ -30,9 +30,9 @@ GUIDE = Guide(
             "build the graph",
             (1, 2),
             "Join each point to its nearest neighbors: {edges} {edges:edge|edges}. Only {labeled} of the {n} points "
-            "have labels.",
+            "have labels. {laplacian}",
             Level.ROUND,
-            formula=r"W_{ij} = e^{-\|x_i - x_j\|^2 / 2 s^2}",
+            formula=r"W_{ij} = e^{-\|x_i - x_j\|^2 / 2 s^2},\quad s = $width",
         ),
         "supervised": StepKind(
             "fit the labels",

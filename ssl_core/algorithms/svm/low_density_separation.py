@@ -52,8 +52,8 @@ class LowDensitySeparation(Classifier):
     Parameters
     ----------
     rho : float, optional
-        A hop costs exp(ρ d) − 1, with d in units of the mean distance. By default ρ d is 4 at the mean distance to
-        a point's fifth neighbor, and ρ is at most 64.
+        A hop of length d costs exp(ρ d / m) − 1, where m is the mean distance. By default the exponent is 4 at the mean
+        distance to a point's fifth neighbor, and ρ is at most 64.
     cost : float, default=1.0
         C, in units of one over the total variance of the coordinates.
 
@@ -80,7 +80,7 @@ class LowDensitySeparation(Classifier):
     def _steps(self, X: Floats, codes: Ints) -> Steps:
         graph = PathGraph(X, self.rho)
         self.rho_ = graph.rho
-        yield Step("start", {"rho": graph.rho}, labels=codes)
+        yield Step("start", {"rho": graph.rho, "mean": graph.unit}, labels=codes)
         yield lambda: Step("paths", edges=_paths_to_labels(graph, codes))
         unlabeled = codes < 0
         if unlabeled.any():
@@ -89,6 +89,10 @@ class LowDensitySeparation(Classifier):
                 yield lambda: _path_step(key, graph, codes, point, end)
 
         embedding = PathEmbedding(graph)
+        if embedding.is_capped:
+            self._warn(
+                Text("A gap is too wide for its cost to be computed, so paths across it count as too short. Lower ρ.")
+            )
         yield Step("embed", {"kept": embedding.coordinates.shape[1], "share": embedding.share_kept})
 
         # With unit variance C is the cost as given, and with this origin the bias is the mean of f.

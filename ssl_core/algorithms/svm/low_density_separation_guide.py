@@ -3,7 +3,7 @@
 from ssl_core.guide import Chart, Example, Family, Guide, Level, StepKind
 from ssl_core.params import Number
 
-_PATH_DISTANCE = r"\frac{1}{\rho} \ln (1 + \sum c(d))"
+_PATH_DISTANCE = r"\frac{m}{\rho} \ln (1 + \sum c(d)) = $distance"
 
 GUIDE = Guide(
     name="lds",
@@ -16,12 +16,12 @@ GUIDE = Guide(
     citation="Chapelle and Zien 2005",
     example=Example("moons", {"noise": 0.4, "seed": 3}),
     pseudocode=(
-        "a hop of length d costs exp(ρd) − 1",
+        "a hop of length d costs exp(ρd/m) − 1",
         "find the cheapest path for each pair",
         "turn each path's cost into a distance",
         "turn the distances into coordinates",
         "fit a linear SVM on the labels",
-        "for C* from C/100 up to C",
+        "for C* from 0.015 C up to C",
         "  points near f = 0 cost C*",
         "  descend from the last w",
         "end",
@@ -31,9 +31,10 @@ GUIDE = Guide(
         "start": StepKind(
             "start",
             (1,),
-            "With ρ = {rho}, one long hop costs more than many short ones, so cheap paths keep to dense regions.",
+            "With ρ = {rho} and the mean distance m = {mean}, one long hop costs more than many short ones, so cheap "
+            "paths keep to dense regions.",
             Level.ROUND,
-            formula=r"c(d) = e^{\rho d} - 1",
+            formula=r"c(d) = e^{\rho d / m} - 1",
         ),
         "paths": StepKind(
             "find the paths",
@@ -67,11 +68,11 @@ GUIDE = Guide(
         "supervised": StepKind(
             "fit the labels",
             (5,),
-            "Fit the labels alone. The boundary is flat in the new coordinates; {near} unlabeled "
-            "{near:point is|points are} near it.",
+            "Fit the labels in the new coordinates, holding the mean f of the other points at the mean label. "
+            "{near} {near:is|are} near the boundary.",
             Level.ROUND,
             notable=True,
-            formula=r"\min \frac{1}{2} \|w\|^2 + C \sum \xi_i^2",
+            formula=r"\min \frac{1}{2} \|w\|^2 + C \sum \xi_i^2,\quad \bar{f}_u = \bar{y}_l",
         ),
         "push": StepKind(
             "push the boundary",
@@ -79,7 +80,7 @@ GUIDE = Guide(
             "C* = {share} C pushes the boundary away from the points: {changed} {changed:changes|change} class, and "
             "{near} {near:is|are} near it.",
             Level.ROUND,
-            formula=r"\frac{1}{2} \|w\|^2 + C \sum \xi_i^2 + C^* \sum e^{-3 f_j^2}",
+            formula=r"\min \frac{1}{2} \|w\|^2 + C \sum \xi_i^2 + C^* \sum e^{-3 f_j^2}",
         ),
         "done": StepKind(
             "label the points",
@@ -94,8 +95,8 @@ GUIDE = Guide(
         Number(
             "rho",
             "Hop penalty ρ",
-            "Near 0, distances are straight; when large, only a path's longest hop counts. Automatic: from the "
-            "distances between neighbors.",
+            "It multiplies a hop's length over the mean distance m. Near 0, distances are straight; when large, only a "
+            "path's longest hop counts. Automatic: from the distances between neighbors.",
             slider=(0.5, 100),
             log=True,
             auto=True,

@@ -2,7 +2,7 @@
 
 from collections.abc import Generator
 from dataclasses import replace
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
@@ -34,6 +34,13 @@ class _Kernel:
         self.points = (X - self._origin) / self.unit
         self._matrix = np.exp(-np.minimum(self.gamma * squared_distances(X, X), 100)) if self.gamma else None
 
+    def in_words(self) -> dict[str, Any]:
+        """What the formulas multiply |w|² by, so that they hold on the points as they are shown, and why."""
+        if self.gamma:
+            return {"scale": 1, "units": Text("|w| is measured in the kernel's feature space.")}
+        scale = self.unit**2
+        return {"scale": scale, "units": Text("|w|^2^ is weighed by the total variance, {scale}.", scale=scale)}
+
     def among(self, rows: Ints) -> Floats:
         return self.points[rows] @ self.points[rows].T if self._matrix is None else self._matrix[np.ix_(rows, rows)]
 
@@ -62,7 +69,7 @@ class MeanS3VM(Classifier):
     c_means : float, default=10.0
         C2, the reward for the margin between the means.
     kernel : {"linear", "rbf"}, default="linear"
-        The linear kernel is divided by the total variance, so the costs mean the same at any scale.
+        With the linear kernel |w|² is multiplied by the total variance, so the costs mean the same at any scale.
     gamma : float, optional
         The RBF kernel is exp(−γ d²). By default γ is one over the total variance.
     positive_share : float, optional
@@ -130,7 +137,7 @@ class MeanS3VM(Classifier):
         a[labeled] = svm.duals()
         bias = float(np.mean(scores - among_labeled @ a[labeled]))
         f = supervised = kernel.times(a) + bias
-        say, settled = {"c": pair[1], "labeled": len(labeled)}, svm.converged
+        say, settled = {"c": pair[1], "labeled": len(labeled), **kernel.in_words()}, svm.converged
 
         def field() -> LinearField | KernelField:
             return replace(kernel.field(a, bias), classes=pair)
@@ -168,7 +175,7 @@ class MeanS3VM(Classifier):
             f = kernel.times(a) + bias
             yield lambda: Step(
                 "push",
-                {"rho": fit.rho, "objective": fit.objective},
+                {"rho": fit.rho, "objective": fit.objective, **kernel.in_words()},
                 field=field(),
                 metrics={"objective": fit.objective, "gap": f @ averages @ [1, -1] * kernel.unit / (fit.norm or 1.0)},
             )

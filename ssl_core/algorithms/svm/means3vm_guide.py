@@ -29,9 +29,9 @@ GUIDE = Guide(
         "start": StepKind(
             "fit the labels",
             (1,),
-            "Fit an SVM for class {c:class} on the {labeled} labeled points alone.",
+            "Fit an SVM for class {c:class} on the {labeled} labeled points alone. {units}",
             Level.ROUND,
-            formula=r"\min \frac{1}{2} \|w\|^2 + C_1 \sum \xi_i",
+            formula=r"\min \frac{$scale}{2} \|w\|^2 + C_1 \sum \xi_i",
         ),
         "split": StepKind(
             "find two means",
@@ -44,10 +44,9 @@ GUIDE = Guide(
         "push": StepKind(
             "push them apart",
             (6,),
-            "Refit so that both means lie far from the boundary: they score at least ρ = {rho} on their sides. The "
-            "objective is {objective}.",
+            "Refit: both means score at least ρ = {rho} on their sides. The objective is {objective}. {units}",
             Level.ROUND,
-            formula=r"\min \frac{1}{2} \|w\|^2 + C_1 \sum \xi_i - C_2 \rho",
+            formula=r"\frac{$scale}{2} \|w\|^2 + C_1 \sum \xi_i - C_2 \rho = $objective",
         ),
         "resplit": StepKind(
             "move the means",
@@ -63,7 +62,7 @@ GUIDE = Guide(
         "done": StepKind(
             "label the points",
             (8,),
-            "Done: the sign of f labels each point, and {changed} {changed:point differs|points differ} "
+            "Done: f labels each point, and {changed} {changed:point differs|points differ} "
             "from the answer of the labels alone.",
             Level.ROUND,
             notable=True,

@@ -34,22 +34,24 @@ GUIDE = Guide(
         "start": StepKind(
             "fit the labels",
             (1,),
-            "An SVM on the {labeled} labeled points (f > 0 for {c:class}) gives y~0~, the answer that must not be made "
-            "worse.",
+            "Scale each feature to [0, 1]. An SVM on the {labeled} labeled points (f > 0 for {c:class}) gives y~0~, "
+            "the answer that must not be made worse.",
             Level.ROUND,
+            formula=r"x \leftarrow (x - x_{\min}) / (x_{\max} - x_{\min})",
         ),
         "search": StepKind(
             "improve the starts",
             (2, 3, 4, 5),
-            "Round {round} of fitting and relabeling: {moving} of {starts} {starts:start|starts} still "
+            "Round {round} of rough fitting and relabeling: {moving} of {starts} {starts:start|starts} still "
             "{moving:changes|change}. The boundaries of {shown} are drawn.",
             formula=r"\min \frac{1}{2} \|w\|^2 + C_1 \sum \xi_i + C_2 \sum \xi_j",
         ),
         "candidate": StepKind(
             "keep a candidate",
             (7,),
-            "Candidate {t} of {count}: objective {objective}. It differs from y~0~ on {differs} "
-            "{differs:point|points}.",
+            "Candidate {t} of {count}: objective {objective} on the features scaled to [0, 1]. It differs from y~0~ on "
+            "{differs} {differs:point|points}.",
+            formula=r"\frac{1}{2} \|w\|^2 + C_1 \sum \xi_i + C_2 \sum \xi_j = $objective",
         ),
         "together": StepKind(
             "compare them",
@@ -63,11 +65,11 @@ GUIDE = Guide(
         "choose": StepKind(
             "choose safely",
             (8, 9),
-            "Change {changed} {changed:label|labels} of y~0~: whichever candidate is true, the gain is at least "
-            "{gain}.",
+            "Change {changed} {changed:label|labels} of y~0~: whichever candidate is true, the net gain J~t~ is at "
+            "least {gain}.",
             Level.ROUND,
             notable=True,
-            formula=r"y = \arg \max_y \min_t J_t(y)",
+            formula=r"y \approx \arg \max_y \min_t J_t(y)",
         ),
         "keep": StepKind(
             "stay safe",
@@ -151,6 +153,6 @@ GUIDE = Guide(
     ),
     charts=(
         Chart("Starts still changing", {"moving": "starts"}),
-        Chart("Objective of each candidate", {"objective": "objective"}),
+        Chart("Objective of each candidate", {"objective": "on the scaled features"}),
     ),
 )

@@ -233,11 +233,10 @@ class TSVM(Classifier):
             reasons.append(Text("It sits exactly on the margin."))
         else:
             reasons.append(Text("It is beyond the margin, so it does not pull on the boundary."))
-        swaps = [
-            step for step, _ in log.history(point) if step <= index and log.entries[step].key in ("swap", "swap many")
-        ]
-        if swaps:
-            reasons.append(Text("Its pseudo-label was last swapped at step {step}.", step=swaps[-1] + 1))
+        # Only the last change counts: an earlier swap may belong to another class's turn.
+        changes = [step for step, _ in log.history(point) if step <= index]
+        if changes and log.entries[changes[-1]].key in ("swap", "swap many"):
+            reasons.append(Text("Its pseudo-label was last swapped at step {step}.", step=changes[-1] + 1))
         return reasons
 
 

@@ -3,7 +3,6 @@
 from ssl_core.guide import Chart, Example, Family, Guide, Level, StepKind
 from ssl_core.params import Choice, Number, Switch
 
-_OBJECTIVE = r"\frac{1}{2}\|w\|^2 + C_l \sum \xi_l + C_u \sum \xi_u = $objective"
 _WORTH_SWAPPING = r"\xi_{$i1} + \xi_{$j1} - 2 = $excess > 0"
 
 _STEPS = {
@@ -53,7 +52,7 @@ _STEPS = {
         "Fit all points with C~u~ = {cu}. The objective is {objective}, with {support} support "
         "{support:vector|vectors}.",
         Level.ROUND,
-        formula=_OBJECTIVE,
+        formula=r"\frac{1}{2}\|w\|^2 + C_l \sum \xi_l + C_u \sum \xi_u = $objective",
     ),
     "solve balanced": StepKind(
         "solve",
@@ -95,7 +94,8 @@ _STEPS = {
         "refit",
         (9,),
         "Fit again with the new pseudo-labels. The objective falls by {drop}, to {objective}.",
-        formula=_OBJECTIVE,
+        # Each point has its own cost here, since balanced costs differ between the two sides.
+        formula=r"\frac{1}{2}\|w\|^2 + \sum C_i\, \xi_i = $objective",
     ),
     "cycle": StepKind(
         "leave the cycle", (6, 10), "These pseudo-labels have been seen before at this C~u~, so the swapping stops."

@@ -138,7 +138,7 @@ class UncertaintySampling(Classifier):
         field = log[index].field
         if field is None:
             return [] if log.given[point] >= 0 else [Text("Nobody has asked about it yet.")]
-        reasons = [describe_confidences(field, log.X[point])]
+        reasons = describe_confidences(field, log.X[point])
         if log.given[point] >= 0:
             return reasons
         for step, entry in enumerate(log.entries[: index + 1]):

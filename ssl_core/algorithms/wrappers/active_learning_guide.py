@@ -57,8 +57,8 @@ _STEPS = {
     "refit and compare": StepKind(
         "refit",
         (6,),
-        "Fit again. After {answers} {answers:answer|answers}, {active:.1%} of the unlabeled points are right; "
-        "asking at random gives {random:.1%}.",
+        "Fit again. After {answers} {answers:answer|answers}, {active:.1%} of the points that began unlabeled are "
+        "right; asking at random gives {random:.1%}.",
         Level.ROUND,
     ),
     "done": StepKind(

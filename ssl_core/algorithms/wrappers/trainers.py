@@ -79,7 +79,13 @@ def confidences_at(field: Field, place: Floats) -> Floats:
     return margin_confidences(field.scores(place[None]))[0]
 
 
-def describe_confidences(field: Field, place: Floats) -> Text:
+def describe_confidences(field: Field, place: Floats) -> list[Text]:
     found = confidences_at(field, place)
     ranked = [Text("{c:class}: {score}", c=c, score=round(found[c], 3)) for c in np.argsort(-found, kind="stable")]
-    return Text("The learner's confidence here: {confidences}.", confidences=ranked)
+    reasons = [Text("The learner's confidence here: {confidences}.", confidences=ranked)]
+    model = field.model if isinstance(field, ModelField) else None
+    if model is None or (hasattr(model, "decision_function") and not hasattr(model, "predict_proba")):
+        scores = field.scores(place[None])[0]
+        listed = [Text("{c:class}: {score}", c=c, score=scores[c]) for c in np.argsort(-found, kind="stable")]
+        reasons.append(Text("It has no probabilities, so p is in proportion to exp(2f). Here f is {f}.", f=listed))
+    return reasons
