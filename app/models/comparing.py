@@ -2,7 +2,22 @@
 
 from dataclasses import replace
 
+from ssl_core import catalog
 from ssl_core.data.scene import Scene, Setup
+from ssl_core.runs import with_suggestions
+
+
+def with_setups_of(old: Scene, new: Scene) -> Scene:
+    """New data under the old setups. What was only suggested for the old data gives way to what suits the new."""
+
+    def carried(setup: Setup) -> Setup:
+        if setup.algorithm not in catalog.algorithms():
+            return setup
+        suggested = with_suggestions(Setup(setup.algorithm), old).params.items()
+        chosen = {name: value for name, value in setup.params.items() if (name, value) not in suggested}
+        return with_suggestions(replace(setup, params=chosen), new)
+
+    return replace(new, setups=tuple(map(carried, old.setups)))
 
 
 def with_rival(scene: Scene, setup: Setup) -> Scene:

@@ -18,12 +18,15 @@ from ssl_core.estimator import Algorithm
 from ssl_core.experiments.plan import Plan, known_classes, numbered, setup_names, split_rows
 from ssl_core.experiments.report import Report, Result, Scores
 from ssl_core.experiments.trial import Trial, run_trial
+from ssl_core.guide import Guide
 from ssl_core.runs import estimator_for
 from ssl_core.text import InputError, Text
 
 Progress = Callable[[int, int], object]
 """Told the trials done and their total. An exception that it raises cancels the experiment."""
 
+_FAR_BELOW_ON_AVERAGE, _FAR_BELOW_ON_ONE_SPLIT = 0.05, 0.2
+"""Losses of accuracy that get a note."""
 _SECONDS_WORTH_WORKERS = 6
 """Worker processes take a while to load scikit-learn, so a short experiment is faster without them."""
 
@@ -110,6 +113,7 @@ def run_experiment(
         own = trials[dataset, count, name]
         n_labeled, n_unlabeled, n_test = map(len, split_rows(known[dataset], plan, 0, count))
         unlabeled, test = [t.unlabeled for t in own if t.unlabeled], [t.test for t in own if t.test]
+        said = {text.template: text for trial in own for text in trial.warnings}
         return Result(
             dataset=dataset,
             algorithm=name,
@@ -123,7 +127,7 @@ def run_experiment(
             unlabeled=Scores.of(unlabeled) if unlabeled else None,
             test=Scores.of(test) if test else None,
             error=next((trial.error for trial in own if trial.error), None),
-            warnings=tuple({text.template: text for trial in own for text in trial.warnings}.values()),
+            warnings=(*said.values(), *_loss_note(estimators[name].guide, n_labeled, unlabeled, test)),
         )
 
     def report(curve: Sequence[int]) -> Report:
@@ -150,6 +154,25 @@ def run_experiment(
     if all(errors):
         raise InputError("{note}", note=errors[0])
     return report(plan.curve)
+
+
+def _loss_note(guide: Guide, n_labeled: int, *scored: Sequence[tuple[float, float]]) -> list[Text]:
+    """A result far below its counterpart's stays as it is, with what the method assumes and where it fails."""
+    for pairs in filter(None, scored):
+        own, supervised = np.array(pairs).T
+        losses = supervised - own
+        if losses.mean() >= _FAR_BELOW_ON_AVERAGE or losses.max() >= _FAR_BELOW_ON_ONE_SPLIT:
+            note = Text(
+                "With {labeled} labels it fell far below the labels alone: on the worst split, {own:.2f} against "
+                "{supervised:.2f}. Its assumption may not hold here: {assumption} Where it fails: {fails}",
+                labeled=n_labeled,
+                own=float(own[losses.argmax()]),
+                supervised=float(supervised[losses.argmax()]),
+                assumption=Text(guide.assumption),
+                fails=Text(guide.fails),
+            )
+            return [note]
+    return []
 
 
 def _run_all(jobs: Generator[Any], total: int, n_jobs: int | None) -> Generator[Trial]:

@@ -14,6 +14,7 @@ from ssl_core.data.scene import Scene
 from ssl_core.data.space import encode, spread
 from ssl_core.estimator import Algorithm
 from ssl_core.experiments.plan import Split, known_classes
+from ssl_core.fields import squared_distances
 from ssl_core.supervised import fit_counterpart
 from ssl_core.text import InputError, Text
 
@@ -65,6 +66,8 @@ def run_trial(estimator: Algorithm, scene: Scene, split: Split) -> Trial:
 def _compare(model: Any, scene: Scene, split: Split) -> Trial:
     known, train = known_classes(scene), np.concatenate([split.labeled, split.unlabeled])
     X, categorical = prepare(scene, train, one_hot="categorical" not in model.guide.inputs)
+    if "links" in model.guide.inputs:
+        train = np.concatenate([_typical_first(X, known, split.labeled), split.unlabeled])
     given = np.where(np.arange(len(train)) < len(split.labeled), known[train], -1)
     if len(np.unique(known[split.labeled])) < 2:
         raise InputError("The labeled points are all of one class. Label more, or stratify the split.")
@@ -89,8 +92,21 @@ def _compare(model: Any, scene: Scene, split: Split) -> Trial:
         predicted = model.predict(X[split.test])
         test = accuracies(split.test, predicted if class_of is None else class_of[predicted])
     if unlabeled is None and test is None:
+        if (known < 0).any() and not (scene.truth >= 0).any():
+            raise InputError(
+                "The unlabeled points have no hidden true class, so there is nothing to score on. "
+                "Label more of them, or use data whose classes are known."
+            )
         raise InputError("No point is left to score on. Use fewer labels.")
     return Trial(unlabeled, test, tuple(_with_names(note, model, scene) for note in notes))
+
+
+def _typical_first(X: Floats, known: Ints, labeled: Ints) -> Ints:
+    """A must-link group follows its first point, so each class is led by the label that is most clearly its own."""
+    classes, own = np.unique(known[labeled], return_inverse=True)
+    means = np.array([X[labeled[own == c]].mean(axis=0) for c in range(len(classes))])
+    distances, is_own = squared_distances(X[labeled], means), own[:, None] == np.arange(len(classes))
+    return labeled[np.argsort(distances[is_own] - np.where(is_own, np.inf, distances).min(axis=1), kind="stable")]
 
 
 def _as_y(codes: Ints) -> Floats:
@@ -110,7 +126,7 @@ def _inputs(model: Algorithm, X: Floats, given: Ints, truth: Ints, categorical: 
         inputs["cannot_link"] = np.array([(a[0], b[0]) for i, a in enumerate(groups) for b in groups[:i]])
         if model.get_params()["n_clusters"] in (None, len(groups)) and model.get_params()["init"] is None:
             # From other first means, a class's linked points may stay in a cluster of strangers and misname it.
-            model.set_params(n_clusters=len(groups), init=X[[group[0] for group in groups]])
+            model.set_params(n_clusters=len(groups), init=np.array([X[group].mean(axis=0) for group in groups]))
     return inputs
 
 

@@ -3,6 +3,7 @@ import json
 import os
 import subprocess
 import sys
+from dataclasses import replace
 from pathlib import Path
 from xml.etree import ElementTree
 
@@ -14,6 +15,9 @@ from PySide6.QtSvg import QSvgRenderer
 from app import i18n
 from app.cli.main import main
 from ssl_core import catalog
+from ssl_core.data.builtin import builtin
+from ssl_core.data.scene import Lesson, Setup
+from ssl_core.data.scene_file import save_lesson
 
 ROOT = Path(__file__).parents[2]
 MELONS = "编号,色泽,密度,含糖率,好瓜\n" + "".join(
@@ -100,6 +104,34 @@ def test_run_writes_results_and_events(sslviz):
     assert steps == list(range(1, result["steps"] + 1))
 
 
+@pytest.mark.parametrize("algorithm", ["tsvm", "label-propagation"])
+def test_the_changes_in_the_events_add_up_to_the_result(sslviz, algorithm):
+    result = answer(sslviz, f"run moons --points 60 -a {algorithm} --events steps.jsonl")
+    events = [json.loads(line) for line in Path("steps.jsonl").read_text().splitlines()]
+    labels = [-1] * 60
+    for event in events:
+        for point, label in event["changed"]:
+            assert labels[point] != label
+            labels[point] = label
+    assert min(labels) == 0 and [events[0]["classes"][label] for label in labels] == result["labels"]
+
+
+def test_a_new_setup_starts_as_its_algorithm_suggests_and_says_so(sslviz):
+    _, out, err = sslviz("run wine -a label-propagation --json")
+    assert json.loads(out)["params"] == {"alpha": 0.9} and "starts with alpha=0.9" in err
+    _, out, err = sslviz("run wine -a label-propagation --set alpha=0.99 --json")
+    assert json.loads(out)["params"] == {"alpha": 0.99} and "starts with" not in err
+    assert answer(sslviz, "run wine -a label-propagation --only-view")["params"] == {}
+    results = answer(sslviz, "evaluate moons wine -a label-propagation --repeats 1")["results"]
+    assert [result["params"]["alpha"] for result in results] == [0.99, 0.9]
+
+
+def test_a_saved_setup_takes_no_suggestion(sslviz):
+    save_lesson(Lesson((replace(builtin("wine"), setups=(Setup("label-propagation"),)),)), Path("saved.json"))
+    assert answer(sslviz, "run saved.json")["params"] == {}
+    assert answer(sslviz, "run saved.json -a label-propagation")["params"] == {}
+
+
 @pytest.mark.parametrize(
     "command", ["run moons -a self-training --points 60 --seed 3", "evaluate iris -a tri-training harmonic --repeats 2"]
 )
@@ -153,7 +185,7 @@ def test_evaluate_saves_every_form(sslviz, qapp):
     [
         ("run", "SOURCE"),
         ("run nothing.csv", "no file or built-in data set"),
-        ("run .", "."),
+        ("run .", "directory"),
         ("run moons -a nothing", "no algorithm 'nothing'"),
         ("run moons -a tsvm --set c_labeled=-1", "c_labeled must be"),
         ("run moons --features 1", "--features is for data files"),

@@ -29,6 +29,7 @@ _FEW_FEATURES = 8
 _MOST_WITH_MANY_FEATURES = 50_000
 _MOST_NEIGHBORS_IN_ALL = 5_000_000
 _SUSPICIOUSLY_MANY = 8
+_FARTHEST_NEW_POINT = 1e100  # Its squared distances must still be floats.
 _PRODUCTS_TO_PLAY = 100_000_000  # About half a second.
 
 
@@ -84,6 +85,8 @@ class GraphClassifier(Classifier):
         places = check_array(new_points, dtype=np.float64, input_name="new_points") if len(new_points) else X[:0]
         if places.shape[1] != X.shape[1]:
             raise InputError("The new points have {new} features, not {n}.", new=places.shape[1], n=X.shape[1])
+        if (np.abs(places) > _FARTHEST_NEW_POINT).any():
+            raise InputError("A new point lies too far away. Erase it, or move it nearer.")
         return self._classify(X, codes, places)
 
     def _classify(self, X: Floats, codes: Ints, places: Floats) -> Steps:

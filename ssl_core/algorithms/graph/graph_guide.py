@@ -64,8 +64,10 @@ LATER_PARAMS = (
 )
 
 
-def shared_steps(graph: tuple[int, ...], verdict: tuple[int, ...], new: tuple[int, ...]) -> dict[str, StepKind]:
-    """The steps that `GraphClassifier` yields, on the given pseudocode lines."""
+def shared_steps(
+    graph: tuple[int, ...], verdict: tuple[int, ...], new: tuple[int, ...], scores: str, vote: str
+) -> dict[str, StepKind]:
+    """The steps that `GraphClassifier` yields, on the given pseudocode lines, with the method's letter for its scores."""
     weight = r"W_{ij}=\exp\left(-\frac{\|x_i-x_j\|^2}{2\sigma^2}\right),\quad \sigma=$sigma"
     return {
         "points": StepKind(
@@ -75,7 +77,9 @@ def shared_steps(graph: tuple[int, ...], verdict: tuple[int, ...], new: tuple[in
             Level.ROUND,
         ),
         "graph": StepKind("build the graph", graph, "{what}", Level.ROUND, True, weight),
-        "verdict": StepKind("the result", verdict, "{what}", Level.ROUND, True, r"\hat y_i=\arg\max_c F_{ic}"),
+        "verdict": StepKind(
+            "the result", verdict, "{what}", Level.ROUND, True, rf"\hat y_i=\arg\max_c {scores}_{{ic}}"
+        ),
         "vote": StepKind(
             "new point",
             new,
@@ -83,7 +87,7 @@ def shared_steps(graph: tuple[int, ...], verdict: tuple[int, ...], new: tuple[in
             "({weight:.0%}). Class {c:class} wins with {share:.0%}.",
             Level.ROUND,
             True,
-            r"F(x)\propto\sum_j W(x,x_j)\,F_j",
+            vote,
         ),
         "rebuild": StepKind(
             "new point",

@@ -29,6 +29,8 @@ _STRIDE_GROWTH = 1.3
 class HarmonicFunction(GraphClassifier):
     """The smoothest class values on a graph that keep the given labels fixed (Zhu et al. 2003).
 
+    scikit-learn calls this method `LabelPropagation`.
+
     Parameters
     ----------
     graph, n_neighbors, sigma, induction
@@ -72,7 +74,8 @@ class HarmonicFunction(GraphClassifier):
 
         def step(key: str, arrived: Floats, **say: Any) -> Step:
             f = _values(arrived)
-            energy = float((f * (degrees[:, None] * f - W @ f)).sum())
+            # With two classes, this is (13.12) for the difference of the two columns, which is ±1 at the labels.
+            energy = 2 * float((f * (degrees[:, None] * f - W @ f)).sum())
             energy = energy if energy > 1e-14 * degrees.sum() else 0.0  # Less than that is rounding.
             labels = leaders(arrived, codes)
             return Step(key, say | {"energy": energy}, labels=labels, confidence=lead(f), metrics={"energy": energy})

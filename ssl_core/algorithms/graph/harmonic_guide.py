@@ -25,15 +25,15 @@ GUIDE = Guide(
         "take the class with the highest value",
         "classify the new points, if any",
     ),
-    steps=shared_steps(graph=(1,), verdict=(9,), new=(10,))
+    steps=shared_steps(graph=(1,), verdict=(9,), new=(10,), scores="f", vote=r"f(x)\propto\sum_j W_{xj}\,f_j")
     | {
         "clamp": StepKind(
             "clamp the labels",
             (2, 3),
             "Clamp the {labeled} labeled points; the others start at {even} for each class. "
-            "The energy, the strain on the edges, is {energy}.",
+            "The energy, the strain on the edges, is {energy}. With two classes it equals (13.12) for labels ±1.",
             Level.ROUND,
-            formula=r"E=\frac{1}{2}\sum_{i,j}W_{ij}\|f_i-f_j\|^2=$energy",
+            formula=r"E=\sum_{i,j}W_{ij}\|f_i-f_j\|^2=$energy",
         ),
         "relax": StepKind(
             "average",
@@ -54,4 +54,5 @@ GUIDE = Guide(
     params=(*GRAPH_PARAMS, *LATER_PARAMS),
     charts=(Chart("Energy", {"energy": "energy"}),),
     inputs=("new_points",),
+    baseline="nearest neighbor",
 )

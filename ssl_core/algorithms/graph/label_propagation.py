@@ -29,6 +29,8 @@ _SETTLING_STRIDE_GROWTH = 4
 class LabelPropagation(GraphClassifier):
     """Labels spread along a graph's edges until every point's class scores settle (Zhou et al. 2004).
 
+    scikit-learn calls this method `LabelSpreading`; its `LabelPropagation` is our `HarmonicFunction`.
+
     Parameters
     ----------
     graph : {"knn", "full"}, default="knn"
@@ -40,6 +42,7 @@ class LabelPropagation(GraphClassifier):
         or among under 64 points to the nearest eighth of them, if that is fewer.
     alpha : float, default=0.99
         The weight of the neighbors' scores against that of the point's own label, between 0 and 1.
+        The default suits the plane. With more features use 0.9, as the window and the command line do.
     tol : float, default=1e-6
         The iteration has converged when no score changes by more than this part of its row's total.
     max_iter : int, optional

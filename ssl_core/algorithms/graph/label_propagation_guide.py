@@ -5,6 +5,7 @@ from ssl_core.guide import Chart, DataShape, Example, Family, Guide, Level, Step
 from ssl_core.params import Number
 
 _UPDATE = r"F\leftarrow $alpha\,SF+$kept\,Y"
+_VOTE = r"F(x)\propto\sum_{j\in L}W_{xj}Y_j+\sum_{j\in U}W_{xj}\frac{F_j}{\|F_j\|_1}"
 
 
 def _suggest(shape: DataShape) -> dict[str, float]:
@@ -36,7 +37,7 @@ GUIDE = Guide(
         "end",
         "classify the new points, if any",
     ),
-    steps=shared_steps(graph=(1,), verdict=(9, 10, 11), new=(12,))
+    steps=shared_steps(graph=(1,), verdict=(9, 10, 11), new=(12,), scores="F", vote=_VOTE)
     | {
         "start": StepKind(
             "first scores",
@@ -104,4 +105,5 @@ GUIDE = Guide(
     charts=(Chart("Points reached", {"reached": "reached"}),),
     inputs=("new_points",),
     suggest=_suggest,
+    baseline="nearest neighbor",
 )
