@@ -2,6 +2,9 @@
 
 from ssl_core.text import InputError, Text
 
+EXPECTED = (InputError, OSError, MemoryError)
+"""What bad input or the machine can cause. Any other error, a bare ValueError too, is a fault in sslviz."""
+
 
 def explain(error: BaseException) -> Text:
     if isinstance(error, InputError):
@@ -10,6 +13,6 @@ def explain(error: BaseException) -> Text:
         return Text("{file}: {why}.", file=str(error.filename), why=error.strerror)
     if isinstance(error, MemoryError):
         return Text("There is not enough memory for this. Try fewer points.")
-    if isinstance(error, ValueError | OSError):
+    if isinstance(error, OSError):
         return Text("{name}", name=str(error))
     return Text("Something went wrong inside sslviz: {kind}: {why}", kind=type(error).__name__, why=str(error))

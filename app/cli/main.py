@@ -3,12 +3,14 @@
 import argparse
 import os
 import sys
+import traceback
 from collections.abc import Sequence
 from importlib import import_module
 from typing import NoReturn
 
+from app.cli.signals import stopping_by_exception
 from app.i18n import say
-from app.messages import explain
+from app.messages import EXPECTED, explain
 
 _COMMANDS = {"list": "listing", "run": "run", "export": "export", "evaluate": "evaluate"}
 _OVERVIEW = """Step through semi-supervised learning algorithms.
@@ -41,14 +43,18 @@ def main(argv: Sequence[str] | None = None) -> int:
     if hasattr(sys.stdout, "reconfigure"):
         sys.stdout.reconfigure(errors="backslashreplace")  # Not every console can show ξ or Chinese.
     try:
-        status = command.main(parser.parse_args(words)) or 0
+        with stopping_by_exception():
+            status = command.main(parser.parse_args(words)) or 0
         sys.stdout.flush()
     except BrokenPipeError:
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
         return 141
     except KeyboardInterrupt:
         return 130
-    except (ValueError, OSError, MemoryError) as error:
+    except Exception as error:
+        is_our_fault = not isinstance(error, EXPECTED)
+        if is_our_fault:
+            traceback.print_exception(error)
         print(f"sslviz: {say(explain(error))}", file=sys.stderr)
-        return 2
+        return 1 if is_our_fault else 2
     return status

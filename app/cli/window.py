@@ -2,7 +2,6 @@
 
 import argparse
 import os
-import signal
 import sys
 import traceback
 from pathlib import Path
@@ -11,7 +10,9 @@ from typing import TYPE_CHECKING
 
 from app import __version__, i18n
 from app.cli import source
+from app.cli.signals import stopping_between_events
 from app.messages import explain
+from app.models.origin import Origin
 from ssl_core.algorithms.svm.tsvm_guide import GUIDE
 from ssl_core.data.builtin import example
 from ssl_core.data.reading import is_scene_file
@@ -41,13 +42,16 @@ def main(args: argparse.Namespace) -> int:
             prompts.warn(window, explain(error))
 
     sys.excepthook = report
-    signal.signal(signal.SIGINT, signal.SIG_DFL)
-    return QApplication.exec()
+    with stopping_between_events(window.break_off):
+        return QApplication.exec()
 
 
 def open_window(args: argparse.Namespace) -> "MainWindow":
+    origin = _origin(args)
     lesson, index = source.load(args.source, args) if args.source else (Lesson((example(GUIDE),)), 0)
     _start_qt()
+    from PySide6.QtCore import QTimer
+
     from app.window.main_window import MainWindow
     from app.window.preferences import Preferences, default_folder
 
@@ -56,12 +60,20 @@ def open_window(args: argparse.Namespace) -> "MainWindow":
         window.recover()
     else:
         path = Path(args.source)
-        is_ours = path.is_file() and is_scene_file(path)
-        window.session.document.open(lesson, path.stem, path if is_ours else None, index)
+        window.session.document.open(lesson, path.stem, origin, index)
+        QTimer.singleShot(0, window, window.files.offer_crash_copy)
         if path.is_file():
             window.preferences.add_recent(path)
     window.show()
     return window
+
+
+def _origin(args: argparse.Namespace) -> Origin | None:
+    """Options that replace a scene's labels or links make other work of it, for which Save asks a new name."""
+    if args.source is None or source._is_name(args.source) or args.labeled is not None or args.links:
+        return None
+    path = Path(args.source)
+    return Origin.of(path) if path.is_file() and is_scene_file(path) else None
 
 
 def _start_qt() -> None:

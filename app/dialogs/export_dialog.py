@@ -11,11 +11,11 @@ from PySide6.QtWidgets import (
     QFileDialog,
     QGridLayout,
     QLabel,
-    QMessageBox,
     QProgressBar,
     QWidget,
 )
 
+from app.dialogs import prompts
 from app.dialogs.export_dialog_form import OptionsForm
 from app.dialogs.export_dialog_preview import Preview
 from app.export.film import Film
@@ -107,29 +107,18 @@ class ExportDialog(QDialog):
         self.message.setText(say(text))
 
     def _choose_file(self) -> None:
+        if path := prompts.cleared_for_writing(self, self._choose_name(), self._choose_name):
+            self.save_to(path)
+
+    def _choose_name(self) -> Path | None:
         suffix = self.form.suffix
-        start = _with_suffix(self._path, suffix)
+        start, kind = _with_suffix(self._path, suffix), f"{say(FORMATS[suffix].title)} (*{suffix})"
         name, _ = QFileDialog.getSaveFileName(
-            self, tr("Export"), str(start), f"{say(FORMATS[suffix].title)} (*{suffix})"
+            self, tr("Export"), str(start), kind, options=QFileDialog.Option.DontConfirmOverwrite
         )
         if not name:
-            return
-        path = Path(name)
-        if path.suffix.lower() not in FORMATS:
-            path = _with_suffix(path, suffix)
-            # The chooser has asked only about the name without the extension.
-            if path.exists() and not self._may_replace(path):
-                return
-        self.save_to(path)
-
-    def _may_replace(self, path: Path) -> bool:
-        box = QMessageBox(QMessageBox.Icon.Question, tr("Export"), "", parent=self)
-        box.setTextFormat(Qt.TextFormat.PlainText)
-        box.setText(tr("{file} exists already. Replace it?", file=path.name))
-        box.addButton(tr("Replace"), QMessageBox.ButtonRole.AcceptRole)
-        box.setDefaultButton(box.addButton(tr("Cancel"), QMessageBox.ButtonRole.RejectRole))
-        box.exec()
-        return box.buttonRole(box.clickedButton()) == QMessageBox.ButtonRole.AcceptRole
+            return None
+        return Path(name) if Path(name).suffix.lower() in FORMATS else _with_suffix(Path(name), suffix)
 
     def _write_some(self) -> None:
         assert self._writing is not None

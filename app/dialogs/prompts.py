@@ -1,14 +1,18 @@
 """Short questions and messages. Their words may hold a user's file or class name, so none is read as markup."""
 
+from collections.abc import Callable
 from pathlib import Path
 
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QDialog, QFileDialog, QMessageBox, QWidget
 
-from app.i18n import say
-from ssl_core.text import Text
+from app.i18n import say, tr
+from app.models.origin import Origin, reason_to_ask
+from ssl_core.data.files import check_writable
+from ssl_core.text import InputError, Text
 
 Button = QMessageBox.StandardButton
+Role = QMessageBox.ButtonRole
 
 
 def run_dialog(dialog: QDialog) -> int:
@@ -24,6 +28,17 @@ def _show(parent: QWidget, icon: QMessageBox.Icon, text: Text, buttons: Button) 
     return Button(run_dialog(box))
 
 
+def _choose(parent: QWidget, question: Text, safe: str, destructive: str, neither: str) -> Role:
+    """Enter takes the safe choice, and Esc neither."""
+    box = QMessageBox(QMessageBox.Icon.Warning, "sslviz", say(question), Button.NoButton, parent)
+    box.setTextFormat(Qt.TextFormat.PlainText)
+    box.setDefaultButton(box.addButton(safe, Role.AcceptRole))
+    box.addButton(destructive, Role.DestructiveRole)
+    box.setEscapeButton(box.addButton(neither, Role.RejectRole))
+    run_dialog(box)
+    return box.buttonRole(box.clickedButton())
+
+
 def tell(parent: QWidget, text: Text) -> None:
     _show(parent, QMessageBox.Icon.Information, text, Button.Ok)
 
@@ -37,6 +52,13 @@ def ask_to_save(parent: QWidget, name: str) -> Button:
     return _show(parent, QMessageBox.Icon.Question, question, Button.Save | Button.Discard | Button.Cancel)
 
 
+def ask_to_recover(parent: QWidget, path: Path, file_has_changed: bool) -> Role:
+    question = Text("sslviz did not close normally, and has kept unsaved changes to {file}.", file=path.name)
+    if file_has_changed:
+        question = Text("{kept} The file itself has been changed since then.", kept=question)
+    return _choose(parent, question, tr("Bring them back"), tr("Discard them"), tr("Not now"))
+
+
 def file_to_open(parent: QWidget, title: str, folder: Path, filters: list[str]) -> Path | None:
     dialog = QFileDialog(parent, title, str(folder), ";;".join(filters))
     dialog.setFileMode(QFileDialog.FileMode.ExistingFile)
@@ -44,7 +66,36 @@ def file_to_open(parent: QWidget, title: str, folder: Path, filters: list[str]) 
 
 
 def file_to_save(parent: QWidget, title: str, suggested: Path) -> Path | None:
+    def choose() -> Path | None:
+        return name_to_save(parent, title, suggested)
+
+    return cleared_for_writing(parent, choose(), choose)
+
+
+def name_to_save(parent: QWidget, title: str, suggested: Path) -> Path | None:
+    """Only the name. `cleared_for_writing` asks about replacing, once the name has its extension."""
     dialog = QFileDialog(parent, title, str(suggested), f"*{suggested.suffix}")
     dialog.setAcceptMode(QFileDialog.AcceptMode.AcceptSave)
+    dialog.setOption(QFileDialog.Option.DontConfirmOverwrite)
     dialog.setDefaultSuffix(suggested.suffix)
     return Path(dialog.selectedFiles()[0]) if run_dialog(dialog) else None
+
+
+def cleared_for_writing(
+    parent: QWidget, path: Path | None, choose_another: Callable[[], Path | None], origin: Origin | None = None
+) -> Path | None:
+    """Every file that the window writes for the user passes through here. None if the user gives up."""
+    while path is not None:
+        try:
+            check_writable(path)
+        except InputError as error:
+            warn(parent, error.text)
+            path = choose_another()
+            continue
+        if (reason := reason_to_ask(path, origin)) is None:
+            break
+        answer = _choose(parent, reason, tr("Another name…"), tr("Replace"), tr("Cancel"))
+        if answer == Role.DestructiveRole:
+            break
+        path = choose_another() if answer == Role.AcceptRole else None
+    return path

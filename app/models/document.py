@@ -7,6 +7,7 @@ from typing import NamedTuple
 from PySide6.QtCore import QObject, Signal
 from PySide6.QtGui import QUndoCommand, QUndoStack
 
+from app.models.origin import Origin
 from ssl_core.data.scene import Lesson, Scene
 from ssl_core.data.scene_file import save_lesson
 
@@ -18,13 +19,22 @@ class _Home:
     """Where a piece of work is saved. All its states share one, so that undo never takes back a Save as."""
 
     name: str = ""
-    path: Path | None = None
+    origin: Origin | None = None
+    data: object = None
+    """The `data` of the state that the file holds."""
 
 
 class _State(NamedTuple):
     lesson: Lesson
     place: int
     home: _Home
+    data: object = None
+    """A token that changes whenever other data displaces a scene of a lesson."""
+
+
+def _same_drawing(a: Scene, b: Scene) -> bool:
+    """True of a scene and its fresh copy, which share their arrays."""
+    return all(getattr(a, name) is getattr(b, name) for name in ("points", "labels", "must_link", "cannot_link"))
 
 
 class _Edit(QUndoCommand):
@@ -56,7 +66,14 @@ class Document(QObject):
 
     @property
     def path(self) -> Path | None:
-        return self._state.home.path
+        return self.origin.path if self.origin else None
+
+    @property
+    def origin(self) -> Origin | None:
+        home = self._state.home
+        if home.origin is not None and self._state.data is not home.data:
+            return home.origin._replace(has_other_data=True)
+        return home.origin
 
     @property
     def name(self) -> str:
@@ -83,14 +100,17 @@ class Document(QObject):
     def in_gesture(self) -> bool:
         return self._before_gesture is not None
 
-    def open(self, lesson: Lesson, name: str, path: Path | None = None, index: int = 0, saved: bool = True) -> None:
+    def open(self, lesson: Lesson, name: str, origin: Origin | None = None, index: int = 0, saved: bool = True) -> None:
         self.history.clear()
         (self.history.setClean if saved else self.history.resetClean)()
-        self._show(_State(lesson, index, _Home(name, path)), True)
+        self._show(_State(lesson, index, _Home(name, origin)), True)
 
     def save(self, path: Path) -> None:
+        """The caller has asked the user if `reason_to_ask` gave a reason."""
+        self.commit()
         save_lesson(self.lesson, path)
-        self._state.home.path, self._state.home.name = path, path.stem
+        home = self._state.home
+        home.name, home.origin, home.data = path.stem, Origin.of(path), self._state.data
         self.history.setClean()
         self.settled.emit()
 
@@ -119,7 +139,7 @@ class Document(QObject):
         self._push(self._with_scene(scene, new_data, name), new_data)
 
     def edit_lesson(self, lesson: Lesson, index: int, new_data: bool = False) -> None:
-        self._push(_State(lesson, index, self._state.home), new_data)
+        self._push(self._state._replace(lesson=lesson, place=index), new_data)
 
     def undo(self) -> None:
         if self.in_gesture:
@@ -143,8 +163,12 @@ class Document(QObject):
             # A lecturer's own words outlast the data. Those of a finished, translated lesson would only be false.
             scene = replace(scene, title=self.scene.title, notes=self.scene.notes, questions=self.scene.questions)
         scenes = (*self.lesson.scenes[: self.index], scene, *self.lesson.scenes[self.index + 1 :])
-        home = _Home(name) if new_data and len(scenes) == 1 else self._state.home
-        return _State(replace(self.lesson, scenes=scenes), self.index, home)
+        state = self._state._replace(lesson=replace(self.lesson, scenes=scenes))
+        if new_data and len(scenes) == 1:
+            return state._replace(home=_Home(name))
+        if new_data and len(self.scene) and not any(_same_drawing(self.scene, other) for other in scenes):
+            return state._replace(data=object())
+        return state
 
     def _show(self, state: _State, new_data: bool) -> None:
         shown, self._state, self._before_gesture = self._state, state, None

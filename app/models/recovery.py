@@ -4,12 +4,15 @@ import json
 import uuid
 from contextlib import suppress
 from pathlib import Path
+from typing import NamedTuple
 
 from PySide6.QtCore import QLockFile, QObject, QTimer, Signal
 
-from app.messages import explain
+from app.messages import EXPECTED, explain
 from app.models.document import Document
+from app.models.origin import Origin, digest_of
 from ssl_core.data.files import replacing
+from ssl_core.data.scene import Lesson
 from ssl_core.data.scene_file import load_lesson, save_lesson
 from ssl_core.text import Text
 
@@ -19,10 +22,53 @@ _CELLS_PER_MS = 10
 _MOST_CELLS = 2_000_000
 
 
-def _lock_of(copy: Path) -> QLockFile:
-    lock = QLockFile(str(copy.with_suffix(".lock")))
-    lock.setStaleLockTime(0)  # Stale only once its process is gone, however old.
-    return lock
+class _Copy:
+    """A lesson file, a note beside it that says where it belongs, and a lock that its owner holds."""
+
+    def __init__(self, path: Path) -> None:
+        self.path, self._note = path, path.with_suffix(".home")
+        self.lock = QLockFile(str(path.with_suffix(".lock")))
+        self.lock.setStaleLockTime(0)  # Stale only once its process is gone, however old.
+
+    def write(self, document: Document) -> None:
+        save_lesson(document.lesson, self.path)
+        path, digest, has_other_data = document.origin or (None, None, False)
+        note = [document.name, path, document.index, digest, has_other_data, digest_of(self.path)]
+        with replacing(self._note) as scratch:
+            scratch.write_text(json.dumps(note, default=str))
+
+    def read_note(self) -> tuple[str, Origin | None, int]:
+        """The work's name, origin and scene. Where the note leaves a doubt, Save will ask."""
+        with suppress(ValueError, TypeError, OSError):
+            name, path, index, *rest = json.loads(self._note.read_bytes())
+            # The first release noted no digests, and a path as it was typed.
+            digest, has_other_data, written_for = rest or (None, False, None)
+            if written_for is not None and written_for != digest_of(self.path):
+                digest = None  # The crash came between writing the copy and writing its note.
+            is_known = path is not None and Path(path).is_absolute()
+            return str(name), Origin(Path(path).resolve(), digest, has_other_data) if is_known else None, int(index)
+        return "", None, 0
+
+    def remove(self) -> None:
+        self.path.unlink(missing_ok=True)
+        self._note.unlink(missing_ok=True)
+        self.lock.unlock()
+
+
+class Orphan(NamedTuple):
+    """Work that a crash left behind. It stays locked until it is adopted, discarded or left."""
+
+    copy: _Copy
+    lesson: Lesson
+    name: str
+    origin: Origin | None
+    place: int
+
+    def discard(self) -> None:
+        self.copy.remove()
+
+    def leave(self) -> None:
+        self.copy.lock.unlock()
 
 
 class Recovery(QObject):
@@ -30,34 +76,44 @@ class Recovery(QObject):
 
     def __init__(self, document: Document, folder: Path) -> None:
         super().__init__(document)
-        self._document = document
-        self._copy = folder / f"{uuid.uuid4().hex}.json"
-        self._lock = _lock_of(self._copy)
+        self._document, self._folder = document, folder
+        self._copy = self._new_copy()
         self._timer = QTimer(self, singleShot=True)
         self._timer.timeout.connect(self._write)
         document.settled.connect(self._schedule)
 
-    def restore(self) -> bool:
-        """Open the newest copy that no running window owns, and take it over."""
-        for copy in sorted(self._copy.parent.glob("[!.]*.json"), key=lambda path: -path.stat().st_mtime):
-            if (lock := _lock_of(copy)).tryLock(0):
-                with suppress(ValueError, OSError):
-                    lesson = load_lesson(copy)
-                    name, path, index = json.loads(copy.with_suffix(".home").read_bytes())
-                    self._copy, self._lock = copy, lock
-                    index = min(index, len(lesson.scenes) - 1)
-                    self._document.open(lesson, name, path and Path(path), index, saved=False)
-                    return True
-                lock.unlock()
-        return False
+    def find(self, file: Path | None = None) -> Orphan | None:
+        """The newest copy that no running window owns; with `file`, the newest of that file's."""
+        for copy in map(_Copy, sorted(self._folder.glob("[!.]*.json"), key=_written_at, reverse=True)):
+            if copy.lock.tryLock(0):
+                name, origin, index = copy.read_note()
+                if file is None or (origin is not None and origin.path == file):
+                    with suppress(*EXPECTED):
+                        lesson = load_lesson(copy.path)
+                        return Orphan(copy, lesson, name, origin, min(index, len(lesson.scenes) - 1))
+                copy.lock.unlock()
+        return None
+
+    def adopt(self, orphan: Orphan) -> None:
+        self.close()
+        self._copy = orphan.copy
+        self._document.open(orphan.lesson, orphan.name, orphan.origin, orphan.place, saved=False)
+
+    def flush(self) -> None:
+        """Write now the copy that is due."""
+        if self._timer.isActive():
+            self._timer.stop()
+            self._write()
 
     def close(self) -> None:
         """The user has saved the work, or has chosen not to."""
         self._timer.stop()
-        if self._lock.isLocked():
-            self._copy.unlink(missing_ok=True)
-            self._copy.with_suffix(".home").unlink(missing_ok=True)
-            self._lock.unlock()
+        if self._copy.lock.isLocked():
+            self._copy.remove()
+            self._copy = self._new_copy()
+
+    def _new_copy(self) -> _Copy:
+        return _Copy(self._folder / f"{uuid.uuid4().hex}.json")
 
     def _schedule(self) -> None:
         cells = sum(scene.points.size for scene in self._document.lesson.scenes)
@@ -68,11 +124,15 @@ class Recovery(QObject):
 
     def _write(self) -> None:
         try:
-            self._copy.parent.mkdir(parents=True, exist_ok=True)
-            if self._lock.isLocked() or self._lock.tryLock(0):
-                document = self._document
-                with replacing(self._copy.with_suffix(".home")) as scratch:
-                    scratch.write_text(json.dumps([document.name, document.path, document.index], default=str))
-                save_lesson(document.lesson, self._copy)
-        except OSError as error:
+            self._folder.mkdir(parents=True, exist_ok=True)
+            if self._copy.lock.isLocked() or self._copy.lock.tryLock(0):
+                self._copy.write(self._document)
+        except EXPECTED as error:
             self.failed.emit(Text("Cannot keep a copy against a crash. {why}", why=explain(error)))
+
+
+def _written_at(path: Path) -> float:
+    """Another window may remove its copy at any moment."""
+    with suppress(FileNotFoundError):
+        return path.stat().st_mtime
+    return 0

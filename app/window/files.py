@@ -13,11 +13,14 @@ from app.dialogs.gallery_dialog import GalleryDialog
 from app.dialogs.import_dialog import ImportDialog
 from app.export.film import Film, Options
 from app.i18n import say, tr
+from app.models.origin import Origin
+from app.models.recovery import Recovery
 from app.models.session import Session
 from app.window.preferences import Preferences
+from ssl_core.arrays import Mask
 from ssl_core.data.links import with_links
 from ssl_core.data.reading import SUFFIXES, is_scene_file
-from ssl_core.data.scene import Lesson, Scene, Setup
+from ssl_core.data.scene import Feature, Lesson, Scene, Setup
 from ssl_core.data.scene_file import load_lesson
 from ssl_core.data.writing import write_points, write_results
 from ssl_core.text import InputError, Text
@@ -27,9 +30,12 @@ _NOTICE_MS = 10_000
 
 
 class Files:
-    def __init__(self, window: QMainWindow, session: Session, canvas: Canvas, preferences: Preferences) -> None:
+    def __init__(
+        self, window: QMainWindow, session: Session, canvas: Canvas, preferences: Preferences, recovery: Recovery
+    ) -> None:
         self._window, self._session, self._canvas, self._preferences = window, session, canvas, preferences
-        self._document = session.document
+        self._document, self._recovery = session.document, recovery
+        self._dropped_rows: list[tuple[tuple[Feature, ...], Mask]] = []
         self._after_run: tuple[Scene, Callable[[], None]] | None = None
 
     def may_drop_work(self) -> bool:
@@ -50,16 +56,38 @@ class Files:
 
     def open_file(self, path: Path) -> None:
         """The file is read first, so that one that cannot be opened costs the user nothing."""
-        is_ours = is_scene_file(path)
-        if is_ours:
-            lesson = load_lesson(path)
+        if is_scene_file(path):
+            origin, lesson = Origin.of(path), load_lesson(path)
         elif (scene := self._imported(path)) is not None:
-            lesson = Lesson((scene,))
+            origin, lesson = None, Lesson((scene,))
         else:
             return
-        if self.may_drop_work():
-            self._document.open(lesson, path.stem, path if is_ours else None)
-            self._preferences.add_recent(path)
+        if not self.may_drop_work():
+            return
+        if origin is not None and origin != (now := Origin.of(path)):  # The work may just have been saved there.
+            origin, lesson = now, load_lesson(path)
+        self._document.open(lesson, path.stem, origin)
+        self._preferences.add_recent(path)
+        self.offer_crash_copy()
+
+    def offer_crash_copy(self) -> None:
+        """Of the file that has just been opened."""
+        origin = self._document.origin
+        if origin is None or (orphan := self._recovery.find(origin.path)) is None:
+            return
+        has_changed = orphan.origin is not None and orphan.origin.digest not in (None, origin.digest)
+        answer = prompts.ask_to_recover(self._window, origin.path, has_changed)
+        if answer == prompts.Role.AcceptRole:
+            self._recovery.adopt(orphan)
+        elif answer == prompts.Role.DestructiveRole:
+            orphan.discard()
+        else:
+            orphan.leave()
+
+    def remember_rows(self, scene: Scene, kept: Mask) -> None:
+        """A file of links numbers the table's rows. Every edit of the scene shares its features, which identify it."""
+        if not kept.all():
+            self._dropped_rows.append((scene.features, kept))
 
     def gallery(self) -> None:
         dialog = GalleryDialog(self._window, self._canvas.look.theme)
@@ -90,7 +118,7 @@ class Files:
     def import_links(self) -> None:
         folder, filters = self._preferences.last_folder, [f"{tr('All files')} (*)"]
         if path := prompts.file_to_open(self._window, tr("Import links"), folder, filters):
-            scene, notes = with_links(self._session.scene, path)
+            scene, notes = self._with_links(path)
             guides = [self._session.guide(setup) for setup in scene.setups]
             if not any(guide and "links" in guide.inputs for guide in guides):
                 scene = scene.with_setup(Setup("constrained-kmeans"), self._session.active)
@@ -98,11 +126,10 @@ class Files:
             self._window.statusBar().showMessage(" ".join(map(say, notes)), _NOTICE_MS)
 
     def save(self) -> bool:
-        return self._save_to(self._document.path) if self._document.path else self.save_as()
+        return self._save_to(self._document.path or self._choose_name())
 
     def save_as(self) -> bool:
-        path = prompts.file_to_save(self._window, tr("Save as"), self._document.path or self._suggested(".json"))
-        return path is not None and self._save_to(path)
+        return self._save_to(self._choose_name())
 
     def export_points(self) -> None:
         if path := prompts.file_to_save(self._window, tr("Save the points"), self._suggested("-points.csv")):
@@ -154,9 +181,28 @@ class Files:
 
     def _imported(self, source: Path | str) -> Scene | None:
         dialog = ImportDialog(self._window, source)
-        return dialog.scene if prompts.run_dialog(dialog) else None
+        if not prompts.run_dialog(dialog):
+            return None
+        self.remember_rows(dialog.scene, dialog.kept)
+        return dialog.scene
 
-    def _save_to(self, path: Path) -> bool:
+    def _with_links(self, path: Path) -> tuple[Scene, list[Text]]:
+        scene = self._session.scene
+        kept = next((kept for features, kept in self._dropped_rows if features is scene.features), None)
+        if kept is not None and kept.sum() != len(scene):
+            raise InputError(
+                "Rows were dropped from this table, and points have come or gone since, so the links' numbers could "
+                "mean the wrong points. Import the links before you add or erase points."
+            )
+        return with_links(scene, path, kept=kept)
+
+    def _choose_name(self) -> Path | None:
+        return prompts.name_to_save(self._window, tr("Save as"), self._document.path or self._suggested(".json"))
+
+    def _save_to(self, wanted: Path | None) -> bool:
+        path = prompts.cleared_for_writing(self._window, wanted, self._choose_name, self._document.origin)
+        if path is None:
+            return False
         self._document.save(path)
         self._preferences.add_recent(path)
         self._report(path)

@@ -14,6 +14,7 @@ from PySide6.QtWidgets import (
     QAbstractButton,
     QAbstractSlider,
     QComboBox,
+    QDialog,
     QInputDialog,
     QLabel,
     QMainWindow,
@@ -28,7 +29,7 @@ from app.drawing.icons import icon
 from app.drawing.plot import Look
 from app.drawing.theme import THEMES
 from app.i18n import LANGUAGES, say, tr
-from app.messages import explain
+from app.messages import EXPECTED, explain
 from app.models.recovery import Recovery
 from app.models.session import Session
 from app.styled import styled
@@ -57,7 +58,7 @@ class MainWindow(QMainWindow):
         self.recovery = Recovery(self.session.document, preferences.folder / "recovery")
         self.canvas = Canvas(self.session, Look(preferences.theme, steady=True))
         self.commands = make_actions(self)
-        self.files = Files(self, self.session, self.canvas, preferences)
+        self.files = Files(self, self.session, self.canvas, preferences, self.recovery)
         self.edits = Edits(self, self.session, self.canvas)
         self.toolbox = Toolbox(self.session, self.canvas, self.commands)
         self._parts: tuple[Workspace, MenuBar, ToolBar] | None = None
@@ -98,14 +99,23 @@ class MainWindow(QMainWindow):
         return self._parts[0]
 
     def recover(self) -> None:
-        if self.recovery.restore():
+        if orphan := self.recovery.find():
+            self.recovery.adopt(orphan)
             self._notify(Text("sslviz did not close normally. Your unsaved work is back."))
+
+    def break_off(self) -> None:
+        """The process must end with no questions: exports are canceled, and unsaved work is left as by a crash."""
+        for dialog in self.findChildren(QDialog):
+            if dialog.isVisible():
+                dialog.reject()
+        self.session.document.abandon()
+        self.recovery.flush()
 
     def attempt(self, work: Callable[..., object], *arguments: Any) -> None:
         """A bad file or a full disk is a message, and the work stays as it was."""
         try:
             work(*arguments)
-        except (ValueError, OSError, MemoryError) as error:
+        except EXPECTED as error:
             prompts.warn(self, explain(error))
 
     def event(self, event: QEvent) -> bool:
@@ -276,9 +286,10 @@ class MainWindow(QMainWindow):
             return True
         return is_space and isinstance(focus, QAbstractButton | QComboBox)
 
-    def _follow_scene(self) -> None:
-        """The switch is the viewer's, except where a scene says otherwise than the one before."""
-        if self.session.scene.shows_truth != self._scene_shows_truth:
+    def _follow_scene(self, new_data: bool) -> None:
+        """Each scene opens with its truth shown or hidden as it says. From then on the switch is the viewer's."""
+        is_opened = new_data and not self.session.document.in_gesture
+        if is_opened or self.session.scene.shows_truth != self._scene_shows_truth:
             self._scene_shows_truth = self.session.scene.shows_truth
             self._restyle(truth=self._scene_shows_truth)
 

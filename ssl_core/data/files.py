@@ -7,10 +7,19 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
 
+from ssl_core.text import InputError
+
+
+def check_writable(path: Path) -> None:
+    """Renaming over a file needs no right to the file itself, so its protection is checked here."""
+    if path.is_file() and not (path.stat().st_mode & 0o222 and os.access(path, os.W_OK)):
+        raise InputError("{file} is read-only. Save under another name.", file=path.name)
+
 
 @contextmanager
 def replacing(path: Path) -> Iterator[Path]:
     """Give a scratch path that becomes `path` only if the block ends well. It keeps the extension."""
+    check_writable(path)
     target = path.resolve()
     scratch = target.with_name(f".sslviz-{secrets.token_hex(4)}{path.suffix}")
     try:

@@ -38,7 +38,7 @@ def save(qtbot, monkeypatch):
 
     def clicked(dialog, name=None):
         monkeypatch.setattr(
-            QFileDialog, "getSaveFileName", lambda _, __, start, *more: (str(start if name is None else name), "")
+            QFileDialog, "getSaveFileName", lambda _, __, start, *more, **options: (str(start if name is None else name), "")
         )
         qtbot.mouseClick(dialog.save_button, LEFT)
 
@@ -87,10 +87,16 @@ def test_the_preview_moves_until_the_dialog_closes(open_dialog, qtbot):
     assert dialog.saved is None and not any(timer.isActive() for timer in dialog.findChildren(QTimer))
 
 
+def answer(words):
+    buttons = QApplication.activeModalWidget().findChildren(QPushButton)
+    next(button for button in buttons if button.text() == words).click()
+
+
 @pytest.mark.parametrize("closes", [False, True])
 def test_cancel_stops_the_export_and_keeps_the_old_file(open_dialog, save, qtbot, tmp_path, closes):
     dialog, path = open_dialog(), tmp_path / "old.gif"
     path.write_text("last year's")
+    QTimer.singleShot(0, lambda: answer("Replace"))
     save(dialog, path)
     qtbot.waitUntil(lambda: dialog.progress.value() > 0, timeout=30_000)
     assert dialog.progress.isVisible() and not dialog.form.isEnabled()
@@ -105,11 +111,6 @@ def test_cancel_stops_the_export_and_keeps_the_old_file(open_dialog, save, qtbot
 def test_an_added_extension_does_not_replace_a_file_unasked(open_dialog, save, qtbot, tmp_path):
     dialog, path = open_dialog(".png"), tmp_path / "old.png"
     path.write_text("last year's")
-
-    def answer(words):
-        buttons = QApplication.activeModalWidget().findChildren(QPushButton)
-        qtbot.mouseClick(next(button for button in buttons if button.text() == words), LEFT)
-
     QTimer.singleShot(0, lambda: answer("Cancel"))
     save(dialog, tmp_path / "old")
     assert dialog.form.isEnabled() and path.read_text() == "last year's"

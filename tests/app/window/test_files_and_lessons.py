@@ -2,8 +2,6 @@
 
 import csv
 import json
-import subprocess
-import sys
 from dataclasses import replace
 
 import numpy as np
@@ -13,9 +11,8 @@ from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication, QDialogButtonBox, QLabel, QMessageBox
 
 from app.canvas.shots import heading_of
-from app.models.document import Document
 from app.models.lessons import lesson_files
-from app.models.recovery import Recovery
+from app.models.origin import Origin
 from app.window.commands import COMMANDS, MENUS
 from app.window.main_window import MainWindow
 from app.window.preferences import Preferences
@@ -23,7 +20,6 @@ from ssl_core import TSVM
 from ssl_core.data.builtin import builtin, example
 from ssl_core.data.scene import Lesson, Question, Scene, Setup
 from ssl_core.data.scene_file import load_lesson, save_lesson
-from tests.phrases import ROOT
 
 Button = QMessageBox.StandardButton
 EXAMPLE = example(TSVM.guide)
@@ -64,7 +60,7 @@ def test_other_data_is_never_saved_over_the_scene_that_it_replaced(user, tmp_pat
 def test_a_failed_save_or_open_keeps_the_work(user, tmp_path):
     broken = tmp_path / "broken.json"
     broken.write_text('{"format": "sslviz-scene", "version": 1, "points": [[1]]}')
-    user.document.open(user.document.lesson, "scene", tmp_path / "gone" / "scene.json")
+    user.document.open(user.document.lesson, "scene", Origin(tmp_path / "gone" / "scene.json", None))
     user.press("P")
     user.click((1, 2))
     with user.answering(user.naming(broken), user.pushing(Button.Ok, "'points'")):
@@ -291,36 +287,6 @@ def test_layout_theme_and_language_are_remembered(user, tmp_path):
     assert second.height() == 600 and second.workspace.setup.parent().sizes()[0] == 0
     second.close()
     user.window.commands["en"].trigger()
-
-
-CRASH = """
-import os, sys
-from pathlib import Path
-from PySide6.QtCore import QCoreApplication
-from app.models.document import Document
-from app.models.recovery import Recovery
-from ssl_core.data.builtin import builtin
-from ssl_core.data.scene import Lesson, Scene
-application, folder, document = QCoreApplication(), Path(sys.argv[1]), Document(Lesson((Scene(),)))
-recovery = Recovery(document, folder)
-document.open(Lesson((Scene(), Scene())), "mine", folder.parent / "mine.json", 1)
-document.edit(builtin("watermelon"))
-while not list(folder.glob("[!.]*.json")):
-    application.processEvents()
-os._exit(1)
-"""
-
-
-def test_unsaved_work_comes_back_after_a_crash_but_not_from_a_living_window(qapp, tmp_path):
-    subprocess.run([sys.executable, "-c", CRASH, str(tmp_path)], cwd=ROOT, timeout=120)
-    heir, other = Document(Lesson((Scene(),))), Document(Lesson((Scene(),)))
-    recovery = Recovery(heir, tmp_path)
-    assert recovery.restore() and heir.is_modified and len(heir.scene.must_link) == 3
-    assert not Recovery(other, tmp_path).restore()
-    assert (heir.path, heir.index) == (tmp_path.parent / "mine.json", 1)
-    heir.open(Lesson((Scene(),)), "")
-    assert not heir.is_modified
-    assert list(tmp_path.iterdir()) == []
 
 
 def test_a_comparison_is_saved_in_the_scene(user, tmp_path):

@@ -1,0 +1,64 @@
+"""A request to stop, such as Ctrl+C or a logout, lets a write in progress clear away its scratch file."""
+
+import signal
+import socket
+import sys
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from types import FrameType
+
+
+@contextmanager
+def _handling(react: Callable[[int], object]) -> Iterator[None]:
+    """The same request made again ends the process at once."""
+
+    def handle(number: int, frame: FrameType | None) -> None:
+        signal.signal(number, signal.SIG_DFL)
+        react(number)
+
+    requests = [signal.SIGINT, signal.SIGTERM]
+    if sys.platform != "win32" and signal.getsignal(signal.SIGHUP) != signal.SIG_IGN:  # As nohup leaves it.
+        requests.append(signal.SIGHUP)
+    before = {number: signal.signal(number, handle) for number in requests}
+    try:
+        yield
+    finally:
+        for number, handler in before.items():
+            signal.signal(number, handler)
+
+
+@contextmanager
+def stopping_by_exception() -> Iterator[None]:
+    """For a command: every `finally` runs, and the status is the one that a shell expects."""
+
+    def stop(number: int) -> None:
+        raise KeyboardInterrupt if number == signal.SIGINT else SystemExit(128 + number)
+
+    with _handling(stop):
+        yield
+
+
+@contextmanager
+def stopping_between_events(tidy_up: Callable[[], object]) -> Iterator[None]:
+    """For the window. Python hears no signal while Qt waits for events, so the signal wakes Qt through a socket."""
+    from PySide6.QtCore import QSocketNotifier
+
+    def stop() -> None:
+        number = listening.recv(1)[0]
+        try:
+            tidy_up()
+        finally:
+            signal.signal(number, signal.SIG_DFL)
+            signal.raise_signal(number)
+
+    listening, ringing = socket.socketpair()
+    with listening, ringing, _handling(lambda number: None):
+        ringing.setblocking(False)
+        notifier = QSocketNotifier(listening.fileno(), QSocketNotifier.Type.Read)
+        notifier.activated.connect(stop)
+        before = signal.set_wakeup_fd(ringing.fileno())
+        try:
+            yield
+        finally:
+            signal.set_wakeup_fd(before)
+            notifier.setEnabled(False)
