@@ -91,7 +91,8 @@ class ExportDialog(QDialog):
         chosen, film = FORMATS[self.form.suffix], self._chosen_film()
         try:
             chosen.check_installed()
-            self._tell(contents(film, chosen))
+            held = contents(film, chosen)
+            self._tell(Text("{held} {omission}", held=held, omission=film.omission) if film.omission else held)
         except InputError as error:
             self._tell(error.text, urgent=True)
             self.save_button.setEnabled(False)

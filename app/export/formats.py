@@ -62,6 +62,12 @@ def steps_of(film: "Film", chosen: Format) -> tuple[list[int], Text | None]:
 
 def contents(film: "Film", chosen: Format) -> Text:
     """What a file of this format will hold, for the user."""
+    from app.export.letters import with_note_on_letters  # It imports Qt.
+
+    return with_note_on_letters(film, _steps_held(film, chosen))
+
+
+def _steps_held(film: "Film", chosen: Format) -> Text:
     if chosen.shows == "one step":
         return Text("Step {i} of {n}.", i=film.last + 1, n=len(film.timeline))
     steps, detail = steps_of(film, chosen)

@@ -71,4 +71,6 @@ class DataPanel(QWidget):
         view = (x, y) if self.view.currentIndex() else None
         chosen = (self.standardize.isChecked(), view, self.only_view.isChecked())
         if chosen != (scene.standardize, scene.view, scene.only_view):
+            if chosen[:2] != (scene.standardize, scene.view):
+                scene = replace(scene, projection=None)  # The PCA is fitted anew.
             self._session.document.edit(replace(scene, standardize=chosen[0], view=view, only_view=chosen[2]))

@@ -72,7 +72,7 @@ class Edits:
     def delete(self) -> None:
         if len(self._session.selection):
             self._document.edit(
-                self._scene.without_points(np.isin(np.arange(len(self._scene)), self._session.selection))
+                self._session.without_points(np.isin(np.arange(len(self._scene)), self._session.selection))
             )
 
     def rename_classes(self) -> None:

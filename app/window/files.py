@@ -21,7 +21,7 @@ from ssl_core.arrays import Mask
 from ssl_core.data.links import with_links
 from ssl_core.data.reading import SUFFIXES, is_scene_file
 from ssl_core.data.scene import Feature, Lesson, Scene, Setup
-from ssl_core.data.scene_file import load_lesson
+from ssl_core.data.scene_file import read_lesson
 from ssl_core.data.writing import write_points, write_results
 from ssl_core.text import InputError, Text
 
@@ -57,17 +57,18 @@ class Files:
     def open_file(self, path: Path) -> None:
         """The file is read first, so that one that cannot be opened costs the user nothing."""
         if is_scene_file(path):
-            origin, lesson = Origin.of(path), load_lesson(path)
+            origin, (lesson, notes) = Origin.of(path), read_lesson(path)
         elif (scene := self._imported(path)) is not None:
-            origin, lesson = None, Lesson((scene,))
+            origin, lesson, notes = None, Lesson((scene,)), []
         else:
             return
         if not self.may_drop_work():
             return
         if origin is not None and origin != (now := Origin.of(path)):  # The work may just have been saved there.
-            origin, lesson = now, load_lesson(path)
+            origin, (lesson, notes) = now, read_lesson(path)
         self._document.open(lesson, path.stem, origin)
         self._preferences.add_recent(path)
+        self.mention(notes)
         self.offer_crash_copy()
 
     def offer_crash_copy(self) -> None:
@@ -83,6 +84,9 @@ class Files:
             orphan.discard()
         else:
             orphan.leave()
+
+    def mention(self, notes: list[Text]) -> None:
+        self._window.statusBar().showMessage(" ".join(map(say, notes)), _NOTICE_MS)
 
     def remember_rows(self, scene: Scene, kept: Mask) -> None:
         """A file of links numbers the table's rows. Every edit of the scene shares its features, which identify it."""
@@ -123,7 +127,7 @@ class Files:
             if not any(guide and "links" in guide.inputs for guide in guides):
                 scene = scene.with_setup(Setup("constrained-kmeans"), self._session.active)
             self._document.edit(scene)
-            self._window.statusBar().showMessage(" ".join(map(say, notes)), _NOTICE_MS)
+            self.mention(notes)
 
     def save(self) -> bool:
         return self._save_to(self._document.path or self._choose_name())
@@ -172,8 +176,6 @@ class Files:
         assert session.shown is not None
         options = Options(look=replace(self._canvas.look, steady=False), bounds=self._canvas.bounds)
         options = options.in_lesson(lesson, session.scene)
-        if session.questions_are_stale:
-            options = replace(options, questions=())
         film = Film(session.scene, session.shown.playable, options)
         dialog = ExportDialog(self._window, film, self._suggested(suffix), step=session.player.index)
         if prompts.run_dialog(dialog) and dialog.saved is not None:

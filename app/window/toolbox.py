@@ -105,7 +105,10 @@ class Toolbox(QObject):
         if not (tool.is_ignored and self._session.is_ready):
             return tool.hint
         if isinstance(tool, tools.Label):
-            return Text("This algorithm ignores labels; Seeded k-means and the others use them. {hint}", hint=tool.hint)
+            return Text(
+                "This algorithm ignores labels; Constrained Seed k-means and the others use them. {hint}",
+                hint=tool.hint,
+            )
         guides = [algorithm.guide for algorithm in catalog.algorithms().values()]
         takers = [Text(guide.title) for guide in guides if tool.scene_input in guide.inputs]
         return Text("Used only by: {algorithms}. {hint}", algorithms=takers, hint=tool.hint)

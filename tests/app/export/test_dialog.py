@@ -38,7 +38,9 @@ def save(qtbot, monkeypatch):
 
     def clicked(dialog, name=None):
         monkeypatch.setattr(
-            QFileDialog, "getSaveFileName", lambda _, __, start, *more, **options: (str(start if name is None else name), "")
+            QFileDialog,
+            "getSaveFileName",
+            lambda _, __, start, *more, **options: (str(start if name is None else name), ""),
         )
         qtbot.mouseClick(dialog.save_button, LEFT)
 

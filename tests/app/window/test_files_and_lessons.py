@@ -81,7 +81,7 @@ def test_a_dropped_csv_opens_and_its_points_and_results_save(user, tmp_path):
             QApplication.sendEvent(user.window, event)
     user.wait(lambda: len(user.scene) == 4)
     assert user.document.path is None
-    user.choose(user.panels.setup.algorithm, "Seeded k-means")
+    user.choose(user.panels.setup.algorithm, "Constrained Seed k-means")
     with user.answering(user.naming(tmp_path / "results.csv")):
         user.menu("Export the results as CSV…")
     with user.answering(user.naming(tmp_path / "again.csv")):
@@ -152,7 +152,7 @@ def test_a_lesson_is_written_in_the_app_and_its_question_pauses_playback(user, t
         user.press("Ctrl+S")
     lesson = load_lesson(tmp_path / "lesson.json")
     assert lesson.title == "Swaps" and len(lesson.scenes) == 2
-    assert lesson.scenes[0].questions == (Question(2, "Which pair?", "That one."),)
+    assert [(q.step, q.prompt, q.answer) for q in lesson.scenes[0].questions] == [(2, "Which pair?", "That one.")]
 
 
 def test_a_question_on_the_last_step_gets_a_click_for_its_answer(user):
@@ -168,7 +168,7 @@ def test_other_data_keeps_the_lecturers_words(user):
     user.menu("Two moons")
     user.wait_for_run()
     assert (user.scene.title, user.scene.notes, len(user.scene)) == ("Mine", "Notes", 200)
-    assert "before the scene was changed" in heading_of(user.session).words
+    assert [question.prompt for question in user.scene.questions] == ["Where?"]
 
 
 def test_a_scene_can_open_with_its_truth_shown(user):
@@ -179,13 +179,23 @@ def test_a_scene_can_open_with_its_truth_shown(user):
     assert not user.canvas.look.truth
 
 
-def test_a_question_admits_that_the_scene_has_changed(user):
-    user.open(replace(EXAMPLE, questions=(Question(0, "Where?"),)))
-    user.press("P")
-    user.click((1, 0.5))
-    user.wait_for_run()
-    user.press("Home")
-    assert heading_of(user.session).words == "(Written before the scene was changed.) Where?"
+def test_the_viewers_switch_does_not_give_the_next_scene_away(user):
+    user.open(SHORT)
+    user.press("T", "P")
+    user.click((1, 2))
+    assert user.canvas.look.truth
+    user.open(Lesson((SHORT, SHORT)))
+    assert not user.canvas.look.truth and not user.window.commands["truth"].isChecked()
+    user.press("T", "Ctrl+PgDown")
+    assert not user.canvas.look.truth
+
+
+def test_opening_a_file_names_its_unknown_keys(user, tmp_path):
+    path = tmp_path / "misspelt.json"
+    path.write_text('{"format": "sslviz-scene", "version": 1, "points": [[1, 2]], "lables": [0]}')
+    with user.answering(user.naming(path)):
+        user.press("Ctrl+O")
+    assert "lables" in user.window.statusBar().currentMessage()
 
 
 def test_a_clicker_steps_through_the_scenes_in_presenter_mode(user):
