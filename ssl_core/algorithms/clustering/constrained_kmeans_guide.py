@@ -17,6 +17,7 @@ GUIDE = Guide(
     fails="Points are placed in order, so an early choice can drag its partners far away, or lead to a dead end.",
     limits="Up to 100 clusters and 100,000 links. The search out of a dead end takes back at most 30,000 choices.",
     citation="Wagstaff, Cardie, Rogers and Schrödl 2001; figure 13.7",
+    baseline="nearest class mean",
     example=Example("watermelon"),
     pseudocode=(
         "choose k points as the first means",

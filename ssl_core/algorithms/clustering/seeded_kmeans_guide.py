@@ -12,6 +12,7 @@ GUIDE = Guide(
     fails="A class that is curved, stretched or in several pieces is cut by straight borders.",
     limits="No limit of its own: time and memory grow in step with the points.",
     citation="Basu, Banerjee and Mooney 2002, as Constrained-KMeans; figure 13.9",
+    baseline="nearest class mean",
     example=Example("watermelon"),
     pseudocode=(
         "for each cluster",

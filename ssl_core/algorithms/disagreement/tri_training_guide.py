@@ -14,6 +14,7 @@ GUIDE = Guide(
     fails="With very few labels the three start alike, and two that are wrong together outvote the one that is right.",
     limits=LIMITS,
     citation="Zhou and Li 2005b; section 13.5",
+    baseline="the base learner",
     example=Example("gaussians", {"noise": 1.0, "labeled": 4, "seed": 5}),
     pseudocode=(
         "train h~1~, h~2~, h~3~ on bootstrap samples",

@@ -50,6 +50,7 @@ class GaussianMixtureEM(GaussianEM):
         fails="When a class is curved or in several pieces, the unlabeled points pull the model away from the labels.",
         limits=GAUSSIAN_LIMITS,
         citation="Dempster, Laird and Rubin 1977; equations 13.5 to 13.8",
+        baseline="one Gaussian per class",
         example=Example("gaussians"),
         pseudocode=(
             "fit Gaussians to the labels and a prior",

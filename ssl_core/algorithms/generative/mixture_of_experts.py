@@ -77,6 +77,7 @@ class MixtureOfExperts(GaussianEM):
         fails="A cluster that holds no label can only guess its class, and EM can settle on a poor arrangement.",
         limits=GAUSSIAN_LIMITS,
         citation="Miller and Uyar 1997; exercise 13.3",
+        baseline="the same mixture",
         example=Example("stripes"),
         pseudocode=(
             "start Gaussians from labels and a prior",

@@ -93,6 +93,7 @@ class NaiveBayesEM(EMClassifier):
         "With only two features, many histograms fit equally well, and the classes can drift.",
         limits="Up to 50 million values (points × features).",
         citation="Nigam, McCallum, Thrun and Mitchell 2000; exercise 13.2",
+        baseline="naive Bayes",
         example=Example("two-views", {"points": 200}),
         pseudocode=(
             "cut each numeric feature into bins",
