@@ -11,6 +11,8 @@ from ssl_core.text import InputError, Text
 _MOST_ENCODED_CELLS = 400_000_000
 _SQUARABLE = 1e-140, 1e140
 """Outside this range, sums of squares underflow or overflow."""
+_LEAST_EXTENT = 1e-160
+"""Below this, every squared distance is 0, and an algorithm would see all points in one place."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -153,6 +155,15 @@ def plane_of(scene: Scene) -> Plane:
 
 
 def space_of(scene: Scene, one_hot: bool) -> Space:
+    space = _model_space(scene, one_hot)
+    if len(scene) and 0 < np.ptp(space.X, axis=0).max() < _LEAST_EXTENT:
+        raise InputError(
+            "The points lie too close together for their distances to be squared. Standardize or rescale the features."
+        )
+    return space
+
+
+def _model_space(scene: Scene, one_hot: bool) -> Space:
     columns = _shown_columns(scene)
     if columns is None:
         encoded, numeric, _ = encode(scene.points, scene.features, one_hot=True)
