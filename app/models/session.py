@@ -99,10 +99,6 @@ class Session(QObject):
         return max((len(run.log) for run in self._wanted.playable), default=0) if self._wanted else 0
 
     @property
-    def questions_are_stale(self) -> bool:
-        return bool(self.scene.questions) and not self.scene.fitting_questions
-
-    @property
     def setup(self) -> Setup:
         return self.scene.setups[self.active]
 

@@ -56,7 +56,7 @@ def setup_title(setup: Setup, setups: Sequence[Setup]) -> Text:
     algorithm = catalog.algorithm(setup.algorithm)
     title = Text(algorithm.guide.title)
     if setup.supervised:
-        return Text("Labels only ({title})", title=title)
+        return Text("Labels only ({title})", title=Text(algorithm.guide.baseline or algorithm.guide.title))
     defaults = algorithm().get_params(deep=False)
     twins = [defaults | dict(o.params) for o in setups if o.algorithm == setup.algorithm and not o.supervised]
     differences = []

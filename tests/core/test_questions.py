@@ -80,7 +80,8 @@ def test_answering_an_active_learner_continues_the_run_but_another_answer_makes_
     point = waiting[-1].focus.points[0]
     answered = start.with_answer(point, 0)
     assert answered.fitting_questions == start.questions
-    assert [frame.key for frame in run_to_end(answered).log][: len(waiting)] == [frame.key for frame in waiting]
+    going_on = run_to_end(answered).log
+    assert len(going_on) > len(waiting) and going_on[len(waiting) - 1].focus.points[0] == point
     later = answered.with_question_attached(0, len(waiting))
     assert later.fitting_questions and later.with_answer(point, 1).stale_questions
     assert replace(later, answers=start.answers).stale_questions

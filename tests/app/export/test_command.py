@@ -11,7 +11,7 @@ from app.cli.main import main
 from app.models.lessons import lesson_files
 from ssl_core import TSVM
 from ssl_core.data.builtin import builtin
-from ssl_core.data.scene import Lesson, Question
+from ssl_core.data.scene import Lesson, Question, Setup
 from ssl_core.data.scene_file import load_lesson, save_lesson
 
 
@@ -49,7 +49,9 @@ def test_a_lesson_asks_in_the_chosen_language_but_only_about_its_own_run(tmp_pat
     ],
 )
 def test_an_option_that_makes_another_run_leaves_the_questions_out_and_says_so(change, fits, tmp_path, capsys):
-    scene = replace(builtin("moons", points=30), title="Title", questions=(Question(0, "Which?"),))
+    scene = replace(
+        builtin("moons", points=30), setups=(Setup("tsvm"),), title="Title", questions=(Question(0, "Which?"),)
+    )
     save_lesson(Lesson((scene,)), tmp_path / "a.json")
     more = change.format(default=TSVM().swaps_per_step).split()
     assert main(["export", str(tmp_path / "a.json"), "--steps", "1", "-o", str(tmp_path / "a.pptx"), *more]) == 0
