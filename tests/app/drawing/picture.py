@@ -48,9 +48,9 @@ def run_showing(scene, lines=(), **marks):
 class Picture:
     """A scene with the last step of each run. `window` is the middle and the size of what must be in view."""
 
-    def __init__(self, scene, *runs, window=None, ghost=None, message=None, plane=None, **look):
+    def __init__(self, scene, *runs, window=None, ghost=None, message=None, plane=None, before=None, blend=1, **look):
         plane, title, question = plane or plane_of(scene), look.pop("title", None), look.pop("question", None)
-        shots = [Shot(scene, plane, run, run.log[-1], ghost=ghost, message=message) for run in runs]
+        shots = [Shot(scene, plane, run, run.log[-1], before, blend, ghost=ghost, message=message) for run in runs]
         bounds = Bounds(*window) if window else Bounds.around(plane.positions)
         heading = Heading(question or title, urgent=bool(question)) if question or title else None
         stage = Stage(shots or [Shot(scene, plane)], bounds, replace(BARE, **look), heading)

@@ -102,13 +102,18 @@ def test_a_boundary_slides_between_steps(field_at, blend):
 
 
 @pytest.mark.parametrize("algorithm", catalog.algorithms())
-def test_each_kind_of_step_draws_and_motion_ends_on_the_step(algorithm):
+def test_each_kind_of_step_shows_its_labels_at_the_end_of_its_motion(algorithm):
     i18n.set_language("zh")
-    film = example_film(algorithm, size=(480, 270), look=Look(DARK, truth=True, pseudocode=True))
+    film = example_film(algorithm, look=Look(DARK, pseudocode=True))
+    (run,) = film.runs
     for index in set(first_of_each_kind(film)) - {0}:
-        still = rgb_of(film.image(index))
-        assert difference(rgb_of(film.image(index, index - 1, 0.999)), still) < 1.5
-        assert where_color(still, DARK.highlight).any() == bool(film.runs[0].log[index].lines)
+        frame, (rgb, (view,)) = run.log[index], painted(film.stage(index, index - 1, 0.999))
+        sure = (frame.labels < 0) | (frame.confidence > 0.95) | (run.log.given >= 0)
+        colors = np.array([QColor(DARK.class_color(label)).getRgb()[:3] for label in frame.labels])
+        columns, rows = view.to_pixels(film.scene.points).astype(int).T
+        found = np.abs(rgb[rows, columns] - colors).max(axis=1) < 30
+        assert found[sure].mean() > 0.6, frame.key  # Other marks cover some points.
+        assert where_color(rgb, DARK.highlight).any() == bool(frame.lines)
 
 
 @pytest.mark.parametrize("algorithm", catalog.algorithms())

@@ -190,3 +190,17 @@ def test_a_dropped_point_is_voted_on(user):
     user.wait_for_run()
     new = user.session.frame.new_points
     assert list(new.labels) == [0] and len(new.voters) > 1
+
+
+@pytest.mark.parametrize(("tool", "pair", "together"), [("must_link", (1, 3), True), ("cannot_link", (0, 1), False)])
+def test_drawing_a_link_reruns_and_the_clusters_obey_it(user, tool, pair, together):
+    def are_together():
+        user.wait_for_run()
+        clusters = user.session.run.final_labels()
+        return clusters[pair[0]] == clusters[pair[1]]
+
+    user.open(replace(square("constrained-kmeans"), first_means=(0, 3)))
+    assert are_together() != together
+    user.tool(tool)
+    user.click_point(*pair)
+    assert are_together() == together
