@@ -132,7 +132,7 @@ GUIDE = Guide(
             "result",
             (22,),
             "After {round} {round:round|rounds} the two disagree on {disputed} {disputed:point|points} "
-            "({at_first} at first). The figure ends here; we multiply their confidences to label the points.",
+            "({at_first} at first). Figure 13.6 ends here; we multiply their confidences to label the points.",
             Level.ROUND,
             notable=True,
             formula=r"h(c\mid x)\propto h_1(c\mid x)\,h_2(c\mid x)",

@@ -67,7 +67,7 @@ def shared_steps(
         "converged": StepKind(
             "result",
             end,
-            "LL, less the prior's penalty of {penalty}, has settled at {ll:,.1f} after {round} {round:round|rounds}. "
+            "LL has settled at {ll:,.1f} after {round} {round:round|rounds}, with the prior's penalty of {penalty}. "
             "{moved} {moved:point has|points have} a different class than after E step 1.",
             Level.ROUND,
             notable=True,
