@@ -3,18 +3,32 @@
 import signal
 import socket
 import sys
+import time
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from types import FrameType
 
+_GRACE_SECONDS = 2
+"""A logout or `timeout` asks twice at once, and the second request must not cut the tidying up short."""
+
+
+def _die_of(number: int) -> None:
+    signal.signal(number, signal.SIG_DFL)
+    signal.raise_signal(number)
+
 
 @contextmanager
 def _handling(react: Callable[[int], object]) -> Iterator[None]:
-    """The same request made again ends the process at once."""
+    """React to the first request. Another after the time of grace ends the process at once."""
+    first_at: float | None = None
 
     def handle(number: int, frame: FrameType | None) -> None:
-        signal.signal(number, signal.SIG_DFL)
-        react(number)
+        nonlocal first_at
+        if first_at is None:
+            first_at = time.monotonic()
+            react(number)
+        elif time.monotonic() - first_at > _GRACE_SECONDS:
+            _die_of(number)
 
     requests = [signal.SIGINT, signal.SIGTERM]
     if sys.platform != "win32" and signal.getsignal(signal.SIGHUP) != signal.SIG_IGN:  # As nohup leaves it.
@@ -48,8 +62,7 @@ def stopping_between_events(tidy_up: Callable[[], object]) -> Iterator[None]:
         try:
             tidy_up()
         finally:
-            signal.signal(number, signal.SIG_DFL)
-            signal.raise_signal(number)
+            _die_of(number)
 
     listening, ringing = socket.socketpair()
     with listening, ringing, _handling(lambda number: None):

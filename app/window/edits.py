@@ -11,6 +11,7 @@ from app.dialogs.generate_dialog import GenerateDialog
 from app.dialogs.lesson_dialog import LessonDialog
 from app.dialogs.prompts import run_dialog
 from app.i18n import tr
+from app.models import comparing
 from app.models.session import Session
 from ssl_core.data.builtin import builtin
 from ssl_core.data.scene import Scene
@@ -31,7 +32,7 @@ class Edits:
     def load_dataset(self, name: str) -> None:
         """The algorithm stays, but for the book's watermelons, which come with their own."""
         self._dataset, scene = name, builtin(name)
-        self._document.edit(scene if name == "watermelon" else replace(scene, setups=self._scene.setups), True, name)
+        self._document.edit(scene if name == "watermelon" else comparing.with_setups_of(self._scene, scene), True, name)
         self.mention_undo()
 
     def mention_undo(self) -> None:

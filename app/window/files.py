@@ -13,6 +13,7 @@ from app.dialogs.gallery_dialog import GalleryDialog
 from app.dialogs.import_dialog import ImportDialog
 from app.export.film import Film, Options
 from app.i18n import say, tr
+from app.models import comparing
 from app.models.origin import Origin
 from app.models.recovery import Recovery
 from app.models.session import Session
@@ -186,7 +187,7 @@ class Files:
         if not prompts.run_dialog(dialog):
             return None
         self.remember_rows(dialog.scene, dialog.kept)
-        return dialog.scene
+        return comparing.with_setups_of(dialog.scene, dialog.scene)
 
     def _with_links(self, path: Path) -> tuple[Scene, list[Text]]:
         scene = self._session.scene

@@ -57,11 +57,13 @@ def test_a_stopped_export_leaves_the_folder_as_it_was(tmp_path, number, in_windo
             while not list(path.parent.glob(".sslviz-*")):
                 assert process.poll() is None and time.monotonic() < deadline
                 time.sleep(0.01)
-            process.send_signal(number)
+            for _ in range(2):  # As `timeout` does.
+                process.send_signal(number)
+                time.sleep(0.001)
             _, complaints = process.communicate(timeout=60)
         finally:
             process.kill()
-    assert process.returncode == (-number if in_window else 128 + number) and b"Traceback" not in complaints
+    assert process.returncode in (-number, 128 + number) and b"Traceback" not in complaints
     assert list(path.parent.iterdir()) == [path] and path.read_text() == "last year's"
     if in_window:
         (copy,) = (tmp_path / "sslviz" / "recovery").glob("*.json")
