@@ -263,7 +263,8 @@ class ImportDialog(QDialog):
             return
         scene = replace(imported.scene, standardize=self.standardize.isChecked())
         self._offer_hiding(scene)
-        notes = [*imported.notes, *filter(None, [importing.scale_hint(scene)])]
+        doubts = importing.class_doubts(self._table, self._roles)
+        notes = [*doubts, *imported.notes, *filter(None, [importing.scale_hint(scene)])]
         n_classes = len(scene.classes) if (scene.labels >= 0).any() else 0
         if self.keep.isEnabled():
             scene = scene.with_labels_kept(self.keep.value())

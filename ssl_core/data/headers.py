@@ -6,15 +6,17 @@ from collections import Counter
 from ssl_core.data.roles import is_class_name
 from ssl_core.data.table import Role, Row, is_missing, looks_numeric, tidy, to_number, unescaped
 
-_ORANGE_TYPES = {"c": Role.FEATURE, "continuous": Role.FEATURE, "d": Role.CATEGORY, "discrete": Role.CATEGORY}
+_ORANGE_TYPES = dict.fromkeys(("c", "continuous", "n", "numeric"), Role.FEATURE)
+_ORANGE_TYPES |= dict.fromkeys(("d", "discrete", "categorical"), Role.CATEGORY)
 _ORANGE_TYPES |= dict.fromkeys(("s", "string", "text", "t", "time"), Role.IGNORED)
 _ORANGE_FLAGS = dict.fromkeys(("c", "class"), Role.CLASS)
 _ORANGE_FLAGS |= dict.fromkeys(("m", "meta", "i", "ignore", "w", "weight"), Role.IGNORED)
-_ORANGE_PREFIX = re.compile(r"([cmi]?)([CDST]?)#(.+)")
+_ORANGE_PREFIX = re.compile(r"([cmiw][CDNST]?|[CDNST][cmiw]?)#(.+)")
 
 
-def find_start(rows: list[list[str]], header: bool | None) -> tuple[int, bool]:
-    """The index of the table's first row, and whether that is a header."""
+def find_start(head: list[Row], header: bool | None) -> tuple[int, int]:
+    """The indices of the table's first row and of its first row of data. Between them lies the header."""
+    rows = [cells for _, cells in head]
     late = rows[min(len(rows) // 2, 20) :]
     width = Counter(len(cells) for cells in late).most_common(1)[0][0]
     columns = [[cells[c] for cells in late if c < len(cells)] for c in range(width)]
@@ -22,8 +24,6 @@ def find_start(rows: list[list[str]], header: bool | None) -> tuple[int, bool]:
     numeric = [c for c, column in enumerate(columns) if _mostly_numbers(column[:30])]
 
     def is_data(cells: list[str]) -> bool:
-        if not numeric:
-            return False
         present = [cells[c] for c in numeric if c < len(cells)]
         numbers, absent = sum(map(looks_numeric, present)), sum(map(is_missing, present))
         if 2 * len(present) <= len(numeric) or (not numbers and not any(present)):
@@ -36,7 +36,7 @@ def find_start(rows: list[list[str]], header: bool | None) -> tuple[int, bool]:
     first_data = next((i for i, cells in enumerate(rows) if is_data(cells) and is_wide(cells)), None)
     if first_data is None:
         start = next((i for i, cells in enumerate(rows) if sum(map(bool, cells)) >= used), 0)
-        return start, _names_words(rows[start], rows[start + 1 :]) if header is None else header
+        return start, start + (_names_words(rows[start], rows[start + 1 :]) if header is None else header)
     # A damaged first row is data, to be reported, and neither a header nor a title.
     while first_data and _is_damaged_data(rows[first_data - 1], rows[first_data:], numeric):
         first_data -= 1
@@ -44,13 +44,15 @@ def find_start(rows: list[list[str]], header: bool | None) -> tuple[int, bool]:
     above = [i for i in range(first_data) if is_wide(rows[i]) and _may_head(rows[i], widest)]
     is_header = _names_numbers(rows[first_data], rows[first_data + 1 :])
     if above and (not is_header or any(map(is_class_name, rows[above[-1]]))):
-        return max(above, key=lambda i: (*_header_rank(rows[i], widest), i)), header is not False
-    return first_data, is_header if header is None else header
+        # The header is the row with the most different names. Units or more names may follow it, but no figures.
+        start = max(above, key=lambda i: (min(len(set(rows[i]) - {""}), widest), -_n_figures(rows[i]), i))
+        end = next((i for i in range(start + 1, first_data) if _n_figures(rows[i])), first_data)
+        return start, start if header is False else end
+    return first_data, first_data + (is_header if header is None else header)
 
 
-def _header_rank(cells: list[str], widest: int) -> tuple[int, int]:
-    """More different names, and then fewer that begin with a figure, as damaged data do."""
-    return min(len(set(cells) - {""}), widest), -sum(bool(re.match(r"\W*\d", cell)) for cell in cells)
+def _n_figures(cells: list[str]) -> int:
+    return sum(bool(re.match(r"\W*\d", cell)) for cell in cells)
 
 
 def _mostly_numbers(words: list[str]) -> bool:
@@ -103,27 +105,25 @@ def _names_numbers(cells: list[str], below: list[list[str]]) -> bool:
     return fractional and (counted[0] == 0 or len(counted) > 2)
 
 
-def orange_roles(head: list[Row]) -> dict[int, Role]:
-    """Orange puts a row of types and a row of roles, which may be empty, under the names."""
-    rows = dict(head[:3])
-    types = [tidy(cell) for cell in rows.get(head[0][0] + 1, [])]
-    flags = [tidy(cell).split() for cell in rows.get(head[0][0] + 2, [])]
-    if not any(kind in _ORANGE_TYPES for kind in types):
-        return {}
-    if not all(kind in _ORANGE_TYPES or not kind or " " in kind for kind in types):
-        return {}
-    if not all(flag in _ORANGE_FLAGS or "=" in flag for cell in flags for flag in cell):
-        return {}
-    if all(len(kind) == 1 for kind in types) and len(flags) == len(types) and all(flags):
-        return {}  # Rows of single letters are data.
-    roles = {c: _ORANGE_TYPES.get(kind, Role.CATEGORY) for c, kind in enumerate(types) if kind}
-    return roles | {c: _ORANGE_FLAGS[flag] for c, cell in enumerate(flags) for flag in cell if flag in _ORANGE_FLAGS}
+def orange_roles(head: list[Row]) -> tuple[dict[int, Role], set[int]]:
+    """Orange puts a row of types and a row of roles under the names. Also gives the columns that list their values."""
+    types, flags = (dict(head).get(head[0][0] + below, []) for below in (1, 2))
+    listed = {c for c, kind in enumerate(types) if " " in kind}
+    kinds = {c: _ORANGE_TYPES.get(tidy(kind)) for c, kind in enumerate(types) if kind and c not in listed}
+    words = [(c, word) for c, cell in enumerate(flags) for word in tidy(cell).replace("\\ ", "_").split()]
+    roles = [(c, _ORANGE_FLAGS.get(word)) for c, word in words if "=" not in word]
+    stated = [*kinds.items(), *roles]
+    are_letters = all(len(cell) == 1 for cell in types + flags) and len(flags) == len(types)  # Such rows are data.
+    if not stated or are_letters or not all(role for _, role in stated):
+        return {}, set()
+    return dict.fromkeys(listed, Role.CATEGORY) | {c: role for c, role in stated if role}, listed
 
 
 def orange_prefixes(names: list[str]) -> tuple[list[str], dict[int, Role]]:
-    """Orange's one-row header, such as `cD#iris`."""
+    """Orange's one-row header, such as `cD#iris`: a small letter is a role, and a capital is a type."""
     plain, roles = [unescaped(name) for name in names], {}
     for c, name in enumerate(names):
-        if (match := _ORANGE_PREFIX.fullmatch(name)) and (match[1] or match[2]):
-            plain[c], roles[c] = match[3], _ORANGE_FLAGS.get(match[1]) or _ORANGE_TYPES[match[2].lower()]
+        if match := _ORANGE_PREFIX.fullmatch(name):
+            letter = max(match[1])
+            plain[c], roles[c] = match[2], _ORANGE_FLAGS.get(letter) or _ORANGE_TYPES[letter.lower()]
     return plain, roles

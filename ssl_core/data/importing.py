@@ -7,16 +7,15 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from ssl_core.arrays import Floats, Ints, Mask
-from ssl_core.data.roles import guess_class, is_useless, kind_of
+from ssl_core.data.roles import guess_class, is_useless, kind_of, rival_class
 from ssl_core.data.scene import MOST_CLASSES, MOST_FEATURES, Feature, Scene, Setup
-from ssl_core.data.table import Column, Role, Table, is_missing, tidy, to_number, unescaped
+from ssl_core.data.table import UNLABELED_WORDS, Column, Role, Table, is_missing, tidy, to_number, unescaped
 from ssl_core.text import InputError, Text
 
 NO_COLUMN = -1
 """As `label_column`: no column holds the class."""
 
-_UNLABELED_WORDS = ("unlabeled", "unlabelled", "未标记")
-_MAYBE_UNLABELED = ("none", "unknown", "missing", "未知", "无", "(1)", "1-")
+_MAYBE_UNLABELED = ("none", "unknown", "missing", "未知", "无", "(1)", "1-", "-1")
 _UNEVEN_SPREAD = 20
 _MOST_FOR_TSVM = 2_000
 _MOST_FOR_GRAPH = 20_000
@@ -115,6 +114,8 @@ def to_scene(table: Table, options: ImportOptions = GUESS) -> Imported:
             "{file} has more than {most} features. Keep fewer columns.", file=table.name, most=MOST_FEATURES
         )
     notes = [*table.notes, *_describe_roles(table, roles)]
+    if options.label_column is None:
+        notes += class_doubts(table, roles)
     kept = _good_rows(table, roles, options.drop_bad_rows, notes)
     features, values = zip(*(_feature(table.columns[c], roles[c], kept, notes) for c in used), strict=True)
     scene = Scene(points=np.column_stack(values), features=features)
@@ -122,6 +123,15 @@ def to_scene(table: Table, options: ImportOptions = GUESS) -> Imported:
         classes, labels = _classes(table, table.columns[roles.index(Role.CLASS)], kept, options.unlabeled, notes)
         scene = replace(scene, labels=labels, classes=classes or scene.classes)
     return Imported(scene.with_setup(Setup(_fitting_algorithm(scene))), notes, kept)
+
+
+def class_doubts(table: Table, roles: list[Role]) -> list[Text]:
+    rival = rival_class(table, roles.index(Role.CLASS)) if Role.CLASS in roles else None
+    return (
+        [Text("The class could as well be column '{name}'. If so, choose it (--label-column).", name=rival.name)]
+        if rival
+        else []
+    )
 
 
 def scale_hint(scene: Scene) -> Text | None:
@@ -158,23 +168,17 @@ def _describe_roles(table: Table, roles: list[Role]) -> list[Text]:
 def _good_rows(table: Table, roles: list[Role], drop: bool, notes: list[Text]) -> Mask:
     bad = bad_cells(table, roles)
     rows = np.flatnonzero(bad.any(axis=1))
-    if len(rows):
-        cells = [describe_cell(table, row, int(bad[row].argmax())) for row in rows[:3]]
+    cells = [describe_cell(table, row, int(bad[row].argmax())) for row in rows[:3]] + ["…"] * (len(rows) > 3)
+    worst = int(bad.sum(axis=0).argmax())
+    if len(rows) == len(table) or (len(rows) and not drop):
+        advice = Text("Mend the file, or drop such rows (--drop-bad-rows).")
+        if len(rows) == len(table) or bad[:, worst].mean() > 0.5:
+            advice = Text("Mend the file, or leave out column '{name}' (--features).", name=table.columns[worst].name)
+        problem = Text("{n} {n:row|rows} of {file} {n:lacks|lack} a number", n=len(rows), file=table.name)
         if len(rows) == len(table):
-            raise InputError(
-                "Every row of {file} lacks a number: {cells}. Mend the cells, or leave the column out (--features).",
-                file=table.name,
-                cells=cells[:1],
-            )
-        if not drop:
-            raise InputError(
-                "{n} {n:row|rows} of {file} {n:lacks|lack} a number: {cells}. "
-                "Mend the file, or drop such rows (--drop-bad-rows).",
-                n=len(rows),
-                file=table.name,
-                cells=cells + ["…"] * (len(rows) > 3),
-            )
-        dropped = [str(number) for number in table.rows[rows[:9]]]
+            problem = Text("Every row of {file} lacks a number", file=table.name)
+        raise InputError("{problem}: {cells}. {advice}", problem=problem, cells=cells, advice=advice)
+    if dropped := [str(number) for number in table.rows[rows[:9]]]:
         notes.append(
             Text("Dropped {n} {n:row|rows} that lacked a number: {n:row|rows} {rows}.", n=len(rows), rows=dropped)
         )
@@ -185,11 +189,15 @@ def _feature(column: Column, role: Role, kept: Mask, notes: list[Text]) -> tuple
     if role is Role.FEATURE:
         return Feature(column.name), column.numbers[kept]
     words, codes = column.distinct
-    names = ["?" if is_missing(word) else _plain_name(word) for word in words]
+    names = ["?" if _is_absent(word, column) else _plain_name(word) for word in words]
     if "?" in names:
         notes.append(Text("In '{name}', a missing value is a category of its own.", name=column.name))
-    categories, codes = _numbered(list(names), codes[kept], column.name, notes)
+    categories, codes = _numbered(list(names), codes[kept], column, notes)
     return Feature(column.name, categories), codes.astype(float)
+
+
+def _is_absent(word: str, column: Column) -> bool:
+    return word in ("", "?", "<null>") if column.listed else is_missing(word)
 
 
 def _plain_name(word: str) -> str:
@@ -201,24 +209,28 @@ def _plain_name(word: str) -> str:
     return unescaped(word)
 
 
-def _numbered(names: list[str | None], codes: Ints, column: str, notes: list[Text]) -> tuple[tuple[str, ...], Ints]:
+def _numbered(names: list[str | None], codes: Ints, column: Column, notes: list[Text]) -> tuple[tuple[str, ...], Ints]:
     """The sorted names and each row's index, -1 for None. Spellings of one name take the most common of them."""
     counts = Counter[str]()
     for name, count in zip(names, np.bincount(codes, minlength=len(names)).tolist(), strict=True):
         if name is not None and count:
             counts[name] += count
     usual: dict[str, str] = {}
-    spelled = {name: usual.setdefault(_identity(name), name) for name, _ in counts.most_common()}
+    spelled = {
+        name: usual.setdefault(name if column.listed else _identity(name), name) for name, _ in counts.most_common()
+    }
     if merged := [f"{name} → {common}" for name, common in spelled.items() if name != common]:
-        notes.append(Text("In '{name}', read as the same: {pairs}.", name=column, pairs=merged))
+        notes.append(Text("In '{name}', read as the same: {pairs}.", name=column.name, pairs=merged))
     ordered = sorted(usual.values(), key=_natural_order)
     place = {name: index for index, name in enumerate(ordered)}
     return tuple(ordered), np.array([place[spelled[name]] if name in spelled else -1 for name in names])[codes]
 
 
 def _identity(name: str) -> str:
-    """Case and a final period do not tell words apart, but case does tell letters apart."""
-    return name if len(name) == 1 else re.sub(r"^\+(?=\d+$)|(?<=\w)[.。]$", "", " ".join(tidy(name).split()))
+    """Cat, cat, CAT and "cat." are one name. Case does tell a from A, and hid from hId."""
+    if len(name) == 1 or name not in (name.lower(), name.upper(), name.capitalize(), name.title()):
+        return name
+    return re.sub(r"^\+(?=\d+$)|(?<=\w)[.。]$", "", " ".join(tidy(name).split()))
 
 
 def _natural_order(name: str) -> tuple[int, float, str]:
@@ -229,10 +241,12 @@ def _marker(word: str) -> str:
     return word if word.startswith("'") else _identity(tidy(_plain_name(word)))
 
 
-def _guess_markers(words: list[str], libsvm: bool) -> set[str]:
-    # A dash alone may be the class of "+" and "-".
-    signs = {"-"} if "+" in words else set()
-    if blanks := {_marker(word) for word in words if is_missing(word) or tidy(word) in _UNLABELED_WORDS} - signs:
+def _guess_markers(column: Column, libsvm: bool) -> set[str]:
+    words = column.distinct[0]
+    blanks = {_marker(word) for word in words if _is_absent(word, column) or tidy(word) in UNLABELED_WORDS}
+    if "+" in words:  # A dash is then the other class.
+        blanks.discard("-")
+    if blanks or column.listed:
         return blanks
     values = {_marker(word) for word in words}
     if libsvm and values == {"-1", "0", "1"}:
@@ -244,9 +258,9 @@ def _classes(
     table: Table, column: Column, kept: Mask, given: tuple[str, ...] | None, notes: list[Text]
 ) -> tuple[tuple[str, ...], Ints]:
     words, codes = column.distinct
-    markers = _guess_markers(words, table.libsvm) if given is None else {"", *map(_marker, given)}
+    markers = _guess_markers(column, table.libsvm) if given is None else {"", "?" * column.listed, *map(_marker, given)}
     names = [None if _marker(word) in markers else _plain_name(word) for word in words]
-    classes, labels = _numbered(names, codes[kept], column.name, notes)
+    classes, labels = _numbered(names, codes[kept], column, notes)
     if len(classes) > MOST_CLASSES:
         raise InputError(
             "The column '{name}' has {n} different values, and at most {most} classes are allowed. "
@@ -262,10 +276,13 @@ def _classes(
         )
     elif given and any(given):
         notes.append(Text("No row has the unlabeled marker {markers}.", markers=list(given)))
-    if given is None and (doubtful := [name for name in classes if tidy(name) in _MAYBE_UNLABELED]):
+    doubtful = [name for name in classes if tidy(name) in _MAYBE_UNLABELED and {*classes} - {"-1", "1", "+1"}]
+    if given is None and doubtful:
         notes.append(
             Text("'{name}' is taken as a class. If it means no label, say so (--unlabeled).", name=doubtful[0])
         )
+    if given is None and found and markers & {"-1", "0"}:
+        notes.append(Text("If {name} is a class, give ? as the unlabeled marker (--unlabeled).", name=min(markers)))
     return classes, labels
 
 

@@ -2,8 +2,8 @@
 
 import re
 from collections import Counter
-from collections.abc import Iterable, Sequence
-from itertools import islice
+from collections.abc import Iterable, Iterator
+from itertools import chain, islice
 
 import numpy as np
 
@@ -26,32 +26,31 @@ def table_from_rows(
         raise InputError("{file} is empty.", file=name)
     check_size(name, 0, max(len(cells) for _, cells in head))
     notes: list[Text] = []
-    if declared := orange_roles(head):
-        start, names, body = 0, head[0][1], [row for row in head if row[0] > head[0][0] + 2]
-    else:
-        start, has_header = find_start([cells for _, cells in head], header)
-        names, body = head[start][1] if has_header else [], head[start + has_header :]
-        if not has_header:
-            notes.append(Text("There is no header: the data begin in row {row}.", row=str(head[start][0])))
-        elif any(map(looks_numeric, names)):
-            notes.append(Text("Row {row} is taken as the header, though it holds numbers.", row=str(head[start][0])))
-    if start:
-        notes.append(Text("Skipped above the table: {n:row|rows} {rows}.", n=start, rows=_numbers(head[:start])))
+    declared, listed = orange_roles(head)
+    start, end = (0, sum(row < head[0][0] + 3 for row, _ in head)) if declared else find_start(head, header)
+    names, body = head[start][1] if end > start else [], head[end:]
+    if not names:
+        notes.append(Text("There is no header: the data begin in row {row}.", row=str(head[start][0])))
+    elif any(map(looks_numeric, names)):
+        notes.append(Text("Row {row} is taken as the header, though it holds numbers.", row=str(head[start][0])))
+    if skipped := [str(row) for row, _ in head[:start] + head[start + 1 : end] if not declared]:
+        notes.append(Text("Skipped above the table: {n:row|rows} {rows}.", n=len(skipped), rows=skipped))
     if not body:
         raise InputError("{file} has a header but no rows.", file=name)
     names = _with_row_names(names, body)
-    numbers, cells = _gather(name, body, filled)
+    numbers, cells = _gather(name, chain(body, filled), len(names))
     numbers, cells = _without_asides(numbers, cells, names, notes)
     _check_widths(name, numbers, cells, len(names))
     names = names + [""] * (cells.shape[1] - len(names))
-    if not declared:
-        names, declared = orange_prefixes(names)
-    kept = [c for c in range(len(names)) if names[c] or (c < cells.shape[1] and (cells[:, c] != "").any())]
-    words = [cells[:, c] if c < cells.shape[1] else np.full(len(cells), "", WORDS) for c in kept]
+    if declared:
+        cells[(cells == "~") | (cells == ".")] = "?"  # Orange's other marks for a missing value.
+    names, prefixed = orange_prefixes(names)
+    kept = [c for c in range(len(names)) if names[c] or (cells[:, c] != "").any()]
+    words = [cells[:, c] for c in kept]
     titles = _unique([names[c] or str(place + 1) for place, c in enumerate(kept)])
     marks = [decimal] * len(kept) if decimal else _decimal_marks(name, titles, words, numbers, semicolons)
     columns = (
-        Column(title, column, mark, declared.get(c), named=bool(names[c]))
+        Column(title, column, mark, (declared or prefixed).get(c), named=bool(names[c]), listed=c in listed)
         for c, title, column, mark in zip(kept, titles, words, marks, strict=True)
     )
     return Table(name, tuple(columns), numbers, tuple(notes))
@@ -64,10 +63,6 @@ def _trimmed(raw: list[str]) -> list[str]:
     return cells
 
 
-def _numbers(rows: Sequence[Row]) -> list[str]:
-    return [str(number) for number, _ in rows]
-
-
 def _with_row_names(names: list[str], body: list[Row]) -> list[str]:
     """R writes no name above its row names."""
     firsts = {cells[0] for _, cells in body}
@@ -76,16 +71,15 @@ def _with_row_names(names: list[str], body: list[Row]) -> list[str]:
     return names
 
 
-def _gather(name: str, head: list[Row], rest: Iterable[Row]) -> tuple[Ints, np.ndarray]:
+def _gather(name: str, rows: Iterator[Row], width: int) -> tuple[Ints, np.ndarray]:
     """Rows become compact arrays a block at a time, and too many are refused before the rest is read."""
     numbers: list[int] = []
-    blocks, block, width = [], head, 0
-    while block:
+    blocks = []
+    while block := list(islice(rows, _HEAD)):
         numbers += [number for number, _ in block]
         width = max(width, *(len(cells) for _, cells in block))
         check_size(name, len(numbers), width)
         blocks.append(np.array([cells + [""] * (width - len(cells)) for _, cells in block], dtype=WORDS))
-        block = list(islice(rest, 1 + 100_000 // width))
     cells, start = np.empty((len(numbers), width), WORDS), 0
     while blocks:
         part = blocks.pop(0)
@@ -96,18 +90,15 @@ def _gather(name: str, head: list[Row], rest: Iterable[Row]) -> tuple[Ints, np.n
 
 def _without_asides(numbers: Ints, cells: np.ndarray, names: list[str], notes: list[Text]) -> tuple[Ints, np.ndarray]:
     """Leaves out comments, repeated headers, and totals or remarks under the table, and says so."""
-    filled = cells != ""
-    first, counts = cells[np.arange(len(cells)), filled.argmax(axis=1)], filled.sum(axis=1)
-    aside = np.strings.startswith(first, "#") & (counts == 1) & filled[:, 0]
-    if aside.all():
-        aside[:] = False
+    counts = (cells != "").sum(axis=1)
+    aside = np.strings.startswith(cells[:, 0], "#") & (counts == 1)
     aside[0] |= bool(names) and not "".join(cells[0].tolist()).strip("-–:")  # A rule, or dashes for units.
     if len(names) == cells.shape[1] > 1:
-        again = np.flatnonzero(cells[:, -1] == names[-1])
-        aside[again[(cells[again] == np.array(names, dtype=WORDS)).all(axis=1)]] = True
+        aside |= (cells == np.array(names, dtype=WORDS)).all(axis=1)
     for row in range(len(cells) - 1, max(len(cells) - 10, 0), -1):
-        is_remark = counts[row] == 1 < np.median(counts) and not looks_numeric(first[row])
-        is_summary = _SUMMARY.fullmatch(tidy(first[row])) and (first == first[row]).sum() == 1
+        column = cells[:, (cells[row] != "").argmax()]
+        is_remark = counts[row] == 1 < np.median(counts) and not looks_numeric(column[row])
+        is_summary = _SUMMARY.fullmatch(tidy(column[row])) and (column == column[row]).sum() == 1
         if not (aside[row] or is_remark or is_summary):
             break
         aside[row] = True
@@ -115,7 +106,7 @@ def _without_asides(numbers: Ints, cells: np.ndarray, names: list[str], notes: l
         return numbers, cells
     skipped = [str(number) for number in numbers[aside]]
     notes.append(Text("Skipped as a remark, total or header: {n:row|rows} {rows}.", n=len(skipped), rows=skipped))
-    return numbers[~aside], cells[~aside]
+    return numbers[~aside], cells.compress(~aside, axis=0)
 
 
 def _check_widths(name: str, numbers: Ints, cells: np.ndarray, n_names: int) -> None:
@@ -168,6 +159,6 @@ def _decimal_marks(file: str, names: list[str], columns: list[np.ndarray], rows:
 def _evident_mark(column: np.ndarray) -> str | None:
     votes = {}
     for mark, other in (".,", ",."):
-        words = column[np.flatnonzero(np.strings.find(column, mark) >= 0)[:50]].tolist()
+        words = column[np.strings.find(column, mark) >= 0][:50].tolist()
         votes[mark] = sum(np.isnan(to_number(word, other)) and not np.isnan(to_number(word, mark)) for word in words)
     return max(votes, key=votes.__getitem__) if any(votes.values()) else None

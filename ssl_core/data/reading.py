@@ -3,19 +3,21 @@
 import csv
 import io
 import re
-from collections import Counter
+import zipfile
+import zlib
 from collections.abc import Iterator
 from dataclasses import replace
-from itertools import islice
+from itertools import islice, tee
 from pathlib import Path
 from statistics import median_low
 from typing import Any
 
 import numpy as np
 
+from ssl_core.data.arff import WEIGHTS_NOTE, table_from_arff
 from ssl_core.data.layout import table_from_rows
 from ssl_core.data.scene import MOST_POINTS
-from ssl_core.data.table import MOST_CELLS, WORDS, Column, Role, Row, Table, check_size, looks_numeric
+from ssl_core.data.table import Column, Role, Row, Table, check_size, looks_numeric
 from ssl_core.text import InputError, Text
 
 SUFFIXES = (".csv", ".tsv", ".txt", ".data", ".dat", ".tab", ".xlsx", ".xls", ".ods", ".arff", ".libsvm", ".svm")
@@ -27,11 +29,9 @@ _WORKBOOK_STARTS = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0")
 _DELIMITERS = "\t;,|，"
 _SPACES = " "
 _ARFF_START = re.compile(r"^\s*@relation\b", re.I | re.M)
-_ARFF_TYPE = re.compile(
-    r"""^[ \t]*@attribute\s+('[^']*'|"[^"]*"|[^\s{]+)\s*(\{.*\}|\w+).*$""",
-    re.I | re.M,
-)
-_LIBSVM_ROW = re.compile(r"[+-]?[\d.]+(\s+qid:\d+)?(\s+\d+:[^\s:]+)*")
+_LIBSVM_ROW = re.compile(r"[+-]?[\d.]+([eE][+-]?\d+)?(\s+\w+:[^\s:/]+)*")
+_OTHER_FORMATS = {"MATLAB": rb"MATLAB \d", "NumPy": rb"\x93NUMPY|PK.*\.npy", "HDF5": rb"\x89HDF", "gzip": rb"\x1f\x8b"}
+_FILLED_CELL = re.compile(rb'<c r="([A-Z]+)(\d+)"[^>/]*><[fiv]')
 
 
 def is_scene_file(path: Path) -> bool:
@@ -53,25 +53,27 @@ def read_table(
     sheet: str | None = None,
 ) -> Table:
     """Whatever is None is guessed. `decimal` is "." or ","."""
-    _check_bytes(path, path.stat().st_size, _MOST_TEXT_MB)
     with path.open("rb") as file:  # Once, for it may be a pipe.
-        data = file.read() if path.is_file() else file.read(_MOST_TEXT_MB * 1_000_000 + 1)
+        data = file.read(_MOST_TEXT_MB * 1_000_000 + 1)
+    for kind, start in _OTHER_FORMATS.items():
+        if re.match(start, data[:100], re.S):
+            raise InputError(
+                "{file} is a {kind} file. Save its table as CSV, and open that.", file=path.name, kind=kind
+            )
     is_workbook = data.startswith(_WORKBOOK_STARTS)
-    _check_bytes(path, len(data), _MOST_WORKBOOK_MB if is_workbook else _MOST_TEXT_MB)
+    most = _MOST_WORKBOOK_MB if is_workbook else _MOST_TEXT_MB
+    if len(data) > most * 1_000_000:
+        raise InputError("{file} is larger than {most} MB. Take a sample of it.", file=path.name, most=most)
     if is_workbook:
         return _from_workbook(path, data, header, sheet)
     text, used = _decoded(path, data, encoding)
     del data
-    table = _from_text(path.name, text, header, decimal)
-    guessed = encoding is None and not (text.isascii() or used.lower().startswith("utf"))
-    notes = (Text("The text was read as {encoding}.", encoding=used),) * guessed
-    return replace(table, encoding=used, notes=notes + table.notes)
-
-
-def table_from_text(
-    text: str, *, name: str = "Clipboard", header: bool | None = None, decimal: str | None = None
-) -> Table:
-    return _from_text(name, text, header, decimal)
+    table = table_from_text(text, name=path.name, header=header, decimal=decimal)
+    if encoding or text.isascii() or used.lower().startswith("utf"):
+        return replace(table, encoding=used)
+    words = dict.fromkeys(word[0] for word in islice(re.finditer(r"[A-Za-z]{,20}[^\0-\x7f]\w{,20}", text), 100))
+    note = Text("Read as {name}: {words}. If that is wrong, name the encoding (--encoding).", name=used, words=[*words])
+    return replace(table, encoding=used, notes=(note, *table.notes))
 
 
 def _decoded(path: Path, data: bytes, encoding: str | None) -> tuple[str, str]:
@@ -93,58 +95,46 @@ def _decoded(path: Path, data: bytes, encoding: str | None) -> tuple[str, str]:
         ) from None
 
 
-def _check_bytes(path: Path, size: int, most_mb: int) -> None:
-    if size > most_mb * 1_000_000:
-        raise InputError("{file} is larger than {most} MB. Take a sample of it.", file=path.name, most=most_mb)
-
-
-def _from_text(name: str, text: str, header: bool | None, decimal: str | None) -> Table:
+def table_from_text(
+    text: str, *, name: str = "Clipboard", header: bool | None = None, decimal: str | None = None
+) -> Table:
     text = text.lstrip("\ufeff").rstrip("\x1a").replace("\r\n", "\n").replace("\r", "\n")
     if "\0" in text:
         raise InputError("{file} is neither text nor a workbook: it holds zero bytes or other binary data.", file=name)
-    _check_length(name, text, 0)
     head = [line for line in text[:2_000_000].split("\n", 300)[:300] if line.strip()]
     if _ARFF_START.search("\n".join(head)) or (head and all(line.startswith("%") for line in head)):
-        return _from_arff(name, text)
+        return table_from_arff(name, text)
     uncommented = [data for line in head[:20] if (data := line.partition("#")[0].strip())]
     if any(":" in line for line in uncommented) and _LIBSVM_ROW.fullmatch(uncommented[0]):
         return _from_libsvm(name, text)
     if head and head[0].lstrip().startswith(("{", "[{", "[[", "<?xml", "<!", "<html")):
         raise InputError("{file} holds JSON or markup, not a table. Save it as CSV.", file=name)
     hint = re.match(r'"?sep=(.)"?\n', text)
-    delimiter = hint[1] if hint else _delimiter(head)
-    widths = [len(cells) for _, cells in islice(_split(name, text, delimiter), 50) if cells]
-    _check_length(name, text, median_low(widths or [0]))
-    rows = islice(_split(name, text, delimiter), bool(hint), None)
+    sample = "\n".join(head)
+    delimiter = hint[1] if hint else _delimiter(sample)
+    in_single_quotes = re.findall(r"(?m)(?:^|[,;|\s])'[^'\n]*[^'\n,]'(?=$|[,;|\s])", sample)
+    quote = "'" if len(in_single_quotes) > max(1, sample.count('"') / 2) else '"'
+    widths = [len(cells) for _, cells in islice(_split(name, text, delimiter, quote), 50) if cells]
+    # What is far too large is refused at once. The exact count comes later, without titles and remarks.
+    filled = islice(re.finditer(r"^[^\w\n]*\w.*", text, re.M), MOST_POINTS + 1000)
+    check_size(name, sum(1 for _ in filled) - 100, median_low(widths or [0]))
+    rows = islice(_split(name, text, delimiter, quote), bool(hint), None)
     return table_from_rows(name, rows, header, decimal, semicolons=delimiter == ";")
 
 
-def _check_length(name: str, text: str, width: int) -> None:
-    """Refuse at once what is far too large. The exact count comes later, without titles and remarks."""
-    if (lines := text.count("\n")) > MOST_POINTS or lines * width > MOST_CELLS:
-        filled = re.finditer(r"^[^\w\n]*\w.*", text, re.M)
-        check_size(name, sum(1 for _ in islice(filled, MOST_POINTS + 1000)) - 100, width)
-
-
-def _reader(lines: Any, delimiter: str) -> Any:
-    if delimiter == _SPACES:
-        lines = (" ".join(line.split()) for line in lines)
-    return csv.reader(lines, delimiter=delimiter, skipinitialspace=True)
-
-
-def _split(name: str, text: str, delimiter: str) -> Iterator[Row]:
-    # StringIO would hold a copy at four bytes a letter.
-    reader, number = _reader((line[0] for line in re.finditer(r".*\n|.+", text)), delimiter), 1
+def _split(name: str, text: str, delimiter: str, quote: str) -> Iterator[Row]:
+    lines = (line[0] for line in re.finditer(r".*\n|.+", text))  # StringIO would copy it at four bytes a letter.
+    ahead, behind = tee((" ".join(line.split()) for line in lines) if delimiter == _SPACES else lines)
+    reader, number = csv.reader(ahead, delimiter=delimiter, quotechar=quote, skipinitialspace=True), 1
     try:
         for cells in reader:
-            if reader.line_num > number + 5:
-                raise csv.Error
-            if number < 50 and cells and cells[0].startswith("# "):  # NumPy's header.
-                cells[0] = cells[0][2:] if len(cells) > 1 else cells[0]
+            if len(own := list(islice(behind, reader.line_num - number + 1))) > 1:
+                # A cell of several lines must be well quoted, or a stray mark would swallow rows.
+                next(csv.reader(own, reader.dialect, strict=True))
+            if number < 50 and len(cells) > 1:
+                cells[0] = cells[0].removeprefix("# ")  # NumPy's header.
             if delimiter == _SPACES and cells[:1] == ["#"]:
                 cells = cells[1:] if number < 50 and not any(map(looks_numeric, cells)) else [" ".join(cells)]
-            if reader.line_num > number and cells[-1].endswith("\n"):
-                raise csv.Error
             yield number, cells
             number = reader.line_num + 1
     except csv.Error:
@@ -155,20 +145,16 @@ def _split(name: str, text: str, delimiter: str) -> Iterator[Row]:
         ) from None
 
 
-def _delimiter(lines: list[str]) -> str:
+def _delimiter(sample: str) -> str:
     """The first delimiter that splits about as many lines as any does. Spaces come last: names contain them."""
-    lines = [line for line in lines if not line.startswith("#")] or lines
+    lines = [line for line in re.sub(r'"[^"]*"', '""', sample).split("\n") if not line.startswith("#")]
     lines = lines[min(len(lines) // 2, 20) :][:50]
-    split = Counter[str]()
-    for delimiter in _DELIMITERS + _SPACES:
-        try:
-            split[delimiter] = sum(len(cells) > 1 for cells in _reader(lines, delimiter))
-        except csv.Error:
-            continue
-    best = max(split.values(), default=0)
+    split = {delimiter: sum(delimiter in line for line in lines) for delimiter in _DELIMITERS}
+    split[_SPACES] = sum(len(line.split()) > 1 for line in lines)
+    best = max(split.values())
     chosen = next((delimiter for delimiter, count in split.items() if count and count >= 0.7 * best), ",")
     words = [word for line in lines for word in line.split()]
-    if chosen == "," and split[_SPACES] >= best:
+    if chosen == "," and split[_SPACES] == best > 0:
         decimal_commas = all(re.fullmatch(r"[+-]?\d+,\d+([eE][+-]?\d+)?", word) for word in words if "," in word)
         return _SPACES if decimal_commas else ","
     if chosen == "\t" and all(map(looks_numeric, words)):
@@ -192,8 +178,11 @@ def _from_workbook(path: Path, data: bytes, header: bool | None, title: str | No
             raise InputError(
                 "{file} has no sheet '{name}'. It has: {names}.", file=path.name, name=title, names=book.sheet_names
             )
-        sheets = [book.get_sheet_by_name(name) for name in (shown if title is None else [title])]
-    except calamine.CalamineError as error:
+        sheets = []
+        for name in shown if title is None else [title]:
+            _check_stray_cells(data, book.sheet_names.index(name), name)
+            sheets.append(book.get_sheet_by_name(name))
+    except (calamine.CalamineError, zipfile.BadZipFile, zlib.error) as error:
         raise InputError("{file} cannot be read as a workbook: {why}.", file=path.name, why=str(error)) from None
     if not any(sheet.height for sheet in sheets):
         raise InputError("{file} is empty.", file=path.name)
@@ -210,6 +199,23 @@ def _from_workbook(path: Path, data: bytes, header: bool | None, title: str | No
     return replace(table, sheets=(sheet.name, *others), notes=notes + table.notes)
 
 
+def _check_stray_cells(data: bytes, index: int, name: str) -> None:
+    """Calamine takes memory for every cell up to the farthest one, even if all between are empty."""
+    if not data.startswith(b"PK"):
+        return
+    part = zipfile.Path(io.BytesIO(data), f"xl/worksheets/sheet{index + 1}.xml")
+    width, farthest = 0, (0, b"")
+    for count, cell in enumerate(_FILLED_CELL.finditer(part.read_bytes() if part.exists() else b"")):
+        row, column = int(cell[2]), int(cell[1], 36)  # Base 36 gives the column's number roughly.
+        width, farthest = max(width, column), max(farthest, (row * column, cell[1] + cell[2]))
+        if row * width > 2 * MOST_POINTS + 100 * count:
+            raise InputError(
+                "In sheet '{name}', the cell {cell} lies far from the table. Delete it.",
+                name=name,
+                cell=farthest[1].decode(),
+            )
+
+
 def _cell_text(cell: Any) -> str:
     if not isinstance(cell, float):
         return str(cell)
@@ -218,56 +224,18 @@ def _cell_text(cell: Any) -> str:
     return text + "0" if text[-4:-3] == "." and "e" not in text else text
 
 
-def _from_arff(name: str, text: str) -> Table:
-    import arff
-
-    kinds = []
-
-    def as_words(match: re.Match[str]) -> str:
-        """Numbers are read as words, so that a bad one is reported like any other. Weka allows a range after a type."""
-        kinds.append(match[2].lower())
-        return f"@attribute {match[1]} {match[2] if match[2].startswith('{') else 'string'}"
-
-    parts = re.split(r"^[ \t]*@data\b", text, maxsplit=1, flags=re.I | re.M)
-    if len(parts) == 1:
-        raise InputError("{file} has no @data line.", file=name)
-    header, lines = _ARFF_TYPE.sub(as_words, parts[0]), parts[1].split("\n")
-    first = parts[0].count("\n") + 1
-    rows = [number for number, line in enumerate(lines, first) if line.strip() and not line.lstrip().startswith("%")]
-    check_size(name, len(rows), len(kinds))
-    header = re.sub(r"^[ \t]*@relation\b.*", "@relation data", header, flags=re.I | re.M)
-    try:
-        content = arff.loads(f"{header}@data{parts[1]}")
-    except arff.ArffException as error:
-        raise InputError("Row {row} of {file} is not valid ARFF.", row=str(error.line), file=name) from None
-    except (ValueError, IndexError):
-        raise InputError("{file} is not valid ARFF.", file=name) from None
-    if not content["data"] or len(content["data"]) != len(rows) or len(content["attributes"]) != len(kinds):
-        raise InputError("{file} has a header but no rows.", file=name)
-    roles = {"numeric": Role.FEATURE, "real": Role.FEATURE, "integer": Role.FEATURE, "date": Role.IGNORED}
-    columns = (
-        Column(
-            title,
-            np.array(["?" if cell is None else str(cell) for cell in cells], dtype=WORDS),
-            declared=Role.CATEGORY if kind.startswith("{") else roles.get(kind),
-        )
-        for (title, _), kind, cells in zip(
-            content["attributes"], kinds, zip(*content["data"], strict=True), strict=True
-        )
-    )
-    return Table(name, tuple(columns), np.array(rows))
-
-
 def _from_libsvm(name: str, text: str) -> Table:
     from sklearn.datasets import load_svmlight_file
 
     lines = {number: data for number, line in enumerate(text.split("\n"), 1) if (data := line.split("#")[0].strip())}
+    plain, n_weights = re.subn(r"\scost:\S+", "", "\n".join(lines.values()))
     try:
-        X, y = load_svmlight_file(io.BytesIO("\n".join(lines.values()).encode()))
+        X, y = load_svmlight_file(io.BytesIO(plain.encode()))
     except (ValueError, OverflowError) as error:
         odd = [str(number) for number, line in lines.items() if not _LIBSVM_ROW.fullmatch(line)]
         why = Text("see row {row}", row=odd[0]) if odd else str(error).rstrip(".")
         raise InputError("{file} is not valid LIBSVM data: {why}.", file=name, why=why) from None
     check_size(name, *X.shape)
     features = (Column(str(c), values, declared=Role.FEATURE) for c, values in enumerate(X.toarray().T, 1))
-    return Table(name, (*features, Column("label", y, declared=Role.CLASS)), np.array(list(lines)), libsvm=True)
+    columns = (*features, Column("label", y, declared=Role.CLASS))
+    return Table(name, columns, np.array(list(lines)), (WEIGHTS_NOTE,) * bool(n_weights), libsvm=True)

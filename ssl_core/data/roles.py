@@ -15,10 +15,11 @@ _CLASS_NAMES = (
     r"y",
 )
 _ROW_NUMBER_NAME = re.compile(
-    r"index|idx|id|no\.|nr\.?|#|№|row([ _]?(id|no|number|names?))?|unnamed: 0|.*[ _.-]id|sample code number"
-    r"|编号|序号|行号|学号|样本号|样本编号"
+    r"index|idx|no\.|nr\.?|#|№|row([ _]?(id|no|number|names?))?|unnamed: 0|sample.code.number"
+    r"|(.*[ _.-])?id([ _.-]?(number|num|no|nr|code))?|编号|序号|行号|学号|样本号|样本编号"
 )
 _REMARK_NAME = re.compile(r"remarks?|comments?|notes?|description|备注|说明")
+_DATE_OR_TIME = re.compile(r"\d+([-/.:])\d+\1\d+([ T].*)?")
 _COORDINATE_NAME = re.compile(r"[xyz]|x_?\d+")
 _MOST_CATEGORIES = 100
 _DRAWDATA = {"x", "y", "color", "label"}
@@ -33,7 +34,7 @@ def kind_of(column: Column) -> Role:
     """The role of a column that is to be a feature."""
     if column.declared in (Role.FEATURE, Role.CATEGORY):
         return column.declared
-    if _is_names_among_minus_ones(column):
+    if column.listed or _is_names_among_minus_ones(column):
         return Role.CATEGORY
     return Role.FEATURE if column.is_numeric or _holds_measurements(column) else Role.CATEGORY
 
@@ -61,8 +62,17 @@ def guess_class(table: Table, excluded: set[int]) -> int | None:
     return next((c for c in (useful[-1], useful[0]) if _is_numbered_class(columns, c, useful)), None)
 
 
+def rival_class(table: Table, label: int) -> Column | None:
+    """Where only its place speaks for the class column, the one at the table's other end if it would do as well."""
+    if table.columns[label].declared is Role.CLASS or is_class_name(table.columns[label].name):
+        return None
+    useful = [c for c in range(len(table.columns)) if not is_useless(table, c)] or [label]
+    ends = [table.columns[c] for c in (useful[0], useful[-1]) if c != label]
+    return next((end for end in ends if _may_be_class(end) and 2 <= _n_values(end) <= len(table) / 2), None)
+
+
 def is_useless(table: Table, c: int) -> bool:
-    """Row numbers, remarks, names that differ in most rows, empty columns, and other programs' bookkeeping."""
+    """Row numbers, remarks, dates, names that differ in most rows, empty columns, and other programs' bookkeeping."""
     column = table.columns[c]
     names = {tidy(other.name) for other in table.columns} if tidy(column.name) in ("color", "batch", *_RESULTS) else ()
     if column.declared is Role.IGNORED or column.missing.all():
@@ -74,10 +84,10 @@ def is_useless(table: Table, c: int) -> bool:
     if kind_of(column) is Role.FEATURE:
         return not table.libsvm and _is_row_number(table, c)
     if column.declared is not None:
-        return False
-    if _REMARK_NAME.fullmatch(tidy(column.name)):
+        return len(column.distinct[0]) == len(table) > 8
+    if _REMARK_NAME.fullmatch(tidy(column.name)) or _DATE_OR_TIME.fullmatch(column.word(0)):
         return True
-    return len(column.distinct[0]) > min(_MOST_CATEGORIES, max(8, 0.8 * len(table)))
+    return _n_values(column) == len(table) > 4 or _n_values(column) > min(_MOST_CATEGORIES, max(8, 0.8 * len(table)))
 
 
 def _is_row_number(table: Table, c: int) -> bool:
@@ -90,23 +100,13 @@ def _is_row_number(table: Table, c: int) -> bool:
     steps = np.diff(np.sort(values))
     if c > 0:
         return len(values) >= 10 and values.min() in (0, 1) and bool((steps == 1).all())
-    if len(values) < 10:
-        others = sum(other.is_numeric for other in table.columns[1:])
-        counts_rows = values[0] in (0, 1) and bool((np.diff(values) == 1).all())
-        return (
-            len(values) > 2
-            and counts_rows
-            and (others > 1 + _ends_in_numbered_class(table) or others == 0 < len(table.columns) - 2)
-        )
+    if len(values) < 10:  # So few may be a coordinate, unless two other features remain.
+        counts_rows = len(values) > 2 and values[0] in (0, 1) and bool((np.diff(values) == 1).all())
+        return counts_rows and len(table.columns) > 2 + _may_be_class(table.columns[-1])
     if not column.named and len(table.columns) > 5 and np.median(values) > 1e5 and (steps > 0).mean() > 0.9:
         return True  # Record numbers, as the UCI files begin with.
     # Rows may have been sorted or deleted since they were numbered.
     return bool((steps >= 1).all() and (steps == 1).mean() >= 0.75)
-
-
-def _ends_in_numbered_class(table: Table) -> bool:
-    last = table.columns[-1]
-    return last.is_numeric and (is_class_name(last.name) or bool(last.missing.any()))
 
 
 def _is_names_among_minus_ones(column: Column) -> bool:

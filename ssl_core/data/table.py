@@ -19,6 +19,7 @@ WORDS = np.dtypes.StringDType()
 MOST_CELLS = 50_000_000
 SPARE_COLUMNS = 20
 """For the class, row numbers and remarks."""
+UNLABELED_WORDS = ("unlabeled", "unlabelled", "未标记")
 
 _MISSING = frozenset(
     ("", "?", "na", "n/a", "#n/a", "<na>", "nan", "null", "-", "–", "—", "#div/0!", "#value!", "#ref!", "#num!")
@@ -91,6 +92,8 @@ class Column:
     declared: Role | None = None
     """The role that the file itself states."""
     named: bool = True
+    listed: bool = False
+    """Whether the file lists the values. Then each of them stands for itself."""
 
     def word(self, row: int) -> str:
         return self.cells[row] if self.cells.dtype == WORDS else f"{self.cells[row]:.15g}"
@@ -110,11 +113,10 @@ class Column:
 
     @cached_property
     def missing(self) -> Mask:
-        rows = np.flatnonzero(np.isnan(self.numbers))
-        words = self.cells[rows].astype(WORDS).tolist()
-        absent = {word for word in set(words) if is_missing(word)}
-        mask = np.zeros(len(self.cells), bool)
-        mask[rows] = [word in absent for word in words]
+        mask = np.isnan(self.numbers)
+        words = self.cells[mask].astype(WORDS).tolist()
+        absent = set(filter(is_missing, set(words)))
+        mask[mask] = [word in absent for word in words]
         return mask
 
     @cached_property
