@@ -9,13 +9,14 @@ from pathlib import Path
 from app.cli.console import note
 from app.models.lessons import lesson_files
 from ssl_core import catalog
+from ssl_core.arrays import Mask
 from ssl_core.data import builtin
 from ssl_core.data.generators import GENERATORS
 from ssl_core.data.importing import NO_COLUMN, Imported, ImportOptions, parse_markers, scale_hint, to_scene
 from ssl_core.data.links import with_links
 from ssl_core.data.reading import is_scene_file, read_table
 from ssl_core.data.scene import Lesson, Scene, Setup
-from ssl_core.data.scene_file import load_lesson
+from ssl_core.data.scene_file import read_lesson
 from ssl_core.data.table import find_column
 from ssl_core.text import InputError, Text
 
@@ -58,31 +59,38 @@ def add_source_options(parser: argparse.ArgumentParser) -> None:
 
 def load(source: str, args: argparse.Namespace, algorithm: str | None = None) -> tuple[Lesson, int]:
     """The lesson that SOURCE names (most are one scene), and the index of the scene that the options apply to."""
+    return load_with_rows(source, args, algorithm)[:2]
+
+
+def load_with_rows(
+    source: str, args: argparse.Namespace, algorithm: str | None = None
+) -> tuple[Lesson, int, Mask | None]:
+    """As `load`, and for a data file also which of its rows became points."""
     _check_options([source], args)
-    lesson, index = _load(source, args, algorithm)
+    lesson, index, kept = _load(source, args, algorithm)
     scene = lesson.scenes[index]
     if _is_data_file(source) and args.labeled is None and (scene.labels >= 0).all():
         note(Text("Every point is labeled. --labeled K keeps K labels per class and hides the rest."))
-    return lesson, index
+    return lesson, index, kept
 
 
 def load_scenes(sources: Sequence[str], args: argparse.Namespace, algorithm: str | None = None) -> list[Scene]:
     """An option that suits only some of the sources applies to those."""
     _check_options(sources, args)
-    return [lesson.scenes[index] for lesson, index in (_load(source, args, algorithm) for source in sources)]
+    return [lesson.scenes[index] for lesson, index, _ in (_load(source, args, algorithm) for source in sources)]
 
 
-def _is_name(source: str) -> bool:
+def is_name(source: str) -> bool:
     return source == "example" or source in builtin.TITLES or source in lesson_files()
 
 
 def _is_data_file(source: str) -> bool:
-    return not _is_name(source) and not is_scene_file(Path(source))
+    return not is_name(source) and not is_scene_file(Path(source))
 
 
 def _check_options(sources: Sequence[str], args: argparse.Namespace) -> None:
     for source in sources:
-        if not _is_name(source) and not (source and Path(source).exists()):
+        if not is_name(source) and not (source and Path(source).exists()):
             raise InputError("There is no file or built-in data set '{name}'. See 'sslviz list'.", name=source)
 
     def given(names: Sequence[str]) -> list[str]:
@@ -98,7 +106,7 @@ def _check_options(sources: Sequence[str], args: argparse.Namespace) -> None:
         raise InputError("The seed cannot be negative.")
 
 
-def _load(source: str, args: argparse.Namespace, algorithm: str | None) -> tuple[Lesson, int]:
+def _load(source: str, args: argparse.Namespace, algorithm: str | None) -> tuple[Lesson, int, Mask | None]:
     seed, labeled, kept, notes = args.seed or 0, args.labeled, None, []
     if source in builtin.TITLES:
         points, noise = (args.points, args.noise) if source in GENERATORS else (None, None)
@@ -112,7 +120,7 @@ def _load(source: str, args: argparse.Namespace, algorithm: str | None) -> tuple
         scene = imported.scene.with_setup(Setup("constrained-kmeans")) if args.links else imported.scene
         lesson, kept, notes = Lesson((scene,)), imported.kept, imported.notes
     else:
-        lesson = load_lesson(lesson_files().get(source, Path(source)))
+        lesson, notes = read_lesson(lesson_files().get(source, Path(source)))
     index = args.scene - 1
     if not 0 <= index < len(lesson.scenes):
         raise InputError("--scene must lie between 1 and {n}.", n=len(lesson.scenes))
@@ -126,7 +134,7 @@ def _load(source: str, args: argparse.Namespace, algorithm: str | None) -> tuple
         notes.append(hint)
     for text in notes:
         note(Text("{name}: {note}", name=Path(source).name, note=text))
-    return replace(lesson, scenes=(*lesson.scenes[:index], scene, *lesson.scenes[index + 1 :])), index
+    return replace(lesson, scenes=(*lesson.scenes[:index], scene, *lesson.scenes[index + 1 :])), index, kept
 
 
 def _import(path: Path, args: argparse.Namespace) -> Imported:

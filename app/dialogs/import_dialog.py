@@ -76,7 +76,7 @@ class ImportDialog(QDialog):
         lower = QHBoxLayout()
         layout.addLayout(lower)
         lower.addLayout(self._make_label_form())
-        self.notes = notes_box(tr("Messages"), 5)
+        self.notes = notes_box(tr("Messages"), 7)
         lower.addWidget(self.notes, 1)
         layout.addLayout(self._make_last_row())
         self.preview.selectionModel().selectionChanged.connect(self._show_role)
@@ -254,17 +254,17 @@ class ImportDialog(QDialog):
     def _convert(self) -> None:
         if self._table is None:
             return
-        options = importing.options_for(self._roles, self.unlabeled.text(), self.drop.isChecked())
+        markers = importing.parse_markers(words) if (words := self.unlabeled.text().strip()) else None
+        options = importing.ImportOptions(unlabeled=markers, drop_bad_rows=self.drop.isChecked())
         self.unlabeled.setEnabled(Role.CLASS in self._roles)
         try:
-            imported = importing.to_scene(self._table, options)
+            imported = importing.to_scene(self._table, options, self._roles)
         except (ValueError, MemoryError) as error:
             self._refuse(explain(error))
             return
         scene = replace(imported.scene, standardize=self.standardize.isChecked())
         self._offer_hiding(scene)
-        doubts = importing.class_doubts(self._table, self._roles)
-        notes = [*doubts, *imported.notes, *filter(None, [importing.scale_hint(scene)])]
+        notes = [*imported.notes, *filter(None, [importing.scale_hint(scene)])]
         n_classes = len(scene.classes) if (scene.labels >= 0).any() else 0
         if self.keep.isEnabled():
             scene = scene.with_labels_kept(self.keep.value())

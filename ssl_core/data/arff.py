@@ -14,6 +14,8 @@ _QUOTED = r"""'(?:\\.|[^'\\\n])*'|"(?:\\.|[^"\\\n])*\""""
 _WORD = re.compile(rf"{_QUOTED}|%.*|[{{}}]|[^\s,{{}}%]+|(?<=,)(?= *(?:,|$))")
 _ATTRIBUTE = re.compile(rf"\s*({_QUOTED}|[^\s{{]*)\s*(?:\{{((?:{_QUOTED}|[^}}])*+)\}}|(\w*))")
 _TYPES = dict.fromkeys(("numeric", "real", "integer"), Role.FEATURE) | {"date": Role.IGNORED, "string": None}
+_Attribute = tuple[str, Role | None, list[str]]
+"""Its name, its role and the values that it lists."""
 
 
 def table_from_arff(name: str, text: str) -> Table:
@@ -31,7 +33,6 @@ def table_from_arff(name: str, text: str) -> Table:
             rows[number] = np.array(_cells(name, number, words, attributes), WORDS)
     if not rows:
         raise InputError("{file} has a header but no rows.", file=name)
-    check_size(name, len(rows), len(attributes))
     inputs, outputs = (_words("".join(_declarations(key, header))) for key in ("inputs?", "outputs?"))
     columns = []
     for (title, role, values), cells in zip(attributes, np.array(list(rows.values())).T, strict=True):
@@ -56,15 +57,14 @@ def _words(text: str) -> list[str]:
     ]
 
 
-def _attribute(name: str, declaration: str) -> tuple[str, Role | None, list[str]]:
-    """Its name, its role and the values that it lists."""
+def _attribute(name: str, declaration: str) -> _Attribute:
     title, listed, kind = _ATTRIBUTE.findall(declaration)[0]
     if not listed and kind.lower() not in _TYPES:
         raise InputError("{file}: the type of {name} is not a list, numeric, string or date.", file=name, name=title)
     return "".join(_words(title)), Role.CATEGORY if listed else _TYPES[kind.lower()], _words(listed)
 
 
-def _cells(name: str, row: int, words: list[str], attributes: list[tuple[str, Role | None, list[str]]]) -> list[str]:
+def _cells(name: str, row: int, words: list[str], attributes: list[_Attribute]) -> list[str]:
     def invalid(why: Text) -> InputError:
         return InputError("Row {row} of {file} is not valid ARFF: {why}.", row=str(row), file=name, why=why)
 
@@ -77,6 +77,6 @@ def _cells(name: str, row: int, words: list[str], attributes: list[tuple[str, Ro
     if len(words) != len(attributes):
         raise invalid(Text("it has {n} {n:value|values} in place of {m}", n=len(words), m=len(attributes)))
     for word, (title, _, values) in zip(words, attributes, strict=True):
-        if values and word not in values and word.lower() not in ("", "?", "<null>", *UNLABELED_WORDS):
+        if values and word not in values and word.lower() not in ("", "?", *UNLABELED_WORDS):
             raise invalid(Text("'{name}' does not list the value '{value}'", name=title, value=word[:40]))
     return words

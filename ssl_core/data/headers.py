@@ -25,18 +25,17 @@ def find_start(head: list[Row], header: bool | None) -> tuple[int, int]:
 
     def is_data(cells: list[str]) -> bool:
         present = [cells[c] for c in numeric if c < len(cells)]
-        numbers, absent = sum(map(looks_numeric, present)), sum(map(is_missing, present))
-        if 2 * len(present) <= len(numeric) or (not numbers and not any(present)):
-            return False
-        return 2 * (numbers + absent) > len(numeric) and (numbers > 0 or absent == len(numeric))
+        numbers = sum(map(looks_numeric, present))
+        return is_wide(cells) and numbers > 0 and 2 * (numbers + sum(map(is_missing, present))) > len(numeric)
 
     def is_wide(cells: list[str]) -> bool:
         return 2 * sum(map(bool, cells)) > used
 
-    first_data = next((i for i, cells in enumerate(rows) if is_data(cells) and is_wide(cells)), None)
+    first_data = next((i for i, cells in enumerate(rows) if is_data(cells)), None)
     if first_data is None:
         start = next((i for i, cells in enumerate(rows) if sum(map(bool, cells)) >= used), 0)
-        return start, start + (_names_words(rows[start], rows[start + 1 :]) if header is None else header)
+        is_header = 2 * sum(_recurs(rows[start], rows)) < len(rows[start])  # A name does not come again as a value.
+        return start, start + (is_header if header is None else header)
     # A damaged first row is data, to be reported, and neither a header nor a title.
     while first_data and _is_damaged_data(rows[first_data - 1], rows[first_data:], numeric):
         first_data -= 1
@@ -66,43 +65,33 @@ def _may_head(cells: list[str], widest: int) -> bool:
 
 
 def _recurs(cells: list[str], below: list[list[str]]) -> list[bool]:
-    return [any(row[c : c + 1] == [cell] for row in below) for c, cell in enumerate(cells)]
+    """Per cell, whether its column holds it again. A repeated header does not count."""
+    return [any(row[c : c + 1] == [cell] and row != cells for row in below) for c, cell in enumerate(cells)]
 
 
 def _is_damaged_data(cells: list[str], below: list[list[str]], numeric: list[int]) -> bool:
-    if len(cells) > 1 and all(looks_numeric(cell) or is_missing(cell) for cell in cells):
+    present = [cells[c] for c in numeric if c < len(cells)]
+    if any(present) and all(map(is_missing, present)) and len(cells) > 1:
         return True
-    again = _recurs(cells, [row for row in below if row != cells])
-    words = [again[c] for c, cell in enumerate(cells) if cell and c not in numeric]
-    has_number = len(cells) >= len(below[0]) and any(looks_numeric(cells[c]) for c in numeric if c < len(cells))
-    return all(words) and (has_number or bool(words))
-
-
-def _names_words(cells: list[str], below: list[list[str]]) -> bool:
-    """Whether a row heads columns of words: a name does not come again as a value."""
-    others = [row for row in below if row != cells]
-    if len(others) < len(below) and any(map(is_class_name, cells)):
-        return True
-    return 2 * sum(_recurs(cells, below)) < len(cells)
+    words = [again for c, again in enumerate(_recurs(cells, below)) if cells[c] and c not in numeric]
+    return all(words) and (bool(words) or (len(cells) >= len(below[0]) and any(map(looks_numeric, present))))
 
 
 def _names_numbers(cells: list[str], below: list[list[str]]) -> bool:
     """Whether a row of numbers is a header: wavelengths beside "class", years, or pandas' 0, 1, 2."""
-    again = _recurs(cells, below)
-    if any(is_class_name(cell) and len(cell) > 1 and not again[c] for c, cell in enumerate(cells)):
+    values = [to_number(cell.replace(",", "."), ".") for cell in cells if looks_numeric(cell)]
+    words = [cell for cell, again in zip(cells, _recurs(cells, below), strict=True) if not again]
+    if any(is_class_name(word) and len(word) > 1 for word in words):
         # A class may itself be called "target" or 好瓜, but beside it stand no steadily rising numbers.
-        values = [to_number(cell.replace(",", "."), ".") for cell in cells if looks_numeric(cell)]
-        is_series = values in (sorted(set(values)), sorted(set(values), reverse=True))
+        is_series = sorted(set(values)) in (values, values[::-1])
         return is_series and (len(values) > 3 or all(value.is_integer() for value in values))
-    counted = [int(cell) for cell in cells if cell.isdecimal() and len(cell) < 10]
-    if len(counted) < 2 or counted != list(range(counted[0], counted[0] + len(counted))):
+    counts = len(values) > 1 and values == [values[0] + i for i in range(len(values))]
+    if not counts or not all(
+        cell.isdecimal() or not cell or (cell in words and not looks_numeric(cell)) for cell in cells
+    ):
         return False
-    if any(cell and not cell.isdecimal() and (again[c] or looks_numeric(cell)) for c, cell in enumerate(cells)):
-        return False
-    if cells[0] == "":
-        return counted[0] == 0
-    fractional = len(below) > 2 and all(any("." in cell for cell in row) for row in below[:5])
-    return fractional and (counted[0] == 0 or len(counted) > 2)
+    fractional = len(below) > 2 and all("." in "".join(row) for row in below[:5])
+    return (values[0] == 0 and not cells[0]) or (fractional and (values[0] == 0 or len(values) > 2))
 
 
 def orange_roles(head: list[Row]) -> tuple[dict[int, Role], set[int]]:

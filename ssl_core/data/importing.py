@@ -8,8 +8,8 @@ import numpy as np
 
 from ssl_core.arrays import Floats, Ints, Mask
 from ssl_core.data.roles import guess_class, is_useless, kind_of, rival_class
-from ssl_core.data.scene import MOST_CLASSES, MOST_FEATURES, Feature, Scene, Setup
-from ssl_core.data.table import UNLABELED_WORDS, Column, Role, Table, is_missing, tidy, to_number, unescaped
+from ssl_core.data.scene import MOST_CLASSES, Feature, Scene, Setup
+from ssl_core.data.table import UNLABELED_WORDS, Column, Role, Table, check_size, is_missing, tidy, unescaped
 from ssl_core.text import InputError, Text
 
 NO_COLUMN = -1
@@ -70,29 +70,10 @@ def parse_markers(words: str) -> tuple[str, ...]:
     return tuple(marker.strip() for marker in re.split("[,，]", words))
 
 
-def options_for(roles: list[Role], markers: str, drop_bad_rows: bool) -> ImportOptions:
-    """The options that give exactly these roles. With no `markers`, they are guessed."""
-
-    def having(*wanted: Role) -> tuple[int, ...]:
-        return tuple(c for c, role in enumerate(roles) if role in wanted)
-
-    return ImportOptions(
-        features=having(Role.FEATURE, Role.CATEGORY),
-        label_column=(*having(Role.CLASS), NO_COLUMN)[0],
-        categorical=having(Role.CATEGORY),
-        numeric=having(Role.FEATURE),
-        unlabeled=parse_markers(markers) if markers.strip() else None,
-        drop_bad_rows=drop_bad_rows,
-    )
-
-
 def bad_cells(table: Table, roles: list[Role]) -> Mask:
     """Per row and column, whether a numeric feature has no number there."""
-    bad = np.zeros((len(table), len(roles)), bool)
-    for c, role in enumerate(roles):
-        if role is Role.FEATURE:
-            bad[:, c] = np.isnan(table.columns[c].numbers)
-    return bad
+    lacking = np.column_stack([np.isnan(column.numbers) for column in table.columns])
+    return lacking & np.array([role is Role.FEATURE for role in roles])
 
 
 def describe_cell(table: Table, index: int, c: int) -> Text:
@@ -102,20 +83,17 @@ def describe_cell(table: Table, index: int, c: int) -> Text:
     return Text("row {row}, column '{name}' holds '{value}'", row=row, name=column.name, value=word[:40])
 
 
-def to_scene(table: Table, options: ImportOptions = GUESS) -> Imported:
-    roles = roles_of(table, options)
+def to_scene(table: Table, options: ImportOptions = GUESS, roles: list[Role] | None = None) -> Imported:
+    roles = roles or roles_of(table, options)
     used = [c for c, role in enumerate(roles) if role in (Role.FEATURE, Role.CATEGORY)]
     if options.features is not None:
         used = list(dict.fromkeys(table.find(key) for key in options.features))
     if not used:
         raise InputError("{file} has no column that can be a feature.", file=table.name)
-    if len(used) > MOST_FEATURES:
-        raise InputError(
-            "{file} has more than {most} features. Keep fewer columns.", file=table.name, most=MOST_FEATURES
-        )
+    check_size(table.name, len(table), len(used), spare=0)
     notes = [*table.notes, *_describe_roles(table, roles)]
-    if options.label_column is None:
-        notes += class_doubts(table, roles)
+    if options.label_column is None and Role.CLASS in roles and (rival := rival_class(table, roles.index(Role.CLASS))):
+        notes.append(Text("The class could as well be column '{name}'. If so, choose it (--label-column).", name=rival))
     kept = _good_rows(table, roles, options.drop_bad_rows, notes)
     features, values = zip(*(_feature(table.columns[c], roles[c], kept, notes) for c in used), strict=True)
     scene = Scene(points=np.column_stack(values), features=features)
@@ -125,29 +103,20 @@ def to_scene(table: Table, options: ImportOptions = GUESS) -> Imported:
     return Imported(scene.with_setup(Setup(_fitting_algorithm(scene))), notes, kept)
 
 
-def class_doubts(table: Table, roles: list[Role]) -> list[Text]:
-    rival = rival_class(table, roles.index(Role.CLASS)) if Role.CLASS in roles else None
-    return (
-        [Text("The class could as well be column '{name}'. If so, choose it (--label-column).", name=rival.name)]
-        if rival
-        else []
-    )
-
-
 def scale_hint(scene: Scene) -> Text | None:
     """Says so where one feature's unit would decide every distance."""
-    spreads = scene.points.std(axis=0) * [feature.categories is None for feature in scene.features]
-    varying = np.flatnonzero(spreads > 0)
+    amounts = zip(scene.features, scene.points.std(axis=0), strict=True)
+    varying = sorted((spread, feature.name) for feature, spread in amounts if spread and not feature.categories)
     if scene.standardize or len(varying) < 2:
         return None
-    wide, narrow = varying[spreads[varying].argmax()], varying[spreads[varying].argmin()]
-    if spreads[wide] < _UNEVEN_SPREAD * np.median(np.delete(spreads[varying], spreads[varying].argmax())):
+    spreads, names = zip(*varying, strict=True)
+    if spreads[-1] < _UNEVEN_SPREAD * np.median(spreads[:-1]):
         return None
     return Text(
         "'{wide}' varies {times:,.0f} times as widely as '{narrow}'. Standardizing (--standardize) evens that out.",
-        wide=scene.features[wide].name,
-        narrow=scene.features[narrow].name,
-        times=spreads[wide] / spreads[narrow],
+        wide=names[-1],
+        narrow=names[0],
+        times=spreads[-1] / spreads[0],
     )
 
 
@@ -178,7 +147,7 @@ def _good_rows(table: Table, roles: list[Role], drop: bool, notes: list[Text]) -
         if len(rows) == len(table):
             problem = Text("Every row of {file} lacks a number", file=table.name)
         raise InputError("{problem}: {cells}. {advice}", problem=problem, cells=cells, advice=advice)
-    if dropped := [str(number) for number in table.rows[rows[:9]]]:
+    if dropped := [str(number) for number in table.rows[rows]]:
         notes.append(
             Text("Dropped {n} {n:row|rows} that lacked a number: {n:row|rows} {rows}.", n=len(rows), rows=dropped)
         )
@@ -197,14 +166,12 @@ def _feature(column: Column, role: Role, kept: Mask, notes: list[Text]) -> tuple
 
 
 def _is_absent(word: str, column: Column) -> bool:
-    return word in ("", "?", "<null>") if column.listed else is_missing(word)
+    return word in ("", "?") if column.listed else is_missing(word)
 
 
 def _plain_name(word: str) -> str:
     """The class 1 is 1.0 to pandas and 1.000e+00 to NumPy."""
-    if whole := re.fullmatch(r"([+-]?\d+)[.,]0+", word):
-        return whole[1]
-    if re.fullmatch(r"-?\d[.,]\d+[eE]\+0\d", word) and (value := to_number(word.replace(",", "."), ".")) % 1 == 0:
+    if re.fullmatch(r"[+-]?\d+[.,](0+|\d+[eE]\+0\d)", word) and (value := float(word.replace(",", "."))) % 1 == 0:
         return str(int(value))
     return unescaped(word)
 
@@ -276,11 +243,9 @@ def _classes(
         )
     elif given and any(given):
         notes.append(Text("No row has the unlabeled marker {markers}.", markers=list(given)))
-    doubtful = [name for name in classes if tidy(name) in _MAYBE_UNLABELED and {*classes} - {"-1", "1", "+1"}]
-    if given is None and doubtful:
-        notes.append(
-            Text("'{name}' is taken as a class. If it means no label, say so (--unlabeled).", name=doubtful[0])
-        )
+    for name in classes:
+        if given is None and tidy(name) in _MAYBE_UNLABELED and {*classes} - {"-1", "1", "+1"}:
+            notes.append(Text("'{name}' is taken as a class. If it means no label, say so (--unlabeled).", name=name))
     if given is None and found and markers & {"-1", "0"}:
         notes.append(Text("If {name} is a class, give ? as the unlabeled marker (--unlabeled).", name=min(markers)))
     return classes, labels

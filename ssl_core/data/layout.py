@@ -1,7 +1,6 @@
 """Finds the table in a grid of cells: its header, what stands above and below it, and its decimal mark."""
 
 import re
-from collections import Counter
 from collections.abc import Iterable, Iterator
 from itertools import chain, islice
 
@@ -17,14 +16,14 @@ _SUMMARY = re.compile(r"((grand |sub)?totals?|sum(me)?|mean|average|avg|gesamt|å
 
 
 def table_from_rows(
-    name: str, rows: Iterable[Row], header: bool | None, decimal: str | None, semicolons: bool = False
+    name: str, rows: Iterable[Row], header: bool | None, decimal: str | None, height: int = 0, semicolons: bool = False
 ) -> Table:
-    """`semicolons` between the cells hint at a country where 1.234 is a thousand."""
+    """There are at least `height` rows. `semicolons` between the cells hint at a country where 1.234 is a thousand."""
     filled = ((number, trimmed) for number, raw in rows if (trimmed := _trimmed(raw)))
     head = list(islice(filled, _HEAD))
     if not head:
         raise InputError("{file} is empty.", file=name)
-    check_size(name, 0, max(len(cells) for _, cells in head))
+    check_size(name, height, max(len(cells) for _, cells in head))
     notes: list[Text] = []
     declared, listed = orange_roles(head)
     start, end = (0, sum(row < head[0][0] + 3 for row, _ in head)) if declared else find_start(head, header)
@@ -126,12 +125,8 @@ def _check_widths(name: str, numbers: Ints, cells: np.ndarray, n_names: int) -> 
 
 
 def _unique(names: list[str]) -> list[str]:
-    seen: Counter[str] = Counter()
-    unique = []
-    for name in (" ".join(name.split()) for name in names):
-        seen[name] += 1
-        unique.append(name if seen[name] == 1 else f"{name} ({seen[name]})")
-    return unique
+    names = [" ".join(name.split()) for name in names]
+    return [f"{name} ({n + 1})" if (n := names[:c].count(name)) else name for c, name in enumerate(names)]
 
 
 def _decimal_marks(file: str, names: list[str], columns: list[np.ndarray], rows: Ints, semicolons: bool) -> list[str]:

@@ -9,7 +9,6 @@ from collections.abc import Iterator
 from dataclasses import replace
 from itertools import islice, tee
 from pathlib import Path
-from statistics import median_low
 from typing import Any
 
 import numpy as np
@@ -26,6 +25,7 @@ SUFFIXES = (".csv", ".tsv", ".txt", ".data", ".dat", ".tab", ".xlsx", ".xls", ".
 _MOST_TEXT_MB = 500
 _MOST_WORKBOOK_MB = 100
 _WORKBOOK_STARTS = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0")
+_ENCODINGS = "utf-8 utf-8-sig utf-16 utf-16-le utf-16-be utf-32 gb18030 big5 cp932 cp1250 cp1251 cp1252"
 _DELIMITERS = "\t;,|，"
 _SPACES = " "
 _ARFF_START = re.compile(r"^\s*@relation\b", re.I | re.M)
@@ -80,11 +80,11 @@ def _decoded(path: Path, data: bytes, encoding: str | None) -> tuple[str, str]:
     """A file's text, and its encoding."""
     import chardet
 
-    encoding = encoding or chardet.detect(data, max_bytes=max(len(data), 1))["encoding"]
-    if encoding is None:
-        raise InputError(
-            "{file} is neither text nor a workbook: it holds zero bytes or other binary data.", file=path.name
-        )
+    # Figures only mislead chardet, so it sees just the words that are not ASCII. Zero bytes may be UTF-16.
+    sample = (
+        data if b"\0" in data else b" ".join(dict.fromkeys(re.findall(rb"[A-Za-z]{,20}[\x80-\xff][@-\xff]*", data)))
+    )
+    encoding = encoding or chardet.detect(sample, include_encodings=_ENCODINGS.split())["encoding"] or "latin-1"
     try:
         return data.decode(encoding), encoding
     except LookupError:
@@ -114,12 +114,11 @@ def table_from_text(
     delimiter = hint[1] if hint else _delimiter(sample)
     in_single_quotes = re.findall(r"(?m)(?:^|[,;|\s])'[^'\n]*[^'\n,]'(?=$|[,;|\s])", sample)
     quote = "'" if len(in_single_quotes) > max(1, sample.count('"') / 2) else '"'
-    widths = [len(cells) for _, cells in islice(_split(name, text, delimiter, quote), 50) if cells]
     # What is far too large is refused at once. The exact count comes later, without titles and remarks.
     filled = islice(re.finditer(r"^[^\w\n]*\w.*", text, re.M), MOST_POINTS + 1000)
-    check_size(name, sum(1 for _ in filled) - 100, median_low(widths or [0]))
+    height = sum(1 for _ in filled) - 100
     rows = islice(_split(name, text, delimiter, quote), bool(hint), None)
-    return table_from_rows(name, rows, header, decimal, semicolons=delimiter == ";")
+    return table_from_rows(name, rows, header, decimal, height, semicolons=delimiter == ";")
 
 
 def _split(name: str, text: str, delimiter: str, quote: str) -> Iterator[Row]:

@@ -6,7 +6,7 @@ from statistics import median
 import numpy as np
 
 from ssl_core.data.scene import MOST_CLASSES
-from ssl_core.data.table import Column, Role, Table, is_missing, tidy
+from ssl_core.data.table import Column, Role, Table, tidy
 
 _CLASS_NAMES = (
     r"labels?|标记|标签|given[ _]label",
@@ -19,6 +19,8 @@ _ROW_NUMBER_NAME = re.compile(
     r"|(.*[ _.-])?id([ _.-]?(number|num|no|nr|code))?|编号|序号|行号|学号|样本号|样本编号"
 )
 _REMARK_NAME = re.compile(r"remarks?|comments?|notes?|description|备注|说明")
+_MEASUREMENT = re.compile(r"[(<>~]?-?\d+[.,]\d+ ?[^\d.,]{1,8}")
+"""Such as "5.1 cm": a bad cell to report, and not a category."""
 _DATE_OR_TIME = re.compile(r"\d+([-/.:])\d+\1\d+([ T].*)?")
 _COORDINATE_NAME = re.compile(r"[xyz]|x_?\d+")
 _MOST_CATEGORIES = 100
@@ -34,9 +36,8 @@ def kind_of(column: Column) -> Role:
     """The role of a column that is to be a feature."""
     if column.declared in (Role.FEATURE, Role.CATEGORY):
         return column.declared
-    if column.listed or _is_names_among_minus_ones(column):
-        return Role.CATEGORY
-    return Role.FEATURE if column.is_numeric or _holds_measurements(column) else Role.CATEGORY
+    is_amount = column.is_numeric or sum(bool(_MEASUREMENT.fullmatch(word)) for word in column.distinct[0][:4]) > 1
+    return Role.FEATURE if is_amount and not column.listed else Role.CATEGORY
 
 
 def guess_class(table: Table, excluded: set[int]) -> int | None:
@@ -55,20 +56,21 @@ def guess_class(table: Table, excluded: set[int]) -> int | None:
     if len(useful) + len(excluded) < 2 or not useful:
         return None
     words = [c for c in useful if kind_of(columns[c]) is Role.CATEGORY]
-    if useful[-1] in words and _may_be_class(columns[useful[-1]]):
-        return useful[-1]
-    if len(words) == 1 and _may_be_class(columns[words[0]]) and not _is_numbered_class(columns, useful[-1], useful):
-        return words[0]
-    return next((c for c in (useful[-1], useful[0]) if _is_numbered_class(columns, c, useful)), None)
+    for c in (useful[-1], *(words if len(words) == 1 else ()), useful[0]):
+        fits = (c == useful[-1] or words == [c]) if c in words else _is_numbered_class(columns, c, useful)
+        if fits and _may_be_class(columns[c]):
+            return c
+    return None
 
 
-def rival_class(table: Table, label: int) -> Column | None:
-    """Where only its place speaks for the class column, the one at the table's other end if it would do as well."""
-    if table.columns[label].declared is Role.CLASS or is_class_name(table.columns[label].name):
+def rival_class(table: Table, label: int) -> str | None:
+    """Names the column at the other end, if the class was guessed by its place and that one would do as well."""
+    column = table.columns[label]
+    if column.declared is Role.CLASS or is_class_name(column.name) or label != guess_class(table, set()):
         return None
-    useful = [c for c in range(len(table.columns)) if not is_useless(table, c)] or [label]
-    ends = [table.columns[c] for c in (useful[0], useful[-1]) if c != label]
-    return next((end for end in ends if _may_be_class(end) and 2 <= _n_values(end) <= len(table) / 2), None)
+    useful = [other for c, other in enumerate(table.columns) if c == label or not is_useless(table, c)]
+    rival = useful[-1] if useful[0] is column else useful[0]
+    return rival.name if _may_be_class(rival) and 2 <= _n_values(rival) <= len(table) / 2 else None
 
 
 def is_useless(table: Table, c: int) -> bool:
@@ -109,22 +111,8 @@ def _is_row_number(table: Table, c: int) -> bool:
     return bool((steps >= 1).all() and (steps == 1).mean() >= 0.75)
 
 
-def _is_names_among_minus_ones(column: Column) -> bool:
-    """Class names, with -1 for the many unlabeled rows."""
-    is_word = np.isnan(column.numbers)
-    return bool((column.numbers[~is_word] == -1).all() and (is_word & ~column.missing).any() and not is_word.all())
-
-
-def _holds_measurements(column: Column) -> bool:
-    """Such as "5.1 cm": a numeric feature with bad cells, which is reported, and not a set of categories."""
-    words = [word for row in range(min(len(column.cells), 50)) if not is_missing(word := column.word(row))]
-    return 2 * sum(bool(re.fullmatch(r"[(<>~]?-?\d+[.,]\d+ ?[^\d.,]{1,8}", word)) for word in words) > len(words)
-
-
 def _n_values(column: Column) -> int:
-    if column.is_numeric:
-        return len(np.unique(column.numbers[~np.isnan(column.numbers)]))
-    return sum(not is_missing(word) for word in column.distinct[0])
+    return len(np.unique((column.numbers if column.is_numeric else column.distinct[1])[~column.missing]))
 
 
 def _may_be_class(column: Column) -> bool:
@@ -135,13 +123,10 @@ def _may_be_class(column: Column) -> bool:
 def _is_numbered_class(columns: dict[int, Column], c: int, useful: list[int]) -> bool:
     """A few whole numbers that repeat, unlike the other columns."""
     column = columns[c]
-    if len(useful) < 3 or _COORDINATE_NAME.fullmatch(tidy(column.name)) or not _may_be_class(column):
-        return False
     n_values, others = _n_values(column), [_n_values(columns[other]) for other in useful[:50] if other != c]
-    if not column.is_numeric or n_values < 2:
+    if len(useful) < 3 or n_values < 2 or _COORDINATE_NAME.fullmatch(tidy(column.name)):
         return False
     if c != useful[-1]:
         return 2 * n_values < min(others)
-    if column.missing.any() and not any(columns[other].missing.any() for other in useful[:-1]):
-        return n_values <= 3 or n_values < median(others)
-    return 2 * n_values <= len(column.cells) and (n_values <= 3 or n_values < median(others))
+    repeats = 2 * n_values <= len(column.cells) or column.missing.any()
+    return bool(repeats) and (n_values <= 3 or n_values < median(others))

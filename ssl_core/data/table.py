@@ -4,7 +4,7 @@ import re
 import unicodedata
 from dataclasses import dataclass
 from enum import Enum
-from functools import cached_property
+from functools import cache, cached_property
 
 import numpy as np
 
@@ -17,8 +17,6 @@ Row = tuple[int, list[str]]
 
 WORDS = np.dtypes.StringDType()
 MOST_CELLS = 50_000_000
-SPARE_COLUMNS = 20
-"""For the class, row numbers and remarks."""
 UNLABELED_WORDS = ("unlabeled", "unlabelled", "未标记")
 
 _MISSING = frozenset(
@@ -74,10 +72,11 @@ def looks_numeric(word: str) -> bool:
     return not (np.isnan(to_number(word, ".")) and np.isnan(to_number(word, ",")))
 
 
-def check_size(name: str, rows: int, columns: int) -> None:
+def check_size(name: str, rows: int, columns: int, spare: int = 20) -> None:
+    """The `spare` columns are for the class, row numbers and remarks."""
     if rows > MOST_POINTS:
         raise InputError("{file} has more than {most} rows. Take a sample of it.", file=name, most=MOST_POINTS)
-    if columns > MOST_FEATURES + SPARE_COLUMNS:
+    if columns > MOST_FEATURES + spare:
         raise InputError("{file} has more than {most} features. Keep fewer columns.", file=name, most=MOST_FEATURES)
     if rows * columns > MOST_CELLS:
         raise InputError("{file} has more than {most} cells. Take a sample of it.", file=name, most=MOST_CELLS)
@@ -121,12 +120,14 @@ class Column:
 
     @cached_property
     def is_numeric(self) -> bool:
-        return bool(2 * np.isfinite(self.numbers).sum() >= (~self.missing).sum() > 0)
+        """Most cells are numbers. A -1 does not count, for it may mean "no label" among class names."""
+        telling = self.numbers[~self.missing & (self.numbers != -1)]
+        return bool(2 * np.isfinite(telling).sum() >= len(telling) and not self.missing.all())
 
     def _numbers(self, cells: np.ndarray) -> Floats:
         """Blocks of plain numbers are converted at once, so that a few odd cells do not slow a long column."""
         values = np.empty(len(cells))
-        known: dict[str, float] = {}
+        number = cache(to_number)
         for start in range(0, len(cells), 256):
             words = cells[start : start + 256].tolist()
             block = "\0".join(words)
@@ -136,8 +137,7 @@ class Column:
                 plain = block.replace(",", ".").split("\0") if self.decimal == "," else words
                 values[start : start + 256] = list(map(float, plain))
             except ValueError:
-                known |= {word: to_number(word, self.decimal) for word in set(words) if word not in known}
-                values[start : start + 256] = [known[word] for word in words]
+                values[start : start + 256] = [number(word, self.decimal) for word in words]
         return values
 
 

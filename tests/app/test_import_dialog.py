@@ -155,3 +155,13 @@ def test_it_fits_a_projector_and_tab_reaches_everything(opened, qtbot, language)
     wanted = {dialog.preview, dialog.header, dialog.decimal, dialog.unlabeled, dialog.keep, dialog.bad_cells}
     assert wanted | {button for button in buttons if button.text()} <= reached
     assert reached & set(dialog.role_buttons.values())
+
+
+def test_a_doubt_about_the_class_is_in_sight_until_the_user_chooses(opened, qtbot):
+    dialog = opened("side,q1,q2\n" + "left,n,y\nleft,y,n\nright,n,n\nright,y,?\n" * 3)
+    box = dialog.notes
+    assert "could as well be column 'side'. If so, choose it." in box.toPlainText()
+    assert box.verticalScrollBar().maximum() == 0
+    click_column(qtbot, dialog, 0)
+    click(qtbot, dialog.role_buttons[Role.CLASS])
+    assert dialog.scene.classes == ("left", "right") and "could as well" not in box.toPlainText()

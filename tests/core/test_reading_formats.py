@@ -1,0 +1,182 @@
+"""What a file declares wins over any guess, and a doubtful guess names the other choice."""
+
+import numpy as np
+import openpyxl
+import pytest
+from scipy.io import savemat
+
+from ssl_core.data.importing import ImportOptions, to_scene
+from ssl_core.data.reading import read_table, table_from_text
+from ssl_core.text import InputError
+from tests.core.test_reading import joined, names_of, notes_of, scene_of
+
+POINTS = [[i + 0.25, i * i % 7 + 0.5] for i in range(12)]
+KINDS = ["a", "b"] * 6
+
+
+def rows(labels=KINDS, form="{},{},{}"):
+    return "".join(form.format(*point, label) + "\n" for point, label in zip(POINTS, labels, strict=True))
+
+
+def arff(body, values="a,b", first="x", more=""):
+    return f"@relation r\n@attribute {first} real\n@attribute y real\n@attribute kind {{{values}}}\n{more}@data\n{body}"
+
+
+def orange(types, flags, labels=KINDS):
+    return f"x\ty\tkind\n{types}\n{flags}\n" + rows(labels, "{}\t{}\t{}")
+
+
+SAME_TABLE = {
+    "ARFF weights": arff(rows(form="{},{},{}, {{2.5}}")),
+    "ARFF sparse weights": arff(rows(form="{{0 {}, 1 {}, 2 {}}},{{2}}")),
+    "ARFF comments": arff(rows(form="{},{},{} % it's a note, {{1}}")),
+    "ARFF spaces": arff(rows(form="{}  {}\t{}")),
+    "ARFF list on two lines": arff(rows(), "a, % the first\n 'b'"),
+    "Orange type words": orange("numeric\tnumeric\tcategorical", "\t\tclass"),
+    "Orange value list": orange("\t\ta b", "\t\tclass"),
+    "Orange no types": orange("\t\t", "\t\tclass"),
+    "Orange escaped flag": orange("c\tc\ta b", "unit=cm\\ per\\ s\t\tclass"),
+    "Orange prefixes": "C#x\tN#y\tDc#kind\n" + rows(form="{}\t{}\t{}"),
+    "single quotes": "'x','y','kind'\n" + rows(form="{},{},'{}'"),
+    "a row of units": "x,y,kind\ncm,cm,\n" + rows(),
+    "long cells": "notes,x,y,kind\n" + rows(form='"' + "some words\n" * 12 + '",{},{},{}'),
+    "long cells with semicolons": "x,y,kind,notes\n" + rows(form='{},{},{},"' + "one; two\n" * 12 + '"'),
+}
+
+
+@pytest.mark.parametrize("form", SAME_TABLE)
+def test_one_table_in_every_dialect(form):
+    scene = scene_of(SAME_TABLE[form])
+    assert scene.points.tolist() == POINTS and names_of(scene) == KINDS
+    assert [feature.name for feature in scene.features] == ["x", "y"]
+    assert "Class column: kind." in notes_of(SAME_TABLE[form])
+    assert ("weights are not used" in notes_of(SAME_TABLE[form])) == ("weights" in form)
+
+
+@pytest.mark.parametrize("values", ["ba bA BA ba.", "-2 -1 0 1", "NA EU - null"])
+def test_listed_values_are_classes_as_they_stand(values):
+    labels = values.split() * 3
+    for text in (arff(rows(labels), values.replace(" ", ",")), orange(f"c\tc\t{values}", "\t\tclass", labels)):
+        assert names_of(scene_of(text)) == labels
+
+
+def test_minus_one_is_pointed_out_whichever_way_it_is_read():
+    labels = ["-1", "0", "1"] * 4
+    assert "'-1' is taken as a class" in notes_of(arff(rows(labels), "-1,0,1"))
+    assert names_of(scene_of(arff(rows(labels), "-1,0,1"), unlabeled=("-1",))) == [None, "0", "1"] * 4
+    assert "If -1 is a class" in notes_of(rows(labels))
+    assert names_of(scene_of(rows(labels), unlabeled=("?",))) == labels
+
+
+def test_a_capital_inside_a_word_tells_classes_apart():
+    assert names_of(scene_of(rows(["hid", "hId", "hEd"] * 4))) == ["hid", "hId", "hEd"] * 4
+
+
+def test_missing_labels_in_single_quotes_orange_and_keel():
+    for text in (
+        rows(["a", "?", "b"] * 4, "{},{},'{}'"),
+        orange("c\tc\td", "\t\tclass", ["a", "~", "b"] * 4),
+        arff(rows(["a", "unlabeled", "b"] * 4), more="@inputs x, y\n@outputs kind\n"),
+    ):
+        assert names_of(scene_of(text)) == ["a", None, "b"] * 4
+
+
+def test_keel_names_the_class_and_the_features():
+    more = "@attribute spare real\n@attribute label {l,r}\n@inputs x, y, label\n@outputs kind\n"
+    scene = scene_of(arff(rows(form="{}, {}, {}, 0.5, l"), more=more))
+    assert names_of(scene) == KINDS and [feature.name for feature in scene.features] == ["x", "y", "label"]
+
+
+def test_an_escaped_quote_in_an_arff_name():
+    assert scene_of(arff(rows(), first=r"'it\'s x'")).features[0].name == "it's x"
+
+
+@pytest.mark.parametrize(
+    ("text", "cause"),
+    [
+        (arff("1,2,c\n"), "Row 6 .* 'kind' does not list the value 'c'"),
+        (arff("1,2\n"), "Row 6 .* 2 values in place of 3"),
+        (arff("{0 1, 7 2}\n"), "Row 6 .* sparse row"),
+        (arff("1,2,a,3\n", more="@attribute bag relational\n"), "the type of bag"),
+        ("1 rank:2 1:0.5\n", "LIBSVM.*rank"),
+        ('x,y,kind\n1,2,"a\n' + rows() + '3,4,"b\n', "Row 2 .* quotation mark"),
+        ("x,y,c\n1.5,2.5,0.5\n" + rows(["?"] * 12), "leave out column 'c'"),
+    ],
+)
+def test_a_refusal_names_its_cause(text, cause):
+    with pytest.raises(InputError, match=cause):
+        scene_of(text)
+
+
+@pytest.mark.parametrize("form", ["{2:e} 1:{0} 2:{1}", "{2:+} cost:2 1:{0} 2:{1}"])
+def test_libsvm_with_float_labels_or_costs(form):
+    scene = scene_of(rows([-1, 1] * 6, form))
+    assert scene.points.tolist() == POINTS and names_of(scene) == ["-1", "1"] * 6
+
+
+@pytest.mark.parametrize(
+    ("encoding", "names"),
+    [
+        *(("gbk", names) for names in ("好瓜 坏瓜", "是 否", "正例 反例", "猫 狗", "良性 恶性", "合格 不合格")),
+        ("cp1252", "grün weiß"),
+        ("cp1251", "хорошо плохо"),
+        ("cp932", "りんご みかん"),
+    ],
+)
+def test_a_few_words_among_many_figures_keep_their_letters(encoding, names, tmp_path):
+    (tmp_path / "data.csv").write_text("x,y,label\n" + rows(names.split() * 6) * 25, encoding)
+    imported = to_scene(read_table(tmp_path / "data.csv"))
+    assert names_of(imported.scene)[:2] == names.split()
+    assert names.replace(" ", ", ") in str(imported.notes[0]) and "--encoding" in str(imported.notes[0])
+
+
+@pytest.mark.parametrize("name", ["IDNumber", "ID_number", "Sample_code_number", "Instance"])
+def test_an_id_in_arff_is_no_feature(name):
+    ids = [str(7919 * i * i + 13) for i in range(12)]
+    kind = "{" + ",".join(ids) + "}" if name == "Instance" else "integer"
+    body = rows([f"{label},{number}" for label, number in zip(KINDS, ids, strict=True)])
+    scene = scene_of(arff(body, more=f"@attribute {name} {kind}\n"))
+    assert scene.points.tolist() == POINTS and names_of(scene) == KINDS
+
+
+@pytest.mark.parametrize("values", ["ny", "01"])
+def test_a_class_guessed_by_its_place_names_the_other_end(values):
+    votes = joined([[values[i // 6], values[i % 2], values[i % 3 % 2]] for i in range(12)])
+    assert "could as well be column 'side'" in notes_of("side,q1,q2\n" + votes)
+    assert "could as well" not in notes_of("side,q1,q2\n" + votes, label_column="q2")
+    assert "could as well" not in notes_of("side,q1,class\n" + votes) + notes_of(rows())
+
+
+@pytest.mark.parametrize("times", [range(6), [0, 0, 1, 1, 2, 2]])
+def test_times_are_not_classes(times):
+    scene = scene_of("Zeit;Wert\n" + "".join(f"2020-01-02 10:1{time}:00;20,{time}4\n" for time in times))
+    assert scene.points.shape == (6, 1) and (scene.labels < 0).all()
+
+
+@pytest.mark.parametrize("pairs", [2, 13])
+def test_a_header_of_two_rows(pairs):
+    X = np.random.default_rng(0).random((10, 2 * pairs))
+    header = [[chr(97 + c // 2) for c in range(2 * pairs)], ["x", "y"] * pairs]
+    table = table_from_text(joined([*header, *(map(repr, row) for row in X.tolist())], "\t"))
+    assert np.array_equal(to_scene(table, ImportOptions()).scene.points, X) and "Skipped" in str(table.notes[0])
+
+
+def test_a_stray_cell_is_named_and_spoils_only_its_own_sheet(tmp_path):
+    book = openpyxl.Workbook()
+    for sheet in (book.active, book.create_sheet("Clean")):
+        for point in POINTS:
+            sheet.append(point)
+    book.active["H900000"] = "x"
+    book.save(tmp_path / "book.xlsx")
+    with pytest.raises(InputError, match="sheet 'Sheet', the cell H900000"):
+        read_table(tmp_path / "book.xlsx")
+    assert to_scene(read_table(tmp_path / "book.xlsx", sheet="Clean")).scene.points.tolist() == POINTS
+
+
+def test_other_formats_are_named(tmp_path):
+    savemat(tmp_path / "points.mat", {"X": POINTS})
+    np.savez(tmp_path / "points.npz", X=POINTS)
+    np.save(tmp_path / "points.npy", POINTS)
+    for suffix, kind in {"mat": "MATLAB", "npz": "NumPy", "npy": "NumPy"}.items():
+        with pytest.raises(InputError, match=f"is a {kind} file. Save its table as CSV"):
+            read_table(tmp_path / f"points.{suffix}")
