@@ -59,7 +59,9 @@ class ChartView(QWidget):
 
     def __init__(self, theme: Theme) -> None:
         super().__init__()
-        self._colors = [learner_style(place, theme)[0] for place in range(4)]  # Those of the learners' boundaries.
+        of_learners = [learner_style(place, theme)[0] for place in range(4)]  # Those of the learners' boundaries.
+        self._palette = of_learners + [theme.classes[slot] for slot in (0, 2, 1, 4)]
+        self._colors: list[str] = []
         self._title, self._is_share = "", False
         self.curves: Sequence[Curve] = ()
         self.heading = styled(QLabel(textFormat=Qt.TextFormat.RichText), "small")
@@ -80,10 +82,9 @@ class ChartView(QWidget):
         self.plot.getPlotItem().layout.setContentsMargins(0, 6, 4, 6)
         self.cursor_line = pg.InfiniteLine(pen=pg.mkPen(theme.muted, width=2))
         self.plot.addItem(self.cursor_line, ignoreBounds=True)
-        self._lines = [self.plot.plot(pen=pg.mkPen(color, width=2), antialias=True) for color in self._colors]
+        self._lines: list[pg.PlotDataItem] = []
         self._ends = pg.ScatterPlotItem(size=7, pen=None)  # A value that comes only at the end has no line.
         self.plot.addItem(self._ends)
-        self._lines[0].setZValue(1)
         self.plot.scene().sigMouseClicked.connect(self._clicked)
         column = QVBoxLayout(self)
         column.setContentsMargins(6, 2, 4, 0)
@@ -94,6 +95,8 @@ class ChartView(QWidget):
     def show_curves(self, title: str, curves: Sequence[Curve], length: int, is_share: bool) -> None:
         self._title, self.curves, self._is_share = title, curves, is_share
         self._axis.is_share = is_share
+        while len(self._lines) < len(curves):
+            self._add_line()
         for line, curve in zip(self._lines, [*curves, *[Curve("", (), ())] * len(self._lines)], strict=False):
             # A value holds until the next one replaces it.
             steps = np.repeat([*curve.steps, length - 1], 2)[1:-1] + 1
@@ -108,6 +111,11 @@ class ChartView(QWidget):
         )
         self.plot.setXRange(1, max(length, 2), padding=0.02)
 
+    def _add_line(self) -> None:
+        self._colors.append(self._palette[len(self._lines) % len(self._palette)])
+        self._lines.append(self.plot.plot(pen=pg.mkPen(self._colors[-1], width=2), antialias=True))
+        self._lines[0].setZValue(1)
+
     def show_step(self, index: int) -> None:
         self.cursor_line.setValue(index + 1)
         parts = []
@@ -116,13 +124,21 @@ class ChartView(QWidget):
             value = "–" if place < 0 else self._number(curve.values[place])
             name = f"{curve.name}&nbsp;" if len(self.curves) > 1 else ""
             parts.append(f'<nobr style="color: {color}">{name}<b>{value}</b></nobr>')
-        # The line breaks by the names alone, so that the chart keeps its height as the values change.
-        names = [curve.name for curve in self.curves if len(self.curves) > 1]
-        needed = text_width(self._title, 13, True) + sum(
-            document(name, 13).idealWidth() + _VALUE_ROOM for name in names
-        )
-        gap = "<br>" if needed > self.heading.width() else "&nbsp; "
-        self.heading.setText(f"<b>{html.escape(self._title)}</b>{gap}{'&nbsp; '.join(parts)}")
+        legend = "".join(gap + part for gap, part in zip(self._gaps(), parts, strict=True))
+        self.heading.setText(f"<b>{html.escape(self._title)}</b>{legend}")
+
+    def _gaps(self) -> list[str]:
+        """A space or a line break before each curve's name. The values play no part, so the chart keeps its height."""
+        named = len(self.curves) > 1
+        widths = [document(curve.name, 13).idealWidth() + _VALUE_ROOM if named else 0 for curve in self.curves]
+        room, used, gaps = self.heading.width(), text_width(self._title, 13, True), []
+        if used + sum(widths) > room:
+            used = math.inf  # The title then has a line of its own.
+        for width in widths:
+            fits = used + width <= room
+            gaps.append("&nbsp; " if fits else "<br>")
+            used = used + width if fits else width
+        return gaps
 
     def _number(self, value: float) -> str:
         return f"{value:.1%}" if self._is_share else short_number(value)
