@@ -26,6 +26,8 @@ _HOMES = {
     "ConstrainedKMeans": "algorithms.clustering.constrained_kmeans",
     "SeededKMeans": "algorithms.clustering.seeded_kmeans",
     "record": "recording",
+    "LabeledKFold": "model_selection",
+    "labeled_scorer": "model_selection",
     "evaluate": "experiments.evaluation",
 }
 __all__ = sorted(_HOMES)

@@ -1,7 +1,9 @@
 """Base classes. An algorithm is written once, as the generator `_steps`: `fit` drains it, `record` keeps it."""
 
+import inspect
 import warnings
 from collections.abc import Iterator
+from contextlib import contextmanager
 from typing import TYPE_CHECKING, Any, ClassVar, Self
 
 import numpy as np
@@ -23,6 +25,23 @@ _LARGEST_VALUE = 1e100
 
 class FitWarning(UserWarning):
     """The run finished, but its result deserves a second look."""
+
+
+def _refuse_text_columns(X: Any) -> None:
+    """NumPy names the word that is not a number, but not its column."""
+    cells = np.asarray(X, dtype=object)
+    if cells.ndim != 2:
+        return
+    for name, column in zip(getattr(X, "columns", range(cells.shape[1])), cells.T, strict=False):
+        for word in (cell for cell in column if isinstance(cell, str)):
+            try:
+                float(word)
+            except ValueError:
+                raise InputError(
+                    "Column {column} of X holds text, such as {word}. Turn it into numbers, or leave it out.",
+                    column=repr(name),
+                    word=repr(str(word)),
+                ) from None
 
 
 class Algorithm(BaseEstimator):
@@ -63,21 +82,52 @@ class Algorithm(BaseEstimator):
         return self.counterpart()
 
     def _start(self, X: Any, y: Any, inputs: dict[str, Any]) -> Iterator[Event]:
-        for spec in self.guide.params:
-            params.check(spec, getattr(self, spec.name))
-        if isinstance(X, list | np.ndarray) and np.ndim(X) > 0 and len(X) == 0:
-            raise InputError("There are no points. Add some, and label a few.")
-        X = validate_data(self, X, dtype=np.float64)
-        if max(X.max(), -X.min()) > _LARGEST_VALUE:
-            raise InputError("A value is larger than 1e100, too large to square. Rescale the features.")
-        codes = self._encode(y, len(X))
-        self._check(X, codes)
-        self.converged_ = True
-        self.warnings_: list[Text] = []
-        return self._run(self._steps(X, codes, **inputs))
+        with self._unfitted_on_failure():
+            self._check_keywords(inputs)
+            for spec in self.guide.params:
+                params.check(spec, getattr(self, spec.name))
+            if isinstance(X, list | np.ndarray) and np.ndim(X) > 0 and len(X) == 0:
+                raise InputError("There are no points. Add some, and label a few.")
+            X = self._as_points(X, reset=True)
+            if max(X.max(), -X.min()) > _LARGEST_VALUE:
+                raise InputError("A value is larger than 1e100, too large to square. Rescale the features.")
+            codes = self._encode(y, len(X))
+            self._check(X, codes)
+            self.converged_ = True
+            self.warnings_: list[Text] = []
+            return self._run(self._steps(X, codes, **inputs))
 
     def _run(self, steps: Steps) -> Iterator[Event]:
-        self._keep((yield from steps))
+        with self._unfitted_on_failure():
+            self._keep((yield from steps))
+
+    @contextmanager
+    def _unfitted_on_failure(self) -> Iterator[None]:
+        """scikit-learn takes any attribute that ends in an underscore as the sign of a fitted model."""
+        try:
+            yield
+        except (Exception, KeyboardInterrupt):
+            for name in [name for name in vars(self) if name.endswith("_") and not name.startswith("__")]:
+                delattr(self, name)
+            raise
+
+    def _check_keywords(self, inputs: dict[str, Any]) -> None:
+        taken = list(inspect.signature(self._steps).parameters.values())[2:]
+        allowed = [parameter.name for parameter in taken]
+        unknown = [name for name in inputs if name not in allowed]
+        if unknown and not any(parameter.kind is parameter.VAR_KEYWORD for parameter in taken):
+            name, keyword = type(self).__name__, unknown[0]
+            hint = f" Give it to the constructor: {name}({keyword}=...)." if keyword in self.get_params() else ""
+            raise TypeError(
+                f"{name}.fit() has no keyword {keyword!r}. It takes {', '.join(['X', 'y', *allowed])}.{hint}"
+            )
+
+    def _as_points(self, X: Any, reset: bool) -> Floats:
+        try:
+            return validate_data(self, X, dtype=np.float64, reset=reset)
+        except ValueError:
+            _refuse_text_columns(X)
+            raise
 
     def _encode(self, y: Any, n_points: int) -> Ints:
         self.classes_, codes = labels.encode(y, n_points)
@@ -112,7 +162,7 @@ class Algorithm(BaseEstimator):
 
     def _check_new(self, X: Any) -> Floats:
         check_is_fitted(self)
-        return validate_data(self, X, dtype=np.float64, reset=False)
+        return self._as_points(X, reset=False)
 
 
 class Classifier(ClassifierMixin, Algorithm):
@@ -130,11 +180,7 @@ class Classifier(ClassifierMixin, Algorithm):
 
     def score(self, X: Any, y: Any, sample_weight: Any = None) -> float:
         """The accuracy on the labeled rows."""
-        predicted, y = self.predict(X), labels.as_column(y)
-        if len(y) != len(predicted):
-            raise InputError("There are {n} points but {labels} entries in y.", n=len(predicted), labels=len(y))
-        labeled = ~labels.unlabeled_rows(y, minus_one_is_class=bool(labels.is_minus_one(self.classes_).any()))
-        if not labeled.any():
-            raise InputError("No row has a label to score against.")
+        predicted = self.predict(X)
+        labeled, given = labels.scored_rows(y, len(predicted), self.classes_)
         weights = None if sample_weight is None else np.asarray(sample_weight)[labeled]
-        return float(np.average(predicted[labeled] == labels.plain_values(y[labeled]), weights=weights))
+        return float(np.average(predicted[labeled] == given, weights=weights))

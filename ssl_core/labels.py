@@ -16,8 +16,8 @@ def as_column(y: Any) -> np.ndarray:
 
 
 def unlabeled_rows(y: np.ndarray, minus_one_is_class: bool = False) -> Mask:
-    """None and NaN if there are any; otherwise -1, as in scikit-learn."""
-    if y.dtype.kind == "O":
+    """None, NaN and blank text if there are any; otherwise -1, as in scikit-learn."""
+    if y.dtype.kind in "OSTU":
         missing = np.array([_is_missing(value) for value in y], dtype=bool)
     else:
         missing = np.isnan(y) if y.dtype.kind == "f" else np.zeros(len(y), dtype=bool)
@@ -27,6 +27,8 @@ def unlabeled_rows(y: np.ndarray, minus_one_is_class: bool = False) -> Mask:
 
 
 def _is_missing(value: Any) -> bool:
+    if isinstance(value, str | bytes):
+        return not value.strip()
     # NaN differs from itself, and pandas' NA compares to something that is not a boolean.
     equals_itself = value == value
     return value is None or not (isinstance(equals_itself, bool | np.bool_) and equals_itself)
@@ -41,13 +43,27 @@ def plain_values(y: np.ndarray) -> np.ndarray:
     return np.array(y.tolist()) if y.dtype.kind == "O" else y
 
 
-def encode(y: Any, n_points: int) -> tuple[np.ndarray, Ints]:
-    """The sorted classes, and each point's class index or `UNDECIDED`."""
+def scored_rows(y: Any, n_points: int, classes: np.ndarray) -> tuple[Mask, np.ndarray]:
+    """The rows that can test a model of these classes, and their labels."""
+    y = _one_per_point(y, n_points)
+    labeled = ~unlabeled_rows(y, minus_one_is_class=bool(is_minus_one(classes).any()))
+    if not labeled.any():
+        raise InputError("No row has a label to score against.")
+    return labeled, plain_values(y[labeled])
+
+
+def _one_per_point(y: Any, n_points: int) -> np.ndarray:
     if y is None:
         raise InputError("This method requires y to be passed, but the target y is None.")
     y = as_column(y)
     if len(y) != n_points:
         raise InputError("There are {n} points but {labels} entries in y.", n=n_points, labels=len(y))
+    return y
+
+
+def encode(y: Any, n_points: int) -> tuple[np.ndarray, Ints]:
+    """The sorted classes, and each point's class index or `UNDECIDED`."""
+    y = _one_per_point(y, n_points)
     unlabeled = unlabeled_rows(y)
     given = plain_values(y[~unlabeled])
     if len(given) == 0:

@@ -37,11 +37,17 @@ _WITH_MARGIN = ("linear-svm", "rbf-svm")
 _NEIGHBORS = 5
 _FOLDS = 5
 _PRIOR_VARIANCE = 0.25
+_LOGISTIC_TAKES_ALPHA = "alpha" in LogisticRegression().get_params()
 
 
 def make_learner(learner: Any, random_state: int = 0) -> Any:
     """An unfitted learner: the one with that name, or a clone of a scikit-learn classifier."""
     return NamedLearner(learner, random_state) if isinstance(learner, str) else clone(learner)
+
+
+def logistic_regression(cost: float, **settings: Any) -> LogisticRegression:
+    """`LogisticRegression(C=cost)` in any scikit-learn: version 1.10 replaces C with alpha = 1 / C."""
+    return LogisticRegression(**({"alpha": 1 / cost} if _LOGISTIC_TAKES_ALPHA else {"C": cost}), **settings)
 
 
 def fit_learner(model: Any, X: Floats, y: Ints, **weighting: Floats) -> Any:
@@ -125,7 +131,7 @@ class NamedLearner(ClassifierMixin, BaseEstimator):
     def _new_model(self, n_points: int) -> Any:
         match self.name:
             case "logistic":
-                return LogisticRegression(C=COST, max_iter=1000)
+                return logistic_regression(COST, max_iter=1000)
             case "linear-svm":
                 return SVC(kernel="linear", C=COST, break_ties=True)
             case "rbf-svm":

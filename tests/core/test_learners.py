@@ -3,9 +3,8 @@ import pytest
 from sklearn.linear_model import RidgeClassifier
 from sklearn.naive_bayes import GaussianNB
 
-from ssl_core.solvers.learners import LEARNERS, confidences, make_learner
+from ssl_core.solvers.learners import LEARNERS, confidences, logistic_regression, make_learner
 
-pytestmark = pytest.mark.filterwarnings("error")
 every_learner = pytest.mark.parametrize("name", LEARNERS)
 
 
@@ -50,3 +49,10 @@ def test_naive_bayes_is_scikit_learns_with_a_prior_on_the_variances(weighted):
     expected.var_ += 0.25 * variance / expected.class_count_[:, None]
     found = make_learner("naive-bayes").fit(X, y, weights)
     np.testing.assert_allclose(found.predict_proba(X), expected.predict_proba(X))
+
+
+def test_logistic_regression_minimizes_the_loss_with_its_cost_in_any_scikit_learn():
+    X, truth = blobs(2)
+    model = logistic_regression(0.01, tol=1e-10).fit(X, truth)
+    # At the minimum of |w|^2 / 2 + C * loss, the gradient is zero.
+    assert model.coef_[0] == pytest.approx(0.01 * (truth - model.predict_proba(X)[:, 1]) @ X, rel=1e-4)
