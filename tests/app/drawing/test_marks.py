@@ -108,6 +108,34 @@ def test_the_frame_is_where_the_plot_is_said_to_be():
     assert frame[top : top + height, [left - 1, left + width]].all()
 
 
+def test_the_axis_has_its_ticks_at_round_values():
+    picture = plot()
+    left, top, width, height = picture.boxes[0]
+    ticks = spots(picture.having(THEME.rule, 30)[top + height + 2][None])[:, 0]
+    values = (ticks - picture.pixel((0, 0))[0]) / picture.scale
+    assert len(values) > 4 and values == pytest.approx(2 * np.round(values / 2), abs=0.03)
+    # Only a negative number has a minus sign, which makes it wider.
+    writing = spots((picture.pixels[top + height + 6 : top + height + 18] < 200).all(axis=-1))[:, 0]
+    widths = [np.ptp(writing[np.abs(writing - picture.pixel((x, 0))[0]) < 20]) for x in (-4, 4)]
+    assert widths[0] > widths[1] + 3
+
+
+def test_points_are_numbered_from_one():
+    """The tenth is the first whose number has two digits."""
+    scene = Scene(np.column_stack([np.arange(-4.0, 7), np.zeros(11)]))
+    picture = Plot(scene, numbers=True)
+    digits = picture.added_to(Plot(scene))
+    widths = [np.ptp(digits[gaps(digits, middle) < 28, 0]) for middle in picture.pixel(scene.points)]
+    assert max(widths[:9]) + 2 < min(widths[9:])
+
+
+def test_standardized_features_are_drawn_equally_wide():
+    scene = Scene(np.array([(0.0, 0), (1, 100)]), np.array([0, 1]), standardize=True)
+    picture = Picture(scene)
+    across, down = np.subtract(*(spots(picture.having(color)).mean(axis=0) for color in (ORANGE, BLUE)))
+    assert across == pytest.approx(-down, abs=3) and across > 300
+
+
 def test_given_labels_have_their_color_and_a_dark_circle():
     picture = Plot()
     assert picture.shows(BLUE, POINTS[0]) and picture.shows(ORANGE, POINTS[1])

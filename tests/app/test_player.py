@@ -1,0 +1,46 @@
+"""The player's steps and times, without a window."""
+
+import pytest
+from PySide6.QtCore import QTimer
+
+from app.models.player import Player
+from ssl_core.guide import Level
+from tests.app.films import example_film
+
+
+def player_of(algorithm):
+    player = Player()
+    player.load([example_film(algorithm).runs[0].log], growing=False, index=0)
+    return player
+
+
+@pytest.mark.parametrize("level", Level)
+def test_stepping_back_visits_the_same_steps_down_to_the_first(qapp, level):
+    player = player_of("tsvm")
+    player.configure(1, False, level)
+    visited = [0]
+    while player.forward():
+        visited.append(player.index)
+    while player.back():
+        visited.pop()
+        assert player.index == visited[-1]
+    assert visited == [0]
+
+
+def test_twice_the_speed_holds_a_step_half_as_long(qapp):
+    def hold(speed):
+        player = player_of("tsvm")
+        player.configure(speed, False, Level.DETAIL)
+        player.play()
+        (waiting,) = [timer.interval() for timer in player.findChildren(QTimer) if timer.isActive()]
+        player.pause()
+        return waiting
+
+    assert hold(1) == 2 * hold(2) > 0
+
+
+def test_the_notable_steps_are_those_of_the_run_on_screen(qapp):
+    player, other = player_of("tsvm"), example_film("seeded-kmeans").runs[0].log
+    assert player.notable
+    player.load([other], growing=False)
+    assert player.notable == [frame.index for frame in other if frame.kind.notable]
