@@ -1,9 +1,14 @@
-"""The player's steps and times, without a window."""
+"""The player's steps and times, and what makes the session run again, without a window."""
 
+from dataclasses import replace
+
+import numpy as np
 import pytest
 from PySide6.QtCore import QTimer
 
 from app.models.player import Player
+from app.models.session import differences
+from ssl_core.data.scene import Scene
 from ssl_core.guide import Level
 from tests.app.films import example_film
 
@@ -44,3 +49,9 @@ def test_the_notable_steps_are_those_of_the_run_on_screen(qapp):
     assert player.notable
     player.load([other], growing=False)
     assert player.notable == [frame.index for frame in other if frame.kind.notable]
+
+
+@pytest.mark.parametrize("kind", ["must_link", "cannot_link"])
+def test_either_kind_of_link_alone_calls_for_a_new_run(kind):
+    scene = Scene(np.eye(2))
+    assert differences(scene, replace(scene, **{kind: np.array([[0, 1]])})) == {kind}

@@ -1,5 +1,7 @@
 """Each format is read back with a library that did not write it, where there is one."""
 
+import html
+import re
 import sys
 from contextlib import contextmanager
 from dataclasses import replace
@@ -130,8 +132,8 @@ def test_a_handout_has_the_key_steps_as_vectors_and_text(tmp_path, language):
     assert len(pages) == -(-len(film.timeline) // 3)
     assert not any(page.images for page in pages)
     words = "".join("".join(page.extract_text() for page in pages).split())
-    assert "".join(film.sentences(0)[0].split()) in words
-    assert "".join(film.sentences(film.last)[0].split()) in words
+    for index in (0, film.last):
+        assert "".join(html.unescape(re.sub("<.*?>", "", film.sentences(index, rich=True)[0])).split()) in words
     assert any(letter >= "\u4e00" for letter in words) == (language == "zh")
 
 
