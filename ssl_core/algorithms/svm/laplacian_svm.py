@@ -118,6 +118,13 @@ class LaplacianSVM(Classifier):
         if not solution.converged:
             self.converged_ = False
             self._warn(Text("Newton's method did not settle. Raise the kernel weight."))
+        if sides.starves_a_class(codes, labels) and not sides.starves_a_class(codes, supervised):
+            self._warn(
+                Text(
+                    "The graph made f so flat that a class got almost no unlabeled points. If that is wrong, raise "
+                    "the Laplacian power or lower the graph weight."
+                )
+            )
         self._field = self._as_field(X, solution)
         yield lambda: Step(
             "done", {"changed": (labels != supervised).sum(), "before": cut(supervised), "cut": cut(labels)}
@@ -169,7 +176,7 @@ def _laplacian(graph: Graph, normalized: bool) -> sparse.csr_array:
 
 def _definition(normalized: bool, power: int) -> Text:
     """What L stands for in the formulas and the chart."""
-    matrix = Text("I − D^−1/2^WD^−1/2^") if normalized else Text("D − W")
+    matrix = Text("I − D^−1/2^ W D^−1/2^") if normalized else Text("D − W")
     if power == 1:
         return Text("L is {matrix}.", matrix=matrix)
     return Text("L is ({matrix}) to the power {power}.", matrix=matrix, power=power)

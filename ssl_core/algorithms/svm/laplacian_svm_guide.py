@@ -1,7 +1,13 @@
 """What is said about the Laplacian SVM."""
 
-from ssl_core.guide import Chart, Example, Family, Guide, Level, StepKind
+from ssl_core.guide import Chart, DataShape, Example, Family, Guide, Level, StepKind
 from ssl_core.params import Choice, Number
+
+
+def _suggest(shape: DataShape) -> dict[str, int]:
+    """With many features, L itself lets f be flat but for a spike at each label, and one class takes all."""
+    return {"power": 2} if shape.n_features > 2 else {}
+
 
 GUIDE = Guide(
     name="lapsvm",
@@ -13,6 +19,8 @@ GUIDE = Guide(
     limits="At most 4,000 points: it holds a kernel matrix and factors it.",
     citation="Belkin, Niyogi and Sindhwani 2006; Melacci and Belkin 2011",
     example=Example("moons", {"seed": 3}),
+    baseline="SVM",
+    suggest=_suggest,
     pseudocode=(
         "join each point to its k nearest",
         "L = the graph's Laplacian",

@@ -23,6 +23,7 @@ if TYPE_CHECKING:
 
 _MOST_POINTS = 3000
 _STAGES = 11
+_MOST_OVERRULED = 0.25
 
 
 @dataclass(frozen=True, eq=False)
@@ -135,6 +136,13 @@ class LowDensitySeparation(Classifier):
         if not settled:
             self.converged_ = False
             self._warn(Text("The gradient descent did not settle. Lower the cost C."))
+        if (labels != supervised).sum() > _MOST_OVERRULED * unlabeled.sum():
+            self._warn(
+                Text(
+                    "The push changed the class of over a quarter of the points, so the gap that it found may not part "
+                    "the classes. If it does not, raise C or lower ρ."
+                )
+            )
         self._field = field()
         yield lambda: Step(
             "done", {"changed": (labels != supervised).sum(), "before": near(first_f).sum(), "near": near(f).sum()}

@@ -1,9 +1,15 @@
 """What is said about low density separation."""
 
-from ssl_core.guide import Chart, Example, Family, Guide, Level, StepKind
+from ssl_core.guide import Chart, DataShape, Example, Family, Guide, Level, StepKind
 from ssl_core.params import Number
 
 _PATH_DISTANCE = r"\frac{m}{\rho} \ln (1 + \sum c(d)) = $distance"
+
+
+def _suggest(shape: DataShape) -> dict[str, float]:
+    """The automatic ρ seeks the plane's clean gaps, and at C = 1 the push overrules a few labels of many classes."""
+    return {"rho": 4.0, "cost": 10.0} if shape.n_features > 2 else {}
+
 
 GUIDE = Guide(
     name="lds",
@@ -15,6 +21,8 @@ GUIDE = Guide(
     limits="At most 3,000 points: it holds the distances of all pairs, and their time is cubic.",
     citation="Chapelle and Zien 2005",
     example=Example("moons", {"noise": 0.4, "seed": 3}),
+    baseline="SVM",
+    suggest=_suggest,
     pseudocode=(
         "a hop of length d costs exp(ρd/m) − 1",
         "find the cheapest path for each pair",
@@ -31,7 +39,7 @@ GUIDE = Guide(
         "start": StepKind(
             "start",
             (1,),
-            "With ρ = {rho} and the mean distance m = {mean}, one long hop costs more than many short ones, so cheap "
+            "With ρ = {rho} and mean distance m = {mean}, one long hop costs more than many short ones, so cheap "
             "paths keep to dense regions.",
             Level.ROUND,
             formula=r"c(d) = e^{\rho d / m} - 1",

@@ -15,6 +15,7 @@ GUIDE = Guide(
     "paper's abstract, but has not been checked against its equations.",
     citation="Li, Kwok and Zhou 2009",
     example=Example("overlap"),
+    baseline="SVM",
     pseudocode=(
         "fit an SVM on the labeled points",
         "u^+^ = the positive share of the u points",

@@ -17,6 +17,7 @@ GUIDE = Guide(
     citation="Li and Zhou 2011, 2015",
     example=Example("islands", {"seed": 4}),
     inductive=False,
+    baseline="SVM",
     pseudocode=(
         "y~0~ = the labeling of a supervised SVM",
         "draw N labelings at random",

@@ -8,6 +8,8 @@ from ssl_core.params import Number
 from ssl_core.steps import REST
 from ssl_core.text import InputError, Text
 
+_STARVED = 0.2
+
 POSITIVE_SHARE = Number(
     "positive_share",
     "Class 2 share",
@@ -47,6 +49,14 @@ def as_labels(codes: Ints, positive: Mask, pair: tuple[int, int]) -> Ints:
 def winners(codes: Ints, f: Floats) -> Ints:
     """Each point's class by its decision values. Given labels stay."""
     return np.where(codes >= 0, codes, f[:, 0] > 0 if f.shape[1] == 1 else f.argmax(axis=1))
+
+
+def starves_a_class(codes: Ints, result: Ints) -> bool:
+    """Some class has under a fifth of the unlabeled points that its share of the labels would give it."""
+    given = np.bincount(codes[codes >= 0])
+    found = np.bincount(result[codes < 0], minlength=len(given))
+    expected = given / given.sum() * found.sum()
+    return bool(((found < _STARVED * expected) & (expected >= 1)).any())
 
 
 def leads(f: Floats) -> Floats:

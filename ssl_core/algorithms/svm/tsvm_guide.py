@@ -233,6 +233,7 @@ GUIDE = Guide(
     limits="5,000 points with the RBF kernel. With the linear one, 50,000 unless `swaps_per_step` is 50 or more.",
     citation="Joachims (1999); figure 13.4",
     example=Example("overlap", {"seed": 5}),
+    baseline="SVM",
     pseudocode=(
         "train an SVM on the labeled points",
         "ŷ = its guesses for the unlabeled points",

@@ -91,6 +91,7 @@ GUIDE = Guide(
     limits="100,000 points and 1,000 questions. Every class needs one label to start with.",
     citation="Lewis and Gale (1994); section 13.1",
     example=Example("overlap", {"seed": 4}),
+    baseline="the base learner",
     pseudocode=(
         "train on the labeled points",
         "repeat",

@@ -8,6 +8,7 @@ import numpy as np
 from sklearn.utils.metaestimators import available_if
 from sklearn.utils.validation import has_fit_parameter
 
+from ssl_core.algorithms.svm.sides import starves_a_class
 from ssl_core.algorithms.wrappers.self_training_guide import GUIDE
 from ssl_core.algorithms.wrappers.trainers import (
     ColdTrainer,
@@ -30,8 +31,6 @@ if TYPE_CHECKING:
 _MOST_POINTS = 100_000
 _MOST_POINTS_FOR_NEIGHBORS = 20_000
 _MOST_ROUNDS = 1_000
-_ONE_SIDED = 0.2
-"""A class is starved if its share of the result is below this fraction of its share of the labels."""
 
 _Rounds = Generator[Event, None, tuple[Ints, Opinion]]
 """A strategy. It returns the labels that it gave, and the learner that was last fitted on them."""
@@ -216,11 +215,7 @@ class SelfTraining(Classifier):
         if not trainer.converged:
             self.converged_ = False
             self._warn(STOPPED_SHORT)
-        given, found = (
-            np.bincount(part, minlength=len(self.classes_)) for part in (codes[codes >= 0], result[codes < 0])
-        )
-        expected = given / given.sum() * found.sum()
-        if isinstance(trainer, SvmTrainer) and ((found < _ONE_SIDED * expected) & (expected >= 1)).any():
+        if isinstance(trainer, SvmTrainer) and starves_a_class(codes, result):
             self._warn(
                 Text("A class got almost no unlabeled points. If that is wrong, standardize the features or raise Cl.")
             )

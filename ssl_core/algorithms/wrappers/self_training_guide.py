@@ -177,6 +177,7 @@ GUIDE = Guide(
     limits="100,000 points; 20,000 with nearest neighbors; 5,000 with the RBF SVM. With `k_best`, 1,000 rounds.",
     citation="Scudder (1965); Yarowsky (1995); exercise 13.8",
     example=Example("overlap"),
+    baseline="the base learner",
     pseudocode=(
         "train on the labeled points",
         "repeat",

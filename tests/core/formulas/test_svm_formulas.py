@@ -501,7 +501,7 @@ def _(run, frame):
     W, width = neighbor_graph(run)
     assert len(frame.edges.pairs) == np.count_nonzero(W) // 2
     assert frame.edges.weights == pytest.approx(W[tuple(frame.edges.pairs.T)])
-    words = "L is (I − D^−1/2WD^−1/2) to the power 2." if run.model.laplacian else "L is D − W."
+    words = "L is (I − D^−1/2 W D^−1/2) to the power 2." if run.model.laplacian else "L is D − W."
     counts = {"edges": len(frame.edges.pairs), "labeled": run.labeled.sum(), "n": len(W)}
     return counts | {"width": width, "laplacian": words}
 

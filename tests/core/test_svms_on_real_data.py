@@ -1,0 +1,60 @@
+"""With the settings that a new experiment starts from, no SVM or wrapper collapses on the built-in real data."""
+
+from dataclasses import replace
+from functools import cache
+
+import pytest
+
+from ssl_core.data.builtin import builtin
+from ssl_core.data.scene import Scene, Setup
+from ssl_core.experiments.evaluation import estimators_for, run_experiment
+from ssl_core.experiments.plan import Plan
+from ssl_core.runs import with_suggestions
+
+ALGORITHMS = ["tsvm", "means3vm", "s4vm", "lapsvm", "lds", "self-training", "active-learning"]
+
+
+@cache
+def data(name):
+    scene = builtin(name)
+    if name != "digits":
+        return scene
+    # A third of the digits shows the same faults in a tenth of the time.
+    return Scene(scene.points[:600], truth=scene.truth[:600], classes=scene.classes, features=scene.features)
+
+
+def result(setup, name, labeled, seed):
+    plan = Plan(repeats=1, seed=seed, labeled=labeled)
+    return run_experiment({name: data(name)}, estimators_for([setup]), plan, n_jobs=1).results[0]
+
+
+def new_setup(algorithm, name):
+    return with_suggestions(Setup(algorithm), data(name))
+
+
+@pytest.mark.parametrize("labeled", [2, 10])
+@pytest.mark.parametrize("name", ["iris", "wine", "breast-cancer", "digits"])
+@pytest.mark.parametrize("algorithm", ALGORITHMS)
+def test_the_unlabeled_points_cost_little_at_worst(algorithm, name, labeled):
+    scores = result(new_setup(algorithm, name), name, labeled, seed=0).unlabeled
+    assert scores.accuracy > max(scores.supervised_accuracy - 0.1, 0.7)
+
+
+@pytest.mark.parametrize(
+    ("algorithm", "name", "seed", "cause"),
+    [
+        ("lds", "breast-cancer", 4, "The push changed the class"),
+        ("lds", "digits", 0, "The push changed the class"),
+        ("lapsvm", "breast-cancer", 104, "a class got almost no unlabeled points"),
+    ],
+)
+def test_where_the_planes_defaults_collapse_they_say_why_and_a_new_setup_does_not(algorithm, name, seed, cause):
+    plane = result(Setup(algorithm), name, 2, seed)
+    assert plane.unlabeled.accuracy < 0.7 and any(cause in str(warning) for warning in plane.warnings)
+    assert result(new_setup(algorithm, name), name, 2, seed).unlabeled.accuracy > 0.85
+
+
+@pytest.mark.parametrize("algorithm", ALGORITHMS)
+def test_the_plane_keeps_the_defaults(algorithm):
+    for scene in (builtin("moons"), replace(data("wine"), only_view=True)):
+        assert not with_suggestions(Setup(algorithm), scene).params
