@@ -19,7 +19,7 @@ def data(name):
     scene = builtin(name)
     if name != "digits":
         return scene
-    # A third of the digits shows the same faults in a tenth of the time.
+    # A third of the digits shows the same faults in much less time.
     return Scene(scene.points[:600], truth=scene.truth[:600], classes=scene.classes, features=scene.features)
 
 
@@ -44,7 +44,7 @@ def test_the_unlabeled_points_cost_little_at_worst(algorithm, name, labeled):
     ("algorithm", "name", "seed", "cause"),
     [
         ("lds", "breast-cancer", 4, "The push changed the class"),
-        ("lds", "digits", 0, "The push changed the class"),
+        ("lds", "digits", 5, "The push changed the class"),
         ("lapsvm", "breast-cancer", 104, "a class got almost no unlabeled points"),
     ],
 )
