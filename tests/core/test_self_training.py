@@ -1,7 +1,7 @@
 import numpy as np
 import pytest
 from sklearn.dummy import DummyClassifier
-from sklearn.linear_model import LogisticRegression, RidgeClassifier
+from sklearn.linear_model import RidgeClassifier
 from sklearn.naive_bayes import GaussianNB
 from sklearn.neighbors import KNeighborsClassifier
 from sklearn.semi_supervised import SelfTrainingClassifier
@@ -10,13 +10,13 @@ from sklearn.svm import SVC
 from ssl_core import TSVM, SelfTraining, record
 from ssl_core.data.builtin import builtin
 from ssl_core.estimator import FitWarning
-from ssl_core.solvers.learners import LEARNERS
+from ssl_core.solvers.learners import LEARNERS, logistic_regression
 
 pytestmark = pytest.mark.filterwarnings("error")
 
 
 @pytest.mark.parametrize(
-    "learner", [LogisticRegression(C=10, max_iter=500), GaussianNB(), KNeighborsClassifier()], ids=str
+    "learner", [logistic_regression(10, max_iter=500), GaussianNB(), KNeighborsClassifier()], ids=str
 )
 @pytest.mark.parametrize("name", ["overlap", "iris"])
 @pytest.mark.parametrize("rule", [{"threshold": 0.75}, {"threshold": 0.9}, {"k_best": 25}], ids=str)
@@ -81,11 +81,11 @@ def test_a_learner_without_probabilities_is_judged_by_its_margin():
 
 def test_an_adopted_point_never_changes_and_says_why_it_was_adopted():
     scene = builtin("overlap")
-    X, y, model = scene.points, scene.labels, SelfTraining(LogisticRegression(C=10))
+    X, y, model = scene.points, scene.labels, SelfTraining(logistic_regression(10))
     log = record(model, X, y)
     assert all(len(log.history(point)) == (y[point] < 0) for point in range(len(X)))
     point = np.flatnonzero(model.labeled_iter_ == 1)[0]
-    confidence = LogisticRegression(C=10).fit(X[y >= 0], y[y >= 0]).predict_proba(X[[point]]).max()
+    confidence = logistic_regression(10).fit(X[y >= 0], y[y >= 0]).predict_proba(X[[point]]).max()
     assert f"at step 4, with confidence {confidence:.3g}." in str(SelfTraining.explain(log, len(log) - 1, point)[-1])
     assert np.array_equal(log[-1].focus.points, np.flatnonzero(model.labeled_iter_ < 0))
 
@@ -109,7 +109,7 @@ def test_labels_that_never_settle_are_cut_short():
 def test_runs_that_go_nowhere_name_the_remedy():
     scene = builtin("overlap")
     with pytest.warns(FitWarning, match="Lower the threshold"):
-        SelfTraining(LogisticRegression(C=0.01)).fit(scene.points, scene.labels)
+        SelfTraining(logistic_regression(0.01)).fit(scene.points, scene.labels)
     with pytest.warns(FitWarning, match="standardize"):
         SelfTraining(strategy="all").fit(
             np.array([[0, 0.01, 0.3, 0.02, 0.03, 0.31, 0.32]]).T, [0, 0, 1, -1, -1, -1, -1]
