@@ -48,7 +48,9 @@ def main(args: argparse.Namespace) -> int:
 
 def open_window(args: argparse.Namespace) -> "MainWindow":
     origin = _origin(args)
-    lesson, index = source.load(args.source, args) if args.source else (Lesson((example(GUIDE),)), 0)
+    lesson, index, kept = (
+        source.load_with_rows(args.source, args) if args.source else (Lesson((example(GUIDE),)), 0, None)
+    )
     _start_qt()
     from PySide6.QtCore import QTimer
 
@@ -61,6 +63,8 @@ def open_window(args: argparse.Namespace) -> "MainWindow":
     else:
         path = Path(args.source)
         window.session.document.open(lesson, path.stem, origin, index)
+        if kept is not None:
+            window.files.remember_rows(lesson.scenes[index], kept)
         QTimer.singleShot(0, window, window.files.offer_crash_copy)
         if path.is_file():
             window.preferences.add_recent(path)
@@ -70,7 +74,7 @@ def open_window(args: argparse.Namespace) -> "MainWindow":
 
 def _origin(args: argparse.Namespace) -> Origin | None:
     """Options that replace a scene's labels or links make other work of it, for which Save asks a new name."""
-    if args.source is None or source._is_name(args.source) or args.labeled is not None or args.links:
+    if args.source is None or source.is_name(args.source) or args.labeled is not None or args.links:
         return None
     path = Path(args.source)
     return Origin.of(path) if path.is_file() and is_scene_file(path) else None

@@ -221,7 +221,7 @@ def test_points_are_not_written_over_a_table_unasked(desk):
     assert table.read_text() == "mine"
 
 
-@pytest.mark.parametrize("at_launch", [False])
+@pytest.mark.parametrize("at_launch", [True, False])
 def test_links_from_a_file_number_the_rows_of_the_table(desk, monkeypatch, at_launch):
     table, links = desk.folder / "table.csv", desk.folder / "links.txt"
     table.write_text("x,y\n0.5,0\n1.5,\n2.5,2\n3.5,3\n4.5,4\n5.5,5\n")
