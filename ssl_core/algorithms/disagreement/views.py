@@ -22,7 +22,7 @@ _MOST_ROWS = 2_000  # Of each kind, labeled and unlabeled. A correlation is then
 _EM_ROUNDS = 15
 _MEAN_ROUNDS = 3
 _SUFFICIENT = 0.85
-_BLIND = 0.6  # Found views that reach this often still help, as on iris, wine and breast-cancer.
+_BLIND = 0.6  # Lower than for the axes, since a view of several features tells more than its class means do.
 
 
 def split_views(X: Any, y: Any) -> tuple[Ints, Ints]:
