@@ -9,31 +9,27 @@ from ssl_core.text import InputError, Text
 
 WEIGHTS_NOTE = Text("The rows' weights are not used.")
 
-_QUOTED = r"""'(?:\\.|[^'\\\n])*'|"(?:\\.|[^"\\\n])*\""""
 # Commas or spaces part the words. Nothing after a comma is an empty word.
-_WORD = re.compile(rf"{_QUOTED}|%.*|[{{}}]|[^\s,{{}}%]+|(?<=,)(?= *(?:,|$))")
-_ATTRIBUTE = re.compile(rf"\s*({_QUOTED}|[^\s{{]*)\s*(?:\{{((?:{_QUOTED}|[^}}])*+)\}}|(\w*))")
+_WORD = re.compile(r"""'(?:\\.|[^'\\\n])*'|"(?:\\.|[^"\\\n])*"|%.*|[{}]|[^\s,{}%]+|(?<=,)(?= *(?:,|$))""")
 _TYPES = dict.fromkeys(("numeric", "real", "integer"), Role.FEATURE) | {"date": Role.IGNORED, "string": None}
-_Attribute = tuple[str, Role | None, list[str]]
+_Attribute = tuple[str, Role | None, tuple[str, ...]]
 """Its name, its role and the values that it lists."""
 
 
 def table_from_arff(name: str, text: str) -> Table:
-    header, *body = re.split(r"(?im)^[ \t]*@data\b", text, maxsplit=1)
-    if not body:
-        raise InputError("{file} has no @data line.", file=name)
-    attributes = [_attribute(name, words) for words in _declarations("attribute", header)]
-    check_size(name, body[0].count("\n") - 100, len(attributes))
+    header, body, *_ = *re.split(r"(?im)^[ \t]*@data\b", text, maxsplit=1), ""
+    attributes = [_attribute(name, *words) for words in _declarations("attribute", header)]
+    check_size(name, body.count("\n") - 100, len(attributes))
     rows, weighted = {}, False
-    for number, line in enumerate(body[0].split("\n"), header.count("\n") + 1):
+    for number, line in enumerate(body.split("\n"), header.count("\n") + 1):
         words = _words(line)
         if len(words) > 3 and words[-3] == "{":
             words, weighted = words[:-3], True
         if words:
             rows[number] = np.array(_cells(name, number, words, attributes), WORDS)
     if not rows:
-        raise InputError("{file} has a header but no rows.", file=name)
-    inputs, outputs = (_words("".join(_declarations(key, header))) for key in ("inputs?", "outputs?"))
+        raise InputError("{file} has no @data line with rows under it.", file=name)
+    inputs, outputs = (next(iter(_declarations(key, header)), []) for key in ("inputs?", "outputs?"))
     columns = []
     for (title, role, values), cells in zip(attributes, np.array(list(rows.values())).T, strict=True):
         if title in outputs[:1]:
@@ -44,8 +40,8 @@ def table_from_arff(name: str, text: str) -> Table:
     return Table(name, tuple(columns), np.array(list(rows)), (WEIGHTS_NOTE,) * weighted)
 
 
-def _declarations(keyword: str, header: str) -> list[str]:
-    return re.findall(rf"(?ims)^[ \t]*@{keyword}\b(.*?)(?=^[ \t]*@|\Z)", header)
+def _declarations(keyword: str, header: str) -> list[list[str]]:
+    return [_words(text) for text in re.findall(rf"(?ims)^[ \t]*@{keyword}\b(.*?)(?=^[ \t]*@|\Z)", header)]
 
 
 def _words(text: str) -> list[str]:
@@ -57,11 +53,12 @@ def _words(text: str) -> list[str]:
     ]
 
 
-def _attribute(name: str, declaration: str) -> _Attribute:
-    title, listed, kind = _ATTRIBUTE.findall(declaration)[0]
-    if not listed and kind.lower() not in _TYPES:
+def _attribute(name: str, title: str = "", kind: str = "", *rest: str) -> _Attribute:
+    if kind == "{" and "}" in rest:
+        return title, Role.CATEGORY, rest[: rest.index("}")]
+    if (kind := kind.lower().partition("[")[0]) not in _TYPES:  # A range may follow the type.
         raise InputError("{file}: the type of {name} is not a list, numeric, string or date.", file=name, name=title)
-    return "".join(_words(title)), Role.CATEGORY if listed else _TYPES[kind.lower()], _words(listed)
+    return title, _TYPES[kind], ()
 
 
 def _cells(name: str, row: int, words: list[str], attributes: list[_Attribute]) -> list[str]:

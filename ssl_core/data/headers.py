@@ -1,7 +1,7 @@
 """Where a table begins under its titles, whether it has a header, and what Orange's headers declare."""
 
 import re
-from collections import Counter
+from statistics import mode
 
 from ssl_core.data.roles import is_class_name
 from ssl_core.data.table import Role, Row, is_missing, looks_numeric, tidy, to_number, unescaped
@@ -18,15 +18,15 @@ def find_start(head: list[Row], header: bool | None) -> tuple[int, int]:
     """The indices of the table's first row and of its first row of data. Between them lies the header."""
     rows = [cells for _, cells in head]
     late = rows[min(len(rows) // 2, 20) :]
-    width = Counter(len(cells) for cells in late).most_common(1)[0][0]
+    width = mode(map(len, late))
     columns = [[cells[c] for cells in late if c < len(cells)] for c in range(width)]
-    used = sum(any(column) for column in columns)
-    numeric = [c for c, column in enumerate(columns) if _mostly_numbers(column[:30])]
+    used = sum(map(any, columns))
+    known = [[word for word in column[:30] if not is_missing(word)] for column in columns]
+    numeric = [c for c, words in enumerate(known) if 2 * sum(map(looks_numeric, words)) > len(words)]
 
     def is_data(cells: list[str]) -> bool:
-        present = [cells[c] for c in numeric if c < len(cells)]
-        numbers = sum(map(looks_numeric, present))
-        return is_wide(cells) and numbers > 0 and 2 * (numbers + sum(map(is_missing, present))) > len(numeric)
+        present = [cells[c] for c in numeric if c < len(cells) and cells[c].strip("-–")]
+        return is_wide(cells) and 2 * sum(looks_numeric(cell) or is_missing(cell) for cell in present) > len(numeric)
 
     def is_wide(cells: list[str]) -> bool:
         return 2 * sum(map(bool, cells)) > used
@@ -39,8 +39,9 @@ def find_start(head: list[Row], header: bool | None) -> tuple[int, int]:
     # A damaged first row is data, to be reported, and neither a header nor a title.
     while first_data and _is_damaged_data(rows[first_data - 1], rows[first_data:], numeric):
         first_data -= 1
-    widest = max(len(cells) for cells in rows[first_data:])
-    above = [i for i in range(first_data) if is_wide(rows[i]) and _may_head(rows[i], widest)]
+    widest = max(map(len, rows[first_data:]))
+    # A title that is split into words is wider than the table.
+    above = [i for i in range(first_data) if is_wide(rows[i]) and len(rows[i]) <= widest + 2]
     is_header = _names_numbers(rows[first_data], rows[first_data + 1 :])
     if above and (not is_header or any(map(is_class_name, rows[above[-1]]))):
         # The header is the row with the most different names. Units or more names may follow it, but no figures.
@@ -54,41 +55,28 @@ def _n_figures(cells: list[str]) -> int:
     return sum(bool(re.match(r"\W*\d", cell)) for cell in cells)
 
 
-def _mostly_numbers(words: list[str]) -> bool:
-    present = [word for word in words if not is_missing(word)]
-    return 2 * sum(map(looks_numeric, present)) > len(present)
-
-
-def _may_head(cells: list[str], widest: int) -> bool:
-    """A header may be wider than the rows, whose last cells can be empty, but a title split into words is not one."""
-    return len(cells) <= widest + 1 or any(map(is_class_name, cells[widest:]))
-
-
 def _recurs(cells: list[str], below: list[list[str]]) -> list[bool]:
     """Per cell, whether its column holds it again. A repeated header does not count."""
     return [any(row[c : c + 1] == [cell] and row != cells for row in below) for c, cell in enumerate(cells)]
 
 
 def _is_damaged_data(cells: list[str], below: list[list[str]], numeric: list[int]) -> bool:
-    present = [cells[c] for c in numeric if c < len(cells)]
-    if any(present) and all(map(is_missing, present)) and len(cells) > 1:
-        return True
+    """Its words come again below, as class names do, or it has none but has a number."""
     words = [again for c, again in enumerate(_recurs(cells, below)) if cells[c] and c not in numeric]
-    return all(words) and (bool(words) or (len(cells) >= len(below[0]) and any(map(looks_numeric, present))))
+    has_number = any(map(looks_numeric, cells)) and len(cells) >= len(below[0])
+    return all(words) and (bool(words) or has_number)
 
 
 def _names_numbers(cells: list[str], below: list[list[str]]) -> bool:
     """Whether a row of numbers is a header: wavelengths beside "class", years, or pandas' 0, 1, 2."""
     values = [to_number(cell.replace(",", "."), ".") for cell in cells if looks_numeric(cell)]
     words = [cell for cell, again in zip(cells, _recurs(cells, below), strict=True) if not again]
-    if any(is_class_name(word) and len(word) > 1 for word in words):
+    if any(map(is_class_name, words)):
         # A class may itself be called "target" or 好瓜, but beside it stand no steadily rising numbers.
         is_series = sorted(set(values)) in (values, values[::-1])
         return is_series and (len(values) > 3 or all(value.is_integer() for value in values))
     counts = len(values) > 1 and values == [values[0] + i for i in range(len(values))]
-    if not counts or not all(
-        cell.isdecimal() or not cell or (cell in words and not looks_numeric(cell)) for cell in cells
-    ):
+    if not counts or not all(cell.isdecimal() or (cell in words and "." not in cell) for cell in cells if cell):
         return False
     fractional = len(below) > 2 and all("." in "".join(row) for row in below[:5])
     return (values[0] == 0 and not cells[0]) or (fractional and (values[0] == 0 or len(values) > 2))

@@ -51,19 +51,15 @@ def roles_of(table: Table, options: ImportOptions = GUESS) -> list[Role]:
     kinds = {table.find(key): Role.CATEGORY for key in options.categorical}
     kinds |= {table.find(key): Role.FEATURE for key in options.numeric}
     if options.label_column is None:
-        label = guess_class(table, (chosen or set()) | set(kinds))
+        label = guess_class(table, {*(chosen or ()), *kinds})
     else:
         label = table.find(options.label_column)
     if chosen is not None and label in chosen:
         raise InputError("The column '{name}' cannot be both a feature and the class.", name=table.columns[label].name)
-
-    def role(c: int) -> Role:
-        if c == label:
-            return Role.CLASS
-        wanted = (c in kinds or not is_useless(table, c)) if chosen is None else c in chosen
-        return (kinds.get(c) or kind_of(table.columns[c])) if wanted else Role.IGNORED
-
-    return [role(c) for c in range(len(table.columns))]
+    if chosen is None:
+        chosen = {c for c in range(len(table.columns)) if c in kinds or not is_useless(table, c)}
+    roles = {c: kinds.get(c) or kind_of(table.columns[c]) for c in chosen} | {label: Role.CLASS}
+    return [roles.get(c, Role.IGNORED) for c in range(len(table.columns))]
 
 
 def parse_markers(words: str) -> tuple[str, ...]:
@@ -85,9 +81,8 @@ def describe_cell(table: Table, index: int, c: int) -> Text:
 
 def to_scene(table: Table, options: ImportOptions = GUESS, roles: list[Role] | None = None) -> Imported:
     roles = roles or roles_of(table, options)
-    used = [c for c, role in enumerate(roles) if role in (Role.FEATURE, Role.CATEGORY)]
-    if options.features is not None:
-        used = list(dict.fromkeys(table.find(key) for key in options.features))
+    in_order = dict.fromkeys(map(table.find, options.features or range(len(roles))))
+    used = [c for c in in_order if roles[c] in (Role.FEATURE, Role.CATEGORY)]
     if not used:
         raise InputError("{file} has no column that can be a feature.", file=table.name)
     check_size(table.name, len(table), len(used), spare=0)
@@ -137,16 +132,16 @@ def _describe_roles(table: Table, roles: list[Role]) -> list[Text]:
 def _good_rows(table: Table, roles: list[Role], drop: bool, notes: list[Text]) -> Mask:
     bad = bad_cells(table, roles)
     rows = np.flatnonzero(bad.any(axis=1))
-    cells = [describe_cell(table, row, int(bad[row].argmax())) for row in rows[:3]] + ["…"] * (len(rows) > 3)
-    worst = int(bad.sum(axis=0).argmax())
     if len(rows) == len(table) or (len(rows) and not drop):
-        advice = Text("Mend the file, or drop such rows (--drop-bad-rows).")
+        cells = [describe_cell(table, row, int(bad[row].argmax())) for row in rows[:3]] + ["…"] * (len(rows) > 3)
+        worst = bad.sum(axis=0).argmax()
+        advice = Text("drop such rows (--drop-bad-rows)")
         if len(rows) == len(table) or bad[:, worst].mean() > 0.5:
-            advice = Text("Mend the file, or leave out column '{name}' (--features).", name=table.columns[worst].name)
+            advice = Text("leave out column '{name}' (--features)", name=table.columns[worst].name)
         problem = Text("{n} {n:row|rows} of {file} {n:lacks|lack} a number", n=len(rows), file=table.name)
         if len(rows) == len(table):
             problem = Text("Every row of {file} lacks a number", file=table.name)
-        raise InputError("{problem}: {cells}. {advice}", problem=problem, cells=cells, advice=advice)
+        raise InputError("{problem}: {cells}. Mend the file, or {advice}.", problem=problem, cells=cells, advice=advice)
     if dropped := [str(number) for number in table.rows[rows]]:
         notes.append(
             Text("Dropped {n} {n:row|rows} that lacked a number: {n:row|rows} {rows}.", n=len(rows), rows=dropped)
@@ -178,14 +173,10 @@ def _plain_name(word: str) -> str:
 
 def _numbered(names: list[str | None], codes: Ints, column: Column, notes: list[Text]) -> tuple[tuple[str, ...], Ints]:
     """The sorted names and each row's index, -1 for None. Spellings of one name take the most common of them."""
-    counts = Counter[str]()
-    for name, count in zip(names, np.bincount(codes, minlength=len(names)).tolist(), strict=True):
-        if name is not None and count:
-            counts[name] += count
+    counts = Counter(name for code in codes.tolist() if (name := names[code]) is not None)
+    identity = str if column.listed else _identity
     usual: dict[str, str] = {}
-    spelled = {
-        name: usual.setdefault(name if column.listed else _identity(name), name) for name, _ in counts.most_common()
-    }
+    spelled = {name: usual.setdefault(identity(name), name) for name, _ in counts.most_common()}
     if merged := [f"{name} → {common}" for name, common in spelled.items() if name != common]:
         notes.append(Text("In '{name}', read as the same: {pairs}.", name=column.name, pairs=merged))
     ordered = sorted(usual.values(), key=_natural_order)
@@ -195,13 +186,13 @@ def _numbered(names: list[str | None], codes: Ints, column: Column, notes: list[
 
 def _identity(name: str) -> str:
     """Cat, cat, CAT and "cat." are one name. Case does tell a from A, and hid from hId."""
-    if len(name) == 1 or name not in (name.lower(), name.upper(), name.capitalize(), name.title()):
-        return name
-    return re.sub(r"^\+(?=\d+$)|(?<=\w)[.。]$", "", " ".join(tidy(name).split()))
+    if len(name) > 1 and name in (name.lower(), name.upper(), name.capitalize(), name.title()):
+        name = tidy(name)
+    return re.sub(r"^\+(?=\d+$)|(?<=\w)[.。]$", "", " ".join(name.split()))
 
 
-def _natural_order(name: str) -> tuple[int, float, str]:
-    return (0, float(name), name) if re.fullmatch(r"[+-]?\d+(\.\d+)?", name) else (1, 0, name)
+def _natural_order(name: str) -> tuple[float, str]:
+    return float(name) if re.fullmatch(r"[+-]?\d+(\.\d+)?", name) else np.inf, name
 
 
 def _marker(word: str) -> str:
@@ -213,12 +204,10 @@ def _guess_markers(column: Column, libsvm: bool) -> set[str]:
     blanks = {_marker(word) for word in words if _is_absent(word, column) or tidy(word) in UNLABELED_WORDS}
     if "+" in words:  # A dash is then the other class.
         blanks.discard("-")
-    if blanks or column.listed:
+    values = set(map(_marker, words))
+    if blanks or column.listed or values == {"-1", "1"}:
         return blanks
-    values = {_marker(word) for word in words}
-    if libsvm and values == {"-1", "0", "1"}:
-        return {"0"}
-    return set() if values == {"-1", "1"} else {"-1"}
+    return {"0"} if libsvm and values == {"-1", "0", "1"} else {"-1"}
 
 
 def _classes(

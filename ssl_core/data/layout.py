@@ -6,7 +6,7 @@ from itertools import chain, islice
 
 import numpy as np
 
-from ssl_core.arrays import Ints
+from ssl_core.arrays import Ints, Mask
 from ssl_core.data.headers import find_start, orange_prefixes, orange_roles
 from ssl_core.data.table import WORDS, Column, Row, Table, check_size, looks_numeric, tidy, to_number
 from ssl_core.text import InputError, Text
@@ -38,7 +38,10 @@ def table_from_rows(
         raise InputError("{file} has a header but no rows.", file=name)
     names = _with_row_names(names, body)
     numbers, cells = _gather(name, chain(body, filled), len(names))
-    numbers, cells = _without_asides(numbers, cells, names, notes)
+    aside = _asides(cells, names)
+    if skipped := [str(row) for row in numbers[aside]]:
+        notes.append(Text("Skipped as a remark, total or header: {n:row|rows} {rows}.", n=len(skipped), rows=skipped))
+        numbers, cells = numbers[~aside], cells.compress(~aside, axis=0)
     _check_widths(name, numbers, cells, len(names))
     names = names + [""] * (cells.shape[1] - len(names))
     if declared:
@@ -64,10 +67,9 @@ def _trimmed(raw: list[str]) -> list[str]:
 
 def _with_row_names(names: list[str], body: list[Row]) -> list[str]:
     """R writes no name above its row names."""
-    firsts = {cells[0] for _, cells in body}
-    if names and names[0] and len(firsts) == len(body) > 1 and all(len(cells) == len(names) + 1 for _, cells in body):
-        return ["", *names] if not any(re.fullmatch(r"-?\d*[.,]\d+", first) for first in firsts) else names
-    return names
+    firsts = {cells[0] for _, cells in body if len(cells) == len(names) + 1}
+    are_names = len(firsts) == len(body) > 1 and not any(re.fullmatch(r"-?\d*[.,]\d+", first) for first in firsts)
+    return ["", *names] if are_names and any(names[:1]) else names
 
 
 def _gather(name: str, rows: Iterator[Row], width: int) -> tuple[Ints, np.ndarray]:
@@ -87,8 +89,8 @@ def _gather(name: str, rows: Iterator[Row], width: int) -> tuple[Ints, np.ndarra
     return np.array(numbers), cells
 
 
-def _without_asides(numbers: Ints, cells: np.ndarray, names: list[str], notes: list[Text]) -> tuple[Ints, np.ndarray]:
-    """Leaves out comments, repeated headers, and totals or remarks under the table, and says so."""
+def _asides(cells: np.ndarray, names: list[str]) -> Mask:
+    """The rows that are comments, repeated headers, or totals or remarks under the table."""
     counts = (cells != "").sum(axis=1)
     aside = np.strings.startswith(cells[:, 0], "#") & (counts == 1)
     aside[0] |= bool(names) and not "".join(cells[0].tolist()).strip("-–:")  # A rule, or dashes for units.
@@ -101,11 +103,7 @@ def _without_asides(numbers: Ints, cells: np.ndarray, names: list[str], notes: l
         if not (aside[row] or is_remark or is_summary):
             break
         aside[row] = True
-    if not aside.any() or aside.all():
-        return numbers, cells
-    skipped = [str(number) for number in numbers[aside]]
-    notes.append(Text("Skipped as a remark, total or header: {n:row|rows} {rows}.", n=len(skipped), rows=skipped))
-    return numbers[~aside], cells.compress(~aside, axis=0)
+    return aside & (not aside.all())
 
 
 def _check_widths(name: str, numbers: Ints, cells: np.ndarray, n_names: int) -> None:
@@ -125,7 +123,7 @@ def _check_widths(name: str, numbers: Ints, cells: np.ndarray, n_names: int) -> 
 
 
 def _unique(names: list[str]) -> list[str]:
-    names = [" ".join(name.split()) for name in names]
+    names = [" ".join(name.split()).removeprefix("# ") for name in names]
     return [f"{name} ({n + 1})" if (n := names[:c].count(name)) else name for c, name in enumerate(names)]
 
 
@@ -133,27 +131,24 @@ def _decimal_marks(file: str, names: list[str], columns: list[np.ndarray], rows:
     """A column's own cells decide, else the other columns'. Only 1,234 with no other clue is left open."""
     own = [_evident_mark(column) for column in columns]
     evident = set(own) - {None}
-    marks = []
     for name, column, mark in zip(names, columns, own, strict=True):
-        if mark is None and len(evident) != 1:
-            doubtful = (np.strings.find(column, ",") > 0) | (semicolons and np.strings.find(column, ".") > 0)
-            for row in np.flatnonzero(doubtful)[:1]:
-                if looks_numeric(column[row]):
-                    raise InputError(
-                        "In row {row} of {file}, column '{name}', {value} may be a decimal or a number of "
-                        "thousands. Choose the decimal mark (--decimal).",
-                        row=str(rows[row]),
-                        file=file,
-                        name=name,
-                        value=column[row],
-                    )
-        marks.append(mark or ("," if evident == {","} else "."))
-    return marks
+        doubtful = (np.strings.find(column, ",") > 0) | (semicolons and np.strings.find(column, ".") > 0)
+        if mark is None and len(evident) != 1 and doubtful.any() and looks_numeric(column[doubtful.argmax()]):
+            raise InputError(
+                "In row {row} of {file}, column '{name}', {value} may be a decimal or a number of "
+                "thousands. Choose the decimal mark (--decimal).",
+                row=str(rows[doubtful.argmax()]),
+                file=file,
+                name=name,
+                value=column[doubtful.argmax()],
+            )
+    return [mark or ("," if evident == {","} else ".") for mark in own]
 
 
 def _evident_mark(column: np.ndarray) -> str | None:
-    votes = {}
-    for mark, other in (".,", ",."):
+    def votes(mark: str, other: str) -> int:
         words = column[np.strings.find(column, mark) >= 0][:50].tolist()
-        votes[mark] = sum(np.isnan(to_number(word, other)) and not np.isnan(to_number(word, mark)) for word in words)
-    return max(votes, key=votes.__getitem__) if any(votes.values()) else None
+        return sum(np.isnan(to_number(word, other)) and looks_numeric(word) for word in words)
+
+    points, commas = votes(".", ","), votes(",", ".")
+    return "," if commas > points else "." if points else None

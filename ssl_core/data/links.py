@@ -12,10 +12,7 @@ from ssl_core.data.scene import Scene
 from ssl_core.data.table import tidy
 from ssl_core.text import InputError, Text
 
-_KINDS = (
-    re.compile(r"\+?1(\.0*)?|ml|must([ _-]?link)?|必连"),
-    re.compile(r"-1(\.0*)?|cl|cannot([ _-]?link)?|勿连"),
-)
+_KINDS = (r"\+?1(\.0*)?|ml|must([ _-]?link)?|必连", r"-1(\.0*)?|cl|cannot([ _-]?link)?|勿连")
 
 
 def with_links(
@@ -34,17 +31,16 @@ def with_links(
 def read_links(path: Path, n_points: int, first: int | None = None) -> tuple[Ints, Ints, list[Text]]:
     """0-based must-links and cannot-links. The file counts from `first`: by default 0, or 1 if it names point n."""
     table = read_table(path)
-    if len(table.columns) != 3:
+    is_link = np.zeros(len(table), bool)
+    if len(table.columns) == 3:
+        pairs = np.column_stack([column.numbers for column in table.columns[:2]])
+        words, codes = table.columns[2].distinct
+        must, cannot = (np.array([bool(re.fullmatch(kind, tidy(word))) for word in words])[codes] for kind in _KINDS)
+        is_link = (pairs == pairs.round()).all(axis=1) & (must | cannot)
+    if not is_link.all():
         raise InputError(
-            "{file} must have three columns: two point numbers, then 1 (must-link) or -1 (cannot-link).", file=path.name
-        )
-    pairs = np.column_stack([column.numbers for column in table.columns[:2]])
-    words, codes = table.columns[2].distinct
-    must, cannot = (np.array([bool(kind.fullmatch(tidy(word))) for word in words])[codes] for kind in _KINDS)
-    for row in np.flatnonzero((pairs != pairs.round()).any(axis=1) | ~(must | cannot))[:1]:
-        raise InputError(
-            "Row {row} of {file} is not two point numbers and then 1 (must-link) or -1 (cannot-link).",
-            row=str(table.rows[row]),
+            "Row {row} of {file} needs three columns: two point numbers, then 1 (must-link) or -1 (cannot-link).",
+            row=str(table.rows[is_link.argmin()]),
             file=path.name,
         )
     if first is None:

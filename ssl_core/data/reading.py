@@ -28,9 +28,8 @@ _WORKBOOK_STARTS = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0")
 _ENCODINGS = "utf-8 utf-8-sig utf-16 utf-16-le utf-16-be utf-32 gb18030 big5 cp932 cp1250 cp1251 cp1252"
 _DELIMITERS = "\t;,|，"
 _SPACES = " "
-_ARFF_START = re.compile(r"^\s*@relation\b", re.I | re.M)
 _LIBSVM_ROW = re.compile(r"[+-]?[\d.]+([eE][+-]?\d+)?(\s+\w+:[^\s:/]+)*")
-_OTHER_FORMATS = {"MATLAB": rb"MATLAB \d", "NumPy": rb"\x93NUMPY|PK.*\.npy", "HDF5": rb"\x89HDF", "gzip": rb"\x1f\x8b"}
+_OTHER_FORMATS = {"MATLAB": rb"MATLAB \d", "NumPy": rb"\x93NUMPY|PK.*\.npy"}
 _FILLED_CELL = re.compile(rb'<c r="([A-Z]+)(\d+)"[^>/]*><[fiv]')
 
 
@@ -57,42 +56,37 @@ def read_table(
         data = file.read(_MOST_TEXT_MB * 1_000_000 + 1)
     for kind, start in _OTHER_FORMATS.items():
         if re.match(start, data[:100], re.S):
-            raise InputError(
-                "{file} is a {kind} file. Save its table as CSV, and open that.", file=path.name, kind=kind
-            )
+            raise InputError("{file} is a {kind} file. Save its table as CSV.", file=path.name, kind=kind)
     is_workbook = data.startswith(_WORKBOOK_STARTS)
     most = _MOST_WORKBOOK_MB if is_workbook else _MOST_TEXT_MB
     if len(data) > most * 1_000_000:
         raise InputError("{file} is larger than {most} MB. Take a sample of it.", file=path.name, most=most)
     if is_workbook:
         return _from_workbook(path, data, header, sheet)
-    text, used = _decoded(path, data, encoding)
-    del data
-    table = table_from_text(text, name=path.name, header=header, decimal=decimal)
-    if encoding or text.isascii() or used.lower().startswith("utf"):
-        return replace(table, encoding=used)
-    words = dict.fromkeys(word[0] for word in islice(re.finditer(r"[A-Za-z]{,20}[^\0-\x7f]\w{,20}", text), 100))
-    note = Text("Read as {name}: {words}. If that is wrong, name the encoding (--encoding).", name=used, words=[*words])
-    return replace(table, encoding=used, notes=(note, *table.notes))
-
-
-def _decoded(path: Path, data: bytes, encoding: str | None) -> tuple[str, str]:
-    """A file's text, and its encoding."""
-    import chardet
-
-    # Figures only mislead chardet, so it sees just the words that are not ASCII. Zero bytes may be UTF-16.
-    sample = (
-        data if b"\0" in data else b" ".join(dict.fromkeys(re.findall(rb"[A-Za-z]{,20}[\x80-\xff][@-\xff]*", data)))
-    )
-    encoding = encoding or chardet.detect(sample, include_encodings=_ENCODINGS.split())["encoding"] or "latin-1"
+    used = encoding or _guess_encoding(data)
     try:
-        return data.decode(encoding), encoding
+        text = data.decode(used)
     except LookupError:
-        raise InputError("There is no encoding '{encoding}'. Try utf-8, gbk or cp1252.", encoding=encoding) from None
+        raise InputError("There is no encoding '{encoding}'. Try utf-8, gbk or cp1252.", encoding=used) from None
     except UnicodeError:
         raise InputError(
-            "{file} is not {encoding} text. Name its encoding (--encoding).", file=path.name, encoding=encoding
+            "{file} is not {encoding} text. Name its encoding (--encoding).", file=path.name, encoding=used
         ) from None
+    del data
+    table = table_from_text(text, name=path.name, header=header, decimal=decimal)
+    if encoding or used.lower().startswith("utf"):
+        return table
+    words = dict.fromkeys(word[0] for word in islice(re.finditer(r"[A-Za-z]{,20}[^\0-\x7f]\w{,20}", text), 100))
+    note = Text("Read as {name}: {words}. If that is wrong, name the encoding (--encoding).", name=used, words=[*words])
+    return replace(table, notes=(note, *table.notes))
+
+
+def _guess_encoding(data: bytes) -> str:
+    import chardet
+
+    if b"\0" not in data:  # ASCII misleads chardet, so it sees only the other words, unless this may be UTF-16.
+        data = b" ".join(word for word in dict.fromkeys(re.findall(rb"[@-\xff]+", data)) if not word.isascii())
+    return chardet.detect(data, include_encodings=_ENCODINGS.split())["encoding"] or "latin-1"
 
 
 def table_from_text(
@@ -102,7 +96,7 @@ def table_from_text(
     if "\0" in text:
         raise InputError("{file} is neither text nor a workbook: it holds zero bytes or other binary data.", file=name)
     head = [line for line in text[:2_000_000].split("\n", 300)[:300] if line.strip()]
-    if _ARFF_START.search("\n".join(head)) or (head and all(line.startswith("%") for line in head)):
+    if re.search(r"(?im)^[ \t]*@relation\b", text[:2_000_000]):
         return table_from_arff(name, text)
     uncommented = [data for line in head[:20] if (data := line.partition("#")[0].strip())]
     if any(":" in line for line in uncommented) and _LIBSVM_ROW.fullmatch(uncommented[0]):
@@ -115,8 +109,7 @@ def table_from_text(
     in_single_quotes = re.findall(r"(?m)(?:^|[,;|\s])'[^'\n]*[^'\n,]'(?=$|[,;|\s])", sample)
     quote = "'" if len(in_single_quotes) > max(1, sample.count('"') / 2) else '"'
     # What is far too large is refused at once. The exact count comes later, without titles and remarks.
-    filled = islice(re.finditer(r"^[^\w\n]*\w.*", text, re.M), MOST_POINTS + 1000)
-    height = sum(1 for _ in filled) - 100
+    height = sum(1 for _ in islice(re.finditer(r"\w.*", text), MOST_POINTS + 1000)) - 100
     rows = islice(_split(name, text, delimiter, quote), bool(hint), None)
     return table_from_rows(name, rows, header, decimal, height, semicolons=delimiter == ";")
 
@@ -130,9 +123,7 @@ def _split(name: str, text: str, delimiter: str, quote: str) -> Iterator[Row]:
             if len(own := list(islice(behind, reader.line_num - number + 1))) > 1:
                 # A cell of several lines must be well quoted, or a stray mark would swallow rows.
                 next(csv.reader(own, reader.dialect, strict=True))
-            if number < 50 and len(cells) > 1:
-                cells[0] = cells[0].removeprefix("# ")  # NumPy's header.
-            if delimiter == _SPACES and cells[:1] == ["#"]:
+            if delimiter == _SPACES and cells[:1] == ["#"]:  # NumPy's header, or a comment.
                 cells = cells[1:] if number < 50 and not any(map(looks_numeric, cells)) else [" ".join(cells)]
             yield number, cells
             number = reader.line_num + 1
@@ -168,23 +159,18 @@ def _from_workbook(path: Path, data: bytes, header: bool | None, title: str | No
 
     try:
         book = calamine.load_workbook(io.BytesIO(data))
-        shown = [
-            about.name
-            for about in book.sheets_metadata
-            if about.typ == calamine.SheetTypeEnum.WorkSheet and about.visible == calamine.SheetVisibleEnum.Visible
-        ]
-        if title is not None and title not in book.sheet_names:
+        shown = [about.name for about in book.sheets_metadata if about.visible == calamine.SheetVisibleEnum.Visible]
+        if title and title not in book.sheet_names:
             raise InputError(
                 "{file} has no sheet '{name}'. It has: {names}.", file=path.name, name=title, names=book.sheet_names
             )
         sheets = []
-        for name in shown if title is None else [title]:
-            _check_stray_cells(data, book.sheet_names.index(name), name)
+        for name in [title] if title else shown or book.sheet_names:
+            if data.startswith(b"PK"):
+                _check_stray_cells(data, book.sheet_names.index(name), name)
             sheets.append(book.get_sheet_by_name(name))
     except (calamine.CalamineError, zipfile.BadZipFile, zlib.error) as error:
         raise InputError("{file} cannot be read as a workbook: {why}.", file=path.name, why=str(error)) from None
-    if not any(sheet.height for sheet in sheets):
-        raise InputError("{file} is empty.", file=path.name)
     sheet = max(sheets, key=lambda sheet: sheet.height * sheet.width)
     check_size(path.name, sheet.height - 100, sheet.width)
     grid = sheet.to_python(skip_empty_area=False)
@@ -200,8 +186,6 @@ def _from_workbook(path: Path, data: bytes, header: bool | None, title: str | No
 
 def _check_stray_cells(data: bytes, index: int, name: str) -> None:
     """Calamine takes memory for every cell up to the farthest one, even if all between are empty."""
-    if not data.startswith(b"PK"):
-        return
     part = zipfile.Path(io.BytesIO(data), f"xl/worksheets/sheet{index + 1}.xml")
     width, farthest = 0, (0, b"")
     for count, cell in enumerate(_FILLED_CELL.finditer(part.read_bytes() if part.exists() else b"")):

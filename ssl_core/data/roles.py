@@ -1,7 +1,6 @@
 """Guesses what each column of a table is: a feature, the class, or neither."""
 
 import re
-from statistics import median
 
 import numpy as np
 
@@ -12,7 +11,6 @@ _CLASS_NAMES = (
     r"labels?|标记|标签|given[ _]label",
     r"class(es)?|class[ _-]?(label|name|id)|target|类别|类别标记|类标记?|分类|好瓜|klasse|classe|clase",
     r"species|variety|category|outcome|diagnosis|种类|品种|类",
-    r"y",
 )
 _ROW_NUMBER_NAME = re.compile(
     r"index|idx|no\.|nr\.?|#|№|row([ _]?(id|no|number|names?))?|unnamed: 0|sample.code.number"
@@ -29,7 +27,7 @@ _RESULTS = {"predicted label", "confidence"}
 
 
 def is_class_name(name: str) -> bool:
-    return any(re.fullmatch(pattern, tidy(name)) for pattern in _CLASS_NAMES)
+    return bool(re.fullmatch("|".join(_CLASS_NAMES), tidy(name)))
 
 
 def kind_of(column: Column) -> Role:
@@ -45,15 +43,14 @@ def guess_class(table: Table, excluded: set[int]) -> int | None:
     for c, column in columns.items():
         if column.declared is Role.CLASS:
             return c
-    columns = {c: column for c, column in columns.items() if column.declared is not Role.IGNORED}
-    names = {tidy(column.name): c for c, column in columns.items() if column.named}
-    for pattern in _CLASS_NAMES[:-1]:
+    names = {tidy(column.name): c for c, column in columns.items() if column.declared is not Role.IGNORED}
+    for pattern in _CLASS_NAMES:
         if matches := [c for name, c in names.items() if re.fullmatch(pattern, name)]:
             return matches[-1]
     if "y" in names and "x" not in names and len(table.columns) > 2 and _may_be_class(columns[names["y"]]):
         return names["y"]
     useful = [c for c in columns if not is_useless(table, c)]
-    if len(useful) + len(excluded) < 2 or not useful:
+    if len(useful) < (1 if excluded else 2):
         return None
     words = [c for c in useful if kind_of(columns[c]) is Role.CATEGORY]
     for c in (useful[-1], *(words if len(words) == 1 else ()), useful[0]):
@@ -81,7 +78,7 @@ def is_useless(table: Table, c: int) -> bool:
         return True
     if _DRAWDATA.issubset(names) or _RESULTS.issubset(names):
         return True
-    if column.named and (_ROW_NUMBER_NAME.fullmatch(tidy(column.name)) or re.search("[a-z]I[dD]$", column.name)):
+    if _ROW_NUMBER_NAME.fullmatch(tidy(column.name)) or re.search("[a-z]I[dD]$", column.name):
         return True
     if kind_of(column) is Role.FEATURE:
         return not table.libsvm and _is_row_number(table, c)
@@ -89,7 +86,7 @@ def is_useless(table: Table, c: int) -> bool:
         return len(column.distinct[0]) == len(table) > 8
     if _REMARK_NAME.fullmatch(tidy(column.name)) or _DATE_OR_TIME.fullmatch(column.word(0)):
         return True
-    return _n_values(column) == len(table) > 4 or _n_values(column) > min(_MOST_CATEGORIES, max(8, 0.8 * len(table)))
+    return _n_values(column) > min(_MOST_CATEGORIES, max(4, 0.8 * len(table)))
 
 
 def _is_row_number(table: Table, c: int) -> bool:
@@ -100,11 +97,11 @@ def _is_row_number(table: Table, c: int) -> bool:
     if c == 0 and not column.named and any(other.named for other in table.columns):
         return True  # pandas and R leave their index without a name.
     steps = np.diff(np.sort(values))
+    counts_rows = values.min() in (0, 1) and bool((steps == 1).all())
     if c > 0:
-        return len(values) >= 10 and values.min() in (0, 1) and bool((steps == 1).all())
+        return counts_rows and len(values) >= 10
     if len(values) < 10:  # So few may be a coordinate, unless two other features remain.
-        counts_rows = len(values) > 2 and values[0] in (0, 1) and bool((np.diff(values) == 1).all())
-        return counts_rows and len(table.columns) > 2 + _may_be_class(table.columns[-1])
+        return counts_rows and len(values) > 2 and len(table.columns) > 2 + _may_be_class(table.columns[-1])
     if not column.named and len(table.columns) > 5 and np.median(values) > 1e5 and (steps > 0).mean() > 0.9:
         return True  # Record numbers, as the UCI files begin with.
     # Rows may have been sorted or deleted since they were numbered.
@@ -116,8 +113,7 @@ def _n_values(column: Column) -> int:
 
 
 def _may_be_class(column: Column) -> bool:
-    known = column.numbers[~np.isnan(column.numbers)]
-    return bool((known == known.round()).all()) and _n_values(column) <= MOST_CLASSES
+    return not (column.numbers % 1 > 0).any() and _n_values(column) <= MOST_CLASSES
 
 
 def _is_numbered_class(columns: dict[int, Column], c: int, useful: list[int]) -> bool:
@@ -129,4 +125,4 @@ def _is_numbered_class(columns: dict[int, Column], c: int, useful: list[int]) ->
     if c != useful[-1]:
         return 2 * n_values < min(others)
     repeats = 2 * n_values <= len(column.cells) or column.missing.any()
-    return bool(repeats) and (n_values <= 3 or n_values < median(others))
+    return bool(repeats and (n_values <= 3 or n_values < np.median(others)))

@@ -4,7 +4,7 @@ import re
 import unicodedata
 from dataclasses import dataclass
 from enum import Enum
-from functools import cache, cached_property
+from functools import cache, cached_property, lru_cache
 
 import numpy as np
 
@@ -22,12 +22,11 @@ UNLABELED_WORDS = ("unlabeled", "unlabelled", "未标记")
 _MISSING = frozenset(
     ("", "?", "na", "n/a", "#n/a", "<na>", "nan", "null", "-", "–", "—", "#div/0!", "#value!", "#ref!", "#num!")
 )
-_GROUPING = r"[ '’]"
 _ACCOUNTING = re.compile(r"\([$€£¥]?(\d[^()]*)\)|(\d[\d.,]*)-")
 """Negative numbers as (1.5) or 1.5-."""
 _NUMBER = {
     mark: re.compile(
-        rf"[+-]?(?:(?:\d+|[1-9]\d{{0,2}}(?:(?:[{other}]|{_GROUPING})\d{{3}})+)(?:[{mark}]\d*)?|[{mark}]\d+)"
+        rf"[+-]?(?:(?:\d+|[1-9]\d{{0,2}}(?:[{other} '’]\d{{3}})+)(?:[{mark}]\d*)?|[{mark}]\d+)"
         r"(?:[eE][+-]?\d+)?"
     )
     for mark, other in (".,", ",.")
@@ -56,8 +55,14 @@ def is_missing(word: str) -> bool:
     return tidy(word) in _MISSING
 
 
+@lru_cache
 def to_number(word: str, decimal: str) -> float:
     """The value of a cell as a spreadsheet shows it, or NaN."""
+    if "_" not in word and (decimal == "." or "." not in word):
+        try:
+            return float(word.replace(decimal, "."))
+        except ValueError:
+            pass
     word = tidy(word).strip("$€£¥ ")
     if accounting := _ACCOUNTING.fullmatch(word):
         word = "-" + (accounting[1] or accounting[2])
@@ -100,22 +105,23 @@ class Column:
     @cached_property
     def distinct(self) -> tuple[list[str], Ints]:
         """The different words in order of appearance, and each row's index into them."""
-        index: dict[object, int] = {}
-        codes = np.array([index.setdefault(cell, len(index)) for cell in self.cells.tolist()], dtype=int)
-        return [cell if isinstance(cell, str) else f"{cell:.15g}" for cell in index], codes
+        index: dict[str, int] = {}
+        codes = np.array([index.setdefault(self.word(row), len(index)) for row in range(len(self.cells))])
+        return list(index), codes
 
     @cached_property
     def numbers(self) -> Floats:
         """NaN where a cell is not a finite number."""
-        values = self._numbers(self.cells) if self.cells.dtype == WORDS else self.cells
+        values = self.cells
+        if values.dtype == WORDS:
+            values = np.fromiter((to_number(word, self.decimal) for word in values.tolist()), float)
         return np.where(np.isfinite(values), values, np.nan)
 
     @cached_property
     def missing(self) -> Mask:
         mask = np.isnan(self.numbers)
         words = self.cells[mask].astype(WORDS).tolist()
-        absent = set(filter(is_missing, set(words)))
-        mask[mask] = [word in absent for word in words]
+        mask[mask] = list(map(cache(is_missing), words))
         return mask
 
     @cached_property
@@ -123,22 +129,6 @@ class Column:
         """Most cells are numbers. A -1 does not count, for it may mean "no label" among class names."""
         telling = self.numbers[~self.missing & (self.numbers != -1)]
         return bool(2 * np.isfinite(telling).sum() >= len(telling) and not self.missing.all())
-
-    def _numbers(self, cells: np.ndarray) -> Floats:
-        """Blocks of plain numbers are converted at once, so that a few odd cells do not slow a long column."""
-        values = np.empty(len(cells))
-        number = cache(to_number)
-        for start in range(0, len(cells), 256):
-            words = cells[start : start + 256].tolist()
-            block = "\0".join(words)
-            try:
-                if "_" in block or (self.decimal == "," and "." in block):
-                    raise ValueError
-                plain = block.replace(",", ".").split("\0") if self.decimal == "," else words
-                values[start : start + 256] = list(map(float, plain))
-            except ValueError:
-                values[start : start + 256] = [number(word, self.decimal) for word in words]
-        return values
 
 
 @dataclass(frozen=True, eq=False)
@@ -149,7 +139,6 @@ class Table:
     """Each row's number in the file, from 1, as an editor or a spreadsheet shows it."""
     notes: tuple[Text, ...] = ()
     """What was guessed or passed over while reading."""
-    encoding: str | None = None
     sheets: tuple[str, ...] = ()
     """A workbook's sheets, the one that was read first."""
     libsvm: bool = False

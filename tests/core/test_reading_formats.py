@@ -3,6 +3,7 @@
 import numpy as np
 import openpyxl
 import pytest
+from openpyxl.chart import BarChart
 from scipy.io import savemat
 
 from ssl_core.data.importing import ImportOptions, to_scene
@@ -38,6 +39,8 @@ SAME_TABLE = {
     "Orange escaped flag": orange("c\tc\ta b", "unit=cm\\ per\\ s\t\tclass"),
     "Orange prefixes": "C#x\tN#y\tDc#kind\n" + rows(form="{}\t{}\t{}"),
     "single quotes": "'x','y','kind'\n" + rows(form="{},{},'{}'"),
+    "NumPy's header": "# x,y,kind\n" + rows(),
+    "NumPy's header with spaces": "# x y kind\n" + rows(form="{} {} {}"),
     "a row of units": "x,y,kind\ncm,cm,\n" + rows(),
     "long cells": "notes,x,y,kind\n" + rows(form='"' + "some words\n" * 12 + '",{},{},{}'),
     "long cells with semicolons": "x,y,kind,notes\n" + rows(form='{},{},{},"' + "one; two\n" * 12 + '"'),
@@ -95,6 +98,7 @@ def test_an_escaped_quote_in_an_arff_name():
     ("text", "cause"),
     [
         (arff("1,2,c\n"), "Row 6 .* 'kind' does not list the value 'c'"),
+        (arff("").replace("@data", "1,2,a"), "no @data line"),
         (arff("1,2\n"), "Row 6 .* 2 values in place of 3"),
         (arff("{0 1, 7 2}\n"), "Row 6 .* sparse row"),
         (arff("1,2,a,3\n", more="@attribute bag relational\n"), "the type of bag"),
@@ -180,3 +184,18 @@ def test_other_formats_are_named(tmp_path):
     for suffix, kind in {"mat": "MATLAB", "npz": "NumPy", "npy": "NumPy"}.items():
         with pytest.raises(InputError, match=f"is a {kind} file. Save its table as CSV"):
             read_table(tmp_path / f"points.{suffix}")
+
+
+def test_a_sheet_that_is_only_a_chart_is_passed_over(tmp_path):
+    book = openpyxl.Workbook()
+    for point in POINTS:
+        book.active.append(point)
+    book.create_chartsheet().add_chart(BarChart())
+    book.save(tmp_path / "book.xlsx")
+    assert to_scene(read_table(tmp_path / "book.xlsx")).scene.points.tolist() == POINTS
+
+
+def test_an_empty_workbook(tmp_path):
+    openpyxl.Workbook().save(tmp_path / "book.xlsx")
+    with pytest.raises(InputError, match="is empty"):
+        read_table(tmp_path / "book.xlsx")
