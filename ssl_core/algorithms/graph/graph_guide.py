@@ -67,7 +67,7 @@ LATER_PARAMS = (
 def shared_steps(
     graph: tuple[int, ...], verdict: tuple[int, ...], new: tuple[int, ...], scores: str, vote: str
 ) -> dict[str, StepKind]:
-    """The steps that `GraphClassifier` yields, on the given pseudocode lines, with the method's letter for its scores."""
+    """The steps that `GraphClassifier` yields, on the given pseudocode lines and in the method's own notation."""
     weight = r"W_{ij}=\exp\left(-\frac{\|x_i-x_j\|^2}{2\sigma^2}\right),\quad \sigma=$sigma"
     return {
         "points": StepKind(
