@@ -69,7 +69,7 @@ class LessonDialog(FormDialog):
         self.form.addRow(tr("Questions to ask"), self.questions)
         self.form.addRow("", hint)
         if scene.stale_questions:
-            advice = tr("A stale question was written for another run, and is not asked. Undo the change, or move it.")
+            advice = tr("A stale question belongs to another run. Undo the change, or move it and check its answer.")
             self.form.addRow("", QLabel(advice))
         for question in scene.questions:
             self._add_row(question)

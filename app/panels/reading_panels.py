@@ -115,7 +115,7 @@ class NotesPanel(_Page):
                 mark = f'<b style="color: {self._alert}">{tr("Stale")}</b>'
                 stale += f'<p>{mark} <span class="muted">{prompt}</span> {self._offer_to_attach(number)}</p>'
         if stale:
-            advice = tr("A stale question was written for another run, and is not asked. Undo the change, or move it.")
+            advice = tr("A stale question belongs to another run. Undo the change, or move it and check its answer.")
             stale += f'<p class="muted">{advice}</p>'
         notes = _users_paragraphs(lesson.in_language(scene.notes, language()))
         return f'{stale}{notes}{fitting}<p><a href="edit:">{tr("Write notes and questions…")}</a></p>'
