@@ -119,7 +119,8 @@ def test_an_added_extension_does_not_replace_a_file_unasked(open_dialog, save, q
     QTimer.singleShot(0, lambda: answer("Replace"))
     with qtbot.waitSignal(dialog.accepted, timeout=60_000):
         save(dialog, tmp_path / "old")
-    assert Image.open(path).size == (960, 540)
+    with Image.open(path) as picture:
+        assert picture.size == (960, 540)
 
 
 def test_a_failure_is_a_message_and_the_user_can_try_again(open_dialog, save, qtbot, tmp_path):
