@@ -2,6 +2,7 @@
 
 import csv
 import io
+import locale
 import re
 import zipfile
 import zlib
@@ -25,7 +26,7 @@ SUFFIXES = (".csv", ".tsv", ".txt", ".data", ".dat", ".tab", ".xlsx", ".xls", ".
 _MOST_TEXT_MB = 500
 _MOST_WORKBOOK_MB = 100
 _WORKBOOK_STARTS = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0")
-_ENCODINGS = "utf-8 utf-8-sig utf-16 utf-16-le utf-16-be utf-32 gb18030 big5 cp932 cp1250 cp1251 cp1252"
+_IN_CHINA = ("utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32", "gb18030", "big5", "cp1252")
 _DELIMITERS = "\t;,|，"
 _SPACES = " "
 _LIBSVM_ROW = re.compile(r"[+-]?[\d.]+([eE][+-]?\d+)?(\s+\w+:[^\s:/]+)*")
@@ -86,7 +87,8 @@ def _guess_encoding(data: bytes) -> str:
 
     if b"\0" not in data:  # ASCII misleads chardet, so it sees only the other words, unless this may be UTF-16.
         data = b" ".join(word for word in dict.fromkeys(re.findall(rb"[@-\xff]+", data)) if not word.isascii())
-    return chardet.detect(data, include_encodings=_ENCODINGS.split())["encoding"] or "latin-1"
+    is_chinese = str(locale.getlocale()[0]).startswith(("zh", "Chinese"))  # A few GBK words can pass for Korean.
+    return chardet.detect(data, include_encodings=_IN_CHINA if is_chinese else None)["encoding"] or "latin-1"
 
 
 def table_from_text(

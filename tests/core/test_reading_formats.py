@@ -121,13 +121,17 @@ def test_libsvm_with_float_labels_or_costs(form):
 @pytest.mark.parametrize(
     ("encoding", "names"),
     [
+        ("cp949", "사과 바나나"),
+        ("koi8_r", "яблоко банан"),
+        ("cp1253", "μήλο μπανάνα"),
         *(("gbk", names) for names in ("好瓜 坏瓜", "是 否", "正例 反例", "猫 狗", "良性 恶性", "合格 不合格")),
         ("cp1252", "grün weiß"),
         ("cp1251", "хорошо плохо"),
         ("cp932", "りんご みかん"),
     ],
 )
-def test_a_few_words_among_many_figures_keep_their_letters(encoding, names, tmp_path):
+def test_a_few_words_among_many_figures_keep_their_letters(encoding, names, tmp_path, monkeypatch):
+    monkeypatch.setattr("locale.getlocale", lambda: ("zh_CN" if encoding == "gbk" else "en_US", "UTF-8"))
     (tmp_path / "data.csv").write_text("x,y,label\n" + rows(names.split() * 6) * 25, encoding)
     imported = to_scene(read_table(tmp_path / "data.csv"))
     assert names_of(imported.scene)[:2] == names.split()
