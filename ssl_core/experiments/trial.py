@@ -59,8 +59,11 @@ def run_trial(estimator: Algorithm, scene: Scene, split: Split) -> Trial:
             return _compare(clone(estimator), scene, split)
         except InputError as error:
             return Trial(error=error.text)
-        except (ValueError, ArithmeticError, MemoryError) as error:
+        except MemoryError as error:
             return Trial(error=Text("{kind}: {why}", kind=type(error).__name__, why=str(error)))
+        except (ValueError, ArithmeticError) as error:
+            why = Text("Something went wrong inside sslviz: {kind}: {why}", kind=type(error).__name__, why=str(error))
+            return Trial(error=why)
 
 
 def _compare(model: Any, scene: Scene, split: Split) -> Trial:

@@ -156,3 +156,9 @@ def test_an_algorithm_that_comes_twice_is_told_apart():
 def test_a_bad_plan_is_refused(options):
     with pytest.raises(InputError):
         evaluate(TSVM(), X, Y, **options)
+
+
+def test_an_unexpected_error_is_not_blamed_on_the_data(monkeypatch):
+    monkeypatch.setattr(TSVM, "fit", lambda *_: 1 / 0)
+    failed = evaluate([TSVM(), SeededKMeans()], X, Y, repeats=1, n_jobs=1).results[0]
+    assert "inside sslviz: ZeroDivisionError" in str(failed.error)
