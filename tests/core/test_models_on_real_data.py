@@ -55,7 +55,7 @@ def test_a_group_that_follows_its_first_point_away_is_reported():
 def test_full_covariances_that_lead_em_away_from_the_labels_are_reported():
     (few,) = results("breast-cancer", ["gaussian-mixture"], labeled=2, repeats=3)
     (enough,) = results("iris", ["gaussian-mixture"], labeled=10, repeats=3)
-    assert few.unlabeled.gain < 0 and "fewer labels per Gaussian than features" in str(few.warnings[0])
+    assert few.unlabeled.gain < 0 and "far fewer labels per Gaussian than features" in str(few.warnings[0])
     assert not enough.warnings
 
 

@@ -142,7 +142,7 @@ class ConstrainedKMeans(ClusterMixin, Algorithm):
             self._warn(
                 Text(
                     "A must-link group followed its first point, though most of its points are nearest to another "
-                    "mean. The points are placed in order, so put a typical point of the group first."
+                    "mean. The points are placed in order, so another order may give other clusters."
                 )
             )
         yield Step(ending, {"t": t, "sizes": sizes, "earlier": seen.get(means.tobytes(), t)})

@@ -17,6 +17,7 @@ from ssl_core.text import InputError, Text
 _MOST_FULL_BY_DEFAULT = 64
 _MOST_FULL = 256
 _MANY_MOVED = 0.15
+_MANY_FEATURES_PER_LABEL = 10
 
 Estimate = Callable[[Floats], gaussians.GaussianDensities]
 """From the points' weights γ to the Gaussians."""
@@ -76,10 +77,14 @@ class GaussianEM(EMClassifier):
 
     def _review(self, moved: float, n_labeled: int) -> None:
         k, d = self._field.densities.means.shape
-        if self._field.densities.whitening.ndim == 3 and d > max(n_labeled / k, 2) and moved > _MANY_MOVED:
+        if (
+            self._field.densities.whitening.ndim == 3
+            and d > _MANY_FEATURES_PER_LABEL * max(n_labeled / k, 1)
+            and moved > _MANY_MOVED
+        ):
             self._warn(
                 Text(
-                    "EM changed the class of many unlabeled points. With fewer labels per Gaussian than features, "
+                    "EM changed the class of many unlabeled points. With far fewer labels per Gaussian than features, "
                     "full covariances can follow the points' spread and not their classes. "
                     "Compare with covariance set to diagonal or round."
                 )
