@@ -1,6 +1,6 @@
 """Parameter specs. Validation, the window's forms, `--set` and the reference page all come from them."""
 
-import sys
+import math
 from collections.abc import Mapping
 from dataclasses import dataclass
 from numbers import Integral, Real
@@ -52,11 +52,13 @@ class Number(_Shown):
             return self.name == "random_state"
         if isinstance(value, bool) or not isinstance(value, Integral if self.integer else Real):
             return False
-        if not abs(value) <= sys.float_info.max:  # NaN, infinity, or a whole number too large for a float.
+        try:
+            number = float(value)
+        except OverflowError:
             return False
-        number = float(value)
         return (
-            (self.above is None or number > self.above)
+            math.isfinite(number)
+            and (self.above is None or number > self.above)
             and (self.at_least is None or number >= self.at_least)
             and (self.below is None or number < self.below)
             and (self.at_most is None or number <= self.at_most)
