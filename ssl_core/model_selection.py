@@ -2,7 +2,6 @@
 
 from collections.abc import Callable, Iterator
 from functools import partial
-from numbers import Integral
 from typing import Any
 
 import numpy as np
@@ -19,7 +18,7 @@ class LabeledKFold(BaseCrossValidator):
     """Stratified folds of the labeled rows. The unlabeled rows are in every training set, and in no test set."""
 
     def __init__(self, n_splits: int = 5, *, shuffle: bool = False, random_state: Any = None) -> None:
-        if not isinstance(n_splits, Integral) or n_splits < 2:
+        if not isinstance(n_splits, int | np.integer) or n_splits < 2:
             raise InputError("n_splits must be a whole number of at least 2, not {value}.", value=repr(n_splits))
         self.n_splits = n_splits
         self.shuffle = shuffle
