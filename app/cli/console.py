@@ -4,6 +4,7 @@ import os
 import sys
 from typing import Any
 
+from app.cli.signals import raise_if_stopped
 from app.i18n import say
 from ssl_core.text import Text
 
@@ -13,10 +14,15 @@ def note(text: Text, class_names: tuple[str, ...] = ()) -> None:
 
 
 def progress_bar(description: str, **options: Any) -> Any:
-    """It shows only on a terminal, and only once the work has taken a moment."""
+    """It shows only on a terminal, and only once the work has taken a moment. Each update heeds a request to stop."""
     from tqdm import tqdm
 
-    return tqdm(desc=description, disable=None, leave=False, delay=0.5, **options)
+    class StoppableBar(tqdm):
+        def update(self, n: float | None = 1) -> bool | None:
+            raise_if_stopped()
+            return super().update(n)
+
+    return StoppableBar(desc=description, disable=None, leave=False, delay=0.5, **options)
 
 
 def start_qt_without_display() -> None:

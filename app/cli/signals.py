@@ -11,6 +11,14 @@ from types import FrameType
 _GRACE_SECONDS = 2
 """A logout or `timeout` asks twice at once, and the second request must not cut the tidying up short."""
 
+_stops: list[BaseException] = []
+
+
+def raise_if_stopped() -> None:
+    """A signal raises wherever the program happens to be, and Qt's bindings may swallow that exception."""
+    if _stops:
+        raise _stops[0] from None
+
 
 def _die_of(number: int) -> None:
     signal.signal(number, signal.SIG_DFL)
@@ -46,10 +54,17 @@ def stopping_by_exception() -> Iterator[None]:
     """For a command: every `finally` runs, and the status is the one that a shell expects."""
 
     def stop(number: int) -> None:
-        raise KeyboardInterrupt if number == signal.SIGINT else SystemExit(128 + number)
+        _stops.append(KeyboardInterrupt() if number == signal.SIGINT else SystemExit(128 + number))
+        raise_if_stopped()
 
     with _handling(stop):
-        yield
+        try:
+            yield
+        except Exception:
+            raise_if_stopped()  # A library that was interrupted may raise an error of its own instead.
+            raise
+        finally:
+            _stops.clear()
 
 
 @contextmanager

@@ -5,10 +5,12 @@ import signal
 import subprocess
 import sys
 import time
+from contextlib import suppress
 
 import pytest
 
 from app.cli import listing
+from app.cli.console import progress_bar
 from app.cli.main import main
 from ssl_core.data.scene_file import load_lesson
 from tests.phrases import ROOT
@@ -63,11 +65,22 @@ def test_a_stopped_export_leaves_the_folder_as_it_was(tmp_path, number, in_windo
             _, complaints = process.communicate(timeout=60)
         finally:
             process.kill()
-    assert process.returncode in (-number, 128 + number) and b"Traceback" not in complaints
+    assert process.returncode in (-number, 128 + number) and b"Traceback" not in complaints, complaints.decode()
     assert list(path.parent.iterdir()) == [path] and path.read_text() == "last year's"
     if in_window:
         (copy,) = (tmp_path / "sslviz" / "recovery").glob("*.json")
         assert load_lesson(copy).scenes[0].points[-1].tolist() == [7, 7]
+
+
+@pytest.mark.parametrize("go_on", [lambda: int("one"), lambda: progress_bar("work").update()], ids=["fails", "works"])
+def test_a_stop_that_a_library_swallows_is_still_a_stop(monkeypatch, capsys, go_on):
+    def interrupted(args):
+        with suppress(KeyboardInterrupt):
+            signal.raise_signal(signal.SIGINT)
+        go_on()
+
+    monkeypatch.setattr(listing, "main", interrupted)
+    assert main(["list"]) == 130 and not capsys.readouterr().err
 
 
 def test_a_fault_of_ours_is_not_reported_as_the_users_mistake(monkeypatch, capsys):
