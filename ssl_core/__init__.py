@@ -25,7 +25,7 @@ _HOMES = {
     "split_views": "algorithms.disagreement.views",
     "ConstrainedKMeans": "algorithms.clustering.constrained_kmeans",
     "SeededKMeans": "algorithms.clustering.seeded_kmeans",
-    "record": "recording",
+    "record": "recorder",
     "LabeledKFold": "model_selection",
     "labeled_scorer": "model_selection",
     "evaluate": "experiments.evaluation",

@@ -1,6 +1,5 @@
 """Decision fields: a model's parameters, from which its opinion of any place can be computed later.
 
-A field is frozen at its step. Give it arrays and models that the algorithm will not change afterwards.
 An algorithm may subclass `Field` in its own file; drawing needs only this interface.
 """
 
@@ -11,6 +10,7 @@ from typing import Any
 import numpy as np
 
 from ssl_core.arrays import Floats
+from ssl_core.mark import Mark
 
 _BLOCK_CELLS = 4_000_000
 
@@ -29,7 +29,7 @@ def lead(scores: Floats) -> Floats:
 
 
 @dataclass(frozen=True, eq=False, kw_only=True)
-class Field(ABC):
+class Field(Mark, ABC, name="field"):
     """A score per class at every place. The highest wins; its lead over the next, up to 1, shades the picture."""
 
     classes: tuple[int, ...] | None = None

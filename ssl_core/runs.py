@@ -12,7 +12,7 @@ from ssl_core.arrays import Floats, Ints
 from ssl_core.data.scene import Scene, Setup
 from ssl_core.data.space import Space, space_of
 from ssl_core.guide import DataShape
-from ssl_core.recording import Entry, Recorder, Recording, start_recording
+from ssl_core.recording import Entry, Recording
 from ssl_core.steps import REST, Step
 from ssl_core.text import InputError, Text
 
@@ -82,6 +82,8 @@ def obstacle(scene: Scene, setup: Setup) -> Text | None:
 
 def start_run(scene: Scene, setup: Setup) -> tuple[Run, Iterator[Entry]]:
     """An empty run, and the entries for its log. Once they are exhausted the run has its outcome."""
+    from ssl_core.recorder import start_recording
+
     if problem := obstacle(scene, setup):
         raise InputError(problem.template)
     estimator = estimator_for(setup)
@@ -129,6 +131,8 @@ def _inputs(scene: Scene, space: Space, estimator: "Algorithm") -> dict[str, Any
 
 
 def _entries(run: Run, scene: Scene, estimator: "Algorithm", steps: Iterator[Step]) -> Iterator[Entry]:
+    from ssl_core.recorder import Recorder
+
     recorder = Recorder()
     score: dict[str, float] = {}
     judged = np.flatnonzero((scene.truth >= 0) & (run.log.given < 0))

@@ -1,8 +1,6 @@
-"""What an algorithm tells about itself: steps, and the closed set of marks that they carry.
+"""What an algorithm tells about itself: steps, and the marks that they carry.
 
-Marks are facts in the model's own space (0-based point numbers, class indexes, all features), never drawing
-commands. Each lasts until a later step replaces it or sets it to `CLEAR`; only `focus` lasts for one step.
-The recorder copies the arrays of every mark but those inside a `Field`.
+Marks count points from 0, name classes by their index, and give places with all of the model's features.
 """
 
 from collections.abc import Callable, Generator, Mapping, Sequence
@@ -12,6 +10,7 @@ from typing import Any, Literal
 
 from ssl_core.arrays import Floats, Ints, Mask
 from ssl_core.fields import Field
+from ssl_core.mark import MARK_NAMES, Facts, Mark
 from ssl_core.text import Text
 
 UNDECIDED = -1
@@ -28,7 +27,7 @@ CLEAR = Clear.CLEAR
 
 
 @dataclass(frozen=True, eq=False)
-class Ring:
+class Ring(Mark, name="ring"):
     """A set of points with a name for the legend: support vectors, the pool, ..."""
 
     name: Text
@@ -36,7 +35,7 @@ class Ring:
 
 
 @dataclass(frozen=True, eq=False)
-class Edges:
+class Edges(Mark, name="edges"):
     """A graph: `pairs` of shape (m, 2), each edge once, with `weights` in [0, 1]."""
 
     pairs: Ints
@@ -44,7 +43,7 @@ class Edges:
 
 
 @dataclass(frozen=True, eq=False)
-class Centers:
+class Centers(Mark, name="centers"):
     """Means of shape (k, features), each with its class index. `joined` draws a line through them."""
 
     positions: Floats
@@ -53,7 +52,7 @@ class Centers:
 
 
 @dataclass(frozen=True, eq=False)
-class Gaussians:
+class Gaussians(Mark, name="gaussians"):
     """Components: means (k, d), covariances (k, d, d), and each one's share of every class (k, classes)."""
 
     means: Floats
@@ -62,7 +61,7 @@ class Gaussians:
 
 
 @dataclass(frozen=True, eq=False)
-class Cells:
+class Cells(Mark, name="cells"):
     """For a model of two features: each axis's bin edges (bins + 1,) and class histograms (classes, bins)."""
 
     edges: Sequence[Floats]
@@ -70,7 +69,7 @@ class Cells:
 
 
 @dataclass(frozen=True, eq=False)
-class Boundaries:
+class Boundaries(Mark, name="boundaries"):
     """Several learners' boundaries as lines. Those with equal names share a style and a legend entry."""
 
     fields: Sequence[Field]
@@ -81,7 +80,7 @@ class Boundaries:
 
 
 @dataclass(frozen=True, eq=False)
-class NewPoints:
+class NewPoints(Mark, name="new_points"):
     """Points that were not in the fit, with their classes, and the known points that voted on the last one."""
 
     positions: Floats
@@ -101,8 +100,10 @@ class Tie:
 
 
 @dataclass(frozen=True, eq=False)
-class Focus:
+class Focus(Mark, name="focus"):
     """The points that this step is about. A few get their number written beside them, with their `notes`."""
+
+    lasts = False
 
     points: Sequence[int] | Ints
     notes: Sequence[Text] = ()
@@ -111,28 +112,46 @@ class Focus:
     """The run has stopped to ask the user for the class of the first point."""
 
 
-@dataclass(eq=False, slots=True)
-class Step:
-    """One event. `key` picks the pseudocode lines and the sentence from the guide; `say` fills the sentence."""
+# Released programs may give these without their keywords.
+_IN_ORDER = ("ring", "field", "boundaries", "edges", "centers", "gaussians", "cells", "new_points", "focus", "metrics")
 
-    key: str
-    say: Mapping[str, Any] | None = None
-    labels: Ints | None = None
-    """A class index, `UNDECIDED` or `REST` for every point."""
-    confidence: Floats | None = None
-    """From 0 to 1 for every point; it shades the pseudo-labels. All 1 until given."""
-    unreached: Mask | None = None
-    ring: Ring | Clear | None = None
-    field: Field | Clear | None = None
-    boundaries: Boundaries | Clear | None = None
-    edges: Edges | Clear | None = None
-    centers: Centers | Clear | None = None
-    gaussians: Gaussians | Clear | None = None
-    cells: Cells | Clear | None = None
-    new_points: NewPoints | Clear | None = None
-    focus: Focus | None = None
-    metrics: Mapping[str, float] | None = None
-    """Values for the guide's charts."""
+
+class Step:
+    """One event. It holds only what it changes.
+
+    `key` picks the pseudocode lines and the sentence from the guide, and `say` fills the sentence. Per point, `labels`
+    has a class index, `UNDECIDED` or `REST`, and `confidence` a number from 0 to 1 that shades the pseudo-label.
+    `metrics` has values for the guide's charts. Any other keyword is the name of a mark.
+    """
+
+    def __init__(
+        self,
+        key: str,
+        say: Mapping[str, Any] | None = None,
+        labels: Ints | None = None,
+        confidence: Floats | None = None,
+        unreached: Mask | None = None,
+        *in_order: Any,
+        metrics: Mapping[str, float] | None = None,
+        facts: Facts | Sequence[Facts] = (),
+        **marks: Mark | Clear | None,
+    ) -> None:
+        if unknown := marks.keys() - MARK_NAMES:
+            raise TypeError(f"There is no mark {min(unknown)!r}. The marks are: {', '.join(sorted(MARK_NAMES))}.")
+        self.key, self.say, self.metrics = key, say, metrics
+        self.labels, self.confidence, self.unreached = labels, confidence, unreached
+        self.facts = [facts] if isinstance(facts, Facts) else facts
+        vars(self).update(zip(_IN_ORDER, in_order, strict=False), **marks)
+
+    def __getattr__(self, name: str) -> Any:
+        """A mark that this step leaves as it was is None."""
+        if name not in MARK_NAMES:
+            raise AttributeError(name)
+
+    @property
+    def marks(self) -> dict[str, Mark | Clear]:
+        given = {name: mark for name, mark in vars(self).items() if name in MARK_NAMES and mark is not None}
+        return given | {facts.mark_name: facts for facts in self.facts}
 
 
 Event = Step | Callable[[], Step]

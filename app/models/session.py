@@ -117,7 +117,7 @@ class Session(QObject):
         """The point whose class an active learner is waiting for."""
         if self.run is None or self.is_busy or self.player.index < len(self.run.log) - 1:
             return None
-        focus = self.run.log.entries[-1].focus
+        focus = self.run.log[-1].focus
         return int(focus.points[0]) if focus and focus.asks else None
 
     def guide(self, setup: Setup) -> Guide | None:

@@ -220,7 +220,7 @@ def test_it_succeeds_exactly_when_brute_force_does():
             assert keeps(log[-1].labels, must, cannot)
             outcomes.append("searched" if any(entry.key == "search" for entry in log.entries) else "direct")
             links = {frozenset(pair) for pair in [*must.tolist(), *cannot.tolist()]}
-            ties = [tie for entry in log.entries if entry.focus for tie in entry.focus.ties if not tie.to_center]
+            ties = [tie for frame in log if frame.focus for tie in frame.focus.ties if not tie.to_center]
             assert all({tie.point, tie.other} in links for tie in ties)
             assert all(reasons(log, int(random.integers(len(log))), point) for point in range(n))
         else:

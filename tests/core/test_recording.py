@@ -1,12 +1,17 @@
 """The log gives back exactly what was yielded, and its words keep values as text."""
 
 import pickle
+from dataclasses import dataclass, replace
 
 import numpy as np
 import pytest
+from sklearn.naive_bayes import GaussianNB
 
 from ssl_core import TSVM, record
 from ssl_core.data.builtin import builtin
+from ssl_core.estimator import Classifier
+from ssl_core.fields import KernelField, LinearField, ModelField
+from ssl_core.steps import CLEAR, Boundaries, Centers, Edges, Facts, Focus, Step
 from ssl_core.text import InputError, Text, short_number
 from ssl_core.tracks import Track, TrackWriter
 
@@ -74,3 +79,75 @@ def test_values_are_never_template_or_markup():
 
 def test_an_error_crosses_to_another_process_whole():
     assert str(pickle.loads(pickle.dumps(InputError("No {name}.", name="{x}")))) == "No {x}."
+
+
+@dataclass(frozen=True, eq=False)
+class Totals(Facts):
+    values: np.ndarray
+
+
+class Careless(Classifier):
+    """Changes everything in place, after it has told it."""
+
+    guide = replace(TSVM.guide, params=())
+
+    def _steps(self, X, codes):
+        weights, pairs, model, points = np.zeros(2), np.array([[0, 1]]), GaussianNB(), [0]
+        for turn in range(3):
+            weights += 1
+            points[0] = pairs[0, 0] = turn
+            model.fit(X + turn, [0, 0, 1, 1])
+            yield Step(
+                "cycle",
+                {"weights": weights},
+                field=LinearField(weights, 0.0),
+                centers=Centers(weights[None], [0]),
+                edges=Edges(pairs, weights[:1]),
+                boundaries=Boundaries([ModelField(model), KernelField(X, X[:, 0], 0.0, 1.0)], []),
+                focus=Focus(points),
+                facts=Totals(weights),
+            )
+        yield Step("cycle", centers=CLEAR)
+        return codes.clip(0)
+
+
+@pytest.fixture
+def careless():
+    X = np.array([[0.0, 0], [1, 2], [5, 5], [6, 7]])
+    return X, record(Careless(), X, [0, -1, -1, 1])
+
+
+def test_the_algorithms_later_work_does_not_rewrite_the_past(careless):
+    for turn, frame in enumerate(careless[1][:3]):
+        arrays = [frame.field.weights, frame.centers.positions[0], frame.get(Totals).values, frame.say["weights"]]
+        assert [array.tolist() for array in arrays] == [[turn + 1] * 2] * 4
+        assert frame.edges.pairs.tolist() == [[turn, 1]] and frame.focus.points == [turn]
+        assert frame.boundaries.fields[0].model.theta_[0, 0] == 0.5 + turn
+
+
+def test_a_reader_cannot_rewrite_the_past(careless):
+    X, log = careless
+    X[:] = 9
+    assert log.X[1].tolist() == [1, 2]
+    for array in (log.X, log.given, log[0].centers.positions, log[0].field.weights, log[0].edges.pairs):
+        with pytest.raises(ValueError, match="read-only"):
+            array[:] = 0
+    log[0].say.clear()
+    assert "weights" in log[0].say
+
+
+def test_what_stays_the_same_is_stored_once(careless):
+    log = careless[1]
+    assert log[0].boundaries.fields[1] is log[2].boundaries.fields[1]
+
+
+def test_marks_last_until_they_are_cleared_and_the_focus_for_one_step(careless):
+    log = careless[1]
+    assert log[3].centers is None and log[3].focus is None and log[3].gaussians is None
+    assert log[3].field is log[2].field and log[3].get(Totals) is log[2].get(Totals)
+    assert [(step, facts.values[0]) for step, facts in log.stated(Totals, until=1)] == [(0, 1), (1, 2)]
+
+
+def test_a_misspelt_mark_is_refused():
+    with pytest.raises(TypeError, match="no mark 'centres'.*centers"):
+        Step("any", centres=None)
