@@ -10,9 +10,9 @@ from PySide6.QtWidgets import QWidget
 from app.canvas.answer_bar import AnswerBar
 from app.canvas.shots import heading_of, shots_of
 from app.canvas.tools import Pan, Pointer, Select, Tool
-from app.drawing.brush import outline
-from app.drawing.plot import Look
-from app.drawing.points import draw_overlay
+from app.drawing.look import Look
+from app.drawing.marks.points import draw_overlay
+from app.drawing.pens import outline
 from app.drawing.stage import Stage, draw_stage, magnification
 from app.drawing.symbols import SHADES
 from app.drawing.viewport import Bounds, Viewport

@@ -7,8 +7,8 @@ import numpy as np
 from PySide6.QtCore import QPointF, QRectF, Qt
 from PySide6.QtGui import QPainter
 
-from app.drawing import marks
-from app.drawing.brush import outline
+from app.drawing.marks.model import draw_link, draw_new_point
+from app.drawing.pens import outline
 from app.drawing.symbols import GIVEN, Symbols, draw_symbols
 from app.drawing.theme import Theme
 from app.drawing.viewport import Viewport
@@ -262,14 +262,14 @@ class Link(Tool):
     def paint(self, painter: QPainter, view: Viewport, pointer: Pointer | None, theme: Theme) -> None:
         positions = self.session.plane.positions
         if self.is_ignored:
-            marks.draw_link(painter, view.to_pixels(positions[self.scene.must_link]), True, theme)
-            marks.draw_link(painter, view.to_pixels(positions[self.scene.cannot_link]), False, theme)
+            draw_link(painter, view.to_pixels(positions[self.scene.must_link]), True, theme)
+            draw_link(painter, view.to_pixels(positions[self.scene.cannot_link]), False, theme)
         if self._first is not None:
             first = view.to_pixels(positions[self._first])
             outline(painter, theme.accent, 2.5)
             painter.drawEllipse(QPointF(*first), _REACH, _REACH)
             if pointer is not None:
-                marks.draw_link(painter, np.array([[first, pointer.pixel]]), self.must, theme)
+                draw_link(painter, np.array([[first, pointer.pixel]]), self.must, theme)
 
 
 class FirstMeans(Tool):
@@ -303,4 +303,4 @@ class NewPoint(Tool):
     def paint(self, painter: QPainter, view: Viewport, pointer: Pointer | None, theme: Theme) -> None:
         if self.is_ignored:
             for position in self.scene.new_points:
-                marks.draw_new_point(painter, view.to_point(position), -1, theme)
+                draw_new_point(painter, view.to_point(position), -1, theme)

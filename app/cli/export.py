@@ -65,7 +65,7 @@ def main(args: argparse.Namespace) -> None:
         note(Text("A comparison has no room for pseudocode, so it is left out."))
 
     start_qt_without_display()
-    from app.drawing.plot import Look
+    from app.drawing.look import Look
     from app.drawing.theme import THEMES
     from app.export.film import Film, Options
 

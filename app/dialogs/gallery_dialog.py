@@ -9,7 +9,8 @@ from PySide6.QtGui import QColor, QIcon, QPainter, QPixmap
 from PySide6.QtWidgets import QDialog, QDialogButtonBox, QHBoxLayout, QListWidget, QListWidgetItem, QVBoxLayout, QWidget
 
 from app.dialogs.plain import plain_label
-from app.drawing.plot import Look, draw_plot
+from app.drawing.look import Look
+from app.drawing.plot import draw_plot
 from app.drawing.shot import Shot
 from app.drawing.theme import Theme
 from app.drawing.viewport import Bounds, Viewport
@@ -29,7 +30,9 @@ def _thumbnail(scene: Scene, run: Run | None, theme: Theme) -> QIcon:
     pixmap, plane = QPixmap(_THUMBNAIL * 2), plane_of(scene)
     pixmap.fill(QColor(theme.paper))
     box = QRectF(0, 0, _THUMBNAIL.width() / _SHRINK, _THUMBNAIL.height() / _SHRINK)
-    shot = Shot(scene, plane, run, replace(run.log[-1], focus=None) if run else None)
+    shot = Shot(scene, plane, run, run.log[-1] if run else None)
+    if shot.frame:
+        shot = replace(shot, frame=replace(shot.frame, marks={**shot.frame.marks, "focus": None}))
     with QPainter(pixmap) as painter:
         painter.setRenderHint(QPainter.RenderHint.Antialiasing)
         painter.scale(2 * _SHRINK, 2 * _SHRINK)

@@ -8,8 +8,8 @@ import numpy as np
 from PySide6.QtCore import QLineF, QMarginsF, QPointF, QRectF
 from PySide6.QtGui import QPainter
 
-from app.drawing.brush import outline
 from app.drawing.layers import draw_layer
+from app.drawing.pens import outline
 from app.drawing.theme import Theme
 from app.drawing.type import Align, draw_line, elided, text_width
 from app.drawing.viewport import Viewport

@@ -6,7 +6,7 @@ from functools import lru_cache
 from PySide6.QtCore import QPointF, QRectF, Qt
 from PySide6.QtGui import QPainter, QTextDocument
 
-from app.drawing.brush import fill
+from app.drawing.pens import fill
 from app.drawing.theme import Theme
 from app.drawing.type import document, draw_document, draw_words, text_width
 from app.i18n import language, translate

@@ -9,9 +9,10 @@ from PySide6.QtCore import QMarginsF, QPointF, QRectF, QSizeF
 from PySide6.QtGui import QColor, QPainter
 
 from app.drawing.axes import axis_margins
-from app.drawing.brush import fill
 from app.drawing.legend import ROW_HEIGHT, Legend
-from app.drawing.plot import Look, draw_plot
+from app.drawing.look import Look
+from app.drawing.pens import fill
+from app.drawing.plot import draw_plot
 from app.drawing.pseudocode import draw_pseudocode
 from app.drawing.shot import Shot
 from app.drawing.type import Align, document, draw_fitted, draw_line, short_name, text_width

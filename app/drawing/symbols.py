@@ -9,7 +9,7 @@ import shiboken6
 from PySide6.QtCore import QPointF, Qt
 from PySide6.QtGui import QColor, QImage, QPainter, QPainterPath, QPixmap, QTransform
 
-from app.drawing.brush import fill, is_raster, outline, pen, pixel_ratio, polygon
+from app.drawing.pens import fill, is_raster, outline, pen, pixel_ratio, polygon
 from app.drawing.theme import Theme, mix
 from ssl_core.arrays import Floats, Ints
 

@@ -10,7 +10,7 @@ from PySide6.QtGui import QColor, QImage, QPageSize, QPaintDevice, QPainter, QPa
 from PySide6.QtSvg import QSvgGenerator
 
 from app.drawing.axes import ticks
-from app.drawing.brush import DASHED, fill, outline, polygon
+from app.drawing.pens import DASHED, fill, outline, polygon
 from app.drawing.theme import Theme, mix
 from app.drawing.type import Align, draw_line, text_width
 from app.i18n import tr

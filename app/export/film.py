@@ -9,7 +9,7 @@ import numpy as np
 from PySide6.QtCore import QSizeF
 from PySide6.QtGui import QImage, QPainter
 
-from app.drawing.plot import Look
+from app.drawing.look import Look
 from app.drawing.shot import Shot
 from app.drawing.stage import Heading, Stage, draw_stage, magnification, sentence_of
 from app.drawing.viewport import Bounds

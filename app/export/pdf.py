@@ -7,7 +7,7 @@ from pathlib import Path
 from PySide6.QtCore import QBuffer, QMarginsF, QPointF, QRectF, QSizeF, Qt
 from PySide6.QtGui import QPageLayout, QPageSize, QPainter, QPdfWriter
 
-from app.drawing.brush import outline
+from app.drawing.pens import outline
 from app.drawing.theme import LIGHT
 from app.drawing.type import Align, draw_line
 from app.export.film import Film

@@ -11,7 +11,7 @@ import pyqtgraph as pg
 from PySide6.QtCore import Qt, QTimer, Signal
 from PySide6.QtWidgets import QFrame, QLabel, QScrollArea, QSizePolicy, QVBoxLayout, QWidget
 
-from app.drawing.field import learner_style
+from app.drawing.marks.field import learner_style
 from app.drawing.theme import Theme
 from app.drawing.type import document, font, text_width
 from app.i18n import say, tr

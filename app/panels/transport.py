@@ -7,7 +7,7 @@ from PySide6.QtCore import QPointF, QRectF, QSignalBlocker, QSize, Qt
 from PySide6.QtGui import QAction, QMouseEvent, QPainter, QPaintEvent
 from PySide6.QtWidgets import QComboBox, QHBoxLayout, QLabel, QSlider, QToolButton, QVBoxLayout, QWidget
 
-from app.drawing.brush import fill, outline
+from app.drawing.pens import fill, outline
 from app.drawing.theme import Theme
 from app.drawing.type import Align, draw_line, elided
 from app.i18n import say, tr

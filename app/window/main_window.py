@@ -26,7 +26,7 @@ from app import i18n
 from app.canvas.canvas import Canvas
 from app.dialogs import prompts
 from app.drawing.icons import icon
-from app.drawing.plot import Look
+from app.drawing.look import Look
 from app.drawing.theme import THEMES
 from app.i18n import LANGUAGES, say, tr
 from app.messages import EXPECTED, explain

@@ -7,7 +7,7 @@ import numpy as np
 from PySide6.QtCore import QSizeF
 from PySide6.QtGui import QColor, QImage, QPainter
 
-from app.drawing.plot import Look
+from app.drawing.look import Look
 from app.drawing.shot import Shot
 from app.drawing.stage import Heading, Stage, draw_stage
 from app.drawing.theme import LIGHT

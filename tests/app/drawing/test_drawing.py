@@ -17,7 +17,7 @@ from app import i18n
 from app.drawing import layers
 from app.drawing.axes import ticks
 from app.drawing.formula import draw_formula, filled_formula
-from app.drawing.plot import Look
+from app.drawing.look import Look
 from app.drawing.stage import disputed_points, draw_stage
 from app.drawing.theme import DARK, FIELD_BANDS, LIGHT
 from app.drawing.viewport import Bounds

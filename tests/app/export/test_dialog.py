@@ -9,7 +9,7 @@ from PySide6.QtWidgets import QApplication, QFileDialog, QPushButton
 
 from app import i18n
 from app.dialogs.export_dialog import ExportDialog
-from app.drawing.plot import Look
+from app.drawing.look import Look
 from app.drawing.theme import DARK
 from app.drawing.type import font
 from app.export.film import rgb_of

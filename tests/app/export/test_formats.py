@@ -19,7 +19,7 @@ from PySide6.QtGui import QImage, QPainter
 from PySide6.QtSvg import QSvgRenderer
 
 from app import i18n
-from app.drawing.plot import Look
+from app.drawing.look import Look
 from app.drawing.theme import DARK, LIGHT
 from app.export.film import rgb_of
 from app.export.formats import FORMATS, export

@@ -6,12 +6,12 @@ import numpy as np
 from PySide6.QtCore import QPointF, QRectF
 from PySide6.QtGui import QColor, QPainter
 
-from app.drawing.brush import outline, pen
-from app.drawing.shot import Shot
+from app.drawing.marks.model import center_pixels
+from app.drawing.marks.table import Depth, Plot, draws
+from app.drawing.pens import outline, pen
 from app.drawing.symbols import given_radius
 from app.drawing.theme import Theme
 from app.drawing.type import draw_document, fitted, short_name
-from app.drawing.viewport import Viewport
 from app.i18n import say
 from ssl_core.arrays import Floats
 from ssl_core.steps import Focus
@@ -21,7 +21,14 @@ _MOST_HALOS = 300
 _DIRECTIONS = ((1, -1), (-1, -1), (1, 1), (-1, 1), (1, 0), (-1, 0), (0, -1), (0, 1))
 
 
-def draw_ties(painter: QPainter, focus: Focus, pixels: Floats, centers: Floats | None, theme: Theme) -> None:
+def _centers(plot: Plot) -> Floats | None:
+    centers = plot.shot.frame and plot.shot.frame.centers
+    return center_pixels(plot, centers) if centers and plot.space.matrix is not None else None
+
+
+@draws(Focus, Depth.TIES)
+def draw_ties(plot: Plot, focus: Focus) -> None:
+    painter, pixels, centers, theme = plot.painter, plot.pixels, _centers(plot), plot.theme
     for tie in focus.ties:
         others = centers if tie.to_center else pixels
         if others is None:
@@ -40,23 +47,16 @@ def draw_ties(painter: QPainter, focus: Focus, pixels: Floats, centers: Floats |
                 painter.drawLine((start + end) / 2 - slant, (start + end) / 2 + slant)
 
 
-def draw_focus(
-    painter: QPainter,
-    shot: Shot,
-    focus: Focus,
-    pixels: Floats,
-    centers: Floats | None,
-    radius: float,
-    view: Viewport,
-    theme: Theme,
-) -> None:
+@draws(Focus, Depth.FOCUS)
+def draw_focus(plot: Plot, focus: Focus) -> None:
+    painter, shot, pixels, radius, theme = plot.painter, plot.shot, plot.pixels, plot.radius, plot.theme
     points = np.asarray(focus.points, dtype=int)
     if len(points) > _MOST_HALOS:
         return
     few = len(points) <= MOST_TAGS
     pulse = 1 + 0.5 * math.sin(math.pi * shot.blend) * few
     reach = np.where(shot.given[points], given_radius(radius) * 1.45 + 4, max(radius * 2, 9) if few else radius * 1.9)
-    if centers is not None and few:
+    if few and (centers := _centers(plot)) is not None:
         under_a_mean = (np.abs(pixels[points][:, None] - centers) < 3).all(axis=2).any(axis=1)
         reach = np.where(under_a_mean, 18, reach)
     outline(painter, theme.focus, 3 if few else min(radius / 3, 1.6))
@@ -70,10 +70,10 @@ def draw_focus(
     marks = np.vstack([pixels[:: len(pixels) // 500 + 1], *ties])
     names = [short_name(name) for name in shot.run.log.class_names]
     for place, point in enumerate(points):
-        if view.box.contains(QPointF(*pixels[point])):
+        if plot.view.box.contains(at := QPointF(*pixels[point])):
             note = say(focus.notes[place], names, rich=True) if place < len(focus.notes) else ""
             words = f"<b>x{point + 1}</b>" + (f"&nbsp; {note}" if note else "")
-            taken.append(draw_tag(painter, QPointF(*pixels[point]), reach[place], words, view, taken, marks, theme))
+            taken.append(draw_tag(painter, at, reach[place], words, plot.view.box, taken, marks, theme))
 
 
 def draw_tag(
@@ -81,13 +81,13 @@ def draw_tag(
     at: QPointF,
     gap: float,
     html: str,
-    view: Viewport,
+    room: QRectF,
     taken: list[QRectF],
     marks: Floats,
     theme: Theme,
 ) -> QRectF:
     """Words beside a place, on the side where they hide least."""
-    words = fitted(html, 15 if view.width > 320 else 12, view.width - 16, 40)
+    words = fitted(html, 15 if room.width() > 320 else 12, room.width() - 16, 40)
     width, height = words.idealWidth() + 12, words.size().height() + 4
 
     def box_toward(direction: tuple[int, int]) -> QRectF:
@@ -98,11 +98,11 @@ def draw_tag(
     def cost(box: QRectF) -> float:
         hidden = (np.abs(marks - (box.center().x(), box.center().y())) < (width / 2 + 4, height / 2 + 4)).all(axis=1)
         overlaps = sum(box.intersects(other.adjusted(2, 2, -2, -2)) for other in taken)
-        return 1e4 * (not view.box.contains(box)) + 1e3 * overlaps + hidden.sum()
+        return 1e4 * (not room.contains(box)) + 1e3 * overlaps + hidden.sum()
 
     box = min(map(box_toward, _DIRECTIONS), key=cost)
-    box.moveLeft(max(min(box.left(), view.box.right() - width), view.left))
-    box.moveTop(max(min(box.top(), view.box.bottom() - height), view.top))
+    box.moveLeft(max(min(box.left(), room.right() - width), room.left()))
+    box.moveTop(max(min(box.top(), room.bottom() - height), room.top()))
     painter.setPen(pen(theme.focus, 1.2))
     painter.setBrush(QColor(theme.paper))
     painter.drawRoundedRect(box, 5, 5)

@@ -1,20 +1,22 @@
-"""One function per mark, apart from points, fields and the focus."""
+"""Edges, links, means, Gaussians, cells and new points."""
 
 import math
+from collections.abc import Sequence
+from functools import partial
 
 import numpy as np
 from PySide6.QtCore import QPointF, QRectF
 from PySide6.QtGui import QColor, QPainter
 
-from app.drawing.brush import DASHED, draw_curve, draw_segments, fill, is_raster, outline, pen, polygon
 from app.drawing.layers import draw_layer
-from app.drawing.shot import Shot
+from app.drawing.marks.table import Depth, LegendEntry, Plot, draws
+from app.drawing.pens import DASHED, draw_curve, draw_segments, fill, is_raster, outline, pen, polygon
 from app.drawing.symbols import SHADES, draw_symbol
 from app.drawing.theme import Theme, mix
-from app.drawing.viewport import Viewport
 from ssl_core.arrays import Floats
-from ssl_core.data.space import Plane, Space
+from ssl_core.mark import Mark
 from ssl_core.steps import Cells, Centers, Edges, Gaussians, NewPoints
+from ssl_core.text import Text
 
 _EDGE_GRADES = 4
 _MOST_SMOOTH_EDGES = 6000
@@ -22,9 +24,12 @@ _HISTOGRAM_DEPTH = 46
 _CIRCLE = np.column_stack([np.cos(np.linspace(0, 2 * np.pi, 90)), np.sin(np.linspace(0, 2 * np.pi, 90))])
 
 
-def draw_edges(painter: QPainter, edges: Edges, plane: Plane, view: Viewport, theme: Theme) -> None:
+@draws(Edges, Depth.GRAPH, fades_in=True)
+def draw_edges(plot: Plot, edges: Edges) -> None:
+    painter, view, theme = plot.painter, plot.view, plot.theme
+
     def paint(layer: QPainter) -> None:
-        ends = view.to_pixels(plane.positions)[edges.pairs]
+        ends = plot.pixels[edges.pairs]
         _stroke_edges(layer, ends, edges.weights, 1, theme)
         layer.setCompositionMode(QPainter.CompositionMode.CompositionMode_DestinationIn)
         layer.fillRect(view.box.adjusted(-2, -2, 2, 2), QColor.fromRgbF(0, 0, 0, _edge_strength(ends)))
@@ -32,9 +37,9 @@ def draw_edges(painter: QPainter, edges: Edges, plane: Plane, view: Viewport, th
     if len(edges.pairs) == 0:
         return
     if is_raster(painter):
-        draw_layer(painter, "edges", view.box, (edges, plane, view, theme), paint)
+        draw_layer(painter, "edges", view.box, (edges, plot.shot.plane, view, theme), paint)
     else:
-        ends = view.to_pixels(plane.positions)[edges.pairs]
+        ends = plot.pixels[edges.pairs]
         _stroke_edges(painter, ends, edges.weights, _edge_strength(ends), theme)
 
 
@@ -55,6 +60,13 @@ def _stroke_edges(painter: QPainter, ends: Floats, weights: Floats, strength: fl
         outline(painter, mix(theme.paper, theme.muted, (0.58 + 0.14 * grade) * strength), (0.8 + 0.2 * grade) * smooth)
         draw_segments(painter, ends[grades == grade])
     painter.restore()
+
+
+@draws(None, Depth.LINKS)
+def draw_links(plot: Plot) -> None:
+    if plot.shot.takes("links"):
+        draw_link(plot.painter, plot.pixels[plot.shot.scene.must_link], True, plot.theme)
+        draw_link(plot.painter, plot.pixels[plot.shot.scene.cannot_link], False, plot.theme)
 
 
 def draw_link(painter: QPainter, ends: Floats, must: bool, theme: Theme) -> None:
@@ -78,33 +90,48 @@ def draw_center(painter: QPainter, at: QPointF, color: str, theme: Theme, size: 
     painter.drawPolygon(cross)
 
 
-def center_pixels(shot: Shot, centers: Centers, space: Space, view: Viewport) -> Floats:
-    old = shot.before.centers.positions if shot.before and shot.before.centers else None
-    return view.to_pixels(space.to_canvas(shot.glide(old, centers.positions)))
+def mean_entry(marks: Sequence[Mark], theme: Theme) -> list[LegendEntry]:
+    return [LegendEntry(Text("mean"), partial(draw_center, color=theme.undecided, theme=theme, size=8))]
 
 
-def draw_centers(painter: QPainter, shot: Shot, centers: Centers, pixels: Floats, view: Viewport, theme: Theme) -> None:
-    size = 13 if min(view.width, view.height) > 260 else 9
+@draws(None, Depth.MODEL)
+def draw_chosen_places(plot: Plot) -> None:
+    """Until there is a run, the first means and the new points stand where the user put them."""
+    if plot.shot.run is None:
+        for cluster, point in enumerate(plot.shot.scene.first_means):
+            draw_center(plot.painter, QPointF(*plot.pixels[point]), plot.theme.class_color(cluster), plot.theme)
+        for position in plot.shot.scene.new_points:
+            draw_new_point(plot.painter, plot.view.to_point(position), -1, plot.theme)
+
+
+def center_pixels(plot: Plot, centers: Centers) -> Floats:
+    old = plot.before(Centers)
+    return plot.to_pixels(plot.shot.glide(old.positions if old else None, centers.positions))
+
+
+@draws(Centers, Depth.MODEL, needs="places", legend=mean_entry)
+def draw_centers(plot: Plot, centers: Centers) -> None:
+    pixels, size = center_pixels(plot, centers), 13 if min(plot.view.width, plot.view.height) > 260 else 9
     if centers.joined:
-        outline(painter, theme.ink, 1.8, DASHED)
-        painter.drawPolyline(polygon(pixels))
+        outline(plot.painter, plot.theme.ink, 1.8, DASHED)
+        plot.painter.drawPolyline(polygon(pixels))
     for place, label in zip(pixels, centers.classes, strict=True):
-        draw_center(painter, QPointF(*place), theme.class_color(shot.slot(label)), theme, size)
+        draw_center(plot.painter, QPointF(*place), plot.color(label), plot.theme, size)
 
 
-def draw_gaussians(
-    painter: QPainter, shot: Shot, gaussians: Gaussians, space: Space, view: Viewport, theme: Theme
-) -> None:
+@draws(Gaussians, Depth.MODEL, needs="places", fades_in=True, legend=mean_entry)
+def draw_gaussians(plot: Plot, gaussians: Gaussians) -> None:
     """Ellipses at one and two standard deviations. In a projection they are the marginals', so still true."""
+    painter, shot, space, view, theme = plot.painter, plot.shot, plot.space, plot.view, plot.theme
     assert space.matrix is not None
-    old = shot.before.gaussians if shot.before else None
+    old = plot.before(Gaussians)
     means = space.to_canvas(shot.glide(old.means if old else None, gaussians.means))
     covariances = shot.glide(
         space.matrix.T @ old.covariances @ space.matrix if old else None,
         space.matrix.T @ gaussians.covariances @ space.matrix,
     )
     shares = shot.glide(old.class_shares if old else None, gaussians.class_shares)
-    class_colors = np.array([QColor(theme.class_color(shot.slot(c))).getRgbF() for c in range(shares.shape[1])])
+    class_colors = np.array([QColor(plot.color(c)).getRgbF() for c in range(shares.shape[1])])
     for mean, covariance, share in zip(means, covariances, shares, strict=True):
         color = QColor.fromRgbF(*np.clip(share @ class_colors / max(share.sum(), 1e-12), 0, 1)[:3]).name()
         variances, axes = np.linalg.eigh(covariance)
@@ -115,12 +142,12 @@ def draw_gaussians(
         draw_center(painter, view.to_point(mean), color, theme, size=9)
 
 
-def draw_cells(painter: QPainter, shot: Shot, cells: Cells, space: Space, view: Viewport, theme: Theme) -> None:
+@draws(Cells, Depth.GRAPH, needs="regions")
+def draw_cells(plot: Plot, cells: Cells) -> None:
     """The grid, with each axis's class histograms standing on the bottom and the left edge."""
-    box = view.box
-    old = shot.before.cells if shot.before else None
+    painter, shot, theme, box, old = plot.painter, plot.shot, plot.theme, plot.view.box, plot.before(Cells)
     for axis, (edges, histogram) in enumerate(zip(cells.edges, cells.histograms, strict=True)):
-        places = view.to_pixels(space.to_canvas(np.column_stack([edges, edges])))[:, axis]
+        places = plot.to_pixels(np.column_stack([edges, edges]))[:, axis]
         outline(painter, mix(theme.paper, theme.muted, 0.45), 1)
         for place in places[1:-1]:  # The outer bins have no end.
             if axis == 0:
@@ -133,7 +160,7 @@ def draw_cells(painter: QPainter, shot: Shot, cells: Cells, space: Space, view: 
             span = places[cell + 1] - places[cell]
             thickness = math.copysign(min(abs(span) * 0.8 / len(heights), 16), span)
             start = places[cell] + span / 2 + thickness * (label - len(heights) / 2)
-            color = QColor(theme.class_color(shot.slot(label)))
+            color = QColor(plot.color(label))
             color.setAlphaF(0.75)
             fill(painter, color)
             bar = (start, box.bottom(), thickness, -height) if axis == 0 else (box.left(), start, height, thickness)
@@ -147,9 +174,16 @@ def draw_new_point(painter: QPainter, at: QPointF, slot: int, theme: Theme, size
     draw_symbol(painter, at, slot, SHADES - 1, size * 0.55, theme)
 
 
-def draw_votes(painter: QPainter, shot: Shot, new: NewPoints, at: QPointF, pixels: Floats, theme: Theme) -> None:
+@draws(NewPoints, Depth.MODEL, needs="places")
+def draw_new_points(plot: Plot, new: NewPoints) -> None:
+    for place, label in zip(plot.to_pixels(new.positions), new.labels, strict=True):
+        draw_new_point(plot.painter, QPointF(*place), plot.shot.slot(label), plot.theme)
+
+
+@draws(NewPoints, Depth.TIES, needs="places")
+def draw_votes(plot: Plot, new: NewPoints) -> None:
     """A line from each voter to the newest point, as thick as its vote."""
-    strongest = max(new.votes, default=0) or 1
+    at, strongest = QPointF(*plot.to_pixels(new.positions)[-1]), max(new.votes, default=0) or 1
     for voter, vote in zip(new.voters, new.votes, strict=True):
-        outline(painter, theme.class_color(int(shot.point_slots[voter])), 1 + 5 * vote / strongest)
-        painter.drawLine(QPointF(*pixels[voter]), at)
+        outline(plot.painter, plot.theme.class_color(int(plot.shot.point_slots[voter])), 1 + 5 * vote / strongest)
+        plot.painter.drawLine(QPointF(*plot.pixels[voter]), at)

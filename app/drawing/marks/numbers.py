@@ -7,15 +7,16 @@ import numpy as np
 from PySide6.QtCore import QPointF
 from PySide6.QtGui import QColor, QPainter, QPainterPath, QPainterPathStroker
 
-from app.drawing.brush import pen
-from app.drawing.focus import MOST_TAGS
 from app.drawing.layers import draw_layer
+from app.drawing.marks.focus import MOST_TAGS
+from app.drawing.marks.table import Depth, Plot, draws
+from app.drawing.pens import pen
 from app.drawing.shot import Shot
 from app.drawing.symbols import given_radius
-from app.drawing.theme import Theme, mix
+from app.drawing.theme import mix
 from app.drawing.type import draw_words, font, text_width
 from app.drawing.viewport import Viewport
-from ssl_core.arrays import Floats, Ints, Mask
+from ssl_core.arrays import Floats, Ints
 
 _MOST_NUMBERED = 40
 _ROOM_PER_NUMBER = 3000
@@ -23,22 +24,22 @@ _SIZE, _HALF_HEIGHT = 13, 5
 _SIDES = np.array([(1, 1), (1, -1), (-1, 1), (-1, -1), (1, 0), (-1, 0), (0, 1), (0, -1)])
 
 
-def draw_numbers(
-    painter: QPainter, shot: Shot, view: Viewport, pixels: Floats, visible: Mask, radius: float, theme: Theme
-) -> None:
+@draws(None, Depth.ON_POINTS)
+def draw_numbers(plot: Plot) -> None:
     """Nothing, unless few enough points are in view."""
-    if visible.sum() > min(_MOST_NUMBERED, view.width * view.height / _ROOM_PER_NUMBER):
+    shot, view, theme = plot.shot, plot.view, plot.theme
+    if not plot.look.numbers or plot.visible.sum() > min(_MOST_NUMBERED, view.width * view.height / _ROOM_PER_NUMBER):
         return
     focus = shot.frame.focus.points if shot.frame and shot.frame.focus else ()
     tagged = tuple(map(int, focus)) if len(focus) <= MOST_TAGS else ()
 
     def paint(onto: QPainter) -> None:
-        for point, baseline in _baselines(shot, view, pixels, np.flatnonzero(visible), radius):
+        for point, baseline in _baselines(shot, view, plot.pixels, np.flatnonzero(plot.visible), plot.radius):
             if point not in tagged:
                 onto.fillPath(_halo(str(point + 1)).translated(baseline), QColor(theme.paper))
                 draw_words(onto, baseline, str(point + 1), _SIZE, mix(theme.muted, theme.ink, 0.3))
 
-    draw_layer(painter, "numbers", view.box, (shot.scene, shot.plane, shot.run, view, tagged, theme), paint)
+    draw_layer(plot.painter, "numbers", view.box, (shot.scene, shot.plane, shot.run, view, tagged, theme), paint)
 
 
 def _baselines(

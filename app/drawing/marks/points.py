@@ -4,9 +4,11 @@ import numpy as np
 from PySide6.QtGui import QPainter
 
 from app.drawing.layers import draw_layer
+from app.drawing.marks.table import Depth, Plot, draws
 from app.drawing.shot import Shot
 from app.drawing.symbols import (
     BOLD_RING,
+    DISPUTED,
     GIVEN,
     RING,
     SHADES,
@@ -18,7 +20,6 @@ from app.drawing.symbols import (
     given_radius,
 )
 from app.drawing.theme import Theme
-from app.drawing.viewport import Viewport
 from ssl_core.arrays import Floats, Ints, Mask
 from ssl_core.recording import Frame
 
@@ -42,16 +43,17 @@ def _appearance(shot: Shot, frame: Frame | None, show_truth: bool) -> tuple[Ints
     return np.where(shot.given, shot.scene.labels, slots), looks
 
 
-def draw_points(
-    painter: QPainter,
-    shot: Shot,
-    view: Viewport,
-    pixels: Floats,
-    visible: Mask,
-    radius: float,
-    theme: Theme,
-    show_truth: bool,
-) -> None:
+@draws(None, Depth.GLOW)
+def draw_disputed(plot: Plot) -> None:
+    if plot.disputed is not None:
+        draw_overlay(plot.painter, plot.pixels[plot.disputed & plot.visible], DISPUTED, plot.radius, plot.theme)
+
+
+@draws(None, Depth.POINTS)
+def draw_points(plot: Plot) -> None:
+    painter, shot, view, theme, show_truth = plot.painter, plot.shot, plot.view, plot.theme, plot.look.truth
+    pixels, visible, radius = plot.pixels, plot.visible, plot.radius
+
     def stamp(mask: Mask, slots: Ints, looks: Ints, opacity: float = 1, onto: QPainter = painter) -> None:
         rows = np.flatnonzero(mask & visible)
         draw_symbols(onto, Symbols(pixels.take(rows, axis=0), slots[rows], looks[rows]), radius, theme, opacity)

@@ -1,15 +1,17 @@
 """Decision fields and boundaries, traced as contours so that they are vectors in every format."""
 
-from functools import lru_cache
+from collections.abc import Iterator, Sequence
+from functools import lru_cache, partial
 from itertools import pairwise
 from typing import NamedTuple
 
 import numpy as np
 from contourpy import contour_generator
-from PySide6.QtCore import QPointF, Qt
+from PySide6.QtCore import QPointF, QRectF, Qt
 from PySide6.QtGui import QColor, QPainter, QPainterPath
 
-from app.drawing.brush import DASHED, DOTTED, Dashes, draw_curve, draw_segments, fill, outline, polygon
+from app.drawing.marks.table import Depth, LegendEntry, Plot, draws, line_swatch, shows_fields
+from app.drawing.pens import DASHED, DOTTED, Dashes, draw_curve, draw_segments, fill, outline, polygon
 from app.drawing.shot import Shot
 from app.drawing.theme import FIELD_BANDS, Theme, mix
 from app.drawing.viewport import Viewport
@@ -24,6 +26,8 @@ _GRID_CELLS = 16_000
 _TIE = 1e-9
 _SURE_ODDS = 19
 """Odds that get the deepest shade."""
+_CLOUD_RADIUS = 1.5
+"""Points this small are so many that they would bury a line under them."""
 _LINE_STYLES = ((), (5.0, 2.0), (1.2, 1.4), (6.0, 1.5, 1.2, 1.5))
 
 
@@ -32,11 +36,6 @@ class _Grid(NamedTuple):
 
     xs: tuple[float, ...]
     ys: tuple[float, ...]
-
-
-def shows_fields(space: Space) -> bool:
-    """Whether a place on the canvas tells all of the model's features. In a projection, regions would be false."""
-    return space.is_canvas or (space.matrix is not None and len(space.matrix) == 1 and bool(space.matrix[0, 0]))
 
 
 def _is_flat(field: Field) -> bool:
@@ -144,40 +143,61 @@ class Regions:
             region.draw_level(painter, 0)
 
 
-def field_regions(shot: Shot, view: Viewport) -> Regions | None:
-    if shot.run is None or shot.frame is None or shot.frame.field is None or not shows_fields(shot.run.space):
-        return None
-    return _regions_of(shot, shot.frame.field, shot.before.field if shot.before else None, view)
+@lru_cache(maxsize=1)
+def _field_regions(plot: Plot, field: Field) -> Regions:
+    """The bands and the boundary share one tracing."""
+    return _regions_of(plot.shot, field, plot.before(Field), plot.view)  # type: ignore[type-abstract]
 
 
-def draw_bands(painter: QPainter, shot: Shot, regions: Regions, theme: Theme) -> None:
-    assert shot.frame is not None and shot.frame.field is not None
-    classes = shot.frame.field.classes
+@draws(Field, Depth.BANDS, needs="regions", fades_in=True)
+def draw_bands(plot: Plot, field: Field) -> None:
+    painter = plot.painter
     painter.save()
     painter.setRenderHint(QPainter.RenderHint.Antialiasing, False)
-    for column, region in regions.contours.items():
-        slot = shot.slot(classes[column] if classes else column)
+    for column, region in _field_regions(plot, field).contours.items():
+        slot = plot.shot.slot(field.classes[column] if field.classes else column)
         for band, level in enumerate(np.linspace(_TIE, 1, FIELD_BANDS)):
             if level < region.highest:
-                painter.fillPath(region.above(level), QColor(theme.band_color(slot, band)))
+                painter.fillPath(region.above(level), QColor(plot.theme.band_color(slot, band)))
     painter.restore()
 
 
-def draw_boundary(painter: QPainter, field: Field, regions: Regions, theme: Theme) -> None:
+@draws(None, Depth.BOUNDARIES)
+def draw_ghost(plot: Plot) -> None:
+    ghost, view = plot.shot.ghost, plot.view
+    if ghost and (field := ghost.log[-1].field) and shows_fields(ghost.space):
+        outline(plot.painter, plot.theme.undecided, 3, DOTTED)
+        grid = _even_grid(view.width, view.height, _is_flat(field))
+        _still_regions(field, ghost.space, view, grid).draw_borders(plot.painter)
+
+
+def _margin_entry(fields: Sequence[Field], theme: Theme) -> Iterator[LegendEntry]:
+    if any(field.margins for field in fields):
+        yield LegendEntry(Text("margin"), line_swatch(theme.muted, 1.4, DASHED))
+
+
+@draws(Field, Depth.BOUNDARIES, needs="regions", fades_in=True, legend=_margin_entry)
+def draw_boundary_under_points(plot: Plot, field: Field) -> None:
+    if plot.radius > _CLOUD_RADIUS:
+        _draw_boundary(plot, field)
+
+
+@draws(Field, Depth.ON_POINTS, needs="regions", fades_in=True)
+def draw_boundary_over_a_cloud(plot: Plot, field: Field) -> None:
+    if plot.radius <= _CLOUD_RADIUS:
+        _draw_boundary(plot, field)
+
+
+def _draw_boundary(plot: Plot, field: Field) -> None:
+    if plot.shot.frame and plot.shot.frame.boundaries:
+        return
+    regions = _field_regions(plot, field)
     if field.margins:
-        outline(painter, theme.muted, 1.4, DASHED)
+        outline(plot.painter, plot.theme.muted, 1.4, DASHED)
         for region in regions.contours.values():
-            region.draw_level(painter, 1)
-    outline(painter, theme.ink, 2.4)
-    regions.draw_borders(painter)
-
-
-def draw_ghost(painter: QPainter, ghost: Run, view: Viewport, theme: Theme) -> None:
-    frame = ghost.log[-1]
-    if frame.field is not None and shows_fields(ghost.space):
-        outline(painter, theme.undecided, 3, DOTTED)
-        grid = _even_grid(view.width, view.height, _is_flat(frame.field))
-        _still_regions(frame.field, ghost.space, view, grid).draw_borders(painter)
+            region.draw_level(plot.painter, 1)
+    outline(plot.painter, plot.theme.ink, 2.4)
+    regions.draw_borders(plot.painter)
 
 
 def learner_style(place: int, theme: Theme) -> tuple[str, Dashes]:
@@ -185,14 +205,24 @@ def learner_style(place: int, theme: Theme) -> tuple[str, Dashes]:
     return (theme.ink, theme.classes[5], theme.classes[3], theme.muted)[place % 4], _LINE_STYLES[place % 4]
 
 
-def draw_learners(painter: QPainter, shot: Shot, boundaries: Boundaries, view: Viewport, theme: Theme) -> None:
-    earlier = shot.before.boundaries.fields if shot.before and shot.before.boundaries else ()
+def _learner_entries(marks: Sequence[Boundaries], theme: Theme) -> Iterator[LegendEntry]:
+    for place, name in enumerate(dict.fromkeys(name for mark in marks for name in mark.names)):
+        color, dashes = learner_style(place, theme)
+        yield LegendEntry(name, line_swatch(color, 2.2, dashes))
+    if any(mark.show_disagreement for mark in marks):
+        yield LegendEntry(Text("they disagree"), partial(_hatched_swatch, theme=theme))
+
+
+@draws(Boundaries, Depth.BOUNDARIES, needs="regions", fades_in=True, legend=_learner_entries)
+def draw_learners(plot: Plot, boundaries: Boundaries) -> None:
+    painter, shot, view, theme = plot.painter, plot.shot, plot.view, plot.theme
+    earlier = old.fields if (old := plot.before(Boundaries)) else ()
     olds = earlier if len(earlier) == len(boundaries.fields) else [None] * len(boundaries.fields)
     regions = [_regions_of(shot, new, old, view) for new, old in zip(boundaries.fields, olds, strict=True)]
     if boundaries.show_disagreement:
         _hatch(painter, _disagreement(regions), view, theme)
     assert shot.run is not None
-    names = learner_names(shot.run)
+    names = _learner_names(shot.run, len(shot.run.log))
     for place, name in enumerate(boundaries.names):
         color, dashes = learner_style(names.index(name), theme)
         plain_width = 1.7 if len(boundaries.fields) > 4 else 2.4
@@ -200,15 +230,10 @@ def draw_learners(painter: QPainter, shot: Shot, boundaries: Boundaries, view: V
         regions[place].draw_borders(painter)
 
 
-def learner_names(run: Run) -> list[Text]:
-    """Every boundary's name in the log, so that a learner keeps its style from step to step."""
-    return _learner_names(run, len(run.log))
-
-
 @lru_cache(maxsize=4)
 def _learner_names(run: Run, length: int) -> list[Text]:
-    marks = (entry.marks.get("boundaries") for entry in run.log.entries[:length])
-    return list(dict.fromkeys(name for mark in marks if mark for name in mark.names))
+    """Every boundary's name in the log, so that a learner keeps its style from step to step."""
+    return list(dict.fromkeys(name for _, mark in run.log.stated(Boundaries) for name in mark.names))
 
 
 def _disagreement(regions: list[Regions]) -> QPainterPath:
@@ -226,11 +251,21 @@ def _hatch(painter: QPainter, area: QPainterPath, view: Viewport, theme: Theme) 
     fill(painter, theme.paper)
     painter.drawPath(area)
     painter.setClipPath(area, Qt.ClipOperation.IntersectClip)
-    draw_hatching(painter, QPointF(view.left, view.top), view.width, view.height, theme)
+    _draw_hatching(painter, QPointF(view.left, view.top), view.width, view.height, theme)
     painter.restore()
 
 
-def draw_hatching(painter: QPainter, corner: QPointF, width: float, height: float, theme: Theme) -> None:
+def _hatched_swatch(painter: QPainter, at: QPointF, theme: Theme) -> None:
+    box = QRectF(at.x() - 10, at.y() - 7, 20, 14)
+    painter.save()
+    painter.setClipRect(box, Qt.ClipOperation.IntersectClip)
+    _draw_hatching(painter, box.topLeft(), box.width(), box.height(), theme)
+    painter.restore()
+    outline(painter, theme.rule, 1)
+    painter.drawRect(box)
+
+
+def _draw_hatching(painter: QPainter, corner: QPointF, width: float, height: float, theme: Theme) -> None:
     starts = corner.x() + np.arange(0, width + height, 9)
     tops = np.column_stack([starts, np.full(len(starts), corner.y())])
     outline(painter, mix(theme.paper, theme.muted, 0.35), 1)
