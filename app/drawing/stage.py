@@ -9,16 +9,18 @@ from PySide6.QtCore import QMarginsF, QPointF, QRectF, QSizeF
 from PySide6.QtGui import QColor, QPainter
 
 from app.drawing.axes import axis_margins
+from app.drawing.boxes import cut_bottom, cut_right, cut_top
 from app.drawing.legend import ROW_HEIGHT, Legend
 from app.drawing.look import Look
+from app.drawing.panes.context import PaneContext, draw_pane
 from app.drawing.pens import fill
 from app.drawing.plot import draw_plot
-from app.drawing.pseudocode import draw_pseudocode
 from app.drawing.shot import Shot
 from app.drawing.type import Align, document, draw_fitted, draw_line, short_name, text_width
 from app.drawing.viewport import Bounds, Viewport
 from app.i18n import say, tr
 from ssl_core.arrays import Mask
+from ssl_core.panes import Code
 from ssl_core.runs import ACCURACY
 
 NATURAL_SIZE = QSizeF(960, 540)
@@ -26,8 +28,8 @@ NATURAL_SIZE = QSizeF(960, 540)
 
 _MARGIN, _GUTTER = 10, 12
 _HEADING, _TITLE, _NOTE = 46, 24, 20
-_NARROWEST_PANE = 0.55
-"""Width over height, for panes in one row."""
+_NARROWEST_CELL = 0.55
+"""Width over height, for a comparison's plots in one row."""
 
 
 @dataclass(frozen=True)
@@ -94,43 +96,30 @@ def draw_stage(painter: QPainter, size: QSizeF, stage: Stage) -> list[Viewport]:
     painter.setRenderHint(QPainter.RenderHint.Antialiasing)
     if stage.heading is not None:
         height = question_height(stage.heading.words, free.width() - 24, _HEADING) if stage.heading.urgent else _HEADING
-        _draw_heading(painter, _cut_top(free, height), stage.heading, look)
+        _draw_heading(painter, cut_top(free, height), stage.heading, look)
     free = free.marginsRemoved(QMarginsF(_MARGIN / 2, 6, _MARGIN, 4))
     if look.pseudocode and len(stage.shots) == 1:
-        width = round(min(free.width() * 0.36, 340))
-        side = QRectF(free.right() - width, free.top() + 2, width, free.height() - 8)
-        _draw_side(painter, side, stage.shots[0], look)
-        free.setRight(side.left() - _GUTTER)
+        side = cut_right(free, round(min(free.width() * 0.36, 340)) + _GUTTER)
+        _draw_side(painter, side.adjusted(_GUTTER, 2, 0, -6), stage.shots[0], look)
     plane = stage.shots[0].plane
     indent = axis_margins(plane).left()
     covered = 0
     if look.legend:
         legend = Legend(stage.shots, look, free.width() - indent)
-        legend.draw(painter, _cut_top(free, legend.height + 4).topLeft() + QPointF(indent, 0))
+        legend.draw(painter, cut_top(free, legend.height + 4).topLeft() + QPointF(indent, 0))
         covered = ROW_HEIGHT * (look.steady and legend.height > ROW_HEIGHT)
     if plane.note is not None:
-        draw_line(painter, _cut_top(free, _NOTE).adjusted(indent, -3, 0, 0), say(plane.note), 13, theme.muted)
+        draw_line(painter, cut_top(free, _NOTE).adjusted(indent, -3, 0, 0), say(plane.note), 13, theme.muted)
     disputed = None if look.truth else disputed_points(stage.shots)  # The crosses say more.
     views = []
-    for place, box in enumerate(_panes(free.adjusted(0, -covered, 0, 0), len(stage.shots))):
+    for place, box in enumerate(_cells(free.adjusted(0, -covered, 0, 0), len(stage.shots))):
         lost = covered * (box.top() < free.top())
-        views.append(_draw_pane(painter, box.adjusted(0, lost, 0, 0), lost, stage, place, disputed))
+        views.append(_draw_cell(painter, box.adjusted(0, lost, 0, 0), lost, stage, place, disputed))
     return views
 
 
-def _cut_top(free: QRectF, height: float) -> QRectF:
-    strip = QRectF(free.left(), free.top(), free.width(), height)
-    free.setTop(strip.bottom())
-    return strip
-
-
-def _cut_bottom(free: QRectF, height: float) -> QRectF:
-    free.setBottom(free.bottom() - height)
-    return QRectF(free.left(), free.bottom(), free.width(), height)
-
-
-def _panes(free: QRectF, count: int) -> list[QRectF]:
-    columns = count if count <= 2 or free.width() > _NARROWEST_PANE * count * free.height() else 2
+def _cells(free: QRectF, count: int) -> list[QRectF]:
+    columns = count if count <= 2 or free.width() > _NARROWEST_CELL * count * free.height() else 2
     rows = -(-count // columns)
     width, height = (free.width() - 4 * (columns - 1)) / columns, free.height() / rows
     return [
@@ -139,16 +128,16 @@ def _panes(free: QRectF, count: int) -> list[QRectF]:
     ]
 
 
-def _draw_pane(painter: QPainter, free: QRectF, lost: int, stage: Stage, place: int, disputed: Mask | None) -> Viewport:
-    """The plot keeps the scale that it had before the pane `lost` its top pixels."""
+def _draw_cell(painter: QPainter, free: QRectF, lost: int, stage: Stage, place: int, disputed: Mask | None) -> Viewport:
+    """The plot keeps the scale that it had before its cell `lost` its top pixels."""
     shot, look = stage.shots[place], stage.look
     margins = axis_margins(shot.plane)
     free = free.marginsRemoved(QMarginsF(margins.left(), 0, 0, 0))
     if len(stage.shots) == 1:
         if look.caption:
-            _draw_sentence(painter, _cut_bottom(free, 56).adjusted(8 - margins.left(), 0, 0, 0), shot, 19, look)
+            _draw_sentence(painter, cut_bottom(free, 56).adjusted(8 - margins.left(), 0, 0, 0), shot, 19, look)
         if look.score and not look.pseudocode:
-            _draw_score(painter, _cut_bottom(free, _NOTE), shot, look)
+            _draw_score(painter, cut_bottom(free, _NOTE), shot, look)
     elif len(stage.shots) > 2 and free.width() > 1.4 * free.height():
         _draw_words_beside(painter, free, stage, place)
     else:
@@ -164,23 +153,23 @@ def _draw_words_around(painter: QPainter, free: QRectF, stage: Stage, place: int
     """The title above and the rest below. `free` shrinks to what is left for the plot."""
     shot, look = stage.shots[place], stage.look
     title_fits = all(text_width(say(each.title), 15, True) < free.width() for each in stage.shots if each.title)
-    _draw_title(painter, _cut_top(free, _TITLE if title_fits else 40), stage, place, centered=True)
+    _draw_title(painter, cut_top(free, _TITLE if title_fits else 40), stage, place, centered=True)
     if look.caption:
         height = 44 if free.height() < 300 else 62 if free.width() > 400 else 80
-        _draw_sentence(painter, _cut_bottom(free, height), shot, 16 if free.width() > 400 else 15, look)
-    _draw_score(painter, _cut_bottom(free, _NOTE), shot, look)
+        _draw_sentence(painter, cut_bottom(free, height), shot, 16 if free.width() > 400 else 15, look)
+    _draw_score(painter, cut_bottom(free, _NOTE), shot, look)
 
 
 def _draw_words_beside(painter: QPainter, free: QRectF, stage: Stage, place: int) -> None:
-    """In a low pane, words above and below would leave the plot no height."""
+    """In a low cell, words above and below would leave the plot no height."""
     shot, look = stage.shots[place], stage.look
     free.setTop(free.top() + 4)
     column = free.adjusted(free.width() - min(free.width() * 0.4, 230), 0, 0, -axis_margins(shot.plane).bottom())
     free.setRight(column.left() - 10)
-    _draw_title(painter, _cut_top(column, 42), stage, place, centered=False)
+    _draw_title(painter, cut_top(column, 42), stage, place, centered=False)
     step, accuracy = _progress(shot)
-    draw_line(painter, _cut_bottom(column, 17), step, 13, look.theme.muted)
-    draw_line(painter, _cut_bottom(column, _NOTE), accuracy, 15, look.theme.ink, bold=True)
+    draw_line(painter, cut_bottom(column, 17), step, 13, look.theme.muted)
+    draw_line(painter, cut_bottom(column, _NOTE), accuracy, 15, look.theme.ink, bold=True)
     if look.caption:
         _draw_sentence(painter, column, shot, 15, look, centered=False)
 
@@ -231,6 +220,6 @@ def _draw_side(painter: QPainter, box: QRectF, shot: Shot, look: Look) -> None:
     fill(painter, look.theme.panel)
     painter.drawRoundedRect(box, 6, 6)
     guide = shot.run.log.guide
-    draw_line(painter, _cut_top(box, 34).adjusted(10, 0, -6, 0), tr(guide.title), 17, look.theme.ink, bold=True)
-    _draw_score(painter, _cut_bottom(box, 28).adjusted(10, 0, -10, 0), shot, look)
-    draw_pseudocode(painter, box, guide, shot.frame.lines if shot.frame else (), look.theme)
+    draw_line(painter, cut_top(box, 34).adjusted(10, 0, -6, 0), tr(guide.title), 17, look.theme.ink, bold=True)
+    _draw_score(painter, cut_bottom(box, 28).adjusted(10, 0, -10, 0), shot, look)
+    draw_pane(Code(guide.pseudocode, shot.frame.lines if shot.frame else ()), box, PaneContext(painter, look.theme))

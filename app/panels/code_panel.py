@@ -5,11 +5,12 @@ from PySide6.QtGui import QColor, QPainter, QPaintEvent
 from PySide6.QtWidgets import QWidget
 
 from app.drawing.formula import draw_formula, filled_formula
-from app.drawing.pseudocode import draw_pseudocode
+from app.drawing.panes.context import PaneContext, draw_pane
 from app.drawing.theme import Theme
 from app.i18n import tr
 from app.models.session import Session
 from ssl_core.guide import Guide
+from ssl_core.panes import Code
 
 _FORMULA_HEIGHT = 50
 _CALM_MS = 50
@@ -41,7 +42,7 @@ class CodePanel(QWidget):
             painter.setRenderHint(QPainter.RenderHint.Antialiasing)
             painter.fillRect(self.rect(), QColor(self._theme.panel))
             if self._guide is not None:
-                draw_pseudocode(painter, box, self._guide, self.lit, self._theme)
+                draw_pane(Code(self._guide.pseudocode, self.lit), box, PaneContext(painter, self._theme))
             if self.formula:
                 place = QRectF(8, box.bottom() + 3, box.width() - 16, _FORMULA_HEIGHT - 6)
                 draw_formula(painter, place, self.formula, self._theme)

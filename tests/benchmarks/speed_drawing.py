@@ -19,7 +19,8 @@ from ssl_core.data.builtin import builtin
 from ssl_core.data.scene import Setup
 from ssl_core.fields import KernelField
 from ssl_core.guide import Level
-from ssl_core.recording import Recorder, Recording
+from ssl_core.recorder import Recorder
+from ssl_core.recording import Recording
 from ssl_core.runs import run_to_end
 from ssl_core.steps import Step
 from tests.benchmarks.timing import Row, best_of, duration

@@ -17,7 +17,8 @@ from ssl_core import catalog
 from ssl_core.data.scene import Setup
 from ssl_core.data.space import plane_of, space_of
 from ssl_core.guide import StepKind
-from ssl_core.recording import Recorder, Recording
+from ssl_core.recorder import Recorder
+from ssl_core.recording import Recording
 from ssl_core.runs import Run
 from ssl_core.steps import Step
 

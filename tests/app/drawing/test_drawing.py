@@ -26,7 +26,8 @@ from ssl_core import catalog
 from ssl_core.data.builtin import builtin
 from ssl_core.data.scene import Feature, Scene
 from ssl_core.fields import Field, LinearField
-from ssl_core.recording import Recorder, Recording
+from ssl_core.recorder import Recorder
+from ssl_core.recording import Recording
 from ssl_core.steps import Step
 from tests.app.films import difference, example_film, film_of, short_film, where_color
 

@@ -1,16 +1,15 @@
 """The pseudocode, with the book's line numbers and the current lines lit."""
 
-from collections.abc import Sequence
 from functools import lru_cache
 
 from PySide6.QtCore import QPointF, QRectF, Qt
-from PySide6.QtGui import QPainter, QTextDocument
+from PySide6.QtGui import QTextDocument
 
+from app.drawing.panes.context import PaneContext, draws_pane
 from app.drawing.pens import fill
-from app.drawing.theme import Theme
 from app.drawing.type import document, draw_document, draw_words, text_width
 from app.i18n import language, translate
-from ssl_core.guide import Guide
+from ssl_core.panes import Code
 from ssl_core.text import apply_markup
 
 _LARGEST, _SMALLEST_FOR_WRAPS, _SMALLEST = 18, 15, 13
@@ -43,8 +42,10 @@ def _fitted(code: tuple[str, ...], width: float, height: float, _language: str) 
     return size, lines, min(max(spare / len(code), 0), 9)
 
 
-def draw_pseudocode(painter: QPainter, box: QRectF, guide: Guide, lit: Sequence[int], theme: Theme) -> None:
-    size, lines, leading = _fitted(guide.pseudocode, box.width(), box.height(), language())
+@draws_pane
+def draw_code(pane: Code, box: QRectF, on: PaneContext) -> None:
+    painter, lit, theme = on.painter, pane.lit, on.theme
+    size, lines, leading = _fitted(pane.lines, box.width(), box.height(), language())
     heights = [height + leading for _, _, height in lines]
     # Code that is too long even in small type scrolls, by whole lines, to keep the lit lines in view.
     first, last_needed = 0, min(max(lit, default=1) + 2, len(lines))
