@@ -13,7 +13,7 @@ ROOT = Path(__file__).parent.parent
 
 
 def _guide_phrases(guide):
-    yield from (guide.title, guide.summary, guide.assumption, guide.fails)
+    yield from (guide.title, guide.summary, guide.assumption, guide.fails, guide.baseline)
     yield from (line.strip() for line in guide.pseudocode)
     for kind in guide.steps.values():
         yield from (kind.name, kind.sentence)

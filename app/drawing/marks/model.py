@@ -109,16 +109,6 @@ def center_pixels(plot: Plot, centers: Centers) -> Floats:
     return plot.to_pixels(plot.shot.glide(old.positions if old else None, centers.positions))
 
 
-@draws(Centers, Depth.MODEL, needs="places", legend=mean_entry)
-def draw_centers(plot: Plot, centers: Centers) -> None:
-    pixels, size = center_pixels(plot, centers), 13 if min(plot.view.width, plot.view.height) > 260 else 9
-    if centers.joined:
-        outline(plot.painter, plot.theme.ink, 1.8, DASHED)
-        plot.painter.drawPolyline(polygon(pixels))
-    for place, label in zip(pixels, centers.classes, strict=True):
-        draw_center(plot.painter, QPointF(*place), plot.color(label), plot.theme, size)
-
-
 @draws(Gaussians, Depth.MODEL, needs="places", fades_in=True, legend=mean_entry)
 def draw_gaussians(plot: Plot, gaussians: Gaussians) -> None:
     """Ellipses at one and two standard deviations. In a projection they are the marginals', so still true."""
@@ -140,6 +130,16 @@ def draw_gaussians(plot: Plot, gaussians: Gaussians) -> None:
             outline(painter, mix(color, theme.ink, 0.3), width)
             draw_curve(painter, view.to_pixels(mean + deviations * rim))
         draw_center(painter, view.to_point(mean), color, theme, size=9)
+
+
+@draws(Centers, Depth.MODEL, needs="places", legend=mean_entry)
+def draw_centers(plot: Plot, centers: Centers) -> None:
+    pixels, size = center_pixels(plot, centers), 13 if min(plot.view.width, plot.view.height) > 260 else 9
+    if centers.joined:
+        outline(plot.painter, plot.theme.ink, 1.8, DASHED)
+        plot.painter.drawPolyline(polygon(pixels))
+    for place, label in zip(pixels, centers.classes, strict=True):
+        draw_center(plot.painter, QPointF(*place), plot.color(label), plot.theme, size)
 
 
 @draws(Cells, Depth.GRAPH, needs="regions")

@@ -324,7 +324,7 @@ def _story(log: Recording, index: int, point: int) -> Text:
     if log.given[point] >= 0:
         return Text("Its label is given, and both learners train on it.")
     for step, entry in enumerate(log.entries[: index + 1]):
-        if entry.key == "pick" and entry.focus is not None and point in entry.focus.points:
+        if entry.key == "pick" and point in entry.marks["focus"].points:
             boundaries = log[step].boundaries
             assert boundaries is not None
             beliefs = boundaries.fields[entry.say["j"] - 1].scores(log.X[[point]])[0]
