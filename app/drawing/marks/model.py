@@ -116,16 +116,17 @@ def draw_gaussians(plot: Plot, gaussians: Gaussians) -> None:
     assert space.matrix is not None
     old = plot.before(Gaussians)
     means = space.to_canvas(shot.glide(old.means if old else None, gaussians.means))
+    units = np.array([view.unit_x, view.unit_y])
+    to_pixels = space.matrix / units  # In the data's own units, tiny or huge variances would leave floating point.
     covariances = shot.glide(
-        space.matrix.T @ old.covariances @ space.matrix if old else None,
-        space.matrix.T @ gaussians.covariances @ space.matrix,
+        to_pixels.T @ old.covariances @ to_pixels if old else None, to_pixels.T @ gaussians.covariances @ to_pixels
     )
     shares = shot.glide(old.class_shares if old else None, gaussians.class_shares)
     class_colors = np.array([QColor(plot.color(c)).getRgbF() for c in range(shares.shape[1])])
     for mean, covariance, share in zip(means, covariances, shares, strict=True):
         color = QColor.fromRgbF(*np.clip(share @ class_colors / max(share.sum(), 1e-12), 0, 1)[:3]).name()
         variances, axes = np.linalg.eigh(covariance)
-        rim = (_CIRCLE * np.sqrt(np.maximum(variances, 0))) @ axes.T
+        rim = (_CIRCLE * np.sqrt(np.maximum(variances, 0))) @ axes.T * units
         for deviations, width in ((1, 3.2), (2, 1.8)):
             outline(painter, mix(color, theme.ink, 0.3), width)
             draw_curve(painter, view.to_pixels(mean + deviations * rim))

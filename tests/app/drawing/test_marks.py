@@ -225,6 +225,18 @@ def test_a_gaussian_is_its_mean_and_the_ellipses_at_one_and_two_deviations():
     assert picture.shows(ORANGE, mean)
 
 
+@pytest.mark.filterwarnings("error")
+@pytest.mark.parametrize("scale", [1e-200, 1e90])
+def test_a_gaussian_of_standardized_points_looks_the_same_at_any_scale(scale):
+    def rim(scale):
+        scene = replace(SCENE, points=POINTS * scale, standardize=True)
+        gaussians = Gaussians(np.zeros((1, 2)), np.eye(2)[None] / 4, np.array([[0.0, 1]]))
+        drawn, bare = Picture(scene, run_showing(scene, gaussians=gaussians)), Picture(scene, run_showing(scene))
+        return spots((drawn.pixels != bare.pixels).any(axis=-1))
+
+    assert_traces(rim(scale), rim(1), gap=2)
+
+
 @pytest.mark.parametrize("standardize", [False, True])
 def test_centers_are_crosses_in_their_classes_colors(standardize):
     """The points are as widely spread in x as in y, so the picture has one scale either way."""
