@@ -5,8 +5,9 @@ from collections.abc import Sequence
 from functools import cache
 from typing import Any
 
-from app import ASSETS
 from ssl_core.text import Text
+
+from . import ASSETS
 
 LANGUAGES = {"en": "English", "zh": "简体中文"}
 _language = "en"

@@ -6,7 +6,7 @@ EXPECTED = (InputError, OSError, MemoryError)
 """What bad input or the machine can cause. Any other error, a bare ValueError too, is a fault in sslviz."""
 
 
-def explain(error: BaseException) -> Text:
+def message_for(error: BaseException) -> Text:
     if isinstance(error, InputError):
         return error.text
     if isinstance(error, OSError) and error.filename:

@@ -4,7 +4,8 @@ import os
 import tempfile
 from pathlib import Path
 
-from app.cli.main import main as sslviz
+from sslviz.cli.main import main as sslviz
+
 from ssl_core import catalog
 from ssl_core.params import Number
 from ssl_core.text import apply_markup
@@ -62,8 +63,8 @@ def _export(*arguments: str, name: str) -> None:
 
 def _telling_step(algorithm) -> int:
     """A notable step well into the run, where the idea is at work; else the last."""
-    from ssl_core.data.builtin import example
     from ssl_core.runs import run_to_end
+    from ssl_core.scenes.builtin import example
 
     log = run_to_end(example(algorithm.guide)).log
     middle = [frame.index for frame in log if frame.kind.notable and len(log) / 3 < frame.index < len(log) - 2]
@@ -72,13 +73,13 @@ def _telling_step(algorithm) -> int:
 
 def _screenshots() -> None:
     from PySide6.QtTest import QTest
+    from sslviz.models.lessons import lesson_files
+    from sslviz.window.main_window import MainWindow
+    from sslviz.window.preferences import Preferences
 
-    from app.models.lessons import lesson_files
-    from app.window.main_window import MainWindow
-    from app.window.preferences import Preferences
-    from ssl_core.data.builtin import example
-    from ssl_core.data.scene import Lesson
-    from ssl_core.data.scene_file import load_lesson
+    from ssl_core.scenes.builtin import example
+    from ssl_core.scenes.scene import Lesson
+    from ssl_core.scenes.scene_file import load_lesson
 
     tsvm = Lesson((example(catalog.algorithm("tsvm").guide),))
     shots = (("window", "en", tsvm, 41), ("window-zh", "zh", load_lesson(lesson_files()["watermelons"]), 21))

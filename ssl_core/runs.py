@@ -9,10 +9,10 @@ import numpy as np
 
 from ssl_core import catalog, params
 from ssl_core.arrays import Floats, Ints
-from ssl_core.data.scene import Scene, Setup
-from ssl_core.data.space import Space, space_of
 from ssl_core.guide import DataShape
 from ssl_core.recording import Entry, Recording
+from ssl_core.scenes.scene import Scene, Setup
+from ssl_core.scenes.space import Space, space_of
 from ssl_core.steps import REST, Step
 from ssl_core.text import InputError, Text
 

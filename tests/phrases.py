@@ -4,7 +4,8 @@ import ast
 import json
 from pathlib import Path
 
-from app import i18n
+from sslviz import i18n
+
 from ssl_core import catalog
 from ssl_core.params import Choice
 from ssl_core.supervised import LabelsOnly

@@ -6,9 +6,9 @@ import runpy
 import pytest
 
 from ssl_core import record
-from ssl_core.data.builtin import builtin
-from ssl_core.data.scene_file import load_lesson
 from ssl_core.runs import run_to_end
+from ssl_core.scenes.builtin import builtin
+from ssl_core.scenes.scene_file import load_lesson
 from tests.phrases import ROOT
 
 DOCS = ROOT / "docs"

@@ -3,11 +3,11 @@
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QButtonGroup, QFrame, QHBoxLayout, QLabel, QPushButton, QWidget
 
-from app.drawing.icons import class_icon, class_label
-from app.drawing.theme import Theme
-from app.i18n import tr
-from app.models.session import Session
-from app.styled import styled
+from ..drawing.icons import class_icon, class_label
+from ..drawing.theme import Theme
+from ..i18n import tr
+from ..models.session import Session
+from ..styled import styled
 
 
 class AnswerBar(QFrame):

@@ -7,17 +7,18 @@ from PySide6.QtCore import QEvent, QPointF, QRectF, QSizeF, Qt, Signal
 from PySide6.QtGui import QColor, QImage, QKeyEvent, QMouseEvent, QPainter, QPaintEvent, QResizeEvent, QWheelEvent
 from PySide6.QtWidgets import QWidget
 
-from app.canvas.answer_bar import AnswerBar
-from app.canvas.shots import heading_of, shots_of
-from app.canvas.tools import Pan, Pointer, Select, Tool
-from app.drawing.look import Look
-from app.drawing.marks.points import draw_overlay
-from app.drawing.pens import outline
-from app.drawing.stage import Stage, draw_stage, magnification
-from app.drawing.symbols import SHADES
-from app.drawing.viewport import Bounds, Viewport
-from app.models.session import Session
 from ssl_core.arrays import Floats
+
+from ..drawing.look import Look
+from ..drawing.marks.points import draw_overlay
+from ..drawing.pens import outline
+from ..drawing.stage import Stage, draw_stage, magnification
+from ..drawing.symbols import SHADES
+from ..drawing.viewport import Bounds, Viewport
+from ..models.session import Session
+from .answer_bar import AnswerBar
+from .shots import heading_of, shots_of
+from .tools import Pan, Pointer, Select, Tool
 
 _MOST_CIRCLED = 2000
 _KEY_STRIDE = 8

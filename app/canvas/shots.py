@@ -3,14 +3,15 @@
 from dataclasses import replace
 from functools import lru_cache
 
-from app.drawing.shot import Shot
-from app.drawing.stage import Heading
-from app.i18n import language, tr
-from app.models.session import Session
-from app.models.timeline import frame_at, setup_title
-from app.models.worker import Job
-from ssl_core.data.space import Plane, plane_of
+from ssl_core.scenes.space import Plane, plane_of
 from ssl_core.text import Text
+
+from ..drawing.shot import Shot
+from ..drawing.stage import Heading
+from ..i18n import language, tr
+from ..models.session import Session
+from ..models.timeline import frame_at, setup_title
+from ..models.worker import Job
 
 
 def shots_of(session: Session) -> list[Shot]:

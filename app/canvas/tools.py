@@ -7,16 +7,17 @@ import numpy as np
 from PySide6.QtCore import QPointF, QRectF, Qt
 from PySide6.QtGui import QPainter
 
-from app.drawing.marks.model import draw_link, draw_new_point
-from app.drawing.pens import outline
-from app.drawing.symbols import GIVEN, Symbols, draw_symbols
-from app.drawing.theme import Theme
-from app.drawing.viewport import Viewport
-from app.models.session import Session
 from ssl_core.arrays import Floats, Ints, Mask
-from ssl_core.data.scene import MOST_CLASSES, MOST_POINTS, Scene
 from ssl_core.guide import SceneInput
+from ssl_core.scenes.scene import MOST_CLASSES, MOST_POINTS, Scene
 from ssl_core.text import Text
+
+from ..drawing.marks.model import draw_link, draw_new_point
+from ..drawing.pens import outline
+from ..drawing.symbols import GIVEN, Symbols, draw_symbols
+from ..drawing.theme import Theme
+from ..drawing.viewport import Viewport
+from ..models.session import Session
 
 _REACH = 12
 _SLIP = 3

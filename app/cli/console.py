@@ -4,9 +4,10 @@ import os
 import sys
 from typing import Any
 
-from app.cli.signals import raise_if_stopped
-from app.i18n import say
 from ssl_core.text import Text
+
+from ..i18n import say
+from .signals import raise_if_stopped
 
 
 def note(text: Text, class_names: tuple[str, ...] = ()) -> None:

@@ -6,14 +6,15 @@ import re
 from dataclasses import replace
 from pathlib import Path
 
-from app import i18n
-from app.cli import source
-from app.cli.console import note, progress_bar, start_qt_without_display
-from app.cli.setups import add_settings_option, check_output, check_setups, is_new, started, typed_setups
-from ssl_core.data.scene import Scene
 from ssl_core.experiments.plan import Plan, one_against_rest, parse_counts, usual_counts
 from ssl_core.experiments.report import PICTURES, WRITERS, Report, check_suffix
+from ssl_core.scenes.scene import Scene
 from ssl_core.text import InputError, Text
+
+from .. import i18n
+from . import source
+from .console import note, progress_bar, start_qt_without_display
+from .setups import add_settings_option, check_output, check_setups, is_new, started, typed_setups
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -115,7 +116,7 @@ def _save(report: Report, path: Path, args: argparse.Namespace) -> None:
         WRITERS[path.suffix.lower()](report, path)
         return
     start_qt_without_display()
-    from app.drawing.theme import THEMES
-    from app.export.curve import save_curves
+    from ..drawing.theme import THEMES
+    from ..export.curve import save_curves
 
     save_curves(report, path, args.scored_on, THEMES[args.theme])

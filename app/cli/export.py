@@ -5,15 +5,16 @@ import re
 from dataclasses import replace
 from pathlib import Path
 
-from app import i18n
-from app.cli import source
-from app.cli.console import note, progress_bar, start_qt_without_display
-from app.cli.setups import add_setup_options, chosen_setups, run_with_progress
-from app.export.formats import FORMATS, contents, export, format_of
 from ssl_core import catalog
-from ssl_core.data.scene import MOST_SETUPS, Setup
 from ssl_core.guide import Level
+from ssl_core.scenes.scene import MOST_SETUPS, Setup
 from ssl_core.text import InputError, Text
+
+from .. import i18n
+from ..export.formats import FORMATS, contents, export, format_of
+from . import source
+from .console import note, progress_bar, start_qt_without_display
+from .setups import add_setup_options, chosen_setups, run_with_progress
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -65,9 +66,9 @@ def main(args: argparse.Namespace) -> None:
         note(Text("A comparison has no room for pseudocode, so it is left out."))
 
     start_qt_without_display()
-    from app.drawing.look import Look
-    from app.drawing.theme import THEMES
-    from app.export.film import Film, Options
+    from ..drawing.look import Look
+    from ..drawing.theme import THEMES
+    from ..export.film import Film, Options
 
     truth = args.truth or scene.shows_truth
     options = Options(

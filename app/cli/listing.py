@@ -4,12 +4,13 @@ import argparse
 import json
 from typing import Any
 
-from app.models.lessons import lesson_files
 from ssl_core import catalog
-from ssl_core.data.builtin import TITLES
-from ssl_core.data.generators import GENERATORS
-from ssl_core.data.scene_file import load_lesson
+from ssl_core.scenes.builtin import TITLES
+from ssl_core.scenes.generators import GENERATORS
+from ssl_core.scenes.scene_file import load_lesson
 from ssl_core.text import Text
+
+from ..models.lessons import lesson_files
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:

@@ -8,9 +8,9 @@ from collections.abc import Sequence
 from importlib import import_module
 from typing import NoReturn
 
-from app.cli.signals import stopping_by_exception
-from app.i18n import say
-from app.messages import EXPECTED, explain
+from ..i18n import say
+from ..messages import EXPECTED, message_for
+from .signals import stopping_by_exception
 
 _COMMANDS = {"list": "listing", "run": "run", "export": "export", "evaluate": "evaluate"}
 _OVERVIEW = """Step through semi-supervised learning algorithms.
@@ -32,7 +32,7 @@ class _Parser(argparse.ArgumentParser):
 def main(argv: Sequence[str] | None = None) -> int:
     words = list(sys.argv[1:] if argv is None else argv)
     name = words.pop(0) if words and words[0] in _COMMANDS else None
-    command = import_module(f"app.cli.{_COMMANDS[name] if name else 'window'}")
+    command = import_module(f".{_COMMANDS[name] if name else 'window'}", __package__)
     parser = _Parser(
         prog=f"sslviz {name}" if name else "sslviz",
         description=command.__doc__ if name else _OVERVIEW,
@@ -55,6 +55,6 @@ def main(argv: Sequence[str] | None = None) -> int:
         is_our_fault = not isinstance(error, EXPECTED)
         if is_our_fault:
             traceback.print_exception(error)
-        print(f"sslviz: {say(explain(error))}", file=sys.stderr)
+        print(f"sslviz: {say(message_for(error))}", file=sys.stderr)
         return 1 if is_our_fault else 2
     return status

@@ -8,13 +8,14 @@ from typing import Any
 
 import numpy as np
 
-from app.cli import source
-from app.cli.console import note
-from app.cli.setups import add_setup_options, check_output, check_setups, chosen_setups, run_with_progress
-from ssl_core.data.files import replacing
-from ssl_core.data.writing import write_results
 from ssl_core.runs import ACCURACY, Run
+from ssl_core.scenes.files import replacing
+from ssl_core.tables.writing import write_results
 from ssl_core.text import InputError, Text
+
+from . import source
+from .console import note
+from .setups import add_setup_options, check_output, check_setups, chosen_setups, run_with_progress
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:

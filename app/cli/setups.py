@@ -5,11 +5,12 @@ from collections.abc import Sequence
 from dataclasses import replace
 from pathlib import Path
 
-from app.cli.console import note, progress_bar
 from ssl_core import catalog, params
-from ssl_core.data.scene import Scene, Setup
 from ssl_core.runs import Run, start_run, with_suggestions
+from ssl_core.scenes.scene import Scene, Setup
 from ssl_core.text import InputError, Text
+
+from .console import note, progress_bar
 
 _BASELINE = "supervised"
 

@@ -6,19 +6,20 @@ from collections.abc import Sequence
 from dataclasses import replace
 from pathlib import Path
 
-from app.cli.console import note
-from app.models.lessons import lesson_files
 from ssl_core import catalog
 from ssl_core.arrays import Mask
-from ssl_core.data import builtin
-from ssl_core.data.generators import GENERATORS
-from ssl_core.data.importing import NO_COLUMN, Imported, ImportOptions, parse_markers, scale_hint, to_scene
-from ssl_core.data.links import with_links
-from ssl_core.data.reading import is_scene_file, read_table
-from ssl_core.data.scene import Lesson, Scene, Setup
-from ssl_core.data.scene_file import read_lesson
-from ssl_core.data.table import find_column
+from ssl_core.scenes import builtin
+from ssl_core.scenes.generators import GENERATORS
+from ssl_core.scenes.scene import Lesson, Scene, Setup
+from ssl_core.scenes.scene_file import read_lesson
+from ssl_core.tables.importing import NO_COLUMN, Imported, ImportOptions, parse_markers, scale_hint, to_scene
+from ssl_core.tables.links import with_links
+from ssl_core.tables.reading import is_scene_file, read_table
+from ssl_core.tables.table import find_column
 from ssl_core.text import InputError, Text
+
+from ..models.lessons import lesson_files
+from .console import note
 
 SOURCE_HELP = "a scene, lesson or data file; a name from 'sslviz list'; or 'example', the algorithm's own scene"
 

@@ -8,19 +8,20 @@ from pathlib import Path
 from types import TracebackType
 from typing import TYPE_CHECKING
 
-from app import __version__, i18n
-from app.cli import source
-from app.cli.signals import stopping_between_events
-from app.messages import explain
-from app.models.origin import Origin
 from ssl_core.algorithms.svm.tsvm_guide import GUIDE
-from ssl_core.data.builtin import example
-from ssl_core.data.reading import is_scene_file
-from ssl_core.data.scene import Lesson
+from ssl_core.scenes.builtin import example
+from ssl_core.scenes.scene import Lesson
+from ssl_core.tables.reading import is_scene_file
 from ssl_core.text import InputError
 
+from .. import __version__, i18n
+from ..messages import message_for
+from ..models.origin import Origin
+from . import source
+from .signals import stopping_between_events
+
 if TYPE_CHECKING:
-    from app.window.main_window import MainWindow
+    from ..window.main_window import MainWindow
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -34,12 +35,12 @@ def main(args: argparse.Namespace) -> int:
     window = open_window(args)
     from PySide6.QtWidgets import QApplication
 
-    from app.dialogs import prompts
+    from ..dialogs import prompts
 
     def report(kind: type[BaseException], error: BaseException, trace: TracebackType | None) -> None:
         traceback.print_exception(error)
         if QApplication.activeModalWidget() is None:
-            prompts.warn(window, explain(error))
+            prompts.warn(window, message_for(error))
 
     sys.excepthook = report
     with stopping_between_events(window.break_off):
@@ -54,8 +55,8 @@ def open_window(args: argparse.Namespace) -> "MainWindow":
     _start_qt()
     from PySide6.QtCore import QTimer
 
-    from app.window.main_window import MainWindow
-    from app.window.preferences import Preferences, default_folder
+    from ..window.main_window import MainWindow
+    from ..window.preferences import Preferences, default_folder
 
     window = MainWindow(lesson, Preferences(default_folder()), args.lang)
     if args.source is None:

@@ -2,10 +2,10 @@
 
 from PySide6.QtWidgets import QFormLayout, QFrame, QLabel, QLineEdit, QScrollArea, QWidget
 
-from app.dialogs.form_dialog import FormDialog
-from app.drawing.icons import class_icon
-from app.drawing.theme import Theme
-from app.i18n import tr
+from ..drawing.icons import class_icon
+from ..drawing.theme import Theme
+from ..i18n import tr
+from .form_dialog import FormDialog
 
 
 class ClassesDialog(FormDialog):

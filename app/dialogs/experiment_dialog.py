@@ -24,19 +24,20 @@ from PySide6.QtWidgets import (
     QWidget,
 )
 
-from app.dialogs.experiment_process import ExperimentProcess
-from app.dialogs.experiment_results import CurveView, ResultsTable
-from app.dialogs.plain import notes_box, plain_label, spin_box
-from app.drawing.theme import Theme
-from app.export.curve import save_curves
-from app.i18n import say, tr
-from app.messages import explain
 from ssl_core import catalog
-from ssl_core.data.scene import Scene, Setup
 from ssl_core.experiments import plan as plans
 from ssl_core.experiments.report import PICTURES, WRITERS, Report, check_suffix, describe_sizes, remarks
 from ssl_core.runs import with_suggestions
+from ssl_core.scenes.scene import Scene, Setup
 from ssl_core.text import InputError, Text
+
+from ..drawing.theme import Theme
+from ..export.curve import save_curves
+from ..i18n import say, tr
+from ..messages import message_for
+from .experiment_process import ExperimentProcess
+from .experiment_results import CurveView, ResultsTable
+from .plain import notes_box, plain_label, spin_box
 
 _FORM_WIDTH = 300
 
@@ -267,7 +268,7 @@ class ExperimentDialog(QDialog):
             else:
                 save_curves(self.report, path, self.scored_on.currentData(), self._theme, self._titles)
         except (InputError, OSError) as error:
-            self.notes.setPlainText(say(explain(error)))
+            self.notes.setPlainText(say(message_for(error)))
             self.status.setText(tr("Not saved."))
         else:
             self.status.setText(tr("Saved {file}.", file=path.name))

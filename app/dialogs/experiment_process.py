@@ -10,9 +10,9 @@ from contextlib import suppress
 
 from PySide6.QtCore import QObject, QProcess, QProcessEnvironment, Signal
 
-from ssl_core.data.scene import Scene, Setup
 from ssl_core.experiments import worker
 from ssl_core.experiments.plan import Plan
+from ssl_core.scenes.scene import Scene, Setup
 from ssl_core.text import Text
 
 

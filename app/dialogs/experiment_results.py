@@ -6,11 +6,12 @@ from PySide6.QtCore import QRectF, Qt
 from PySide6.QtGui import QColor, QPainter, QPaintEvent
 from PySide6.QtWidgets import QHeaderView, QTableWidget, QTableWidgetItem, QWidget
 
-from app.drawing.theme import Theme
-from app.drawing.type import Align, draw_line
-from app.export.curve import draw_curves
-from app.i18n import say, tr, translate
 from ssl_core.experiments.report import Report, Scores, cells_of, headings
+
+from ..drawing.theme import Theme
+from ..drawing.type import Align, draw_line
+from ..export.curve import draw_curves
+from ..i18n import say, tr, translate
 
 _GAIN, _INTERVAL = 4, 5
 

@@ -15,14 +15,15 @@ from PySide6.QtWidgets import (
     QWidget,
 )
 
-from app.dialogs import prompts
-from app.dialogs.export_dialog_form import OptionsForm
-from app.dialogs.export_dialog_preview import Preview
-from app.export.film import Film
-from app.export.formats import FORMATS, contents, export
-from app.i18n import say, tr
-from app.messages import explain
 from ssl_core.text import InputError, Text
+
+from ..export.film import Film
+from ..export.formats import FORMATS, contents, export
+from ..i18n import say, tr
+from ..messages import message_for
+from . import prompts
+from .export_dialog_form import OptionsForm
+from .export_dialog_preview import Preview
 
 _PROGRESS_STEPS = 1000
 
@@ -130,7 +131,7 @@ class ExportDialog(QDialog):
             self.accept()
         except Exception as error:  # Whatever it is, the choices are kept for another try.
             self._stop_writing()
-            self._tell(Text("Not saved. {why}", why=explain(error)), urgent=True)
+            self._tell(Text("Not saved. {why}", why=message_for(error)), urgent=True)
 
     def _cancel(self) -> None:
         if self._writing is None:

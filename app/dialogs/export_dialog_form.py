@@ -5,10 +5,10 @@ from dataclasses import replace
 from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QCheckBox, QComboBox, QDoubleSpinBox, QFormLayout, QSpinBox, QWidget
 
-from app.export.film import FASTEST, SLOWEST, Film, Options
-from app.export.formats import FORMATS
-from app.i18n import say, tr
-from app.models.timeline import LEVEL_NAMES
+from ..export.film import FASTEST, SLOWEST, Film, Options
+from ..export.formats import FORMATS
+from ..i18n import say, tr
+from ..models.timeline import LEVEL_NAMES
 
 _SIZES = ((640, 360), (960, 540), (1280, 720), (1920, 1080), (3840, 2160), (1024, 768), (900, 900))
 _LEVELS = (None, *LEVEL_NAMES)

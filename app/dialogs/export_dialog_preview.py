@@ -6,9 +6,9 @@ from PySide6.QtCore import QElapsedTimer, QRectF, QSize, QSizeF, Qt, QTimer
 from PySide6.QtGui import QImage, QPainter, QPaintEvent
 from PySide6.QtWidgets import QWidget
 
-from app.export.film import LARGEST_SIZE, SMALLEST_SIZE, Film
-from app.export.formats import Format, steps_of
-from app.i18n import tr
+from ..export.film import LARGEST_SIZE, SMALLEST_SIZE, Film
+from ..export.formats import Format, steps_of
+from ..i18n import tr
 
 _SIZE = QSize(704, 396)
 _PAGE_MS = 1200

@@ -2,7 +2,7 @@
 
 from PySide6.QtWidgets import QDialog, QDialogButtonBox, QFormLayout, QVBoxLayout, QWidget
 
-from app.dialogs.plain import plain_label
+from .plain import plain_label
 
 
 class FormDialog(QDialog):

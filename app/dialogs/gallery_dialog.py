@@ -8,18 +8,19 @@ from PySide6.QtCore import QRectF, QSize, Qt, QTimer
 from PySide6.QtGui import QColor, QIcon, QPainter, QPixmap
 from PySide6.QtWidgets import QDialog, QDialogButtonBox, QHBoxLayout, QListWidget, QListWidgetItem, QVBoxLayout, QWidget
 
-from app.dialogs.plain import plain_label
-from app.drawing.look import Look
-from app.drawing.plot import draw_plot
-from app.drawing.shot import Shot
-from app.drawing.theme import Theme
-from app.drawing.viewport import Bounds, Viewport
-from app.i18n import language, tr
-from app.models.lessons import lesson_files
-from ssl_core.data.scene import Scene
-from ssl_core.data.scene_file import load_lesson
-from ssl_core.data.space import plane_of
 from ssl_core.runs import Run, start_run
+from ssl_core.scenes.scene import Scene
+from ssl_core.scenes.scene_file import load_lesson
+from ssl_core.scenes.space import plane_of
+
+from ..drawing.look import Look
+from ..drawing.plot import draw_plot
+from ..drawing.shot import Shot
+from ..drawing.theme import Theme
+from ..drawing.viewport import Bounds, Viewport
+from ..i18n import language, tr
+from ..models.lessons import lesson_files
+from .plain import plain_label
 
 _THUMBNAIL, _CELL = QSize(236, 124), QSize(256, 178)
 _SHRINK = 0.6

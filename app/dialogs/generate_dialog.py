@@ -3,11 +3,12 @@
 from PySide6.QtCore import QSignalBlocker, Signal
 from PySide6.QtWidgets import QComboBox, QDoubleSpinBox, QWidget
 
-from app.dialogs.form_dialog import FormDialog
-from app.dialogs.plain import spin_box
-from app.i18n import say, tr
-from ssl_core.data.generators import GENERATORS, generate
-from ssl_core.data.scene import MOST_POINTS, Scene
+from ssl_core.scenes.generators import GENERATORS, generate
+from ssl_core.scenes.scene import MOST_POINTS, Scene
+
+from ..i18n import say, tr
+from .form_dialog import FormDialog
+from .plain import spin_box
 
 
 class GenerateDialog(FormDialog):

@@ -24,16 +24,17 @@ from PySide6.QtWidgets import (
     QWidget,
 )
 
-from app.dialogs.import_preview import ROLE_NAMES, Preview
-from app.dialogs.plain import notes_box, plain_label, spin_box
-from app.i18n import say, tr
-from app.messages import explain
 from ssl_core.arrays import Mask
-from ssl_core.data import importing
-from ssl_core.data.reading import read_table, table_from_text
-from ssl_core.data.scene import MOST_POINTS, Scene
-from ssl_core.data.table import Role, Table
+from ssl_core.scenes.scene import MOST_POINTS, Scene
+from ssl_core.tables import importing
+from ssl_core.tables.reading import read_table, table_from_text
+from ssl_core.tables.table import Role, Table
 from ssl_core.text import Text
+
+from ..i18n import say, tr
+from ..messages import message_for
+from .import_preview import ROLE_NAMES, Preview
+from .plain import notes_box, plain_label, spin_box
 
 _ENCODINGS = {
     "UTF-8": "utf-8",
@@ -186,7 +187,7 @@ class ImportDialog(QDialog):
                 self._roles = importing.roles_of(table)
         except (ValueError, OSError, MemoryError) as error:
             self._show_table(None)
-            self._refuse(explain(error))
+            self._refuse(message_for(error))
             return
         finally:
             QGuiApplication.restoreOverrideCursor()
@@ -260,7 +261,7 @@ class ImportDialog(QDialog):
         try:
             imported = importing.to_scene(self._table, options, self._roles)
         except (ValueError, MemoryError) as error:
-            self._refuse(explain(error))
+            self._refuse(message_for(error))
             return
         scene = replace(imported.scene, standardize=self.standardize.isChecked())
         self._offer_hiding(scene)

@@ -14,11 +14,12 @@ from PySide6.QtCore import (
 from PySide6.QtGui import QColor, QPalette
 from PySide6.QtWidgets import QStyle, QStyledItemDelegate, QStyleOptionViewItem, QTableView
 
-from app.drawing.theme import DARK, LIGHT, Theme, mix
-from app.i18n import say, tr
 from ssl_core.arrays import Ints, Mask
-from ssl_core.data.table import Role, Table
+from ssl_core.tables.table import Role, Table
 from ssl_core.text import Text
+
+from ..drawing.theme import DARK, LIGHT, Theme, mix
+from ..i18n import say, tr
 
 ROLE_NAMES = {
     Role.FEATURE: Text("Numeric feature"),

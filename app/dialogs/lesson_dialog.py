@@ -15,10 +15,11 @@ from PySide6.QtWidgets import (
     QWidget,
 )
 
-from app.dialogs.form_dialog import FormDialog
-from app.dialogs.plain import spin_box
-from app.i18n import language, tr
-from ssl_core.data.scene import Lesson, Question
+from ssl_core.scenes.scene import Lesson, Question
+
+from ..i18n import language, tr
+from .form_dialog import FormDialog
+from .plain import spin_box
 
 _ATTACH, _REMOVE = 3, 4
 

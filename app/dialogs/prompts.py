@@ -6,10 +6,11 @@ from pathlib import Path
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QDialog, QFileDialog, QMessageBox, QWidget
 
-from app.i18n import say, tr
-from app.models.origin import Origin, reason_to_ask
-from ssl_core.data.files import check_writable
+from ssl_core.scenes.files import check_writable
 from ssl_core.text import InputError, Text
+
+from ..i18n import say, tr
+from ..models.origin import Origin, reason_to_ask
 
 Button = QMessageBox.StandardButton
 Role = QMessageBox.ButtonRole

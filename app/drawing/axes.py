@@ -8,13 +8,14 @@ import numpy as np
 from PySide6.QtCore import QLineF, QMarginsF, QPointF, QRectF
 from PySide6.QtGui import QPainter
 
-from app.drawing.layers import draw_layer
-from app.drawing.pens import outline
-from app.drawing.theme import Theme
-from app.drawing.type import Align, draw_line, elided, text_width
-from app.drawing.viewport import Viewport
-from app.i18n import language, say
-from ssl_core.data.space import Plane
+from ssl_core.scenes.space import Plane
+
+from ..i18n import language, say
+from .layers import draw_layer
+from .pens import outline
+from .theme import Theme
+from .type import Align, draw_line, elided, text_width
+from .viewport import Viewport
 
 _SIZE = 12
 _NAME_ROOM = 17

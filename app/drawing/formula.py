@@ -10,9 +10,10 @@ from PySide6.QtCore import QRectF
 from PySide6.QtGui import QPainter
 from PySide6.QtSvg import QSvgRenderer
 
-from app.drawing.theme import Theme
 from ssl_core.recording import Frame
 from ssl_core.text import short_number
+
+from .theme import Theme
 
 _SIZE = 19
 

@@ -6,9 +6,9 @@ from PySide6.QtCore import QPointF, QRectF
 from PySide6.QtGui import QIcon, QPainter, QPixmap
 from PySide6.QtSvg import QSvgRenderer
 
-from app.drawing.symbols import GIVEN, draw_symbol
-from app.drawing.theme import Theme, mix
-from app.drawing.type import elided
+from .symbols import GIVEN, draw_symbol
+from .theme import Theme, mix
+from .type import elided
 
 _SIDE = 72
 

@@ -6,7 +6,7 @@ from collections.abc import Callable, Hashable
 from PySide6.QtCore import QPointF, QRectF
 from PySide6.QtGui import QImage, QPainter, QTransform
 
-from app.drawing.pens import is_raster
+from .pens import is_raster
 
 _MOST_LAYERS = 20
 """Enough for four plots. Each name has one layer at each place, so playing and panning add none."""

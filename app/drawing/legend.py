@@ -9,21 +9,22 @@ import numpy as np
 from PySide6.QtCore import QPointF, QRectF
 from PySide6.QtGui import QPainter
 
-from app.drawing import symbols
-from app.drawing.layers import draw_layer
-from app.drawing.look import Look
-from app.drawing.marks.model import draw_link, draw_new_point, mean_entry
-from app.drawing.marks.points import MOST_RINGED
-from app.drawing.marks.table import TABLE, LegendEntry, Swatch, line_swatch, shows_fields
-from app.drawing.pens import DOTTED
-from app.drawing.shot import Shot
-from app.drawing.theme import Theme
-from app.drawing.type import document, draw_document, short_name
-from app.i18n import say
 from ssl_core.fields import Field
 from ssl_core.runs import Run
 from ssl_core.steps import REST, UNDECIDED, Centers, Ring
 from ssl_core.text import Text
+
+from ..i18n import say
+from . import symbols
+from .layers import draw_layer
+from .look import Look
+from .marks.model import draw_link, draw_new_point, mean_entry
+from .marks.points import MOST_RINGED
+from .marks.table import TABLE, LegendEntry, Swatch, line_swatch, shows_fields
+from .pens import DOTTED
+from .shot import Shot
+from .theme import Theme
+from .type import document, draw_document, short_name
 
 _SIZE = 14
 ROW_HEIGHT = 23

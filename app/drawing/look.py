@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 
-from app.drawing.theme import LIGHT, Theme
+from .theme import LIGHT, Theme
 
 
 @dataclass(frozen=True)

@@ -3,14 +3,15 @@
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QImage, QPainter
 
-from app.drawing.axes import draw_axes
-from app.drawing.look import Look
-from app.drawing.marks.table import TABLE, Plot
-from app.drawing.pens import is_raster
-from app.drawing.shot import Shot
-from app.drawing.symbols import point_radius
-from app.drawing.viewport import Viewport
 from ssl_core.arrays import Mask
+
+from .axes import draw_axes
+from .look import Look
+from .marks.table import TABLE, Plot
+from .pens import is_raster
+from .shot import Shot
+from .symbols import point_radius
+from .viewport import Viewport
 
 _MOST_VECTOR_POINTS, _MOST_VECTOR_EDGES = 5_000, 30_000
 _EMBEDDED_RATIO = 3

@@ -6,10 +6,10 @@ from functools import cached_property
 import numpy as np
 
 from ssl_core.arrays import Floats, Ints, Mask
-from ssl_core.data.scene import Scene
-from ssl_core.data.space import Plane
 from ssl_core.recording import Frame
 from ssl_core.runs import Run
+from ssl_core.scenes.scene import Scene
+from ssl_core.scenes.space import Plane
 from ssl_core.text import Text
 
 

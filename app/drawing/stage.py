@@ -8,20 +8,21 @@ import numpy as np
 from PySide6.QtCore import QMarginsF, QPointF, QRectF, QSizeF
 from PySide6.QtGui import QColor, QPainter
 
-from app.drawing.axes import axis_margins
-from app.drawing.boxes import cut_bottom, cut_right, cut_top
-from app.drawing.legend import ROW_HEIGHT, Legend
-from app.drawing.look import Look
-from app.drawing.panes.context import PaneContext, draw_pane
-from app.drawing.pens import fill
-from app.drawing.plot import draw_plot
-from app.drawing.shot import Shot
-from app.drawing.type import Align, document, draw_fitted, draw_line, short_name, text_width
-from app.drawing.viewport import Bounds, Viewport
-from app.i18n import say, tr
 from ssl_core.arrays import Mask
 from ssl_core.panes import Code
 from ssl_core.runs import ACCURACY
+
+from ..i18n import say, tr
+from .axes import axis_margins
+from .boxes import cut_bottom, cut_right, cut_top
+from .legend import ROW_HEIGHT, Legend
+from .look import Look
+from .panes.context import PaneContext, draw_pane
+from .pens import fill
+from .plot import draw_plot
+from .shot import Shot
+from .type import Align, document, draw_fitted, draw_line, short_name, text_width
+from .viewport import Bounds, Viewport
 
 NATURAL_SIZE = QSizeF(960, 540)
 """Type and symbols are sized for this; a slide or a full screen scales them all."""

@@ -9,9 +9,10 @@ import shiboken6
 from PySide6.QtCore import QPointF, Qt
 from PySide6.QtGui import QColor, QImage, QPainter, QPainterPath, QPixmap, QTransform
 
-from app.drawing.pens import fill, is_raster, outline, pen, pixel_ratio, polygon
-from app.drawing.theme import Theme, mix
 from ssl_core.arrays import Floats, Ints
+
+from .pens import fill, is_raster, outline, pen, pixel_ratio, polygon
+from .theme import Theme, mix
 
 SHADES = 6
 """Looks 0 to SHADES - 1 are pseudo-labels, from unsure to sure. The others follow."""

@@ -23,7 +23,7 @@ from PySide6.QtGui import (
     QTextOption,
 )
 
-from app import ASSETS
+from .. import ASSETS
 
 Align = Qt.AlignmentFlag
 SMALLEST = 10

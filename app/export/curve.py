@@ -9,15 +9,16 @@ from PySide6.QtCore import QBuffer, QMarginsF, QPointF, QRectF, QSizeF
 from PySide6.QtGui import QColor, QImage, QPageSize, QPaintDevice, QPainter, QPainterPath, QPdfWriter
 from PySide6.QtSvg import QSvgGenerator
 
-from app.drawing.axes import ticks
-from app.drawing.pens import DASHED, fill, outline, polygon
-from app.drawing.theme import Theme, mix
-from app.drawing.type import Align, draw_line, text_width
-from app.i18n import tr
 from ssl_core.arrays import Floats
-from ssl_core.data.files import replacing
 from ssl_core.experiments.report import Report, Result, Scores
+from ssl_core.scenes.files import replacing
 from ssl_core.text import InputError
+
+from ..drawing.axes import ticks
+from ..drawing.pens import DASHED, fill, outline, polygon
+from ..drawing.theme import Theme, mix
+from ..drawing.type import Align, draw_line, text_width
+from ..i18n import tr
 
 _WIDTH = 960
 _PNG_SCALE = 2

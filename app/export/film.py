@@ -9,19 +9,20 @@ import numpy as np
 from PySide6.QtCore import QSizeF
 from PySide6.QtGui import QImage, QPainter
 
-from app.drawing.look import Look
-from app.drawing.shot import Shot
-from app.drawing.stage import Heading, Stage, draw_stage, magnification, sentence_of
-from app.drawing.viewport import Bounds
-from app.export.thinning import Cut, Thinner
-from app.i18n import language, say
-from app.models.timeline import Timeline, frame_at, setup_title
 from ssl_core.arrays import Ints
-from ssl_core.data.scene import Lesson, Question, Scene
-from ssl_core.data.space import plane_of
 from ssl_core.guide import Level
 from ssl_core.runs import Run
+from ssl_core.scenes.scene import Lesson, Question, Scene
+from ssl_core.scenes.space import plane_of
 from ssl_core.text import InputError, Text
+
+from ..drawing.look import Look
+from ..drawing.shot import Shot
+from ..drawing.stage import Heading, Stage, draw_stage, magnification, sentence_of
+from ..drawing.viewport import Bounds
+from ..i18n import language, say
+from ..models.timeline import Timeline, frame_at, setup_title
+from .thinning import Cut, Thinner
 
 SMALLEST_SIZE, LARGEST_SIZE = (160, 90), (3840, 2160)
 SLOWEST, FASTEST = 0.1, 20

@@ -6,17 +6,17 @@ from importlib.util import find_spec
 from pathlib import Path
 from typing import TYPE_CHECKING, Literal, NamedTuple
 
-from ssl_core.data.files import replacing
+from ssl_core.scenes.files import replacing
 from ssl_core.text import InputError, Text
 
 if TYPE_CHECKING:
-    from app.export.film import Film
+    from .film import Film
 
 MOST_KEY_STEPS, MOST_PLAYER_STEPS = 24, 200
 
 
 class Format(NamedTuple):
-    """`app.export.<module>.write(film, path)` is a generator that yields the share done."""
+    """`<module>.write(film, path)` is a generator that yields the share done."""
 
     title: Text
     module: str
@@ -62,7 +62,7 @@ def steps_of(film: "Film", chosen: Format) -> tuple[list[int], Text | None]:
 
 def contents(film: "Film", chosen: Format) -> Text:
     """What a file of this format will hold, for the user."""
-    from app.export.letters import with_note_on_letters  # It imports Qt.
+    from .letters import with_note_on_letters  # It imports Qt.
 
     return with_note_on_letters(film, _steps_held(film, chosen))
 
@@ -85,6 +85,6 @@ def export(film: "Film", path: Path) -> Generator[float, None, None]:
     """Write the file a little at a time. Closing the generator cancels, and leaves `path` as it was."""
     chosen = format_of(path)
     chosen.check_installed()
-    writer = import_module(f"app.export.{chosen.module}")
+    writer = import_module(f".{chosen.module}", __package__)
     with replacing(path) as scratch:
         yield from writer.write(film, scratch)

@@ -7,9 +7,10 @@ from pathlib import Path
 import numpy as np
 from PIL import GifImagePlugin, Image
 
-from app.drawing.theme import FIELD_BANDS, Theme, mix
-from app.export.film import Film, pixels_of
 from ssl_core.arrays import Ints
+
+from ..drawing.theme import FIELD_BANDS, Theme, mix
+from .film import Film, pixels_of
 
 _TRANSPARENT = 255
 _KEEP_PREVIOUS = 1

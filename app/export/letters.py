@@ -1,8 +1,9 @@
 """The note about letters that an export can show only as boxes."""
 
-from app.drawing.type import has_no_font
-from app.export.film import Film
 from ssl_core.text import Text
+
+from ..drawing.type import has_no_font
+from .film import Film
 
 _MOST_NAMED = 8
 

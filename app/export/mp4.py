@@ -7,8 +7,8 @@ from pathlib import Path
 import imageio.v2 as imageio
 import numpy as np
 
-from app.export.film import Film, rgb_of
-from app.i18n import tr
+from ..i18n import tr
+from .film import Film, rgb_of
 
 _FRAME_MS = 40
 # Without the tags, players guess the color space from the size, and the class colors shift.

@@ -8,10 +8,10 @@ from string import Template
 
 import imageio.v3 as imageio
 
-from app import ASSETS
-from app.export.film import Film, rgb_of
-from app.export.formats import MOST_PLAYER_STEPS
-from app.i18n import language, tr
+from .. import ASSETS
+from ..i18n import language, tr
+from .film import Film, rgb_of
+from .formats import MOST_PLAYER_STEPS
 
 _PICTURE_SIZE, _COMPARISON_SIZE = (1440, 750), (1800, 720)
 

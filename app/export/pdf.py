@@ -7,11 +7,11 @@ from pathlib import Path
 from PySide6.QtCore import QBuffer, QMarginsF, QPointF, QRectF, QSizeF, Qt
 from PySide6.QtGui import QPageLayout, QPageSize, QPainter, QPdfWriter
 
-from app.drawing.pens import outline
-from app.drawing.theme import LIGHT
-from app.drawing.type import Align, draw_line
-from app.export.film import Film
-from app.export.formats import MOST_KEY_STEPS
+from ..drawing.pens import outline
+from ..drawing.theme import LIGHT
+from ..drawing.type import Align, draw_line
+from .film import Film
+from .formats import MOST_KEY_STEPS
 
 _DOTS_PER_INCH = 144
 _MARGIN_MM = 14

@@ -6,7 +6,7 @@ from pathlib import Path
 import imageio.v3 as imageio
 from PySide6.QtGui import QImage
 
-from app.export.film import Film, rgb_of
+from .film import Film, rgb_of
 
 
 def encoded(image: QImage) -> bytes:

@@ -12,12 +12,12 @@ from pptx.dml.color import RGBColor
 from pptx.enum.text import MSO_ANCHOR, PP_ALIGN
 from pptx.util import Emu, Pt
 
-from app.drawing.stage import question_height
-from app.drawing.type import fitted
-from app.export.film import Film, printable
-from app.export.formats import MOST_KEY_STEPS
-from app.export.png import encoded
-from app.i18n import language
+from ..drawing.stage import question_height
+from ..drawing.type import fitted
+from ..i18n import language
+from .film import Film, printable
+from .formats import MOST_KEY_STEPS
+from .png import encoded
 
 # In points, of which the slide has as many as the drawing has units.
 _WIDTH, _HEIGHT, _MARGIN, _TITLE = 960, 540, 24, 52

@@ -7,7 +7,7 @@ from PySide6.QtCore import QBuffer, QRect, QSize
 from PySide6.QtGui import QPainter
 from PySide6.QtSvg import QSvgGenerator
 
-from app.export.film import Film, printable
+from .film import Film, printable
 
 
 def write(film: Film, path: Path) -> Iterator[float]:

@@ -6,9 +6,10 @@ from typing import NamedTuple
 
 import numpy as np
 
-from app.models.timeline import LEVEL_NAMES, Timeline
 from ssl_core.guide import Level
 from ssl_core.text import Text
+
+from ..models.timeline import LEVEL_NAMES, Timeline
 
 
 class Cut(NamedTuple):

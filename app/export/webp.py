@@ -7,8 +7,9 @@ from pathlib import Path
 import imageio.v3 as imageio
 import numpy as np
 
-from app.export.film import Film, pixels_of
 from ssl_core.arrays import Ints
+
+from .film import Film, pixels_of
 
 _ANIMATED_WITH_ALPHA = b"\x12\0\0\0"
 _BLEND_AND_KEEP = b"\0"

@@ -3,8 +3,8 @@
 from dataclasses import replace
 
 from ssl_core import catalog
-from ssl_core.data.scene import Scene, Setup
 from ssl_core.runs import with_suggestions
+from ssl_core.scenes.scene import Scene, Setup
 
 
 def with_setups_of(old: Scene, new: Scene) -> Scene:

@@ -7,9 +7,10 @@ from typing import NamedTuple
 from PySide6.QtCore import QObject, Signal
 from PySide6.QtGui import QUndoCommand, QUndoStack
 
-from app.models.origin import Origin
-from ssl_core.data.scene import Lesson, Scene
-from ssl_core.data.scene_file import save_lesson
+from ssl_core.scenes.scene import Lesson, Scene
+from ssl_core.scenes.scene_file import save_lesson
+
+from .origin import Origin
 
 _UNDO_LIMIT = 500
 

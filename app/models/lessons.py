@@ -2,7 +2,7 @@
 
 from pathlib import Path
 
-from app import ASSETS
+from .. import ASSETS
 
 
 def lesson_files() -> dict[str, Path]:

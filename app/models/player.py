@@ -4,10 +4,11 @@ from collections.abc import Sequence
 
 from PySide6.QtCore import QEasingCurve, QObject, QTimer, QVariantAnimation, Signal
 
-from app.models.timeline import Timeline
-from ssl_core.data.scene import Question
 from ssl_core.guide import Level
 from ssl_core.recording import Recording
+from ssl_core.scenes.scene import Question
+
+from .timeline import Timeline
 
 SPEEDS = (0.25, 0.5, 1.0, 2.0, 4.0, 8.0, 16.0)
 _MOTION_MS = 320

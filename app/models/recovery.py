@@ -8,13 +8,14 @@ from typing import NamedTuple
 
 from PySide6.QtCore import QLockFile, QObject, QTimer, Signal
 
-from app.messages import EXPECTED, explain
-from app.models.document import Document
-from app.models.origin import Origin, digest_of
-from ssl_core.data.files import replacing
-from ssl_core.data.scene import Lesson
-from ssl_core.data.scene_file import load_lesson, save_lesson
+from ssl_core.scenes.files import replacing
+from ssl_core.scenes.scene import Lesson
+from ssl_core.scenes.scene_file import load_lesson, save_lesson
 from ssl_core.text import Text
+
+from ..messages import EXPECTED, message_for
+from .document import Document
+from .origin import Origin, digest_of
 
 _DELAY_MS = 1000
 _CELLS_PER_MS = 10
@@ -128,7 +129,7 @@ class Recovery(QObject):
             if self._copy.lock.isLocked() or self._copy.lock.tryLock(0):
                 self._copy.write(self._document)
         except EXPECTED as error:
-            self.failed.emit(Text("Cannot keep a copy against a crash. {why}", why=explain(error)))
+            self.failed.emit(Text("Cannot keep a copy against a crash. {why}", why=message_for(error)))
 
 
 def _written_at(path: Path) -> float:

@@ -5,19 +5,20 @@ from dataclasses import replace
 import numpy as np
 from PySide6.QtCore import QObject, QTimer, Signal
 
-from app.messages import explain
-from app.models.document import Document
-from app.models.player import Player
-from app.models.timeline import frame_at
-from app.models.worker import Job, Worker
 from ssl_core import catalog
 from ssl_core.arrays import Ints, Mask
-from ssl_core.data.scene import Lesson, Scene, Setup
-from ssl_core.data.space import Plane, plane_of
 from ssl_core.guide import Guide
 from ssl_core.recording import Frame
 from ssl_core.runs import Run, obstacle
+from ssl_core.scenes.scene import Lesson, Scene, Setup
+from ssl_core.scenes.space import Plane, plane_of
 from ssl_core.text import InputError, Text
+
+from ..messages import message_for
+from .document import Document
+from .player import Player
+from .timeline import frame_at
+from .worker import Job, Worker
 
 _MOST_LIVE_POINTS, _MOST_LIVE_CELLS = 2000, 20_000
 _STALE_MS = 600
@@ -131,7 +132,7 @@ class Session(QObject):
         try:
             problems = [obstacle(self.scene, setup) for setup in self.scene.setups]
         except InputError as error:
-            return explain(error)
+            return message_for(error)
         return problems[0] if all(problems) else None
 
     def wake(self) -> None:

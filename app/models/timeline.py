@@ -3,10 +3,10 @@
 from collections.abc import Collection, Iterable, Sequence
 
 from ssl_core import catalog
-from ssl_core.data.scene import Setup
 from ssl_core.guide import Level
 from ssl_core.params import Choice
 from ssl_core.recording import Frame, Recording
+from ssl_core.scenes.scene import Setup
 from ssl_core.text import Text
 
 LEVEL_NAMES = {Level.DETAIL: Text("Every step"), Level.STEP: Text("Main steps"), Level.ROUND: Text("Rounds only")}

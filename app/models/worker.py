@@ -10,12 +10,13 @@ from threading import Thread
 
 from PySide6.QtCore import QObject, Qt, QTimer, Signal
 
-from app.models import worker_process
 from ssl_core import catalog
-from ssl_core.data.scene import Scene
 from ssl_core.recording import Entry
 from ssl_core.runs import Outcome, Run
+from ssl_core.scenes.scene import Scene
 from ssl_core.text import Text
+
+from . import worker_process
 
 _YOUNG_SECONDS = 0.25
 """While a point is dragged, a run this young may finish, or no picture would ever arrive."""

@@ -10,12 +10,13 @@ from collections.abc import Iterator
 from contextlib import suppress
 from multiprocessing.connection import Connection
 
-from app.messages import explain
 from ssl_core import catalog
-from ssl_core.data.scene import Scene, Setup
 from ssl_core.recording import Entry
 from ssl_core.runs import Outcome, Run, start_run
+from ssl_core.scenes.scene import Scene, Setup
 from ssl_core.text import Text
+
+from ..messages import message_for
 
 _BATCH_SECONDS = 0.04
 
@@ -65,4 +66,4 @@ def _pieces(scene: Scene, setup: Setup) -> Iterator[Piece]:
         assert run.outcome is not None
         yield run.outcome
     except Exception as error:
-        yield explain(error)
+        yield message_for(error)

@@ -11,15 +11,16 @@ import pyqtgraph as pg
 from PySide6.QtCore import Qt, QTimer, Signal
 from PySide6.QtWidgets import QFrame, QLabel, QScrollArea, QSizePolicy, QVBoxLayout, QWidget
 
-from app.drawing.marks.field import learner_style
-from app.drawing.theme import Theme
-from app.drawing.type import document, font, text_width
-from app.i18n import say, tr
-from app.models.session import Session
-from app.panels.widgets import plain_label
-from app.styled import styled
 from ssl_core.runs import ACCURACY, DECIDED
 from ssl_core.text import Text, short_number
+
+from ..drawing.marks.field import learner_style
+from ..drawing.theme import Theme
+from ..drawing.type import document, font, text_width
+from ..i18n import say, tr
+from ..models.session import Session
+from ..styled import styled
+from .widgets import plain_label
 
 _REDRAW_MS = 120
 _TICK_ROOM, _VALUE_ROOM, _LOWEST_PLOT, _NARROWEST_AXIS = 15, 56, 68, 46

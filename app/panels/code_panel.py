@@ -4,13 +4,14 @@ from PySide6.QtCore import QRectF, QSize, QTimer
 from PySide6.QtGui import QColor, QPainter, QPaintEvent
 from PySide6.QtWidgets import QWidget
 
-from app.drawing.formula import draw_formula, filled_formula
-from app.drawing.panes.context import PaneContext, draw_pane
-from app.drawing.theme import Theme
-from app.i18n import tr
-from app.models.session import Session
 from ssl_core.guide import Guide
 from ssl_core.panes import Code
+
+from ..drawing.formula import draw_formula, filled_formula
+from ..drawing.panes.context import PaneContext, draw_pane
+from ..drawing.theme import Theme
+from ..i18n import tr
+from ..models.session import Session
 
 _FORMULA_HEIGHT = 50
 _CALM_MS = 50

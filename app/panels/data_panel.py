@@ -4,10 +4,11 @@ from dataclasses import replace
 
 from PySide6.QtWidgets import QCheckBox, QHBoxLayout, QVBoxLayout, QWidget
 
-from app.i18n import tr
-from app.models.session import Session
-from app.panels.widgets import calm, narrow_combo, plain_label, tip, widen_list
-from ssl_core.data.scene import Feature
+from ssl_core.scenes.scene import Feature
+
+from ..i18n import tr
+from ..models.session import Session
+from .widgets import calm, narrow_combo, plain_label, tip, widen_list
 
 
 class DataPanel(QWidget):

@@ -7,12 +7,13 @@ from typing import Any
 from PySide6.QtCore import QSignalBlocker, Qt, Signal
 from PySide6.QtWidgets import QCheckBox, QGridLayout, QLabel, QLineEdit, QSlider, QToolButton, QVBoxLayout, QWidget
 
-from app.i18n import say, tr, translate
-from app.panels.widgets import calm, narrow_combo, tip, widen_list
-from app.styled import styled
 from ssl_core.guide import Guide
 from ssl_core.params import Choice, Number, Spec, Switch
 from ssl_core.text import Text
+
+from ..i18n import say, tr, translate
+from ..styled import styled
+from .widgets import calm, narrow_combo, tip, widen_list
 
 _NOTCHES = 100
 

@@ -7,12 +7,13 @@ from PySide6.QtCore import QUrl, Signal
 from PySide6.QtGui import QShowEvent
 from PySide6.QtWidgets import QFrame, QTextBrowser
 
-from app.drawing.theme import Theme
-from app.i18n import language, say, tr
-from app.models.session import Session
 from ssl_core.runs import Run
 from ssl_core.steps import REST, UNDECIDED
 from ssl_core.text import Text
+
+from ..drawing.theme import Theme
+from ..i18n import language, say, tr
+from ..models.session import Session
 
 _MOST_CHANGES = 60
 

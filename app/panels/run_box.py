@@ -3,11 +3,12 @@
 from PySide6.QtCore import Qt, QTimer
 from PySide6.QtWidgets import QCheckBox, QGridLayout, QProgressBar, QPushButton, QWidget
 
-from app.i18n import say, tr
-from app.models.session import Session
-from app.panels.widgets import calm, plain_label, tip
-from app.styled import styled
 from ssl_core.text import Text
+
+from ..i18n import say, tr
+from ..models.session import Session
+from ..styled import styled
+from .widgets import calm, plain_label, tip
 
 _COMPLAINT_MS = 8000
 _QUICK_MS = 400

@@ -17,20 +17,21 @@ from PySide6.QtWidgets import (
     QWidget,
 )
 
-from app.drawing.type import font
-from app.i18n import say, tr
-from app.models import comparing
-from app.models.session import Session
-from app.models.timeline import setup_title
-from app.panels.data_panel import DataPanel
-from app.panels.parameters import ParameterForm
-from app.panels.run_box import RunBox
-from app.panels.widgets import calm, narrow_combo, tip, widen_list
-from app.styled import styled
 from ssl_core import catalog
-from ssl_core.data.builtin import example
-from ssl_core.data.scene import MOST_SETUPS, Scene, Setup
 from ssl_core.runs import with_suggestions
+from ssl_core.scenes.builtin import example
+from ssl_core.scenes.scene import MOST_SETUPS, Scene, Setup
+
+from ..drawing.type import font
+from ..i18n import say, tr
+from ..models import comparing
+from ..models.session import Session
+from ..models.timeline import setup_title
+from ..styled import styled
+from .data_panel import DataPanel
+from .parameters import ParameterForm
+from .run_box import RunBox
+from .widgets import calm, narrow_combo, tip, widen_list
 
 
 class SetupPanel(QWidget):

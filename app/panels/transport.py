@@ -7,15 +7,15 @@ from PySide6.QtCore import QPointF, QRectF, QSignalBlocker, QSize, Qt
 from PySide6.QtGui import QAction, QMouseEvent, QPainter, QPaintEvent
 from PySide6.QtWidgets import QComboBox, QHBoxLayout, QLabel, QSlider, QToolButton, QVBoxLayout, QWidget
 
-from app.drawing.pens import fill, outline
-from app.drawing.theme import Theme
-from app.drawing.type import Align, draw_line, elided
-from app.i18n import say, tr
-from app.models.player import SPEEDS, Player
-from app.models.session import Session
-from app.models.timeline import LEVEL_NAMES
-from app.panels.widgets import calm
-from app.styled import styled
+from ..drawing.pens import fill, outline
+from ..drawing.theme import Theme
+from ..drawing.type import Align, draw_line, elided
+from ..i18n import say, tr
+from ..models.player import SPEEDS, Player
+from ..models.session import Session
+from ..models.timeline import LEVEL_NAMES
+from ..styled import styled
+from .widgets import calm
 
 _BUTTONS = ("first", "back", "play", "forward", "next_round", "last")
 _END_ROOM = 10

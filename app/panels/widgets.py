@@ -5,7 +5,7 @@ import html
 from PySide6.QtCore import QEvent, QObject, Qt
 from PySide6.QtWidgets import QComboBox, QLabel, QWidget
 
-from app.styled import styled
+from ..styled import styled
 
 
 def plain_label(words: str = "", role: str = "") -> QLabel:

@@ -7,14 +7,15 @@ from PySide6.QtCore import QSize, Qt
 from PySide6.QtGui import QAction
 from PySide6.QtWidgets import QHBoxLayout, QLabel, QMenu, QMenuBar, QSizePolicy, QToolBar, QToolButton, QWidget
 
-from app.drawing.icons import class_label, icon
-from app.drawing.theme import Theme
-from app.i18n import language, say, tr
-from app.models.session import Session
-from app.styled import styled
-from app.window.commands import MENUS, TOOLBAR
-from ssl_core.data.builtin import TITLES
-from ssl_core.data.generators import GENERATORS
+from ssl_core.scenes.builtin import TITLES
+from ssl_core.scenes.generators import GENERATORS
+
+from ..drawing.icons import class_label, icon
+from ..drawing.theme import Theme
+from ..i18n import language, say, tr
+from ..models.session import Session
+from ..styled import styled
+from .commands import MENUS, TOOLBAR
 
 Actions = Mapping[str, QAction]
 

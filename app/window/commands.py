@@ -5,10 +5,11 @@ from typing import NamedTuple
 from PySide6.QtCore import QObject
 from PySide6.QtGui import QAction, QActionGroup, QKeySequence
 
-from app.drawing.icons import icon
-from app.drawing.theme import Theme
-from app.i18n import LANGUAGES, say
 from ssl_core.text import Text
+
+from ..drawing.icons import icon
+from ..drawing.theme import Theme
+from ..i18n import LANGUAGES, say
 
 CLASS_BUTTONS = 8
 

@@ -5,16 +5,17 @@ from dataclasses import replace
 import numpy as np
 from PySide6.QtWidgets import QInputDialog, QMainWindow
 
-from app.canvas.canvas import Canvas
-from app.dialogs.classes_dialog import ClassesDialog
-from app.dialogs.generate_dialog import GenerateDialog
-from app.dialogs.lesson_dialog import LessonDialog
-from app.dialogs.prompts import run_dialog
-from app.i18n import tr
-from app.models import comparing
-from app.models.session import Session
-from ssl_core.data.builtin import builtin
-from ssl_core.data.scene import Scene
+from ssl_core.scenes.builtin import builtin
+from ssl_core.scenes.scene import Scene
+
+from ..canvas.canvas import Canvas
+from ..dialogs.classes_dialog import ClassesDialog
+from ..dialogs.generate_dialog import GenerateDialog
+from ..dialogs.lesson_dialog import LessonDialog
+from ..dialogs.prompts import run_dialog
+from ..i18n import tr
+from ..models import comparing
+from ..models.session import Session
 
 _NOTICE_MS = 6000
 

@@ -6,25 +6,26 @@ from pathlib import Path
 
 from PySide6.QtWidgets import QApplication, QMainWindow
 
-from app.canvas.canvas import Canvas
-from app.dialogs import prompts
-from app.dialogs.export_dialog import ExportDialog
-from app.dialogs.gallery_dialog import GalleryDialog
-from app.dialogs.import_dialog import ImportDialog
-from app.export.film import Film, Options
-from app.i18n import say, tr
-from app.models import comparing
-from app.models.origin import Origin
-from app.models.recovery import Recovery
-from app.models.session import Session
-from app.window.preferences import Preferences
 from ssl_core.arrays import Mask
-from ssl_core.data.links import with_links
-from ssl_core.data.reading import SUFFIXES, is_scene_file
-from ssl_core.data.scene import Feature, Lesson, Scene, Setup
-from ssl_core.data.scene_file import read_lesson
-from ssl_core.data.writing import write_points, write_results
+from ssl_core.scenes.scene import Feature, Lesson, Scene, Setup
+from ssl_core.scenes.scene_file import read_lesson
+from ssl_core.tables.links import with_links
+from ssl_core.tables.reading import SUFFIXES, is_scene_file
+from ssl_core.tables.writing import write_points, write_results
 from ssl_core.text import InputError, Text
+
+from ..canvas.canvas import Canvas
+from ..dialogs import prompts
+from ..dialogs.export_dialog import ExportDialog
+from ..dialogs.gallery_dialog import GalleryDialog
+from ..dialogs.import_dialog import ImportDialog
+from ..export.film import Film, Options
+from ..i18n import say, tr
+from ..models import comparing
+from ..models.origin import Origin
+from ..models.recovery import Recovery
+from ..models.session import Session
+from .preferences import Preferences
 
 _TABLES = " ".join(f"*{suffix}" for suffix in SUFFIXES)
 _NOTICE_MS = 10_000

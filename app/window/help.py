@@ -4,12 +4,13 @@ import re
 
 from PySide6.QtWidgets import QWidget
 
-from app import __version__
-from app.dialogs import prompts
-from app.dialogs.shortcuts_dialog import ShortcutsDialog
-from app.i18n import say, tr
-from app.window.commands import CLASS_BUTTONS, COMMANDS, MENUS
 from ssl_core.text import Text
+
+from .. import __version__
+from ..dialogs import prompts
+from ..dialogs.shortcuts_dialog import ShortcutsDialog
+from ..i18n import say, tr
+from .commands import CLASS_BUTTONS, COMMANDS, MENUS
 
 
 def shortcut_groups() -> dict[str, list[tuple[str, str]]]:

@@ -22,28 +22,29 @@ from PySide6.QtWidgets import (
     QTabBar,
 )
 
-from app import i18n
-from app.canvas.canvas import Canvas
-from app.dialogs import prompts
-from app.drawing.icons import icon
-from app.drawing.look import Look
-from app.drawing.theme import THEMES
-from app.i18n import LANGUAGES, say, tr
-from app.messages import EXPECTED, explain
-from app.models.recovery import Recovery
-from app.models.session import Session
-from app.styled import styled
-from app.window import help, style
-from app.window.bars import MenuBar, ToolBar
-from app.window.commands import dress_actions, make_actions
-from app.window.edits import Edits
-from app.window.files import Files
-from app.window.playback import Playback
-from app.window.preferences import Preferences
-from app.window.toolbox import Toolbox
-from app.window.workspace import Workspace
-from ssl_core.data.scene import Lesson
+from ssl_core.scenes.scene import Lesson
 from ssl_core.text import Text
+
+from .. import i18n
+from ..canvas.canvas import Canvas
+from ..dialogs import prompts
+from ..drawing.icons import icon
+from ..drawing.look import Look
+from ..drawing.theme import THEMES
+from ..i18n import LANGUAGES, say, tr
+from ..messages import EXPECTED, message_for
+from ..models.recovery import Recovery
+from ..models.session import Session
+from ..styled import styled
+from . import help, style
+from .bars import MenuBar, ToolBar
+from .commands import dress_actions, make_actions
+from .edits import Edits
+from .files import Files
+from .playback import Playback
+from .preferences import Preferences
+from .toolbox import Toolbox
+from .workspace import Workspace
 
 _FIRST_SIZE, _FRAME = QSize(1400, 820), QSize(8, 40)
 _NOTICE_MS = 15_000
@@ -116,7 +117,7 @@ class MainWindow(QMainWindow):
         try:
             work(*arguments)
         except EXPECTED as error:
-            prompts.warn(self, explain(error))
+            prompts.warn(self, message_for(error))
 
     def event(self, event: QEvent) -> bool:
         if event.type() == QEvent.Type.ShortcutOverride and isinstance(event, QKeyEvent) and self._focus_uses(event):
@@ -328,7 +329,7 @@ class MainWindow(QMainWindow):
             self.canvas.setFocus()
 
     def _experiment(self) -> None:
-        from app.dialogs.experiment_dialog import ExperimentDialog  # It needs scikit-learn, which loads late.
+        from ..dialogs.experiment_dialog import ExperimentDialog  # It needs scikit-learn, which loads late.
 
         self.session.player.pause()
         prompts.run_dialog(

@@ -2,8 +2,8 @@
 
 from collections.abc import Callable
 
-from app.models.player import SPEEDS
-from app.models.session import Session
+from ..models.player import SPEEDS
+from ..models.session import Session
 
 
 class Playback:

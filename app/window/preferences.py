@@ -4,8 +4,8 @@ from pathlib import Path
 
 from PySide6.QtCore import QByteArray, QLocale, QSettings, QStandardPaths
 
-from app.drawing.theme import LIGHT, THEMES, Theme
-from app.i18n import LANGUAGES
+from ..drawing.theme import LIGHT, THEMES, Theme
+from ..i18n import LANGUAGES
 
 _MOST_RECENT = 10
 

@@ -6,9 +6,9 @@ from PySide6.QtCore import QLibraryInfo, QTranslator
 from PySide6.QtGui import QColor, QPalette
 from PySide6.QtWidgets import QApplication, QToolTip
 
-from app import i18n
-from app.drawing.theme import Theme, mix
-from app.drawing.type import font
+from .. import i18n
+from ..drawing.theme import Theme, mix
+from ..drawing.type import font
 
 _Role = QPalette.ColorRole
 

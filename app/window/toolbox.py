@@ -11,15 +11,16 @@ from PySide6.QtCore import QObject, Signal
 from PySide6.QtGui import QAction
 from PySide6.QtWidgets import QInputDialog
 
-from app.canvas import tools
-from app.canvas.canvas import Canvas
-from app.drawing.icons import class_icon, class_label
-from app.i18n import say, tr
-from app.models.session import Session
-from app.panels.widgets import tip
-from app.window.commands import CLASS_BUTTONS, COMMANDS
 from ssl_core import catalog
 from ssl_core.text import Text
+
+from ..canvas import tools
+from ..canvas.canvas import Canvas
+from ..drawing.icons import class_icon, class_label
+from ..i18n import say, tr
+from ..models.session import Session
+from ..panels.widgets import tip
+from .commands import CLASS_BUTTONS, COMMANDS
 
 _MAKERS: dict[str, Callable[[Session], tools.Tool]] = {
     "select": tools.Select,

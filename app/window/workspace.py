@@ -6,16 +6,16 @@ from PySide6.QtCore import Qt
 from PySide6.QtGui import QAction
 from PySide6.QtWidgets import QSplitter, QTabWidget, QVBoxLayout, QWidget
 
-from app.canvas.canvas import Canvas
-from app.i18n import tr
-from app.models.session import Session
-from app.panels.charts import ChartsPanel
-from app.panels.code_panel import CodePanel
-from app.panels.reading_panels import AboutPanel, NotesPanel, WhyPanel
-from app.panels.setup_panel import SetupPanel
-from app.panels.transport import Transport
-from app.window.bars import LessonBar
-from app.window.preferences import Preferences
+from ..canvas.canvas import Canvas
+from ..i18n import tr
+from ..models.session import Session
+from ..panels.charts import ChartsPanel
+from ..panels.code_panel import CodePanel
+from ..panels.reading_panels import AboutPanel, NotesPanel, WhyPanel
+from ..panels.setup_panel import SetupPanel
+from ..panels.transport import Transport
+from .bars import LessonBar
+from .preferences import Preferences
 
 
 class Workspace(QWidget):

@@ -13,13 +13,13 @@ from sklearn.base import clone
 from sklearn.utils import check_array
 
 from ssl_core import labels
-from ssl_core.data.scene import Feature, Scene, Setup
 from ssl_core.estimator import Algorithm
 from ssl_core.experiments.plan import Plan, known_classes, numbered, setup_names, split_rows
 from ssl_core.experiments.report import Report, Result, Scores
 from ssl_core.experiments.trial import Trial, run_trial
 from ssl_core.guide import Guide
 from ssl_core.runs import estimator_for
+from ssl_core.scenes.scene import Feature, Scene, Setup
 from ssl_core.text import InputError, Text
 
 Progress = Callable[[int, int], object]

@@ -9,7 +9,7 @@ from typing import NamedTuple
 import numpy as np
 
 from ssl_core.arrays import Floats, Ints
-from ssl_core.data.scene import Scene, Setup
+from ssl_core.scenes.scene import Scene, Setup
 from ssl_core.text import InputError
 
 MOST_REPEATS = 1_000

@@ -9,9 +9,9 @@ from typing import Any
 
 import numpy as np
 
-from ssl_core.data.files import replacing
-from ssl_core.data.writing import as_text, write_csv
 from ssl_core.experiments.plan import Plan
+from ssl_core.scenes.files import replacing
+from ssl_core.tables.writing import as_text, write_csv
 from ssl_core.text import InputError, Text, Translate
 
 _NO_VALUE = "–"

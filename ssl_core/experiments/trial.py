@@ -10,11 +10,11 @@ from sklearn.base import clone
 from threadpoolctl import ThreadpoolController
 
 from ssl_core.arrays import Floats, Ints, Mask
-from ssl_core.data.scene import Scene
-from ssl_core.data.space import encode, spread
 from ssl_core.estimator import Algorithm
 from ssl_core.experiments.plan import Split, known_classes
 from ssl_core.fields import squared_distances
+from ssl_core.scenes.scene import Scene
+from ssl_core.scenes.space import deviations, encode
 from ssl_core.supervised import fit_counterpart
 from ssl_core.text import InputError, Text
 
@@ -43,7 +43,7 @@ def prepare(scene: Scene, train: Ints, one_hot: bool) -> tuple[Floats, Mask]:
         seen = numeric | X[train].any(axis=0)
         X, numeric = X[:, seen], numeric[seen]
     if scene.standardize:
-        X = (X - np.where(numeric, X[train].mean(axis=0), 0)) / np.where(numeric, spread(X[train]), 1)
+        X = (X - np.where(numeric, X[train].mean(axis=0), 0)) / np.where(numeric, deviations(X[train]), 1)
     if not uses_pca:
         return X, ~numeric & (not one_hot)
     X = X - X[train].mean(axis=0)

@@ -5,13 +5,13 @@ from functools import cache
 
 import numpy as np
 from PySide6.QtGui import QColor
+from sslviz.export.film import Film, Options
+from sslviz.export.formats import export
 
-from app.export.film import Film, Options
-from app.export.formats import export
 from ssl_core import catalog
-from ssl_core.data.builtin import builtin, example
-from ssl_core.data.scene import Setup
 from ssl_core.runs import run_to_end
+from ssl_core.scenes.builtin import builtin, example
+from ssl_core.scenes.scene import Setup
 
 
 def film_of(scene, *algorithms, **options):

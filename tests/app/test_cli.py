@@ -11,13 +11,13 @@ import pytest
 from PIL import Image
 from PySide6.QtGui import QImage, QPainter
 from PySide6.QtSvg import QSvgRenderer
+from sslviz import i18n
+from sslviz.cli.main import main
 
-from app import i18n
-from app.cli.main import main
 from ssl_core import catalog
-from ssl_core.data.builtin import builtin
-from ssl_core.data.scene import Lesson, Setup
-from ssl_core.data.scene_file import save_lesson
+from ssl_core.scenes.builtin import builtin
+from ssl_core.scenes.scene import Lesson, Setup
+from ssl_core.scenes.scene_file import save_lesson
 
 ROOT = Path(__file__).parents[2]
 MELONS = "编号,色泽,密度,含糖率,好瓜\n" + "".join(
@@ -234,7 +234,7 @@ def bare_python(*arguments, cwd):
 
 
 def test_a_picture_needs_no_display(sslviz, tmp_path):
-    command = "-m app evaluate melons.csv --label-column 2 -a harmonic --repeats 2 -o out.png --lang zh"
+    command = "-m sslviz evaluate melons.csv --label-column 2 -a harmonic --repeats 2 -o out.png --lang zh"
     done = bare_python(*command.split(), cwd=tmp_path)
     assert done.returncode == 0, done.stderr
     assert Path("out.png").read_bytes().startswith(b"\x89PNG")
@@ -242,7 +242,7 @@ def test_a_picture_needs_no_display(sslviz, tmp_path):
 
 def test_opening_a_data_file_loads_neither_scikit_learn_nor_qt(sslviz, tmp_path):
     code = """import argparse, sys
-from app.cli import source
+from sslviz.cli import source
 source.add_source_options(parser := argparse.ArgumentParser())
 assert len(source.load("melons.csv", parser.parse_args([]))[0].scenes[0]) == 20
 assert not {"sklearn", "scipy", "PySide6"} & set(sys.modules)"""

@@ -7,15 +7,15 @@ import threading
 import pytest
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QApplication, QFileDialog, QLineEdit
+from sslviz import i18n
+from sslviz.dialogs.experiment_dialog import ExperimentDialog
+from sslviz.drawing.theme import LIGHT
+from sslviz.drawing.type import font
 
-from app import i18n
-from app.dialogs.experiment_dialog import ExperimentDialog
-from app.drawing.theme import LIGHT
-from app.drawing.type import font
-from ssl_core.data.builtin import builtin
-from ssl_core.data.scene import Scene, Setup
 from ssl_core.experiments.evaluation import estimators_for, run_experiment
 from ssl_core.experiments.plan import Plan
+from ssl_core.scenes.builtin import builtin
+from ssl_core.scenes.scene import Scene, Setup
 
 Key = Qt.Key
 PATIENCE_MS = 180_000

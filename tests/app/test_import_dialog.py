@@ -2,11 +2,11 @@ import openpyxl
 import pytest
 from PySide6.QtCore import QPoint, Qt
 from PySide6.QtWidgets import QAbstractButton, QApplication, QDialog
+from sslviz import i18n
+from sslviz.dialogs.import_dialog import ImportDialog
+from sslviz.drawing.type import font
 
-from app import i18n
-from app.dialogs.import_dialog import ImportDialog
-from app.drawing.type import font
-from ssl_core.data.table import Role
+from ssl_core.tables.table import Role
 
 Key = Qt.Key
 ROWS = [[i + 1, f"{i}.5", f"{i * i}.25", "uv"[i // 12], ["<b>x</b>", "好瓜"][i % 2]] for i in range(24)]

@@ -13,7 +13,7 @@ import sys
 from PySide6.QtCore import Qt, QTimer
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication
-from app.cli.main import main
+from sslviz.cli.main import main
 
 def click_play():
     (window,) = [widget for widget in QApplication.topLevelWidgets() if widget.inherits("QMainWindow")]
@@ -53,5 +53,5 @@ def test_the_window_comes_before_scikit_learn_and_play_is_the_first_click(tmp_pa
 @pytest.mark.skipif(sys.platform != "linux", reason="elsewhere there always is a display")
 @pytest.mark.parametrize("environment", [{}, {"QT_QPA_PLATFORM": "none-such"}])
 def test_with_no_display_it_says_so(environment):
-    done = sslviz("-m", "app", **environment)
+    done = sslviz("-m", "sslviz", **environment)
     assert done.returncode == 2 and "display" in done.stderr and len(done.stderr.splitlines()) == 1

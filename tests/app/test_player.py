@@ -5,11 +5,11 @@ from dataclasses import replace
 import numpy as np
 import pytest
 from PySide6.QtCore import QTimer
+from sslviz.models.player import Player
+from sslviz.models.session import differences
 
-from app.models.player import Player
-from app.models.session import differences
-from ssl_core.data.scene import Scene
 from ssl_core.guide import Level
+from ssl_core.scenes.scene import Scene
 from tests.app.films import example_film
 
 

@@ -8,11 +8,11 @@ import time
 from contextlib import suppress
 
 import pytest
+from sslviz.cli import listing
+from sslviz.cli.console import progress_bar
+from sslviz.cli.main import main
 
-from app.cli import listing
-from app.cli.console import progress_bar
-from app.cli.main import main
-from ssl_core.data.scene_file import load_lesson
+from ssl_core.scenes.scene_file import load_lesson
 from tests.phrases import ROOT
 
 EXPORT_FROM_THE_WINDOW = """
@@ -20,7 +20,7 @@ import sys
 from pathlib import Path
 from PySide6.QtCore import QTimer
 from PySide6.QtWidgets import QApplication
-from app.cli.main import main
+from sslviz.cli.main import main
 
 def export():
     (window,) = [widget for widget in QApplication.topLevelWidgets() if widget.inherits("QMainWindow")]
@@ -51,7 +51,7 @@ def test_a_stopped_export_leaves_the_folder_as_it_was(tmp_path, number, in_windo
     path = tmp_path / "talk" / "old.gif"
     path.parent.mkdir()
     path.write_text("last year's")
-    words = ["-c", EXPORT_FROM_THE_WINDOW] if in_window else ["-m", "app", "export", "example", "-o"]
+    words = ["-c", EXPORT_FROM_THE_WINDOW] if in_window else ["-m", "sslviz", "export", "example", "-o"]
     environment = {**os.environ, "XDG_CONFIG_HOME": str(tmp_path)}
     with subprocess.Popen([sys.executable, *words, path], cwd=ROOT, env=environment, stderr=subprocess.PIPE) as process:
         try:

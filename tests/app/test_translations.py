@@ -6,8 +6,8 @@ from string import Formatter
 
 import pytest
 from fontTools.ttLib import TTFont
+from sslviz import ASSETS, i18n
 
-from app import ASSETS, i18n
 from tests.phrases import phrases
 
 CHINESE = i18n.catalog("zh")

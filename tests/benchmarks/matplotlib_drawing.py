@@ -6,8 +6,7 @@ from matplotlib.backends.backend_agg import FigureCanvasAgg
 from matplotlib.collections import LineCollection
 from matplotlib.colors import to_rgb
 from matplotlib.figure import Figure
-
-from app.drawing.theme import FIELD_BANDS, LIGHT
+from sslviz.drawing.theme import FIELD_BANDS, LIGHT
 
 _DPI = 100
 _GRID = (190, 84)  # About as many cells as sslviz samples.

@@ -11,17 +11,17 @@ from pathlib import Path
 
 import numpy as np
 from PIL import Image
+from sslviz.cli.console import start_qt_without_display
+from sslviz.export.film import Film, Options
+from sslviz.export.formats import export
 
-from app.cli.console import start_qt_without_display
-from app.export.film import Film, Options
-from app.export.formats import export
-from ssl_core.data.builtin import builtin
-from ssl_core.data.scene import Setup
 from ssl_core.fields import KernelField
 from ssl_core.guide import Level
 from ssl_core.recorder import Recorder
 from ssl_core.recording import Recording
 from ssl_core.runs import run_to_end
+from ssl_core.scenes.builtin import builtin
+from ssl_core.scenes.scene import Setup
 from ssl_core.steps import Step
 from tests.benchmarks.timing import Row, best_of, duration
 
@@ -127,7 +127,7 @@ def _seek_rows():
 def _long_gif(n_frames, path):
     """Seconds and peak MB of the whole command. getrusage would report the parent's peak, so this asks Linux."""
     words = f"export overlap --points 5000 -a tsvm --level detail --no-motion --steps 1:{n_frames} -o".split()
-    program = "from app.cli.main import main; assert main() == 0; print(open('/proc/self/status').read())"
+    program = "from sslviz.cli.main import main; assert main() == 0; print(open('/proc/self/status').read())"
     command = [sys.executable, "-c", program, *words, path]
     seconds, done = best_of(1, lambda: subprocess.run(command, capture_output=True, text=True, check=True))
     with Image.open(path) as gif:

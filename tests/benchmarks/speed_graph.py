@@ -11,7 +11,7 @@ import numpy as np
 from sklearn.semi_supervised import LabelSpreading
 
 from ssl_core import LabelPropagation
-from ssl_core.data.builtin import builtin
+from ssl_core.scenes.builtin import builtin
 from tests.benchmarks.timing import Row, best_of, duration
 
 SMALL, LARGE = 10_000, 100_000

@@ -6,9 +6,9 @@ from dataclasses import replace
 import numpy as np
 
 from ssl_core import catalog, record
-from ssl_core.data.builtin import builtin, example
-from ssl_core.data.generators import GENERATORS
-from ssl_core.data.scene import Setup
+from ssl_core.scenes.builtin import builtin, example
+from ssl_core.scenes.generators import GENERATORS
+from ssl_core.scenes.scene import Setup
 from tests.benchmarks.timing import Row, best_of, duration
 
 

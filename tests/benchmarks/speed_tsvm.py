@@ -1,7 +1,7 @@
 """The warm-started TSVM beside figure 13.4 with a cold `SVC` for every solve."""
 
 from ssl_core import TSVM
-from ssl_core.data.builtin import builtin
+from ssl_core.scenes.builtin import builtin
 from tests.benchmarks.cold_tsvm import cold_tsvm, exercise
 from tests.benchmarks.timing import Row, best_of, duration, traced_megabytes
 

@@ -26,7 +26,7 @@ application.exec()
 """
 _OURS = """
 import os
-from app.cli import main, window
+from sslviz.cli import main, window
 open_window = window.open_window
 def watched(arguments):
     opened = open_window(arguments)
@@ -67,12 +67,12 @@ def _until_painted(window, change):
 def _edit_rows(folder):
     from PySide6.QtTest import QTest
     from PySide6.QtWidgets import QApplication
+    from sslviz.window.main_window import MainWindow
+    from sslviz.window.preferences import Preferences
 
-    from app.window.main_window import MainWindow
-    from app.window.preferences import Preferences
     from ssl_core import catalog
-    from ssl_core.data.scene import Lesson, Scene
     from ssl_core.runs import run_to_end
+    from ssl_core.scenes.scene import Lesson, Scene
     from tests.benchmarks.speed_record import scene_of
 
     application = QApplication.instance() or QApplication([])

@@ -5,10 +5,10 @@ import pytest
 from sklearn.linear_model import LogisticRegression
 
 from ssl_core import UncertaintySampling, record
-from ssl_core.data.builtin import builtin
-from ssl_core.data.scene import Scene, Setup
 from ssl_core.estimator import FitWarning
 from ssl_core.runs import ACCURACY, run_to_end
+from ssl_core.scenes.builtin import builtin
+from ssl_core.scenes.scene import Scene, Setup
 from ssl_core.solvers.learners import LEARNERS
 
 pytestmark = pytest.mark.filterwarnings("error")

@@ -14,8 +14,8 @@ from sklearn.svm import LinearSVC
 from ssl_core import CoTraining, TriTraining, record, split_views
 from ssl_core.algorithms.disagreement.co_training import surest
 from ssl_core.algorithms.disagreement.tri_training import bootstrap, joint_error, judge
-from ssl_core.data.builtin import builtin, example
 from ssl_core.estimator import FitWarning
+from ssl_core.scenes.builtin import builtin, example
 from ssl_core.solvers.learners import LEARNERS
 
 pytestmark = pytest.mark.filterwarnings("error::RuntimeWarning")

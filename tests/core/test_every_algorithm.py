@@ -16,9 +16,9 @@ from sklearn.utils.estimator_checks import check_estimator
 
 import ssl_core
 from ssl_core import catalog, record
-from ssl_core.data.builtin import builtin, example
-from ssl_core.data.scene import Scene, Setup
 from ssl_core.runs import matched_accuracy, run_to_end
+from ssl_core.scenes.builtin import builtin, example
+from ssl_core.scenes.scene import Scene, Setup
 
 pytestmark = pytest.mark.filterwarnings("ignore::ssl_core.estimator.FitWarning", "error::RuntimeWarning")
 

@@ -10,12 +10,12 @@ from sklearn.neighbors import NearestCentroid
 from sklearn.preprocessing import StandardScaler
 
 from ssl_core import TSVM, LabelPropagation, SeededKMeans, catalog, evaluate
-from ssl_core.data.builtin import builtin
-from ssl_core.data.scene import Feature, Scene, Setup
 from ssl_core.experiments.evaluation import estimators_for, run_experiment
 from ssl_core.experiments.plan import Plan, one_against_rest, setup_names, split_rows
 from ssl_core.experiments.report import Scores
 from ssl_core.experiments.trial import prepare
+from ssl_core.scenes.builtin import builtin
+from ssl_core.scenes.scene import Feature, Scene, Setup
 from ssl_core.text import InputError
 
 X, Y = load_iris(return_X_y=True)

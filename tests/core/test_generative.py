@@ -8,8 +8,8 @@ from sklearn.naive_bayes import CategoricalNB
 
 from ssl_core import GaussianMixtureEM, MixtureOfExperts, NaiveBayesEM, record
 from ssl_core.algorithms.generative.groupings import groupings
-from ssl_core.data.builtin import builtin
 from ssl_core.estimator import FitWarning
+from ssl_core.scenes.builtin import builtin
 
 pytestmark = pytest.mark.filterwarnings("ignore::ssl_core.estimator.FitWarning", "error::RuntimeWarning")
 

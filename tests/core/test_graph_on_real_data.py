@@ -7,12 +7,12 @@ import pytest
 from sklearn.semi_supervised import LabelSpreading
 
 from ssl_core import HarmonicFunction, LabelPropagation, SeededKMeans, catalog
-from ssl_core.data.builtin import builtin
-from ssl_core.data.scene import Scene, Setup
 from ssl_core.experiments.evaluation import estimators_for, run_experiment
 from ssl_core.experiments.plan import Plan, split_rows
 from ssl_core.experiments.trial import prepare
 from ssl_core.runs import with_suggestions
+from ssl_core.scenes.builtin import builtin
+from ssl_core.scenes.scene import Scene, Setup
 from ssl_core.text import InputError
 
 

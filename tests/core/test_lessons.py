@@ -9,14 +9,14 @@ from fontTools.ttLib import TTFont
 from scipy.sparse import coo_array
 from scipy.sparse.csgraph import connected_components
 from sklearn.svm import SVC
+from sslviz import ASSETS
+from sslviz.models.lessons import lesson_files
 
-from app import ASSETS
-from app.models.lessons import lesson_files
 from ssl_core import TSVM, SelfTraining, UncertaintySampling
-from ssl_core.data.builtin import builtin
-from ssl_core.data.scene import Setup
-from ssl_core.data.scene_file import load_lesson
 from ssl_core.runs import ACCURACY, run_to_end
+from ssl_core.scenes.builtin import builtin
+from ssl_core.scenes.scene import Setup
+from ssl_core.scenes.scene_file import load_lesson
 from ssl_core.text import InputError
 
 A, B = 0, 1
@@ -127,7 +127,7 @@ def test_twelve_lessons_come_in_order():
 
 
 def test_the_manual_lists_every_lesson():
-    manual = (ASSETS.parent / "docs" / "lessons.md").read_text(encoding="utf-8")
+    manual = (ASSETS.resolve().parent / "docs" / "lessons.md").read_text(encoding="utf-8")
     assert re.findall(r"^\| \d+ \| `(.+?)` \| (.+?) \|", manual, re.M) == [(name, lesson(name).title) for name in NAMES]
 
 

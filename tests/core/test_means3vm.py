@@ -4,8 +4,8 @@ from scipy.optimize import minimize
 from sklearn.svm import SVC
 
 from ssl_core import MeanS3VM, record
-from ssl_core.data.builtin import builtin, example
 from ssl_core.runs import run_to_end
+from ssl_core.scenes.builtin import builtin, example
 from ssl_core.solvers.label_means import push_means_apart
 
 

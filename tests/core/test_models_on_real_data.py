@@ -4,12 +4,12 @@ import numpy as np
 import pytest
 
 from ssl_core import ConstrainedKMeans, CoTraining, record
-from ssl_core.data.builtin import builtin
-from ssl_core.data.scene import Setup
 from ssl_core.estimator import FitWarning
 from ssl_core.experiments.evaluation import estimators_for, run_experiment
 from ssl_core.experiments.plan import Plan
 from ssl_core.runs import with_suggestions
+from ssl_core.scenes.builtin import builtin
+from ssl_core.scenes.scene import Setup
 
 ALGORITHMS = (
     "gaussian-mixture",

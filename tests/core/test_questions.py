@@ -7,11 +7,11 @@ from dataclasses import fields, replace
 import numpy as np
 import pytest
 
-from ssl_core.data.builtin import builtin
-from ssl_core.data.scene import Feature, Lesson, Question, Scene, Setup
-from ssl_core.data.scene_file import load_lesson, save_lesson
-from ssl_core.data.space import plane_of
 from ssl_core.runs import run_to_end
+from ssl_core.scenes.builtin import builtin
+from ssl_core.scenes.scene import Feature, Lesson, Question, Scene, Setup
+from ssl_core.scenes.scene_file import load_lesson, save_lesson
+from ssl_core.scenes.space import plane_of
 
 ASKED = (Question(2, "Which?", "That."),)
 IRIS = replace(builtin("iris"), setups=(Setup("tsvm", {"c_labeled": 2.0, "kernel": "rbf"}),), questions=ASKED)
@@ -89,7 +89,7 @@ def test_answering_an_active_learner_continues_the_run_but_another_answer_makes_
 
 def test_telling_which_questions_fit_does_not_load_scikit_learn():
     program = (
-        "import sys; from ssl_core.data.scene import Question, Scene;"
+        "import sys; from ssl_core.scenes.scene import Question, Scene;"
         "assert Scene(questions=(Question(0, '?'),)).fitting_questions and 'sklearn' not in sys.modules"
     )
     subprocess.run([sys.executable, "-c", program], check=True)

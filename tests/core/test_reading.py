@@ -6,10 +6,10 @@ import numpy as np
 import openpyxl
 import pytest
 
-from ssl_core.data import table as table_module
-from ssl_core.data.importing import NO_COLUMN, ImportOptions, to_scene
-from ssl_core.data.links import read_links, with_links
-from ssl_core.data.reading import read_table, table_from_text
+from ssl_core.tables import table as table_module
+from ssl_core.tables.importing import NO_COLUMN, ImportOptions, to_scene
+from ssl_core.tables.links import read_links, with_links
+from ssl_core.tables.reading import read_table, table_from_text
 from ssl_core.text import InputError
 
 HEADER = ["编号", "色泽", "密度", "含糖率", "好瓜"]
@@ -393,6 +393,6 @@ def test_links_follow_their_rows_past_dropped_ones(tmp_path):
 
 
 def test_the_readers_load_without_scikit_learn():
-    modules = "ssl_core.data.importing, ssl_core.data.links, ssl_core.data.writing, ssl_core.experiments.report"
+    modules = "ssl_core.tables.importing, ssl_core.tables.links, ssl_core.tables.writing, ssl_core.experiments.report"
     code = f"import sys, {modules}; assert not {{'sklearn', 'scipy', 'pandas'}} & set(sys.modules)"
     subprocess.run([sys.executable, "-c", code], check=True, cwd=Path(__file__).parents[2])

@@ -6,8 +6,8 @@ import pytest
 from openpyxl.chart import BarChart
 from scipy.io import savemat
 
-from ssl_core.data.importing import ImportOptions, to_scene
-from ssl_core.data.reading import read_table, table_from_text
+from ssl_core.tables.importing import ImportOptions, to_scene
+from ssl_core.tables.reading import read_table, table_from_text
 from ssl_core.text import InputError
 from tests.core.test_reading import joined, names_of, notes_of, scene_of
 

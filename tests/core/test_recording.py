@@ -8,9 +8,9 @@ import pytest
 from sklearn.naive_bayes import GaussianNB
 
 from ssl_core import TSVM, record
-from ssl_core.data.builtin import builtin
 from ssl_core.estimator import Classifier
 from ssl_core.fields import KernelField, LinearField, ModelField
+from ssl_core.scenes.builtin import builtin
 from ssl_core.steps import CLEAR, Boundaries, Centers, Edges, Facts, Focus, Step
 from ssl_core.text import InputError, Text, short_number
 from ssl_core.tracks import Track, TrackWriter

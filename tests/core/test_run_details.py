@@ -4,10 +4,10 @@ import numpy as np
 import pytest
 
 from ssl_core import SelfTraining
-from ssl_core.data.builtin import builtin
-from ssl_core.data.scene import Scene, Setup
 from ssl_core.recording import CONFIDENCE_LEVELS, Recorder, Recording
 from ssl_core.runs import ACCURACY, run_to_end
+from ssl_core.scenes.builtin import builtin
+from ssl_core.scenes.scene import Scene, Setup
 from ssl_core.steps import CLEAR, Ring, Step
 from ssl_core.text import Text
 

@@ -7,8 +7,8 @@ from sklearn.preprocessing import minmax_scale
 from sklearn.svm import SVC
 
 from ssl_core import S4VM, TSVM, record
-from ssl_core.data.builtin import builtin, example
 from ssl_core.estimator import FitWarning
+from ssl_core.scenes.builtin import builtin, example
 from ssl_core.solvers.separators import best_worst_case, gains, relabel
 
 

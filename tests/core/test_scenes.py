@@ -9,12 +9,12 @@ import pytest
 from sklearn.decomposition import PCA
 from sklearn.preprocessing import StandardScaler
 
-from ssl_core.data.builtin import builtin
-from ssl_core.data.generators import GENERATORS
-from ssl_core.data.scene import Feature, Lesson, Projection, Question, Scene, Setup
-from ssl_core.data.scene_file import load_lesson, read_lesson, save_lesson
-from ssl_core.data.space import plane_of, space_of
 from ssl_core.runs import ACCURACY, run_to_end
+from ssl_core.scenes.builtin import builtin
+from ssl_core.scenes.generators import GENERATORS
+from ssl_core.scenes.scene import Feature, Lesson, Projection, Question, Scene, Setup
+from ssl_core.scenes.scene_file import load_lesson, read_lesson, save_lesson
+from ssl_core.scenes.space import plane_of, space_of
 from ssl_core.steps import REST
 from ssl_core.text import InputError
 

@@ -8,8 +8,8 @@ from sklearn.semi_supervised import SelfTrainingClassifier
 from sklearn.svm import SVC
 
 from ssl_core import TSVM, SelfTraining, record
-from ssl_core.data.builtin import builtin
 from ssl_core.estimator import FitWarning
+from ssl_core.scenes.builtin import builtin
 from ssl_core.solvers.learners import LEARNERS, logistic_regression
 
 pytestmark = pytest.mark.filterwarnings("error")

@@ -4,8 +4,8 @@ import numpy as np
 import pytest
 
 from ssl_core import S4VM, LaplacianSVM, LowDensitySeparation, MeanS3VM, record
-from ssl_core.data.builtin import builtin
 from ssl_core.params import Number
+from ssl_core.scenes.builtin import builtin
 
 pytestmark = pytest.mark.filterwarnings("ignore::ssl_core.estimator.FitWarning", "error::RuntimeWarning")
 

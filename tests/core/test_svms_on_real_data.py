@@ -5,11 +5,11 @@ from functools import cache
 
 import pytest
 
-from ssl_core.data.builtin import builtin
-from ssl_core.data.scene import Scene, Setup
 from ssl_core.experiments.evaluation import estimators_for, run_experiment
 from ssl_core.experiments.plan import Plan
 from ssl_core.runs import with_suggestions
+from ssl_core.scenes.builtin import builtin
+from ssl_core.scenes.scene import Scene, Setup
 
 ALGORITHMS = ["tsvm", "means3vm", "s4vm", "lapsvm", "lds", "self-training", "active-learning"]
 

@@ -7,8 +7,8 @@ import pytest
 from sklearn.svm import SVC
 
 from ssl_core import TSVM, record
-from ssl_core.data.builtin import builtin
 from ssl_core.estimator import FitWarning
+from ssl_core.scenes.builtin import builtin
 from ssl_core.solvers.svm import Svm
 from tests.benchmarks.cold_tsvm import cold_tsvm, exercise
 

@@ -3,11 +3,11 @@ import csv
 import numpy as np
 import pytest
 
-from ssl_core.data.importing import to_scene
-from ssl_core.data.reading import read_table
-from ssl_core.data.scene import Feature, Scene, Setup
-from ssl_core.data.writing import write_points, write_results
 from ssl_core.runs import run_to_end
+from ssl_core.scenes.scene import Feature, Scene, Setup
+from ssl_core.tables.importing import to_scene
+from ssl_core.tables.reading import read_table
+from ssl_core.tables.writing import write_points, write_results
 
 POINTS = np.array([[0.1, 0], [0.3, 1], [0.2, 0], [5.1, 1], [5.3, 0], [5.2, 1]])
 

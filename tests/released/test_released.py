@@ -8,12 +8,12 @@ from pathlib import Path
 
 import numpy as np
 import pytest
+from sslviz.cli.main import main
 
 import ssl_core
-from app.cli.main import main
 from ssl_core import catalog, record
-from ssl_core.data.builtin import builtin, example
 from ssl_core.runs import run_to_end
+from ssl_core.scenes.builtin import builtin, example
 from ssl_core.steps import Step
 from tests.released.moving_means import MovingMeans
 

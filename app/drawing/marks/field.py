@@ -10,17 +10,18 @@ from contourpy import contour_generator
 from PySide6.QtCore import QPointF, QRectF, Qt
 from PySide6.QtGui import QColor, QPainter, QPainterPath
 
-from app.drawing.marks.table import Depth, LegendEntry, Plot, draws, line_swatch, shows_fields
-from app.drawing.pens import DASHED, DOTTED, Dashes, draw_curve, draw_segments, fill, outline, polygon
-from app.drawing.shot import Shot
-from app.drawing.theme import FIELD_BANDS, Theme, mix
-from app.drawing.viewport import Viewport
 from ssl_core.arrays import Floats
-from ssl_core.data.space import Space
 from ssl_core.fields import Field, LinearField
 from ssl_core.runs import Run
+from ssl_core.scenes.space import Space
 from ssl_core.steps import Boundaries, Cells
 from ssl_core.text import Text
+
+from ..pens import DASHED, DOTTED, Dashes, draw_curve, draw_segments, fill, outline, polygon
+from ..shot import Shot
+from ..theme import FIELD_BANDS, Theme, mix
+from ..viewport import Viewport
+from .table import Depth, LegendEntry, Plot, draws, line_swatch, shows_fields
 
 _GRID_CELLS = 16_000
 _TIE = 1e-9

@@ -6,15 +6,16 @@ import numpy as np
 from PySide6.QtCore import QPointF, QRectF
 from PySide6.QtGui import QColor, QPainter
 
-from app.drawing.marks.model import center_pixels
-from app.drawing.marks.table import Depth, Plot, draws
-from app.drawing.pens import outline, pen
-from app.drawing.symbols import given_radius
-from app.drawing.theme import Theme
-from app.drawing.type import draw_document, fitted, short_name
-from app.i18n import say
 from ssl_core.arrays import Floats
 from ssl_core.steps import Focus
+
+from ...i18n import say
+from ..pens import outline, pen
+from ..symbols import given_radius
+from ..theme import Theme
+from ..type import draw_document, fitted, short_name
+from .model import center_pixels
+from .table import Depth, Plot, draws
 
 MOST_TAGS = 4
 _MOST_HALOS = 300

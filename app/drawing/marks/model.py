@@ -8,15 +8,16 @@ import numpy as np
 from PySide6.QtCore import QPointF, QRectF
 from PySide6.QtGui import QColor, QPainter
 
-from app.drawing.layers import draw_layer
-from app.drawing.marks.table import Depth, LegendEntry, Plot, draws
-from app.drawing.pens import DASHED, draw_curve, draw_segments, fill, is_raster, outline, pen, polygon
-from app.drawing.symbols import SHADES, draw_symbol
-from app.drawing.theme import Theme, mix
 from ssl_core.arrays import Floats
 from ssl_core.mark import Mark
 from ssl_core.steps import Cells, Centers, Edges, Gaussians, NewPoints
 from ssl_core.text import Text
+
+from ..layers import draw_layer
+from ..pens import DASHED, draw_curve, draw_segments, fill, is_raster, outline, pen, polygon
+from ..symbols import SHADES, draw_symbol
+from ..theme import Theme, mix
+from .table import Depth, LegendEntry, Plot, draws
 
 _EDGE_GRADES = 4
 _MOST_SMOOTH_EDGES = 6000

@@ -7,16 +7,17 @@ import numpy as np
 from PySide6.QtCore import QPointF
 from PySide6.QtGui import QColor, QPainter, QPainterPath, QPainterPathStroker
 
-from app.drawing.layers import draw_layer
-from app.drawing.marks.focus import MOST_TAGS
-from app.drawing.marks.table import Depth, Plot, draws
-from app.drawing.pens import pen
-from app.drawing.shot import Shot
-from app.drawing.symbols import given_radius
-from app.drawing.theme import mix
-from app.drawing.type import draw_words, font, text_width
-from app.drawing.viewport import Viewport
 from ssl_core.arrays import Floats, Ints
+
+from ..layers import draw_layer
+from ..pens import pen
+from ..shot import Shot
+from ..symbols import given_radius
+from ..theme import mix
+from ..type import draw_words, font, text_width
+from ..viewport import Viewport
+from .focus import MOST_TAGS
+from .table import Depth, Plot, draws
 
 _MOST_NUMBERED = 40
 _ROOM_PER_NUMBER = 3000

@@ -3,10 +3,12 @@
 import numpy as np
 from PySide6.QtGui import QPainter
 
-from app.drawing.layers import draw_layer
-from app.drawing.marks.table import Depth, Plot, draws
-from app.drawing.shot import Shot
-from app.drawing.symbols import (
+from ssl_core.arrays import Floats, Ints, Mask
+from ssl_core.recording import Frame
+
+from ..layers import draw_layer
+from ..shot import Shot
+from ..symbols import (
     BOLD_RING,
     DISPUTED,
     GIVEN,
@@ -19,9 +21,8 @@ from app.drawing.symbols import (
     draw_symbols,
     given_radius,
 )
-from app.drawing.theme import Theme
-from ssl_core.arrays import Floats, Ints, Mask
-from ssl_core.recording import Frame
+from ..theme import Theme
+from .table import Depth, Plot, draws
 
 _MOST_UNLAYERED = 8000
 _ROOM_PER_GIVEN = 5000

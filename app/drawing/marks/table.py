@@ -9,15 +9,16 @@ from typing import Any, Literal, NamedTuple, TypeVar
 from PySide6.QtCore import QPointF
 from PySide6.QtGui import QPainter
 
-from app.drawing.look import Look
-from app.drawing.pens import Dashes, outline
-from app.drawing.shot import Shot
-from app.drawing.theme import Theme
-from app.drawing.viewport import Viewport
 from ssl_core.arrays import Floats, Mask
-from ssl_core.data.space import Space
 from ssl_core.mark import Mark
+from ssl_core.scenes.space import Space
 from ssl_core.text import Text
+
+from ..look import Look
+from ..pens import Dashes, outline
+from ..shot import Shot
+from ..theme import Theme
+from ..viewport import Viewport
 
 M = TypeVar("M", bound=Mark)
 F = TypeVar("F", bound=Callable[..., None])

@@ -5,12 +5,13 @@ from functools import lru_cache
 from PySide6.QtCore import QPointF, QRectF, Qt
 from PySide6.QtGui import QTextDocument
 
-from app.drawing.panes.context import PaneContext, draws_pane
-from app.drawing.pens import fill
-from app.drawing.type import document, draw_document, draw_words, text_width
-from app.i18n import language, translate
 from ssl_core.panes import Code
 from ssl_core.text import apply_markup
+
+from ...i18n import language, translate
+from ..pens import fill
+from ..type import document, draw_document, draw_words, text_width
+from .context import PaneContext, draws_pane
 
 _LARGEST, _SMALLEST_FOR_WRAPS, _SMALLEST = 18, 15, 13
 _NUMBER_ROOM = 28

@@ -7,8 +7,9 @@ from typing import Any, TypeVar, get_type_hints
 from PySide6.QtCore import QRectF
 from PySide6.QtGui import QPainter
 
-from app.drawing.theme import Theme
 from ssl_core.panes import Pane
+
+from ..theme import Theme
 
 F = TypeVar("F", bound=Callable[..., None])
 _PAINTERS: dict[type, Callable[[Any, QRectF, "PaneContext"], None]] = {}

@@ -1,4 +1,4 @@
-"""Pictures for the tests of marks and words. Their calls into `app.drawing` are all here."""
+"""Pictures for the tests of marks and words. Their calls into `sslviz.drawing` are all here."""
 
 from dataclasses import replace
 from types import SimpleNamespace
@@ -6,20 +6,20 @@ from types import SimpleNamespace
 import numpy as np
 from PySide6.QtCore import QSizeF
 from PySide6.QtGui import QColor, QImage, QPainter
+from sslviz.drawing.look import Look
+from sslviz.drawing.shot import Shot
+from sslviz.drawing.stage import Heading, Stage, draw_stage
+from sslviz.drawing.theme import LIGHT
+from sslviz.drawing.viewport import Bounds
+from sslviz.export.film import rgb_of
 
-from app.drawing.look import Look
-from app.drawing.shot import Shot
-from app.drawing.stage import Heading, Stage, draw_stage
-from app.drawing.theme import LIGHT
-from app.drawing.viewport import Bounds
-from app.export.film import rgb_of
 from ssl_core import catalog
-from ssl_core.data.scene import Setup
-from ssl_core.data.space import plane_of, space_of
 from ssl_core.guide import StepKind
 from ssl_core.recorder import Recorder
 from ssl_core.recording import Recording
 from ssl_core.runs import Run
+from ssl_core.scenes.scene import Setup
+from ssl_core.scenes.space import plane_of, space_of
 from ssl_core.steps import Step
 
 THEME = LIGHT

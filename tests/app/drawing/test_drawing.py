@@ -12,22 +12,22 @@ import numpy as np
 import pytest
 from PySide6.QtCore import QRectF, QSizeF
 from PySide6.QtGui import QColor, QImage, QPainter
+from sslviz import i18n
+from sslviz.drawing import layers
+from sslviz.drawing.axes import ticks
+from sslviz.drawing.formula import draw_formula, filled_formula
+from sslviz.drawing.look import Look
+from sslviz.drawing.stage import disputed_points, draw_stage
+from sslviz.drawing.theme import DARK, FIELD_BANDS, LIGHT
+from sslviz.drawing.viewport import Bounds
+from sslviz.export.film import Film, Options, rgb_of
 
-from app import i18n
-from app.drawing import layers
-from app.drawing.axes import ticks
-from app.drawing.formula import draw_formula, filled_formula
-from app.drawing.look import Look
-from app.drawing.stage import disputed_points, draw_stage
-from app.drawing.theme import DARK, FIELD_BANDS, LIGHT
-from app.drawing.viewport import Bounds
-from app.export.film import Film, Options, rgb_of
 from ssl_core import catalog
-from ssl_core.data.builtin import builtin
-from ssl_core.data.scene import Feature, Scene
 from ssl_core.fields import Field, LinearField
 from ssl_core.recorder import Recorder
 from ssl_core.recording import Recording
+from ssl_core.scenes.builtin import builtin
+from ssl_core.scenes.scene import Feature, Scene
 from ssl_core.steps import Step
 from tests.app.films import difference, example_film, film_of, short_film, where_color
 
@@ -224,8 +224,8 @@ def test_kept_layers_follow_the_theme_the_language_and_the_view():
 
 
 def test_drawing_imports_nothing_slow():
-    program = "import sys, app.drawing.stage, app.drawing.formula; print(*sys.modules)"
+    program = "import sys, sslviz.drawing.stage, sslviz.drawing.formula; print(*sys.modules)"
     done = subprocess.run(
         [sys.executable, "-c", program], cwd=Path(__file__).parents[3], capture_output=True, text=True
     )
-    assert "app.drawing.stage" in done.stdout and not {"sklearn", "scipy", "ziamath"} & set(done.stdout.split())
+    assert "sslviz.drawing.stage" in done.stdout and not {"sklearn", "scipy", "ziamath"} & set(done.stdout.split())

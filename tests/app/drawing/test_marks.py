@@ -7,8 +7,8 @@ import pytest
 from scipy import ndimage
 from scipy.spatial import KDTree
 
-from ssl_core.data.scene import Scene
 from ssl_core.fields import LinearField, NearestMeanField
+from ssl_core.scenes.scene import Scene
 from ssl_core.steps import Boundaries, Cells, Centers, Edges, Focus, Gaussians, NewPoints, Ring, Tie
 from ssl_core.text import Text
 from tests.app.drawing.picture import THEME, Picture, rgb, run_showing

@@ -5,10 +5,10 @@ from dataclasses import replace
 import numpy as np
 import pytest
 from pptx import Presentation
+from sslviz.export.letters import with_note_on_letters
 
-from app.export.letters import with_note_on_letters
-from ssl_core.data.scene import Feature, Scene
-from ssl_core.data.space import plane_of
+from ssl_core.scenes.scene import Feature, Scene
+from ssl_core.scenes.space import plane_of
 from ssl_core.steps import Focus
 from ssl_core.text import Text
 from tests.app.drawing.picture import THEME, Picture, run_showing

@@ -1,6 +1,5 @@
 import pytest
-
-from app import i18n
+from sslviz import i18n
 
 
 @pytest.fixture(autouse=True)

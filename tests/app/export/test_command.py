@@ -6,13 +6,13 @@ from dataclasses import replace
 import pytest
 from PIL import Image
 from pptx import Presentation
+from sslviz.cli.main import main
+from sslviz.models.lessons import lesson_files
 
-from app.cli.main import main
-from app.models.lessons import lesson_files
 from ssl_core import TSVM
-from ssl_core.data.builtin import builtin
-from ssl_core.data.scene import Lesson, Question, Setup
-from ssl_core.data.scene_file import load_lesson, save_lesson
+from ssl_core.scenes.builtin import builtin
+from ssl_core.scenes.scene import Lesson, Question, Setup
+from ssl_core.scenes.scene_file import load_lesson, save_lesson
 
 
 def test_size_and_steps_reach_the_file(tmp_path, capsys):

@@ -10,9 +10,9 @@ from pptx import Presentation
 from pypdf import PdfReader
 from PySide6.QtGui import QImage, QPainter
 from PySide6.QtSvg import QSvgRenderer
+from sslviz.drawing.theme import LIGHT
+from sslviz.export.film import rgb_of
 
-from app.drawing.theme import LIGHT
-from app.export.film import rgb_of
 from ssl_core.guide import Level
 from tests.app.films import example_film, saved, short_film, where_color
 

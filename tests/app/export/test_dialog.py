@@ -6,14 +6,14 @@ import pytest
 from PIL import Image
 from PySide6.QtCore import QPoint, Qt, QTimer
 from PySide6.QtWidgets import QApplication, QFileDialog, QPushButton
+from sslviz import i18n
+from sslviz.dialogs.export_dialog import ExportDialog
+from sslviz.drawing.look import Look
+from sslviz.drawing.theme import DARK
+from sslviz.drawing.type import font
+from sslviz.export.film import rgb_of
+from sslviz.export.formats import FORMATS
 
-from app import i18n
-from app.dialogs.export_dialog import ExportDialog
-from app.drawing.look import Look
-from app.drawing.theme import DARK
-from app.drawing.type import font
-from app.export.film import rgb_of
-from app.export.formats import FORMATS
 from tests.app.films import difference, example_film
 
 LEFT = Qt.MouseButton.LeftButton

@@ -1,13 +1,13 @@
 """Which steps a file shows, and for how long."""
 
 import pytest
+from sslviz.export.film import Options
+from sslviz.export.formats import FORMATS, MOST_KEY_STEPS, contents
 
-from app.export.film import Options
-from app.export.formats import FORMATS, MOST_KEY_STEPS, contents
 from ssl_core import catalog
-from ssl_core.data.builtin import builtin
-from ssl_core.data.scene import Question
 from ssl_core.guide import Level
+from ssl_core.scenes.builtin import builtin
+from ssl_core.scenes.scene import Question
 from ssl_core.text import InputError
 from tests.app.films import example_film, film_of
 

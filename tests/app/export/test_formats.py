@@ -17,14 +17,14 @@ from pptx import Presentation
 from pypdf import PdfReader
 from PySide6.QtGui import QImage, QPainter
 from PySide6.QtSvg import QSvgRenderer
+from sslviz import i18n
+from sslviz.drawing.look import Look
+from sslviz.drawing.theme import DARK, LIGHT
+from sslviz.export.film import rgb_of
+from sslviz.export.formats import FORMATS, export
 
-from app import i18n
-from app.drawing.look import Look
-from app.drawing.theme import DARK, LIGHT
-from app.export.film import rgb_of
-from app.export.formats import FORMATS, export
-from ssl_core.data.builtin import builtin
-from ssl_core.data.scene import Question
+from ssl_core.scenes.builtin import builtin
+from ssl_core.scenes.scene import Question
 from ssl_core.text import InputError
 from tests.app.films import difference, example_film, film_of, saved, short_film, where_color
 
@@ -197,7 +197,7 @@ def test_a_full_disk_is_an_error_that_names_the_file_and_keeps_it(tmp_path, suff
     path, film = tmp_path / f"a{suffix}", short_film()
     film = film.with_options(replace(film.options, steps=(film.last, film.last)))
     path.write_text("last year's")
-    import_module(f"app.export.{FORMATS[suffix].module}")  # Python must not cache half a module.
+    import_module(f"sslviz.export.{FORMATS[suffix].module}")  # Python must not cache half a module.
     with pytest.raises(OSError) as raised, full_disk():
         saved(film, path)
     assert raised.value.filename == str(path)

@@ -6,9 +6,9 @@ from dataclasses import replace
 
 import pytest
 from playwright.sync_api import sync_playwright
+from sslviz import i18n
 
-from app import i18n
-from ssl_core.data.scene import Question
+from ssl_core.scenes.scene import Question
 from tests.app.films import example_film, saved, short_film
 
 CHROMIUM = shutil.which("chromium") or shutil.which("chromium-browser") or shutil.which("google-chrome")

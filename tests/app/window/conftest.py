@@ -1,8 +1,8 @@
 import pytest
+from sslviz.window.main_window import MainWindow
+from sslviz.window.preferences import Preferences
 
-from app.window.main_window import MainWindow
-from app.window.preferences import Preferences
-from ssl_core.data.scene import Lesson, Scene
+from ssl_core.scenes.scene import Lesson, Scene
 from tests.app.window.user import User
 
 

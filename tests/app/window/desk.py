@@ -7,11 +7,11 @@ from contextlib import contextmanager
 from PySide6.QtCore import QEvent, Qt, QTimer
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication, QDialog, QFileDialog, QMessageBox
+from sslviz.cli import window as command
+from sslviz.models.session import Session
+from sslviz.window import preferences
 
-from app.cli import window as command
-from app.models.session import Session
-from app.window import preferences
-from ssl_core.data.scene_file import load_lesson
+from ssl_core.scenes.scene_file import load_lesson
 
 
 def marks_in(lesson):
@@ -34,7 +34,7 @@ class Desk:
         monkeypatch.chdir(folder)
         monkeypatch.setattr(preferences, "default_folder", lambda: folder / "settings")
         monkeypatch.setattr(Session, "wake", lambda session: None)  # No algorithm needs to run.
-        monkeypatch.setattr("app.dialogs.prompts.run_dialog", self._answer)
+        monkeypatch.setattr("sslviz.dialogs.prompts.run_dialog", self._answer)
 
     def new_mark(self):
         self._last_mark += 1

@@ -3,9 +3,8 @@ import re
 import pytest
 from PySide6.QtCore import QPointF
 from PySide6.QtGui import QImage, QPainter
-
-from app.drawing.theme import LIGHT
-from app.panels.charts import ChartView, Curve
+from sslviz.drawing.theme import LIGHT
+from sslviz.panels.charts import ChartView, Curve
 
 
 @pytest.mark.parametrize("values", [(0, 1), (0, 199_993), (-750_000, -740_000), (-1234.56, -1234.51), (0, 3e-9)])

@@ -10,8 +10,8 @@ from PySide6.QtGui import QWheelEvent
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication
 
-from ssl_core.data.builtin import builtin
-from ssl_core.data.scene import Scene, Setup
+from ssl_core.scenes.builtin import builtin
+from ssl_core.scenes.scene import Scene, Setup
 
 LEFT_BLOB = [(-3, 1), (-3.6, 0), (-2.4, 0.2), (-3, -1), (-2, -1), (-3.8, 1.6)]
 RIGHT_BLOB = [(3, 1), (3.6, 0), (2.4, 0.2), (3, -1), (2, -1), (3.8, 1.6)]

@@ -7,10 +7,10 @@ import sys
 
 import numpy as np
 import pytest
+from sslviz.dialogs.import_dialog import ImportDialog
 
-from app.dialogs.import_dialog import ImportDialog
-from ssl_core.data.scene import Lesson, Scene
-from ssl_core.data.scene_file import load_lesson, save_lesson
+from ssl_core.scenes.scene import Lesson, Scene
+from ssl_core.scenes.scene_file import load_lesson, save_lesson
 from tests.app.window.desk import Desk, marks_in, marks_of
 from tests.phrases import ROOT
 
@@ -232,7 +232,7 @@ def test_links_from_a_file_number_the_rows_of_the_table(desk, monkeypatch, at_la
         dialog.drop.setChecked(True)
         return dialog
 
-    monkeypatch.setattr("app.window.files.ImportDialog", dropping_rows)
+    monkeypatch.setattr("sslviz.window.files.ImportDialog", dropping_rows)
     window = desk.start("table.csv", "--drop-bad-rows") if at_launch else desk.start()
     if not at_launch:
         window.files.open_file(table)
@@ -257,10 +257,10 @@ CRASH = """
 import os, sys
 from pathlib import Path
 from PySide6.QtCore import QCoreApplication
-from app.models.document import Document
-from app.models.recovery import Recovery
-from ssl_core.data.builtin import builtin
-from ssl_core.data.scene import Lesson, Scene
+from sslviz.models.document import Document
+from sslviz.models.recovery import Recovery
+from ssl_core.scenes.builtin import builtin
+from ssl_core.scenes.scene import Lesson, Scene
 application, folder, document = QCoreApplication(), Path(sys.argv[1]), Document(Lesson((Scene(),)))
 recovery = Recovery(document, folder)
 document.open(Lesson((Scene(), Scene())), "mine", index=1)

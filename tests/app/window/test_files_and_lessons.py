@@ -9,17 +9,17 @@ from PySide6.QtCore import QMimeData, QPoint, Qt, QUrl
 from PySide6.QtGui import QDragEnterEvent, QDropEvent
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication, QDialogButtonBox, QLabel, QMessageBox
+from sslviz.canvas.shots import heading_of
+from sslviz.models.lessons import lesson_files
+from sslviz.models.origin import Origin
+from sslviz.window.commands import COMMANDS, MENUS
+from sslviz.window.main_window import MainWindow
+from sslviz.window.preferences import Preferences
 
-from app.canvas.shots import heading_of
-from app.models.lessons import lesson_files
-from app.models.origin import Origin
-from app.window.commands import COMMANDS, MENUS
-from app.window.main_window import MainWindow
-from app.window.preferences import Preferences
 from ssl_core import TSVM
-from ssl_core.data.builtin import builtin, example
-from ssl_core.data.scene import Lesson, Question, Scene, Setup
-from ssl_core.data.scene_file import load_lesson, save_lesson
+from ssl_core.scenes.builtin import builtin, example
+from ssl_core.scenes.scene import Lesson, Question, Scene, Setup
+from ssl_core.scenes.scene_file import load_lesson, save_lesson
 
 Button = QMessageBox.StandardButton
 EXAMPLE = example(TSVM.guide)

@@ -6,14 +6,14 @@ import numpy as np
 import pytest
 from PySide6.QtCore import QPoint, Qt
 from PySide6.QtTest import QTest
+from sslviz.canvas.shots import shots_of
+from sslviz.drawing.stage import disputed_points
 
-from app.canvas.shots import shots_of
-from app.drawing.stage import disputed_points
 from ssl_core import TSVM, catalog
-from ssl_core.data.builtin import builtin, example
-from ssl_core.data.scene import Scene, Setup
 from ssl_core.guide import Level
 from ssl_core.runs import ACCURACY, run_to_end
+from ssl_core.scenes.builtin import builtin, example
+from ssl_core.scenes.scene import Scene, Setup
 
 EXAMPLE = example(TSVM.guide)
 LEFT = Qt.MouseButton.LeftButton

@@ -1,8 +1,9 @@
-from app.models.comparing import with_setups_of
-from app.models.timeline import setup_title
+from sslviz.models.comparing import with_setups_of
+from sslviz.models.timeline import setup_title
+
 from ssl_core import catalog
-from ssl_core.data.builtin import builtin
-from ssl_core.data.scene import Setup
+from ssl_core.scenes.builtin import builtin
+from ssl_core.scenes.scene import Setup
 
 
 def test_a_chosen_algorithm_starts_with_its_suggestion_in_the_form_and_the_scene(user, shared_window, qtbot):

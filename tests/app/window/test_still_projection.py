@@ -5,9 +5,9 @@ from dataclasses import replace
 import numpy as np
 import pytest
 
-from ssl_core.data.builtin import builtin
-from ssl_core.data.scene import Feature, Scene
-from ssl_core.data.space import plane_of
+from ssl_core.scenes.builtin import builtin
+from ssl_core.scenes.scene import Feature, Scene
+from ssl_core.scenes.space import plane_of
 
 
 @pytest.mark.parametrize("standardize", [False, True])
@@ -15,7 +15,7 @@ def test_the_eraser_takes_only_what_it_passes_over_and_the_rest_stay_in_place(us
     points = np.random.default_rng(0).normal(size=(200, 300))
     user.open(Scene(points, features=tuple(Feature(str(column)) for column in range(300)), standardize=standardize))
     before = user.session.plane.positions
-    monkeypatch.delattr("ssl_core.data.space._fit_projection")
+    monkeypatch.delattr("ssl_core.scenes.space._fit_projection")
     user.tool("erase")
     user.drag((before[:, 0].min(), 0), (before[:, 0].max(), 0))
     kept = np.isin(points[:, 0], user.scene.points[:, 0])

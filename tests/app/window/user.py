@@ -7,11 +7,11 @@ from PySide6.QtCore import QPoint, Qt, QTimer
 from PySide6.QtGui import QKeySequence
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication, QLineEdit, QToolBar
+from sslviz.canvas.shots import shots_of
+from sslviz.drawing.stage import sentence_of
 
-from app.canvas.shots import shots_of
-from app.drawing.stage import sentence_of
-from ssl_core.data.scene import Lesson, Scene
 from ssl_core.guide import Level
+from ssl_core.scenes.scene import Lesson, Scene
 
 LEFT = Qt.MouseButton.LeftButton
 PATIENCE_MS = 120_000

@@ -7,7 +7,7 @@ import pytest
 from scipy.spatial.distance import cdist
 
 from ssl_core import ConstrainedKMeans, SeededKMeans
-from ssl_core.data.builtin import builtin
+from ssl_core.scenes.builtin import builtin
 from tests.core.formulas.audit import NAMES, Audit, Run, assert_says, each_run
 from tests.core.formulas.other_points import RunOn
 

@@ -1,0 +1,1 @@
+"""Fonts, lessons and translations."""

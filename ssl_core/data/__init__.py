@@ -1,1 +1,0 @@
-"""Scenes, built-in data sets and files."""

@@ -1,0 +1,1 @@
+"""Scenes and lessons: what they hold, their files, and the built-in data."""

@@ -1,0 +1,222 @@
+"""A scene: points, what is known about them, and what to run. Immutable, so undo is a before and an after."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field, replace
+from functools import cached_property
+from typing import Any
+
+import numpy as np
+
+from ssl_core.arrays import Floats, Ints, Mask
+from ssl_core.scenes.run_key import leads_to, run_key
+from ssl_core.text import InputError
+
+MOST_POINTS = 500_000
+MOST_FEATURES = 2_000
+MOST_CLASSES = 32
+MOST_SETUPS = 4
+
+
+@dataclass(frozen=True)
+class Setup:
+    """An algorithm with the parameters that differ from its defaults."""
+
+    algorithm: str = "tsvm"
+    params: Mapping[str, Any] = field(default_factory=dict)
+    supervised: bool = False
+    """Run the algorithm's supervised counterpart instead."""
+
+
+@dataclass(frozen=True)
+class Feature:
+    name: str
+    categories: tuple[str, ...] | None = None
+    """For a categorical feature, whose column holds indexes into these."""
+
+
+@dataclass(frozen=True)
+class Question:
+    """Playback pauses on the 0-based `step` and asks."""
+
+    step: int
+    prompt: str
+    answer: str = ""
+    run: str = ""
+    """The key of the run whose step is meant. Left empty, it is filled in by the scene that takes the question."""
+
+
+@dataclass(frozen=True, eq=False)
+class Projection:
+    """Two principal components: an encoded row lies at `(row - center) / scale @ axes + offset` on the canvas."""
+
+    center: Floats
+    scale: Floats
+    axes: Floats
+    offset: Floats
+    kept: float
+    """The share of the variance that they keep."""
+    standardized: bool
+
+
+def _no_rows() -> Ints:
+    return np.empty(0, dtype=int)
+
+
+def _no_pairs() -> Ints:
+    return np.empty((0, 2), dtype=int)
+
+
+@dataclass(frozen=True, eq=False)
+class Scene:
+    """`labels`, `truth` and `answers` hold an index into `classes`, or -1, per point; left out, they are all -1."""
+
+    points: Floats = field(default_factory=lambda: np.empty((0, 2)))
+    labels: Ints = field(default_factory=_no_rows)
+    truth: Ints = field(default_factory=_no_rows)
+    """Hidden classes, for accuracy and as the oracle."""
+    answers: Ints = field(default_factory=_no_rows)
+    """What the user told an active learner that asked."""
+    classes: tuple[str, ...] = ("A", "B")
+    features: tuple[Feature, ...] = (Feature("x"), Feature("y"))
+    must_link: Ints = field(default_factory=_no_pairs)
+    cannot_link: Ints = field(default_factory=_no_pairs)
+    first_means: tuple[int, ...] = ()
+    new_points: Floats = field(default_factory=lambda: np.empty((0, 2)))
+    """Places on the canvas to classify after a run."""
+    setups: tuple[Setup, ...] = (Setup(),)
+    """More than one is a comparison."""
+    standardize: bool = False
+    view: tuple[int, int] | None = None
+    """With more than two features: the two columns on the canvas, or None for PCA."""
+    only_view: bool = False
+    """The algorithm sees only the two dimensions on the canvas."""
+    shows_truth: bool = False
+    title: str = ""
+    notes: str = ""
+    questions: tuple[Question, ...] = ()
+    """Stale ones too. Only `fitting_questions` may be asked."""
+    projection: Projection | None = None
+    """The PCA from before points were erased, which keeps the others in their places."""
+
+    def __post_init__(self) -> None:
+        for name in ("labels", "truth", "answers"):
+            if len(getattr(self, name)) == 0:
+                object.__setattr__(self, name, np.full(len(self.points), -1))
+        if not all(question.run for question in self.questions):
+            tied = tuple(replace(question, run=question.run or self.run_key) for question in self.questions)
+            object.__setattr__(self, "questions", tied)
+
+    def __len__(self) -> int:
+        return len(self.points)
+
+    @property
+    def is_planar(self) -> bool:
+        """Whether a place on the canvas is a whole point, so that points can be drawn and moved."""
+        return len(self.features) == 2 and not any(feature.categories for feature in self.features)
+
+    @property
+    def held_projection(self) -> Projection | None:
+        """`projection`, while the canvas shows the PCA that it stands for."""
+        held = self.projection
+        return held if held and self.view is None and held.standardized == self.standardize else None
+
+    @cached_property
+    def run_key(self) -> str:
+        return run_key(self)
+
+    def has_run(self, key: str) -> bool:
+        """Whether what was written about a step of the run `key` is about the same event in this scene's run."""
+        return leads_to(key, self.run_key)
+
+    @property
+    def fitting_questions(self) -> tuple[Question, ...]:
+        return tuple(question for question in self.questions if self.has_run(question.run))
+
+    @property
+    def stale_questions(self) -> tuple[Question, ...]:
+        return tuple(question for question in self.questions if not self.has_run(question.run))
+
+    def with_question_attached(self, number: int, step: int) -> "Scene":
+        """The question of that number is asked at a step of the present run."""
+        questions = list(self.questions)
+        questions[number] = replace(questions[number], step=step, run=self.run_key)
+        return replace(self, questions=tuple(sorted(questions, key=lambda question: question.step)))
+
+    def with_points_added(self, points: Floats, label: int = -1) -> "Scene":
+        unknown = np.full(len(points), -1)
+        return replace(
+            self,
+            points=np.vstack([self.points, points]),
+            labels=np.concatenate([self.labels, np.full(len(points), label)]),
+            truth=np.concatenate([self.truth, unknown]),
+            answers=np.concatenate([self.answers, unknown]),
+        )
+
+    def without_points(self, erased: Mask) -> "Scene":
+        """Links and first means go with their points; the others follow the new numbers."""
+        kept = ~erased
+        number = np.cumsum(kept) - 1
+        return replace(
+            self,
+            points=self.points[kept],
+            labels=self.labels[kept],
+            truth=self.truth[kept],
+            answers=self.answers[kept],
+            must_link=number[self.must_link[kept[self.must_link].all(axis=1)]],
+            cannot_link=number[self.cannot_link[kept[self.cannot_link].all(axis=1)]],
+            first_means=tuple(int(number[point]) for point in self.first_means if kept[point]),
+        )
+
+    def with_points_moved(self, rows: Ints, offset: Floats) -> "Scene":
+        points = self.points.copy()
+        points[rows] += offset
+        return replace(self, points=points)
+
+    def with_labels(self, rows: Ints, label: int) -> "Scene":
+        labels = self.labels.copy()
+        labels[rows] = label
+        return replace(self, labels=labels)
+
+    def with_answer(self, point: int, label: int) -> "Scene":
+        answers = self.answers.copy()
+        answers[point] = label
+        return replace(self, answers=answers)
+
+    def with_link_toggled(self, i: int, j: int, must: bool) -> "Scene":
+        """A pair has at most one link: drawing it again removes it, and the other kind replaces it."""
+        links = {"must_link": self.must_link, "cannot_link": self.cannot_link}
+        others = {name: pairs[~(np.sort(pairs) == sorted((i, j))).all(axis=1)] for name, pairs in links.items()}
+        kind = "must_link" if must else "cannot_link"
+        if len(others[kind]) == len(links[kind]):
+            others[kind] = np.vstack([others[kind], [i, j]])
+        return replace(self, must_link=others["must_link"], cannot_link=others["cannot_link"])
+
+    def with_labels_kept(self, per_class: int, seed: int = 0) -> "Scene":
+        """Every known class becomes hidden truth, and `per_class` random points of each keep their label."""
+        truth = np.where(self.truth >= 0, self.truth, self.labels)
+        if per_class < 0:
+            raise InputError("The number of labels to keep cannot be negative.")
+        if not (truth >= 0).any():
+            raise InputError("This data has no known classes, so there are no labels to keep.")
+        random = np.random.default_rng(seed)
+        labels = np.full(len(self), -1)
+        for label in range(len(self.classes)):
+            labels[random.permutation(np.flatnonzero(truth == label))[:per_class]] = label
+        return replace(self, labels=labels, truth=truth)
+
+    def with_setup(self, setup: Setup, place: int = 0) -> "Scene":
+        return replace(self, setups=(*self.setups[:place], setup, *self.setups[place + 1 :]))
+
+
+@dataclass(frozen=True, eq=False)
+class Lesson:
+    """Scenes in order. A lone scene is a lesson without a title."""
+
+    scenes: tuple[Scene, ...]
+    title: str = ""
+    summary: str = ""
+    translations: Mapping[str, Mapping[str, str]] = field(default_factory=dict)
+    """By language, the lesson's own titles, notes and questions."""
+
+    def in_language(self, words: str, language: str) -> str:
+        return self.translations.get(language, {}).get(words, words)

@@ -1,0 +1,252 @@
+"""Scenes and lessons as versioned JSON. docs/scene-format.md describes it.
+
+A new entry is a field of its class and one row in its table here. Version 1 is read by the same tables, since
+version 2 only adds entries: a question without `run` is tied to the run of the scene that it was saved in.
+"""
+
+import json
+import re
+import sys
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+
+from ssl_core.arrays import Floats, Ints
+from ssl_core.scenes.files import replacing
+from ssl_core.scenes.json_entries import (
+    REQUIRED,
+    SWITCH,
+    TEXT,
+    WHOLE_NUMBER,
+    Entries,
+    Invalid,
+    Kind,
+    Reading,
+    plain,
+    read_entries,
+    record,
+    require,
+    several,
+    unless_empty,
+    write_entries,
+)
+from ssl_core.scenes.scene import (
+    MOST_CLASSES,
+    MOST_POINTS,
+    MOST_SETUPS,
+    Feature,
+    Lesson,
+    Projection,
+    Question,
+    Scene,
+    Setup,
+)
+from ssl_core.text import InputError, Text
+
+VERSION = 2
+_SCENE_FORMAT, _LESSON_FORMAT = "sslviz-scene", "sslviz-lesson"
+_LARGEST = 1e300
+"""Past this, the distance between two places may not be a number."""
+_MOST_NOTES = 8
+
+
+def save_lesson(lesson: Lesson, path: Path) -> None:
+    """A lone scene without a lesson title is saved as a scene file."""
+    if len(lesson.scenes) == 1 and not (lesson.title or lesson.summary or lesson.translations):
+        content = {"format": _SCENE_FORMAT, "version": VERSION, **write_entries(lesson.scenes[0], _SCENE)}
+    else:
+        content = {"format": _LESSON_FORMAT, "version": VERSION, **write_entries(lesson, _LESSON)}
+    members = (f"{json.dumps(key)}: {json.dumps(value, ensure_ascii=False)}" for key, value in content.items())
+    with replacing(path) as scratch:
+        scratch.write_text("{\n" + ",\n".join(members) + "\n}\n", encoding="utf-8")
+
+
+def load_lesson(path: Path) -> Lesson:
+    return read_lesson(path)[0]
+
+
+def read_lesson(path: Path) -> tuple[Lesson, list[Text]]:
+    """The lesson, and notes for the user on what was ignored."""
+    try:
+        content = json.loads(path.read_bytes(), object_hook=_with_whole_characters)
+    except (ValueError, RecursionError) as error:
+        why = error.text if isinstance(error, InputError) else str(error)
+        raise InputError("{file} is not valid JSON: {why}.", file=path.name, why=why) from None
+    file_format = content.pop("format", None) if isinstance(content, dict) else None
+    if file_format not in (_SCENE_FORMAT, _LESSON_FORMAT):
+        raise InputError("{file} is not an sslviz scene or lesson.", file=path.name)
+    notes: list[Text] = []
+    try:
+        if read_entries({"version": content.pop("version", None)}, _HEAD, notes)["version"] > VERSION:
+            raise InputError("It was saved by a newer sslviz. Update sslviz to open it.")
+        if file_format == _SCENE_FORMAT:
+            lesson = Lesson((Scene(**read_entries(content, _SCENE, notes)),))
+        else:
+            lesson = Lesson(**read_entries(content, _LESSON, notes))
+    except InputError as error:
+        # A misspelt key is often the cause.
+        why = Text("{why} {note}", why=error.text, note=notes[-1]) if notes else error.text
+        raise InputError("Cannot open {file}. {why}", file=path.name, why=why) from None
+    return lesson, notes[:_MOST_NOTES]
+
+
+def _with_whole_characters(members: dict[str, Any]) -> dict[str, Any]:
+    """JSON can spell half of a surrogate pair, which can be neither shown nor saved."""
+    for key, value in members.items():
+        for words in (key, *(value if type(value) is list else [value])):
+            if type(words) is str and (half := re.search("[\ud800-\udfff]", words)):
+                raise InputError(
+                    "the entry {name} holds {code}, which is half of a character; remove or complete it",
+                    name=ascii(key),
+                    code=ascii(half[0]),
+                )
+    return members
+
+
+def _numbers(values: Any, *row_shape: int) -> Floats:
+    require(type(values) is list)
+    try:
+        table = np.array(values, dtype=float) if values else np.empty((0, *row_shape))
+    except (ValueError, TypeError, OverflowError):
+        raise Invalid from None
+    require(table.shape == (len(values), *row_shape) and (np.abs(table) <= _LARGEST).all())
+    return table
+
+
+def _are_indexes(values: Floats, count: int) -> bool:
+    return bool(((values == values.round()) & (values >= 0) & (values < count)).all())
+
+
+def _points(rows: Any, scene: Reading) -> Floats:
+    features = scene.values["features"]
+    points = _numbers(rows, len(features))
+    require(len(points) <= MOST_POINTS)
+    for column, feature in zip(points.T, features, strict=True):
+        if feature.categories and not _are_indexes(column, len(feature.categories)):
+            raise InputError("In 'points', the column '{name}' must hold indexes of its categories.", name=feature.name)
+    return points
+
+
+def _class_column(codes: Any, scene: Reading) -> Ints:
+    require(type(codes) is list and len(codes) in (0, len(scene.values["points"])))
+    known = [code for code in codes if code is not None]
+    if known and not scene.values["classes"]:
+        raise InputError("""Its entry 'classes' is missing. Name the classes, as in "classes": ["A", "B"].""")
+    require(all(type(code) is int and 0 <= code < len(scene.values["classes"]) for code in known))
+    return np.array([-1 if code is None else code for code in codes], dtype=int)
+
+
+def _class_column_to_json(codes: Ints) -> list[int | None]:
+    return [None if code < 0 else code for code in codes.tolist()] if (codes >= 0).any() else []
+
+
+def _links(rows: Any, scene: Reading) -> Ints:
+    pairs = _numbers(rows, 2)
+    require(_are_indexes(pairs, len(scene.values["points"])))
+    return pairs.astype(int)
+
+
+def _index_into(entry: str, expected: Text) -> Kind:
+    def read(index: Any, scene: Reading) -> Any:
+        require(type(index) is int and 0 <= index < len(scene.values[entry]))
+        return index
+
+    return Kind(expected, read)
+
+
+def _projection(value: Any, scene: Reading) -> Projection:
+    held = Projection(**read_entries(value, _PROJECTION, scene.notes))
+    width = sum(len(feature.categories or [0]) for feature in scene.values["features"])
+    require(len(held.center) == len(held.scale) == len(held.axes) == width and len(held.offset) == 2)
+    require((held.scale > 0).all() and (np.abs(held.axes) <= 2).all())
+    return held
+
+
+def _are_settings(params: dict[str, Any]) -> bool:
+    def is_setting(value: Any) -> bool:
+        return abs(value) <= sys.float_info.max if isinstance(value, int | float) else isinstance(value, str | None)
+
+    return all(map(is_setting, params.values()))
+
+
+def _are_wordbooks(books: dict[str, Any]) -> bool:
+    return all(type(book) is dict and all(type(words) is str for words in book.values()) for book in books.values())
+
+
+_LIST = np.ndarray.tolist
+_NUMBERS = Kind(Text("a list of numbers"), lambda values, _: _numbers(values), _LIST)
+_PLACES = Kind(Text("a list of [x, y], with numbers between −1e300 and 1e300"), lambda v, _: _numbers(v, 2), _LIST)
+_POINTS = Kind(
+    Text("a list of up to {n} rows, each with one number between −1e300 and 1e300 per feature", n=MOST_POINTS),
+    _points,
+    _LIST,
+)
+_CLASS_COLUMN = Kind(
+    Text("a list with one item per point: its class's place in 'classes', from 0, or null (not -1) for no class"),
+    _class_column,
+    _class_column_to_json,
+)
+_LINKS = Kind(Text("a list of pairs of point numbers, counted from 0"), _links, _LIST)
+_POINT_NUMBER = _index_into("points", Text("a point's number, counted from 0"))
+_COLUMN_NUMBER = _index_into("features", Text("a column's number, counted from 0"))
+_VIEW = several(_COLUMN_NUMBER, Text("two column numbers, counted from 0, or null"), lambda view: len(view) in (0, 2))
+_CLASSES = several(
+    TEXT,
+    Text("a list of up to {n} different names in quotes", n=MOST_CLASSES),
+    lambda names: len(set(names)) == len(names) <= MOST_CLASSES,
+)
+_PARAMS = plain(dict, Text("an object of names with words, true, false, null or numbers below 1e308"), _are_settings)
+
+_HEAD: Entries = {"version": (WHOLE_NUMBER, REQUIRED)}
+_FEATURE: Entries = {"name": (TEXT, REQUIRED), "categories": (unless_empty(several(TEXT), None), None)}
+_SETUP: Entries = {"algorithm": (TEXT, REQUIRED), "params": (_PARAMS, {}), "supervised": (SWITCH, False)}
+_SETUPS = several(
+    record(Setup, _SETUP),
+    Text("a list of up to {n} objects, each with an 'algorithm'", n=MOST_SETUPS),
+    lambda setups: len(setups) <= MOST_SETUPS,
+)
+_QUESTION: Entries = {
+    "step": (WHOLE_NUMBER, REQUIRED),
+    "prompt": (TEXT, REQUIRED),
+    "answer": (TEXT, ""),
+    "run": (TEXT, ""),
+}
+_PROJECTION: Entries = {
+    "standardized": (SWITCH, REQUIRED),
+    "kept": (plain(float, Text("a share between 0.0 and 1.0"), lambda share: 0 <= share <= 1), REQUIRED),
+    "center": (_NUMBERS, REQUIRED),
+    "scale": (_NUMBERS, REQUIRED),
+    "axes": (_PLACES, REQUIRED),
+    "offset": (_NUMBERS, REQUIRED),
+}
+_HELD = record(Projection, _PROJECTION)._replace(expected=Text("as sslviz saved it, or null"), read=_projection)
+
+# A row may consult the rows above it.
+_SCENE: Entries = {
+    "title": (TEXT, ""),
+    "notes": (TEXT, ""),
+    "questions": (several(record(Question, _QUESTION)), []),
+    "setups": (unless_empty(_SETUPS, Scene().setups), []),
+    "standardize": (SWITCH, False),
+    "only_view": (SWITCH, False),
+    "shows_truth": (SWITCH, False),
+    "classes": (_CLASSES, []),
+    "features": (unless_empty(several(record(Feature, _FEATURE)), Scene().features), []),
+    "view": (unless_empty(_VIEW, None), None),
+    "new_points": (_PLACES, []),
+    "points": (_POINTS, REQUIRED),
+    "labels": (_CLASS_COLUMN, []),
+    "truth": (_CLASS_COLUMN, []),
+    "answers": (_CLASS_COLUMN, []),
+    "must_link": (_LINKS, []),
+    "cannot_link": (_LINKS, []),
+    "first_means": (several(_POINT_NUMBER), []),
+    "projection": (_HELD, None),
+}
+_LESSON: Entries = {
+    "title": (TEXT, ""),
+    "summary": (TEXT, ""),
+    "translations": (plain(dict, Text("an object that gives each language its translations"), _are_wordbooks), {}),
+    "scenes": (several(record(Scene, _SCENE), Text("a list of one or more scenes"), bool), REQUIRED),
+}

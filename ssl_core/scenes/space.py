@@ -1,0 +1,192 @@
+"""From a scene's columns to what the algorithm sees (the model space), and to the canvas."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from ssl_core.arrays import Floats, Mask
+from ssl_core.scenes.scene import Feature, Projection, Scene
+from ssl_core.text import InputError, Text
+
+_MOST_ENCODED_CELLS = 400_000_000
+_SQUARABLE = 1e-140, 1e140
+"""Outside this range, sums of squares underflow or overflow."""
+_LEAST_EXTENT = 1e-160
+"""Below this, every squared distance is 0, and an algorithm would see all points in one place."""
+
+
+@dataclass(frozen=True, eq=False)
+class Plane:
+    """What the canvas shows of a scene."""
+
+    positions: Floats
+    axis_names: tuple[Text, Text]
+    note: Text | None
+    """Says so when the canvas shows only a projection."""
+    aspect: float
+    """Units of y that are drawn as long as one unit of x, so that the picture keeps the algorithm's distances."""
+    categories: tuple[tuple[str, ...] | None, tuple[str, ...] | None] = (None, None)
+    projection: Projection | None = None
+
+
+@dataclass(frozen=True, eq=False)
+class Space:
+    """The algorithm's input. Where `matrix` is known, `X @ matrix + offset` is the place on the canvas."""
+
+    X: Floats
+    categorical: Mask
+    matrix: Floats | None
+    offset: Floats
+
+    @property
+    def is_canvas(self) -> bool:
+        """Whether each canvas axis is one of the model's two features, so that a field can be drawn truly."""
+        return self.matrix is not None and self.matrix.shape == (2, 2) and _is_diagonal(self.matrix)
+
+    def to_canvas(self, X: Floats) -> Floats:
+        assert self.matrix is not None
+        return X @ self.matrix + self.offset
+
+    def from_canvas(self, values: Floats, axis: int) -> Floats:
+        assert self.matrix is not None
+        return (values - self.offset[axis]) / self.matrix[axis, axis]
+
+
+def _is_diagonal(matrix: Floats) -> bool:
+    return bool(matrix[0, 1] == matrix[1, 0] == 0 and matrix.diagonal().all())
+
+
+def deviations(values: Floats) -> Floats:
+    """Each column's standard deviation, or 1 where it is constant."""
+    if len(values) == 0:
+        return np.ones(values.shape[1])
+    widths = np.ptp(values, axis=0)
+    units = _units(widths)
+    deviations = values.std(axis=0) if (units == 1).all() else (values / units).std(axis=0) * units
+    return np.where((widths > 0) & (deviations > 0), deviations, 1.0)
+
+
+def _units(sizes: Floats) -> Floats:
+    """What to divide by before squaring: 1, unless a size is extreme."""
+    return np.where((sizes > 0) & (sizes < _SQUARABLE[0]) | (sizes > _SQUARABLE[1]), sizes, 1.0)
+
+
+def encode(points: Floats, features: tuple[Feature, ...], one_hot: bool) -> tuple[Floats, Mask, list[int]]:
+    """The columns for a model, which of them are numeric, and the feature that each came from."""
+    widths = [len(feature.categories) if one_hot and feature.categories else 1 for feature in features]
+    sources = [column for column, width in enumerate(widths) for _ in range(width)]
+    numeric = np.array([features[source].categories is None for source in sources], dtype=bool)
+    if numeric.all() or not one_hot:
+        return points, numeric, sources
+    if len(points) * len(sources) > _MOST_ENCODED_CELLS:
+        widest = features[int(np.argmax(widths))].name
+        raise InputError("The column '{name}' has too many categories to encode. Leave it out.", name=widest)
+    blocks = [
+        points[:, [column]] == np.arange(len(feature.categories)) if feature.categories else points[:, [column]]
+        for column, feature in enumerate(features)
+    ]
+    return np.hstack(blocks, dtype=float), numeric, sources
+
+
+def _scaled(X: Floats, numeric: Mask, standardize: bool) -> tuple[Floats, Floats, Floats]:
+    if not standardize or len(X) == 0:
+        return X, np.zeros(X.shape[1]), np.ones(X.shape[1])
+    center, scale = np.where(numeric, X.mean(axis=0), 0), np.where(numeric, deviations(X), 1)
+    return (X - center) / scale, center, scale
+
+
+def _shown_columns(scene: Scene) -> tuple[int, ...] | None:
+    return tuple(range(len(scene.features))) if len(scene.features) <= 2 else scene.view
+
+
+def _fit_projection(encoded: Floats, numeric: Mask, standardize: bool) -> Projection:
+    X, center, scale = _scaled(encoded, numeric, standardize)
+    mean = X.mean(axis=0) if len(X) else np.zeros(X.shape[1])
+    centered = X - mean
+    centered /= _units(np.abs(centered).max(initial=0))
+    if len(X) < 2:
+        variances, axes = np.zeros(2), np.eye(X.shape[1], 2)
+    elif len(X) < X.shape[1]:  # Far quicker than the covariance of thousands of features.
+        _, lengths, rows = np.linalg.svd(centered, full_matrices=False)
+        variances, axes = lengths[::-1] ** 2, rows[:2].T
+    else:
+        variances, axes = np.linalg.eigh(centered.T @ centered)
+        axes = axes[:, :-3:-1]
+    axes = axes * np.sign(axes[np.abs(axes).argmax(axis=0), [0, 1]])  # The same picture on every machine.
+    kept = min(float(variances[-2:].sum() / (variances.sum() or 1)), 1.0)
+    return Projection(center, scale, axes, -mean @ axes, kept, standardize)
+
+
+def _projected(encoded: Floats, pca: Projection) -> Floats:
+    return ((encoded - pca.center) / pca.scale if pca.standardized else encoded) @ pca.axes + pca.offset
+
+
+def _axis_names(x: str, y: str) -> tuple[Text, Text]:
+    """A user's column names are never translated; the book's watermelons' are."""
+    if (x, y) == ("density", "sugar content"):
+        return Text("density"), Text("sugar content")
+    return Text("{name}", name=x), Text("{name}", name=y)
+
+
+def plane_of(scene: Scene) -> Plane:
+    columns, n_features = _shown_columns(scene), len(scene.features)
+    seen = Text("the algorithm sees only these two") if scene.only_view else Text("the algorithm sees all")
+    if columns is None:
+        encoded, numeric, _ = encode(scene.points, scene.features, one_hot=True)
+        pca = scene.held_projection or _fit_projection(encoded, numeric, scene.standardize)
+        facts = {"n": n_features, "kept": pca.kept, "seen": seen}
+        if scene.held_projection:
+            note = Text("PCA of {n} features before erasing, {kept:.0%} of the variance; {seen}", **facts)
+        else:
+            note = Text("PCA of {n} features, {kept:.0%} of the variance; {seen}", **facts)
+        return Plane(_projected(encoded, pca), (Text("PC 1"), Text("PC 2")), note, 1.0, projection=pca)
+    shown = [scene.features[column] for column in columns] + [Feature("")]
+    positions = np.zeros((len(scene), 2))
+    positions[:, : len(columns)] = scene.points[:, columns]
+    scale = deviations(positions)
+    distorted = scene.standardize or (n_features > 2 and not scene.only_view)
+    return Plane(
+        positions,
+        _axis_names(shown[0].name, shown[1].name),
+        Text("2 of {n} features; {seen}", n=n_features, seen=seen) if n_features > 2 else None,
+        float(scale[1] / scale[0]) if distorted and n_features > 1 else 1.0,
+        (shown[0].categories, shown[1].categories),
+    )
+
+
+def space_of(scene: Scene, one_hot: bool) -> Space:
+    space = _model_space(scene, one_hot)
+    if len(scene) and 0 < np.ptp(space.X, axis=0).max() < _LEAST_EXTENT:
+        raise InputError(
+            "The points lie too close together for their distances to be squared. Standardize or rescale the features."
+        )
+    return space
+
+
+def _model_space(scene: Scene, one_hot: bool) -> Space:
+    columns = _shown_columns(scene)
+    if columns is None:
+        encoded, numeric, _ = encode(scene.points, scene.features, one_hot=True)
+        pca = scene.held_projection or _fit_projection(encoded, numeric, scene.standardize)
+        if scene.only_view:
+            return Space(_projected(encoded, pca), np.zeros(2, bool), np.eye(2), np.zeros(2))
+        if one_hot or not any(feature.categories for feature in scene.features):
+            # The algorithm's features are standardized over the points that are left, and a held projection's are not.
+            X, center, scale = _scaled(encoded, numeric, scene.standardize)
+            matrix = pca.axes * (scale / pca.scale)[:, None]
+            return Space(X, np.zeros(X.shape[1], bool), matrix, _projected(center, pca))
+        X, numeric, _ = encode(scene.points, scene.features, one_hot=False)
+        return Space(_scaled(X, numeric, scene.standardize)[0], ~numeric, None, np.zeros(2))
+
+    points, features = scene.points, scene.features
+    if scene.only_view:
+        points, features, columns = points[:, columns], tuple(features[c] for c in columns), (0, 1)[: len(columns)]
+    X, numeric, sources = encode(points, features, one_hot)
+    X, center, scale = _scaled(X, numeric, scene.standardize)
+    if one_hot and any(features[column].categories for column in columns):
+        # A mean of two categories would be drawn at a third.
+        return Space(X, np.zeros(X.shape[1], bool), None, np.zeros(2))
+    matrix = np.zeros((X.shape[1], 2))
+    for axis, column in enumerate(columns):
+        matrix[sources.index(column), axis] = 1
+    return Space(X, ~numeric & (not one_hot), matrix * scale[:, None], center @ matrix)

@@ -1,0 +1,1 @@
+"""Reads users' tables into scenes, and writes points and results as CSV."""
