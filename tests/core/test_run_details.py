@@ -4,7 +4,8 @@ import numpy as np
 import pytest
 
 from ssl_core import SelfTraining
-from ssl_core.recording import CONFIDENCE_LEVELS, Recorder, Recording
+from ssl_core.recorder import Recorder
+from ssl_core.recording import CONFIDENCE_LEVELS, Recording
 from ssl_core.runs import ACCURACY, run_to_end
 from ssl_core.scenes.builtin import builtin
 from ssl_core.scenes.scene import Scene, Setup
