@@ -45,8 +45,9 @@ def _handling(react: Callable[[int], object]) -> Iterator[None]:
     try:
         yield
     finally:
-        for number, handler in before.items():
-            signal.signal(number, handler)
+        if first_at is None:  # Otherwise the process is ending, and a second request may still arrive.
+            for number, handler in before.items():
+                signal.signal(number, handler)
 
 
 @contextmanager

@@ -6,6 +6,7 @@ import subprocess
 import sys
 import time
 from contextlib import suppress
+from functools import partial
 
 import pytest
 from sslviz.cli import listing
@@ -73,7 +74,11 @@ def test_a_stopped_export_leaves_the_folder_as_it_was(tmp_path, number, in_windo
 
 
 @pytest.mark.parametrize("go_on", [lambda: int("one"), lambda: progress_bar("work").update()], ids=["fails", "works"])
-def test_a_stop_that_a_library_swallows_is_still_a_stop(monkeypatch, capsys, go_on):
+def test_a_stop_that_a_library_swallows_is_still_a_stop(monkeypatch, capsys, request, go_on):
+    for number in signal.valid_signals():
+        if number in (signal.SIGINT, signal.SIGTERM, getattr(signal, "SIGHUP", None)):
+            request.addfinalizer(partial(signal.signal, number, signal.getsignal(number)))
+
     def interrupted(args):
         with suppress(KeyboardInterrupt):
             signal.raise_signal(signal.SIGINT)
