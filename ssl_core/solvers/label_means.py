@@ -10,6 +10,8 @@ import numpy as np
 from scipy.linalg import lu_factor, lu_solve
 
 from ssl_core.arrays import Floats
+from ssl_core.fields import KernelField, LinearField, squared_distances
+from ssl_core.solvers.svm import Svm, default_gamma
 
 _MOST_ITERATIONS = 100
 _TOLERANCE = 1e-11
@@ -17,13 +19,56 @@ _TOLERANCE = 1e-11
 
 class MeansFit(NamedTuple):
     duals: Floats
-    """Signed, for the labeled points, m⁺ and m⁻: w is the sum of those, weighted by these."""
+    """Signed: w is the sum of the points, weighted by these."""
     bias: float
-    rho: float
-    norm: float
-    """|w|"""
-    objective: float
+    f: Floats
     converged: bool
+    rho: float = 0.0
+    norm: float = 0.0
+    """|w|"""
+    objective: float = 0.0
+
+
+class MeansSvm:
+    """Fits f = Σ a k(x, ·) + b on fixed points. The linear kernel sees them with a total variance of 1."""
+
+    def __init__(self, X: Floats, kernel: str, gamma: float | None) -> None:
+        self._X = X
+        self.gamma = (gamma or default_gamma(X)) if kernel == "rbf" else None
+        self._origin = X[0] + (X - X[0]).mean(axis=0)
+        self.unit = 1.0 if self.gamma else default_gamma(X) ** -0.5
+        self._points = (X - self._origin) / self.unit
+        self._matrix = np.exp(-np.minimum(self.gamma * squared_distances(X, X), 100)) if self.gamma else None
+
+    def fit_labels(self, y: Floats, C1: float) -> MeansFit:
+        """The plain SVM. `y` is ±1, or 0 for an unlabeled point."""
+        labeled, a = y != 0, np.zeros(len(y))
+        svm = Svm(self._points[labeled], self.gamma)
+        scores = svm.solve(y[labeled], np.full(labeled.sum(), C1))
+        a[labeled] = svm.duals()
+        g = self._times(a)
+        bias = float(np.mean(scores - g[labeled]))
+        return MeansFit(a, bias, g + bias, svm.converged)
+
+    def push_apart(self, y: Floats, means: Floats, C1: float, C2: float) -> MeansFit:
+        """`means` has a column for m⁺ and one for m⁻, with each point's weight in that mean."""
+        labeled, to_means = y != 0, self._times(means)
+        known = self._points[labeled]
+        among = known @ known.T if self._matrix is None else self._matrix[np.ix_(labeled, labeled)]
+        gram = np.block([[among, to_means[labeled]], [to_means[labeled].T, means.T @ to_means]])
+        fit = push_means_apart(gram, y[labeled], C1, C2)
+        a = means @ fit.duals[-2:]
+        a[labeled] = fit.duals[:-2]
+        return fit._replace(duals=a, f=self._times(a) + fit.bias)
+
+    def _times(self, a: Floats) -> Floats:
+        return self._points @ (self._points.T @ a) if self._matrix is None else self._matrix @ a
+
+    def field(self, a: Floats, bias: Floats | float) -> LinearField | KernelField:
+        if self.gamma:
+            return KernelField(self._X, a, bias, self.gamma)
+        weights = self._points.T @ a / self.unit
+        return LinearField(weights, bias - self._origin @ weights)
 
 
 def push_means_apart(gram: Floats, y: Floats, c_labeled: float, c_means: float) -> MeansFit:
@@ -43,7 +88,7 @@ def push_means_apart(gram: Floats, y: Floats, c_labeled: float, c_means: float) 
     g = gram @ duals
     squared_norm, rho = max(float(duals @ g), 0.0), float(min(g[-2] + bias, -g[-1] - bias))
     objective = squared_norm / 2 + c_labeled * np.maximum(1 - y * (g[:-2] + bias), 0).sum() - c_means * rho
-    return MeansFit(duals, bias, rho, squared_norm**0.5, float(objective), converged)
+    return MeansFit(duals, bias, g + bias, converged, rho, squared_norm**0.5, float(objective))
 
 
 def _solve_box(Q: Floats, p: Floats, low: Floats, high: Floats) -> tuple[Floats, float, bool]:

@@ -9,19 +9,19 @@ import numpy as np
 from scipy import sparse
 
 from ssl_core.arrays import Floats, Ints, Mask
+from ssl_core.fields import KernelField, squared_distances
+from ssl_core.solvers.graphs import affinity
 from ssl_core.solvers.kernel_root import KernelRoot
 
 _RANK_TOLERANCE = 1e-11
 _MOST_NEWTON_STEPS = 200
+_WIDTH_QUANTILE = 0.1
 
 
 class Solution(NamedTuple):
     """One column for each two-sided problem."""
 
-    rows: Ints
-    """The points whose coefficients may differ from zero."""
-    coefficients: Floats
-    bias: Floats
+    field: KernelField
     f: Floats
     newton_steps: int
     converged: bool
@@ -30,8 +30,13 @@ class Solution(NamedTuple):
 class ManifoldProblem:
     """`targets` has a column of ±1 for each problem, with 0 for the unlabeled points. L is `laplacian` ** `power`."""
 
-    def __init__(self, K: Floats, laplacian: sparse.csr_array, power: int, targets: Floats, ambient: float) -> None:
-        self._K, self._laplacian, self._power, self._ambient = K, laplacian, power, ambient
+    def __init__(
+        self, X: Floats, sigma: float | None, laplacian: sparse.csr_array, power: int, targets: Floats, ambient: float
+    ) -> None:
+        squared = squared_distances(X, X)
+        self.sigma = sigma or _default_width(squared)
+        self._X, self._K = X, affinity(squared, self.sigma)
+        self._laplacian, self._power, self._ambient = laplacian, power, ambient
         self._labeled = np.flatnonzero(targets[:, 0])
         self._y = targets[self._labeled]
         self._in_margin = np.ones(self._y.shape, dtype=bool)
@@ -46,7 +51,9 @@ class ManifoldProblem:
         if intrinsic == 0:
             columns = self._K[:, self._labeled] / self._ambient
             duals, bias, steps, converged = self._newton(columns[self._labeled], np.ones(len(self._y)), 0.0)
-            return Solution(self._labeled, duals / self._ambient, bias, columns @ duals + bias, steps, converged)
+            return Solution(
+                self._field(self._labeled, duals / self._ambient, bias), columns @ duals + bias, steps, converged
+            )
 
         # Among the modes both penalties are diagonal. Completing the square then parts the bias from the weights,
         # and what is left is a squared-hinge SVM on the labeled points alone.
@@ -57,7 +64,11 @@ class ManifoldProblem:
         known = modes[self._labeled]
         duals, bias, steps, converged = self._newton(known / penalties @ known.T, 1 - known @ shift, bias_penalty)
         weights = known.T @ duals / penalties[:, None] - np.outer(shift, bias)
-        return Solution(self._pivots, self._to_coefficients @ weights, bias, modes @ weights + bias, steps, converged)
+        field = self._field(self._pivots, self._to_coefficients @ weights, bias)
+        return Solution(field, modes @ weights + bias, steps, converged)
+
+    def _field(self, rows: Ints, a: Floats, bias: Floats) -> KernelField:
+        return KernelField(self._X[rows], a, bias, 0.5 / self.sigma / self.sigma)
 
     def _times_laplacian(self, values: Floats) -> Floats:
         for _ in range(self._power):
@@ -79,6 +90,11 @@ class ManifoldProblem:
         points, masks, steps, converged = zip(*found, strict=True)
         self._in_margin, stacked = np.column_stack(masks), np.column_stack(points)
         return stacked[:-1], stacked[-1], max(steps), all(converged)
+
+
+def _default_width(squared: Floats) -> float:
+    apart = squared[squared > 1e-14 * squared.max()]  # Less is rounding error between copies of one point.
+    return max(float(np.sqrt(np.quantile(apart, _WIDTH_QUANTILE))), 1e-100) if len(apart) else 1.0
 
 
 def _newton(G: Floats, h: Floats, bias_penalty: float, y: Floats, in_margin: Mask) -> tuple[Floats, Mask, int, bool]:

@@ -1,5 +1,7 @@
 """Distances along paths that avoid long hops, and coordinates in which they are straight (Chapelle and Zien 2005)."""
 
+from dataclasses import dataclass
+
 import numpy as np
 from scipy import sparse
 from scipy.interpolate import make_interp_spline
@@ -7,6 +9,7 @@ from scipy.sparse.csgraph import shortest_path
 from scipy.spatial.distance import cdist, pdist, squareform
 
 from ssl_core.arrays import Floats, Ints, Mask
+from ssl_core.fields import Field, LinearField
 
 _LARGEST_EXPONENT = 600  # Sums of such costs still fit a float.
 _DETOURS_TRIED = 10
@@ -121,6 +124,22 @@ class PathEmbedding:
             if len(coarse) < len(fine):
                 f = make_interp_spline(coarse, f, k=1, axis=axis)(fine)
         return f
+
+
+@dataclass(frozen=True, eq=False)
+class PathField(Field):
+    """A linear function of the coordinates that path distances give to a place."""
+
+    embedding: PathEmbedding
+    weights: Floats
+    bias: Floats
+
+    def scores(self, X: Floats) -> Floats:
+        return LinearField(self.weights, self.bias).scores(self.embedding.place(X))
+
+    def on_grid(self, xs: Floats, ys: Floats) -> Floats:
+        f = self.embedding.project_grid(xs, ys, self.weights) + self.bias
+        return np.concatenate([np.zeros_like(f), f], axis=-1) if f.shape[-1] == 1 else f
 
 
 def _thinned(ticks: Floats, share: float) -> Floats:

@@ -1,17 +1,71 @@
 """S4VM's numerics: the search for several large-margin labelings, and the choice that is safe against them all."""
 
 from collections.abc import Iterator
+from dataclasses import dataclass
+from typing import NamedTuple
 
 import numpy as np
 from scipy.cluster.hierarchy import fcluster, linkage
 from scipy.optimize import linprog
+from scipy.spatial.distance import pdist
 
 from ssl_core.arrays import Floats, Ints
+from ssl_core.fields import Field, KernelField, LinearField, squared_distances
+from ssl_core.solvers.kernel_root import KernelRoot
+from ssl_core.solvers.svm import Svm
 
-MOST_ROUNDS = 200
-
+_MOST_ROUNDS = 200
 _ITERATIONS_PER_FIT = 12
 _REVERTED_SHARE = 0.2
+
+
+@dataclass(frozen=True, eq=False)
+class ScaledField(Field):
+    """A field that was fitted on (X − low) / span."""
+
+    inner: Field
+    low: Floats
+    span: Floats
+
+    def scores(self, X: Floats) -> Floats:
+        return self.inner.scores((X - self.low) / self.span)
+
+    def on_grid(self, xs: Floats, ys: Floats) -> Floats:
+        return self.inner.on_grid((xs - self.low[0]) / self.span[0], (ys - self.low[1]) / self.span[1])
+
+
+def automatic_gamma(points: Floats) -> float:
+    return 1 / (pdist(points).mean() or 1.0)
+
+
+class UnitCube:
+    """The points with each feature scaled to [0, 1], and the kernel on them."""
+
+    def __init__(self, X: Floats, kernel: str, gamma: float | None) -> None:
+        self._low, span = X.min(axis=0), np.ptp(X, axis=0)
+        self._span = np.where(span > 0, span, 1.0)
+        self.points = self.features = (X - self._low) / self._span
+        self.gamma = (gamma or automatic_gamma(self.points)) if kernel == "rbf" else None
+        if self.gamma:
+            exponents = np.minimum(self.gamma * squared_distances(self.points, self.points), 30)
+            self._root = KernelRoot(np.exp(-exponents), 1e-4)
+            self.features = self._root.features
+
+    def unscaled(self, field: Field, pair: tuple[int, int] | None = None) -> Field:
+        return ScaledField(field, self._low, self._span, classes=pair)
+
+    def field_of(self, model: Floats) -> Field:
+        """From weights on `features`, followed by a bias."""
+        weights, bias = model[:-1].astype(float), float(model[-1])
+        if not self.gamma:
+            return LinearField(weights, bias)
+        return KernelField(self.points[self._root.pivots], self._root.coefficients(weights), bias, self.gamma)
+
+
+class Candidate(NamedTuple):
+    objective: float
+    signs: Floats
+    field: Field
 
 
 def relabel(f: Floats, y: Floats, least: tuple[int, int]) -> Floats:
@@ -28,7 +82,7 @@ class Search:
     """Improves many labelings at once: fit an SVM to each, relabel by its scores, and again.
 
     The fits are by ADMM, whose linear system does not depend on the labels, so one matrix product moves all of them.
-    They are approximate, and go on from round to round; the caller finishes the few that it keeps with exact ones.
+    They are approximate, and go on from round to round; `finish` makes the few that are kept exact.
     """
 
     def __init__(self, features: Floats, y: Floats, costs: Floats, starts: Floats) -> None:
@@ -48,7 +102,7 @@ class Search:
         moving = np.arange(len(self.labelings))
         signs = self.labelings.copy()
         f, pulls = np.zeros_like(signs), np.zeros_like(signs)
-        for _ in range(MOST_ROUNDS):
+        for _ in range(_MOST_ROUNDS):
             for _ in range(_ITERATIONS_PER_FIT):
                 f -= pulls
                 pulls = signs * np.minimum(np.maximum(1 - signs * f, 0), self._largest_pull)
@@ -70,6 +124,18 @@ class Search:
         ranked = self.labelings[np.argsort(objectives, kind="stable")]
         groups = fcluster(linkage(ranked, "average", "hamming"), most, "maxclust") if len(ranked) > 1 else [1]
         return ranked[np.sort(np.unique(groups, return_index=True)[1])].astype(float)
+
+
+def finish(svm: Svm, labelings: Floats, y: Floats, costs: Floats, least: tuple[int, int]) -> list[Candidate]:
+    """Fit exactly and relabel until each labeling repeats. The distinct results come best first."""
+    found = {}
+    for signs in labelings:
+        tried: set[bytes] = set()
+        while signs.tobytes() not in tried and len(tried) < _MOST_ROUNDS:
+            tried.add(signs.tobytes())
+            fitted, signs = signs, relabel(svm.solve(signs, costs), y, least)
+        found[fitted.tobytes()] = Candidate(svm.objective(), fitted, svm.field())
+    return sorted(found.values(), key=lambda candidate: candidate.objective)
 
 
 def gains(y: Floats, baseline: Floats, candidates: Floats, risk: float) -> Floats:

@@ -1,28 +1,22 @@
 """The Laplacian SVM, solved in the primal (Belkin, Niyogi and Sindhwani 2006; Melacci and Belkin 2011)."""
 
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import numpy as np
 from scipy import sparse
 from sklearn.svm import SVC
 
+from ssl_core.algorithms.svm import laplacian_svm_narration as narration
 from ssl_core.algorithms.svm import sides
-from ssl_core.algorithms.svm.laplacian_svm_guide import GUIDE
 from ssl_core.arrays import Floats, Ints
 from ssl_core.estimator import Classifier
-from ssl_core.fields import KernelField, squared_distances
-from ssl_core.solvers.graphs import Graph, affinity, knn_graph
-from ssl_core.solvers.manifold import ManifoldProblem, Solution
-from ssl_core.steps import Step, Steps
-from ssl_core.text import Text
-
-if TYPE_CHECKING:
-    from ssl_core.recording import Recording
+from ssl_core.solvers.graphs import knn_graph
+from ssl_core.solvers.manifold import ManifoldProblem
+from ssl_core.steps import Steps
 
 _MOST_POINTS = 4000
 _MOST_PLAIN_FEATURES = 3
 _STAGES = 13
-_WIDTH_QUANTILE = 0.1
 
 
 class LaplacianSVM(Classifier):
@@ -55,7 +49,8 @@ class LaplacianSVM(Classifier):
         The width that was used.
     """
 
-    guide = GUIDE
+    guide = narration.GUIDE
+    explain = staticmethod(narration.explain)
 
     def __init__(
         self,
@@ -78,110 +73,37 @@ class LaplacianSVM(Classifier):
         return SVC(C=100.0, gamma=0.5 / self.sigma**2 if self.sigma else "scale")
 
     def _check(self, X: Floats, codes: Ints) -> None:
-        self._refuse_above(_MOST_POINTS, X, Text("Label propagation uses the same kind of graph and takes far more."))
+        self._refuse_above(_MOST_POINTS, X, narration.FOR_MORE_POINTS)
 
     def _steps(self, X: Floats, codes: Ints) -> Steps:
-        graph = knn_graph(X, self.n_neighbors)
-        edges = graph.edges()
+        graph = knn_graph(X, self.n_neighbors)  # Line 1
         normalized = self.laplacian == "normalized" if self.laplacian else X.shape[1] > _MOST_PLAIN_FEATURES
-        say = {"edges": graph.n_edges, "labeled": (codes >= 0).sum(), "n": len(X), "width": graph.sigma}
-        yield Step("graph", say | {"laplacian": _definition(normalized, self.power)}, labels=codes, edges=edges)
+        # The normalized L is I − D^-½ W D^-½, except that a point without edges costs nothing.
+        D, W = (np.sign(graph.degrees), graph.normalized()) if normalized else (graph.degrees, graph.weights)
+        L = sparse.csr_array(sparse.diags_array(D) - W)  # Line 2
+        y = sides.targets(codes, len(self.classes_))
+        problem = ManifoldProblem(X, self.sigma, L, self.power, y, self.gamma_ambient)
+        tell = narration.Narrator(codes, graph, problem)
+        yield lambda: tell.graph(normalized, self.power)
 
-        squared = squared_distances(X, X)
-        self.sigma_ = self.sigma or _default_width(squared)
-        targets = sides.targets(codes, len(self.classes_))
-        K = affinity(squared, self.sigma_)
-        problem = ManifoldProblem(K, _laplacian(graph, normalized), self.power, targets, self.gamma_ambient)
+        fit = svm = problem.solve(0.0)  # Line 3
+        yield lambda: tell.supervised(svm)
+        for gamma_I in self._graph_weights():  # Line 4
+            before, fit = fit, problem.solve(gamma_I)  # Lines 5 to 8
+            yield lambda: tell.bend(gamma_I, before, fit)
+        labels = sides.winners(codes, fit.f)  # Line 10
 
-        def cut(labels: Ints) -> int:
-            return int(np.count_nonzero(labels[edges.pairs[:, 0]] != labels[edges.pairs[:, 1]]))
-
-        def show(key: str, **say: Any) -> Step:
-            return Step(
-                key,
-                {"cut": cut(labels), **say},
-                labels=labels,
-                confidence=sides.leads(solution.f),
-                field=self._as_field(X, solution),
-                metrics={"cut": cut(labels), "roughness": problem.roughness(solution.f)},
-            )
-
-        solution = problem.solve(0.0)
-        labels = supervised = sides.winners(codes, solution.f)
-        yield lambda: show("supervised")
-
-        for weight in self._graph_weights():
-            solution = problem.solve(weight)
-            before, labels = labels, sides.winners(codes, solution.f)
-            yield lambda: show("bend", weight=weight, steps=solution.newton_steps, changed=(labels != before).sum())
-
-        if not solution.converged:
-            self.converged_ = False
-            self._warn(Text("Newton's method did not settle. Raise the kernel weight."))
-        if sides.starves_a_class(codes, labels) and not sides.starves_a_class(codes, supervised):
-            self._warn(
-                Text(
-                    "The graph made f so flat that a class got almost no unlabeled points. If that is wrong, raise "
-                    "the Laplacian power or lower the graph weight."
-                )
-            )
-        self._field = self._as_field(X, solution)
-        yield lambda: Step(
-            "done", {"changed": (labels != supervised).sum(), "before": cut(supervised), "cut": cut(labels)}
-        )
+        self._field, self.sigma_, self.converged_ = fit.field, problem.sigma, fit.converged
+        if not fit.converged:
+            self._warn(narration.UNSETTLED)
+        if sides.starves_a_class(codes, labels) and not sides.starves_a_class(codes, sides.winners(codes, svm.f)):
+            self._warn(narration.TOO_FLAT)
+        yield lambda: tell.done(svm, fit)
         return labels
 
     def _graph_weights(self) -> list[float]:
-        """The graph begins to tell when γI nears γA."""
+        """The graph has little effect while γI is far below γA, so the stages begin just under it."""
         if self.gamma_intrinsic == 0:
             return []
         first = min(self.gamma_ambient, self.gamma_intrinsic) / 10
         return np.geomspace(first or self.gamma_intrinsic, self.gamma_intrinsic, _STAGES).tolist()
-
-    def _as_field(self, X: Floats, solution: Solution) -> KernelField:
-        return KernelField(X[solution.rows], solution.coefficients, solution.bias, 0.5 / self.sigma_ / self.sigma_)
-
-    @classmethod
-    def explain(cls, log: "Recording", index: int, point: int) -> list[Text]:
-        frame = log[index]
-        assert frame.edges is not None
-        touching = (frame.edges.pairs == point).any(axis=1)
-        neighbors, weights = frame.edges.pairs[touching].sum(axis=1) - point, frame.edges.weights[touching]
-        if len(neighbors) == 0:
-            joined = Text("It has no edge, so only the kernel decides.")
-        else:
-            joined = Text(
-                "Its heaviest edges lead to {rows:points}.", rows=neighbors[np.argsort(-weights)[:3]].tolist()
-            )
-        if frame.field is None:
-            return [joined]
-        scores = frame.field.scores(log.X[[point, *neighbors]])
-        if len(neighbors) == 0:
-            return [sides.verdict(scores[0]), joined]
-        column = 1 if scores.shape[1] == 2 else scores[0].argmax()
-        around = Text(
-            "Over its {n} {n:neighbor|neighbors}, the weighted mean of that f is {mean}.",
-            n=len(neighbors),
-            mean=float(np.average(scores[1:, column], weights=weights)),
-        )
-        return [sides.verdict(scores[0]), around, joined]
-
-
-def _laplacian(graph: Graph, normalized: bool) -> sparse.csr_array:
-    if not normalized:
-        return sparse.csr_array(sparse.diags_array(graph.degrees) - graph.weights)
-    # I − S, but a point without edges costs nothing.
-    return sparse.csr_array(sparse.diags_array((graph.degrees > 0).astype(float)) - graph.normalized())
-
-
-def _definition(normalized: bool, power: int) -> Text:
-    """What L stands for in the formulas and the chart."""
-    matrix = Text("I − D^−1/2^ W D^−1/2^") if normalized else Text("D − W")
-    if power == 1:
-        return Text("L is {matrix}.", matrix=matrix)
-    return Text("L is ({matrix}) to the power {power}.", matrix=matrix, power=power)
-
-
-def _default_width(squared: Floats) -> float:
-    apart = squared[squared > 1e-14 * squared.max()]  # Less is rounding error between copies of one point.
-    return max(float(np.sqrt(np.quantile(apart, _WIDTH_QUANTILE))), 1e-100) if len(apart) else 1.0

@@ -1,11 +1,9 @@
 """S4VM, the sampling version (Li and Zhou 2011, 2015)."""
 
 from collections.abc import Generator
-from dataclasses import dataclass
-from typing import TYPE_CHECKING, Any, NamedTuple
+from typing import Any
 
 import numpy as np
-from scipy.spatial.distance import pdist
 from sklearn.frozen import FrozenEstimator
 from sklearn.multiclass import OneVsRestClassifier
 from sklearn.neighbors import KNeighborsClassifier
@@ -14,84 +12,18 @@ from sklearn.preprocessing import MinMaxScaler
 from sklearn.svm import SVC
 from sklearn.utils import check_random_state
 
+from ssl_core.algorithms.svm import s4vm_narration as narration
 from ssl_core.algorithms.svm import sides
-from ssl_core.algorithms.svm.s4vm_guide import GUIDE
+from ssl_core.algorithms.svm.svm_narration import check_share
 from ssl_core.arrays import Floats, Ints
 from ssl_core.estimator import Classifier
-from ssl_core.fields import Field, KernelField, LinearField, ModelField, squared_distances
-from ssl_core.solvers.kernel_root import KernelRoot
-from ssl_core.solvers.separators import MOST_ROUNDS, Search, best_worst_case, gains, relabel
-from ssl_core.solvers.svm import Svm
-from ssl_core.steps import CLEAR, Boundaries, Event, Ring, Step, Steps
-from ssl_core.text import Text
-
-if TYPE_CHECKING:
-    from ssl_core.recording import Recording
+from ssl_core.fields import ModelField
+from ssl_core.solvers.separators import Search, UnitCube, automatic_gamma, best_worst_case, finish, gains
+from ssl_core.solvers.svm import Svm, side_by_side
+from ssl_core.steps import Event, Steps
 
 _MOST_POINTS = 3000
-_STARTS_DRAWN = 10
 _BALANCE_TOLERANCE = 0.1
-
-
-@dataclass(frozen=True, eq=False)
-class ScaledField(Field):
-    """A field that was fitted on (X − low) / span."""
-
-    inner: Field
-    low: Floats
-    span: Floats
-
-    def scores(self, X: Floats) -> Floats:
-        return self.inner.scores((X - self.low) / self.span)
-
-    def on_grid(self, xs: Floats, ys: Floats) -> Floats:
-        return self.inner.on_grid((xs - self.low[0]) / self.span[0], (ys - self.low[1]) / self.span[1])
-
-
-@dataclass(frozen=True, eq=False)
-class _EachAgainstTheRest(Field):
-    fields: tuple[Field, ...]
-
-    def scores(self, X: Floats) -> Floats:
-        return np.column_stack([field.scores(X)[:, 1] for field in self.fields])
-
-
-def _automatic_gamma(points: Floats) -> float:
-    return 1 / (pdist(points).mean() or 1.0)
-
-
-class _Space:
-    """The points with each feature scaled to [0, 1], and the kernel on them."""
-
-    def __init__(self, X: Floats, kernel: str, gamma: float | None) -> None:
-        self._low, span = X.min(axis=0), np.ptp(X, axis=0)
-        self._span = np.where(span > 0, span, 1.0)
-        self.points = self.features = (X - self._low) / self._span
-        self.gamma = (gamma or _automatic_gamma(self.points)) if kernel == "rbf" else None
-        if self.gamma:
-            exponents = np.minimum(self.gamma * squared_distances(self.points, self.points), 30)
-            self._root = KernelRoot(np.exp(-exponents), 1e-4)
-            self.features = self._root.features
-
-    def unscaled(self, field: Field, pair: tuple[int, int] | None = None) -> Field:
-        return ScaledField(field, self._low, self._span, classes=pair)
-
-    def field_of(self, model: Floats) -> Field:
-        """From weights on `features`, followed by a bias."""
-        weights, bias = model[:-1].astype(float), float(model[-1])
-        if not self.gamma:
-            return LinearField(weights, bias)
-        return KernelField(self.points[self._root.pivots], self._root.coefficients(weights), bias, self.gamma)
-
-
-class _Candidate(NamedTuple):
-    objective: float
-    signs: Floats
-    field: Field
-
-    def is_held(self, least: tuple[int, int]) -> bool:
-        """One side has no more points than the class share demands."""
-        return bool((self.signs < 0).sum() <= least[0] or (self.signs > 0).sum() <= least[1])
 
 
 class S4VM(Classifier):
@@ -128,7 +60,8 @@ class S4VM(Classifier):
         The class of every point.
     """
 
-    guide = GUIDE
+    guide = narration.GUIDE
+    explain = staticmethod(narration.explain)
 
     def __init__(
         self,
@@ -155,57 +88,69 @@ class S4VM(Classifier):
     def _counterpart_among(self, X: Floats) -> Any:
         """The SVM that gives y0."""
         scaler = MinMaxScaler().fit(X)
-        gamma = self.gamma or _automatic_gamma(scaler.transform(X[:: 1 + (len(X) - 1) // _MOST_POINTS]))
+        gamma = self.gamma or automatic_gamma(scaler.transform(X[:: 1 + (len(X) - 1) // _MOST_POINTS]))
         svm = SVC(C=self.c_labeled, kernel=self.kernel, gamma=gamma)
         return make_pipeline(FrozenEstimator(scaler), OneVsRestClassifier(svm))
 
     def _check(self, X: Floats, codes: Ints) -> None:
-        sides.check_share(self.positive_share, len(self.classes_))
-        self._refuse_above(_MOST_POINTS, X, Text("TSVM with the linear kernel takes far more."))
+        check_share(self.positive_share, len(self.classes_))
+        self._refuse_above(_MOST_POINTS, X, narration.FOR_MORE_POINTS)
 
     def _steps(self, X: Floats, codes: Ints) -> Steps:
-        space, n_classes = _Space(X, self.kernel, self.gamma), len(self.classes_)
-        labeled, random = codes >= 0, check_random_state(self.random_state)
+        cube, labeled, random = UnitCube(X, self.kernel, self.gamma), codes >= 0, check_random_state(self.random_state)
         fields, scores, chosen = [], [], []
-        for c, y in zip(sides.positive_classes(n_classes), sides.targets(codes, n_classes).T, strict=True):
-            pair, svm = sides.pair(c, n_classes), Svm(space.points[labeled], space.gamma)
+        for pair, y in sides.each(codes, len(self.classes_)):
+            svm = Svm(cube.points[labeled], cube.gamma)
             svm.solve(y[labeled], np.full(labeled.sum(), self.c_labeled))
-            fields.append(space.unscaled(svm.field(), pair))
-            scores.append(fields[-1].scores(X)[:, 1])
-            signs = np.where(labeled, y, np.where(scores[-1] > 0, 1.0, -1.0))
-            say, shown = {"c": c, "labeled": labeled.sum()}, sides.as_labels(codes, signs > 0, pair)
-            alone = Boundaries(fields[-1:], [Text("supervised SVM")])
-            yield Step("start", say, labels=shown, field=fields[-1], boundaries=alone, ring=CLEAR)
-            if not labeled.all():
-                least, baseline = self._least_on_each_side(y), signs
-                candidates = yield from self._find_candidates(space, y, baseline, least, random)
-                signs = yield from self._choose(space, codes, pair, baseline, fields[-1], candidates)
-                if n_classes == 2 and (signs != baseline).any() and all(one.is_held(least) for one in candidates):
-                    self._warn(
-                        Text(
-                            "The class share, not a gap, stopped every candidate, so the truth may not be among them. "
-                            "If the classes' sizes differ, give their share."
-                        )
-                    )
-            chosen.append(signs)
+            fields.append(svm.field())
+            scores.append(fields[-1].scores(cube.points)[:, 1])
+            y0 = np.where(labeled, y, np.where(scores[-1] > 0, 1.0, -1.0))  # Line 1
+            tell = narration.Narrator(codes, cube, pair, fields[-1], scores[-1])
+            yield tell.start
+            chosen.append(y0 if labeled.all() else (yield from self._improve(cube, y, y0, random, tell)))
 
         # The classes that claim a point come first, and the supervised scores decide among them.
         f = np.column_stack(scores)
         labels = sides.winners(codes, f + np.column_stack(chosen) * (1 + np.abs(f).max()))
         changed = labels != sides.winners(codes, f)
         if changed.any():
-            self._field = space.unscaled(ModelField(KNeighborsClassifier(1).fit(space.points, labels)))
+            self._field = cube.unscaled(ModelField(KNeighborsClassifier(1).fit(cube.points, labels)))
         else:
-            self._field = fields[0] if n_classes == 2 else _EachAgainstTheRest(tuple(fields))
-        yield Step(
-            "done",
-            {"changed": changed.sum(), "unlabeled": (~labeled).sum()},
-            labels=labels,
-            ring=Ring(Text("changed"), changed),
-            field=CLEAR if changed.any() else self._field,
-            boundaries=None if n_classes == 2 else CLEAR,
-        )
-        return labels
+            self._field = cube.unscaled(fields[0] if len(fields) == 1 else side_by_side(fields))
+        yield lambda: tell.done(labels, changed, self._field)
+        return labels  # Line 11
+
+    def _improve(
+        self, cube: UnitCube, y: Floats, y0: Floats, random: np.random.RandomState, tell: narration.Narrator
+    ) -> Generator[Event, None, Floats]:
+        costs, least = np.where(y == 0, self.c_unlabeled, self.c_labeled), self._least_on_each_side(y)
+        search = Search(cube.features, y, costs, self._starts(y, y0, random))  # Line 2
+        for t, moving in enumerate(search.rounds(least, random), start=1):  # Lines 3 to 6
+            yield from tell.round(t, moving, search)
+        svm = Svm(cube.points, cube.gamma)
+        candidates = finish(svm, search.representatives(self.n_candidates), y, costs, least)  # Line 7
+        yield from tell.candidates(candidates)
+
+        Z = np.array([candidate.signs for candidate in candidates])
+        y_hat = best_worst_case(y0, Z, self.risk)  # Line 9
+        J = gains(y_hat, y0, Z, self.risk)  # Line 8
+        if J.min() < 0:  # Line 10: rounding the linear program's answer can spoil it.
+            y_hat = y0
+        yield lambda: tell.choice(Z, y_hat, J)
+
+        if not svm.converged:
+            self.converged_ = False
+            self._warn(narration.UNSOLVED)
+        at_least_share = ((Z < 0).sum(axis=1) <= least[0]) | ((Z > 0).sum(axis=1) <= least[1])
+        if len(self.classes_) == 2 and (y_hat != y0).any() and at_least_share.all():
+            self._warn(narration.HELD_BY_SHARE)
+        return y_hat
+
+    def _starts(self, y: Floats, y0: Floats, random: np.random.RandomState) -> Floats:
+        """The first is y0, every fifth lies near it, and the others are drawn by coin."""
+        flip_chances = np.where(np.arange(self.n_starts) % 5 == 0, 0.2, 0.5)
+        flip_chances[0] = 0
+        return np.where((random.random_sample((self.n_starts, len(y))) < flip_chances[:, None]) & (y == 0), -y0, y0)
 
     def _least_on_each_side(self, y: Floats) -> tuple[int, int]:
         """How many points every candidate must call negative, and positive."""
@@ -220,104 +165,3 @@ class S4VM(Classifier):
             lowest, highest = min(lowest, -_BALANCE_TOLERANCE), max(highest, _BALANCE_TOLERANCE)
         negative, positive = (max(int(np.ceil(len(y) * part / 2 - 1e-9)), 0) for part in (1 - highest, 1 + lowest))
         return negative, positive
-
-    def _find_candidates(
-        self, space: _Space, y: Floats, baseline: Floats, least: tuple[int, int], random: np.random.RandomState
-    ) -> Generator[Event, None, list[_Candidate]]:
-        costs = np.where(y == 0, self.c_unlabeled, self.c_labeled)
-        # The first start is the baseline, every fifth lies near it, and the others are drawn by coin.
-        flip_chances = np.where(np.arange(self.n_starts) % 5 == 0, 0.2, 0.5)
-        flip_chances[0] = 0
-        flips = (random.random_sample((self.n_starts, len(y))) < flip_chances[:, None]) & (y == 0)
-        search = Search(space.features, y, costs, np.where(flips, -baseline, baseline))
-        for count, moving in enumerate(search.rounds(least, random), start=1):
-            if count.bit_count() == 1 or count == 3 or not moving:
-                yield lambda: _search_step(space, search, count, moving)
-
-        svm, found = Svm(space.points, space.gamma), {}
-        for signs in search.representatives(self.n_candidates):
-            tried: set[bytes] = set()
-            while signs.tobytes() not in tried and len(tried) < MOST_ROUNDS:
-                tried.add(signs.tobytes())
-                fitted, signs = signs, relabel(svm.solve(signs, costs), y, least)
-            found[fitted.tobytes()] = _Candidate(svm.objective(), fitted, svm.field())
-        if not svm.converged:
-            self.converged_ = False
-            self._warn(Text("An SVM was not solved to the end. Try lower costs."))
-        return sorted(found.values(), key=lambda candidate: candidate.objective)
-
-    def _choose(
-        self, space: _Space, codes: Ints, pair: tuple[int, int], baseline: Floats, svm: Field, found: list[_Candidate]
-    ) -> Generator[Event, None, Floats]:
-        candidates = np.array([candidate.signs for candidate in found])
-        fields = [svm, *(space.unscaled(candidate.field, pair) for candidate in found)]
-        names = [Text("supervised SVM")] + [Text("separators")] * len(found)
-        differs = candidates != baseline
-        for t, (objective, signs, _) in enumerate(found, start=1):
-            yield lambda: Step(
-                "candidate",
-                {"t": t, "count": len(found), "objective": objective, "differs": differs[t - 1].sum()},
-                labels=sides.as_labels(codes, signs > 0, pair),
-                boundaries=Boundaries(fields[: t + 1], names[: t + 1], active=t),
-                metrics={"objective": objective},
-            )
-        disputed = differs.any(axis=0) & ~differs.all(axis=0)
-        yield lambda: Step(
-            "together",
-            {"count": len(found), "disputed": disputed.sum(), "agreed": differs.all(axis=0).sum()},
-            labels=sides.as_labels(codes, baseline > 0, pair),
-            ring=Ring(Text("in dispute"), disputed),
-            boundaries=Boundaries(fields, names),
-        )
-
-        chosen = best_worst_case(baseline, candidates, self.risk)
-        gain = float(gains(chosen, baseline, candidates, self.risk).min())
-        if gain < 0:  # Rounding the linear program's answer can spoil it.
-            chosen = baseline
-        changed = chosen != baseline
-        yield lambda: Step(
-            "choose" if changed.any() else "keep",
-            {"changed": changed.sum(), "gain": max(gain, 0.0)},
-            labels=sides.as_labels(codes, chosen > 0, pair),
-            ring=Ring(Text("changed"), changed),
-        )
-        return chosen
-
-    @classmethod
-    def explain(cls, log: "Recording", index: int, point: int) -> list[Text]:
-        if log.given[point] >= 0:
-            return [Text("Its label is given, and every candidate keeps it.")]
-        starts = [i for i in range(index + 1) if log.entries[i].key == "start"]
-        done = log.entries[index].key == "done"
-        which = log[index].labels[point] if done and len(starts) > 1 else len(starts) - 1
-        first, end = [*starts, index + 1][which : which + 2]
-        start = log[first]
-        assert start.field is not None
-        c, f = start.say["c"], float(start.field.scores(log.X[[point]])[0, 1])
-        reasons = [Text("The supervised SVM scores it f = {f}, where f > 0 means {c:class}.", f=f, c=c)]
-        votes = [log[i].labels[point] == c for i in range(first, end) if log.entries[i].key == "candidate"]
-        if votes:
-            reasons.append(
-                Text("Candidates that give it to {c:class}: {yes} of {n}.", c=c, yes=int(sum(votes)), n=len(votes))
-            )
-        if log.entries[end - 1 - (done and end > index)].key in ("choose", "keep"):
-            kept = (log[end - 1].labels[point] == c) == (f > 0)
-            reasons.append(
-                Text("The safe choice keeps the SVM's answer here.")
-                if kept
-                else Text("The safe choice overrules the SVM here.")
-            )
-        if done and len(starts) > 1 and log[end - 1 - (end > index)].labels[point] != c:
-            reasons.append(Text("No class claims it, so it goes to the one whose supervised score is highest."))
-        return reasons
-
-
-def _search_step(space: _Space, search: Search, count: int, moving: int) -> Step:
-    fields = [space.unscaled(space.field_of(model)) for model in search.models[:_STARTS_DRAWN]]
-    return Step(
-        "search",
-        {"round": count, "moving": moving, "starts": len(search.models), "shown": len(fields)},
-        field=CLEAR,
-        boundaries=Boundaries(fields, [Text("separators")] * len(fields)),
-        metrics={"moving": moving},
-    )

@@ -1,7 +1,19 @@
 """What is said about the Laplacian SVM."""
 
+from typing import Any
+
+import numpy as np
+
+from ssl_core.algorithms.svm import sides
+from ssl_core.algorithms.svm.svm_narration import verdict
+from ssl_core.arrays import Ints
 from ssl_core.guide import Chart, DataShape, Example, Family, Guide, Level, StepKind
 from ssl_core.params import Choice, Number
+from ssl_core.recording import Recording
+from ssl_core.solvers.graphs import Graph
+from ssl_core.solvers.manifold import ManifoldProblem, Solution
+from ssl_core.steps import Step
+from ssl_core.text import Text
 
 
 def _suggest(shape: DataShape) -> dict[str, int]:
@@ -124,3 +136,67 @@ GUIDE = Guide(
     ),
     charts=(Chart("Edges between classes", {"cut": "cut edges"}), Chart("Roughness", {"roughness": "f^T^Lf"})),
 )
+
+FOR_MORE_POINTS = Text("Label propagation uses the same kind of graph and takes far more.")
+UNSETTLED = Text("Newton's method did not settle. Raise the kernel weight.")
+TOO_FLAT = Text(
+    "The graph made f so flat that a class got almost no unlabeled points. If that is wrong, raise the Laplacian "
+    "power or lower the graph weight."
+)
+
+
+class Narrator:
+    def __init__(self, codes: Ints, graph: Graph, problem: ManifoldProblem) -> None:
+        self._codes, self._width, self._edges, self._problem = codes, graph.sigma, graph.edges(), problem
+
+    def graph(self, normalized: bool, power: int) -> Step:
+        matrix = Text("I − D^−1/2^ W D^−1/2^") if normalized else Text("D − W")
+        L = Text("L is {matrix}.", matrix=matrix)
+        if power > 1:
+            L = Text("L is ({matrix}) to the power {power}.", matrix=matrix, power=power)
+        codes, edges = self._codes, self._edges
+        say = {"edges": len(edges.pairs), "labeled": (codes >= 0).sum(), "n": len(codes), "width": self._width}
+        return Step("graph", say | {"laplacian": L}, labels=codes, edges=edges)
+
+    def supervised(self, svm: Solution) -> Step:
+        return self._fitted("supervised", svm)
+
+    def bend(self, gamma_I: float, before: Solution, fit: Solution) -> Step:
+        changed = sides.changed(self._codes, before.f, fit.f)
+        return self._fitted("bend", fit, weight=gamma_I, steps=fit.newton_steps, changed=changed)
+
+    def done(self, svm: Solution, fit: Solution) -> Step:
+        changed = sides.changed(self._codes, svm.f, fit.f)
+        return Step("done", {"changed": changed, "before": self._cut(svm), "cut": self._cut(fit)})
+
+    def _cut(self, fit: Solution) -> int:
+        first, second = sides.winners(self._codes, fit.f)[self._edges.pairs.T]
+        return int((first != second).sum())
+
+    def _fitted(self, key: str, fit: Solution, **say: Any) -> Step:
+        labels, cut = sides.winners(self._codes, fit.f), self._cut(fit)
+        metrics = {"cut": cut, "roughness": self._problem.roughness(fit.f)}
+        return Step(key, {"cut": cut, **say}, labels, sides.leads(fit.f), field=fit.field, metrics=metrics)
+
+
+def explain(log: Recording, index: int, point: int) -> list[Text]:
+    frame = log[index]
+    assert frame.edges is not None
+    touching = (frame.edges.pairs == point).any(axis=1)
+    neighbors, weights = frame.edges.pairs[touching].sum(axis=1) - point, frame.edges.weights[touching]
+    heaviest = neighbors[np.argsort(-weights)[:3]].tolist()
+    joined = Text("Its heaviest edges lead to {rows:points}.", rows=heaviest)
+    if not heaviest:
+        joined = Text("It has no edge, so only the kernel decides.")
+    if frame.field is None:
+        return [joined]
+    scores = frame.field.scores(log.X[[point, *neighbors]])
+    if not heaviest:
+        return [verdict(scores[0]), joined]
+    column = 1 if scores.shape[1] == 2 else scores[0].argmax()
+    around = Text(
+        "Over its {n} {n:neighbor|neighbors}, the weighted mean of that f is {mean}.",
+        n=len(neighbors),
+        mean=float(np.average(scores[1:, column], weights=weights)),
+    )
+    return [verdict(scores[0]), around, joined]

@@ -1,0 +1,45 @@
+"""What is said alike about several semi-supervised SVMs."""
+
+import numpy as np
+
+from ssl_core.arrays import Floats
+from ssl_core.params import Number
+from ssl_core.text import InputError, Text
+
+POSITIVE_SHARE = Number(
+    "positive_share",
+    "Class 2 share",
+    "With two classes: the share of the unlabeled points in the second. Automatic: its share of the labels.",
+    slider=(0.05, 0.95),
+    auto=True,
+    above=0,
+    below=1,
+)
+
+
+def check_share(share: float | None, n_classes: int) -> None:
+    if share is not None and n_classes > 2:
+        raise InputError("positive_share needs two classes, and there are {n}. Leave it automatic.", n=n_classes)
+
+
+def cost(name: str, label: str, tip: str, slider: tuple[float, float], advanced: bool = False) -> Number:
+    return Number(name, label, tip, slider=slider, log=True, at_least=1e-6, at_most=1e6, advanced=advanced)
+
+
+def rbf_gamma(tip: str, slider: tuple[float, float], at_most: float) -> Number:
+    when = ("kernel", ("rbf",))
+    return Number("gamma", "RBF γ", tip, slider=slider, log=True, auto=True, above=0, at_most=at_most, when=when)
+
+
+def verdict(scores: Floats) -> Text:
+    """What one place's row of `Field.scores` says."""
+    second, best = np.argsort(-scores, kind="stable")[[1, 0]]
+    if len(scores) == 2:
+        return Text("f = {f} here, on the side of {c:class}.", f=float(scores[1]), c=int(best))
+    return Text(
+        "Against the rest, {c:class} scores highest here, f = {f}; {other:class} comes next with {g}.",
+        c=int(best),
+        f=float(scores[best]),
+        other=int(second),
+        g=float(scores[second]),
+    )
