@@ -14,6 +14,7 @@ from ssl_core import labels, params
 from ssl_core.arrays import Floats, Ints
 from ssl_core.fields import Field
 from ssl_core.guide import Guide
+from ssl_core.remedy import Remedy
 from ssl_core.steps import Event, Step, Steps
 from ssl_core.text import InputError, Text
 
@@ -95,6 +96,7 @@ class Algorithm(BaseEstimator):
             self._check(X, codes)
             self.converged_ = True
             self.warnings_: list[Text] = []
+            self._remedies: list[Remedy] = []
             return self._run(self._steps(X, codes, **inputs))
 
     def _run(self, steps: Steps) -> Iterator[Event]:
@@ -154,7 +156,9 @@ class Algorithm(BaseEstimator):
                 alternative=alternative,
             )
 
-    def _warn(self, text: Text) -> None:
+    def _warn(self, text: Text, remedy: Remedy | None = None) -> None:
+        if remedy and remedy not in self._remedies:
+            self._remedies.append(remedy)
         if text not in self.warnings_:
             self.warnings_.append(text)
             names = [str(name) for name in getattr(self, "classes_", ())]
