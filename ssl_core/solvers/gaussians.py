@@ -9,9 +9,11 @@ from typing import Self
 
 import numpy as np
 
-from ssl_core.arrays import Floats, Mask
+from ssl_core.arrays import Floats, Ints, Mask
 from ssl_core.text import InputError
 
+MOST_FULL_BY_DEFAULT = 64  # Features. A log keeps features² numbers per component and round.
+MOST_FULL = 256
 _FARTHEST = 1e100  # In standard deviations. Its square is still a number.
 _LEAST_VARIANCE = 1e-13  # As a share of the data's own. Less is rounding error.
 
@@ -59,9 +61,9 @@ class GaussianDensities:
         return np.log(_diagonals(self.whitening)).sum(axis=1) - per_unit - distances.T / 2
 
     def data_means(self) -> Floats:
-        means = np.tile(self.units.center, (len(self.means), 1))
-        means[:, self.units.varying] += self.means * self.units.scale[self.units.varying]
-        return means
+        means = np.zeros((len(self.means), len(self.units.scale)))
+        means[:, self.units.varying] = self.means
+        return self.units.center + means * self.units.scale
 
     def data_covariances(self) -> Floats:
         """Shape (k, features, features), or only the variances (k, features) if there is nothing else."""
@@ -79,42 +81,39 @@ def _diagonals(whitening: Floats) -> Floats:
     return whitening if whitening.ndim == 2 else np.diagonal(whitening, axis1=1, axis2=2)
 
 
-def _target(k: int, d: int) -> float:
-    """Ψ in standard units is this times the identity: k such components have the volume of the whole data."""
-    return k ** (-2 / max(d, 1))
+class GaussianFitter:
+    """Fits k Gaussians to weighted points. None for `shape` or `strength` is automatic."""
 
+    def __init__(self, X: Floats, codes: Ints, k: int, shape: str | None, strength: float | None) -> None:
+        self.shape = shape or ("full" if X.shape[1] <= MOST_FULL_BY_DEFAULT else "diagonal")
+        self.units = Units.of(X, common_scale=shape == "round")
+        self.Z = self.units.standard(X)
+        d = self.Z.shape[1]
+        self.target = k ** (-2 / max(d, 1))  # Ψ is this times the identity, so that k Gaussians have the data's volume.
+        # The prior fades as labels and points outnumber the features, or one Gaussian could swallow the others.
+        per_label, per_point = (d / max(n / k, 1) for n in ((codes >= 0).sum(), len(X)))
+        self.first_strength = per_label**2 if strength is None else strength
+        self.strength = per_label * per_point if strength is None else strength
 
-def prior_variances(units: Units, k: int) -> Floats:
-    """The diagonal of Ψ in the data's own units, for a mixture of k Gaussians."""
-    return _target(k, int(units.varying.sum())) * units.scale**2
-
-
-def estimate(
-    units: Units, Z: Floats, weights: Floats, shape: str, strength: float, first_strength: float | None = None
-) -> GaussianDensities:
-    """One Gaussian for each column of `weights`. `shape` is "full", "diagonal" or "round".
-
-    A starting point may be smoothed by its own `first_strength`. The penalty is always that of `strength`.
-    """
-    pull = strength if first_strength is None else first_strength
-    k, d = weights.shape[1], Z.shape[1]
-    target = _target(k, d)
-    totals = np.maximum(weights.sum(axis=0), np.finfo(float).tiny)
-    means = weights.T @ Z / totals[:, None]
-    covariances = []
-    for column, mean, total in zip(weights.T, means, totals, strict=True):
-        offsets = (Z - mean) * np.sqrt(column)[:, None]
-        if shape == "full":
-            scatter = offsets.T @ offsets + pull * target * np.eye(d)
-        else:
-            scatter = np.einsum("ij,ij->j", offsets, offsets) + pull * target
-        if shape == "round" and d:
-            scatter[:] = scatter.mean()
-        covariances.append(scatter / (total + pull))
-    whitening = _whitening(np.array(covariances))
-    log_ratios = -2 * np.log(_diagonals(whitening) * np.sqrt(target)).sum()
-    penalty = -strength / 2 * (log_ratios + target * (whitening**2).sum() - k * d)
-    return GaussianDensities(units, means, whitening, float(penalty))
+    def fit(self, gamma: Floats, is_first: bool = False) -> GaussianDensities:
+        """One Gaussian per column of γ. The first model is pulled by `first_strength`, but penalized like the rest."""
+        pull, d = self.first_strength if is_first else self.strength, self.Z.shape[1]
+        totals = np.maximum(gamma.sum(axis=0), np.finfo(float).tiny)
+        means = gamma.T @ self.Z / totals[:, None]
+        covariances = []
+        for column, mean, total in zip(gamma.T, means, totals, strict=True):
+            offsets = (self.Z - mean) * np.sqrt(column)[:, None]
+            if self.shape == "full":
+                scatter = offsets.T @ offsets + pull * self.target * np.eye(d)
+            else:
+                scatter = np.einsum("ij,ij->j", offsets, offsets) + pull * self.target
+            if self.shape == "round" and d:
+                scatter[:] = scatter.mean()
+            covariances.append(scatter / (total + pull))
+        whitening = _whitening(np.array(covariances))
+        log_ratios = -2 * np.log(_diagonals(whitening) * np.sqrt(self.target)).sum()
+        penalty = -self.strength / 2 * (log_ratios + self.target * (whitening**2).sum() - means.size)
+        return GaussianDensities(self.units, means, whitening, float(penalty))
 
 
 def _whitening(covariances: Floats) -> Floats:

@@ -215,7 +215,7 @@ def test_a_learner_takes_the_most_points_that_bring_fewer_mistakes():
     errors = [Fraction(k, 12) for k in range(7)]
     for error, last_error, offered, last_size in product(errors, errors, range(0, 30, 3), range(1, 9)):
         allowed = [n for n in range(last_size + 1, offered + 1) if error * n < last_error * last_size]
-        assert judge(error, offered, last_error, last_size).taken == max(allowed, default=0)
+        assert judge(error, offered, last_error, last_size)[1] == max(allowed, default=0)
 
 
 def test_the_joint_error_counts_only_where_two_agree():

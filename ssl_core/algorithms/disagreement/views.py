@@ -104,7 +104,7 @@ def sufficiencies(X: Floats, codes: Ints, views: Sequence[Any]) -> Floats:
 
 def blind_axis(X: Floats, codes: Ints) -> int | None:
     """In a plane, an axis that by itself cannot tell the classes apart."""
-    if X.shape[1] != 2 or not Units.of(X).varying.all():
+    if X.shape[1] != 2:
         return None
     recalls = sufficiencies(X, codes, ([0], [1]))
     return int(recalls.argmin()) if recalls.min() < _SUFFICIENT else None

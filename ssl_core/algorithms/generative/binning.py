@@ -11,6 +11,7 @@ from ssl_core.arrays import Floats, Ints, Mask
 
 _MOST_AUTOMATIC_BINS = 12
 _REPEATS_OF_A_LEVEL = 4
+FIRST_BLUR = 0.2  # As a share of the range, for a class with one label.
 
 
 def _automatic_bins(n_points: int, n_values: int, n_classes: int) -> int:
@@ -81,3 +82,22 @@ class Binning:
     def by_column(self, table: Floats) -> list[Floats]:
         """Cut a table of shape (classes, all columns' bins) into one per column."""
         return np.split(table, np.cumsum(self.sizes)[:-1], axis=1)
+
+
+@dataclass(frozen=True, eq=False)
+class Histograms:
+    """ln β, of shape (classes, all columns' bins)."""
+
+    binning: Binning
+    log_shares: Floats
+    smoothing: float
+    penalty: float
+
+    def prepare(self, X: Floats) -> csr_array:
+        return self.binning.indicators(X)
+
+    def log_densities(self, indicators: csr_array) -> Floats:
+        return indicators @ self.log_shares.T
+
+    def by_column(self) -> list[Floats]:
+        return self.binning.by_column(np.exp(self.log_shares))

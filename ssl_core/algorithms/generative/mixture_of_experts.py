@@ -6,46 +6,27 @@ from typing import Any
 import numpy as np
 from sklearn.utils import check_random_state
 
-from ssl_core.algorithms.generative.em import LIKELIHOOD_CHART, STOPPING, Mixture, ranked_classes, shared_steps
-from ssl_core.algorithms.generative.gaussian_em import GAUSSIAN_LIMITS, GAUSSIAN_PARAMS, GaussianEM
-from ssl_core.algorithms.generative.groupings import groupings
+from ssl_core.algorithms.generative import mixture_of_experts_narration as narration
+from ssl_core.algorithms.generative.em import GaussianEM
 from ssl_core.arrays import Floats, Ints
-from ssl_core.guide import DataShape, Example, Family, Guide, Level, StepKind
-from ssl_core.params import RANDOM_STATE, Choice, Number
+from ssl_core.fields import squared_distances
+from ssl_core.solvers.gaussians import GaussianFitter
+from ssl_core.solvers.mixture import Mixture
 from ssl_core.steps import Steps
-from ssl_core.text import Text
 
 _FIRST_DOUBT = 0.2  # The part of a soft β that starts spread over all classes: EM never moves a β of 0.
 _NO_WEIGHT = 1e-9
-_LEAST_TOLD = 0.0005  # A smaller γ would read 0.0%.
 _NUDGE = 0.1
 _TRIAL_ROUNDS = 6
-_CLASS_BELIEF = r"p(y\mid x_j)=\sum_i\beta_{y|i}\,\gamma_{ji},\quad\gamma_{ji}\propto\alpha_i\,p(x_j\mid i)"
-
-
-def next_shares(variant: str, shares: Floats, gamma: Floats, codes: Ints) -> Floats:
-    """The M step for β, of shape (components, classes)."""
-    if variant == "hard":
-        return shares
-    labeled = codes >= 0
-    counts = gamma[labeled].T @ np.eye(shares.shape[1])[codes[labeled]]
-    if variant == "em2":
-        counts += gamma[~labeled].sum(axis=0)[:, None] * shares
-    totals = counts.sum(axis=1, keepdims=True)
-    return np.divide(counts, totals, out=shares.copy(), where=totals > _NO_WEIGHT)
-
-
-def _suggest(shape: DataShape) -> dict[str, str]:
-    """Round Gaussians, where each of the two per class would have fewer points than a full covariance has numbers."""
-    d, per_gaussian = shape.n_features, shape.n_points / (2 * max(shape.n_classes, 1))
-    return {"covariance": "round"} if d > 2 and per_gaussian < d * (d + 1) / 2 else {}
+_PASSES = 3
+_DIRECTIONS = 4
 
 
 class MixtureOfExperts(GaussianEM):
     """A Gaussian mixture whose component i emits class y with probability β[i, y], fitted by EM.
 
-    The Gaussians start on groups of each class's labels. Of up to five groupings, the one with the highest likelihood
-    after six trial rounds is run from its beginning; the trials are not recorded.
+    The Gaussians start on groups of each class's labels. The likeliest of a few groupings after six trial rounds is
+    run from its beginning; the trials are not recorded.
 
     Parameters
     ----------
@@ -68,92 +49,8 @@ class MixtureOfExperts(GaussianEM):
         As for `GaussianMixtureEM`, with a row per component.
     """
 
-    guide = Guide(
-        name="mixture-of-experts",
-        title="Mixture of experts",
-        family=Family.GENERATIVE,
-        summary="Several Gaussians cover each class, and a table β says which class each of them stands for.",
-        assumption="Each class is made of a few Gaussian clusters.",
-        fails="A cluster that holds no label can only guess its class, and EM can settle on a poor arrangement.",
-        limits=GAUSSIAN_LIMITS,
-        citation="Miller and Uyar 1997; exercise 13.3",
-        baseline="the same mixture",
-        example=Example("stripes"),
-        pseudocode=(
-            "start Gaussians from labels and a prior",
-            "repeat",
-            "  E: for each point x~j~ and Gaussian i",
-            "    labeled y: γ~ji~ ∝ α~i~ β~y|i~ N(x~j~ | μ~i~, Σ~i~)",
-            "    unlabeled: γ~ji~ ∝ α~i~ N(x~j~ | μ~i~, Σ~i~)",
-            "  M: for each Gaussian i",
-            "    refit α~i~, μ~i~, Σ~i~ by γ and the prior",
-            "    hard: β stays 0 or 1",
-            "    EM-I: β~y|i~ = y's share of labeled γ",
-            "    EM-II: unlabeled γ counts, by β",
-            "until LL stops rising",
-            "give each point its likeliest class",
-        ),
-        steps={
-            "start": StepKind(
-                "first model",
-                (1,),
-                "Start {components} Gaussians on the labels, tinted by their class shares β. "
-                "A prior gives up to {from_prior:.0%} of their variance. The penalized LL is {ll:,.1f}.",
-                Level.ROUND,
-                notable=True,
-                formula=r"p(x,y)=\sum_{i=1}^{$components}\alpha_i\,\beta_{y|i}\,N(x\mid\mu_i,\Sigma_i)",
-            ),
-            "maximize hard": StepKind(
-                "M step",
-                (6, 7, 8),
-                "M step {round}: means shift by at most {shift:.2g}, and each Gaussian keeps its class. "
-                "LL goes from {before:,.2f} to {ll:,.2f}.",
-                Level.ROUND,
-                formula=r"\mu_i=\sum_j\gamma_{ji}\,x_j\,/\sum_j\gamma_{ji}",
-            ),
-            **{
-                key: StepKind(
-                    "M step",
-                    (6, 7, line),
-                    "M step {round}: means shift by at most {shift:.2g}; the least pure Gaussian has "
-                    "β = {purity:.2f} for {c:class}. LL goes from {before:,.2f} to {ll:,.2f}.",
-                    Level.ROUND,
-                    formula=formula,
-                )
-                for key, line, formula in (
-                    ("maximize em1", 9, r"\beta_{y|i}=\sum_{y_j=y}\gamma_{ji}\,/\sum_{D_l}\gamma_{ji}"),
-                    (
-                        "maximize em2",
-                        10,
-                        r"\beta_{y|i}\propto\sum_{y_j=y}\gamma_{ji}+\beta_{y|i}\sum_{D_u}\gamma_{ji}",
-                    ),
-                )
-            },
-            **shared_steps(expect=(3, 4, 5), expect_labeled=(3, 4), end=(11, 12), belief=_CLASS_BELIEF),
-        },
-        params=(
-            Number(
-                "components_per_class",
-                "Per class",
-                "How many Gaussians start on the labels of each class. The most promising of a few starts is shown.",
-                slider=(1, 8),
-                integer=True,
-                at_least=1,
-                at_most=20,
-            ),
-            Choice(
-                "variant",
-                "Class table β",
-                "Hard ties each Gaussian to one class. EM-I learns β from the labels; EM-II does so more slowly.",
-                options={"hard": "Hard", "em1": "Soft, EM-I", "em2": "Soft, EM-II"},
-            ),
-            *GAUSSIAN_PARAMS,
-            *STOPPING,
-            RANDOM_STATE,
-        ),
-        charts=(LIKELIHOOD_CHART,),
-        suggest=_suggest,
-    )
+    guide = narration.GUIDE
+    explain = staticmethod(narration.explain)
 
     def __init__(
         self,
@@ -174,53 +71,80 @@ class MixtureOfExperts(GaussianEM):
         self.random_state = random_state
 
     def _steps(self, X: Floats, codes: Ints) -> Steps:
-        n_classes, each = len(self.classes_), self.components_per_class
-        Z, estimate_first, estimate = self._estimators(X, codes, n_classes * each)
+        N = len(self.classes_) * self.components_per_class
+        gaussians = GaussianFitter(X, codes, N, self.covariance, self.prior)
+        model = self._first_model(gaussians, codes)  # 1
+        gamma, LL = model.expect(gaussians.Z, codes)  # 3-5
+        tell, history = narration.Narrator(codes, model, LL), [LL]
+        yield lambda: tell.start(gaussians)
+        while self._is_rising(history, len(X)):  # 2, 11
+            yield from tell.expect(gamma)
+            model = self._maximize(gaussians, gamma, model.shares, codes)  # 6-10
+            gamma, LL = model.expect(gaussians.Z, codes)  # 3-5
+            history.append(LL)
+            yield from tell.maximize(model, LL, f"maximize {self.variant}")
+        self.prior_, self.class_shares_ = gaussians.strength, model.shares
+        return (yield from self._finish(tell, model, gamma, history))  # 12
+
+    def _maximize(self, gaussians: GaussianFitter, gamma: Floats, beta: Floats, codes: Ints) -> Mixture:
+        if self.variant != "hard":  # 8
+            counts = gamma[codes >= 0].T @ np.eye(beta.shape[1])[codes[codes >= 0]]  # 9
+            if self.variant == "em2":
+                counts += gamma[codes < 0].sum(axis=0)[:, None] * beta  # 10
+            totals = counts.sum(axis=1, keepdims=True)
+            beta = np.divide(counts, totals, out=beta.copy(), where=totals > _NO_WEIGHT)
+        return Mixture(gamma.mean(axis=0), beta, gaussians.fit(gamma))  # 7
+
+    def _first_model(self, gaussians: GaussianFitter, codes: Ints) -> Mixture:
+        """EM seldom escapes a bad grouping of the labels, so a few are tried."""
+        Z, n_classes, each = gaussians.Z, len(self.classes_), self.components_per_class
         random = check_random_state(self.random_state)
-
-        shares = np.repeat(np.eye(n_classes), each, axis=0)
+        beta = np.repeat(np.eye(n_classes), each, axis=0)
         if self.variant != "hard":
-            shares = (1 - _FIRST_DOUBT) * shares + _FIRST_DOUBT / n_classes
-
-        def start(groups: Floats) -> Mixture:
-            gamma = np.zeros((len(X), n_classes * each))
+            beta = (1 - _FIRST_DOUBT) * beta + _FIRST_DOUBT / n_classes
+        starts = []
+        for groups in groupings(Z[codes >= 0], codes[codes >= 0], each, random):
+            gamma = np.zeros((len(Z), len(beta)))
             gamma[codes >= 0] = groups
-            first = estimate_first(gamma)
+            first = gaussians.fit(gamma, is_first=True)
             # Gaussians that start on one label are alike, and would stay so.
             alike = (groups % 1).max(axis=0) > 0
             means = first.means + alike[:, None] * random.normal(0, _NUDGE, first.means.shape)
-            return Mixture(gamma.sum(axis=0) / gamma.sum(), shares, replace(first, means=means))
+            starts.append(Mixture(gamma.sum(axis=0) / gamma.sum(), beta, replace(first, means=means)))
 
-        def maximize(gamma: Floats, model: Mixture) -> Mixture:
-            return Mixture(gamma.mean(axis=0), next_shares(self.variant, model.shares, gamma, codes), estimate(gamma))
-
-        def promise(model: Mixture) -> float:
+        def trial(model: Mixture) -> float:
             for _ in range(_TRIAL_ROUNDS):
-                model = maximize(model.expect(Z, codes)[0], model)
+                model = self._maximize(gaussians, model.expect(Z, codes)[0], model.shares, codes)
             return model.expect(Z, codes)[1]
 
-        # EM seldom escapes a bad grouping of the labels, so a few are tried.
-        starts = [start(groups) for groups in groupings(Z[codes >= 0], codes[codes >= 0], each, random)]
-        model = max(starts, key=promise) if len(starts) > 1 else starts[0]
-        return (yield from self._climb(Z, codes, model, maximize, f"maximize {self.variant}"))
+        return max(starts, key=trial) if len(starts) > 1 else starts[0]
 
-    def _keep(self, result: Ints) -> None:
-        super()._keep(result)
-        self.class_shares_ = self._field.shares
 
-    def _facts(self, model: Mixture, before: Mixture) -> dict[str, Any]:
-        least_pure = model.shares[model.shares.max(axis=1).argmin()]
-        return super()._facts(model, before) | {"purity": least_pure.max(), "c": least_pure.argmax()}
+def groupings(Z: Floats, codes: Ints, per_class: int, random: np.random.RandomState) -> list[Floats]:
+    """Distinct tables of weights (points, classes × per_class): by nearness, and by place along a few directions."""
+    angles = np.pi * np.arange(_DIRECTIONS) / _DIRECTIONS
+    plane = Z if Z.shape[1] == 2 else Z @ random.normal(size=(Z.shape[1], 2))
+    along = np.hsplit(plane @ np.array([np.cos(angles), np.sin(angles)]), _DIRECTIONS)
+    found: dict[frozenset[bytes], Floats] = {}
+    for seen in (Z, *along):
+        weights = np.zeros((len(Z), codes.max() + 1, per_class))
+        for c in range(codes.max() + 1):
+            weights[codes == c, c] = _groups(seen[codes == c], per_class)
+        table = weights.reshape(len(Z), -1)
+        found.setdefault(frozenset(column.tobytes() for column in table.T), table)
+    return list(found.values())
 
-    @staticmethod
-    def _evidence(model: Mixture, x: Floats, given: int) -> list[Text]:
-        gamma = model.expect(model.densities.prepare(x), np.array([given]))[0][0]
-        return [
-            Text(
-                "It belongs with γ = {gamma:.1%} to a Gaussian whose β is {share}.",
-                gamma=gamma[i],
-                share=ranked_classes(model.shares[i])[0],
-            )
-            for i in np.argsort(-gamma, kind="stable")[:3]
-            if gamma[i] >= _LEAST_TOLD
-        ]
+
+def _groups(Z: Floats, k: int) -> Floats:
+    """Share points among k groups, none empty: k-means from far-apart starts. Groups that coincide split a point."""
+    means = Z.mean(axis=0, keepdims=True)
+    for found in range(k):
+        farthest = Z[[squared_distances(Z, means).min(axis=1).argmax()]]
+        means = np.vstack([means[:found], farthest])
+    for _ in range(_PASSES):
+        distances = squared_distances(Z, means)
+        member = distances <= distances.min(axis=1, keepdims=True) + 1e-8
+        member[distances.argmin(axis=0), np.arange(k)] |= ~member.any(axis=0)
+        weights = member / member.sum(axis=1, keepdims=True)
+        means = weights.T @ Z / weights.sum(axis=0)[:, None]
+    return weights
