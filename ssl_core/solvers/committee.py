@@ -24,6 +24,9 @@ class Member(Field):
     def scores(self, X: Floats) -> Floats:
         return confidences(self.model, X if self.columns is None else X[:, self.columns])
 
+    def predict(self, X: Floats) -> Ints:
+        return self.scores(X).argmax(axis=1)
+
 
 @dataclass(frozen=True, eq=False)
 class Product(Field):

@@ -235,7 +235,7 @@ class Narrator:
         yield Step(key, say | {"first": each[0], "second": each[1]})
 
     def train(self, t: int, j: int, h: Member, rows: Ints) -> Iterator[Event]:
-        self.members[j], self.votes[j] = h, cache(lambda: h.scores(self.X).argmax(axis=1))
+        self.members[j], self.votes[j] = h, cache(lambda: h.predict(self.X))
         votes = dict(self.votes)
         self.disputed = lambda: int((votes[0]() != votes[1]()).sum())
         if t == 1:

@@ -67,7 +67,7 @@ class TriTraining(Classifier):
 
         def train(i: int, rows: Ints, labels: Ints) -> None:
             h[i] = Member(fit_learner(clone(learners[i]), X[rows], labels))
-            votes[i] = h[i].scores(X).argmax(axis=1)
+            votes[i] = h[i].predict(X)
 
         for i in range(3):  # 1
             sample = bootstrap(codes, random)

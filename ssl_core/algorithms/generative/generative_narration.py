@@ -182,8 +182,7 @@ class GaussianNarrator(Narrator):
             )
 
 
-def ranked_classes(values: Floats) -> list[Text]:
-    """The three largest of one share per class."""
+def top_three(values: Floats) -> list[Text]:
     return [Text("{belief:.1%} for {c:class}", belief=values[c], c=c) for c in np.argsort(-values, kind="stable")[:3]]
 
 
@@ -194,7 +193,7 @@ def explain_by(evidence: Callable[..., list[Text]], log: Recording, index: int, 
     if frame.field is None:
         return reasons or [Text("There is no model yet, so it has no class.")]
     x = log.X[[point]]
-    beliefs = ranked_classes(frame.field.scores(x)[0])
+    beliefs = top_three(frame.field.scores(x)[0])
     if given >= 0:
         reasons.append(Text("Without the label, this model would give it {beliefs}.", beliefs=beliefs))
     elif frame.key.startswith(("start", "maximize")):

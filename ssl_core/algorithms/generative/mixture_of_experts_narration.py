@@ -107,7 +107,7 @@ def _evidence(model: Mixture, x: Floats, given: int) -> list[Text]:
         Text(
             "It belongs with γ = {gamma:.1%} to a Gaussian whose β is {share}.",
             gamma=gamma[i],
-            share=shared.ranked_classes(model.shares[i])[0],
+            share=shared.top_three(model.shares[i])[0],
         )
         for i in np.argsort(-gamma, kind="stable")[:3]
         if gamma[i] >= _LEAST_TOLD
