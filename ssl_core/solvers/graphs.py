@@ -16,45 +16,32 @@ MOST_TREE_FEATURES = 12
 
 _SMALL_SCENE = 64
 _NEGLIGIBLE = 1e-150  # The product of two weights must not underflow.
-_DRAWN_PER_POINT = 15
 
 
 @dataclass(frozen=True, eq=False)
 class Graph:
-    weights: sparse.csr_array | Floats
-    """W: sparse for a kNN graph, dense for a full one. Weights that underflow are no edges."""
+    weights: sparse.csr_array
+    """W. Weights that underflow are no edges."""
     sigma: float
 
     @property
     def degrees(self) -> Floats:
         return self.weights.sum(axis=1)
 
-    @property
-    def n_edges(self) -> int:
-        W = self.weights
-        return int(np.count_nonzero(W) if isinstance(W, np.ndarray) else W.nnz) // 2
-
-    def normalized(self) -> sparse.csr_array | Floats:
+    def normalized(self) -> sparse.csr_array:
         """S = D^-½ W D^-½. A point without edges has a row of zeros."""
         degrees, W = self.degrees, self.weights
         scale = 1 / np.sqrt(np.where(degrees > 0, degrees, 1))
-        if isinstance(W, np.ndarray):
-            return W * scale * scale[:, None]
         values = W.data * scale[W.indices] * np.repeat(scale, np.diff(W.indptr))
         return sparse.csr_array((values, W.indices, W.indptr), shape=W.shape)
 
-    def edges(self) -> Edges:
-        """The mark that draws it: all of a kNN graph, but only the heaviest edges of a large full one."""
-        W = self.weights
-        if isinstance(W, np.ndarray):
-            upper, most = np.triu(W), _DRAWN_PER_POINT * len(W)
-            cells = np.flatnonzero(upper)
-            if len(cells) > most:
-                cells = np.sort(cells[np.argpartition(upper.ravel()[cells], -most)[-most:]])
-            return Edges(np.column_stack(np.divmod(cells, len(W))).astype(np.int32), upper.ravel()[cells])
-        rows = np.repeat(np.arange(W.shape[0], dtype=np.int32), np.diff(W.indptr))
-        upper = rows < W.indices
-        return Edges(np.column_stack([rows[upper], W.indices[upper]]), W.data[upper])
+    def edges(self, most: int | None = None) -> Edges:
+        """The mark that draws it, or only its `most` heaviest edges."""
+        W = self.weights.tocoo(copy=False)
+        drawn = np.flatnonzero(W.row < W.col)
+        if most and len(drawn) > most:
+            drawn = np.sort(drawn[np.argpartition(W.data[drawn], -most)[-most:]])
+        return Edges(np.column_stack([W.row[drawn], W.col[drawn]]), W.data[drawn])
 
 
 class NeighborIndex:
@@ -110,7 +97,7 @@ def full_graph(X: Floats, n_neighbors: int, sigma: float | None = None) -> Graph
     """Join every pair. `n_neighbors` only sets the default σ, as in `knn_graph`. Memory is quadratic."""
     sigma = sigma or _width(_neighbors_of_each(X[_distinct(X)[0]], n_neighbors)[0])
     upper = np.triu(affinity(squared_distances(X, X), sigma), 1)
-    return Graph(upper + upper.T, sigma)
+    return Graph(sparse.csr_array(upper + upper.T), sigma)
 
 
 def _width(distances: Floats) -> float:

@@ -12,6 +12,8 @@ from scipy.sparse import csgraph
 from scipy.sparse.linalg import cg, splu
 
 from ssl_core.arrays import Floats, Ints, Mask
+from ssl_core.solvers.graphs import Graph
+from ssl_core.steps import UNDECIDED
 
 _SAFE_LOG = -300.0  # A total above exp(-300), times any edge weight, is still a float.
 _MOST_CG_ROUNDS = 3000
@@ -20,7 +22,7 @@ _LEAK = 1e-12
 
 
 @dataclass(frozen=True, eq=False)
-class Scores:
+class ScaledRows:
     """A matrix without negative entries, as each row's shares and the log of its total (−∞ for a row of zeros)."""
 
     shares: Floats
@@ -40,10 +42,20 @@ class Scores:
         """The plain matrix, in units of exp(`log_scale`)."""
         return self.shares * np.exp(self.log_totals - log_scale)[:, None]
 
-    def change_from(self, before: "Scores") -> float:
+    def change_from(self, before: "ScaledRows") -> float:
         """The largest change of an entry, as a part of its row's total."""
         scale = _larger(self.log_totals, before.log_totals)
         return float(np.abs(self.values(scale) - before.values(scale)).max())
+
+
+def one_hot(codes: Ints, n_classes: int) -> Floats:
+    """Y: a 1 in the column of each given label."""
+    return (codes[:, None] == np.arange(n_classes)).astype(float)
+
+
+def leaders(scores: Floats, codes: Ints) -> Ints:
+    """Each point's given label, or else its best class so far."""
+    return np.where(codes >= 0, codes, np.where(scores.any(axis=1), scores.argmax(axis=1), UNDECIDED))
 
 
 def _larger(a: Floats, b: Floats) -> Floats:
@@ -51,26 +63,26 @@ def _larger(a: Floats, b: Floats) -> Floats:
     return np.where(larger > -np.inf, larger, 0)
 
 
-def spread(S: sparse.csr_array, alpha: float, F: Scores, source: Floats) -> Scores:
+def propagate(S: sparse.csr_array, alpha: float, F: ScaledRows, source: Floats) -> ScaledRows:
     """α S F + source."""
-    result = Scores.of(alpha * (S @ F.values()) + source)
+    result = ScaledRows.of(alpha * (S @ F.values()) + source)
     faint = F.reached & (F.log_totals + np.log(alpha) < _SAFE_LOG)
     if faint.any():
         rows = np.flatnonzero((S @ faint > 0) & (result.log_totals < 2 * _SAFE_LOG))
-        exact = _spread_in_logs(S[rows], alpha, F, source[rows])
+        exact = _propagate_in_logs(S[rows], alpha, F, source[rows])
         result.shares[rows], result.log_totals[rows] = exact.shares, exact.log_totals
     return result
 
 
-def _spread_in_logs(S: sparse.csr_array, alpha: float, F: Scores, source: Floats) -> Scores:
+def _propagate_in_logs(S: sparse.csr_array, alpha: float, F: ScaledRows, source: Floats) -> ScaledRows:
     """Each row is summed in units of its own largest term. This is four times slower, but cannot underflow."""
     terms, lengths = np.log(S.data) + np.log(alpha) + F.log_totals[S.indices], np.diff(S.indptr)
     largest = np.full(len(lengths), -np.inf)
     largest[lengths > 0] = np.maximum.reduceat(terms, S.indptr[:-1][lengths > 0])
-    own = Scores.of(source)
+    own = ScaledRows.of(source)
     scale = _larger(largest, own.log_totals)
     scaled = sparse.csr_array((np.exp(terms - np.repeat(scale, lengths)), S.indices, S.indptr), shape=S.shape)
-    return Scores.of(scaled @ F.shares + own.values(scale), scale)
+    return ScaledRows.of(scaled @ F.shares + own.values(scale), scale)
 
 
 def hops_from(S: sparse.csr_array, starts: Ints) -> Floats:
@@ -78,19 +90,19 @@ def hops_from(S: sparse.csr_array, starts: Ints) -> Floats:
     return csgraph.dijkstra(S, indices=starts, unweighted=True, min_only=True)
 
 
-def limit(S: sparse.csr_array, alpha: float, source: Floats) -> tuple[Scores, bool]:
+def limit(S: sparse.csr_array, alpha: float, source: Floats) -> tuple[ScaledRows, bool]:
     """The F with F = α S F + source, for a symmetric S with α‖S‖ ≤ 1, and whether the solver converged.
 
     A solver is accurate only down to some fraction of its largest value. The rows above that are kept, and the
     others are solved again in smaller units, with the kept rows as their source.
     """
-    F, converged, alpha = Scores.of(np.zeros_like(source)), True, min(alpha, 1 - _LEAK)
+    F, converged, alpha = ScaledRows.of(np.zeros_like(source)), True, min(alpha, 1 - _LEAK)
     n_parts, parts = csgraph.connected_components(S, connection="strong")  # As S is symmetric, and much quicker.
     fed = np.bincount(parts, source.any(axis=1), n_parts) > 0
     rows = np.flatnonzero(fed[parts])
     direct = len(rows) <= 500 or _is_dense(S) or _is_thin(S, parts)
     while len(rows):
-        inflow = spread(S[rows], alpha, F, source[rows])
+        inflow = propagate(S[rows], alpha, F, source[rows])
         scale = inflow.log_totals.max()
         system = sparse.eye_array(len(rows), format="csr") - alpha * S[rows][:, rows]
         if direct:
@@ -99,11 +111,30 @@ def limit(S: sparse.csr_array, alpha: float, source: Floats) -> tuple[Scores, bo
             results = [cg(system, b, rtol=1e-13, maxiter=_MOST_CG_ROUNDS) for b in inflow.values(scale).T]
             solution, trusted_down_to = np.column_stack([x for x, _ in results]), 1e-6
             converged &= not any(failed for _, failed in results)
-        found = Scores.of(np.maximum(solution, 0), scale)
+        found = ScaledRows.of(np.maximum(solution, 0), scale)
         kept = found.log_totals >= found.log_totals.max() + np.log(trusted_down_to)
         F.shares[rows[kept]], F.log_totals[rows[kept]] = found.shares[kept], found.log_totals[kept]
         rows = rows[~kept]
     return F, converged
+
+
+def walk_matrix(W: sparse.csr_array, Y: Floats) -> sparse.csr_array:
+    """P = D⁻¹W, which averages a point's neighbors, with rows of zeros for the labeled points."""
+    degrees = W.sum(axis=1)
+    free = ~Y.any(axis=1) & (degrees > 0)
+    return sparse.diags_array(free / np.where(free, degrees, 1)).tocsr() @ W
+
+
+def harmonic_limit(graph: Graph, Y: Floats) -> tuple[ScaledRows, bool]:
+    """(13.17) in its symmetric form: g = D^½ f solves g_u = S_uu g_u + S_ul g_l, and has the same shares as f."""
+    free = np.flatnonzero(~Y.any(axis=1))
+    if len(free) == 0:
+        return ScaledRows.of(Y), True
+    S = graph.normalized()[free]
+    g, converged = limit(S[:, free], 1, S @ (np.sqrt(graph.degrees)[:, None] * Y))
+    f = Y.copy()
+    f[free] = g.shares
+    return ScaledRows.of(f), converged
 
 
 def _is_dense(S: sparse.csr_array) -> bool:

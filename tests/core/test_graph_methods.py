@@ -56,7 +56,7 @@ def test_graphs_match_the_dense_formula(features, offset):
     knn, full = knn_graph(X + offset, 4), full_graph(X + offset, 4)
     assert knn.sigma == full.sigma == pytest.approx(np.sort(cdist(X, X), axis=1)[:, 1:5].mean())
     assert np.allclose(knn.weights.toarray(), weights(X, knn.sigma, 4))
-    assert np.allclose(full.weights, weights(X, knn.sigma))
+    assert np.allclose(full.weights.toarray(), weights(X, knn.sigma))
     assert np.allclose(knn.normalized().toarray(), normalized(weights(X, knn.sigma, 4)))
     edges = knn.edges()
     assert len(edges.pairs) == knn.n_edges and np.allclose(edges.weights, full.weights[tuple(edges.pairs.T)])

@@ -1,32 +1,26 @@
 """Constrained k-means (figure 13.7)."""
 
 from collections.abc import Iterator
-from typing import TYPE_CHECKING, Any
+from typing import Any, Self
 
 import numpy as np
 from sklearn.base import ClusterMixin
 from sklearn.cluster import kmeans_plusplus
 from sklearn.utils.validation import check_array
 
-from ssl_core.algorithms.clustering import kmeans
-from ssl_core.algorithms.clustering.constrained_kmeans_guide import GUIDE, MOST_CLUSTERS
-from ssl_core.algorithms.clustering.linked_pass import LinkedPass
+from ssl_core.algorithms.clustering import constrained_kmeans_narration as narration
+from ssl_core.algorithms.clustering.kmeans import averages, squared_to_means
 from ssl_core.algorithms.clustering.links import Links, Refusal
 from ssl_core.algorithms.clustering.seeded_kmeans import SeededKMeans
 from ssl_core.arrays import Floats, Ints
 from ssl_core.estimator import Algorithm
-from ssl_core.steps import UNDECIDED, Event, Focus, Step, Steps
-from ssl_core.text import InputError, Text
-
-if TYPE_CHECKING:
-    from ssl_core.recording import Recording
+from ssl_core.steps import UNDECIDED, Steps
 
 
 class ConstrainedKMeans(ClusterMixin, Algorithm):
     """k-means that keeps must-links together and cannot-links apart (Wagstaff et al. 2001).
 
-    `fit(X, must_link=, cannot_link=)` takes pairs of row numbers from 0, and ignores `y`. The result never breaks a
-    link: links that cannot all be kept raise a `ValueError` that names the points.
+    The result never breaks a link: links that cannot all be kept raise a `ValueError` that names the points.
 
     Parameters
     ----------
@@ -52,7 +46,8 @@ class ConstrainedKMeans(ClusterMixin, Algorithm):
         False if the passes went round in a cycle, or reached `max_iter`.
     """
 
-    guide = GUIDE
+    guide = narration.GUIDE
+    explain = staticmethod(narration.explain)
 
     def __init__(
         self,
@@ -68,9 +63,57 @@ class ConstrainedKMeans(ClusterMixin, Algorithm):
         self.max_iter = max_iter
         self.random_state = random_state
 
+    def _passes(self, X: Floats, mu: Floats, links: Links) -> Steps:
+        tell, previous, ending = narration.Narrator(X, links), None, "stopped"
+        first_seen: dict[bytes, int] = {}
+        yield lambda: tell.start(mu, drawn=self.init is None)  # 1
+        for t in range(1, self.max_iter + 1):  # 2
+            placed: dict[int, int] = {}  # 3
+            d = squared_to_means(X, mu)  # 5
+            C = d.argmin(axis=1)  # A point without links is never refused, so only the others need the loop.
+            yield from tell.clear(t, d, C, placed)
+            for i, K in links.candidates(d):  # 4, 6: K has the nearest cluster first.
+                yield from tell.turn(i)
+                if i in placed:  # A search has placed it ahead of its turn.
+                    continue
+                refusals: list[Refusal] = []
+                for r in K:  # 8, 9
+                    if not (refusal := links.refusal(i, r, placed)):  # 10, 11
+                        placed[i] = r  # 12
+                        yield from tell.join(i, refusals)
+                        break
+                    refusals.append(refusal)  # 15
+                    yield from tell.refuse(refusal)
+                else:  # 16, 17
+                    yield from tell.dead_end(i, refusals, is_fatal=not self.recover)
+                    way_out = links.search(i, d, previous)
+                    yield from tell.search(i, way_out)
+                    placed |= way_out
+            C[list(placed)] = list(placed.values())
+            yield from tell.end_of_pass(C, previous)
+            for r, rows in _refill_empty_clusters(C, d, links.groups):
+                yield lambda: tell.reseed(r, rows, C)
+            before, mu, previous = mu, averages(X, C, mu), C  # 22 to 24
+            if np.array_equal(before, mu):  # 25
+                ending = "done"
+                break
+            yield lambda: tell.move(C, before, mu)
+            if first_seen.setdefault(mu.tobytes(), t) < t:
+                ending = "cycle"
+                break
+        self.n_iter_, self.cluster_centers_, self.converged_ = t, mu, ending == "done"
+        for warning in tell.warnings(ending, C):
+            self._warn(warning)
+        yield lambda: tell.end(ending, C, earlier=first_seen.get(mu.tobytes(), t))
+        return C
+
+    def fit(self, X: Any, y: Any = None, *, must_link: Any = None, cannot_link: Any = None, **others: Any) -> Self:
+        """Run to the end. The links are pairs of row numbers from 0, and `y` is ignored."""
+        return super().fit(X, y, must_link=must_link, cannot_link=cannot_link, **others)
+
     def predict(self, X: Any) -> Ints:
         """The cluster of each new point's nearest mean. New points have no links."""
-        return kmeans.squared_to_means(self._check_new(X), self.cluster_centers_).argmin(axis=1)
+        return squared_to_means(self._check_new(X), self.cluster_centers_).argmin(axis=1)
 
     def counterpart(self) -> Any:
         """On labeled rows alone, Constrained Seed k-means is the nearest class mean."""
@@ -87,133 +130,23 @@ class ConstrainedKMeans(ClusterMixin, Algorithm):
         return self._passes(X, self._first_means(X), Links(must_link, cannot_link, len(X)))
 
     def _first_means(self, X: Floats) -> Floats:
-        if isinstance(self.init, str) or (self.init is not None and np.shape(self.init)[1:] != X.shape[1:]):
-            raise InputError("init must hold one mean in each row, with {n} {n:column|columns}.", n=X.shape[1])
-        means = None if self.init is None else check_array(self.init, dtype=np.float64, copy=True, input_name="init")
-        k = self.n_clusters or (2 if means is None else len(means))
-        if means is not None and len(means) != k:
-            raise InputError(
-                "There {n:is|are} {n} first {n:mean|means}, but {k} {k:cluster|clusters} (n_clusters). "
-                "Pick as many means as clusters, or leave the number automatic.",
-                n=len(means),
-                k=k,
-            )
-        if k > MOST_CLUSTERS:
-            raise InputError("There are {n} first means; the limit is {limit}.", n=k, limit=MOST_CLUSTERS)
-        if k > len(X):
-            raise InputError(
-                "{n} {n:sample is|samples are} too few for {k} clusters. Add points, or ask for fewer.", n=len(X), k=k
-            )
-        if means is None:
-            return X[kmeans_plusplus(X - X.mean(axis=0), k, random_state=self.random_state)[1]]
-        return means
-
-    def _passes(self, X: Floats, means: Floats, links: Links) -> Steps:
-        k, previous = len(means), None
-        seen: dict[bytes, int] = {}
-        yield lambda: self._start_step(X, means)
-        for t in range(1, self.max_iter + 1):
-            squared = kmeans.squared_to_means(X, means)
-            this_pass = LinkedPass(squared, links, previous, self.recover)
-            labels = this_pass.labels
-            yield Step("clear", {"t": t}, labels=labels)
-            yield from this_pass.steps(t)
-            yield lambda: _placed_step(t, labels, previous, squared)
-            yield from _reseed(labels, squared, links.groups)
-            before, means, previous = means, kmeans.averages(X, labels, means), labels
-            if np.array_equal(before, means):
-                ending = "done"
-                break
-            yield lambda: kmeans.move_step(X, labels, before, means)
-            if seen.setdefault(means.tobytes(), t) < t:
-                ending = "cycle"
-                self._warn(Text("The means went round in a cycle, so the run was stopped. Every link is kept."))
-                break
-        else:
-            ending = "stopped"
-            self._warn(kmeans.still_moving(t))
-        self.n_iter_, self.cluster_centers_, self.converged_ = t, means, ending == "done"
-        sizes = kmeans.sizes(labels, k)
-        if empty := sizes.count(0):
-            self._warn(
-                Text("{n} {n:cluster is|clusters are} empty: the other points are must-linked or coincide.", n=empty)
-            )
-        if _dragged(labels, squared.argmin(axis=1), links.groups):
-            self._warn(
-                Text(
-                    "A must-link group followed its first point, though most of its points are nearest to another "
-                    "mean. The points are placed in order, so another order may give other clusters."
-                )
-            )
-        yield Step(ending, {"t": t, "sizes": sizes, "earlier": seen.get(means.tobytes(), t)})
-        return labels
-
-    def _start_step(self, X: Floats, means: Floats) -> Step:
-        matches = [np.flatnonzero((mean == X).all(axis=1)) for mean in means]
-        rows, k = [int(match[0]) for match in matches if len(match)], len(means)
         if self.init is None:
-            what = Text(
-                "Draw {k} {k:point|points} at random, well spread, as the first means: {rows:points}.", k=k, rows=rows
-            )
-        elif len(rows) == k:
-            what = Text("Start with {rows:points} as the first {k:mean|means}.", k=k, rows=rows)
-        else:
-            what = Text("Start with the {k} given {k:mean|means}.", k=k)
-        return kmeans.means_step("start", {"what": what}, means, labels=np.full(len(X), UNDECIDED), focus=Focus(rows))
-
-    @classmethod
-    def explain(cls, log: "Recording", index: int, point: int) -> list[Text]:
-        frame = log[index]
-        assert frame.centers is not None
-        c, distances = int(frame.labels[point]), kmeans.distances_text(log.X[point], frame.centers.positions)
-        for entry in log.entries[index::-1]:
-            if entry.key == "clear":
-                break
-            if point in entry.say.get("reseeded", ()):
-                return [Text("{i:point} was moved to refill the empty cluster {c:class}.", i=point, c=c), distances]
-            if point in entry.say.get("searched", ()):
-                why = Text("The search out of a dead end put {i:point} in cluster {c:class}.", i=point, c=c)
-                return [why, distances]
-            refusals = [Refusal(*row.tolist()) for row in entry.say.get("refusals", ()) if row[0] == point]
-            if refusals:
-                return [
-                    Text(
-                        "{i:point} could not join cluster {c:class}: {why}.",
-                        c=refusal.cluster,
-                        i=point,
-                        why=refusal.reason(),
-                    )
-                    for refusal in refusals[:2]
-                ] + [distances]
-        if c < 0:
-            return [Text("{i:point} is waiting for its turn.", i=point), distances]
-        return [
-            Text("{i:point} joined cluster {c:class}, whose mean was the nearest at its turn.", i=point, c=c),
-            distances,
-        ]
+            k = self.n_clusters or 2
+            narration.refuse_bad_count(k, k, len(X))
+            return X[kmeans_plusplus(X - X.mean(axis=0), k, random_state=self.random_state)[1]]
+        if isinstance(self.init, str) or np.shape(self.init)[1:] != X.shape[1:]:
+            raise narration.misshapen_init(X.shape[1])
+        mu = check_array(self.init, dtype=np.float64, copy=True, input_name="init")
+        narration.refuse_bad_count(self.n_clusters or len(mu), len(mu), len(X))
+        return mu
 
 
-def _placed_step(t: int, labels: Ints, previous: Ints | None, squared: Floats) -> Step:
-    held = int((labels != squared.argmin(axis=1)).sum())
-    say = {"t": t, "changes": kmeans.changes(t, labels, previous), "held": held}
-    return Step("placed held" if held else "placed", say, metrics=kmeans.inertia(squared, labels))
-
-
-def _dragged(labels: Ints, nearest: Ints, groups: Ints) -> bool:
-    """Whether some must-link group sits at its first point's nearest mean, with most of its points nearest another."""
-    _, firsts, sizes = np.unique(groups, return_index=True, return_counts=True)
-    strangers = np.bincount(groups, weights=labels != nearest)
-    return bool(((labels == nearest)[firsts] & (2 * strangers > sizes)).any())
-
-
-def _reseed(labels: Ints, squared: Floats, groups: Ints) -> Iterator[Event]:
+def _refill_empty_clusters(C: Ints, d: Floats, groups: Ints) -> Iterator[tuple[int, list[int]]]:
     """Give each empty cluster the point farthest from its mean, with its must-link group. That can break no link."""
-    k = squared.shape[1]
-    for cluster in np.flatnonzero(np.bincount(labels, minlength=k) == 0).tolist():
-        leaves_others = np.bincount(labels)[labels] > np.bincount(groups)[groups]
-        misfit = squared[np.arange(len(labels)), labels] * leaves_others
+    for r in np.flatnonzero(np.bincount(C, minlength=d.shape[1]) == 0).tolist():
+        leaves_others = np.bincount(C)[C] > np.bincount(groups)[groups]
+        misfit = d[np.arange(len(C)), C] * leaves_others
         if misfit.any():
             rows = np.flatnonzero(groups == groups[misfit.argmax()])
-            labels[rows] = cluster
-            say = {"c": cluster, "rows": rows[:9].tolist(), "reseeded": rows}
-            yield Step("reseed", say, labels=labels, focus=Focus(rows))
+            C[rows] = r
+            yield r, rows.tolist()

@@ -1,6 +1,7 @@
 """Must-links and cannot-links, closed under what they imply (exercise 13.10)."""
 
 from collections import defaultdict
+from collections.abc import Iterator
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -9,7 +10,7 @@ from scipy.sparse import csgraph
 
 from ssl_core.arrays import Floats, Ints
 from ssl_core.solvers import coloring
-from ssl_core.text import InputError, Text
+from ssl_core.text import InputError
 
 MOST_LINKS = 100_000
 _SEARCH_BUDGET = 30_000
@@ -25,17 +26,6 @@ class Refusal(NamedTuple):
     a: int
     b: int
     """The link at work: `point` and `partner` themselves, or else points that must-links tie to them."""
-
-    def reason(self) -> Text:
-        say = {"i": self.point, "j": self.partner, "c": self.partner_cluster, "a": self.a, "b": self.b}
-        direct = (self.a, self.b) == (self.point, self.partner)
-        if self.partner_cluster != self.cluster:
-            if direct:
-                return Text("it has a must-link to {j:point}, which is in cluster {c:class}", **say)
-            return Text("a chain of must-links ties it to {j:point}, which is in cluster {c:class}", **say)
-        if direct:
-            return Text("it has a cannot-link to {j:point}, which is already there", **say)
-        return Text("{j:point} is there, and must-links extend the cannot-link {a:point}–{b:point} to the two", **say)
 
 
 class Links:
@@ -63,20 +53,24 @@ class Links:
                 raise self._contradiction(a, b)
             self._rivals[self._group[a]].setdefault(self._group[b], (a, b))
 
-    def refusal(self, point: int, cluster: int, seats: dict[int, int]) -> Refusal | None:
+    def candidates(self, squared: Floats) -> Iterator[tuple[int, list[int]]]:
+        """Each linked point in order, with the clusters from its nearest mean to its farthest."""
+        return zip(self.points.tolist(), squared[self.points].argsort(axis=1, kind="stable").tolist(), strict=True)
+
+    def refusal(self, point: int, cluster: int, placed: dict[int, int]) -> Refusal | None:
         """Why `point` may not join `cluster`, given the clusters of the linked points placed so far."""
         group = self._group[point]
         first = self._members[group][0]
-        if first in seats:  # The group's cluster was checked against its rivals when its first point joined.
-            if seats[first] == cluster:
+        if first in placed:  # The group's cluster was checked against its rivals when its first point joined.
+            if placed[first] == cluster:
                 return None
             for partner in self._partners[point]:
-                if partner in seats:
-                    return Refusal(point, cluster, partner, seats[first], point, partner)
-            return Refusal(point, cluster, first, seats[first], point, self._partners[point][0])
+                if partner in placed:
+                    return Refusal(point, cluster, partner, placed[first], point, partner)
+            return Refusal(point, cluster, first, placed[first], point, self._partners[point][0])
         for rival, (a, b) in self._rivals[group].items():
-            if seats.get(self._members[rival][0]) == cluster:
-                return Refusal(point, cluster, b if b in seats else self._members[rival][0], cluster, a, b)
+            if placed.get(self._members[rival][0]) == cluster:
+                return Refusal(point, cluster, b if b in placed else self._members[rival][0], cluster, a, b)
         return None
 
     def path(self, refusal: Refusal) -> list[int]:
@@ -112,6 +106,12 @@ class Links:
                 ) from None
             clusters = {group: int(previous[self._members[group][0]]) for group in groups}
         return {member: cluster for group, cluster in clusters.items() for member in self._members[group]}
+
+    def drags_a_group(self, labels: Ints, nearest: Ints) -> bool:
+        """Whether a must-link group sits at its first point's nearest mean, with most of its points nearest another."""
+        _, firsts, sizes = np.unique(self.groups, return_index=True, return_counts=True)
+        strangers = np.bincount(self.groups, weights=labels != nearest)
+        return bool(((labels == nearest)[firsts] & (2 * strangers > sizes)).any())
 
     def _chain(self, start: int, end: int) -> list[int]:
         """The shortest way along must-links, with both its ends."""

@@ -1,18 +1,15 @@
 """Constrained Seed k-means (figure 13.9)."""
 
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import numpy as np
 
-from ssl_core.algorithms.clustering import kmeans
-from ssl_core.algorithms.clustering.seeded_kmeans_guide import GUIDE
+from ssl_core.algorithms.clustering import seeded_kmeans_narration as narration
+from ssl_core.algorithms.clustering.kmeans import averages, nearest_mean_field, squared_to_means
+from ssl_core.algorithms.clustering.kmeans_narration import still_moving
 from ssl_core.arrays import Floats, Ints
 from ssl_core.estimator import Classifier
-from ssl_core.steps import Step, Steps
-from ssl_core.text import Text
-
-if TYPE_CHECKING:
-    from ssl_core.recording import Recording
+from ssl_core.steps import Steps
 
 
 class SeededKMeans(Classifier):
@@ -37,7 +34,8 @@ class SeededKMeans(Classifier):
         The passes made, including the last, in which nothing changed.
     """
 
-    guide = GUIDE
+    guide = narration.GUIDE
+    explain = staticmethod(narration.explain)
 
     def __init__(self, max_iter: int = 300) -> None:
         self.max_iter = max_iter
@@ -47,51 +45,24 @@ class SeededKMeans(Classifier):
         return self.fit(X, y).labels_
 
     def _steps(self, X: Floats, codes: Ints) -> Steps:
-        k, seeds, others = len(self.classes_), np.flatnonzero(codes >= 0), np.flatnonzero(codes < 0)
-        means = kmeans.averages(X[seeds], codes[seeds], np.zeros((k, X.shape[1])))
-        yield lambda: kmeans.means_step("start", {"seeds": len(seeds), "k": k}, means, labels=codes)
-        labels = codes
-        for t in range(1, self.max_iter + 1):
-            previous, labels = labels, codes.copy()
-            yield Step("clear", {"t": t}, labels=labels)
-            squared = kmeans.squared_to_means(X, means)
-            nearest = squared.argmin(axis=1)
-            for start, stop in kmeans.batches(len(others), t):
-                rows = others[start:stop]
-                labels[rows] = nearest[rows]
-                if len(rows) == 1:
-                    yield lambda: kmeans.place_step("place", int(rows[0]), labels, squared)
-                else:
-                    yield Step("batch", {"n": len(rows)}, labels=labels)
-            yield lambda: Step(
-                "placed",
-                {"t": t, "changes": kmeans.changes(t, labels, previous)},
-                metrics=kmeans.inertia(squared, labels),
-            )
-            before, means = means, kmeans.averages(X, labels, means)
-            if np.array_equal(before, means):
+        tell, seeds, C = narration.Narrator(X, codes), codes >= 0, codes
+        mu = averages(X[seeds], codes[seeds], np.zeros((len(self.classes_), X.shape[1])))  # 1 to 3
+        yield lambda: tell.start(mu)
+        for t in range(1, self.max_iter + 1):  # 4
+            d = squared_to_means(X, mu)  # 12
+            previous, C = C, np.where(seeds, codes, d.argmin(axis=1))  # 5 to 10: the seeds; 13, 14: the others
+            yield from tell.one_pass(t, d, C, previous)
+            before, mu = mu, averages(X, C, mu)  # 16 to 18
+            if np.array_equal(before, mu):  # 19
                 break
-            yield lambda: kmeans.move_step(X, labels, before, means)
+            yield lambda: tell.move(C, before, mu)
         else:
             self.converged_ = False
-            self._warn(kmeans.still_moving(t))
-        self.n_iter_, self.cluster_centers_, self._field = t, means, kmeans.nearest_mean_field(means)
-        yield Step("done" if self.converged_ else "stopped", {"t": t, "sizes": kmeans.sizes(labels, k)})
-        return labels
+            self._warn(still_moving(t))
+        self.n_iter_, self.cluster_centers_, self._field = t, mu, nearest_mean_field(mu)
+        yield lambda: tell.end("done" if self.converged_ else "stopped", C)
+        return C
 
     def _keep(self, result: Ints) -> None:
         super()._keep(result)
         self.labels_ = self.transduction_
-
-    @classmethod
-    def explain(cls, log: "Recording", index: int, point: int) -> list[Text]:
-        frame = log[index]
-        assert frame.centers is not None
-        c = int(frame.labels[point])
-        if log.given[point] >= 0:
-            why = Text("{i:point} is a seed: it stays in cluster {c:class}, whichever mean is nearest.", i=point, c=c)
-        elif c < 0:
-            why = Text("{i:point} is waiting for its turn.", i=point)
-        else:
-            why = Text("{i:point} joined cluster {c:class}, whose mean was the nearest at its turn.", i=point, c=c)
-        return [why, kmeans.distances_text(log.X[point], frame.centers.positions)]

@@ -1,29 +1,10 @@
 """Label propagation (figure 13.5)."""
 
-from collections.abc import Generator
-from math import ceil
-from typing import TYPE_CHECKING, Any
-
-import numpy as np
-from scipy import sparse
-
-from ssl_core.algorithms.graph.graph_classifier import GraphClassifier
-from ssl_core.algorithms.graph.label_propagation_guide import GUIDE
-from ssl_core.algorithms.graph.reasons import by_class
-from ssl_core.algorithms.graph.shares import leaders, one_hot
-from ssl_core.arrays import Ints, Mask
-from ssl_core.fields import lead
+from ssl_core.algorithms.graph import label_propagation_narration as narration
+from ssl_core.algorithms.graph.graph_classifier import GraphClassifier, Propagation
+from ssl_core.arrays import Floats, Ints
 from ssl_core.solvers.graphs import Graph
-from ssl_core.solvers.spreading import Scores, hops_from, limit, spread
-from ssl_core.steps import CLEAR, Event, Ring, Step
-from ssl_core.text import Text, short_number
-
-if TYPE_CHECKING:
-    from ssl_core.recording import Recording
-
-_MOST_FRONT_STEPS = 60
-_SETTLING_ROUNDS = 64
-_SETTLING_STRIDE_GROWTH = 4
+from ssl_core.solvers.spreading import ScaledRows, leaders, limit, one_hot, propagate
 
 
 class LabelPropagation(GraphClassifier):
@@ -68,8 +49,8 @@ class LabelPropagation(GraphClassifier):
         The rounds played.
     """
 
-    guide = GUIDE
-    _clamps_labels = False
+    guide = narration.GUIDE
+    explain = staticmethod(narration.explain)
 
     def __init__(
         self,
@@ -89,88 +70,25 @@ class LabelPropagation(GraphClassifier):
         self.max_iter = max_iter
         self.induction = induction
 
-    def _propagate(self, graph: Graph, codes: Ints) -> Generator[Event, None, Scores]:
-        S, Y = sparse.csr_array(graph.normalized()), one_hot(codes, len(self.classes_))
-        F = shown = Scores.of(Y)
-        source = (1 - self.alpha) * Y
-        labeled = np.flatnonzero(codes >= 0)
-        yield Step("start", {"labeled": len(labeled), "alpha": self.alpha, "t": 0}, metrics={"reached": len(labeled)})
+    def _propagate(self, X: Floats, codes: Ints) -> Propagation:
+        alpha, Y = self.alpha, one_hot(codes, len(self.classes_))
+        W = yield from self._build_graph(X, codes)  # 1
+        S = W.normalized()  # 2
+        F = ScaledRows.of(Y)  # 3
+        tell = narration.Narrator(S, F, codes, alpha, self.tol, self.max_iter)
+        yield lambda: tell.start()
+        for t in range(1, tell.last_round + 1):  # 4, 5, 7
+            before, F = F, propagate(S, alpha, F, (1 - alpha) * Y)  # 6: F = α S F + (1 − α) Y
+            change = F.change_from(before) if t > tell.arrival else 1.0  # A row that was 0 changes wholly.
+            yield from tell.round(t, F, change)
+            if t > tell.arrival and change <= self.tol:  # 8
+                break
+        else:
+            F = self._solve(W, Y)
+            yield lambda: tell.limit(F)
+        self.n_iter_ = t
+        return F, leaders(F.shares, codes)  # 9 to 11
 
-        # The front moves one edge a round, so its arrival is known beforehand, whatever the size of the changes.
-        hops = hops_from(S, labeled)
-        reachable = np.isfinite(hops)
-        arrival = int(hops[reachable].max())
-        last = self.max_iter or min(arrival + _SETTLING_ROUNDS, self._rounds_worth_playing(S))
-        stride, next_shown = max(1, ceil(min(arrival, last) / _MOST_FRONT_STEPS)), 1
-        for t in range(1, last + 1):
-            before, F = F, spread(S, self.alpha, F, source)
-            self.n_iter_ = t
-            if t <= arrival:
-                if t % stride and t not in (arrival, last):
-                    continue
-                yield lambda: self._front_step("spread" if t < arrival else "arrive", t, F, shown, codes, reachable)
-            elif (change := F.change_from(before)) <= self.tol:
-                yield lambda: self._step("converged", {"t": t, "tol": self.tol}, F, shown, codes)
-                return F
-            elif t == last or t - arrival == next_shown:
-                yield lambda: self._step("settle", {"t": t, "change": 100 * change}, F, shown, codes)
-                next_shown *= _SETTLING_STRIDE_GROWTH
-            else:
-                continue
-            shown = F
-        F = self._solve(graph, codes)
-        yield lambda: self._step("limit", {}, F, shown, codes)
-        return F
-
-    def _limit(self, graph: Graph, codes: Ints) -> tuple[Scores, bool]:
-        source = (1 - self.alpha) * one_hot(codes, len(self.classes_))
-        return limit(sparse.csr_array(graph.normalized()), self.alpha, source)
-
-    def _step(self, key: str, say: dict[str, Any], F: Scores, shown: Scores, codes: Ints) -> Step:
-        labels = leaders(F.shares, codes)
-        flipped = int((labels != leaders(shown.shares, codes)).sum())
-        return Step(
-            key,
-            say | {"flipped": flipped, "alpha": self.alpha, "kept": 1 - self.alpha},
-            labels=labels,
-            confidence=lead(F.shares),
-            ring=CLEAR,
-            metrics={"reached": int(F.reached.sum())},
-        )
-
-    def _front_step(self, key: str, t: int, F: Scores, shown: Scores, codes: Ints, reachable: Mask) -> Step:
-        front = F.reached & ~shown.reached
-        say = {
-            "t": t,
-            "new": int(front.sum()),
-            "left": int((reachable & ~F.reached).sum()),
-            "faintest": _from_log((F.log_totals[F.reached] + np.log(F.shares[F.reached].max(axis=1))).min()),
-        }
-        step = self._step(key, say, F, shown, codes)
-        step.ring = Ring(Text("just reached"), front)
-        return step
-
-    @classmethod
-    def _explain_scores(cls, log: "Recording", index: int, point: int, graph: Graph) -> list[Text]:
-        S, Y = sparse.csr_array(graph.normalized()), one_hot(log.given, len(log.class_names))
-        latest = next(entry for entry in log.entries[index::-1] if "alpha" in entry.say)
-        alpha, F = latest.say["alpha"], Scores.of(Y)
-        if latest.key == "limit":
-            F = limit(S, alpha, (1 - alpha) * Y)[0]
-        for _ in range(latest.say.get("t", 0)):
-            F = spread(S, alpha, F, (1 - alpha) * Y)
-        if F.reached[point]:
-            total, shares = _from_log(F.log_totals[point]), by_class(F.shares[point])
-            return [Text("Its scores add up to {total}, in these shares: {shares}.", total=total, shares=shares)]
-        hops = hops_from(S, np.flatnonzero(log.given >= 0))[point]
-        if np.isinf(hops):
-            return [Text("No path leads here from a label, so its scores stay 0.")]
-        return [Text("Its scores are still 0: the nearest label is {n} {n:edge|edges} away.", n=int(hops))]
-
-
-def _from_log(log_value: float) -> str:
-    """The number with this natural logarithm, even if it is too small for a float."""
-    if log_value > -700:
-        return short_number(np.exp(log_value))
-    exponent, fraction = divmod(log_value / np.log(10), 1)
-    return f"{10**fraction:.3g}e−{-exponent:.0f}"
+    def _limit(self, graph: Graph, Y: Floats) -> tuple[ScaledRows, bool]:
+        """(13.20): F* = (1 − α)(I − αS)⁻¹ Y."""
+        return limit(graph.normalized(), self.alpha, (1 - self.alpha) * Y)

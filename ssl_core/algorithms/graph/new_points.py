@@ -1,18 +1,33 @@
 """Classifying points that were not in the graph (exercise 13.7)."""
 
 from dataclasses import dataclass
+from typing import Any
 
 import numpy as np
 from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import StandardScaler
 from sklearn.svm import SVC
+from sklearn.utils.validation import check_array
 
 from ssl_core.arrays import Floats, Ints
 from ssl_core.fields import Field, ModelField, squared_distances
 from ssl_core.solvers.graphs import NeighborIndex, affinity, knn_graph
+from ssl_core.text import InputError
 
 _BLOCK_CELLS = 2_000_000
 _MOST_TRAINING_POINTS = 5_000
+_FARTHEST = 1e100  # Its squared distances must still be floats.
+
+
+def checked_places(new_points: Any, X: Floats) -> Floats:
+    if new_points is None or not len(new_points):
+        return X[:0]
+    places = check_array(new_points, dtype=np.float64, input_name="new_points")
+    if places.shape[1] != X.shape[1]:
+        raise InputError("The new points have {new} features, not {n}.", new=places.shape[1], n=X.shape[1])
+    if (np.abs(places) > _FARTHEST).any():
+        raise InputError("A new point lies too far away. Erase it, or move it nearer.")
+    return places
 
 
 @dataclass(frozen=True, eq=False)

@@ -1,7 +1,15 @@
 """What is said about Constrained Seed k-means."""
 
-from ssl_core.algorithms.clustering import kmeans
+from collections.abc import Iterator
+
+import numpy as np
+
+from ssl_core.algorithms.clustering import kmeans_narration as shared
+from ssl_core.arrays import Floats, Ints
 from ssl_core.guide import Example, Family, Guide, Level, StepKind
+from ssl_core.recording import Recording
+from ssl_core.steps import Event, Step
+from ssl_core.text import Text
 
 GUIDE = Guide(
     name="seeded-kmeans",
@@ -35,7 +43,7 @@ GUIDE = Guide(
         "  end",
         "until the means stand still",
     ),
-    steps=kmeans.shared_steps(place=(12, 13, 14), placed=(11, 15), move=(16, 17, 18), until=(19,))
+    steps=shared.shared_steps(place=(12, 13, 14), placed=(11, 15), move=(16, 17, 18), until=(19,))
     | {
         "start": StepKind(
             "first means",
@@ -56,6 +64,36 @@ GUIDE = Guide(
             Level.DETAIL,
         ),
     },
-    params=(kmeans.MAX_ITER,),
-    charts=(kmeans.CHART,),
+    params=(shared.MAX_ITER,),
+    charts=(shared.CHART,),
 )
+
+
+class Narrator(shared.Narrator):
+    def __init__(self, X: Floats, codes: Ints) -> None:
+        super().__init__(X)
+        self.codes, self._unlabeled = codes, np.flatnonzero(codes < 0)
+
+    def start(self, mu: Floats) -> Step:
+        return self._means("start", {"seeds": int((self.codes >= 0).sum()), "k": len(mu)}, mu, labels=self.codes)
+
+    def one_pass(self, t: int, d: Floats, C: Ints, previous: Ints) -> Iterator[Event]:
+        """The points do not affect one another, so they are placed at once, and shown in order."""
+        self.t, self.d = t, d
+        yield Step("clear", {"t": t}, self.codes)
+        for start, stop in shared.batches(len(self._unlabeled), t):
+            yield lambda: self._batch(start, stop, C)
+        yield lambda: self._placed("placed", C, previous)
+
+    def _batch(self, start: int, stop: int, C: Ints) -> Step:
+        labels, rows = self.codes.copy(), self._unlabeled[:stop]
+        labels[rows] = C[rows]
+        if stop - start == 1:
+            return self._place("place", int(rows[-1]), labels)
+        return Step("batch", {"n": stop - start}, labels)
+
+
+def explain(log: Recording, index: int, point: int) -> list[Text]:
+    c = int(log.given[point])
+    seed = Text("{i:point} is a seed: it stays in cluster {c:class}, whichever mean is nearest.", i=point, c=c)
+    return shared.explain(log.X, log[index], point, [seed] if c >= 0 else [])
