@@ -59,7 +59,7 @@ def test_graphs_match_the_dense_formula(features, offset):
     assert np.allclose(full.weights.toarray(), weights(X, knn.sigma))
     assert np.allclose(knn.normalized().toarray(), normalized(weights(X, knn.sigma, 4)))
     edges = knn.edges()
-    assert len(edges.pairs) == knn.n_edges and np.allclose(edges.weights, full.weights[tuple(edges.pairs.T)])
+    assert len(edges.pairs) == knn.weights.nnz // 2 and np.allclose(edges.weights, full.weights[tuple(edges.pairs.T)])
 
 
 @pytest.mark.filterwarnings("ignore:Every unlabeled point got the class")
