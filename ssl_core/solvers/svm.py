@@ -20,8 +20,8 @@ _JITTER = 1e-8
 
 def default_gamma(X: Floats) -> float:
     """One over the total variance, so that the kernel's width follows the data."""
-    spread = float((X - X[0]).var(axis=0).sum())
-    return 1 / spread if spread > 1e-300 else 1.0
+    variance = float((X - X[0]).var(axis=0).sum())
+    return 1 / variance if variance > 1e-300 else 1.0
 
 
 def side_by_side(fields: Sequence[LinearField | KernelField]) -> LinearField | KernelField:
@@ -87,7 +87,10 @@ class Svm:
         return self._model.field(self._shift)
 
     def objective(self) -> float:
-        return self._model.squared_norm() / 2 + float(self._costs.dot(np.maximum(1 - self._signs * self.scores, 0)))
+        return self._model.squared_norm() / 2 + float(self._costs.dot(self.slacks()))
+
+    def slacks(self) -> Floats:
+        return np.maximum(1 - self._signs * self.scores, 0)
 
     def duals(self) -> Floats:
         """Sign times α: w is the sum of the points weighted by these. Those that are not 0 mark the support vectors."""

@@ -163,9 +163,9 @@ class KernelModel:
         """The weighted sum of those rows of the kernel matrix."""
         if 6 * len(points) < len(self.table):
             return weights.dot(self.table.take(points, axis=0))
-        spread = np.zeros(len(self.table))
-        spread[points] = weights
-        return dsymv(1.0, self.table.T, spread)
+        padded = np.zeros(len(self.table))
+        padded[points] = weights
+        return dsymv(1.0, self.table.T, padded)
 
     def _follow(self, pulls: Floats) -> None:
         """Keep `_pulled` equal to table @ pulls, from the few entries that changed."""

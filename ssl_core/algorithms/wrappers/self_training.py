@@ -1,39 +1,28 @@
 """Self-training (exercise 13.8): a learner that is taught by its own guesses."""
 
 from collections.abc import Generator
-from itertools import count
-from typing import TYPE_CHECKING, Any
+from math import ceil
+from typing import Any
 
 import numpy as np
 from sklearn.utils.metaestimators import available_if
 from sklearn.utils.validation import has_fit_parameter
 
 from ssl_core.algorithms.svm.sides import starves_a_class
-from ssl_core.algorithms.wrappers.self_training_guide import GUIDE
-from ssl_core.algorithms.wrappers.trainers import (
-    ColdTrainer,
-    Opinion,
-    SvmTrainer,
-    Trainer,
-    confidences_at,
-    describe_confidences,
-)
+from ssl_core.algorithms.wrappers import self_training_narration as narration
+from ssl_core.algorithms.wrappers.trainers import ColdTrainer, Opinion, SvmTrainer, Trainer
+from ssl_core.algorithms.wrappers.wrappers_narration import USE_FEWER
 from ssl_core.arrays import Floats, Ints
 from ssl_core.estimator import Classifier
 from ssl_core.solvers.learners import make_learner
 from ssl_core.solvers.svm import MOST_KERNEL_POINTS, STOPPED_SHORT, default_gamma
-from ssl_core.steps import Event, Focus, Step, Steps
-from ssl_core.text import InputError, Text
+from ssl_core.steps import Event, Steps
 
-if TYPE_CHECKING:
-    from ssl_core.recording import Recording
-
-_MOST_POINTS = 100_000
-_MOST_POINTS_FOR_NEIGHBORS = 20_000
+_MOST_POINTS = {"rbf-svm": MOST_KERNEL_POINTS, "knn": 20_000}
 _MOST_ROUNDS = 1_000
 
-_Rounds = Generator[Event, None, tuple[Ints, Opinion]]
-"""A strategy. It returns the labels that it gave, and the learner that was last fitted on them."""
+_Rounds = Generator[Event, None, Opinion]
+"""A strategy fills in `y_hat`, and returns the last learner `h`."""
 
 
 class SelfTraining(Classifier):
@@ -68,7 +57,8 @@ class SelfTraining(Classifier):
         The number of rounds, each of which is one fit with pseudo-labels.
     """
 
-    guide = GUIDE
+    guide = narration.GUIDE
+    explain = staticmethod(narration.explain)
 
     def __init__(
         self,
@@ -86,6 +76,71 @@ class SelfTraining(Classifier):
         self.c_labeled = c_labeled
         self.c_unlabeled = c_unlabeled
 
+    def _steps(self, X: Floats, codes: Ints) -> Steps:
+        trainer, tell, y_hat = self._trainer(X), narration.Narrator(self, codes), codes.copy()
+        self.n_iter_, self.labeled_iter_ = 0, np.where(codes < 0, -1, 0)
+        yield tell.start
+        h = trainer.fit(y_hat)  # 1
+        yield lambda: tell.fit(h)
+        if (codes < 0).any():
+            strategy = self._adopt_surest if self.strategy == "confident" else self._relabel_all
+            h = yield from strategy(trainer, h, y_hat, tell)
+        self._field, result = h.field, h.completing(y_hat)  # 9
+        if not trainer.converged:
+            self.converged_ = False
+            self._warn(STOPPED_SHORT)
+        if isinstance(trainer, SvmTrainer) and starves_a_class(codes, result):
+            self._warn(narration.STARVED)
+        yield lambda: tell.done(y_hat, result)
+        return result
+
+    def _adopt_surest(self, trainer: Trainer, h: Opinion, y_hat: Ints, tell: narration.Narrator) -> _Rounds:
+        while len(Du := np.flatnonzero(y_hat < 0)):  # 2
+            p = h.sureness()[Du]  # 3
+            k = self.k_best
+            surest = Du[p > self.threshold] if k is None else Du[np.argpartition(-p, min(k, len(Du) - 1))[:k]]
+            yield lambda: tell.pick(h, Du, surest)
+            if len(surest) == 0:  # 7
+                break
+            self.n_iter_ += 1
+            y_hat[surest], self.labeled_iter_[surest] = h.guesses()[surest], self.n_iter_  # 4
+            yield lambda: tell.adopt(surest, y_hat)
+            h = trainer.fit(y_hat)  # 6
+            yield lambda: tell.refit(h)
+        if self.n_iter_ == 0:
+            self._warn(narration.NONE_SURE)
+        return h
+
+    def _relabel_all(self, trainer: Trainer, h: Opinion, y_hat: Ints, tell: narration.Narrator) -> _Rounds:
+        Du, ramps, Cl = y_hat < 0, self.strategy == "ramp", self.c_labeled
+        y_hat[Du], self.labeled_iter_[Du] = h.guesses()[Du], 1  # 3, 5
+        yield lambda: tell.label_all(y_hat)
+        Cu = min(self.c_unlabeled, Cl) if ramps else Cl
+        while True:
+            seen: set[int] = set()
+            while True:  # 2
+                self.n_iter_ += 1
+                h = trainer.fit(y_hat, np.where(Du, Cu / Cl, 1.0) if ramps else None)  # 6
+                yield lambda: tell.refit(h, cu=Cu, cl=Cl)
+                guesses = h.guesses()  # 3
+                changed = np.flatnonzero(Du & (guesses != y_hat))
+                if len(changed) == 0:  # 7
+                    break
+                if (labeling := hash(y_hat.tobytes())) in seen or len(seen) + 1 == _MOST_ROUNDS:
+                    self.converged_ = False
+                    self._warn(narration.UNSETTLED)
+                    yield lambda: tell.unsettled(len(seen) + 1)
+                    break
+                seen.add(labeling)
+                y_hat[changed], self.labeled_iter_[changed] = guesses[changed], self.n_iter_ + 1  # 5
+                yield lambda: tell.relabel(changed, y_hat)
+            if Cu == Cl:
+                if len(changed) == 0:
+                    yield tell.settled
+                return h
+            Cu = min(2 * Cu, Cl)  # 8
+            yield lambda: tell.higher_weight(Cu)
+
     def _learner(self) -> Any:
         if self.estimator is not None:
             return self.estimator
@@ -99,154 +154,17 @@ class SelfTraining(Classifier):
 
     def _check(self, X: Floats, codes: Ints) -> None:
         learner = self._learner()
-        limit = {"rbf-svm": MOST_KERNEL_POINTS, "knn": _MOST_POINTS_FOR_NEIGHBORS}.get(str(learner), _MOST_POINTS)
-        self._refuse_above(limit, X, Text("Use fewer points, or label propagation."))
-        takes_weights = learner != "knn" and has_fit_parameter(make_learner(learner), "sample_weight")
-        if self.strategy == "ramp" and not takes_weights:
-            raise InputError("This learner cannot weigh its points, as 'ramp' needs. Change the learner or strategy.")
-        fewest = -(-int((codes < 0).sum()) // _MOST_ROUNDS)
+        self._refuse_above(_MOST_POINTS.get(str(learner), 100_000), X, USE_FEWER)
+        if self.strategy == "ramp" and (
+            learner == "knn" or not has_fit_parameter(make_learner(learner), "sample_weight")
+        ):
+            raise narration.cannot_weigh()
+        fewest = ceil((codes < 0).sum() / _MOST_ROUNDS)
         if self.strategy == "confident" and self.k_best is not None and self.k_best < fewest:
-            raise InputError(
-                "That would take over {rounds} rounds. Set k_best to {k} or more.", rounds=_MOST_ROUNDS, k=fewest
-            )
+            raise narration.too_many_rounds(_MOST_ROUNDS, fewest)
 
     def _trainer(self, X: Floats) -> Trainer:
         learner = self._learner()
         if learner in ("linear-svm", "rbf-svm"):
             return SvmTrainer(X, len(self.classes_), self.c_labeled, default_gamma(X) if learner == "rbf-svm" else None)
         return ColdTrainer(X, learner)
-
-    def _steps(self, X: Floats, codes: Ints) -> Steps:
-        trainer, unlabeled = self._trainer(X), codes < 0
-        self.n_iter_, self.labeled_iter_ = 0, np.where(unlabeled, -1, 0)
-        counts = {"labeled": (~unlabeled).sum(), "unlabeled": unlabeled.sum()}
-        yield Step("start", counts, labels=codes)
-        opinion = trainer.fit(codes)
-        yield lambda: _fitted("fit", opinion, codes, **counts)
-        if not unlabeled.any():
-            self._field = opinion.field
-            yield Step("plain")
-            return codes
-
-        strategy = self._adopt_surest if self.strategy == "confident" else self._relabel_all
-        labels, opinion = yield from strategy(trainer, codes, opinion)
-        left = np.flatnonzero(labels < 0)
-        result = np.where(labels < 0, opinion.guesses(), labels)
-        self._field = opinion.field
-        self._review(trainer, codes, result)
-        yield lambda: Step(
-            "done with leftovers" if len(left) else "done",
-            {"rounds": self.n_iter_, "left": len(left)},
-            labels=result,
-            focus=Focus(left),
-        )
-        return result
-
-    def _adopt_surest(self, trainer: Trainer, codes: Ints, opinion: Opinion) -> _Rounds:
-        labels = codes.copy()
-        while len(waiting := np.flatnonzero(labels < 0)):
-            sureness = opinion.sureness()[waiting]
-            if self.k_best is None:
-                places = np.flatnonzero(sureness > self.threshold)
-            else:
-                places = np.argpartition(-sureness, min(self.k_best, len(waiting) - 1))[: self.k_best]
-            say = {"waiting": len(waiting), "n": len(places), "threshold": self.threshold, "round": self.n_iter_ + 1}
-            if len(places) == 0:
-                if self.n_iter_ == 0:
-                    self._warn(
-                        Text("No guess is above the threshold, so this is the plain learner. Lower the threshold.")
-                    )
-                yield Step("none sure", say, metrics={"changed": 0})
-                break
-            picked = waiting[places]
-            yield Step(
-                "pick" if self.k_best is None else "pick best",
-                say | {"least": sureness[places].min()},
-                focus=Focus(picked),
-            )
-            self.n_iter_ += 1
-            labels[picked], self.labeled_iter_[picked] = opinion.guesses()[picked], self.n_iter_
-            yield Step("adopt", say, labels=labels, focus=Focus(picked), metrics={"changed": len(picked)})
-            opinion = trainer.fit(labels)
-            yield lambda: _fitted("refit", opinion, codes, pseudo=(self.labeled_iter_ > 0).sum())
-        return labels, opinion
-
-    def _relabel_all(self, trainer: Trainer, codes: Ints, opinion: Opinion) -> _Rounds:
-        unlabeled, ramps = codes < 0, self.strategy == "ramp"
-        labels = np.where(unlabeled, opinion.guesses(), codes)
-        self.labeled_iter_[unlabeled] = 1
-        yield Step("label all", {"n": unlabeled.sum()}, labels=labels)
-        c_unlabeled = min(self.c_unlabeled, self.c_labeled) if ramps else self.c_labeled
-        while True:
-            weights = np.where(unlabeled, c_unlabeled / self.c_labeled, 1.0) if ramps else None
-            say = {"pseudo": unlabeled.sum(), "cu": c_unlabeled, "cl": self.c_labeled}
-            seen = set()
-            for round_number in count(1):
-                self.n_iter_ += 1
-                opinion = trainer.fit(labels, weights)
-                yield lambda: _fitted("refit weighted" if ramps else "refit", opinion, codes, **say)
-                guesses = opinion.guesses()
-                changed = np.flatnonzero(unlabeled & (guesses != labels))
-                if len(changed) == 0:
-                    break
-                if (labeling := hash(labels.tobytes())) in seen or round_number == _MOST_ROUNDS:
-                    self.converged_ = False
-                    self._warn(Text("The pseudo-labels did not settle, so the relabeling was cut short."))
-                    yield Step("unsettled", {"rounds": round_number})
-                    break
-                seen.add(labeling)
-                labels[changed], self.labeled_iter_[changed] = guesses[changed], self.n_iter_ + 1
-                yield Step(
-                    "relabel",
-                    {"n": len(changed)},
-                    labels=labels,
-                    focus=Focus(changed),
-                    metrics={"changed": len(changed)},
-                )
-            if c_unlabeled == self.c_labeled:
-                if len(changed) == 0:
-                    yield Step("settled", metrics={"changed": 0})
-                return labels, opinion
-            c_unlabeled = min(2 * c_unlabeled, self.c_labeled)
-            key = "double" if c_unlabeled < self.c_labeled else "reach"
-            yield Step(key, {"cu": c_unlabeled}, metrics={"changed": 0})
-
-    def _review(self, trainer: Trainer, codes: Ints, result: Ints) -> None:
-        if not trainer.converged:
-            self.converged_ = False
-            self._warn(STOPPED_SHORT)
-        if isinstance(trainer, SvmTrainer) and starves_a_class(codes, result):
-            self._warn(
-                Text("A class got almost no unlabeled points. If that is wrong, standardize the features or raise Cl.")
-            )
-
-    @classmethod
-    def explain(cls, log: "Recording", index: int, point: int) -> list[Text]:
-        field = log[index].field
-        if field is None:
-            return [] if log.given[point] >= 0 else [Text("It has no pseudo-label yet: the labeled points come first.")]
-        reasons = describe_confidences(field, log.X[point])
-        if log.given[point] >= 0:
-            return reasons
-        changes = [change for change in log.history(point) if change[0] <= index]
-        if not changes:
-            return [*reasons, Text("It has no pseudo-label yet, so it plays no part in the fit.")]
-        step, label = changes[-1]
-        then = log[step]
-        assert then.field is not None
-        say = {"c": label, "step": step + 1, "confidence": confidences_at(then.field, log.X[point])[label]}
-        if then.key == "adopt":
-            reasons.append(
-                Text("It was adopted for good as {c:class} at step {step}, with confidence {confidence}.", **say)
-            )
-        elif then.key == "done with leftovers":
-            reasons.append(Text("It was never sure enough to be adopted, so it takes the last learner's guess."))
-        else:
-            reasons.append(Text("It became {c:class} at step {step}, with confidence {confidence}.", **say))
-        return reasons
-
-
-def _fitted(key: str, opinion: Opinion, codes: Ints, **say: Any) -> Step:
-    sureness = opinion.sureness()[codes < 0]
-    metrics = {"confidence": sureness.mean()} if len(sureness) else {}
-    return Step(key, say | metrics, confidence=opinion.lead(), field=opinion.field, metrics=metrics)
