@@ -1,7 +1,9 @@
 """The current language. English words are the keys of the catalogs in `assets/translations/<language>/`."""
 
 import json
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from contextvars import ContextVar
 from functools import cache
 from typing import Any
 
@@ -10,7 +12,7 @@ from ssl_core.text import Text
 from . import ASSETS
 
 LANGUAGES = {"en": "English", "zh": "简体中文"}
-_language = "en"
+_language = ContextVar("language", default="en")
 
 
 @cache
@@ -22,16 +24,24 @@ def catalog(language: str) -> dict[str, str]:
 
 
 def language() -> str:
-    return _language
+    return _language.get()
 
 
 def set_language(code: str) -> None:
-    global _language
-    _language = code
+    _language.set(code)
+
+
+@contextmanager
+def speaking(code: str) -> Iterator[None]:
+    before = _language.set(code)
+    try:
+        yield
+    finally:
+        _language.reset(before)
 
 
 def translate(template: str) -> str:
-    return catalog(_language).get(template, template)
+    return catalog(language()).get(template, template)
 
 
 def say(text: Text, class_names: Sequence[str] = (), rich: bool = False) -> str:

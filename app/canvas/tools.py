@@ -190,7 +190,7 @@ class Erase(Tool):
 
 
 class Label(Tool):
-    """With the label -1 it unlabels."""
+    """The label -1 removes a label."""
 
     def __init__(self, session: Session, label: int) -> None:
         super().__init__(session)

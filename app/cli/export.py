@@ -1,7 +1,6 @@
 """Save a run as an animation, a picture, a handout or slides. The file's extension chooses the format."""
 
 import argparse
-import re
 from dataclasses import replace
 from pathlib import Path
 
@@ -14,7 +13,7 @@ from .. import i18n
 from ..export.formats import FORMATS, contents, export, format_of
 from . import source
 from .console import note, progress_bar, start_qt_without_display
-from .setups import add_setup_options, chosen_setups, run_with_progress
+from .setups import add_setup_options, check_output, chosen_setups, run_with_progress
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -36,9 +35,12 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     group.add_argument("--legend", action=switch, default=True, help="the legend above the plot")
     group.add_argument("--motion", action=switch, default=True, help="frames between the steps")
     group.add_argument("--pseudocode", action="store_true", help="the pseudocode beside the plot")
-    group.add_argument("--truth", action="store_true", help="show the hidden classes, and cross the mistakes")
+    group.add_argument(
+        "--truth", action="store_true", default=None, help="show the hidden classes, and cross the mistakes"
+    )
     group.add_argument("--theme", choices=("light", "dark"), default="light")
     group.add_argument("--lang", choices=list(i18n.LANGUAGES), default="en")
+    parser.set_defaults(film_options=[option.dest for option in group._group_actions])
     source.add_source_options(parser)
 
 
@@ -46,14 +48,7 @@ def main(args: argparse.Namespace) -> None:
     i18n.set_language(args.lang)
     chosen = format_of(args.output)
     chosen.check_installed()
-    if not args.output.parent.is_dir():
-        raise InputError("There is no folder {folder}.", folder=str(args.output.parent))
-    size = re.fullmatch(r"(\d+)[xX×](\d+)", args.size)
-    if size is None:
-        raise InputError("--size has the form 960x540, not '{size}'.", size=args.size)
-    steps = re.fullmatch(r"(\d*):(\d*)|(\d+)", args.steps or ":")
-    if steps is None:
-        raise InputError("--steps has the form 5:20, not '{steps}'.", steps=args.steps)
+    check_output(args.output, [])
     if len(args.algorithm) > MOST_SETUPS:
         raise InputError("At most {n} algorithms fit side by side.", n=MOST_SETUPS)
     lesson, index = source.load(args.source, args, *(name.partition(":")[0] for name in args.algorithm[:1]))
@@ -62,34 +57,19 @@ def main(args: argparse.Namespace) -> None:
     setups = chosen_setups(scene, args.algorithm, args.set)
     if list(map(_spelled_out, setups)) != list(map(_spelled_out, scene.setups)):
         scene = replace(scene, setups=setups)
-    if args.pseudocode and len(setups) > 1:
-        note(Text("A comparison has no room for pseudocode, so it is left out."))
 
     start_qt_without_display()
-    from ..drawing.look import Look
-    from ..drawing.theme import THEMES
-    from ..export.film import Film, Options
+    from ..export.making import make_film
 
-    truth = args.truth or scene.shows_truth
-    options = Options(
-        size=(int(size[1]), int(size[2])),
-        speed=args.speed,
-        level=args.level and Level[args.level.upper()],
-        look=Look(THEMES[args.theme], truth, legend=args.legend, caption=args.caption, pseudocode=args.pseudocode),
-        motion=args.motion,
-    ).in_lesson(lesson, scene)
-    runs = [run_with_progress(scene, setup) for setup in setups]
-    length = max(len(run.log) for run in runs)
-    # People count from 1; a range from 0, or past the end, plainly means "from the start" or "to the end".
-    first, last = max(int(steps[1] or steps[3] or 1), 1), min(int(steps[2] or steps[3] or length), length)
-    film = Film(scene, runs, replace(options, steps=(first - 1, last - 1)))
+    runs = (run_with_progress(scene, setup) for setup in setups)
+    film = make_film(lesson, scene, runs, **{name: getattr(args, name) for name in args.film_options})
     with progress_bar(args.output.name, total=100, bar_format="{l_bar}{bar}| {remaining}") as bar:
         for done in export(film, args.output):
             bar.update(round(100 * done) - bar.n)
     megabytes = args.output.stat().st_size / 1e6
     note(Text("Saved {file} ({mb:.2f} MB). {what}", file=str(args.output), mb=megabytes, what=contents(film, chosen)))
-    if film.omission:
-        note(film.omission)
+    for remark in film.notes():
+        note(remark)
 
 
 def _spelled_out(setup: Setup) -> Setup:

@@ -74,7 +74,7 @@ def open_window(args: argparse.Namespace) -> "MainWindow":
 
 
 def _origin(args: argparse.Namespace) -> Origin | None:
-    """Options that replace a scene's labels or links make other work of it, for which Save asks a new name."""
+    """With its labels or links replaced, a scene is a new document, so Save asks for a name."""
     if args.source is None or source.is_name(args.source) or args.labeled is not None or args.links:
         return None
     path = Path(args.source)
@@ -82,7 +82,7 @@ def _origin(args: argparse.Namespace) -> Origin | None:
 
 
 def _start_qt() -> None:
-    """Where Qt finds no display it aborts with a page of advice, so its last words are replaced."""
+    """Without a display Qt aborts with a page of advice. One line replaces that."""
     if sys.platform == "linux" and not any(map(os.environ.get, ("DISPLAY", "WAYLAND_DISPLAY", "QT_QPA_PLATFORM"))):
         raise InputError("There is no display for the window. The commands list, run, export and evaluate need none.")
     from PySide6.QtCore import QtMsgType, qInstallMessageHandler

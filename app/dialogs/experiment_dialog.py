@@ -11,7 +11,6 @@ from PySide6.QtWidgets import (
     QCheckBox,
     QComboBox,
     QDialog,
-    QFileDialog,
     QFormLayout,
     QHBoxLayout,
     QLineEdit,
@@ -35,7 +34,9 @@ from ..drawing.theme import Theme
 from ..export.curve import save_curves
 from ..i18n import say, tr
 from ..messages import message_for
-from .experiment_process import ExperimentProcess
+from ..models.process import Event, Process
+from ..models.worker_process import serve_experiment
+from . import prompts
 from .experiment_results import CurveView, ResultsTable
 from .plain import notes_box, plain_label, spin_box
 
@@ -51,12 +52,9 @@ class ExperimentDialog(QDialog):
         others = [Setup(name) for name in catalog.algorithms() if all(setup.algorithm != name for setup in own)]
         self._setups = own + [with_suggestions(setup, scene) for setup in others]
         self._titles: dict[str, str] = {}
-        self.process = ExperimentProcess(self)
-        self.process.progressed.connect(self._show_progress)
-        self.process.reported.connect(self._show_report)
-        self.process.ended.connect(self._end)
+        self.process: Process | None = None
         if application := QCoreApplication.instance():
-            application.aboutToQuit.connect(self.process.stop)
+            application.aboutToQuit.connect(self._stop)
         self.setWindowTitle(tr("Did the unlabeled points help?"))
 
         layout, upper = QVBoxLayout(self), QHBoxLayout()
@@ -142,9 +140,9 @@ class ExperimentDialog(QDialog):
         self.status = plain_label(wrap=True)
         row.addWidget(self.progress, 1)
         row.addWidget(self.status, 1)
-        self.save_csv = add_button(tr("Save CSV…"), partial(self._ask_and_save, (".csv",)))
-        self.save_json = add_button(tr("Save JSON…"), partial(self._ask_and_save, (".json",)))
-        self.save_picture = add_button(tr("Save picture…"), partial(self._ask_and_save, PICTURES))
+        self.save_csv = add_button(tr("Save CSV…"), partial(self._save, (".csv",)))
+        self.save_json = add_button(tr("Save JSON…"), partial(self._save, (".json",)))
+        self.save_picture = add_button(tr("Save picture…"), partial(self._save, PICTURES))
         self.close_button = add_button(tr("Close"), self.reject)
         return row
 
@@ -153,12 +151,18 @@ class ExperimentDialog(QDialog):
         self._warm_up()
 
     def _warm_up(self) -> None:
-        if self.run_button.isEnabled():
-            self.process.warm_up()
+        """The process loads scikit-learn while the user is still choosing."""
+        if self.process is None and self.run_button.isEnabled():
+            self.process = Process(serve_experiment, self._hear)
+
+    def _stop(self) -> None:
+        if self.process is not None:
+            self.process.stop()
+        self.process = None
+        self._show_running(False)
 
     def done(self, result: int) -> None:
-        self.process.stop()
-        self._show_running(False)
+        self._stop()
         super().done(result)
 
     def _chosen(self) -> list[Setup]:
@@ -190,9 +194,8 @@ class ExperimentDialog(QDialog):
         self.run_button.setEnabled(True)
 
     def _run_or_cancel(self) -> None:
-        if self.process.is_running:
-            self.process.stop()
-            self._show_running(False)
+        if not self._form.isEnabled():
+            self._stop()
             self.status.setText(tr("Canceled."))
             self._warm_up()
             return
@@ -201,7 +204,9 @@ class ExperimentDialog(QDialog):
         self._show_report(None)
         self._show_progress(0, 0)
         self._show_running(True)
-        self.process.start({self._name: scene}, setups, self._plan())
+        self._warm_up()
+        assert self.process is not None
+        self.process.send(({self._name: scene}, setups, self._plan()))
 
     def _show_running(self, running: bool) -> None:
         self.run_button.setText(tr("Cancel") if running else tr("Run"))
@@ -215,8 +220,18 @@ class ExperimentDialog(QDialog):
         self.progress.setMaximum(total)
         self.progress.setValue(done)
 
+    def _hear(self, message: Event | tuple[int, int] | Report | Text | None) -> None:
+        if isinstance(message, tuple):
+            self._show_progress(*message)
+        elif isinstance(message, Report):
+            self._show_report(message)
+        elif message is Event.DIED:
+            self._end(Text("The experiment's process ended early, perhaps out of memory."))
+        elif message is not Event.LOADED:
+            self._end(message)
+
     def _end(self, failure: Text | None) -> None:
-        self._show_running(False)
+        self._stop()
         self.status.setText(tr("Did not finish") if failure else tr("Finished."))
         if failure:
             self.notes.setPlainText(say(failure))
@@ -248,19 +263,10 @@ class ExperimentDialog(QDialog):
     def _show_curve(self) -> None:
         self.curve.show_report(self.report, self._titles, self.scored_on.currentData())
 
-    def _ask_and_save(self, suffixes: tuple[str, ...]) -> None:
-        filters = {f"{suffix[1:].upper()} (*{suffix})": suffix for suffix in suffixes}
-        chooser = QFileDialog(self, tr("Save the results"), filter=";;".join(filters))
-        chooser.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
-        chooser.setAcceptMode(QFileDialog.AcceptMode.AcceptSave)
-        chooser.setDefaultSuffix(suffixes[0])
-        chooser.selectFile("experiment")
-        chooser.filterSelected.connect(lambda chosen: chooser.setDefaultSuffix(filters[chosen]))
-        chooser.fileSelected.connect(lambda name: self._save(Path(name)))
-        chooser.open()
-
-    def _save(self, path: Path) -> None:
-        assert self.report is not None
+    def _save(self, suffixes: tuple[str, ...]) -> None:
+        path = prompts.file_to_save(self, tr("Save the results"), Path(f"experiment{suffixes[0]}"), suffixes)
+        if path is None or self.report is None:
+            return
         try:
             check_suffix(path)
             if path.suffix.lower() in WRITERS:

@@ -5,15 +5,7 @@ from dataclasses import replace
 from pathlib import Path
 
 from PySide6.QtCore import Qt, QTimer
-from PySide6.QtWidgets import (
-    QDialog,
-    QDialogButtonBox,
-    QFileDialog,
-    QGridLayout,
-    QLabel,
-    QProgressBar,
-    QWidget,
-)
+from PySide6.QtWidgets import QDialog, QDialogButtonBox, QFileDialog, QGridLayout, QLabel, QProgressBar, QWidget
 
 from ssl_core.text import InputError, Text
 
@@ -92,8 +84,7 @@ class ExportDialog(QDialog):
         chosen, film = FORMATS[self.form.suffix], self._chosen_film()
         try:
             chosen.check_installed()
-            held = contents(film, chosen)
-            self._tell(Text("{held} {omission}", held=held, omission=film.omission) if film.omission else held)
+            self._tell(contents(film, chosen), *film.notes())
         except InputError as error:
             self._tell(error.text, urgent=True)
             self.save_button.setEnabled(False)
@@ -102,11 +93,11 @@ class ExportDialog(QDialog):
         self.save_button.setEnabled(True)
         self.preview.play(film.with_options(replace(film.options, size=self.preview.fitting(film))), chosen)
 
-    def _tell(self, text: Text, urgent: bool = False) -> None:
+    def _tell(self, *texts: Text, urgent: bool = False) -> None:
         font = self.font()
         font.setBold(urgent)
         self.message.setFont(font)
-        self.message.setText(say(text))
+        self.message.setText(" ".join(map(say, texts)))
 
     def _choose_file(self) -> None:
         if path := prompts.cleared_for_writing(self, self._choose_name(), self._choose_name):

@@ -1,6 +1,6 @@
 """Short questions and messages. Their words may hold a user's file or class name, so none is read as markup."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from pathlib import Path
 
 from PySide6.QtCore import Qt
@@ -66,16 +66,19 @@ def file_to_open(parent: QWidget, title: str, folder: Path, filters: list[str]) 
     return Path(dialog.selectedFiles()[0]) if run_dialog(dialog) else None
 
 
-def file_to_save(parent: QWidget, title: str, suggested: Path) -> Path | None:
+def file_to_save(parent: QWidget, title: str, suggested: Path, suffixes: Sequence[str] = ()) -> Path | None:
     def choose() -> Path | None:
-        return name_to_save(parent, title, suggested)
+        return name_to_save(parent, title, suggested, suffixes)
 
     return cleared_for_writing(parent, choose(), choose)
 
 
-def name_to_save(parent: QWidget, title: str, suggested: Path) -> Path | None:
+def name_to_save(parent: QWidget, title: str, suggested: Path, suffixes: Sequence[str] = ()) -> Path | None:
     """Only the name. `cleared_for_writing` asks about replacing, once the name has its extension."""
-    dialog = QFileDialog(parent, title, str(suggested), f"*{suggested.suffix}")
+    dialog = QFileDialog(
+        parent, title, str(suggested), ";;".join(f"*{each}" for each in suffixes or [suggested.suffix])
+    )
+    dialog.filterSelected.connect(lambda chosen: dialog.setDefaultSuffix(chosen[1:]))
     dialog.setAcceptMode(QFileDialog.AcceptMode.AcceptSave)
     dialog.setOption(QFileDialog.Option.DontConfirmOverwrite)
     dialog.setDefaultSuffix(suggested.suffix)

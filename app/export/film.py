@@ -12,15 +12,16 @@ from PySide6.QtGui import QImage, QPainter
 from ssl_core.arrays import Ints
 from ssl_core.guide import Level
 from ssl_core.runs import Run
-from ssl_core.scenes.scene import Lesson, Question, Scene
+from ssl_core.scenes.scene import Question, Scene
 from ssl_core.scenes.space import plane_of
 from ssl_core.text import InputError, Text
 
 from ..drawing.look import Look
 from ..drawing.shot import Shot
 from ..drawing.stage import Heading, Stage, draw_stage, magnification, sentence_of
+from ..drawing.type import has_no_font
 from ..drawing.viewport import Bounds
-from ..i18n import language, say
+from ..i18n import say, speaking
 from ..models.timeline import Timeline, frame_at, setup_title
 from .thinning import Cut, Thinner
 
@@ -47,27 +48,14 @@ class Options:
     heading: str = ""
     questions: tuple[Question, ...] = ()
     """Each stands in for the heading at its step, and its answer at the next."""
-    stale_questions: int = 0
-    """How many were left out because they belong to another run."""
     motion: bool = True
+    language: str = "en"
 
     def __post_init__(self) -> None:
         if not all(low <= side <= high for low, side, high in zip(SMALLEST_SIZE, self.size, LARGEST_SIZE, strict=True)):
             raise InputError("The size must lie between 160x90 and 3840x2160.")
         if not SLOWEST <= self.speed <= FASTEST:
             raise InputError("The speed must lie between 0.1 and 20.")
-
-    def in_lesson(self, lesson: Lesson, scene: Scene) -> "Options":
-        """With the scene's title and the questions that fit its run, in the current language."""
-
-        def words(original: str) -> str:
-            return lesson.in_language(original, language())
-
-        questions = tuple(
-            replace(asked, prompt=words(asked.prompt), answer=words(asked.answer)) for asked in scene.fitting_questions
-        )
-        stale = len(scene.stale_questions)
-        return replace(self, heading=words(scene.title), questions=questions, stale_questions=stale)
 
 
 def ease(share: float) -> float:
@@ -110,13 +98,22 @@ class Film:
 
     @property
     def title(self) -> str:
-        return self.options.heading or " · ".join(map(say, self.titles))
+        with speaking(self.options.language):
+            return self.options.heading or " · ".join(map(say, self.titles))
 
-    @property
-    def omission(self) -> Text | None:
-        """Tells the user of questions that the file will not hold."""
-        count = self.options.stale_questions
-        return Text("Left out: {n} stale {n:question|questions}, written for another run.", n=count) if count else None
+    def notes(self) -> Iterator[Text]:
+        """What the user should know of the file."""
+        if self.options.look.pseudocode and len(self.runs) > 1:
+            yield Text("A comparison has no room for pseudocode, so it is left out.")
+        if count := len(self.scene.stale_questions):
+            yield Text("Left out: {n} stale {n:question|questions}, written for another run.", n=count)
+        words = [self.title, *self.scene.classes, *map(self.prompt, range(self.first, self.last + 1))]
+        words += [*map(str, self._plane.axis_names), *(name for row in self._plane.categories for name in row or ())]
+        if missing := list(filter(has_no_font, dict.fromkeys("".join(words)))):
+            yield Text(
+                "No font on this computer has {letters}, so the pictures show boxes. Install a font that has them.",
+                letters=" ".join(missing[:8]) + " …" * (len(missing) > 8),
+            )
 
     @cached_property
     def animation(self) -> Cut:
@@ -164,8 +161,9 @@ class Film:
     def sentences(self, index: int, rich: bool = False) -> list[str]:
         """Each run's sentence; in a comparison, after its title."""
         shots = self.stage(index).shots
-        names = [f"{say(title, rich=rich)}: " for title in self.titles] if len(shots) > 1 else [""]
-        return [name + sentence_of(shot, rich) for name, shot in zip(names, shots, strict=True)]
+        with speaking(self.options.language):
+            names = [f"{say(title, rich=rich)}: " for title in self.titles] if len(shots) > 1 else [""]
+            return [name + sentence_of(shot, rich) for name, shot in zip(names, shots, strict=True)]
 
     def without_words(self, size: tuple[int, int]) -> "Film":
         """For a format that sets the heading and the sentences as text of its own."""
@@ -178,7 +176,8 @@ class Film:
         scale = magnification(size)
         painter.save()
         painter.scale(scale, scale)
-        draw_stage(painter, size / scale, self.stage(index, before, blend))
+        with speaking(self.options.language):
+            draw_stage(painter, size / scale, self.stage(index, before, blend))
         painter.restore()
 
     def image(self, index: int, before: int | None = None, blend: float = 1) -> QImage:

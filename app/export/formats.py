@@ -1,6 +1,7 @@
 """The formats, chosen by a file's extension."""
 
 from collections.abc import Generator
+from contextlib import closing
 from importlib import import_module
 from importlib.util import find_spec
 from pathlib import Path
@@ -8,6 +9,8 @@ from typing import TYPE_CHECKING, Literal, NamedTuple
 
 from ssl_core.scenes.files import replacing
 from ssl_core.text import InputError, Text
+
+from ..i18n import speaking
 
 if TYPE_CHECKING:
     from .film import Film
@@ -62,12 +65,6 @@ def steps_of(film: "Film", chosen: Format) -> tuple[list[int], Text | None]:
 
 def contents(film: "Film", chosen: Format) -> Text:
     """What a file of this format will hold, for the user."""
-    from .letters import with_note_on_letters  # It imports Qt.
-
-    return with_note_on_letters(film, _steps_held(film, chosen))
-
-
-def _steps_held(film: "Film", chosen: Format) -> Text:
     if chosen.shows == "one step":
         return Text("Step {i} of {n}.", i=film.last + 1, n=len(film.timeline))
     steps, detail = steps_of(film, chosen)
@@ -86,5 +83,10 @@ def export(film: "Film", path: Path) -> Generator[float, None, None]:
     chosen = format_of(path)
     chosen.check_installed()
     writer = import_module(f".{chosen.module}", __package__)
-    with replacing(path) as scratch:
-        yield from writer.write(film, scratch)
+    with replacing(path) as scratch, closing(writer.write(film, scratch)) as writing:
+        while True:
+            with speaking(film.options.language):  # Between two shares, the window speaks its own language.
+                done = next(writing, None)
+            if done is None:
+                return
+            yield done

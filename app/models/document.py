@@ -159,9 +159,9 @@ class Document(QObject):
         self.settled.emit()
 
     def _with_scene(self, scene: Scene, new_data: bool, name: str = "") -> _State:
-        """Other data in place of a lone scene is other work, which Save must not write over the old file."""
+        """New data in a file's only scene makes a new document, so Save asks for a name."""
         if new_data and not self.lesson.translations:
-            # A lecturer's own words outlast the data. Those of a finished, translated lesson would only be false.
+            # Keep a lecturer's own words. Those of a shipped lesson would not fit the new data.
             scene = replace(scene, title=self.scene.title, notes=self.scene.notes, questions=self.scene.questions)
         scenes = (*self.lesson.scenes[: self.index], scene, *self.lesson.scenes[self.index + 1 :])
         state = self._state._replace(lesson=replace(self.lesson, scenes=scenes))

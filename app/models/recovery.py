@@ -1,4 +1,4 @@
-"""Unsaved work is copied aside as it changes. A copy whose owner has died is what a crash left behind."""
+"""Unsaved work is copied aside as it changes. A copy that no window owns was left by a crash."""
 
 import json
 import uuid

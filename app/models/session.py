@@ -240,7 +240,7 @@ class Session(QObject):
         elif from_the_start:
             self.start()
         elif kinds(old) != kinds(self.scene):
-            # A rival is added to see how it ends; another algorithm, to follow it from the start.
+            # A new comparison opens at its end, and another algorithm at its start.
             self.start(-1 if len(self.scene.setups) > 1 else 0)
         else:
             if not self._keeps_ghost and self.shown is not None and self.shown.is_complete:

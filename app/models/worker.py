@@ -1,25 +1,19 @@
 """The window's side of the worker process. Only the newest request runs, and the window never waits."""
 
-import multiprocessing
 import time
-from concurrent.futures import ThreadPoolExecutor
-from contextlib import suppress
-from multiprocessing.connection import Connection
-from multiprocessing.process import BaseProcess
-from threading import Thread
 
-from PySide6.QtCore import QObject, Qt, QTimer, Signal
+from PySide6.QtCore import QObject, QTimer, Signal
 
-from ssl_core import catalog
 from ssl_core.recording import Entry
 from ssl_core.runs import Outcome, Run
 from ssl_core.scenes.scene import Scene
 from ssl_core.text import Text
 
 from . import worker_process
+from .process import Event, Process
 
-_YOUNG_SECONDS = 0.25
-"""While a point is dragged, a run this young may finish, or no picture would ever arrive."""
+_GRACE_SECONDS = 0.25
+"""While a point is dragged, a run gets this long to finish, or no picture would ever arrive."""
 _PATIENCE_MS = 1000
 """A run stops between steps. If its step lasts longer than this, the process is replaced."""
 
@@ -61,17 +55,12 @@ class Job:
 
 class Worker(QObject):
     loaded = Signal()
-    """The algorithms have been imported into this process too, and `catalog` answers at once."""
     progressed = Signal(Job)
-    _heard = Signal(object, object)
-    _lost = Signal(object)
 
     def __init__(self, parent: QObject | None = None) -> None:
         super().__init__(parent)
-        self.process: BaseProcess | None = None
-        self._pipe: Connection | None = None
-        self._listeners: list[Thread] = []
-        self._sender = ThreadPoolExecutor(1)
+        self.process: Process | None = None
+        self._has_started = False
         self._running: Job | None = None
         self._waiting: Job | None = None
         self._started_at = 0.0
@@ -79,29 +68,22 @@ class Worker(QObject):
         self._interrupt = QTimer(self, singleShot=True)
         self._interrupt.timeout.connect(self._stop_running)
         self._give_up = QTimer(self, singleShot=True, interval=_PATIENCE_MS)
-        self._give_up.timeout.connect(self._replace_process)
-        self._heard.connect(self._take, Qt.ConnectionType.QueuedConnection)
-        self._lost.connect(self._mourn, Qt.ConnectionType.QueuedConnection)
+        self._give_up.timeout.connect(self.start)
 
     def start(self) -> None:
-        context = multiprocessing.get_context("spawn")
-        pipe, far_end = context.Pipe()
-        self.process = context.Process(target=worker_process.serve, args=(far_end,), daemon=True)
-        self.process.start()
-        far_end.close()
-        self._pipe, self._is_idle = pipe, False
-        self._listeners.append(Thread(target=self._listen, args=(pipe,), daemon=True))
-        self._listeners[-1].start()
+        """Start a process, in place of any that there is."""
+        self._end_process()
+        self.process, self._has_started = Process(worker_process.serve_runs, self._hear), True
 
     def submit(self, job: Job, patient: bool = False) -> None:
         """Before the first `start` the job just waits."""
         self._waiting = job
-        if self.process is None and self._listeners:
+        if self.process is None and self._has_started:
             self.start()
         elif self._is_idle:
             self._run_next()
         elif self._running is not None:
-            grace = _YOUNG_SECONDS - (time.monotonic() - self._started_at) if patient else 0
+            grace = _GRACE_SECONDS - (time.monotonic() - self._started_at) if patient else 0
             self._interrupt.start(max(round(grace * 1000), 0))
 
     def cancel(self) -> None:
@@ -111,21 +93,16 @@ class Worker(QObject):
     def close(self) -> None:
         self._waiting = self._running = None
         self._end_process()
-        self._sender.shutdown()
-        for listener in self._listeners:
-            listener.join()
 
-    def _listen(self, pipe: Connection) -> None:
-        catalog.algorithms()  # Logs name their algorithm's class. Importing here keeps the window moving.
-        self.loaded.emit()
-        with suppress(EOFError, OSError):
-            while True:
-                self._heard.emit(pipe, pipe.recv())
-        self._lost.emit(pipe)
+    def _hear(self, message: Event | list[worker_process.News] | None) -> None:
+        if message is Event.LOADED:
+            self.loaded.emit()
+        elif message is Event.DIED:
+            self._report_death()
+        else:
+            self._take(message)
 
-    def _take(self, pipe: Connection, batch: list[worker_process.News] | None) -> None:
-        if pipe is not self._pipe:
-            return
+    def _take(self, batch: list[worker_process.News] | None) -> None:
         job = self._running
         if batch is None:
             self._interrupt.stop()
@@ -139,33 +116,26 @@ class Worker(QObject):
             self.progressed.emit(job)
 
     def _run_next(self) -> None:
-        if self._waiting is not None and self._pipe is not None:
+        if self._waiting is not None and self.process is not None:
             self._running, self._waiting, self._is_idle = self._waiting, None, False
             self._started_at = time.monotonic()
-            self._sender.submit(self._pipe.send, self._running.scene)
+            self.process.send(self._running.scene)
 
     def _stop_running(self) -> None:
-        if self._running is not None and self._pipe is not None:
+        if self._running is not None and self.process is not None:
             self._running = None
-            self._sender.submit(self._pipe.send, None)
+            self.process.send(None)
             self._give_up.start()
-
-    def _replace_process(self) -> None:
-        self._end_process()
-        self.start()
 
     def _end_process(self) -> None:
         self._interrupt.stop()
         self._give_up.stop()
         if self.process is not None:
-            self.process.kill()
-            self.process.join()
-        self.process, self._pipe, self._is_idle = None, None, False
+            self.process.stop()
+        self.process, self._is_idle = None, False
 
-    def _mourn(self, pipe: Connection) -> None:
-        """The process died. The next request starts another, so one that cannot start is not tried for ever."""
-        if pipe is not self._pipe:
-            return
+    def _report_death(self) -> None:
+        """Only the next request starts another process, so one that cannot start is not tried for ever."""
         jobs, self._running, self._waiting = (self._running, self._waiting), None, None
         self._end_process()
         for job in filter(None, jobs):

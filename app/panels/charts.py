@@ -184,7 +184,7 @@ class ChartsPanel(QScrollArea):
         numbered = enumerate(session.shown.runs, start=1)
         accuracies = [Curve(f"{number}:", *run.log.series(ACCURACY)) for number, run in numbered if run is not None]
         if len(accuracies) == 1 and min(log.series(DECIDED)[1], default=1) < 1:
-            # Else a class would take the labels' spread for the model's learning.
+            # Otherwise students would think that the model is learning.
             both = [Curve(tr("right"), *log.series(ACCURACY)), Curve(tr("decided"), *log.series(DECIDED))]
             charts.insert(1, (tr("Unlabeled points"), both, True))
         else:

@@ -14,7 +14,7 @@ def plain_label(words: str = "", role: str = "") -> QLabel:
 
 
 def tip(words: str) -> str:
-    """As rich text a tooltip wraps."""
+    """Only a rich-text tooltip wraps."""
     return f"<p>{html.escape(words)}</p>"
 
 

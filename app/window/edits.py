@@ -31,7 +31,7 @@ class Edits:
         return self._document.scene
 
     def load_dataset(self, name: str) -> None:
-        """The algorithm stays, but for the book's watermelons, which come with their own."""
+        """The algorithm stays. Only the book's watermelons bring their own."""
         self._dataset, scene = name, builtin(name)
         self._document.edit(scene if name == "watermelon" else comparing.with_setups_of(self._scene, scene), True, name)
         self.mention_undo()
@@ -89,7 +89,7 @@ class Edits:
             self._document.edit_lesson(dialog.lesson, self._document.index)
 
     def add_scene(self) -> None:
-        """It starts as a copy, since the next scene of an argument is mostly a variation."""
+        """A new scene starts as a copy, since most are variations."""
         scenes, index = list(self._document.lesson.scenes), self._document.index
         scenes.insert(index + 1, replace(self._scene, title="", notes="", questions=()))
         self._arrange(scenes, index + 1)

@@ -1,7 +1,6 @@
 """The commands that read and write files."""
 
 from collections.abc import Callable
-from dataclasses import replace
 from pathlib import Path
 
 from PySide6.QtWidgets import QApplication, QMainWindow
@@ -19,8 +18,8 @@ from ..dialogs import prompts
 from ..dialogs.export_dialog import ExportDialog
 from ..dialogs.gallery_dialog import GalleryDialog
 from ..dialogs.import_dialog import ImportDialog
-from ..export.film import Film, Options
-from ..i18n import say, tr
+from ..export.making import make_film
+from ..i18n import language, say, tr
 from ..models import comparing
 from ..models.origin import Origin
 from ..models.recovery import Recovery
@@ -74,7 +73,7 @@ class Files:
         self.offer_crash_copy()
 
     def offer_crash_copy(self) -> None:
-        """Of the file that has just been opened."""
+        """Offer the unsaved changes that a crash left of the file just opened."""
         origin = self._document.origin
         if origin is None or (orphan := self._recovery.find(origin.path)) is None:
             return
@@ -174,11 +173,10 @@ class Files:
             self._report(path)
 
     def _export(self, suffix: str) -> None:
-        session, lesson = self._session, self._document.lesson
+        session, look = self._session, self._canvas.look
         assert session.shown is not None
-        options = Options(look=replace(self._canvas.look, steady=False), bounds=self._canvas.bounds)
-        options = options.in_lesson(lesson, session.scene)
-        film = Film(session.scene, session.shown.playable, options)
+        seen = {"truth": look.truth, "numbers": look.numbers, "theme": look.theme.name, "bounds": self._canvas.bounds}
+        film = make_film(self._document.lesson, session.scene, session.shown.playable, lang=language(), **seen)
         dialog = ExportDialog(self._window, film, self._suggested(suffix), step=session.player.index)
         if prompts.run_dialog(dialog) and dialog.saved is not None:
             self._report(dialog.saved)

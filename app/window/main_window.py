@@ -105,7 +105,7 @@ class MainWindow(QMainWindow):
             self._notify(Text("sslviz did not close normally. Your unsaved work is back."))
 
     def break_off(self) -> None:
-        """The process must end with no questions: exports are canceled, and unsaved work is left as by a crash."""
+        """End without asking: cancel exports, and leave unsaved work for recovery."""
         for dialog in self.findChildren(QDialog):
             if dialog.isVisible():
                 dialog.reject()

@@ -1,12 +1,11 @@
 import json
 import os
-import signal
 import sys
 import threading
 
 import pytest
-from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QApplication, QFileDialog, QLineEdit
+from PySide6.QtCore import Qt, QTimer
+from PySide6.QtWidgets import QApplication, QLineEdit
 from sslviz import i18n
 from sslviz.dialogs.experiment_dialog import ExperimentDialog
 from sslviz.drawing.theme import LIGHT
@@ -49,11 +48,20 @@ def type_in(qtbot, field, words):
     qtbot.keyClicks(field, words)
 
 
-def save(qtbot, dialog, button, path):
+def save(qtbot, dialog, button, path, answer=None):
+    def choose():
+        name = QApplication.activeModalWidget().findChild(QLineEdit)
+        name.setText(str(path))
+        if answer:
+            QTimer.singleShot(50, reply)
+        qtbot.keyClick(name, Key.Key_Return)
+
+    def reply():
+        box = QApplication.activeModalWidget()
+        click(qtbot, next(each for each in box.buttons() if each.text() == answer))
+
+    QTimer.singleShot(0, choose)
     click(qtbot, button)
-    name = next(chooser for chooser in dialog.findChildren(QFileDialog) if chooser.isVisible()).findChild(QLineEdit)
-    name.setText(str(path))
-    qtbot.keyClick(name, Key.Key_Return)
 
 
 def group_is_gone(pid):
@@ -72,8 +80,8 @@ def test_run_look_and_save(opened, qtbot, tmp_path):
     for field, words in ((dialog.labeled, "20"), (dialog.repeats, "2"), (dialog.counts, "1, 3")):
         type_in(qtbot, field, words)
     assert dialog.status.text() == "Each split: 30 labeled, 75 unlabeled, 45 test points"
-    with qtbot.waitSignal(dialog.process.ended, timeout=PATIENCE_MS):
-        qtbot.keyClick(dialog.counts, Key.Key_Return)
+    qtbot.keyClick(dialog.counts, Key.Key_Return)
+    qtbot.waitUntil(lambda: dialog.status.text() == "Finished.", timeout=PATIENCE_MS)
 
     estimators = estimators_for([IRIS.setups[0], Setup("seeded-kmeans")])
     expected = run_experiment({"": IRIS}, estimators, Plan((20, 50, 30), 2, curve=(1, 3)), 1)
@@ -92,6 +100,11 @@ def test_run_look_and_save(opened, qtbot, tmp_path):
     assert len((tmp_path / "out.csv").read_text().splitlines()) == 13
     assert (tmp_path / "out.png").read_bytes().startswith(b"\x89PNG")
 
+    (tmp_path / "old.csv").write_text("mine")
+    for answer, is_kept in (("Cancel", True), ("Replace", False)):
+        save(qtbot, dialog, dialog.save_csv, tmp_path / "old", answer)
+        assert ((tmp_path / "old.csv").read_text() == "mine") == is_kept
+
 
 @posix_only
 def test_cancel_and_close_leave_no_process_or_thread(opened, qtbot):
@@ -99,12 +112,12 @@ def test_cancel_and_close_leave_no_process_or_thread(opened, qtbot):
     type_in(qtbot, dialog.repeats, "1000")
     click(qtbot, dialog.run_button)
     qtbot.waitUntil(lambda: dialog.progress.value() > 0, timeout=PATIENCE_MS)
-    first = dialog.process.pid
+    first = dialog.process.child.pid
     assert dialog.progress.maximum() == 5000 and not dialog.algorithms.isEnabled()
     click(qtbot, dialog.run_button)
     assert dialog.status.text() == "Canceled." and dialog.algorithms.isEnabled() and dialog.report is None
     click(qtbot, dialog.run_button)
-    second = dialog.process.pid
+    second = dialog.process.child.pid
     qtbot.keyClick(dialog, Key.Key_Escape)
     qtbot.waitUntil(lambda: group_is_gone(first) and group_is_gone(second), timeout=PATIENCE_MS)
     assert first != second and threading.active_count() <= threads
@@ -114,8 +127,8 @@ def test_cancel_and_close_leave_no_process_or_thread(opened, qtbot):
 def test_a_process_that_dies_is_reported(opened, qtbot):
     dialog = opened(IRIS)
     click(qtbot, dialog.run_button)
-    with qtbot.waitSignal(dialog.process.ended, timeout=PATIENCE_MS):
-        os.kill(dialog.process.pid, signal.SIGKILL)
+    dialog.process.child.kill()
+    qtbot.waitUntil(dialog.algorithms.isEnabled, timeout=PATIENCE_MS)
     assert "ended early" in dialog.notes.toPlainText() and dialog.run_button.text() == "Run"
 
 

@@ -5,7 +5,6 @@ from dataclasses import replace
 import numpy as np
 import pytest
 from pptx import Presentation
-from sslviz.export.letters import with_note_on_letters
 
 from ssl_core.scenes.scene import Feature, Scene
 from ssl_core.scenes.space import plane_of
@@ -38,12 +37,9 @@ def test_letters_with_no_font_are_drawn_as_boxes(place):
 
 
 def test_an_export_names_the_letters_with_no_font():
-    what = Text("Step {i} of {n}.", i=1, n=2)
-    assert with_note_on_letters(short_film(classes=("好瓜", "é\u200d", "Ж\n")), what) == what
+    assert not list(short_film(classes=("好瓜", "é\u200d", "Ж\n")).notes())
     for film in (short_film(classes=(NO_FONT, "B", "C")), short_film(heading=NO_FONT)):
-        assert str(with_note_on_letters(film, what)).startswith(
-            f"Step 1 of 2. No font on this computer has {' '.join(NO_FONT)},"
-        )
+        assert str(next(film.notes())).startswith(f"No font on this computer has {' '.join(NO_FONT)},")
 
 
 @pytest.mark.parametrize("words", LONG + ENDLESS, ids=range(5))

@@ -1,13 +1,15 @@
 """Which steps a file shows, and for how long."""
 
 import pytest
+from sslviz import i18n
 from sslviz.export.film import Options
-from sslviz.export.formats import FORMATS, MOST_KEY_STEPS, contents
+from sslviz.export.formats import FORMATS, MOST_KEY_STEPS, contents, export
+from sslviz.export.making import make_film
 
 from ssl_core import catalog
 from ssl_core.guide import Level
 from ssl_core.scenes.builtin import builtin
-from ssl_core.scenes.scene import Question
+from ssl_core.scenes.scene import Lesson, Question
 from ssl_core.text import InputError
 from tests.app.films import example_film, film_of
 
@@ -61,3 +63,16 @@ def test_a_question_and_its_answer_survive_thinning_and_stay_long_enough_to_read
 def test_impossible_options_are_refused(options):
     with pytest.raises(InputError, match="must lie between"):
         Options(**options)
+
+
+def test_writing_a_film_never_changes_the_windows_language(tmp_path):
+    film = example_film("tsvm", language="zh", steps=(0, 2))
+    assert {i18n.language() for _ in export(film, tmp_path / "a.html")} == {"en"}
+    assert "播放" in (tmp_path / "a.html").read_text(encoding="utf-8")
+
+
+@pytest.mark.parametrize("option", [{"size": "big"}, {"steps": "a"}, {"theme": "blue"}, {"lang": "fr"}, {"level": "x"}])
+def test_a_mistyped_option_is_named_before_anything_runs(option):
+    scene = builtin("moons")
+    with pytest.raises(InputError, match=f"--{next(iter(option))}"):
+        make_film(Lesson((scene,)), scene, (pytest.fail("It ran.") for _ in scene.setups), **option)

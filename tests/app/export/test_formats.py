@@ -126,8 +126,8 @@ def test_a_huge_plot_is_embedded_as_a_picture_in_a_vector_file(tmp_path):
 
 @pytest.mark.parametrize("language", ["en", "zh"])
 def test_a_handout_has_the_key_steps_as_vectors_and_text(tmp_path, language):
-    i18n.set_language(language)
-    film = example_film("means3vm")
+    i18n.set_language("en" if language == "zh" else "zh")  # The window's language plays no part.
+    film = example_film("means3vm", language=language)
     pages = PdfReader(saved(film, tmp_path / "a.pdf")).pages
     assert len(pages) == -(-len(film.timeline) // 3)
     assert not any(page.images for page in pages)
@@ -149,8 +149,7 @@ def test_slides_have_a_picture_and_editable_words_for_each_step(tmp_path):
 
 
 def test_a_comparison_has_a_named_sentence_for_each_run(tmp_path):
-    i18n.set_language("zh")
-    film = film_of(builtin("moons", 60), "tsvm", "label-propagation", steps=(2, 2))
+    film = film_of(builtin("moons", 60), "tsvm", "label-propagation", steps=(2, 2), language="zh")
     (slide,) = Presentation(saved(film, tmp_path / "a.pptx")).slides
     first, second = texts_of(slide)[1].split("\n")
     assert "SVM" in first and second.startswith("标记传播")

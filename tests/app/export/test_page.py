@@ -6,7 +6,6 @@ from dataclasses import replace
 
 import pytest
 from playwright.sync_api import sync_playwright
-from sslviz import i18n
 
 from ssl_core.scenes.scene import Question
 from tests.app.films import example_film, saved, short_film
@@ -72,9 +71,8 @@ def test_a_student_steps_scrubs_and_plays(open_page):
 
 
 def test_names_stay_text_on_a_chinese_page(open_page):
-    i18n.set_language("zh")
     name = '<b>x</b>{0}$title"</script>'
-    film = short_film(classes=(name, "B", "C"), heading=name)
+    film = short_film(classes=(name, "B", "C"), heading=name, language="zh")
     step = next(index for index in range(film.last) if name in film.sentences(index)[0])
     film = film.with_options(replace(film.options, steps=(step, step + 1), questions=(Question(step + 1, name * 2),)))
     page = open_page(film)
@@ -84,8 +82,7 @@ def test_names_stay_text_on_a_chinese_page(open_page):
 
 
 def test_every_chinese_word_is_drawn_in_the_font_that_the_page_carries(open_page):
-    i18n.set_language("zh")
-    page = open_page(short_film(heading="标记传播"))
+    page = open_page(short_film(heading="标记传播", language="zh"))
     page.screenshot()  # Fonts load when they are first drawn.
     tools = page.context.new_cdp_session(page)
     tools.send("DOM.enable")

@@ -1,0 +1,64 @@
+"""A second process, for the runs or for an experiment. The window never waits for it."""
+
+import multiprocessing
+from collections.abc import Callable
+from concurrent.futures import ThreadPoolExecutor
+from enum import Enum
+from multiprocessing.connection import Connection
+from threading import Thread
+from typing import Any
+
+from PySide6.QtCore import QObject, Qt, Signal
+
+from ssl_core import catalog
+
+from . import worker_process
+
+
+class Event(Enum):
+    LOADED = "The window's process has imported the algorithms too, so `catalog` answers at once."
+    DIED = "The process has ended without being stopped."
+
+
+class Process(QObject):
+    """Runs `serve` on the far end of a pipe. `hear` gets each of its messages, and each `Event`."""
+
+    _received = Signal(object)
+
+    def __init__(self, serve: Callable[[Connection], None], hear: Callable[[Any], None]) -> None:
+        super().__init__()
+        self._hear, self._is_stopped = hear, False
+        self._received.connect(self._pass_on, Qt.ConnectionType.QueuedConnection)
+        context = multiprocessing.get_context("spawn")
+        self._pipe, far_end = context.Pipe()
+        self.child = context.Process(target=worker_process.main, args=(serve, far_end), daemon=True)
+        self.child.start()
+        far_end.close()
+        self._sender, self._listener = ThreadPoolExecutor(1), Thread(target=self._listen, daemon=True)
+        self._listener.start()
+
+    def send(self, message: object) -> None:
+        self._sender.submit(self._pipe.send, message)
+
+    def stop(self) -> None:
+        """Nothing is heard after this."""
+        self._is_stopped = True
+        assert self.child.pid
+        worker_process.end_with_children(self.child.pid)
+        self.child.kill()
+        self.child.join()
+        self._sender.shutdown()
+        self._listener.join()
+
+    def _listen(self) -> None:
+        catalog.algorithms()  # Messages name the algorithms' classes. Importing them here keeps the window moving.
+        self._received.emit(Event.LOADED)
+        try:
+            while True:
+                self._received.emit(self._pipe.recv())
+        except (EOFError, OSError):
+            self._received.emit(Event.DIED)
+
+    def _pass_on(self, message: object) -> None:
+        if not self._is_stopped:
+            self._hear(message)
