@@ -4,7 +4,7 @@ import inspect
 import warnings
 from collections.abc import Iterator
 from contextlib import contextmanager
-from typing import TYPE_CHECKING, Any, ClassVar, Self
+from typing import Any, ClassVar, Self
 
 import numpy as np
 from sklearn.base import BaseEstimator, ClassifierMixin, clone
@@ -14,12 +14,10 @@ from ssl_core import labels, params
 from ssl_core.arrays import Floats, Ints
 from ssl_core.fields import Field
 from ssl_core.guide import Guide
+from ssl_core.recording import Recording
 from ssl_core.remedy import Remedy
 from ssl_core.steps import Event, Step, Steps
 from ssl_core.text import InputError, Text
-
-if TYPE_CHECKING:
-    from ssl_core.recording import Recording
 
 _LARGEST_VALUE = 1e100
 
@@ -61,7 +59,7 @@ class Algorithm(BaseEstimator):
         return (event() if callable(event) else event for event in self._start(X, y, inputs))
 
     @classmethod
-    def explain(cls, log: "Recording", index: int, point: int) -> list[Text]:
+    def explain(cls, log: Recording, index: int, point: int) -> list[Text]:
         """Why `point` stands as it does at step `index`, in the algorithm's own numbers, read from the log."""
         field = log[index].field
         if field is None:

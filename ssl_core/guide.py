@@ -3,7 +3,7 @@
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
 from enum import Enum, IntEnum
-from typing import Any, Literal
+from typing import Any
 
 from ssl_core.params import Spec
 from ssl_core.text import InputError, Text
@@ -70,15 +70,8 @@ class DataShape:
     n_classes: int
 
 
-SceneInput = Literal["links", "first_means", "oracle", "categorical", "new_points"]
-"""What an algorithm takes from a scene beside points and labels:
-
-links        `fit(must_link=, cannot_link=)`, 0-based pairs
-first_means  the parameter `init`, and `n_clusters` where that is None
-oracle       `fit(oracle=)`, like y: the true class where it is known
-categorical  `fit(categorical=)`, a mask of the columns that hold category numbers; nothing is one-hot encoded
-new_points   `fit(new_points=)`, to be classified after the run
-"""
+SceneInput = str
+"""A key of `ssl_core.inputs.INPUTS`."""
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -107,6 +100,11 @@ class Guide:
     """The parameters that a new setup starts with, on data that the constructor's defaults do not suit."""
     baseline: str = ""
     """What the supervised counterpart is, such as "SVM". Left empty, it has the algorithm's own title."""
+
+    @property
+    def one_hot(self) -> bool:
+        """Whether each category becomes a column of its own."""
+        return "categorical" not in self.inputs
 
     def param(self, name: str) -> Spec:
         for spec in self.params:

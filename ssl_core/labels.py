@@ -3,7 +3,6 @@
 from typing import Any
 
 import numpy as np
-from sklearn.utils.validation import column_or_1d
 
 from ssl_core.arrays import Ints, Mask
 from ssl_core.steps import UNDECIDED
@@ -11,6 +10,8 @@ from ssl_core.text import InputError
 
 
 def as_column(y: Any) -> np.ndarray:
+    from sklearn.utils.validation import column_or_1d  # The window loads this file before it appears.
+
     # NumPy would turn the list ["cat", nan] into the words "cat" and "nan".
     return column_or_1d(np.asarray(y, dtype=object if isinstance(y, list | tuple) else None), warn=True)
 

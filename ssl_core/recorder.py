@@ -1,17 +1,19 @@
 """Runs an algorithm, and turns its steps into a log."""
 
 from collections.abc import Iterator
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
-from ssl_core.estimator import Algorithm
 from ssl_core.labels import encode
 from ssl_core.owning import owned
 from ssl_core.recording import CONFIDENCE_LEVELS, Entry, Recording
 from ssl_core.steps import CLEAR, UNDECIDED, Ring, Step
 from ssl_core.text import InputError
 from ssl_core.tracks import TrackWriter
+
+if TYPE_CHECKING:
+    from ssl_core.estimator import Algorithm
 
 _NO_POINTS = np.empty(0, bool)
 
@@ -40,7 +42,7 @@ class Recorder:
         return Entry(step.key, owned(dict(step.say or {})), dict(step.metrics or {}), copies, changes)
 
 
-def start_recording(estimator: Algorithm, X: Any, y: Any, **inputs: Any) -> tuple[Recording, Iterator[Step]]:
+def start_recording(estimator: "Algorithm", X: Any, y: Any, **inputs: Any) -> tuple[Recording, Iterator[Step]]:
     """Check the input; then give an empty log, and the steps that are to fill it."""
     steps = estimator.iter_fit(X, y, **inputs)
     X = np.asarray(X, dtype=np.float64)
@@ -49,7 +51,7 @@ def start_recording(estimator: Algorithm, X: Any, y: Any, **inputs: Any) -> tupl
     return Recording(type(estimator), X, given, [str(name) for name in classes], params), steps
 
 
-def record(estimator: Algorithm, X: Any, y: Any = None, **inputs: Any) -> Recording:
+def record(estimator: "Algorithm", X: Any, y: Any = None, **inputs: Any) -> Recording:
     """Fit `estimator` as `fit(X, y, **inputs)` would, and keep every step."""
     if not hasattr(estimator, "iter_fit"):
         raise InputError("record() takes an estimator from ssl_core, not {name}.", name=type(estimator).__name__)

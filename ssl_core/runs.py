@@ -3,13 +3,15 @@
 import warnings
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING
 
 import numpy as np
 
 from ssl_core import catalog, params
 from ssl_core.arrays import Floats, Ints
 from ssl_core.guide import DataShape
+from ssl_core.inputs import as_y, inputs_for
+from ssl_core.recorder import Recorder, start_recording
 from ssl_core.recording import Entry, Recording
 from ssl_core.scenes.scene import Scene, Setup
 from ssl_core.scenes.space import Space, space_of
@@ -62,8 +64,7 @@ def with_suggestions(setup: Setup, scene: Scene) -> Setup:
     guide = catalog.algorithm(setup.algorithm).guide
     if guide.suggest is None:
         return setup
-    one_hot = "categorical" not in guide.inputs
-    width = sum(len(feature.categories) if one_hot and feature.categories else 1 for feature in scene.features)
+    width = sum(len(feature.categories) if guide.one_hot and feature.categories else 1 for feature in scene.features)
     shape = DataShape(len(scene), min(width, 2) if scene.only_view else width, len(scene.classes))
     return replace(setup, params={**guide.suggest(shape), **setup.params})
 
@@ -82,18 +83,16 @@ def obstacle(scene: Scene, setup: Setup) -> Text | None:
 
 def start_run(scene: Scene, setup: Setup) -> tuple[Run, Iterator[Entry]]:
     """An empty run, and the entries for its log. Once they are exhausted the run has its outcome."""
-    from ssl_core.recorder import start_recording
+    from ssl_core.supervised import LabelsOnly  # It loads scikit-learn.
 
     if problem := obstacle(scene, setup):
         raise InputError(problem.template)
     estimator = estimator_for(setup)
-    space = space_of(scene, one_hot="categorical" not in estimator.guide.inputs)
-    inputs = _inputs(scene, space, estimator)
+    space = space_of(scene, estimator.guide.one_hot)
+    inputs = inputs_for(scene, space, estimator)
     if setup.supervised:
-        from ssl_core.supervised import LabelsOnly
-
         estimator, inputs = LabelsOnly(estimator), {"categorical": space.categorical}
-    log, steps = start_recording(estimator, space.X, _as_y(scene.labels), **inputs)
+    log, steps = start_recording(estimator, space.X, as_y(scene.labels), **inputs)
     run = Run(setup, space, log, np.asarray(getattr(estimator, "classes_", []), dtype=int))
     log.class_names = tuple(scene.classes[class_id] for class_id in run.class_ids)
     return run, _entries(run, scene, estimator, steps)
@@ -106,33 +105,7 @@ def run_to_end(scene: Scene, setup: Setup | None = None) -> Run:
     return run
 
 
-def _as_y(codes: Ints) -> Floats:
-    return np.where(codes >= 0, codes, np.nan)
-
-
-def _inputs(scene: Scene, space: Space, estimator: "Algorithm") -> dict[str, Any]:
-    wanted = estimator.guide.inputs
-    inputs: dict[str, Any] = {}
-    if "links" in wanted:
-        inputs |= {"must_link": scene.must_link, "cannot_link": scene.cannot_link}
-    if "oracle" in wanted:
-        inputs["oracle"] = _as_y(np.where(scene.answers >= 0, scene.answers, scene.truth))
-    if "categorical" in wanted:
-        inputs["categorical"] = space.categorical
-    if "new_points" in wanted and len(scene.new_points) and space.is_canvas:
-        inputs["new_points"] = np.column_stack([space.from_canvas(scene.new_points[:, a], a) for a in (0, 1)])
-    if "first_means" in wanted:
-        known = np.union1d(scene.labels, scene.truth)
-        if scene.first_means:
-            estimator.set_params(init=space.X[list(scene.first_means)])
-        elif estimator.get_params()["n_clusters"] is None and (known >= 0).sum() > 1:
-            estimator.set_params(n_clusters=int((known >= 0).sum()))
-    return inputs
-
-
 def _entries(run: Run, scene: Scene, estimator: "Algorithm", steps: Iterator[Step]) -> Iterator[Entry]:
-    from ssl_core.recorder import Recorder
-
     recorder = Recorder()
     score: dict[str, float] = {}
     judged = np.flatnonzero((scene.truth >= 0) & (run.log.given < 0))

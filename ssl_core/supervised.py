@@ -15,7 +15,7 @@ from ssl_core.steps import Step, Steps
 def fit_counterpart(algorithm: Algorithm, X: Floats, codes: Ints, categorical: Any = None) -> Any:
     """Fit an algorithm's supervised counterpart on the labeled rows."""
     model, labeled = algorithm._counterpart_among(X), codes >= 0
-    if isinstance(model, Algorithm) and "categorical" in model.guide.inputs:
+    if isinstance(model, Algorithm) and not model.guide.one_hot:
         return model.fit(X[labeled], codes[labeled], categorical=categorical)
     return fit_learner(model, X[labeled], codes[labeled])
 

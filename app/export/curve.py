@@ -10,7 +10,7 @@ from PySide6.QtGui import QColor, QImage, QPageSize, QPaintDevice, QPainter, QPa
 from PySide6.QtSvg import QSvgGenerator
 
 from ssl_core.arrays import Floats
-from ssl_core.experiments.report import Report, Result, Scores
+from ssl_core.experiments.report import Accuracies, Report, Result
 from ssl_core.scenes.files import replacing
 from ssl_core.text import InputError
 
@@ -26,7 +26,7 @@ _HEAD, _FOOT, _GAP = 56, 22, 10
 _AXIS_ROOM = QMarginsF(44, 24, 8, 22)
 _BAND = 0.2
 
-Curve = list[tuple[int, Scores]]
+Curve = list[tuple[int, Accuracies]]
 """Each number of labels with its scores."""
 
 

@@ -15,7 +15,7 @@ from sklearn.utils import check_array
 from ssl_core import labels
 from ssl_core.estimator import Algorithm
 from ssl_core.experiments.plan import Plan, known_classes, numbered, setup_names, split_rows
-from ssl_core.experiments.report import Report, Result, Scores
+from ssl_core.experiments.report import Accuracies, Report, Result
 from ssl_core.experiments.trial import Trial, run_trial
 from ssl_core.guide import Guide
 from ssl_core.runs import estimator_for
@@ -124,8 +124,8 @@ def run_experiment(
             n_test=n_test,
             n_unknown=int((known[dataset] < 0).sum()),
             repeats=sum(trial.error is None for trial in own),
-            unlabeled=Scores.of(unlabeled) if unlabeled else None,
-            test=Scores.of(test) if test else None,
+            unlabeled=Accuracies.of(unlabeled) if unlabeled else None,
+            test=Accuracies.of(test) if test else None,
             error=next((trial.error for trial in own if trial.error), None),
             warnings=(*said.values(), *_loss_note(estimators[name].guide, n_labeled, unlabeled, test)),
         )

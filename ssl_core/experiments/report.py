@@ -19,7 +19,7 @@ _MEASURES = ("accuracy", "supervised_accuracy", "gain", "gain_low", "gain_high",
 
 
 @dataclass(frozen=True)
-class Scores:
+class Accuracies:
     """An algorithm beside its supervised counterpart on one set of rows. The first six are over the repeats."""
 
     accuracy: float
@@ -39,7 +39,7 @@ class Scores:
         return self.gain_low is not None and self.gain_high is not None and (self.gain_low > 0 or self.gain_high < 0)
 
     @classmethod
-    def of(cls, pairs: Sequence[tuple[float, float]]) -> "Scores":
+    def of(cls, pairs: Sequence[tuple[float, float]]) -> "Accuracies":
         from scipy.special import stdtrit
 
         own, supervised = np.array(pairs).T
@@ -66,14 +66,14 @@ class Result:
     """Those of the unlabeled points whose class nobody knows."""
     repeats: int
     """Those that finished."""
-    unlabeled: Scores | None
-    test: Scores | None
+    unlabeled: Accuracies | None
+    test: Accuracies | None
     """None for a purely transductive method."""
     error: Text | None
     """Why some or all repeats did not finish."""
     warnings: tuple[Text, ...]
 
-    def scored(self) -> list[tuple[str, Scores]]:
+    def scored(self) -> list[tuple[str, Accuracies]]:
         return [(name, scores) for name, scores in (("unlabeled", self.unlabeled), ("test", self.test)) if scores]
 
 
@@ -133,7 +133,7 @@ def headings() -> list[Text]:
     ]
 
 
-def cells_of(rows: str, scores: Scores, translate: Translate) -> list[str]:
+def cells_of(rows: str, scores: Accuracies, translate: Translate) -> list[str]:
     """What stands under each heading after the first."""
     n = len(scores.accuracies)
     return [
@@ -212,7 +212,7 @@ def save_csv(report: Report, path: Path) -> None:
             measured = [[name, *(getattr(scores, m) for m in _MEASURES)] for name, scores in result.scored()]
             error = as_text(str(result.error or ""))
             rows += [[*start, *cells, error] for cells in measured or [[""] * (1 + len(_MEASURES))]]
-    write_csv(path, rows, (str(cell) for row in rows for cell in row))
+    write_csv(path, rows)
 
 
 WRITERS = {".csv": save_csv, ".json": save_json}

@@ -1,7 +1,7 @@
 """One algorithm and its supervised counterpart, on one split. Nothing that is fitted sees a test row."""
 
 import warnings
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cache
 from typing import Any
 
@@ -9,12 +9,13 @@ import numpy as np
 from sklearn.base import clone
 from threadpoolctl import ThreadpoolController
 
-from ssl_core.arrays import Floats, Ints, Mask
+from ssl_core.arrays import Floats, Ints
 from ssl_core.estimator import Algorithm
 from ssl_core.experiments.plan import Split, known_classes
 from ssl_core.fields import squared_distances
+from ssl_core.inputs import as_y, inputs_for
 from ssl_core.scenes.scene import Scene
-from ssl_core.scenes.space import deviations, encode
+from ssl_core.scenes.space import Space, prepare
 from ssl_core.supervised import fit_counterpart
 from ssl_core.text import InputError, Text
 
@@ -29,26 +30,6 @@ class Trial:
     test: tuple[float, float] | None = None
     warnings: tuple[Text, ...] = ()
     error: Text | None = None
-
-
-def prepare(scene: Scene, train: Ints, one_hot: bool) -> tuple[Floats, Mask]:
-    """Every row as the algorithm sees it, and the categorical columns. Only `train` decides the transformation."""
-    points, features = scene.points, scene.features
-    reduces = scene.only_view and len(features) > 2
-    if reduces and scene.view is not None:
-        points, features = points[:, scene.view], tuple(features[c] for c in scene.view)
-    uses_pca = reduces and scene.view is None
-    X, numeric, _ = encode(points, features, one_hot or uses_pca)
-    if (one_hot or uses_pca) and not numeric.all():
-        seen = numeric | X[train].any(axis=0)
-        X, numeric = X[:, seen], numeric[seen]
-    if scene.standardize:
-        X = (X - np.where(numeric, X[train].mean(axis=0), 0)) / np.where(numeric, deviations(X[train]), 1)
-    if not uses_pca:
-        return X, ~numeric & (not one_hot)
-    X = X - X[train].mean(axis=0)
-    X = X @ np.linalg.eigh(X[train].T @ X[train])[1][:, :-3:-1]
-    return X, np.zeros(X.shape[1], bool)
 
 
 def run_trial(estimator: Algorithm, scene: Scene, split: Split) -> Trial:
@@ -68,14 +49,17 @@ def run_trial(estimator: Algorithm, scene: Scene, split: Split) -> Trial:
 
 def _compare(model: Any, scene: Scene, split: Split) -> Trial:
     known, train = known_classes(scene), np.concatenate([split.labeled, split.unlabeled])
-    X, categorical = prepare(scene, train, one_hot="categorical" not in model.guide.inputs)
+    X, categorical, *_ = prepare(scene, model.guide.one_hot, train)
     if "links" in model.guide.inputs:
         train = np.concatenate([_typical_first(X, known, split.labeled), split.unlabeled])
     given = np.where(np.arange(len(train)) < len(split.labeled), known[train], -1)
     if len(np.unique(known[split.labeled])) < 2:
         raise InputError("The labeled points are all of one class. Label more, or stratify the split.")
-    model.fit(X[train], _as_y(given), **_inputs(model, X[train], given, known[train], categorical))
-    supervised = fit_counterpart(model, X[train], given, categorical)
+    seen = Scene(X[train], given, known[train])
+    if "links" in model.guide.inputs:
+        seen = _linked_by_labels(seen, model)
+    model.fit(seen.points, as_y(given), **inputs_for(seen, Space(seen.points, categorical), model))
+    supervised = fit_counterpart(model, seen.points, given, categorical)
     if model.guide.uses_labels:
         class_of, assigned = None, model.transduction_
     else:
@@ -112,25 +96,17 @@ def _typical_first(X: Floats, known: Ints, labeled: Ints) -> Ints:
     return labeled[np.argsort(distances[is_own] - np.where(is_own, np.inf, distances).min(axis=1), kind="stable")]
 
 
-def _as_y(codes: Ints) -> Floats:
-    return np.where(codes >= 0, codes, np.nan)
-
-
-def _inputs(model: Algorithm, X: Floats, given: Ints, truth: Ints, categorical: Mask) -> dict[str, Any]:
-    wanted, inputs = model.guide.inputs, {}
-    if "categorical" in wanted:
-        inputs["categorical"] = categorical
-    if "oracle" in wanted:
-        inputs["oracle"] = _as_y(truth)
-    if "links" in wanted:
-        # These imply a link between every two labeled points.
-        groups = [np.flatnonzero(given == label) for label in np.unique(given[given >= 0])]
-        inputs["must_link"] = np.vstack([np.column_stack([group[:-1], group[1:]]) for group in groups])
-        inputs["cannot_link"] = np.array([(a[0], b[0]) for i, a in enumerate(groups) for b in groups[:i]])
-        if model.get_params()["n_clusters"] in (None, len(groups)) and model.get_params()["init"] is None:
-            # From other first means, a class's linked points may stay in a cluster of strangers and misname it.
-            model.set_params(n_clusters=len(groups), init=np.array([X[group].mean(axis=0) for group in groups]))
-    return inputs
+def _linked_by_labels(seen: Scene, model: Any) -> Scene:
+    """With links that imply one between every two labeled points. The model starts from the classes' means."""
+    groups = [np.flatnonzero(seen.labels == label) for label in np.unique(seen.labels[seen.labels >= 0])]
+    if model.n_clusters in (None, len(groups)) and model.init is None:
+        # From other first means, a class's linked points may stay in a cluster of strangers and misname it.
+        model.set_params(n_clusters=len(groups), init=np.array([seen.points[group].mean(axis=0) for group in groups]))
+    return replace(
+        seen,
+        must_link=np.vstack([np.column_stack([group[:-1], group[1:]]) for group in groups]),
+        cannot_link=np.array([(a[0], b[0]) for i, a in enumerate(groups) for b in groups[:i]]),
+    )
 
 
 def _name_clusters(clusters: Ints, given: Ints) -> Ints:

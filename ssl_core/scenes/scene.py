@@ -8,7 +8,7 @@ from typing import Any
 import numpy as np
 
 from ssl_core.arrays import Floats, Ints, Mask
-from ssl_core.scenes.run_key import leads_to, run_key
+from ssl_core.scenes.run_key import leads_to, make_key, plain
 from ssl_core.text import InputError
 
 MOST_POINTS = 500_000
@@ -56,6 +56,11 @@ class Projection:
     kept: float
     """The share of the variance that they keep."""
     standardized: bool
+
+
+def links_among(kept: Mask, pairs: Ints) -> Ints:
+    """The pairs of two kept points, by their new numbers."""
+    return (np.cumsum(kept) - 1)[pairs[kept[pairs].all(axis=1)]]
 
 
 def _no_rows() -> Ints:
@@ -115,6 +120,11 @@ class Scene:
         return len(self.features) == 2 and not any(feature.categories for feature in self.features)
 
     @property
+    def is_reduced(self) -> bool:
+        """Whether the algorithm sees two dimensions in place of more."""
+        return self.only_view and len(self.features) > 2
+
+    @property
     def held_projection(self) -> Projection | None:
         """`projection`, while the canvas shows the PCA that it stands for."""
         held = self.projection
@@ -122,7 +132,23 @@ class Scene:
 
     @cached_property
     def run_key(self) -> str:
-        return run_key(self)
+        """A digest of all that the run depends on, then `point=class` for each answer given to an active learner."""
+        # Such an answer only lets a waiting run go on, so the steps before it are still the same run's.
+        continues = (self.answers >= 0) & (self.truth < 0)
+        arrays = [self.points, self.labels, self.truth, np.where(continues, -1, self.answers)]
+        arrays += [self.must_link, self.cannot_link, np.array(self.first_means), self.new_points]
+        if self.is_reduced and (held := self.held_projection):
+            arrays += [held.center, held.scale, held.axes, held.offset]
+        settings = {
+            "setups": [
+                [setup.algorithm, {name: plain(value) for name, value in setup.params.items()}, setup.supervised]
+                for setup in self.setups
+            ],
+            "categories": [len(feature.categories or ()) for feature in self.features],
+            "standardize": self.standardize,
+            "sees": (self.view or "pca") if self.is_reduced else "all",
+        }
+        return make_key(settings, arrays, (f"{point}={self.answers[point]}" for point in np.flatnonzero(continues)))
 
     def has_run(self, key: str) -> bool:
         """Whether what was written about a step of the run `key` is about the same event in this scene's run."""
@@ -155,16 +181,15 @@ class Scene:
     def without_points(self, erased: Mask) -> "Scene":
         """Links and first means go with their points; the others follow the new numbers."""
         kept = ~erased
-        number = np.cumsum(kept) - 1
         return replace(
             self,
             points=self.points[kept],
             labels=self.labels[kept],
             truth=self.truth[kept],
             answers=self.answers[kept],
-            must_link=number[self.must_link[kept[self.must_link].all(axis=1)]],
-            cannot_link=number[self.cannot_link[kept[self.cannot_link].all(axis=1)]],
-            first_means=tuple(int(number[point]) for point in self.first_means if kept[point]),
+            must_link=links_among(kept, self.must_link),
+            cannot_link=links_among(kept, self.cannot_link),
+            first_means=tuple(int(kept[:point].sum()) for point in self.first_means if kept[point]),
         )
 
     def with_points_moved(self, rows: Ints, offset: Floats) -> "Scene":

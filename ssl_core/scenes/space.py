@@ -1,10 +1,12 @@
 """From a scene's columns to what the algorithm sees (the model space), and to the canvas."""
 
-from dataclasses import dataclass
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+from typing import NamedTuple
 
 import numpy as np
 
-from ssl_core.arrays import Floats, Mask
+from ssl_core.arrays import Floats, Ints, Mask
 from ssl_core.scenes.scene import Feature, Projection, Scene
 from ssl_core.text import InputError, Text
 
@@ -35,13 +37,13 @@ class Space:
 
     X: Floats
     categorical: Mask
-    matrix: Floats | None
-    offset: Floats
+    matrix: Floats | None = None
+    offset: Floats = field(default_factory=lambda: np.zeros(2))
 
     @property
     def is_canvas(self) -> bool:
         """Whether each canvas axis is one of the model's two features, so that a field can be drawn truly."""
-        return self.matrix is not None and self.matrix.shape == (2, 2) and _is_diagonal(self.matrix)
+        return self.matrix is not None and np.array_equal(self.matrix != 0, np.eye(2))
 
     def to_canvas(self, X: Floats) -> Floats:
         assert self.matrix is not None
@@ -50,10 +52,6 @@ class Space:
     def from_canvas(self, values: Floats, axis: int) -> Floats:
         assert self.matrix is not None
         return (values - self.offset[axis]) / self.matrix[axis, axis]
-
-
-def _is_diagonal(matrix: Floats) -> bool:
-    return bool(matrix[0, 1] == matrix[1, 0] == 0 and matrix.diagonal().all())
 
 
 def deviations(values: Floats) -> Floats:
@@ -71,28 +69,57 @@ def _units(sizes: Floats) -> Floats:
     return np.where((sizes > 0) & (sizes < _SQUARABLE[0]) | (sizes > _SQUARABLE[1]), sizes, 1.0)
 
 
-def encode(points: Floats, features: tuple[Feature, ...], one_hot: bool) -> tuple[Floats, Mask, list[int]]:
-    """The columns for a model, which of them are numeric, and the feature that each came from."""
-    widths = [len(feature.categories) if one_hot and feature.categories else 1 for feature in features]
-    sources = [column for column, width in enumerate(widths) for _ in range(width)]
-    numeric = np.array([features[source].categories is None for source in sources], dtype=bool)
+class Prepared(NamedTuple):
+    """Every row as the algorithm sees it: its encoded columns, less `center`, divided by `scale`."""
+
+    X: Floats
+    categorical: Mask
+    center: Floats
+    scale: Floats
+    sources: Ints
+    """For each column, which of the features that the algorithm sees it came from."""
+
+
+def prepare(scene: Scene, one_hot: bool, train: Ints | None = None) -> Prepared:
+    """Only the rows in `train`, by default all, decide the categories, the scales and the principal components."""
+    if not scene.is_reduced:
+        return _prepared(scene, range(len(scene.features)), one_hot, train)
+    if scene.view is not None:
+        return _prepared(scene, scene.view, one_hot, train)
+    return Prepared(_projection(scene, train)[1], np.zeros(2, bool), np.zeros(2), np.ones(2), np.arange(2))
+
+
+def _prepared(scene: Scene, columns: Sequence[int], one_hot: bool, train: Ints | None = None) -> Prepared:
+    X, numeric, sources = _encoded(scene, columns, one_hot)
+    if train is not None and one_hot and not numeric.all():
+        seen = numeric | X[train].any(axis=0)
+        X, numeric, sources = X[:, seen], numeric[seen], sources[seen]
+    center, scale = _scaling(X if train is None else X[train], numeric, scene.standardize)
+    return Prepared((X - center) / scale if scene.standardize else X, ~numeric & (not one_hot), center, scale, sources)
+
+
+def _encoded(scene: Scene, columns: Sequence[int], one_hot: bool) -> tuple[Floats, Mask, Ints]:
+    """The model's columns, which of them are numeric, and the feature that each came from."""
+    categories = [scene.features[column].categories for column in columns]
+    widths = [len(names) if one_hot and names else 1 for names in categories]
+    sources = np.repeat(range(len(columns)), widths)
+    numeric = np.array([names is None for names in categories])[sources]
+    points = scene.points if len(columns) == len(scene.features) else scene.points[:, columns]
     if numeric.all() or not one_hot:
         return points, numeric, sources
     if len(points) * len(sources) > _MOST_ENCODED_CELLS:
-        widest = features[int(np.argmax(widths))].name
+        widest = scene.features[columns[np.argmax(widths)]].name
         raise InputError("The column '{name}' has too many categories to encode. Leave it out.", name=widest)
     blocks = [
-        points[:, [column]] == np.arange(len(feature.categories)) if feature.categories else points[:, [column]]
-        for column, feature in enumerate(features)
+        points[:, [c]] == np.arange(len(names)) if names else points[:, [c]] for c, names in enumerate(categories)
     ]
     return np.hstack(blocks, dtype=float), numeric, sources
 
 
-def _scaled(X: Floats, numeric: Mask, standardize: bool) -> tuple[Floats, Floats, Floats]:
+def _scaling(X: Floats, numeric: Mask, standardize: bool) -> tuple[Floats, Floats]:
     if not standardize or len(X) == 0:
-        return X, np.zeros(X.shape[1]), np.ones(X.shape[1])
-    center, scale = np.where(numeric, X.mean(axis=0), 0), np.where(numeric, deviations(X), 1)
-    return (X - center) / scale, center, scale
+        return np.zeros(X.shape[1]), np.ones(X.shape[1])
+    return np.where(numeric, X.mean(axis=0), 0), np.where(numeric, deviations(X), 1)
 
 
 def _shown_columns(scene: Scene) -> tuple[int, ...] | None:
@@ -100,7 +127,8 @@ def _shown_columns(scene: Scene) -> tuple[int, ...] | None:
 
 
 def _fit_projection(encoded: Floats, numeric: Mask, standardize: bool) -> Projection:
-    X, center, scale = _scaled(encoded, numeric, standardize)
+    center, scale = _scaling(encoded, numeric, standardize)
+    X = (encoded - center) / scale if standardize else encoded
     mean = X.mean(axis=0) if len(X) else np.zeros(X.shape[1])
     centered = X - mean
     centered /= _units(np.abs(centered).max(initial=0))
@@ -121,6 +149,16 @@ def _projected(encoded: Floats, pca: Projection) -> Floats:
     return ((encoded - pca.center) / pca.scale if pca.standardized else encoded) @ pca.axes + pca.offset
 
 
+def _projection(scene: Scene, train: Ints | None = None) -> tuple[Projection, Floats]:
+    """The PCA, and every point's place in it."""
+    encoded, numeric, _ = _encoded(scene, range(len(scene.features)), one_hot=True)
+    if train is None:
+        pca = scene.held_projection or _fit_projection(encoded, numeric, scene.standardize)
+    else:
+        pca = _fit_projection(encoded[train], numeric, scene.standardize)
+    return pca, _projected(encoded, pca)
+
+
 def _axis_names(x: str, y: str) -> tuple[Text, Text]:
     """A user's column names are never translated; the book's watermelons' are."""
     if (x, y) == ("density", "sugar content"):
@@ -132,14 +170,13 @@ def plane_of(scene: Scene) -> Plane:
     columns, n_features = _shown_columns(scene), len(scene.features)
     seen = Text("the algorithm sees only these two") if scene.only_view else Text("the algorithm sees all")
     if columns is None:
-        encoded, numeric, _ = encode(scene.points, scene.features, one_hot=True)
-        pca = scene.held_projection or _fit_projection(encoded, numeric, scene.standardize)
+        pca, positions = _projection(scene)
         facts = {"n": n_features, "kept": pca.kept, "seen": seen}
         if scene.held_projection:
             note = Text("PCA of {n} features before erasing, {kept:.0%} of the variance; {seen}", **facts)
         else:
             note = Text("PCA of {n} features, {kept:.0%} of the variance; {seen}", **facts)
-        return Plane(_projected(encoded, pca), (Text("PC 1"), Text("PC 2")), note, 1.0, projection=pca)
+        return Plane(positions, (Text("PC 1"), Text("PC 2")), note, 1.0, projection=pca)
     shown = [scene.features[column] for column in columns] + [Feature("")]
     positions = np.zeros((len(scene), 2))
     positions[:, : len(columns)] = scene.points[:, columns]
@@ -155,38 +192,21 @@ def plane_of(scene: Scene) -> Plane:
 
 
 def space_of(scene: Scene, one_hot: bool) -> Space:
-    space = _model_space(scene, one_hot)
-    if len(scene) and 0 < np.ptp(space.X, axis=0).max() < _LEAST_EXTENT:
+    X, categorical, center, scale, sources = prepare(scene, one_hot)
+    if len(scene) and 0 < np.ptp(X, axis=0).max() < _LEAST_EXTENT:
         raise InputError(
             "The points lie too close together for their distances to be squared. Standardize or rescale the features."
         )
-    return space
-
-
-def _model_space(scene: Scene, one_hot: bool) -> Space:
-    columns = _shown_columns(scene)
-    if columns is None:
-        encoded, numeric, _ = encode(scene.points, scene.features, one_hot=True)
-        pca = scene.held_projection or _fit_projection(encoded, numeric, scene.standardize)
-        if scene.only_view:
-            return Space(_projected(encoded, pca), np.zeros(2, bool), np.eye(2), np.zeros(2))
-        if one_hot or not any(feature.categories for feature in scene.features):
-            # The algorithm's features are standardized over the points that are left, and a held projection's are not.
-            X, center, scale = _scaled(encoded, numeric, scene.standardize)
-            matrix = pca.axes * (scale / pca.scale)[:, None]
-            return Space(X, np.zeros(X.shape[1], bool), matrix, _projected(center, pca))
-        X, numeric, _ = encode(scene.points, scene.features, one_hot=False)
-        return Space(_scaled(X, numeric, scene.standardize)[0], ~numeric, None, np.zeros(2))
-
-    points, features = scene.points, scene.features
+    if (columns := _shown_columns(scene)) is not None:
+        if one_hot and any(scene.features[column].categories for column in columns):
+            return Space(X, categorical)  # A mean of two categories would be drawn at a third.
+        matrix = np.zeros((X.shape[1], 2))
+        matrix[:, : len(columns)] = sources[:, None] == ((0, 1) if scene.is_reduced else columns)
+        return Space(X, categorical, matrix * scale[:, None], center @ matrix)
     if scene.only_view:
-        points, features, columns = points[:, columns], tuple(features[c] for c in columns), (0, 1)[: len(columns)]
-    X, numeric, sources = encode(points, features, one_hot)
-    X, center, scale = _scaled(X, numeric, scene.standardize)
-    if one_hot and any(features[column].categories for column in columns):
-        # A mean of two categories would be drawn at a third.
-        return Space(X, np.zeros(X.shape[1], bool), None, np.zeros(2))
-    matrix = np.zeros((X.shape[1], 2))
-    for axis, column in enumerate(columns):
-        matrix[sources.index(column), axis] = 1
-    return Space(X, ~numeric & (not one_hot), matrix * scale[:, None], center @ matrix)
+        return Space(X, categorical, np.eye(2))
+    if categorical.any():
+        return Space(X, categorical)
+    # The algorithm's features are standardized over the points that are left, and a held projection's are not.
+    pca = _projection(scene)[0]
+    return Space(X, categorical, pca.axes * (scale / pca.scale)[:, None], _projected(center, pca))

@@ -132,21 +132,22 @@ def _describe_roles(table: Table, roles: list[Role]) -> list[Text]:
 def _good_rows(table: Table, roles: list[Role], drop: bool, notes: list[Text]) -> Mask:
     bad = bad_cells(table, roles)
     rows = np.flatnonzero(bad.any(axis=1))
-    if len(rows) == len(table) or (len(rows) and not drop):
+    is_hopeless = len(rows) == len(table)
+    if is_hopeless or (len(rows) and not drop):
         cells = [describe_cell(table, row, int(bad[row].argmax())) for row in rows[:3]] + ["…"] * (len(rows) > 3)
         worst = bad.sum(axis=0).argmax()
         advice = Text("drop such rows (--drop-bad-rows)")
-        if len(rows) == len(table) or bad[:, worst].mean() > 0.5:
+        if is_hopeless or bad[:, worst].mean() > 0.5:
             advice = Text("leave out column '{name}' (--features)", name=table.columns[worst].name)
         problem = Text("{n} {n:row|rows} of {file} {n:lacks|lack} a number", n=len(rows), file=table.name)
-        if len(rows) == len(table):
+        if is_hopeless:
             problem = Text("Every row of {file} lacks a number", file=table.name)
         raise InputError("{problem}: {cells}. Mend the file, or {advice}.", problem=problem, cells=cells, advice=advice)
     if dropped := [str(number) for number in table.rows[rows]]:
         notes.append(
             Text("Dropped {n} {n:row|rows} that lacked a number: {n:row|rows} {rows}.", n=len(rows), rows=dropped)
         )
-    return np.logical_not(bad.any(axis=1))
+    return ~bad.any(axis=1)
 
 
 def _feature(column: Column, role: Role, kept: Mask, notes: list[Text]) -> tuple[Feature, Floats]:

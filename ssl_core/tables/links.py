@@ -7,7 +7,7 @@ from pathlib import Path
 import numpy as np
 
 from ssl_core.arrays import Ints, Mask
-from ssl_core.scenes.scene import Scene
+from ssl_core.scenes.scene import Scene, links_among
 from ssl_core.tables.reading import read_table
 from ssl_core.tables.table import tidy
 from ssl_core.text import InputError, Text
@@ -20,10 +20,9 @@ def with_links(
 ) -> tuple[Scene, list[Text]]:
     """The file's links in place of the scene's. They number a table's rows, of which `kept` became points."""
     kept = np.ones(len(scene), bool) if kept is None else kept
-    must, cannot, notes = read_links(path, len(kept), first)
-    n_read, number = len(must) + len(cannot), np.cumsum(kept) - 1
-    must, cannot = (number[pairs[kept[pairs].all(axis=1)]] for pairs in (must, cannot))
-    if lost := n_read - len(must) - len(cannot):
+    *read, notes = read_links(path, len(kept), first)
+    must, cannot = (links_among(kept, pairs) for pairs in read)
+    if lost := sum(map(len, read)) - len(must) - len(cannot):
         notes.append(Text("{n} {n:link|links} went with the dropped rows.", n=lost))
     return replace(scene, must_link=must, cannot_link=cannot), notes
 

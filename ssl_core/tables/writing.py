@@ -2,17 +2,15 @@
 
 import csv
 import re
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterator, Sequence
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 from ssl_core.arrays import Ints
+from ssl_core.runs import Run
 from ssl_core.scenes.files import replacing
 from ssl_core.scenes.scene import Scene
 from ssl_core.tables.table import is_missing, looks_numeric
-
-if TYPE_CHECKING:
-    from ssl_core.runs import Run
 
 _PLAIN_INTEGER = re.compile(r"0|-?[1-9]\d{0,10}")
 _MONTH = r"(jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]*"
@@ -29,9 +27,9 @@ def as_text(name: str) -> str:
     return f"'{name}" if _CONVERTED.fullmatch(name) or looks_numeric(name) or is_missing(name) else name
 
 
-def write_csv(path: Path, rows: Iterable[Sequence[Any]], words: Iterable[str]) -> None:
-    """Excel needs a byte order mark to read UTF-8, so there is one if any of `words` is not ASCII."""
-    encoding = "utf-8" if all(word.isascii() for word in words) else "utf-8-sig"
+def write_csv(path: Path, rows: Sequence[Sequence[Any]]) -> None:
+    """Excel needs a byte order mark to read UTF-8, so there is one if a cell is not ASCII."""
+    encoding = "utf-8" if all(cell.isascii() for row in rows for cell in row if isinstance(cell, str)) else "utf-8-sig"
     with replacing(path) as scratch, scratch.open("w", encoding=encoding, newline="") as file:
         csv.writer(file).writerows(rows)
 
@@ -41,34 +39,30 @@ def write_points(scene: Scene, path: Path) -> None:
     names = [as_text(name) for name in scene.classes]
     if (scene.labels >= 0).all() and set(names) != {"-1", "1"}:
         names = ["'-1" if name == "-1" else name for name in names]  # Else it would mean "unlabeled".
-    _write(scene, path, {"label": _named(scene.labels, names)})
+    write_csv(path, list(zip(*_feature_columns(scene), ["label", *_named(scene.labels, names)], strict=True)))
 
 
-def write_results(scene: Scene, run: "Run", path: Path) -> None:
+def write_results(scene: Scene, run: Run, path: Path) -> None:
     """The number, the features, the given and the predicted label, and its probability where the method has one."""
     labels = run.log[-1].labels
     names = [as_text(name) for name in run.log.class_names] or [str(c + 1) for c in range(labels.max() + 1)]
     confidence = run.outcome.confidence if run.outcome else None
-    results = {
-        "given label": _named(scene.labels, [as_text(name) for name in scene.classes]),
-        "predicted label": _named(labels, names),
-        "confidence": [""] * len(scene) if confidence is None else [f"{value:.6g}" for value in confidence],
-    }
-    _write(scene, path, results, numbered=True)
+    columns = [
+        ["id", *range(1, len(scene) + 1)],
+        *_feature_columns(scene),
+        ["given label", *_named(scene.labels, [as_text(name) for name in scene.classes])],
+        ["predicted label", *_named(labels, names)],
+        ["confidence", *([""] * len(scene) if confidence is None else (f"{value:.6g}" for value in confidence))],
+    ]
+    write_csv(path, list(zip(*columns, strict=True)))
 
 
 def _named(codes: Ints, names: Sequence[str]) -> list[str]:
     return [names[code] if code >= 0 else "" for code in codes.tolist()]
 
 
-def _write(scene: Scene, path: Path, extra: dict[str, list[str]], numbered: bool = False) -> None:
-    header = [as_text(feature.name) for feature in scene.features] + list(extra)
-    words, columns = [*header, *scene.classes], []
+def _feature_columns(scene: Scene) -> Iterator[list[Any]]:
     for feature, values in zip(scene.features, scene.points.T, strict=True):
         # Categories that are numbers must not come back as amounts.
         names = [f"'{name}" if looks_numeric(name) else as_text(name) for name in feature.categories or ()]
-        columns.append(_named(values.astype(int), names) if names else values.tolist())
-        words += names
-    if numbered:
-        header, columns = ["id", *header], [list(range(1, len(scene) + 1)), *columns]
-    write_csv(path, [header, *zip(*columns, *extra.values(), strict=True)], words)
+        yield [as_text(feature.name), *(_named(values.astype(int), names) if names else values.tolist())]

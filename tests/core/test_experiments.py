@@ -12,10 +12,10 @@ from sklearn.preprocessing import StandardScaler
 from ssl_core import TSVM, LabelPropagation, SeededKMeans, catalog, evaluate
 from ssl_core.experiments.evaluation import estimators_for, run_experiment
 from ssl_core.experiments.plan import Plan, one_against_rest, setup_names, split_rows
-from ssl_core.experiments.report import Scores
-from ssl_core.experiments.trial import prepare
+from ssl_core.experiments.report import Accuracies
 from ssl_core.scenes.builtin import builtin
 from ssl_core.scenes.scene import Feature, Scene, Setup
+from ssl_core.scenes.space import prepare
 from ssl_core.text import InputError
 
 X, Y = load_iris(return_X_y=True)
@@ -82,16 +82,16 @@ def test_test_rows_do_not_move_the_scaling_the_encoding_or_the_projection(view):
     scene = Scene(np.column_stack([X, np.arange(150) % 2]), truth=Y, features=features, standardize=True, **view)
     train, changed = np.arange(100), scene.points.copy()
     changed[100:] = [50, -80, 7, 1e4, 2]
-    before, after = (prepare(each, train, one_hot=True)[0] for each in (scene, replace(scene, points=changed)))
+    before, after = (prepare(each, True, train).X for each in (scene, replace(scene, points=changed)))
     assert np.array_equal(before[train], after[train]) and not np.allclose(before[100:], after[100:])
 
 
 def test_the_interval_is_that_of_a_paired_t_test():
     own, supervised = np.random.default_rng(0).uniform(0.6, 1, (2, 12))
-    scores = Scores.of(list(zip(own, supervised, strict=True)))
+    scores = Accuracies.of(list(zip(own, supervised, strict=True)))
     assert (scores.gain_low, scores.gain_high) == pytest.approx(stats.ttest_rel(own, supervised).confidence_interval())
     assert scores.hurt == (own < supervised).sum() / 12
-    assert Scores.of([(0.5, 0.5)]).gain_low is None and Scores.of([(0.5, 0.5)]).hurt == 0
+    assert Accuracies.of([(0.5, 0.5)]).gain_low is None and Accuracies.of([(0.5, 0.5)]).hurt == 0
 
 
 @pytest.mark.parametrize("name", catalog.algorithms())

@@ -9,10 +9,10 @@ from sklearn.semi_supervised import LabelSpreading
 from ssl_core import HarmonicFunction, LabelPropagation, SeededKMeans, catalog
 from ssl_core.experiments.evaluation import estimators_for, run_experiment
 from ssl_core.experiments.plan import Plan, split_rows
-from ssl_core.experiments.trial import prepare
 from ssl_core.runs import with_suggestions
 from ssl_core.scenes.builtin import builtin
 from ssl_core.scenes.scene import Scene, Setup
+from ssl_core.scenes.space import prepare
 from ssl_core.text import InputError
 
 
@@ -28,7 +28,7 @@ def label_spreading(scene, plan, kernel):
         labeled, unlabeled, _ = split_rows(scene.truth, plan, repeat, plan.labeled)
         train = np.concatenate([labeled, unlabeled])
         y = np.append(scene.truth[labeled], [-1] * len(unlabeled))
-        found = LabelSpreading(kernel).fit(prepare(scene, train, one_hot=True)[0][train], y).transduction_
+        found = LabelSpreading(kernel).fit(prepare(scene, True, train).X[train], y).transduction_
         accuracies.append(np.mean(found[len(labeled) :] == scene.truth[unlabeled]))
     return np.mean(accuracies)
 

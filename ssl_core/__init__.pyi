@@ -1,0 +1,22 @@
+# The public interface. Editors read this list, and so does __init__.py.
+from .algorithms.clustering.constrained_kmeans import ConstrainedKMeans as ConstrainedKMeans
+from .algorithms.clustering.seeded_kmeans import SeededKMeans as SeededKMeans
+from .algorithms.disagreement.co_training import CoTraining as CoTraining
+from .algorithms.disagreement.tri_training import TriTraining as TriTraining
+from .algorithms.disagreement.views import split_views as split_views
+from .algorithms.generative.gaussian_mixture import GaussianMixtureEM as GaussianMixtureEM
+from .algorithms.generative.mixture_of_experts import MixtureOfExperts as MixtureOfExperts
+from .algorithms.generative.naive_bayes import NaiveBayesEM as NaiveBayesEM
+from .algorithms.graph.harmonic import HarmonicFunction as HarmonicFunction
+from .algorithms.graph.label_propagation import LabelPropagation as LabelPropagation
+from .algorithms.svm.laplacian_svm import LaplacianSVM as LaplacianSVM
+from .algorithms.svm.low_density_separation import LowDensitySeparation as LowDensitySeparation
+from .algorithms.svm.means3vm import MeanS3VM as MeanS3VM
+from .algorithms.svm.s4vm import S4VM as S4VM
+from .algorithms.svm.tsvm import TSVM as TSVM
+from .algorithms.wrappers.active_learning import UncertaintySampling as UncertaintySampling
+from .algorithms.wrappers.self_training import SelfTraining as SelfTraining
+from .experiments.evaluation import evaluate as evaluate
+from .model_selection import LabeledKFold as LabeledKFold
+from .model_selection import labeled_scorer as labeled_scorer
+from .recorder import record as record
