@@ -3,7 +3,7 @@
 import pkgutil
 from functools import cache
 from importlib import import_module
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 from ssl_core import algorithms as package
 from ssl_core.guide import Family, Guide
@@ -19,19 +19,15 @@ _FIRST = ("tsvm", "self-training", "label-propagation")
 @cache
 def algorithms() -> "dict[str, type[Algorithm]]":
     """Each algorithm's class by its command name, family by family."""
-    found = {
+    found: list[Any] = [
         member
         for module in pkgutil.walk_packages(package.__path__, f"{package.__name__}.")
         for member in vars(import_module(module.name)).values()
         if isinstance(member, type) and isinstance(vars(member).get("guide"), Guide)
         if member.__module__ == module.name
-    }
-    return {vars(member)["guide"].name: member for member in sorted(found, key=_place)}
-
-
-def _place(algorithm: type) -> tuple[int, bool, str]:
-    guide = vars(algorithm)["guide"]
-    return list(Family).index(guide.family), guide.name not in _FIRST, guide.name
+    ]
+    found.sort(key=lambda each: (list(Family).index(each.guide.family), each.guide.name not in _FIRST, each.guide.name))
+    return {each.guide.name: each for each in found}
 
 
 def algorithm(name: str) -> "type[Algorithm]":

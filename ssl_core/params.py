@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Mapping
-from dataclasses import dataclass
+from dataclasses import KW_ONLY, dataclass
 from numbers import Integral, Real
 from typing import Any
 
@@ -16,10 +16,7 @@ class Param:
     name: str
     label: str
     tip: str
-
-
-@dataclass(frozen=True, kw_only=True)
-class _Shown(Param):
+    _: KW_ONLY
     when: tuple[str, tuple[Any, ...]] | None = None
     """It matters, and the form shows it, only while that parameter has one of those values."""
     advanced: bool = False
@@ -27,7 +24,7 @@ class _Shown(Param):
 
 
 @dataclass(frozen=True, kw_only=True)
-class Number(_Shown):
+class Number(Param):
     slider: tuple[float, float]
     log: bool = False
     integer: bool = False
@@ -75,7 +72,7 @@ class Number(_Shown):
 
 
 @dataclass(frozen=True, kw_only=True)
-class Choice(_Shown):
+class Choice(Param):
     options: Mapping[str | None, str]
     """Each value with its label."""
     or_estimator: bool = False
@@ -94,7 +91,7 @@ class Choice(_Shown):
 
 
 @dataclass(frozen=True, kw_only=True)
-class Switch(_Shown):
+class Switch(Param):
     def allowed(self) -> Text:
         return Text("true or false")
 

@@ -109,7 +109,6 @@ def _entries(run: Run, scene: Scene, estimator: "Algorithm", steps: Iterator[Ste
     recorder = Recorder()
     score: dict[str, float] = {}
     judged = np.flatnonzero((scene.truth >= 0) & (run.log.given < 0))
-    truth = scene.truth[judged]
     while True:
         with warnings.catch_warnings(action="ignore"):  # The outcome carries those that matter.
             step = next(steps, None)
@@ -117,28 +116,23 @@ def _entries(run: Run, scene: Scene, estimator: "Algorithm", steps: Iterator[Ste
             break
         entry = recorder.entry(step)
         if step.labels is not None and "labels" in entry.changes and len(judged):
-            labels = step.labels[judged]
-            accuracy = _accuracy(labels, truth, run.class_ids)
-            score = (
-                {} if accuracy is None else {ACCURACY: accuracy, DECIDED: np.count_nonzero(labels >= 0) / len(labels)}
-            )
+            score = _score(step.labels[judged], scene.truth[judged], run.class_ids)
         yield entry._replace(metrics={**entry.metrics, **score}) if score else entry
     run.outcome = Outcome(
         bool(estimator.converged_), tuple(estimator.warnings_), _confidence(estimator, run.space.X, run.log.given)
     )
 
 
-def _accuracy(labels: Ints, truth: Ints, class_ids: Ints) -> float | None:
+def _score(labels: Ints, truth: Ints, class_ids: Ints) -> dict[str, float]:
     """An undecided point is not right. Clusters are first matched to classes, one to one.
 
     While one class is fitted against the rest, most points have no class to be judged by.
     """
     decided = labels >= 0
-    if not decided.any() or (labels == REST).any():
-        return None
-    if len(class_ids):
-        return float((class_ids[labels[decided]] == truth[decided]).sum() / len(truth))
-    return matched_accuracy(labels, truth) if decided.all() else None
+    if not (decided.any() if len(class_ids) else decided.all()) or (labels == REST).any():
+        return {}
+    accuracy = np.mean(decided & (class_ids[labels] == truth)) if len(class_ids) else matched_accuracy(labels, truth)
+    return {ACCURACY: float(accuracy), DECIDED: float(decided.mean())}
 
 
 def matched_accuracy(clusters: Ints, truth: Ints) -> float:

@@ -69,8 +69,7 @@ def load_with_rows(
     """As `load`, and for a data file also which of its rows became points."""
     _check_options([source], args)
     lesson, index, kept = _load(source, args, algorithm)
-    scene = lesson.scenes[index]
-    if _is_data_file(source) and args.labeled is None and (scene.labels >= 0).all():
+    if kept is not None and args.labeled is None and (lesson.scenes[index].labels >= 0).all():
         note(Text("Every point is labeled. --labeled K keeps K labels per class and hides the rest."))
     return lesson, index, kept
 
@@ -113,9 +112,8 @@ def _load(source: str, args: argparse.Namespace, algorithm: str | None) -> tuple
         points, noise = (args.points, args.noise) if source in GENERATORS else (None, None)
         lesson, labeled = Lesson((builtin.builtin(source, points, noise, seed, labeled),)), None
     elif source == "example":
-        lesson = Lesson(
-            (builtin.example(catalog.algorithm("tsvm" if algorithm in (None, "supervised") else str(algorithm)).guide),)
-        )
+        name = algorithm if algorithm and algorithm != "supervised" else "tsvm"
+        lesson = Lesson((builtin.example(catalog.algorithm(name).guide),))
     elif _is_data_file(source):
         imported = _import(Path(source), args)
         scene = imported.scene.with_setup(Setup("constrained-kmeans")) if args.links else imported.scene

@@ -106,16 +106,9 @@ class Report:
             curve = [result for result in self.curve if result.dataset == dataset]
             sizes = describe_sizes(results[0], self.plan).render(translate)
             blocks.append(f"{dataset}: {sizes}" if dataset else sizes)
-            rows = [[name, *cells] for result in results for name, cells in _named_rows(result, translate)]
-            blocks.append(_aligned([[text.render(translate) for text in headings()], *rows], n_left=2))
+            blocks.append(_table(results, translate))
             if curve:
-                titles = [Text("Algorithm"), Text("Labels"), *headings()[1:]]
-                rows = [
-                    [name, str(result.n_labeled), *cells]
-                    for result in curve
-                    for name, cells in _named_rows(result, translate)
-                ]
-                blocks.append(_aligned([[text.render(translate) for text in titles], *rows], n_left=3))
+                blocks.append(_table(curve, translate, counts_labels=True))
             if notes := remarks(results + curve, self.plan):
                 blocks.append("\n".join(note.render(translate) for note in notes))
         return "\n\n".join(blocks)
@@ -179,9 +172,13 @@ def remarks(results: Sequence[Result], plan: Plan, titles: Mapping[str, str] = {
     return list(notes.values())
 
 
-def _named_rows(result: Result, translate: Translate) -> list[tuple[str, list[str]]]:
-    rows = [(result.algorithm, cells_of(name, scores, translate)) for name, scores in result.scored()]
-    return rows or [(result.algorithm, [_NO_VALUE] * 6)]
+def _table(results: Sequence[Result], translate: Translate, counts_labels: bool = False) -> str:
+    first, *others = headings()
+    rows = [[title.render(translate) for title in (first, Text("Labels"), *others)]]
+    for result in results:
+        scored = [cells_of(name, scores, translate) for name, scores in result.scored()]
+        rows += [[result.algorithm, str(result.n_labeled), *cells] for cells in scored or [[_NO_VALUE] * 6]]
+    return _aligned(rows, 3) if counts_labels else _aligned([[row[0], *row[2:]] for row in rows], 2)
 
 
 def _aligned(rows: list[list[str]], n_left: int) -> str:

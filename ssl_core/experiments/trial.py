@@ -49,12 +49,12 @@ def run_trial(estimator: Algorithm, scene: Scene, split: Split) -> Trial:
 
 def _compare(model: Any, scene: Scene, split: Split) -> Trial:
     known, train = known_classes(scene), np.concatenate([split.labeled, split.unlabeled])
+    if len(np.unique(known[split.labeled])) < 2:
+        raise InputError("The labeled points are all of one class. Label more, or stratify the split.")
     X, categorical, *_ = prepare(scene, model.guide.one_hot, train)
     if "links" in model.guide.inputs:
         train = np.concatenate([_typical_first(X, known, split.labeled), split.unlabeled])
     given = np.where(np.arange(len(train)) < len(split.labeled), known[train], -1)
-    if len(np.unique(known[split.labeled])) < 2:
-        raise InputError("The labeled points are all of one class. Label more, or stratify the split.")
     seen = Scene(X[train], given, known[train])
     if "links" in model.guide.inputs:
         seen = _linked_by_labels(seen, model)

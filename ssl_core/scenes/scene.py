@@ -1,5 +1,7 @@
 """A scene: points, what is known about them, and what to run. Immutable, so undo is a before and an after."""
 
+import hashlib
+import json
 from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
 from functools import cached_property
@@ -8,7 +10,6 @@ from typing import Any
 import numpy as np
 
 from ssl_core.arrays import Floats, Ints, Mask
-from ssl_core.scenes.run_key import leads_to, make_key, plain
 from ssl_core.text import InputError
 
 MOST_POINTS = 500_000
@@ -61,6 +62,11 @@ class Projection:
 def links_among(kept: Mask, pairs: Ints) -> Ints:
     """The pairs of two kept points, by their new numbers."""
     return (np.cumsum(kept) - 1)[pairs[kept[pairs].all(axis=1)]]
+
+
+def _plain(value: Any) -> Any:
+    """2 and 2.0 are one setting."""
+    return int(value) if isinstance(value, float) and value.is_integer() else value
 
 
 def _no_rows() -> Ints:
@@ -132,7 +138,10 @@ class Scene:
 
     @cached_property
     def run_key(self) -> str:
-        """A digest of all that the run depends on, then `point=class` for each answer given to an active learner."""
+        """A digest of all that the run depends on, then `point=class` for each answer given to an active learner.
+
+        Keys are saved in files, so a new field joins the digest only while it differs from its default.
+        """
         # Such an answer only lets a waiting run go on, so the steps before it are still the same run's.
         continues = (self.answers >= 0) & (self.truth < 0)
         arrays = [self.points, self.labels, self.truth, np.where(continues, -1, self.answers)]
@@ -141,18 +150,23 @@ class Scene:
             arrays += [held.center, held.scale, held.axes, held.offset]
         settings = {
             "setups": [
-                [setup.algorithm, {name: plain(value) for name, value in setup.params.items()}, setup.supervised]
+                [setup.algorithm, {name: _plain(value) for name, value in setup.params.items()}, setup.supervised]
                 for setup in self.setups
             ],
             "categories": [len(feature.categories or ()) for feature in self.features],
             "standardize": self.standardize,
             "sees": (self.view or "pca") if self.is_reduced else "all",
+            "sizes": [array.size for array in arrays],
         }
-        return make_key(settings, arrays, (f"{point}={self.answers[point]}" for point in np.flatnonzero(continues)))
+        digest = hashlib.sha256(json.dumps(settings, sort_keys=True, default=str).encode())
+        for array in arrays:
+            digest.update((array + 0.0).astype("<f8").tobytes())  # Adding 0 turns −0 into 0.
+        return " ".join([digest.hexdigest()[:16], *(f"{i}={self.answers[i]}" for i in np.flatnonzero(continues))])
 
     def has_run(self, key: str) -> bool:
-        """Whether what was written about a step of the run `key` is about the same event in this scene's run."""
-        return leads_to(key, self.run_key)
+        """Whether this scene's run is the run of `key`, perhaps continued by more answers."""
+        asked, own = key.split(), self.run_key.split()
+        return asked[:1] == own[:1] and set(asked) <= set(own)
 
     @property
     def fitting_questions(self) -> tuple[Question, ...]:

@@ -70,7 +70,7 @@ def _units(sizes: Floats) -> Floats:
 
 
 class Prepared(NamedTuple):
-    """Every row as the algorithm sees it: its encoded columns, less `center`, divided by `scale`."""
+    """Every row as the algorithm sees it: encoded, less `center`, divided by `scale`."""
 
     X: Floats
     categorical: Mask
@@ -82,14 +82,9 @@ class Prepared(NamedTuple):
 
 def prepare(scene: Scene, one_hot: bool, train: Ints | None = None) -> Prepared:
     """Only the rows in `train`, by default all, decide the categories, the scales and the principal components."""
-    if not scene.is_reduced:
-        return _prepared(scene, range(len(scene.features)), one_hot, train)
-    if scene.view is not None:
-        return _prepared(scene, scene.view, one_hot, train)
-    return Prepared(_projection(scene, train)[1], np.zeros(2, bool), np.zeros(2), np.ones(2), np.arange(2))
-
-
-def _prepared(scene: Scene, columns: Sequence[int], one_hot: bool, train: Ints | None = None) -> Prepared:
+    columns = scene.view if scene.is_reduced else range(len(scene.features))
+    if columns is None:
+        return Prepared(_projection(scene, train)[1], np.zeros(2, bool), np.zeros(2), np.ones(2), np.arange(2))
     X, numeric, sources = _encoded(scene, columns, one_hot)
     if train is not None and one_hot and not numeric.all():
         seen = numeric | X[train].any(axis=0)
@@ -108,7 +103,7 @@ def _encoded(scene: Scene, columns: Sequence[int], one_hot: bool) -> tuple[Float
     if numeric.all() or not one_hot:
         return points, numeric, sources
     if len(points) * len(sources) > _MOST_ENCODED_CELLS:
-        widest = scene.features[columns[np.argmax(widths)]].name
+        widest = scene.features[columns[widths.index(max(widths))]].name
         raise InputError("The column '{name}' has too many categories to encode. Leave it out.", name=widest)
     blocks = [
         points[:, [c]] == np.arange(len(names)) if names else points[:, [c]] for c, names in enumerate(categories)
@@ -152,10 +147,8 @@ def _projected(encoded: Floats, pca: Projection) -> Floats:
 def _projection(scene: Scene, train: Ints | None = None) -> tuple[Projection, Floats]:
     """The PCA, and every point's place in it."""
     encoded, numeric, _ = _encoded(scene, range(len(scene.features)), one_hot=True)
-    if train is None:
-        pca = scene.held_projection or _fit_projection(encoded, numeric, scene.standardize)
-    else:
-        pca = _fit_projection(encoded[train], numeric, scene.standardize)
+    held, rows = (scene.held_projection, encoded) if train is None else (None, encoded[train])
+    pca = held or _fit_projection(rows, numeric, scene.standardize)
     return pca, _projected(encoded, pca)
 
 
@@ -203,10 +196,8 @@ def space_of(scene: Scene, one_hot: bool) -> Space:
         matrix = np.zeros((X.shape[1], 2))
         matrix[:, : len(columns)] = sources[:, None] == ((0, 1) if scene.is_reduced else columns)
         return Space(X, categorical, matrix * scale[:, None], center @ matrix)
-    if scene.only_view:
-        return Space(X, categorical, np.eye(2))
-    if categorical.any():
-        return Space(X, categorical)
+    if scene.only_view or categorical.any():
+        return Space(X, categorical, np.eye(2) if scene.only_view else None)
     # The algorithm's features are standardized over the points that are left, and a held projection's are not.
     pca = _projection(scene)[0]
     return Space(X, categorical, pca.axes * (scale / pca.scale)[:, None], _projected(center, pca))

@@ -147,7 +147,7 @@ def _good_rows(table: Table, roles: list[Role], drop: bool, notes: list[Text]) -
         notes.append(
             Text("Dropped {n} {n:row|rows} that lacked a number: {n:row|rows} {rows}.", n=len(rows), rows=dropped)
         )
-    return ~bad.any(axis=1)
+    return np.logical_not(bad.any(axis=1))
 
 
 def _feature(column: Column, role: Role, kept: Mask, notes: list[Text]) -> tuple[Feature, Floats]:
