@@ -2,7 +2,7 @@
 
 import inspect
 import warnings
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from typing import Any, ClassVar, Self
 
@@ -14,6 +14,8 @@ from ssl_core import labels, params
 from ssl_core.arrays import Floats, Ints
 from ssl_core.fields import Field
 from ssl_core.guide import Guide
+from ssl_core.inside import InsideView, Moment
+from ssl_core.panes import Objective
 from ssl_core.recording import Recording
 from ssl_core.remedy import Remedy
 from ssl_core.steps import Event, Step, Steps
@@ -47,6 +49,7 @@ class Algorithm(BaseEstimator):
     """An estimator that can tell its steps. After a fit it has `converged_` and `warnings_`."""
 
     guide: ClassVar[Guide]
+    inside: ClassVar[Sequence[InsideView]] = ()
 
     def fit(self, X: Any, y: Any = None, **inputs: Any) -> Self:
         """Run the algorithm to its end."""
@@ -71,6 +74,11 @@ class Algorithm(BaseEstimator):
             if c >= 0
         ]
         return [Text("The model's scores here: {scores}.", scores=ranked)]
+
+    @staticmethod
+    def objective(moment: Moment) -> Objective | None:
+        """What the algorithm works toward, with its terms' values at that step."""
+        return None
 
     def counterpart(self) -> Any:
         """The supervised learner to compare with: unfitted, and later fitted on the labeled rows alone."""

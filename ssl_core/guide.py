@@ -1,6 +1,6 @@
 """Everything that is said about an algorithm. All words are English templates (see `ssl_core.text`)."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
 from enum import Enum, IntEnum
 from typing import Any
@@ -50,6 +50,8 @@ class Chart:
     series: Mapping[str, str]
     is_share: bool = False
     """Its values run from 0 to 1, and are shown as percentages."""
+    stages: tuple[str, ...] = ()
+    """The keys of the steps that begin a stage, within which the values can be compared."""
 
 
 @dataclass(frozen=True)
@@ -90,6 +92,8 @@ class Guide:
     pseudocode: tuple[str, ...]
     """One string per numbered line, indented by two spaces a level."""
     steps: Mapping[str, StepKind]
+    lines_in_use: Callable[[Mapping[str, Any]], Sequence[int]] | None = None
+    """For an algorithm with variants: the numbers of the lines to show with these parameters."""
     params: tuple[Spec, ...] = ()
     charts: tuple[Chart, ...] = ()
     inputs: tuple[SceneInput, ...] = ()

@@ -6,8 +6,8 @@ from functools import lru_cache
 from ssl_core.scenes.space import Plane, plane_of
 from ssl_core.text import Text
 
+from ..drawing.captions import Heading
 from ..drawing.shot import Shot
-from ..drawing.stage import Heading
 from ..i18n import language, tr
 from ..models.session import Session
 from ..models.timeline import frame_at, setup_title

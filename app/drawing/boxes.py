@@ -14,6 +14,11 @@ def cut_bottom(free: QRectF, height: float) -> QRectF:
     return QRectF(free.left(), free.bottom(), free.width(), height)
 
 
+def cut_left(free: QRectF, width: float) -> QRectF:
+    free.setLeft(free.left() + width)
+    return QRectF(free.left() - width, free.top(), width, free.height())
+
+
 def cut_right(free: QRectF, width: float) -> QRectF:
     free.setRight(free.right() - width)
     return QRectF(free.right(), free.top(), width, free.height())

@@ -1,47 +1,40 @@
-"""A step's formula, typeset with its values filled in."""
+"""Typeset formulas."""
 
-import re
 from functools import lru_cache
-from numbers import Integral, Real
-from string import Template
-from typing import Any
 
-from PySide6.QtCore import QRectF
+from PySide6.QtCore import QPointF, QRectF
 from PySide6.QtGui import QPainter
 from PySide6.QtSvg import QSvgRenderer
-
-from ssl_core.recording import Frame
-from ssl_core.text import short_number
 
 from .theme import Theme
 
 _SIZE = 19
 
 
-def _latex(value: Any) -> str:
-    if isinstance(value, Integral):
-        return str(value)
-    plain = short_number(float(value)).replace("−", "-").replace(",", "")
-    return re.sub(r"e(-?\d+)", r"{\\cdot}10^{\1}", plain).replace("inf", r"\infty ")
+class Typeset:
+    """`ascent` and `descent` are its height above and below the baseline."""
 
+    def __init__(self, svg: str) -> None:
+        self._renderer = QSvgRenderer(svg.encode())
+        box = self._renderer.viewBoxF()
+        self.width, self.ascent, self.descent = box.width(), -box.top(), box.bottom()
 
-def filled_formula(frame: Frame) -> str:
-    """LaTeX. Only numbers go in, so no user's text is ever read as markup."""
-    numbers = {name: _latex(value) for name, value in frame.say.items() if isinstance(value, Real)}
-    return Template(frame.kind.formula).safe_substitute(numbers)
+    def draw(self, painter: QPainter, baseline: QPointF, scale: float = 1) -> None:
+        height = self.ascent + self.descent
+        place = QRectF(baseline.x(), baseline.y() - self.ascent * scale, self.width * scale, height * scale)
+        self._renderer.render(painter, place)
 
 
 @lru_cache(maxsize=256)
-def _typeset(latex: str, color: str) -> QSvgRenderer:
+def typeset(latex: str, color: str) -> Typeset:
     import ziamath  # Slow to import, and not needed for the first picture.
 
     ziamath.config.svg2 = False  # Qt reads only SVG 1.
-    return QSvgRenderer(ziamath.Latex(latex, size=_SIZE, color=color).svg().encode())
+    return Typeset(ziamath.Latex(latex, size=_SIZE, color=color).svg())
 
 
 def draw_formula(painter: QPainter, box: QRectF, latex: str, theme: Theme) -> None:
-    formula = _typeset(latex, theme.ink)
-    size = formula.viewBoxF().size()
-    place = QRectF(box.topLeft(), size * min(1, box.width() / size.width(), box.height() / size.height()))
-    place.moveCenter(box.center())
-    formula.render(painter, place)
+    """In the middle of a box, and made smaller if it does not fit."""
+    formula = typeset(latex, theme.ink)
+    scale = min(1, box.width() / formula.width, box.height() / (formula.ascent + formula.descent))
+    formula.draw(painter, box.center() + QPointF(-formula.width, formula.ascent - formula.descent) * scale / 2, scale)

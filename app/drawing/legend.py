@@ -3,6 +3,7 @@
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from functools import lru_cache, partial
+from itertools import product
 from typing import NamedTuple
 
 import numpy as np
@@ -120,6 +121,9 @@ def _other_entries(shot: Shot, look: Look) -> Iterator[LegendEntry]:
     if look.truth and len(run.class_ids) and (scene.truth >= 0).any():
         yield LegendEntry(Text("labeled wrongly"), _symbol(UNDECIDED, symbols.WRONG, theme))
     yield from seen.marks["regions"]
+    for row, mark in product(TABLE, shot.added):
+        if row.kind and row.legend and isinstance(mark, row.kind) and row.is_true_in(run.space):
+            yield from row.legend([mark], theme)
 
 
 class Legend:

@@ -13,6 +13,13 @@ class Look:
     legend: bool = True
     caption: bool = True
     pseudocode: bool = False
+    inside: str | None = None
+    """The name of the inside view. An empty or unknown name is the algorithm's first."""
+    formula: bool = False
+    charts: bool = False
+    why: bool = False
+    point: int | None = None
+    """The selected point, which is lit in every pane, and which "Why?" is about."""
     steady: bool = False
     """For editing: a second row of the legend covers the plot's top margin, and moves no point."""
     score: bool = False

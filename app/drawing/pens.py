@@ -5,7 +5,7 @@ from typing import Any
 
 import numpy as np
 import shiboken6
-from PySide6.QtCore import QLineF, Qt
+from PySide6.QtCore import QLineF, QPointF, Qt
 from PySide6.QtGui import QColor, QPaintEngine, QPainter, QPen, QPolygonF
 
 from ssl_core.arrays import Floats
@@ -62,6 +62,18 @@ def draw_curve(painter: QPainter, points: Floats) -> None:
         painter.setPen(quick)
         painter.drawPolyline(polygon(points))
     painter.setPen(given)
+
+
+def draw_arrow(painter: QPainter, start: QPointF, end: QPointF, color: str, width: float) -> None:
+    length = QLineF(start, end).length()
+    if length < 1:
+        return
+    back = (start - end) * (min(4 + 2.4 * width, 0.7 * length) / length)
+    across = QPointF(back.y(), -back.x()) * 0.45
+    outline(painter, color, width)
+    painter.drawLine(start, end + back * 0.9)
+    fill(painter, color)
+    painter.drawPolygon(QPolygonF([end, end + back + across, end + back - across]))
 
 
 def _dashes(points: Floats, pattern: Floats) -> Floats:

@@ -1,11 +1,13 @@
 """What one plot shows at one moment."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
 
 import numpy as np
 
 from ssl_core.arrays import Floats, Ints, Mask
+from ssl_core.mark import Mark
 from ssl_core.recording import Frame
 from ssl_core.runs import Run
 from ssl_core.scenes.scene import Scene
@@ -29,6 +31,8 @@ class Shot:
     message: Text | None = None
     """Stands in for the step's sentence."""
     failed: bool = False
+    added: Sequence[Mark] = ()
+    """Those of the frame's marks that come from an inside view."""
 
     def slots(self, labels: Ints) -> Ints:
         """The log's class indexes as the scene's, which choose color and shape."""

@@ -1,44 +1,49 @@
-"""The whole picture: heading, legend, one to four plots with their sentences, and the pseudocode."""
+"""The whole picture: heading, legend, one to four plots with their sentences, and the panes around them."""
 
-import html
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field, replace
 
 import numpy as np
 from PySide6.QtCore import QMarginsF, QPointF, QRectF, QSizeF
 from PySide6.QtGui import QColor, QPainter
 
 from ssl_core.arrays import Mask
-from ssl_core.panes import Code
-from ssl_core.runs import ACCURACY
+from ssl_core.panes import Group, Pane
+from ssl_core.run_panes import code_pane
 
 from ..i18n import say, tr
 from .axes import axis_margins
 from .boxes import cut_bottom, cut_right, cut_top
+from .captions import (
+    LINE_HEIGHT,
+    Heading,
+    draw_heading,
+    draw_score,
+    draw_sentence,
+    draw_title,
+    progress,
+    question_height,
+)
 from .legend import ROW_HEIGHT, Legend
 from .look import Look
-from .panes.context import PaneContext, draw_pane
+from .panes.context import Link, PaneContext, draw_pane, light_up
 from .pens import fill
 from .plot import draw_plot
 from .shot import Shot
-from .type import Align, document, draw_fitted, draw_line, short_name, text_width
+from .shot_panes import chart_panes, formula_of, inside_of, why_of, with_inside_marks
+from .type import draw_line, text_width
 from .viewport import Bounds, Viewport
 
 NATURAL_SIZE = QSizeF(960, 540)
 """Type and symbols are sized for this; a slide or a full screen scales them all."""
 
 _MARGIN, _GUTTER = 10, 12
-_HEADING, _TITLE, _NOTE = 46, 24, 20
+_HEADING, _TITLE, _SENTENCE, _CHARTS = 46, 24, 56, 124
+_FORMULA, _OBJECTIVE = 46, 112
+MOST_SHOTS_WITH_PANES = 2
+"""With more plots there is no room for an inside view or a formula beside each."""
 _NARROWEST_CELL = 0.55
 """Width over height, for a comparison's plots in one row."""
-
-
-@dataclass(frozen=True)
-class Heading:
-    """A line above everything: the scene's title, or with `urgent` a question or its answer."""
-
-    words: str
-    urgent: bool = False
 
 
 @dataclass(frozen=True, eq=False)
@@ -48,23 +53,13 @@ class Stage:
     look: Look
     heading: Heading | None = None
     active: int = 0
-    """The shot whose pseudocode is shown."""
+    """The shot whose title stands out."""
+    links: list[Link] = field(default_factory=list)
+    """Where the panes show points. Drawing fills it."""
 
 
 def magnification(size: QSizeF) -> float:
     return min(size.width() / NATURAL_SIZE.width(), size.height() / NATURAL_SIZE.height())
-
-
-def question_height(words: str, width: float, least: float) -> float:
-    """A long question takes room from the plot, since the class must read all of it."""
-    return min(max(document(html.escape(words), 14, width).size().height() + 4, least), NATURAL_SIZE.height() / 3)
-
-
-def sentence_of(shot: Shot, rich: bool = False, short_names: bool = False) -> str:
-    names = [short_name(name) if short_names else name for name in shot.run.log.class_names] if shot.run else []
-    if shot.message is not None:
-        return say(shot.message, names, rich)
-    return say(shot.run.log.text(shot.frame.index), names, rich) if shot.run and shot.frame else ""
 
 
 def disputed_points(shots: Sequence[Shot]) -> Mask | None:
@@ -90,6 +85,10 @@ def _is_clustering(shot: Shot) -> bool:
 
 def draw_stage(painter: QPainter, size: QSizeF, stage: Stage) -> list[Viewport]:
     """Paint the stage, and tell where each plot went."""
+    if len(stage.shots) > MOST_SHOTS_WITH_PANES:
+        stage = replace(stage, look=replace(stage.look, inside=None, formula=False))
+    if stage.look.inside is not None:
+        stage = replace(stage, shots=[with_inside_marks(shot, stage.look) for shot in stage.shots])
     look, theme = stage.look, stage.look.theme
     free = QRectF(QPointF(), size)
     painter.setRenderHint(QPainter.RenderHint.Antialiasing, False)
@@ -97,11 +96,12 @@ def draw_stage(painter: QPainter, size: QSizeF, stage: Stage) -> list[Viewport]:
     painter.setRenderHint(QPainter.RenderHint.Antialiasing)
     if stage.heading is not None:
         height = question_height(stage.heading.words, free.width() - 24, _HEADING) if stage.heading.urgent else _HEADING
-        _draw_heading(painter, cut_top(free, height), stage.heading, look)
+        draw_heading(painter, cut_top(free, height), stage.heading, look)
     free = free.marginsRemoved(QMarginsF(_MARGIN / 2, 6, _MARGIN, 4))
-    if look.pseudocode and len(stage.shots) == 1:
-        side = cut_right(free, round(min(free.width() * 0.36, 340)) + _GUTTER)
-        _draw_side(painter, side.adjusted(_GUTTER, 2, 0, -6), stage.shots[0], look)
+    if _has_side(stage):
+        share, widest = (0.36, 340) if look.inside is None and len(stage.shots) == 1 else (0.3, 290)
+        side = cut_right(free, round(min(free.width() * share, widest)) + _GUTTER)
+        _draw_side(painter, side.adjusted(_GUTTER, 2, 0, -6), stage)
     plane = stage.shots[0].plane
     indent = axis_margins(plane).left()
     covered = 0
@@ -110,13 +110,59 @@ def draw_stage(painter: QPainter, size: QSizeF, stage: Stage) -> list[Viewport]:
         legend.draw(painter, cut_top(free, legend.height + 4).topLeft() + QPointF(indent, 0))
         covered = ROW_HEIGHT * (look.steady and legend.height > ROW_HEIGHT)
     if plane.note is not None:
-        draw_line(painter, cut_top(free, _NOTE).adjusted(indent, -3, 0, 0), say(plane.note), 13, theme.muted)
+        draw_line(painter, cut_top(free, LINE_HEIGHT).adjusted(indent, -3, 0, 0), say(plane.note), 13, theme.muted)
     disputed = None if look.truth else disputed_points(stage.shots)  # The crosses say more.
     views = []
     for place, box in enumerate(_cells(free.adjusted(0, -covered, 0, 0), len(stage.shots))):
         lost = covered * (box.top() < free.top())
         views.append(_draw_cell(painter, box.adjusted(0, lost, 0, 0), lost, stage, place, disputed))
+    if look.point is not None:
+        light_up(painter, stage.links, look.point, theme)
     return views
+
+
+def _has_side(stage: Stage) -> bool:
+    look = stage.look
+    return look.why or (look.pseudocode and len(stage.shots) == 1) or (look.charts and not _has_charts_beneath(stage))
+
+
+def _has_charts_beneath(stage: Stage) -> bool:
+    """Where the side has no room for them, or where a side for them alone would squeeze the inside view."""
+    look = stage.look
+    is_crowded = look.pseudocode and look.why
+    return (
+        look.charts
+        and len(stage.shots) == 1
+        and (is_crowded or (look.inside is not None and not (look.pseudocode or look.why)))
+    )
+
+
+def _draw(painter: QPainter, box: QRectF, pane: Pane | None, stage: Stage, shot: Shot) -> None:
+    if pane is not None:
+        draw_pane(pane, box, PaneContext(painter, shot, stage.look, stage.links))
+
+
+def _draw_side(painter: QPainter, box: QRectF, stage: Stage) -> None:
+    """The pseudocode, the charts and "Why?", one above another."""
+    look, first = stage.look, stage.shots[0]
+    if first.run is None:
+        return
+    fill(painter, look.theme.panel)
+    painter.drawRoundedRect(box, 6, 6)
+    rows: list[tuple[Pane | None, Shot, float, int]] = []  # Each with its share of the height, and its side margin.
+    if len(stage.shots) == 1:
+        log = first.run.log
+        draw_line(painter, cut_top(box, 34).adjusted(10, 0, -6, 0), tr(log.guide.title), 17, look.theme.ink, bold=True)
+        draw_score(painter, cut_bottom(box, 28).adjusted(10, 0, -10, 0), first, look)
+        if look.pseudocode:
+            rows.append((code_pane(log.guide, log.params, first.frame.lines if first.frame else ()), first, 5, 0))
+    if look.charts and not _has_charts_beneath(stage):
+        rows += [(pane, first, 2, 8) for pane in chart_panes(stage.shots)[: 2 if rows or look.why else None]]
+    if look.why:
+        rows += [(why_of(shot, look), shot, 3, 8) for shot in stage.shots]
+    unit = box.height() / sum(share for _, _, share, _ in rows) if rows else 0
+    for pane, shot, share, margin in rows:
+        _draw(painter, cut_top(box, unit * share).adjusted(margin, margin / 2, -margin, 0), pane, stage, shot)
 
 
 def _cells(free: QRectF, count: int) -> list[QRectF]:
@@ -136,29 +182,52 @@ def _draw_cell(painter: QPainter, free: QRectF, lost: int, stage: Stage, place: 
     free = free.marginsRemoved(QMarginsF(margins.left(), 0, 0, 0))
     if len(stage.shots) == 1:
         if look.caption:
-            _draw_sentence(painter, cut_bottom(free, 56).adjusted(8 - margins.left(), 0, 0, 0), shot, 19, look)
-        if look.score and not look.pseudocode:
-            _draw_score(painter, cut_bottom(free, _NOTE), shot, look)
+            draw_sentence(painter, cut_bottom(free, _SENTENCE).adjusted(8 - margins.left(), 0, 0, 0), shot, 19, look)
+        if look.score and not _has_side(stage):
+            draw_score(painter, cut_bottom(free, LINE_HEIGHT), shot, look)
     elif len(stage.shots) > 2 and free.width() > 1.4 * free.height():
         _draw_words_beside(painter, free, stage, place)
     else:
         _draw_words_around(painter, free, stage, place)
-    view = Viewport.showing(stage.bounds, free.adjusted(0, -lost, 0, -margins.bottom()), shot.plane.aspect).without_top(
-        lost
-    )
+    _draw_panes(painter, free, stage, shot)
+    room = free.adjusted(0, -lost, 0, -margins.bottom())
+    view = Viewport.showing(stage.bounds, room, shot.plane.aspect).without_top(lost)
     draw_plot(painter, shot, view, look, disputed)
+    if look.point is not None and look.point < len(shot.scene):
+        pixels = view.to_pixels(shot.plane.positions[[look.point]])
+        if view.contains(pixels)[0]:
+            stage.links.append(Link(np.array([look.point]), np.hstack([pixels - 14, pixels + 14]), True))
     return view
+
+
+def _draw_panes(painter: QPainter, free: QRectF, stage: Stage, shot: Shot) -> None:
+    """The formula, the charts beneath and the inside view. `free` shrinks to what is left for the plot."""
+    look, to_edge = stage.look, -axis_margins(shot.plane).left()
+    if look.formula:
+        pane = formula_of(shot, look)
+        if isinstance(pane, Group) and free.width() > 600:
+            pane = replace(pane, stacked=False)
+        height = _FORMULA if not isinstance(pane, Group) else _OBJECTIVE if pane.stacked else _OBJECTIVE * 0.7
+        _draw(painter, cut_bottom(free, height).adjusted(to_edge + 4, 2, 0, 0), pane, stage, shot)
+    if _has_charts_beneath(stage):
+        _draw(painter, cut_bottom(free, _CHARTS).adjusted(to_edge, 0, 0, 0), Group(chart_panes([shot])), stage, shot)
+    if look.inside is not None and len(stage.shots) == 1:
+        box = cut_right(free, round(free.width() * 0.52)).adjusted(_GUTTER, 0, 0, -2)
+        _draw(painter, box, inside_of(shot, look), stage, shot)
+    elif look.inside is not None:
+        box = cut_bottom(free, round(free.height() * 0.55)).adjusted(to_edge, 0, 0, 0)
+        _draw(painter, box, inside_of(shot, look), stage, shot)
 
 
 def _draw_words_around(painter: QPainter, free: QRectF, stage: Stage, place: int) -> None:
     """The title above and the rest below. `free` shrinks to what is left for the plot."""
     shot, look = stage.shots[place], stage.look
     title_fits = all(text_width(say(each.title), 15, True) < free.width() for each in stage.shots if each.title)
-    _draw_title(painter, cut_top(free, _TITLE if title_fits else 40), stage, place, centered=True)
+    draw_title(painter, cut_top(free, _TITLE if title_fits else 40), shot, _title_color(stage, place), centered=True)
     if look.caption:
         height = 44 if free.height() < 300 else 62 if free.width() > 400 else 80
-        _draw_sentence(painter, cut_bottom(free, height), shot, 16 if free.width() > 400 else 15, look)
-    _draw_score(painter, cut_bottom(free, _NOTE), shot, look)
+        draw_sentence(painter, cut_bottom(free, height), shot, 16 if free.width() > 400 else 15, look)
+    draw_score(painter, cut_bottom(free, LINE_HEIGHT), shot, look)
 
 
 def _draw_words_beside(painter: QPainter, free: QRectF, stage: Stage, place: int) -> None:
@@ -167,60 +236,13 @@ def _draw_words_beside(painter: QPainter, free: QRectF, stage: Stage, place: int
     free.setTop(free.top() + 4)
     column = free.adjusted(free.width() - min(free.width() * 0.4, 230), 0, 0, -axis_margins(shot.plane).bottom())
     free.setRight(column.left() - 10)
-    _draw_title(painter, cut_top(column, 42), stage, place, centered=False)
-    step, accuracy = _progress(shot)
+    draw_title(painter, cut_top(column, 42), shot, _title_color(stage, place), centered=False)
+    step, accuracy = progress(shot)
     draw_line(painter, cut_bottom(column, 17), step, 13, look.theme.muted)
-    draw_line(painter, cut_bottom(column, _NOTE), accuracy, 15, look.theme.ink, bold=True)
+    draw_line(painter, cut_bottom(column, LINE_HEIGHT), accuracy, 15, look.theme.ink, bold=True)
     if look.caption:
-        _draw_sentence(painter, column, shot, 15, look, centered=False)
+        draw_sentence(painter, column, shot, 15, look, centered=False)
 
 
-def _draw_title(painter: QPainter, box: QRectF, stage: Stage, place: int, centered: bool) -> None:
-    if title := stage.shots[place].title:
-        color = stage.look.theme.accent if place == stage.active else stage.look.theme.ink
-        draw_fitted(painter, box, f"<b>{say(title, rich=True)}</b>", 15, color, centered)
-
-
-def _draw_sentence(painter: QPainter, box: QRectF, shot: Shot, size: int, look: Look, centered: bool = True) -> None:
-    color = look.theme.alert if shot.failed else look.theme.ink
-    draw_fitted(painter, box, sentence_of(shot, rich=True, short_names=True), size, color, centered)
-
-
-def _progress(shot: Shot) -> tuple[str, str]:
-    """The step's number, and the accuracy where the truth is known."""
-    if shot.run is None or shot.frame is None or shot.message is not None:
-        return "", ""
-    step = tr("step {i} / {n}", i=shot.frame.index + 1, n=len(shot.run.log))
-    accuracy = shot.frame.metrics.get(ACCURACY)
-    if accuracy is None:
-        return step, ""
-    if (shot.frame.labels < 0).any():
-        return step, tr("{share:.0%} right so far", share=accuracy)
-    return step, tr("accuracy {share:.1%}", share=accuracy)
-
-
-def _draw_score(painter: QPainter, box: QRectF, shot: Shot, look: Look) -> None:
-    step, accuracy = _progress(shot)
-    draw_line(painter, box, accuracy, 15, look.theme.ink, bold=True)
-    rest = box.adjusted(text_width(accuracy, 15, True) + 6, 0, 0, 0)
-    draw_line(painter, rest, step, 13, look.theme.muted, Align.AlignRight)
-
-
-def _draw_heading(painter: QPainter, box: QRectF, heading: Heading, look: Look) -> None:
-    fill(painter, look.theme.highlight if heading.urgent else look.theme.panel)
-    painter.drawRect(box)
-    words = html.escape(heading.words)
-    draw_fitted(
-        painter, box.adjusted(12, 1, -12, -1), words if heading.urgent else f"<b>{words}</b>", 19, look.theme.ink
-    )
-
-
-def _draw_side(painter: QPainter, box: QRectF, shot: Shot, look: Look) -> None:
-    if shot.run is None:
-        return
-    fill(painter, look.theme.panel)
-    painter.drawRoundedRect(box, 6, 6)
-    guide = shot.run.log.guide
-    draw_line(painter, cut_top(box, 34).adjusted(10, 0, -6, 0), tr(guide.title), 17, look.theme.ink, bold=True)
-    _draw_score(painter, cut_bottom(box, 28).adjusted(10, 0, -10, 0), shot, look)
-    draw_pane(Code(guide.pseudocode, shot.frame.lines if shot.frame else ()), box, PaneContext(painter, look.theme))
+def _title_color(stage: Stage, place: int) -> str:
+    return stage.look.theme.accent if place == stage.active else stage.look.theme.ink

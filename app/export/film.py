@@ -16,9 +16,10 @@ from ssl_core.scenes.scene import Question, Scene
 from ssl_core.scenes.space import plane_of
 from ssl_core.text import InputError, Text
 
+from ..drawing.captions import Heading, sentence_of
 from ..drawing.look import Look
 from ..drawing.shot import Shot
-from ..drawing.stage import Heading, Stage, draw_stage, magnification, sentence_of
+from ..drawing.stage import Stage, draw_stage, magnification
 from ..drawing.type import has_no_font
 from ..drawing.viewport import Bounds
 from ..i18n import say, speaking

@@ -12,7 +12,7 @@ from pptx.dml.color import RGBColor
 from pptx.enum.text import MSO_ANCHOR, PP_ALIGN
 from pptx.util import Emu, Pt
 
-from ..drawing.stage import question_height
+from ..drawing.captions import question_height
 from ..drawing.type import fitted
 from ..i18n import language
 from .film import Film, printable

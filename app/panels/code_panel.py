@@ -6,9 +6,12 @@ from PySide6.QtWidgets import QWidget
 
 from ssl_core.guide import Guide
 from ssl_core.panes import Code
+from ssl_core.run_panes import filled_formula
 
-from ..drawing.formula import draw_formula, filled_formula
+from ..drawing.formula import draw_formula
+from ..drawing.look import Look
 from ..drawing.panes.context import PaneContext, draw_pane
+from ..drawing.shot import Shot
 from ..drawing.theme import Theme
 from ..i18n import tr
 from ..models.session import Session
@@ -42,8 +45,9 @@ class CodePanel(QWidget):
         with QPainter(self) as painter:
             painter.setRenderHint(QPainter.RenderHint.Antialiasing)
             painter.fillRect(self.rect(), QColor(self._theme.panel))
+            on = PaneContext(painter, Shot(self._session.scene, self._session.plane), Look(self._theme), [])
             if self._guide is not None:
-                draw_pane(Code(self._guide.pseudocode, self.lit), box, PaneContext(painter, self._theme))
+                draw_pane(Code(self._guide.pseudocode, self.lit), box, on)
             if self.formula:
                 place = QRectF(8, box.bottom() + 3, box.width() - 16, _FORMULA_HEIGHT - 6)
                 draw_formula(painter, place, self.formula, self._theme)

@@ -1,24 +1,94 @@
-"""The table of panes, and what they are drawn with."""
+"""What every pane has in common: its title and note, its colors, and its links to the scene's points."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
-from typing import Any, TypeVar, get_type_hints
+from functools import cached_property
+from typing import Any, NamedTuple, TypeVar, get_type_hints
 
-from PySide6.QtCore import QRectF
+import numpy as np
+from PySide6.QtCore import QPointF, QRectF
 from PySide6.QtGui import QPainter
 
-from ssl_core.panes import Pane
+from ssl_core.arrays import Floats, Ints
+from ssl_core.panes import Group, Ink, Pane
+from ssl_core.text import Text
 
+from ...i18n import say
+from ..boxes import cut_bottom, cut_left, cut_top
+from ..look import Look
+from ..marks.field import learner_style
+from ..pens import outline
+from ..shot import Shot
 from ..theme import Theme
+from ..type import draw_fitted, short_name
 
 F = TypeVar("F", bound=Callable[..., None])
+_TITLE, _NOTE, _GAP = 22, 38, 10
+_LEARNERS = ("first", "second", "third", "fourth")
 _PAINTERS: dict[type, Callable[[Any, QRectF, "PaneContext"], None]] = {}
+
+
+class Link(NamedTuple):
+    """Where a pane shows some of the scene's points: a box (left, top, right, bottom) for each."""
+
+    points: Ints
+    boxes: Floats
+    is_round: bool
+
+
+def linked_point(links: Sequence[Link], at: QPointF) -> int | None:
+    """The point that a pane shows at a place."""
+    for points, boxes, _ in links:
+        place = np.array([at.x(), at.y()])
+        inside = np.flatnonzero(((boxes[:, :2] <= place) & (place <= boxes[:, 2:])).all(axis=1))
+        if len(inside):
+            middles = (boxes[inside, :2] + boxes[inside, 2:]) / 2
+            return int(points[inside[np.hypot(*(middles - place).T).argmin()]])
+    return None
+
+
+def light_up(painter: QPainter, links: Sequence[Link], point: int, theme: Theme) -> None:
+    """Ring or frame a point wherever a pane shows it."""
+    outline(painter, theme.ink, 2, (1.0, 1.5))
+    for points, boxes, is_round in links:
+        for left, top, right, bottom in boxes[points == point].tolist():
+            box = QRectF(left, top, right - left, bottom - top)
+            if is_round:
+                painter.drawEllipse(box.adjusted(-3, -3, 3, 3))
+            else:
+                painter.drawRect(box)
 
 
 @dataclass(frozen=True, eq=False)
 class PaneContext:
     painter: QPainter
-    theme: Theme
+    shot: Shot
+    look: Look
+    links: list[Link]
+
+    @property
+    def theme(self) -> Theme:
+        return self.look.theme
+
+    @cached_property
+    def focus(self) -> list[int]:
+        """The points that the step is about."""
+        frame = self.shot.frame
+        return np.asarray(frame.focus.points).tolist() if frame and frame.focus else []
+
+    def say(self, text: Text | None, rich: bool = True) -> str:
+        names = [short_name(name) for name in self.shot.run.log.class_names] if self.shot.run else []
+        return "" if text is None else say(text, names, rich)
+
+    def color(self, ink: Ink) -> str:
+        if not isinstance(ink, str):
+            return self.theme.class_color(self.shot.slot(ink))
+        if ink in _LEARNERS:
+            return learner_style(_LEARNERS.index(ink), self.theme)[0]
+        return self.theme.undecided if ink == "faint" else getattr(self.theme, ink)
+
+    def link(self, points: Sequence[int] | Ints, boxes: Floats, is_round: bool = False) -> None:
+        self.links.append(Link(np.asarray(points), boxes, is_round))
 
 
 def draws_pane(function: F) -> F:
@@ -28,4 +98,20 @@ def draws_pane(function: F) -> F:
 
 
 def draw_pane(pane: Pane, box: QRectF, on: PaneContext) -> None:
-    _PAINTERS[type(pane)](pane, box, on)
+    box = QRectF(box)
+    if pane.title:
+        draw_fitted(on.painter, cut_top(box, _TITLE + 2), f"<b>{on.say(pane.title)}</b>", 15, on.theme.ink)
+    if pane.note:
+        draw_fitted(on.painter, cut_bottom(box, _NOTE), on.say(pane.note), 14, on.theme.ink)
+    if box.width() > 30 and box.height() > 20:
+        _PAINTERS[type(pane)](pane, box, on)
+
+
+@draws_pane
+def draw_group(pane: Group, box: QRectF, on: PaneContext) -> None:
+    shares = pane.shares or [1] * len(pane.panes)
+    room = (box.height() if pane.stacked else box.width()) - _GAP * (len(shares) - 1)
+    cut = cut_top if pane.stacked else cut_left
+    for inner, share in zip(pane.panes, shares, strict=True):
+        draw_pane(inner, cut(box, room * share / sum(shares)), on)
+        cut(box, _GAP)

@@ -6,9 +6,10 @@ from types import SimpleNamespace
 import numpy as np
 from PySide6.QtCore import QSizeF
 from PySide6.QtGui import QColor, QImage, QPainter
+from sslviz.drawing.captions import Heading
 from sslviz.drawing.look import Look
 from sslviz.drawing.shot import Shot
-from sslviz.drawing.stage import Heading, Stage, draw_stage
+from sslviz.drawing.stage import Stage, draw_stage
 from sslviz.drawing.theme import LIGHT
 from sslviz.drawing.viewport import Bounds
 from sslviz.export.film import rgb_of

@@ -15,7 +15,7 @@ from PySide6.QtGui import QColor, QImage, QPainter
 from sslviz import i18n
 from sslviz.drawing import layers
 from sslviz.drawing.axes import ticks
-from sslviz.drawing.formula import draw_formula, filled_formula
+from sslviz.drawing.formula import draw_formula
 from sslviz.drawing.look import Look
 from sslviz.drawing.stage import disputed_points, draw_stage
 from sslviz.drawing.theme import DARK, FIELD_BANDS, LIGHT
@@ -26,6 +26,7 @@ from ssl_core import catalog
 from ssl_core.fields import Field, LinearField
 from ssl_core.recorder import Recorder
 from ssl_core.recording import Recording
+from ssl_core.run_panes import filled_formula
 from ssl_core.scenes.builtin import builtin
 from ssl_core.scenes.scene import Feature, Scene
 from ssl_core.steps import Step

@@ -8,7 +8,7 @@ from PySide6.QtGui import QKeySequence
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication, QLineEdit, QToolBar
 from sslviz.canvas.shots import shots_of
-from sslviz.drawing.stage import sentence_of
+from sslviz.drawing.captions import sentence_of
 
 from ssl_core.guide import Level
 from ssl_core.scenes.scene import Lesson, Scene

@@ -1,0 +1,77 @@
+"""The words on a stage: heading, titles, sentences and scores."""
+
+import html
+from dataclasses import dataclass
+
+from PySide6.QtCore import QRectF
+from PySide6.QtGui import QPainter
+
+from ssl_core.runs import ACCURACY
+
+from ..i18n import say, tr
+from .look import Look
+from .pens import fill
+from .shot import Shot
+from .type import Align, document, draw_fitted, draw_line, short_name, text_width
+
+LINE_HEIGHT = 20
+_TALLEST_QUESTION = 180
+
+
+@dataclass(frozen=True)
+class Heading:
+    """A line above everything: the scene's title, or with `urgent` a question or its answer."""
+
+    words: str
+    urgent: bool = False
+
+
+def question_height(words: str, width: float, least: float) -> float:
+    """A long question takes room from the plot, since the class must read all of it."""
+    return min(max(document(html.escape(words), 14, width).size().height() + 4, least), _TALLEST_QUESTION)
+
+
+def sentence_of(shot: Shot, rich: bool = False, short_names: bool = False) -> str:
+    names = [short_name(name) if short_names else name for name in shot.run.log.class_names] if shot.run else []
+    if shot.message is not None:
+        return say(shot.message, names, rich)
+    return say(shot.run.log.text(shot.frame.index), names, rich) if shot.run and shot.frame else ""
+
+
+def draw_title(painter: QPainter, box: QRectF, shot: Shot, color: str, centered: bool) -> None:
+    if shot.title:
+        draw_fitted(painter, box, f"<b>{say(shot.title, rich=True)}</b>", 15, color, centered)
+
+
+def draw_sentence(painter: QPainter, box: QRectF, shot: Shot, size: int, look: Look, centered: bool = True) -> None:
+    color = look.theme.alert if shot.failed else look.theme.ink
+    draw_fitted(painter, box, sentence_of(shot, rich=True, short_names=True), size, color, centered)
+
+
+def progress(shot: Shot) -> tuple[str, str]:
+    """The step's number, and the accuracy where the truth is known."""
+    if shot.run is None or shot.frame is None or shot.message is not None:
+        return "", ""
+    step = tr("step {i} / {n}", i=shot.frame.index + 1, n=len(shot.run.log))
+    accuracy = shot.frame.metrics.get(ACCURACY)
+    if accuracy is None:
+        return step, ""
+    if (shot.frame.labels < 0).any():
+        return step, tr("{share:.0%} right so far", share=accuracy)
+    return step, tr("accuracy {share:.1%}", share=accuracy)
+
+
+def draw_score(painter: QPainter, box: QRectF, shot: Shot, look: Look) -> None:
+    step, accuracy = progress(shot)
+    draw_line(painter, box, accuracy, 15, look.theme.ink, bold=True)
+    rest = box.adjusted(text_width(accuracy, 15, True) + 6, 0, 0, 0)
+    draw_line(painter, rest, step, 13, look.theme.muted, Align.AlignRight)
+
+
+def draw_heading(painter: QPainter, box: QRectF, heading: Heading, look: Look) -> None:
+    fill(painter, look.theme.highlight if heading.urgent else look.theme.panel)
+    painter.drawRect(box)
+    words = html.escape(heading.words)
+    draw_fitted(
+        painter, box.adjusted(12, 1, -12, -1), words if heading.urgent else f"<b>{words}</b>", 19, look.theme.ink
+    )

@@ -1,0 +1,94 @@
+"""A shot's panes. Each is built once for a step, and glides while the shot moves."""
+
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import replace
+from functools import lru_cache
+
+import numpy as np
+
+from ssl_core.inside import Moment
+from ssl_core.mark import Mark
+from ssl_core.panes import Group, Pane, between
+from ssl_core.recording import Frame
+from ssl_core.run_panes import RunChart, chart_pane, charts_of, formula_pane, inside_pane, why_pane
+from ssl_core.runs import Run
+from ssl_core.scenes.scene import Scene
+from ssl_core.scenes.space import Plane
+
+from .look import Look
+from .shot import Shot
+
+_MOST_CHARTS = 3
+
+
+def moment_of(scene: Scene, plane: Plane, run: Run, index: int, point: int | None = None) -> Moment:
+    in_log = np.full(len(scene.classes) + 1, -1)
+    in_log[run.class_ids] = np.arange(len(run.class_ids))
+    known = point if point is not None and point < len(scene) else None
+    return Moment(run.log, run.log[index], plane.positions, in_log[scene.truth], known)
+
+
+@lru_cache(maxsize=32)
+def _built(
+    build: Callable[..., Pane],
+    scene: Scene,
+    plane: Plane,
+    run: Run,
+    _length: int,
+    index: int,
+    point: int | None,
+    *more: str,
+) -> Pane:
+    return build(moment_of(scene, plane, run, index, point), *more)
+
+
+def _pane(build: Callable[..., Pane], shot: Shot, frame: Frame | None, look: Look, *more: str) -> Pane | None:
+    if shot.run is None or frame is None:
+        return None
+    return _built(build, shot.scene, shot.plane, shot.run, len(shot.run.log), frame.index, look.point, *more)
+
+
+def inside_of(shot: Shot, look: Look) -> Pane | None:
+    new = _pane(inside_pane, shot, shot.frame, look, look.inside or "")
+    old = _pane(inside_pane, shot, shot.before, look, look.inside or "") if shot.is_moving else None
+    return between(old, new, shot.blend)
+
+
+def formula_of(shot: Shot, look: Look) -> Pane | None:
+    return _pane(formula_pane, shot, shot.frame, replace(look, point=None))
+
+
+def why_of(shot: Shot, look: Look) -> Pane | None:
+    return _pane(why_pane, shot, shot.frame, look)
+
+
+@lru_cache(maxsize=4)
+def _charts(runs: tuple[Run | None, ...], _lengths: tuple[int, ...]) -> list[RunChart]:
+    charts = charts_of(runs, 0)
+    if len(runs) > 1:  # One run's own charts would seem to be about all of them.
+        return [chart for chart in charts if chart.title.template == "Accuracy on the unlabeled"]
+    return charts[:_MOST_CHARTS]
+
+
+def chart_panes(shots: Sequence[Shot]) -> list[Pane]:
+    lengths = tuple(len(shot.run.log) if shot.run else 0 for shot in shots)
+    index = max(shot.frame.index if shot.frame else 0 for shot in shots)
+    return [chart_pane(chart, index, max(lengths)) for chart in _charts(tuple(shot.run for shot in shots), lengths)]
+
+
+def with_inside_marks(shot: Shot, look: Look) -> Shot:
+    """The shot with the marks that its inside view puts on the plot."""
+
+    def marks_at(frame: Frame | None) -> list[Mark]:
+        return list(_on_plot(_pane(inside_pane, shot, frame, look, look.inside or "")))
+
+    def with_marks(frame: Frame | None) -> Frame | None:
+        return frame and replace(frame, marks={**frame.marks, **{mark.mark_name: mark for mark in marks_at(frame)}})
+
+    return replace(shot, frame=with_marks(shot.frame), before=with_marks(shot.before), added=marks_at(shot.frame))
+
+
+def _on_plot(pane: Pane | None) -> Iterator[Mark]:
+    yield from pane.on_plot if pane else ()
+    for inner in pane.panes if isinstance(pane, Group) else ():
+        yield from _on_plot(inner)
