@@ -57,6 +57,16 @@ class Code(Pane):
 
 
 @dataclass(frozen=True, eq=False)
+class Slide(Pane):
+    """A lecturer's Markdown with formulas, and the files of the pictures that it names."""
+
+    text: str
+    images: Mapping[str, bytes] = field(default_factory=dict)
+    clicks: int | None = None
+    """How much of it has been revealed; by default all."""
+
+
+@dataclass(frozen=True, eq=False)
 class Term:
     """A part of an objective. `latex` has neither words nor numbers that change, and starts with its own + or −."""
 

@@ -8,7 +8,7 @@ from PySide6.QtSvg import QSvgRenderer
 
 from .theme import Theme
 
-_SIZE = 19
+FORMULA_SIZE = 19
 
 
 class Typeset:
@@ -26,11 +26,11 @@ class Typeset:
 
 
 @lru_cache(maxsize=256)
-def typeset(latex: str, color: str) -> Typeset:
+def typeset(latex: str, color: str, inline: bool = False) -> Typeset:
     import ziamath  # Slow to import, and not needed for the first picture.
 
     ziamath.config.svg2 = False  # Qt reads only SVG 1.
-    return Typeset(ziamath.Latex(latex, size=_SIZE, color=color).svg())
+    return Typeset(ziamath.Latex(latex, size=FORMULA_SIZE, color=color, inline=inline).svg())
 
 
 def draw_formula(painter: QPainter, box: QRectF, latex: str, theme: Theme) -> None:

@@ -58,14 +58,14 @@ def has_no_font(letter: str) -> bool:
     return not QFontMetricsF(font(SMALLEST)).inFontUcs4(ord(letter))
 
 
-def _visible(words: str) -> str:
+def visible(words: str) -> str:
     """On one line, and with a box for each letter that would be left blank."""
     return "".join("□" if has_no_font(letter) else max(letter, " ") for letter in words)
 
 
 @lru_cache(maxsize=1024)
 def text_width(words: str, size: int, bold: bool = False) -> float:
-    return QFontMetricsF(font(size, bold)).horizontalAdvance(_visible(words))
+    return QFontMetricsF(font(size, bold)).horizontalAdvance(visible(words))
 
 
 def elided(
@@ -73,7 +73,7 @@ def elided(
 ) -> str:
     if text_width(words, size, bold) <= width:
         return words
-    return QFontMetricsF(font(size, bold)).elidedText(_visible(words), where, width)
+    return QFontMetricsF(font(size, bold)).elidedText(visible(words), where, width)
 
 
 @lru_cache(maxsize=1024)
@@ -99,7 +99,7 @@ def draw_line(
 
 
 def draw_words(painter: QPainter, baseline: QPointF, words: str, size: int, color: str, bold: bool = False) -> None:
-    words = _visible(words)
+    words = visible(words)
     if _needs_outlines(painter):
         path = QPainterPath()
         path.setFillRule(Qt.FillRule.WindingFill)
@@ -127,7 +127,7 @@ def document(html: str, size: int, width: float = -1, centered: bool = False) ->
     laid_out.setDefaultTextOption(option)
     # Qt's own subscripts are too small for the back row.
     laid_out.setDefaultStyleSheet(f"sub, sup {{ font-size: {round(size * 1.15)}px; }}")
-    laid_out.setHtml(f"<span>{_visible(html)}</span>")
+    laid_out.setHtml(f"<span>{visible(html)}</span>")
     laid_out.setTextWidth(width)
     laid_out.size()  # Qt breaks the lines only when asked.
     return laid_out

@@ -2,7 +2,7 @@
 
 import hashlib
 import json
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import Any
@@ -44,6 +44,8 @@ class Question:
     answer: str = ""
     run: str = ""
     """The key of the run whose step is meant. Left empty, it is filled in by the scene that takes the question."""
+    points: int = 0
+    """How many points the class is to click. The run's next step tells which are right."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -108,6 +110,13 @@ class Scene:
     """Stale ones too. Only `fitting_questions` may be asked."""
     projection: Projection | None = None
     """The PCA from before points were erased, which keeps the others in their places."""
+    slide: str = ""
+    """Markdown with formulas. It stands beside the plot, or alone if there are no points."""
+    images: Mapping[str, bytes] = field(default_factory=dict)
+    """The PNG and JPEG files that the slide names."""
+    stops: tuple[int, ...] = ()
+    """The steps at which a clicker stops. Like a question they belong to one run, whose key is `stops_run`."""
+    stops_run: str = ""
 
     def __post_init__(self) -> None:
         for name in ("labels", "truth", "answers"):
@@ -116,6 +125,8 @@ class Scene:
         if not all(question.run for question in self.questions):
             tied = tuple(replace(question, run=question.run or self.run_key) for question in self.questions)
             object.__setattr__(self, "questions", tied)
+        if self.stops and not self.stops_run:
+            object.__setattr__(self, "stops_run", self.run_key)
 
     def __len__(self) -> int:
         return len(self.points)
@@ -175,6 +186,18 @@ class Scene:
     @property
     def stale_questions(self) -> tuple[Question, ...]:
         return tuple(question for question in self.questions if not self.has_run(question.run))
+
+    @property
+    def fitting_stops(self) -> tuple[int, ...]:
+        return self.stops if self.stops and self.has_run(self.stops_run) else ()
+
+    @property
+    def is_only_slide(self) -> bool:
+        return bool(self.slide.strip()) and len(self) == 0
+
+    def with_stops(self, steps: Iterable[int]) -> "Scene":
+        """A clicker stops at these steps of the present run."""
+        return replace(self, stops=tuple(sorted(set(steps))), stops_run="")
 
     def with_question_attached(self, number: int, step: int) -> "Scene":
         """The question of that number is asked at a step of the present run."""
@@ -255,7 +278,18 @@ class Lesson:
     title: str = ""
     summary: str = ""
     translations: Mapping[str, Mapping[str, str]] = field(default_factory=dict)
-    """By language, the lesson's own titles, notes and questions."""
+    """By language, the lesson's own titles, slides, notes and questions."""
+
+    def for_students(self) -> "Lesson":
+        """Without the notes and the written answers, in any language."""
+        scenes = tuple(
+            replace(scene, notes="", questions=tuple(replace(question, answer="") for question in scene.questions))
+            for scene in self.scenes
+        )
+        kept = {self.title, self.summary, *(words for scene in scenes for words in (scene.title, scene.slide))}
+        kept |= {question.prompt for scene in scenes for question in scene.questions}
+        books = {code: {key: book[key] for key in book if key in kept} for code, book in self.translations.items()}
+        return replace(self, scenes=scenes, translations=books)
 
     def in_language(self, words: str, language: str) -> str:
         return self.translations.get(language, {}).get(words, words)

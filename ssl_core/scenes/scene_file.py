@@ -2,11 +2,14 @@
 
 A new entry is a field of its class and one row in its table here. Version 1 is read by the same tables, since
 version 2 only adds entries: a question without `run` is tied to the run of the scene that it was saved in.
+Its dollar signs are then escaped, because version 1 had no formulas.
 """
 
+import base64
 import json
 import re
 import sys
+from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
@@ -31,6 +34,7 @@ from ssl_core.scenes.json_entries import (
     unless_empty,
     write_entries,
 )
+from ssl_core.scenes.markup import escaped
 from ssl_core.scenes.scene import (
     MOST_CLASSES,
     MOST_POINTS,
@@ -78,7 +82,8 @@ def read_lesson(path: Path) -> tuple[Lesson, list[Text]]:
         raise InputError("{file} is not an sslviz scene or lesson.", file=path.name)
     notes: list[Text] = []
     try:
-        if read_entries({"version": content.pop("version", None)}, _HEAD, notes)["version"] > VERSION:
+        version = read_entries({"version": content.pop("version", None)}, _HEAD, notes)["version"]
+        if version > VERSION:
             raise InputError("It was saved by a newer sslviz. Update sslviz to open it.")
         if file_format == _SCENE_FORMAT:
             lesson = Lesson((Scene(**read_entries(content, _SCENE, notes)),))
@@ -88,7 +93,16 @@ def read_lesson(path: Path) -> tuple[Lesson, list[Text]]:
         # A misspelt key is often the cause.
         why = Text("{why} {note}", why=error.text, note=notes[-1]) if notes else error.text
         raise InputError("Cannot open {file}. {why}", file=path.name, why=why) from None
-    return lesson, notes[:_MOST_NOTES]
+    return lesson if version >= 2 else _with_plain_dollars(lesson), notes[:_MOST_NOTES]
+
+
+def _with_plain_dollars(lesson: Lesson) -> Lesson:
+    def plain_scene(scene: Scene) -> Scene:
+        questions = tuple(replace(q, prompt=escaped(q.prompt), answer=escaped(q.answer)) for q in scene.questions)
+        return replace(scene, title=escaped(scene.title), notes=escaped(scene.notes), questions=questions)
+
+    books = {code: {escaped(k): escaped(v) for k, v in book.items()} for code, book in lesson.translations.items()}
+    return Lesson(tuple(map(plain_scene, lesson.scenes)), escaped(lesson.title), escaped(lesson.summary), books)
 
 
 def _with_whole_characters(members: dict[str, Any]) -> dict[str, Any]:
@@ -163,6 +177,16 @@ def _projection(value: Any, scene: Reading) -> Projection:
     return held
 
 
+def _images(files: Any, scene: Reading) -> dict[str, bytes]:
+    require(type(files) is dict)
+    try:
+        images = {name: base64.b64decode(data, validate=True) for name, data in files.items()}
+    except (ValueError, TypeError):
+        raise Invalid from None
+    require(all(data.startswith((b"\x89PNG", b"\xff\xd8")) for data in images.values()))
+    return images
+
+
 def _are_settings(params: dict[str, Any]) -> bool:
     def is_setting(value: Any) -> bool:
         return abs(value) <= sys.float_info.max if isinstance(value, int | float) else isinstance(value, str | None)
@@ -198,6 +222,13 @@ _CLASSES = several(
 )
 _PARAMS = plain(dict, Text("an object of names with words, true, false, null or numbers below 1e308"), _are_settings)
 
+_IMAGES = Kind(
+    Text("an object of names with PNG or JPEG files in base64"),
+    _images,
+    lambda images: {name: base64.b64encode(data).decode() for name, data in images.items()},
+)
+_COUNT = plain(int, Text("a whole number from 0"), lambda count: count >= 0)
+
 _HEAD: Entries = {"version": (WHOLE_NUMBER, REQUIRED)}
 _FEATURE: Entries = {"name": (TEXT, REQUIRED), "categories": (unless_empty(several(TEXT), None), None)}
 _SETUP: Entries = {"algorithm": (TEXT, REQUIRED), "params": (_PARAMS, {}), "supervised": (SWITCH, False)}
@@ -211,6 +242,7 @@ _QUESTION: Entries = {
     "prompt": (TEXT, REQUIRED),
     "answer": (TEXT, ""),
     "run": (TEXT, ""),
+    "points": (_COUNT, 0),
 }
 _PROJECTION: Entries = {
     "standardized": (SWITCH, REQUIRED),
@@ -227,6 +259,10 @@ _SCENE: Entries = {
     "title": (TEXT, ""),
     "notes": (TEXT, ""),
     "questions": (several(record(Question, _QUESTION)), []),
+    "slide": (TEXT, ""),
+    "images": (_IMAGES, {}),
+    "stops": (several(_COUNT), []),
+    "stops_run": (TEXT, ""),
     "setups": (unless_empty(_SETUPS, Scene().setups), []),
     "standardize": (SWITCH, False),
     "only_view": (SWITCH, False),

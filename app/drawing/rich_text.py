@@ -1,0 +1,128 @@
+"""A user's words with their formulas, laid out by Qt. Each formula is drawn into a gap that the text leaves for it."""
+
+import re
+from functools import lru_cache
+
+from PySide6.QtCore import QPointF
+from PySide6.QtGui import QFont, QPainter, QTextBlockFormat, QTextCharFormat, QTextCursor, QTextDocument, QTextFormat
+
+from ssl_core.scenes.markup import pieces
+
+from .formula import FORMULA_SIZE, Typeset, typeset
+from .type import SMALLEST, Align, draw_document, font, text_width, visible
+
+_GAP = "\ue000"
+"""A letter for private use, which stands in for a formula while Qt reads the Markdown."""
+_NO_HTML = QTextDocument.MarkdownFeature.MarkdownDialectGitHub | QTextDocument.MarkdownFeature.MarkdownNoHTML
+_HEADING_SIZES = (1.25, 1.12, 1.0)
+_LONGEST_FORMULA = 2000
+_STRETCH = 1.08
+"""The formulas' font looks smaller than the text's."""
+
+
+@lru_cache(maxsize=1024)
+def users_formula(latex: str, color: str, inline: bool) -> Typeset | None:
+    """None if it cannot be typeset."""
+    try:
+        return typeset(latex, color, inline) if len(latex) <= _LONGEST_FORMULA else None
+    except Exception:  # The typesetter has no error of its own: bad LaTeX raises anything.
+        return None
+
+
+def formula_scale(size: float) -> float:
+    return size * _STRETCH / FORMULA_SIZE
+
+
+class RichText:
+    """A formula that cannot be typeset stays as it was written."""
+
+    def __init__(self, words: str, size: int, width: float, color: str, markdown: bool, centered: bool, bold: bool):
+        self._color, self._formulas, source = color, list[Typeset](), ""
+        for piece in pieces(words.replace(_GAP, "")):
+            if piece.is_formula and (formula := users_formula(piece.source, color, True)):
+                self._formulas.append(formula)
+                source += _GAP
+            else:
+                shown = f"${piece.source}$" if piece.is_formula else piece.source
+                source += "\n".join(map(visible, shown.split("\n")))
+        self.document = document = QTextDocument()
+        document.setDocumentMargin(0)
+        document.setDefaultFont(font(size, bold))
+        document.setUseDesignMetrics(True)
+        document.setIndentWidth(1.2 * size)
+        if markdown:
+            # Without its "!" a picture is a link, so nothing is ever loaded.
+            document.setMarkdown(re.sub(r"!+\[", "[", source), _NO_HTML)
+        else:
+            document.setPlainText(source)
+        self._plain_styles(size, centered)
+        self._gaps = self._open_gaps(size)
+        document.setTextWidth(width)
+        self.height = document.size().height()
+        self.width = document.idealWidth()
+        self.is_too_wide = any(formula.width * scale > width for _, formula, scale in self._gaps)
+
+    def _plain_styles(self, size: int, centered: bool) -> None:
+        """Qt's own headings are sized in points, and its links are blue though they lead nowhere here."""
+        block = self.document.begin()
+        while block.isValid():
+            cursor, shape = QTextCursor(block), QTextBlockFormat(block.blockFormat())
+            shape.setTopMargin(0)
+            shape.setBottomMargin(0)
+            if centered:
+                shape.setAlignment(Align.AlignHCenter)
+            cursor.setBlockFormat(shape)
+            for part in block.textFormats():
+                style = QTextCharFormat(part.format)
+                for name in ("FontSizeAdjustment", "FontPointSize", "ForegroundBrush", "TextUnderlineStyle"):
+                    style.clearProperty(getattr(QTextFormat.Property, name))
+                growth = _HEADING_SIZES[min(shape.headingLevel(), 3) - 1]
+                style.setProperty(QTextFormat.Property.FontPixelSize, round(size * growth))
+                style.setFontFamilies(font(size).families())
+                cursor.setPosition(block.position() + part.start)
+                cursor.setPosition(block.position() + part.start + part.length, QTextCursor.MoveMode.KeepAnchor)
+                cursor.setCharFormat(style)
+            block = block.next()
+
+    def _open_gaps(self, size: int) -> list[tuple[int, Typeset, float]]:
+        """Each stand-in becomes a space as wide and as tall as its formula."""
+        gaps, cursor, scale = [], QTextCursor(self.document), formula_scale(size)
+        for formula in self._formulas:
+            cursor = self.document.find(_GAP, cursor)
+            if cursor.isNull():  # Markdown dropped it, with a link's address.
+                break
+            tall = max(size, round(formula.ascent * scale + max(formula.descent * scale - 0.4 * size, 0)))
+            style = QTextCharFormat()
+            style.setProperty(QTextFormat.Property.FontPixelSize, tall)
+            style.setFontLetterSpacingType(QFont.SpacingType.AbsoluteSpacing)
+            style.setFontLetterSpacing(formula.width * scale - text_width("\xa0", tall))
+            gaps.append((cursor.selectionStart(), formula, scale))
+            cursor.insertText("\xa0", style)
+        return gaps
+
+    def draw(self, painter: QPainter, corner: QPointF) -> None:
+        draw_document(painter, corner, self.document, self._color)
+        for position, formula, scale in self._gaps:
+            block = self.document.findBlock(position)
+            line = block.layout().lineForTextPosition(position - block.position())
+            origin = self.document.documentLayout().blockBoundingRect(block).topLeft()
+            x = line.cursorToX(position - block.position())[0]  # type: ignore[index]
+            formula.draw(painter, corner + origin + QPointF(x, line.y() + line.ascent()), scale)
+
+
+@lru_cache(maxsize=512)
+def rich_text(
+    words: str, size: int, width: float, color: str, markdown: bool = False, centered: bool = False, bold: bool = False
+) -> RichText:
+    return RichText(words, size, width, color, markdown, centered, bold)
+
+
+def fitted_rich_text(
+    words: str, size: int, width: float, height: float, color: str, centered: bool = False, bold: bool = False
+) -> RichText:
+    """In the largest type up to `size` that fits the box."""
+    for smaller in range(size, SMALLEST - 1, -1):
+        text = rich_text(words, smaller, width, color, False, centered, bold)
+        if text.height <= height and not text.is_too_wide:
+            break
+    return text
