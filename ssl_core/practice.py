@@ -1,0 +1,71 @@
+"""Questions that are answered by clicking points. The run itself tells which points are right."""
+
+from collections.abc import Collection
+from typing import NamedTuple
+
+import numpy as np
+
+from ssl_core.recording import Recording
+from ssl_core.text import Text
+
+_MOST_QUESTIONS = 6
+
+
+class _Kind(NamedTuple):
+    prompt: Text
+    points: int
+    asked_before: bool = True
+    """Whether it is asked one step before the step with that key, or at it."""
+
+
+_TSVM = _Kind(Text("Click the pair that swaps next."), 2)
+_KINDS = {
+    ("tsvm", "pair"): _TSVM,
+    ("tsvm", "many pairs"): _TSVM._replace(prompt=Text("Click two points that swap next.")),
+    ("self-training", "pick"): _Kind(Text("Click a point whose guess is adopted next."), 1),
+    ("self-training", "relabel"): _Kind(Text("Click a point whose pseudo-label changes next."), 1),
+    ("constrained-kmeans", "move"): _Kind(Text("Click a point that changes cluster in the next pass."), 1, False),
+    ("seeded-kmeans", "move"): _Kind(Text("Click a point that changes cluster in the next pass."), 1, False),
+}
+
+
+class PracticeQuestion(NamedTuple):
+    step: int
+    prompt: Text
+    points: int
+
+
+def right_points(log: Recording, step: int) -> list[int]:
+    """The points that the next step is about. If it names none, those whose label changes next.
+
+    k-means empties its clusters before each pass, so there the labels are compared once the pass has ended.
+    """
+    if not 0 <= step < len(log) - 1:
+        return []
+    focus = log[step + 1].focus
+    if focus and len(focus.points):
+        return sorted(set(map(int, focus.points)))
+    now = log[step].labels
+    for index in range(step + 1, len(log)):
+        if ((later := log[index].labels)[now >= 0] >= 0).all():
+            return np.flatnonzero(later != now).tolist()
+    return []
+
+
+def is_right(clicked: Collection[int], right: Collection[int], wanted: int) -> bool:
+    """Where more points are right than are wanted, any of them will do."""
+    return set(clicked) <= set(right) and len(set(clicked)) == min(wanted, len(right)) > 0
+
+
+def practice_questions(log: Recording) -> list[PracticeQuestion]:
+    """A few questions, spread over the run. Empty if its algorithm has none, or nothing in it changes."""
+    kinds = ((index, _KINDS.get((log.guide.name, entry.key))) for index, entry in enumerate(log.entries))
+    found = [PracticeQuestion(index - kind.asked_before, kind.prompt, kind.points) for index, kind in kinds if kind]
+    # Only so many are tried, since finding the right points of a k-means pass replays it.
+    tried = _spread(found, 8 * _MOST_QUESTIONS)
+    return _spread([question for question in tried if right_points(log, question.step)], _MOST_QUESTIONS)
+
+
+def _spread(questions: list[PracticeQuestion], most: int) -> list[PracticeQuestion]:
+    places = np.linspace(0, len(questions) - 1, min(most, len(questions))).round().astype(int)
+    return [questions[place] for place in places]
