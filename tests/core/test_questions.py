@@ -31,6 +31,10 @@ ANOTHER_RUN = {
     "only_view": True,
 }
 THE_SAME_RUN = {
+    "slide": "# A slide",
+    "images": {"a": b"\x89PNG"},
+    "stops": (1,),
+    "stops_run": "another",
     "classes": ("a", "b", "c"),
     "features": tuple(map(Feature, "abcd")),
     "view": (0, 1),
