@@ -50,6 +50,7 @@ class Algorithm(BaseEstimator):
 
     guide: ClassVar[Guide]
     inside: ClassVar[Sequence[InsideView]] = ()
+    _is_waiting = False
 
     def fit(self, X: Any, y: Any = None, **inputs: Any) -> Self:
         """Run the algorithm to its end."""
@@ -100,18 +101,23 @@ class Algorithm(BaseEstimator):
                 raise InputError("A value is larger than 1e100, too large to square. Rescale the features.")
             codes = self._encode(y, len(X))
             self._check(X, codes)
-            self.converged_ = True
+            self.converged_ = self._is_waiting = True
             self.warnings_: list[Text] = []
             self._remedies: list[Remedy] = []
             return self._run(self._steps(X, codes, **inputs))
 
     def _run(self, steps: Steps) -> Iterator[Event]:
+        self._is_waiting = False
         with self._unfitted_on_failure():
             self._keep((yield from steps))
 
+    def __sklearn_is_fitted__(self) -> bool:
+        """`iter_fit` has checked the input, but has fitted nothing until its first step is taken."""
+        return hasattr(self, "converged_") and not self._is_waiting
+
     @contextmanager
     def _unfitted_on_failure(self) -> Iterator[None]:
-        """scikit-learn takes any attribute that ends in an underscore as the sign of a fitted model."""
+        """An attribute that ends in an underscore would pass for the result of a fit."""
         try:
             yield
         except (Exception, KeyboardInterrupt):

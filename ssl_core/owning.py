@@ -38,7 +38,7 @@ def owned(value: Any, earlier: Any = None) -> Any:
         parts = {name: owned(part, earlier.get(name)) for name, part in value.items()}
         is_same = len(parts) == len(earlier) and all(part is earlier.get(name) for name, part in parts.items())
         return earlier if is_same else parts
-    if not hasattr(value, "__dict__") or callable(value):
+    if not getattr(value, "__dict__", None) or callable(value):
         return value  # Such as a search tree, which a new fit replaces and never changes.
     parts = owned(vars(value), vars(earlier) if has_earlier else None)
     if has_earlier and parts is vars(earlier):

@@ -5,11 +5,14 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 import pytest
+from sklearn.exceptions import NotFittedError
 from sklearn.naive_bayes import GaussianNB
+from sklearn.neighbors import KNeighborsClassifier
 
 from ssl_core import TSVM, record
 from ssl_core.estimator import Classifier
 from ssl_core.fields import KernelField, LinearField, ModelField
+from ssl_core.owning import owned
 from ssl_core.scenes.builtin import builtin
 from ssl_core.steps import CLEAR, Boundaries, Centers, Edges, Facts, Focus, Step
 from ssl_core.text import InputError, Text, short_number
@@ -151,3 +154,21 @@ def test_marks_last_until_they_are_cleared_and_the_focus_for_one_step(careless):
 def test_a_misspelt_mark_is_refused():
     with pytest.raises(TypeError, match="no mark 'centres'.*centers"):
         Step("any", centres=None)
+
+
+@pytest.mark.parametrize("search", ["kd_tree", "ball_tree", "brute"])
+def test_a_copied_model_has_its_own_search_tree_and_not_the_earlier_one(search):
+    X, y = np.arange(8.0)[:, None], np.arange(8) % 2
+    first = owned(KNeighborsClassifier(1, algorithm=search).fit(X[:2], y[:2]))
+    second = owned(KNeighborsClassifier(1, algorithm=search).fit(X, y), first)
+    assert second.predict(X).tolist() == y.tolist()
+
+
+def test_a_model_is_unfitted_until_its_first_step_is_taken():
+    X, y = [[0.0], [1.0], [4.0], [5.0]], [0, -1, -1, 1]
+    for model in (TSVM(), TSVM().fit(X, y)):
+        steps = model.iter_fit(X, y)
+        with pytest.raises(NotFittedError):
+            model.predict(X)
+        list(steps)
+        assert model.predict(X).tolist() == [0, 0, 1, 1]
