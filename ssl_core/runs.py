@@ -13,6 +13,7 @@ from ssl_core.guide import DataShape
 from ssl_core.inputs import as_y, inputs_for
 from ssl_core.recorder import Recorder, start_recording
 from ssl_core.recording import Entry, Recording
+from ssl_core.remedy import Remedy
 from ssl_core.scenes.scene import Scene, Setup
 from ssl_core.scenes.space import Space, space_of
 from ssl_core.steps import REST, Step
@@ -33,6 +34,8 @@ class Outcome:
     warnings: tuple[Text, ...]
     confidence: Floats | None
     """The probability of each point's label, where the method has probabilities. It is 1 for a given label."""
+    remedies: tuple[Remedy, ...] = ()
+    """Changes that would mend the warnings."""
 
 
 @dataclass(eq=False)
@@ -69,6 +72,12 @@ def with_suggestions(setup: Setup, scene: Scene) -> Setup:
     return replace(setup, params={**guide.suggest(shape), **setup.params})
 
 
+def mended(setup: Setup, remedy: Remedy) -> Setup:
+    defaults = catalog.algorithm(setup.algorithm)().get_params(deep=False)
+    changed = {name: value for name, value in {**setup.params, **remedy.params}.items() if value != defaults[name]}
+    return replace(setup, params=changed, standardize=setup.standardize or remedy.standardize)
+
+
 def obstacle(scene: Scene, setup: Setup) -> Text | None:
     """What the user must add before this setup can run, if anything."""
     if len(scene) == 0:
@@ -88,7 +97,7 @@ def start_run(scene: Scene, setup: Setup) -> tuple[Run, Iterator[Entry]]:
     if problem := obstacle(scene, setup):
         raise InputError(problem.template)
     estimator = estimator_for(setup)
-    space = space_of(scene, estimator.guide.one_hot)
+    space = space_of(scene, estimator.guide.one_hot, setup.standardize)
     inputs = inputs_for(scene, space, estimator)
     if setup.supervised:
         estimator, inputs = LabelsOnly(estimator), {"categorical": space.categorical}
@@ -118,9 +127,16 @@ def _entries(run: Run, scene: Scene, estimator: "Algorithm", steps: Iterator[Ste
         if step.labels is not None and "labels" in entry.changes and len(judged):
             score = _score(step.labels[judged], scene.truth[judged], run.class_ids)
         yield entry._replace(metrics={**entry.metrics, **score}) if score else entry
-    run.outcome = Outcome(
-        bool(estimator.converged_), tuple(estimator.warnings_), _confidence(estimator, run.space.X, run.log.given)
-    )
+    confidence = _confidence(estimator, run.space.X, run.log.given)
+    remedies = (_new_in(remedy, run, scene) for remedy in estimator._remedies)
+    useful = tuple(remedy for remedy in remedies if remedy.params or remedy.standardize)
+    run.outcome = Outcome(bool(estimator.converged_), tuple(estimator.warnings_), confidence, useful)
+
+
+def _new_in(remedy: Remedy, run: Run, scene: Scene) -> Remedy:
+    """Only what it would change, in plain values that a scene can save."""
+    changes = {name: np.asarray(new).item() for name, new in remedy.params.items() if new != run.log.params[name]}
+    return Remedy(remedy.name, changes, remedy.standardize and not (scene.standardize or run.setup.standardize))
 
 
 def _score(labels: Ints, truth: Ints, class_ids: Ints) -> dict[str, float]:

@@ -1,9 +1,10 @@
 """`-a` and `--set`, and running what they choose."""
 
 import argparse
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from pathlib import Path
+from typing import Any
 
 from ssl_core import catalog, params
 from ssl_core.runs import Run, start_run, with_suggestions
@@ -40,7 +41,7 @@ def is_new(setup: Setup, scene: Scene) -> bool:
 def started(setup: Setup, scene: Scene, dataset: str = "") -> Setup:
     """`setup` with its algorithm's suggestions for this data, which are reported."""
     new = with_suggestions(setup, scene)
-    added = [f"{key}={str(value).lower()}" for key, value in new.params.items() if key not in setup.params]
+    added = _settings({key: value for key, value in new.params.items() if key not in setup.params})
     if added and not setup.supervised:
         said = Text(
             "{name} starts with {settings}, which suits this data. --set chooses another value.",
@@ -49,6 +50,10 @@ def started(setup: Setup, scene: Scene, dataset: str = "") -> Setup:
         )
         note(Text("{name}: {note}", name=dataset, note=said) if dataset else said)
     return new
+
+
+def _settings(values: Mapping[str, Any]) -> list[str]:
+    return [f"{key}={str(value).lower()}" for key, value in values.items()]
 
 
 def typed_setups(scene: Scene, names: Sequence[str], settings: Sequence[str]) -> tuple[Setup, ...]:
@@ -107,6 +112,10 @@ def run_with_progress(scene: Scene, setup: Setup) -> Run:
         for entry in entries:
             run.log.append(entry)
             bar.update()
-    for warning in run.outcome.warnings if run.outcome else ():
+    assert run.outcome is not None
+    for warning in run.outcome.warnings:
         note(Text("Warning: {warning}", warning=warning), run.log.class_names)
+    for remedy in run.outcome.remedies:
+        flags = [f"--set {setting}" for setting in _settings(remedy.params)] + ["--standardize"] * remedy.standardize
+        note(Text("{name}: add {flags}", name=remedy.name, flags=" ".join(flags)))
     return run

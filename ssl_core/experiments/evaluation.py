@@ -45,6 +45,9 @@ def evaluate(
 ) -> Report:
     """Compare each algorithm with its own supervised counterpart on the same stratified splits.
 
+    Each estimator runs with the parameters that it was given. The window and `sslviz evaluate` first suit some
+    defaults to the data, such as label propagation's alpha, and this function does not.
+
     Parameters
     ----------
     estimators : estimator from `ssl_core`, a list of them, or a dict of them by name
@@ -83,6 +86,10 @@ def evaluate(
 
 
 def estimators_for(setups: Sequence[Setup]) -> dict[str, Algorithm]:
+    if any(setup.standardize for setup in setups):
+        raise InputError(
+            "An experiment standardizes for all setups or for none. Close the standardized one, or the rest."
+        )
     return dict(zip(setup_names(setups), map(estimator_for, setups), strict=True))
 
 

@@ -78,4 +78,5 @@ def _real(name: str) -> Scene:
         features=tuple(Feature(str(title)) for title in loaded.feature_names),
         setups=(Setup("harmonic"),),
         standardize=standardize,
+        picture=loaded.images.shape[1:] if "images" in loaded else None,
     )

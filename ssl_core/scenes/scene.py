@@ -2,7 +2,9 @@
 
 import hashlib
 import json
-from collections.abc import Iterable, Mapping
+import math
+import re
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import Any
@@ -16,6 +18,7 @@ MOST_POINTS = 500_000
 MOST_FEATURES = 2_000
 MOST_CLASSES = 32
 MOST_SETUPS = 4
+_PIXEL_NAME = re.compile(r"(pixel|pix|px)[ _.]?\d+([_.,x]\d+)?|\d+x\d+", re.I)
 
 
 @dataclass(frozen=True)
@@ -26,6 +29,8 @@ class Setup:
     params: Mapping[str, Any] = field(default_factory=dict)
     supervised: bool = False
     """Run the algorithm's supervised counterpart instead."""
+    standardize: bool = False
+    """Standardize for this setup although the scene does not, so that a comparison can show both."""
 
 
 @dataclass(frozen=True)
@@ -59,6 +64,13 @@ class Projection:
     kept: float
     """The share of the variance that they keep."""
     standardized: bool
+
+
+def picture_of(features: Sequence[Feature]) -> tuple[int, int] | None:
+    """The shape of a square picture, if the features are named as its pixels: pixel_0_0, px12 or 1x1."""
+    side = math.isqrt(len(features))
+    are_pixels = all(_PIXEL_NAME.fullmatch(feature.name) and not feature.categories for feature in features)
+    return (side, side) if are_pixels and side > 2 and side * side == len(features) else None
 
 
 def links_among(kept: Mask, pairs: Ints) -> Ints:
@@ -117,6 +129,10 @@ class Scene:
     stops: tuple[int, ...] = ()
     """The steps at which a clicker stops. Like a question they belong to one run, whose key is `stops_run`."""
     stops_run: str = ""
+    picture: tuple[int, int] | None = None
+    """Where each point is a picture, with its pixels as features row by row: its height and width."""
+    layout: Floats | None = None
+    """Places that keep neighbors together, which the canvas shows in place of `view`. No run depends on them."""
 
     def __post_init__(self) -> None:
         for name in ("labels", "truth", "answers"):
@@ -142,6 +158,15 @@ class Scene:
         return self.only_view and len(self.features) > 2
 
     @property
+    def shown_layout(self) -> Floats | None:
+        """`layout`, unless the canvas must show the two dimensions that the algorithm sees."""
+        return None if self.is_reduced or len(self.features) <= 2 else self.layout
+
+    @cached_property
+    def pixel_range(self) -> tuple[float, float]:
+        return float(self.points.min()), float(self.points.max())
+
+    @property
     def held_projection(self) -> Projection | None:
         """`projection`, while the canvas shows the PCA that it stands for."""
         held = self.projection
@@ -159,7 +184,7 @@ class Scene:
         arrays += [self.must_link, self.cannot_link, np.array(self.first_means), self.new_points]
         if self.is_reduced and (held := self.held_projection):
             arrays += [held.center, held.scale, held.axes, held.offset]
-        settings = {
+        settings: dict[str, Any] = {
             "setups": [
                 [setup.algorithm, {name: _plain(value) for name, value in setup.params.items()}, setup.supervised]
                 for setup in self.setups
@@ -169,6 +194,8 @@ class Scene:
             "sees": (self.view or "pca") if self.is_reduced else "all",
             "sizes": [array.size for array in arrays],
         }
+        if standardized := [place for place, setup in enumerate(self.setups) if setup.standardize]:
+            settings["standardized setups"] = standardized
         digest = hashlib.sha256(json.dumps(settings, sort_keys=True, default=str).encode())
         for array in arrays:
             digest.update((array + 0.0).astype("<f8").tobytes())  # Adding 0 turns −0 into 0.
@@ -213,6 +240,7 @@ class Scene:
             labels=np.concatenate([self.labels, np.full(len(points), label)]),
             truth=np.concatenate([self.truth, unknown]),
             answers=np.concatenate([self.answers, unknown]),
+            layout=None,
         )
 
     def without_points(self, erased: Mask) -> "Scene":
@@ -227,6 +255,7 @@ class Scene:
             must_link=links_among(kept, self.must_link),
             cannot_link=links_among(kept, self.cannot_link),
             first_means=tuple(int(kept[:point].sum()) for point in self.first_means if kept[point]),
+            layout=None if self.layout is None else self.layout[kept],
         )
 
     def with_points_moved(self, rows: Ints, offset: Floats) -> "Scene":

@@ -187,6 +187,19 @@ def _images(files: Any, scene: Reading) -> dict[str, bytes]:
     return images
 
 
+def _picture(shape: Any, scene: Reading) -> tuple[int, ...]:
+    features = scene.values["features"]
+    require(type(shape) is list and len(shape) == 2 and all(type(side) is int and side > 0 for side in shape))
+    require(shape[0] * shape[1] == len(features) and not any(feature.categories for feature in features))
+    return tuple(shape)
+
+
+def _layout(rows: Any, scene: Reading) -> Floats:
+    places = _numbers(rows, 2)
+    require(len(places) == len(scene.values["points"]))
+    return places
+
+
 def _are_settings(params: dict[str, Any]) -> bool:
     def is_setting(value: Any) -> bool:
         return abs(value) <= sys.float_info.max if isinstance(value, int | float) else isinstance(value, str | None)
@@ -231,7 +244,12 @@ _COUNT = plain(int, Text("a whole number from 0"), lambda count: count >= 0)
 
 _HEAD: Entries = {"version": (WHOLE_NUMBER, REQUIRED)}
 _FEATURE: Entries = {"name": (TEXT, REQUIRED), "categories": (unless_empty(several(TEXT), None), None)}
-_SETUP: Entries = {"algorithm": (TEXT, REQUIRED), "params": (_PARAMS, {}), "supervised": (SWITCH, False)}
+_SETUP: Entries = {
+    "algorithm": (TEXT, REQUIRED),
+    "params": (_PARAMS, {}),
+    "supervised": (SWITCH, False),
+    "standardize": (SWITCH, False),
+}
 _SETUPS = several(
     record(Setup, _SETUP),
     Text("a list of up to {n} objects, each with an 'algorithm'", n=MOST_SETUPS),
@@ -279,6 +297,8 @@ _SCENE: Entries = {
     "cannot_link": (_LINKS, []),
     "first_means": (several(_POINT_NUMBER), []),
     "projection": (_HELD, None),
+    "picture": (Kind(Text("[height, width], whose product is the number of features, all numeric"), _picture), None),
+    "layout": (Kind(Text("a list with one [x, y] per point, or null"), _layout, _LIST), None),
 }
 _LESSON: Entries = {
     "title": (TEXT, ""),

@@ -1,7 +1,7 @@
 """From a scene's columns to what the algorithm sees (the model space), and to the canvas."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import NamedTuple
 
 import numpy as np
@@ -29,6 +29,8 @@ class Plane:
     """Units of y that are drawn as long as one unit of x, so that the picture keeps the algorithm's distances."""
     categories: tuple[tuple[str, ...] | None, tuple[str, ...] | None] = (None, None)
     projection: Projection | None = None
+    is_layout: bool = False
+    """Only the points have places on it. A mean or a boundary has none."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -160,6 +162,11 @@ def _axis_names(x: str, y: str) -> tuple[Text, Text]:
 
 
 def plane_of(scene: Scene) -> Plane:
+    if (layout := scene.shown_layout) is not None:
+        note = Text(
+            "t-SNE of {n} features: neighbors stay together, but distances and sizes mean little", n=len(scene.features)
+        )
+        return Plane(layout, (Text("t-SNE 1"), Text("t-SNE 2")), note, 1.0, is_layout=True)
     columns, n_features = _shown_columns(scene), len(scene.features)
     seen = Text("the algorithm sees only these two") if scene.only_view else Text("the algorithm sees all")
     if columns is None:
@@ -184,8 +191,10 @@ def plane_of(scene: Scene) -> Plane:
     )
 
 
-def space_of(scene: Scene, one_hot: bool) -> Space:
-    X, categorical, center, scale, sources = prepare(scene, one_hot)
+def space_of(scene: Scene, one_hot: bool, standardize: bool = False) -> Space:
+    """`standardize` does so for the algorithm alone, and leaves the canvas as the scene has it."""
+    differs = standardize and not scene.standardize
+    X, categorical, center, scale, sources = prepare(replace(scene, standardize=True) if differs else scene, one_hot)
     if len(scene) and 0 < np.ptp(X, axis=0).max() < _LEAST_EXTENT:
         raise InputError(
             "The points lie too close together for their distances to be squared. Standardize or rescale the features."
@@ -197,7 +206,7 @@ def space_of(scene: Scene, one_hot: bool) -> Space:
         matrix[:, : len(columns)] = sources[:, None] == ((0, 1) if scene.is_reduced else columns)
         return Space(X, categorical, matrix * scale[:, None], center @ matrix)
     if scene.only_view or categorical.any():
-        return Space(X, categorical, np.eye(2) if scene.only_view else None)
+        return Space(X, categorical, np.eye(2) if scene.only_view and not differs else None)
     # The algorithm's features are standardized over the points that are left, and a held projection's are not.
     pca = _projection(scene)[0]
     return Space(X, categorical, pca.axes * (scale / pca.scale)[:, None], _projected(center, pca))

@@ -7,7 +7,7 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from ssl_core.arrays import Floats, Ints, Mask
-from ssl_core.scenes.scene import MOST_CLASSES, Feature, Scene, Setup
+from ssl_core.scenes.scene import MOST_CLASSES, Feature, Scene, Setup, picture_of
 from ssl_core.tables.roles import guess_class, is_useless, kind_of, rival_class
 from ssl_core.tables.table import UNLABELED_WORDS, Column, Role, Table, check_size, is_missing, tidy, unescaped
 from ssl_core.text import InputError, Text
@@ -91,7 +91,7 @@ def to_scene(table: Table, options: ImportOptions = GUESS, roles: list[Role] | N
         notes.append(Text("The class could as well be column '{name}'. If so, choose it (--label-column).", name=rival))
     kept = _good_rows(table, roles, options.drop_bad_rows, notes)
     features, values = zip(*(_feature(table.columns[c], roles[c], kept, notes) for c in used), strict=True)
-    scene = Scene(points=np.column_stack(values), features=features)
+    scene = Scene(np.column_stack(values), features=features, picture=picture_of(features))
     if Role.CLASS in roles:
         classes, labels = _classes(table, table.columns[roles.index(Role.CLASS)], kept, options.unlabeled, notes)
         scene = replace(scene, labels=labels, classes=classes or scene.classes)
