@@ -48,7 +48,7 @@ class MeansSvm:
         a[labeled] = svm.duals()
         g = self._times(a)
         bias = float(np.mean(scores - g[labeled]))
-        return MeansFit(a, bias, g + bias, svm.converged)
+        return MeansFit(a, bias, g + bias, svm.converged, norm=max(float(a @ g), 0.0) ** 0.5)
 
     def push_apart(self, y: Floats, means: Floats, C1: float, C2: float) -> MeansFit:
         """`means` has a column for m⁺ and one for m⁻, with each point's weight in that mean."""

@@ -23,6 +23,8 @@ class Solution(NamedTuple):
 
     field: KernelField
     f: Floats
+    squared_norm: float
+    """aᵀKa, summed over the columns."""
     newton_steps: int
     converged: bool
 
@@ -51,8 +53,9 @@ class ManifoldProblem:
         if intrinsic == 0:
             columns = self._K[:, self._labeled] / self._ambient
             duals, bias, steps, converged = self._newton(columns[self._labeled], np.ones(len(self._y)), 0.0)
+            a, g = duals / self._ambient, columns @ duals
             return Solution(
-                self._field(self._labeled, duals / self._ambient, bias), columns @ duals + bias, steps, converged
+                self._field(self._labeled, a, bias), g + bias, float(np.vdot(a, g[self._labeled])), steps, converged
             )
 
         # Among the modes both penalties are diagonal. Completing the square then parts the bias from the weights,
@@ -65,7 +68,7 @@ class ManifoldProblem:
         duals, bias, steps, converged = self._newton(known / penalties @ known.T, 1 - known @ shift, bias_penalty)
         weights = known.T @ duals / penalties[:, None] - np.outer(shift, bias)
         field = self._field(self._pivots, self._to_coefficients @ weights, bias)
-        return Solution(field, modes @ weights + bias, steps, converged)
+        return Solution(field, modes @ weights + bias, float(np.vdot(weights, weights)), steps, converged)
 
     def _field(self, rows: Ints, a: Floats, bias: Floats) -> KernelField:
         return KernelField(self._X[rows], a, bias, 0.5 / self.sigma / self.sigma)

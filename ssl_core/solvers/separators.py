@@ -117,11 +117,13 @@ class Search:
             moving, f, pulls, new = moving[changed], f[changed], pulls[changed], new[changed]
             signs = np.where(random.random_sample(new.shape) < _REVERTED_SHARE, signs[changed], new)
 
+    def objectives(self) -> Floats:
+        slacks = np.maximum(1 - self.labelings * (self.models @ self._to_scores), 0)
+        return (self.models[:, :-1] ** 2).sum(axis=1) / 2 + slacks @ self._costs
+
     def representatives(self, most: int) -> Floats:
         """Group the labelings by Hamming distance, and keep the one of lowest objective from each group."""
-        slacks = np.maximum(1 - self.labelings * (self.models @ self._to_scores), 0)
-        objectives = (self.models[:, :-1] ** 2).sum(axis=1) / 2 + slacks @ self._costs
-        ranked = self.labelings[np.argsort(objectives, kind="stable")]
+        ranked = self.labelings[np.argsort(self.objectives(), kind="stable")]
         groups = fcluster(linkage(ranked, "average", "hamming"), most, "maxclust") if len(ranked) > 1 else [1]
         return ranked[np.sort(np.unique(groups, return_index=True)[1])].astype(float)
 

@@ -6,6 +6,7 @@ import numpy as np
 from scipy import sparse
 from sklearn.svm import SVC
 
+from ssl_core.algorithms.svm import laplacian_svm_inside as views
 from ssl_core.algorithms.svm import laplacian_svm_narration as narration
 from ssl_core.algorithms.svm import sides
 from ssl_core.arrays import Floats, Ints
@@ -51,6 +52,8 @@ class LaplacianSVM(Classifier):
 
     guide = narration.GUIDE
     explain = staticmethod(narration.explain)
+    inside = views.VIEWS
+    objective = staticmethod(views.objective)
 
     def __init__(
         self,

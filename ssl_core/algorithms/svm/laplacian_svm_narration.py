@@ -1,13 +1,15 @@
 """What is said about the Laplacian SVM."""
 
+from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
 
 from ssl_core.algorithms.svm import sides
 from ssl_core.algorithms.svm.svm_narration import verdict
-from ssl_core.arrays import Ints
+from ssl_core.arrays import Floats, Ints
 from ssl_core.guide import Chart, DataShape, Example, Family, Guide, Level, StepKind
+from ssl_core.mark import Facts
 from ssl_core.params import Choice, Number
 from ssl_core.recording import Recording
 from ssl_core.solvers.graphs import Graph
@@ -145,6 +147,19 @@ TOO_FLAT = Text(
 )
 
 
+@dataclass(frozen=True, eq=False)
+class Laplacian(Facts):
+    is_normalized: bool
+
+
+@dataclass(frozen=True, eq=False)
+class Fit(Facts):
+    gamma_I: float
+    f: Floats
+    squared_norm: float
+    roughness: float
+
+
 class Narrator:
     def __init__(self, codes: Ints, graph: Graph, problem: ManifoldProblem) -> None:
         self._codes, self._width, self._edges, self._problem = codes, graph.sigma, graph.edges(), problem
@@ -156,14 +171,14 @@ class Narrator:
             L = Text("L is ({matrix}) to the power {power}.", matrix=matrix, power=power)
         codes, edges = self._codes, self._edges
         say = {"edges": len(edges.pairs), "labeled": (codes >= 0).sum(), "n": len(codes), "width": self._width}
-        return Step("graph", say | {"laplacian": L}, labels=codes, edges=edges)
+        return Step("graph", say | {"laplacian": L}, labels=codes, edges=edges, facts=Laplacian(normalized))
 
     def supervised(self, svm: Solution) -> Step:
-        return self._fitted("supervised", svm)
+        return self._fitted("supervised", 0.0, svm)
 
     def bend(self, gamma_I: float, before: Solution, fit: Solution) -> Step:
         changed = sides.changed(self._codes, before.f, fit.f)
-        return self._fitted("bend", fit, weight=gamma_I, steps=fit.newton_steps, changed=changed)
+        return self._fitted("bend", gamma_I, fit, weight=gamma_I, steps=fit.newton_steps, changed=changed)
 
     def done(self, svm: Solution, fit: Solution) -> Step:
         changed = sides.changed(self._codes, svm.f, fit.f)
@@ -173,10 +188,11 @@ class Narrator:
         first, second = sides.winners(self._codes, fit.f)[self._edges.pairs.T]
         return int((first != second).sum())
 
-    def _fitted(self, key: str, fit: Solution, **say: Any) -> Step:
+    def _fitted(self, key: str, gamma_I: float, fit: Solution, **say: Any) -> Step:
         labels, cut = sides.winners(self._codes, fit.f), self._cut(fit)
         metrics = {"cut": cut, "roughness": self._problem.roughness(fit.f)}
-        return Step(key, {"cut": cut, **say}, labels, sides.leads(fit.f), field=fit.field, metrics=metrics)
+        facts = Fit(gamma_I, fit.f, fit.squared_norm, metrics["roughness"])
+        return Step(key, {"cut": cut, **say}, labels, sides.leads(fit.f), field=fit.field, metrics=metrics, facts=facts)
 
 
 def explain(log: Recording, index: int, point: int) -> list[Text]:

@@ -6,6 +6,7 @@ import numpy as np
 from scipy.optimize import minimize
 from sklearn.svm import SVC
 
+from ssl_core.algorithms.svm import low_density_separation_inside as views
 from ssl_core.algorithms.svm import low_density_separation_narration as narration
 from ssl_core.algorithms.svm import sides
 from ssl_core.arrays import Floats, Ints
@@ -44,6 +45,8 @@ class LowDensitySeparation(Classifier):
 
     guide = narration.GUIDE
     explain = staticmethod(narration.explain)
+    inside = views.VIEWS
+    objective = staticmethod(views.objective)
 
     def __init__(self, rho: float | None = None, cost: float = 1.0) -> None:
         self.rho = rho
@@ -61,23 +64,22 @@ class LowDensitySeparation(Classifier):
         tell = narration.Narrator(codes, graph)
         yield from tell.paths()
         embedding = PathEmbedding(graph)  # Lines 2 to 4
-        yield lambda: tell.embed(embedding)
-
         # With a total variance of 1, C is the cost as given. With this origin, b is the mean f of the unlabeled points.
         origin = embedding.coordinates[unlabeled if unlabeled.any() else slice(None)].mean(axis=0)
         unit = float(np.sqrt(embedding.coordinates.var(axis=0).sum())) or 1.0
         Z, b = (embedding.coordinates - origin) / unit, y[~unlabeled].mean(axis=0)
+        yield lambda: tell.embed(Z, embedding.share_kept)
 
         def field() -> PathField:
             return PathField(embedding, w / unit, b - origin @ w / unit, margins=len(b) == 1)
 
         w, settled = descend(Z, y, b, C, 0.0, np.zeros((Z.shape[1], len(b))))  # Line 5
         f = supervised = Z @ w + b
-        yield lambda: tell.supervised(f, field())
+        yield lambda: tell.supervised(narration.Cut(w, b, f, 0.0), field())
         for share in _SHARES_OF_C if unlabeled.any() else ():  # Line 6
             w, settled = descend(Z, y, b, C, share * C, w)  # Lines 7 and 8
             before, f = f, Z @ w + b
-            yield lambda: tell.push(share, before, f, field())
+            yield lambda: tell.push(before, narration.Cut(w, b, f, share), field())
 
         self._field, self.rho_, self.converged_ = field(), graph.rho, settled
         if embedding.is_capped:

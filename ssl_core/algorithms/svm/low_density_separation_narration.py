@@ -1,6 +1,7 @@
 """What is said about low density separation."""
 
 from collections.abc import Iterator
+from dataclasses import dataclass
 from itertools import pairwise
 from typing import Any
 
@@ -11,9 +12,10 @@ from ssl_core.algorithms.svm import sides
 from ssl_core.algorithms.svm.svm_narration import cost, verdict
 from ssl_core.arrays import Floats, Ints, Mask
 from ssl_core.guide import Chart, DataShape, Example, Family, Guide, Level, StepKind
+from ssl_core.mark import Facts
 from ssl_core.params import Number
 from ssl_core.recording import Recording
-from ssl_core.solvers.paths import PathEmbedding, PathField, PathGraph
+from ssl_core.solvers.paths import PathField, PathGraph
 from ssl_core.steps import CLEAR, Edges, Event, Focus, Ring, Step, Tie
 from ssl_core.text import Text
 
@@ -144,25 +146,48 @@ OVERRULED = Text(
 )
 
 
+@dataclass(frozen=True, eq=False)
+class HopPrice(Facts):
+    rho: float
+    mean_distance: float
+
+
+@dataclass(frozen=True, eq=False)
+class Coordinates(Facts):
+    Z: Floats
+    share_kept: float
+
+
+@dataclass(frozen=True, eq=False)
+class Cut(Facts):
+    """f = Z w + b, at C* = `share` C."""
+
+    w: Floats
+    b: Floats
+    f: Floats
+    share: float
+
+
 class Narrator:
     def __init__(self, codes: Ints, graph: PathGraph) -> None:
         self._codes, self._graph = codes, graph
 
     def paths(self) -> Iterator[Event]:
-        yield Step("start", {"rho": self._graph.rho, "mean": self._graph.unit}, labels=self._codes)
+        rho, mean = self._graph.rho, self._graph.unit
+        yield Step("start", {"rho": rho, "mean": mean}, labels=self._codes, facts=HopPrice(rho, mean))
         yield self._paths_to_labels
         if (self._codes < 0).any():
             yield lambda: self._path("path", 0)
             yield lambda: self._path("other path", 1)
 
-    def embed(self, embedding: PathEmbedding) -> Step:
-        return Step("embed", {"kept": embedding.coordinates.shape[1], "share": embedding.share_kept})
+    def embed(self, Z: Floats, share_kept: float) -> Step:
+        return Step("embed", {"kept": Z.shape[1], "share": share_kept}, facts=Coordinates(Z, share_kept))
 
-    def supervised(self, f: Floats, field: PathField) -> Step:
-        return self._fitted("supervised", f, field)
+    def supervised(self, cut: Cut, field: PathField) -> Step:
+        return self._fitted("supervised", cut, field)
 
-    def push(self, share: float, before: Floats, f: Floats, field: PathField) -> Step:
-        return self._fitted("push", f, field, share=share, changed=sides.changed(self._codes, before, f))
+    def push(self, before: Floats, cut: Cut, field: PathField) -> Step:
+        return self._fitted("push", cut, field, share=cut.share, changed=sides.changed(self._codes, before, cut.f))
 
     def done(self, supervised: Floats, f: Floats) -> Step:
         changed = sides.changed(self._codes, supervised, f)
@@ -171,7 +196,8 @@ class Narrator:
     def _near(self, f: Floats) -> Mask:
         return (self._codes < 0) & (sides.leads(f) < 0.5)
 
-    def _fitted(self, key: str, f: Floats, field: PathField, **say: Any) -> Step:
+    def _fitted(self, key: str, cut: Cut, field: PathField, **say: Any) -> Step:
+        f = cut.f
         return Step(
             key,
             {"near": self._near(f).sum(), **say},
@@ -181,6 +207,7 @@ class Narrator:
             edges=CLEAR,
             ring=Ring(Text("near the boundary"), self._near(f)),
             metrics={"crowding": np.exp(-3 * f[self._codes < 0] ** 2).sum()},
+            facts=cut,
         )
 
     def _search_from(self, sources: Mask) -> tuple[Floats, Ints, Ints]:

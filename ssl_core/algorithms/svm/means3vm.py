@@ -4,6 +4,7 @@ from collections.abc import Generator
 
 import numpy as np
 
+from ssl_core.algorithms.svm import means3vm_inside as views
 from ssl_core.algorithms.svm import means3vm_narration as narration
 from ssl_core.algorithms.svm import sides
 from ssl_core.algorithms.svm.svm_narration import check_share
@@ -46,6 +47,8 @@ class MeanS3VM(Classifier):
 
     guide = narration.GUIDE
     explain = staticmethod(narration.explain)
+    inside = views.VIEWS
+    objective = staticmethod(views.objective)
 
     def __init__(
         self,

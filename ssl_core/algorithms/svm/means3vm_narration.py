@@ -118,6 +118,16 @@ class Parts(Facts):
     """The unlabeled points whose mean stands for class `c`."""
 
 
+@dataclass(frozen=True, eq=False)
+class Fit(Facts):
+    """`rho` is None for the supervised SVM. `norm` is |w| in the units of the objective."""
+
+    c: int
+    f: Floats
+    norm: float
+    rho: float | None
+
+
 class Narrator:
     def __init__(self, X: Floats, codes: Ints, svm: MeansSvm, pair: tuple[int, int]) -> None:
         self._X, self._codes, self._svm, self._pair = X, codes, svm, pair
@@ -129,7 +139,8 @@ class Narrator:
 
     def start(self, fit: MeansFit) -> Step:
         say = {"c": self._pair[1], "labeled": (self._codes >= 0).sum(), **self._units}
-        return Step("start", say, labels=self._codes, field=self._field(fit), centers=CLEAR)
+        facts = Fit(self._pair[1], fit.f, fit.norm, None)
+        return Step("start", say, labels=self._codes, field=self._field(fit), centers=CLEAR, facts=facts)
 
     def split(self, means: Floats, earlier: list[Mask]) -> Step:
         top, bottom = means.T > 0
@@ -145,7 +156,8 @@ class Narrator:
     def push(self, fit: MeansFit, means: Floats) -> Step:
         gap = fit.f @ means @ [1, -1] * self._svm.unit / (fit.norm or 1.0)
         say = {"rho": fit.rho, "objective": fit.objective, **self._units}
-        return Step("push", say, field=self._field(fit), metrics={"objective": fit.objective, "gap": gap})
+        metrics, facts = {"objective": fit.objective, "gap": gap}, Fit(self._pair[1], fit.f, fit.norm, fit.rho)
+        return Step("push", say, field=self._field(fit), metrics=metrics, facts=facts)
 
     def repeat(self) -> Step:
         return Step("repeat")

@@ -12,6 +12,7 @@ from sklearn.preprocessing import MinMaxScaler
 from sklearn.svm import SVC
 from sklearn.utils import check_random_state
 
+from ssl_core.algorithms.svm import s4vm_inside as views
 from ssl_core.algorithms.svm import s4vm_narration as narration
 from ssl_core.algorithms.svm import sides
 from ssl_core.algorithms.svm.svm_narration import check_share
@@ -62,6 +63,8 @@ class S4VM(Classifier):
 
     guide = narration.GUIDE
     explain = staticmethod(narration.explain)
+    inside = views.VIEWS
+    objective = staticmethod(views.objective)
 
     def __init__(
         self,

@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from ssl_core.algorithms.svm import sides
-from ssl_core.algorithms.svm.svm_narration import POSITIVE_SHARE, cost, rbf_gamma
+from ssl_core.algorithms.svm.svm_narration import POSITIVE_SHARE, cost, of_class_shown, rbf_gamma
 from ssl_core.arrays import Floats, Ints, Mask
 from ssl_core.fields import Field
 from ssl_core.guide import Chart, Example, Family, Guide, Level, StepKind
@@ -169,12 +169,22 @@ HELD_BY_SHARE = Text(
 
 @dataclass(frozen=True, eq=False)
 class Votes(Facts):
-    """Who gives which points to class `c`, so far: the supervised SVM by f > 0, each candidate, and the safe choice."""
+    """Who gives which points to class `c`: the supervised SVM by f > 0, each candidate, and the safe choice."""
 
     c: int
     f: Floats
     candidates: Mask
+    n_shown: int = 0
     chosen: Mask | None = None
+
+
+@dataclass(frozen=True, eq=False)
+class Starts(Facts):
+    """For each labeling of the search: on how many points it differs from y0, and its objective."""
+
+    c: int
+    differs: Ints
+    objectives: Floats
 
 
 class Narrator:
@@ -189,7 +199,7 @@ class Narrator:
 
     def round(self, t: int, moving: int, search: Search) -> Iterator[Event]:
         if t.bit_count() == 1 or t == 3 or not moving:  # Rounds 1, 2, 3, 4, 8, 16, ... and the last.
-            yield lambda: self._search(t, moving, search.models)
+            yield lambda: self._search(t, moving, search)
 
     def candidates(self, found: list[Candidate]) -> Iterator[Event]:
         Z = np.array([candidate.signs > 0 for candidate in found])
@@ -201,7 +211,7 @@ class Narrator:
                 labels=sides.as_labels(self._codes, Z[t - 1], self._pair),
                 boundaries=self._boundaries(found[:t], active=t),
                 metrics={"objective": candidate.objective},
-                facts=replace(self._votes, candidates=Z[:t]),
+                facts=replace(self._votes, candidates=Z, n_shown=t),
             )
         disputed = differs.any(axis=0) & ~differs.all(axis=0)
         say = {"count": len(found), "disputed": disputed.sum(), "agreed": differs.all(axis=0).sum()}
@@ -216,7 +226,7 @@ class Narrator:
             {"changed": changed.sum(), "gain": max(float(J.min()), 0.0)},
             labels=labels,
             ring=Ring(Text("changed"), changed),
-            facts=replace(self._votes, candidates=Z > 0, chosen=y_hat > 0),
+            facts=replace(self._votes, candidates=Z > 0, n_shown=len(Z), chosen=y_hat > 0),
         )
 
     def done(self, labels: Ints, changed: Mask, field: Field) -> Step:
@@ -229,30 +239,24 @@ class Narrator:
             boundaries=CLEAR if REST in self._pair else None,
         )
 
-    def _search(self, t: int, moving: int, models: Floats) -> Step:
+    def _search(self, t: int, moving: int, search: Search) -> Step:
+        c, models = self._pair[1], search.models
+        facts = Starts(c, ((search.labelings > 0) != (self._y0 == c)).sum(axis=1), search.objectives())
         fields = [self._cube.unscaled(self._cube.field_of(model)) for model in models[:_STARTS_DRAWN]]
         say = {"round": t, "moving": moving, "starts": len(models), "shown": len(fields)}
         boundaries = Boundaries(fields, [Text("separators")] * len(fields))
-        return Step("search", say, field=CLEAR, boundaries=boundaries, metrics={"moving": moving})
+        return Step("search", say, field=CLEAR, boundaries=boundaries, metrics={"moving": moving}, facts=facts)
 
     def _boundaries(self, found: list[Candidate], active: int | None = None) -> Boundaries:
         fields = [self._svm, *(self._cube.unscaled(candidate.field, self._pair) for candidate in found)]
         return Boundaries(fields, [Text("supervised SVM")] + [Text("separators")] * len(found), active)
 
 
-def votes_at(log: Recording, index: int, point: int | None) -> Votes:
-    """Of the class that is being fitted, or at the end of several, of the class that `point` got."""
-    frame, stated = log[index], [votes for _, votes in log.stated(Votes, index)]
-    if frame.key == "done" and point is not None:
-        return {votes.c: votes for votes in stated}.get(frame.labels[point], stated[-1])
-    return stated[-1]
-
-
 def explain(log: Recording, index: int, point: int) -> list[Text]:
     if log.given[point] >= 0:
         return [Text("Its label is given, and every candidate keeps it.")]
-    votes = votes_at(log, index, point)
-    c, f, cast = votes.c, float(votes.f[point]), votes.candidates[:, point]
+    votes = of_class_shown(Votes, log, log[index], point)[-1]
+    c, f, cast = votes.c, float(votes.f[point]), votes.candidates[: votes.n_shown, point]
     reasons = [Text("The supervised SVM scores it f = {f}, where f > 0 means {c:class}.", f=f, c=c)]
     if len(cast):
         reasons.append(Text("Candidates that give it to {c:class}: {yes} of {n}.", c=c, yes=cast.sum(), n=len(cast)))

@@ -1,9 +1,13 @@
 """What is said alike about several semi-supervised SVMs."""
 
+from typing import Any
+
 import numpy as np
 
 from ssl_core.arrays import Floats
+from ssl_core.inside import Moment
 from ssl_core.params import Number
+from ssl_core.recording import Frame, Recording
 from ssl_core.text import InputError, Text
 
 POSITIVE_SHARE = Number(
@@ -29,6 +33,21 @@ def cost(name: str, label: str, tip: str, slider: tuple[float, float], advanced:
 def rbf_gamma(tip: str, slider: tuple[float, float], at_most: float) -> Number:
     when = ("kernel", ("rbf",))
     return Number("gamma", "RBF γ", tip, slider=slider, log=True, auto=True, above=0, at_most=at_most, when=when)
+
+
+def of_class_shown(kind: type[Any], log: Recording, frame: Frame, point: int | None) -> list[Any]:
+    """The facts so far about the class `c` that is being fitted, or at the end about the class that `point` got."""
+    stated = [facts for _, facts in log.stated(kind, frame.index)]
+    c = frame.labels[point] if frame.key == "done" and point is not None and len(log.class_names) > 2 else stated[-1].c
+    return [facts for facts in stated if facts.c == c]
+
+
+def column_shown(moment: Moment) -> tuple[int, Text]:
+    """Which column of f to draw, and its name: of several classes, the selected point's, or else the first."""
+    if len(moment.log.class_names) == 2:
+        return 0, Text("f for {c:class}", c=1)
+    c = 0 if moment.point is None else int(moment.frame.labels[moment.point])
+    return c, Text("f for {c:class}", c=c)
 
 
 def verdict(scores: Floats) -> Text:
