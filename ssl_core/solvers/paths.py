@@ -37,6 +37,8 @@ class PathGraph:
         nearest = np.argsort(lengths, axis=1)[:, : _DETOURS_TRIED + 1]
         typical = np.take_along_axis(lengths, nearest[:, :6], axis=1)[:, -1].mean()
         self.rho = rho or 4 / max(float(typical), 1 / 16)
+        self.highest_exact_rho = _LARGEST_EXPONENT / max(float(lengths.max()), 1.0)
+        """Up to this ρ, no hop's cost is capped."""
         costs = hop_costs(lengths, self.rho)
         self.hops = sparse.csr_array(np.where(_worth_taking(costs, nearest), costs, 0))
         """The edges, less some that no shortest path uses."""

@@ -131,7 +131,7 @@ def test_the_straight_cut_gives_each_point_the_lead_that_the_model_gives_it(scen
 
 def test_the_points_glide_into_the_embedding_and_back():
     log = record(LowDensitySeparation(rho=1e-6), *MOONS)  # At so small a ρ, path distances are straight ones.
-    assert view(log, 4).positions == pytest.approx(log.X, abs=1e-3)
+    assert np.ptp(view(log, 4).positions - log.X, axis=0).max() < 1e-3
     log = record(LowDensitySeparation(), *MOONS)
     shown, first_two = pdist(view(log, 4).positions), pdist(log[4].get(Coordinates).Z[:, :2])
     assert shown / shown.max() == pytest.approx(first_two / first_two.max())

@@ -100,7 +100,7 @@ class LaplacianSVM(Classifier):
         if not fit.converged:
             self._warn(narration.UNSETTLED)
         if sides.starves_a_class(codes, labels) and not sides.starves_a_class(codes, sides.winners(codes, svm.f)):
-            self._warn(narration.TOO_FLAT)
+            self._warn(narration.TOO_FLAT, narration.higher_power(self.power))
         yield lambda: tell.done(svm, fit)
         return labels
 

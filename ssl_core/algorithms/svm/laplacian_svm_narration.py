@@ -12,6 +12,7 @@ from ssl_core.guide import Chart, DataShape, Example, Family, Guide, Level, Step
 from ssl_core.mark import Facts
 from ssl_core.params import Choice, Number
 from ssl_core.recording import Recording
+from ssl_core.remedy import Remedy
 from ssl_core.solvers.graphs import Graph
 from ssl_core.solvers.manifold import ManifoldProblem, Solution
 from ssl_core.steps import Step
@@ -145,6 +146,10 @@ TOO_FLAT = Text(
     "The graph made f so flat that a class got almost no unlabeled points. If that is wrong, raise the Laplacian "
     "power or lower the graph weight."
 )
+
+
+def higher_power(power: int) -> Remedy:
+    return Remedy(Text("Raise the Laplacian power"), {"power": min(power + 1, 8)})
 
 
 @dataclass(frozen=True, eq=False)

@@ -83,11 +83,11 @@ class LowDensitySeparation(Classifier):
 
         self._field, self.rho_, self.converged_ = field(), graph.rho, settled
         if embedding.is_capped:
-            self._warn(narration.GAP_TOO_WIDE)
+            self._warn(narration.GAP_TOO_WIDE, narration.lower_rho(graph))
         if not settled:
             self._warn(narration.UNSETTLED)
         if sides.changed(codes, supervised, f) > _MOST_OVERRULED * unlabeled.sum():
-            self._warn(narration.OVERRULED)
+            self._warn(narration.OVERRULED, narration.weigh_the_labels(C, graph.rho))
         yield lambda: tell.done(supervised, f)
         return sides.winners(codes, f)  # Line 10
 

@@ -15,6 +15,7 @@ from ssl_core.guide import Chart, DataShape, Example, Family, Guide, Level, Step
 from ssl_core.mark import Facts
 from ssl_core.params import Number
 from ssl_core.recording import Recording
+from ssl_core.remedy import Remedy
 from ssl_core.solvers.paths import PathField, PathGraph
 from ssl_core.steps import CLEAR, Edges, Event, Focus, Ring, Step, Tie
 from ssl_core.text import Text
@@ -144,6 +145,14 @@ OVERRULED = Text(
     "The push changed the class of over a quarter of the points, so the gap that it found may not part the classes. "
     "If it does not, raise C or lower ρ."
 )
+
+
+def lower_rho(graph: PathGraph) -> Remedy:
+    return Remedy(Text("Lower ρ"), {"rho": float(f"{0.9 * graph.highest_exact_rho:.2g}")})
+
+
+def weigh_the_labels(C: float, rho: float) -> Remedy:
+    return Remedy(Text("Trust the labels more"), {"cost": min(10 * C, 1e6), "rho": min(rho, 4.0)})
 
 
 @dataclass(frozen=True, eq=False)

@@ -146,7 +146,7 @@ class S4VM(Classifier):
             self._warn(narration.UNSOLVED)
         at_least_share = ((Z < 0).sum(axis=1) <= least[0]) | ((Z > 0).sum(axis=1) <= least[1])
         if len(self.classes_) == 2 and (y_hat != y0).any() and at_least_share.all():
-            self._warn(narration.HELD_BY_SHARE)
+            self._warn(narration.HELD_BY_SHARE, narration.svms_share(y0[y == 0]))
         return y_hat
 
     def _starts(self, y: Floats, y0: Floats, random: np.random.RandomState) -> Floats:

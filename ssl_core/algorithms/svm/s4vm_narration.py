@@ -13,6 +13,7 @@ from ssl_core.guide import Chart, Example, Family, Guide, Level, StepKind
 from ssl_core.mark import Facts
 from ssl_core.params import RANDOM_STATE, Choice, Number
 from ssl_core.recording import Recording
+from ssl_core.remedy import Remedy
 from ssl_core.solvers.separators import Candidate, Search, UnitCube
 from ssl_core.steps import CLEAR, REST, Boundaries, Event, Ring, Step
 from ssl_core.text import Text
@@ -165,6 +166,12 @@ HELD_BY_SHARE = Text(
     "The class share, not a gap, stopped every candidate, so the truth may not be among them. If the classes' sizes "
     "differ, give their share."
 )
+
+
+def svms_share(y0: Floats) -> Remedy:
+    """`y0` covers the unlabeled points. With its share, the SVM's own answer can be a candidate."""
+    share = round(float(np.clip(np.mean(y0 > 0), 0.01, 0.99)), 2)
+    return Remedy(Text("Use the SVM's class share"), {"positive_share": share})
 
 
 @dataclass(frozen=True, eq=False)

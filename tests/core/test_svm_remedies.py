@@ -1,0 +1,52 @@
+"""Each remedy of S4VM, the Laplacian SVM and LDS mends the case that its warning is about."""
+
+import numpy as np
+import pytest
+from sklearn.base import clone
+from sklearn.datasets import load_digits, load_wine, make_blobs
+from sklearn.preprocessing import scale
+
+from ssl_core import S4VM, LaplacianSVM, LowDensitySeparation
+from ssl_core.estimator import FitWarning
+from ssl_core.scenes.builtin import builtin
+
+
+def accuracies(model, X, y, truth, warning):
+    """Before and after the first remedy, which must also end the warning."""
+    with pytest.warns(FitWarning, match=warning):
+        model.fit(X, y)
+    mended = clone(model).set_params(**model._remedies[0].params).fit(X, y)
+    assert not mended.warnings_
+    return [np.mean(each.transduction_ == truth) for each in (model, mended)]
+
+
+def a_few_labels(truth):
+    random, y = np.random.default_rng(0), np.full(len(truth), -1)
+    for c in np.unique(truth):
+        y[random.choice(np.flatnonzero(truth == c), random.integers(1, 4))] = c
+    return y
+
+
+def test_the_svms_share_frees_the_candidates():
+    scene = builtin("unequal")
+    before, after = accuracies(S4VM(), scene.points, scene.labels, scene.truth, "class share")
+    assert before < 0.8 and after > 0.98
+
+
+def test_a_higher_power_mends_a_flat_f():
+    X, truth = load_wine(return_X_y=True)
+    before, after = accuracies(LaplacianSVM(), scale(X), a_few_labels(truth), truth, "so flat")
+    assert after > before + 0.2
+
+
+def test_trusting_the_labels_mends_a_push_that_overrules_them():
+    X, truth = (part[:500] for part in load_digits(return_X_y=True))
+    before, after = accuracies(LowDensitySeparation(), X, a_few_labels(truth), truth, "The push")
+    assert after > before + 0.1
+
+
+def test_a_lower_rho_lets_a_wide_gap_be_computed():
+    X, truth = make_blobs([40, 40], centers=[(0, 0), (8, 0)], random_state=0)
+    y = np.where(np.isin(np.arange(80), [np.argmin(truth), np.argmax(truth)]), truth, -1)
+    X[np.flatnonzero(y < 0)[0]] = 0, 40
+    assert accuracies(LowDensitySeparation(rho=200), X, y, truth, "too wide")[1] > 0.95
