@@ -156,12 +156,11 @@ def test_the_score_axis_has_the_scores_of_the_points_and_of_the_two_means():
         high, low = frame.field.scores(frame.centers.positions)[:, 1]
         assert parts(pane, Dots)[0].xs == pytest.approx(f)
         assert [spot.x for spot in parts(pane, Spot)] == pytest.approx([high, low])
-        if frame.key == "push":
-            w, rho = frame.field.weights, min(high, -low)
-            assert parts(pane, Band)[0].high == pytest.approx(rho)
-            expected = [log.X.var(axis=0).sum() * w @ w / 2, 2 * hinge(log, f).sum(), -5 * rho]
-            assert terms(log, frame.index) == pytest.approx(expected, abs=1e-4)
-        else:
+        w, rho = frame.field.weights, min(high, -low)
+        assert [band.high for band in parts(pane, Band)] == pytest.approx([rho] if rho > 0 else [])
+        expected = [log.X.var(axis=0).sum() * w @ w / 2, 2 * hinge(log, f).sum(), -5 * rho]
+        assert terms(log, frame.index) == pytest.approx(expected, abs=1e-4)
+        if frame.key != "push":
             assert np.array_equal((f > parts(pane, Rule)[-1].x)[log.given < 0], frame.labels[log.given < 0] == 1)
 
 

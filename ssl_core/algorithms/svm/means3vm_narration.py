@@ -120,12 +120,12 @@ class Parts(Facts):
 
 @dataclass(frozen=True, eq=False)
 class Fit(Facts):
-    """`rho` is None for the supervised SVM. `norm` is |w| in the units of the objective."""
+    """`norm` is |w| in the units of the objective."""
 
     c: int
     f: Floats
     norm: float
-    rho: float | None
+    is_refit: bool
 
 
 class Narrator:
@@ -139,7 +139,7 @@ class Narrator:
 
     def start(self, fit: MeansFit) -> Step:
         say = {"c": self._pair[1], "labeled": (self._codes >= 0).sum(), **self._units}
-        facts = Fit(self._pair[1], fit.f, fit.norm, None)
+        facts = Fit(self._pair[1], fit.f, fit.norm, is_refit=False)
         return Step("start", say, labels=self._codes, field=self._field(fit), centers=CLEAR, facts=facts)
 
     def split(self, means: Floats, earlier: list[Mask]) -> Step:
@@ -156,7 +156,7 @@ class Narrator:
     def push(self, fit: MeansFit, means: Floats) -> Step:
         gap = fit.f @ means @ [1, -1] * self._svm.unit / (fit.norm or 1.0)
         say = {"rho": fit.rho, "objective": fit.objective, **self._units}
-        metrics, facts = {"objective": fit.objective, "gap": gap}, Fit(self._pair[1], fit.f, fit.norm, fit.rho)
+        metrics, facts = {"objective": fit.objective, "gap": gap}, Fit(self._pair[1], fit.f, fit.norm, is_refit=True)
         return Step("push", say, field=self._field(fit), metrics=metrics, facts=facts)
 
     def repeat(self) -> Step:

@@ -131,7 +131,7 @@ def objective(moment: Moment) -> Objective:
         Term(
             r"- \lambda \cdot \mathrm{loss}_t",
             None if spoiled is None else -stakes.risk * spoiled,
-            Text("spoiled, times λ"),
+            Text("weighted loss"),
         ),
     ]
     return Objective(Text("Maximize the worst J~t~"), terms)
