@@ -39,6 +39,8 @@ THE_SAME_RUN = {
     "features": tuple(map(Feature, "abcd")),
     "view": (0, 1),
     "projection": HELD,
+    "picture": (2, 2),
+    "layout": IRIS.points[:, :2],
     "shows_truth": True,
     "title": "Title",
     "notes": "Notes",
