@@ -34,14 +34,16 @@ def heights(moment: Moment) -> Pane:
     # The plain SVM's dearest edge sets the widths for the whole run, so that they shrink as the graph is obeyed.
     full = float(edge_costs(frame, fits[0].f)[:, c].max(initial=0))
     dearest = np.argsort(-costs)[: min(int((costs > DEAR_SHARE * full).sum()), _MOST_LINES)]
-    is_dear = np.isin(np.arange(len(pairs)), dearest)
+    # Every edge keeps its place in the line, as a gap if it is cheap, so that the dear ones glide with their points.
+    xs, ys = _segments(pairs, x, f)
+    ys[~np.isin(np.arange(len(pairs)), dearest).repeat(3)] = np.nan
     reach = 1.1 * max(1.0, *(np.abs(fit.f[:, c]).max() for _, fit in log.stated(Fit)))
     return Curves(
         Axis(Text("left to right, as on the plot"), scale="hidden"),
         Axis(name, -reach, reach),
         [
             Line(*_segments(pairs[:: len(pairs) // _MOST_LINES + 1], x, f), None, "faint", "thin"),
-            Line(*_segments(pairs[is_dear], x, f), None, "alert", "thin"),
+            Line(xs, ys, None, "alert", "thin"),
             Rule(y=0.0),
             Dots(np.arange(len(f)), x, f),
         ],
