@@ -20,6 +20,7 @@ from ssl_core.scenes.scene import Lesson, Question
 from ..i18n import language, tr
 from .form_dialog import FormDialog
 from .plain import spin_box
+from .prompts import Button, ask_to_save
 
 _ATTACH, _REMOVE = 3, 4
 
@@ -76,6 +77,7 @@ class LessonDialog(FormDialog):
             self._add_row(question)
         self.resize(1100, 560)
         self.lesson_title.setFocus()
+        self._as_opened = self._typed()
 
     @property
     def lesson(self) -> Lesson:
@@ -95,6 +97,18 @@ class LessonDialog(FormDialog):
         )
         title, summary = self._written(self.lesson_title.text()), self._written(self.summary.text())
         return replace(self._lesson, scenes=tuple(scenes), title=title, summary=summary)
+
+    def reject(self) -> None:
+        """Esc is easily pressed, and typed words have no undo."""
+        if self._typed() == self._as_opened or (answer := ask_to_save(self, tr("This text"))) == Button.Discard:
+            super().reject()
+        elif answer == Button.Save and self.problem.isHidden():
+            self.accept()
+
+    def _typed(self) -> list[str]:
+        boxes = [self.lesson_title, self.summary, self.scene_title]
+        boxes += [box for row in self._rows for box in (row.prompt, row.answer) if box.text()]
+        return [self.notes.toPlainText(), *(box.text() for box in boxes)]
 
     def _shown(self, words: str) -> str:
         shown = self._lesson.in_language(words, language())

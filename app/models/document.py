@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass, replace
 from pathlib import Path
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from PySide6.QtCore import QObject, Signal
 from PySide6.QtGui import QUndoCommand, QUndoStack
@@ -94,6 +94,11 @@ class Document(QObject):
         return self.lesson.scenes[self.index]
 
     @property
+    def work(self) -> tuple[object, object]:
+        """Changes whenever other data takes the place of what was there."""
+        return self._state.home, self._state.data
+
+    @property
     def is_modified(self) -> bool:
         return not self.history.isClean()
 
@@ -160,9 +165,8 @@ class Document(QObject):
 
     def _with_scene(self, scene: Scene, new_data: bool, name: str = "") -> _State:
         """New data in a file's only scene makes a new document, so Save asks for a name."""
-        if new_data and not self.lesson.translations:
-            # Keep a lecturer's own words. Those of a shipped lesson would not fit the new data.
-            scene = replace(scene, title=self.scene.title, notes=self.scene.notes, questions=self.scene.questions)
+        if new_data:
+            scene = replace(scene, **self._own_words())
         scenes = (*self.lesson.scenes[: self.index], scene, *self.lesson.scenes[self.index + 1 :])
         state = self._state._replace(lesson=replace(self.lesson, scenes=scenes))
         if new_data and len(scenes) == 1:
@@ -170,6 +174,14 @@ class Document(QObject):
         if new_data and len(self.scene) and not any(_same_drawing(self.scene, other) for other in scenes):
             return state._replace(data=object())
         return state
+
+    def _own_words(self) -> dict[str, Any]:
+        """What outlasts the data: all but a shipped lesson's words, which would not fit other data."""
+        shipped = {words for book in self.lesson.translations.values() for words in book if self.origin is None}
+        kept = {name: getattr(self.scene, name) for name in ("title", "notes", "slide")}
+        questions = tuple(question for question in self.scene.questions if question.prompt not in shipped)
+        texts = {name: words for name, words in kept.items() if words not in shipped}
+        return texts | {"questions": questions, "images": self.scene.images}
 
     def _show(self, state: _State, new_data: bool) -> None:
         shown, self._state, self._before_gesture = self._state, state, None

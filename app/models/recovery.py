@@ -79,8 +79,12 @@ class Recovery(QObject):
         super().__init__(document)
         self._document, self._folder = document, folder
         self._copy = self._new_copy()
+        self._displaced: list[_Copy] = []
+        """Copies of edited work that other data has replaced. Undo brings it back, but not after a crash."""
+        self._work, self._is_edited = document.work, False
         self._timer = QTimer(self, singleShot=True)
         self._timer.timeout.connect(self._write)
+        document.changed.connect(self._keep_displaced)
         document.settled.connect(self._schedule)
 
     def find(self, file: Path | None = None) -> Orphan | None:
@@ -97,8 +101,14 @@ class Recovery(QObject):
 
     def adopt(self, orphan: Orphan) -> None:
         self.close()
-        self._copy = orphan.copy
         self._document.open(orphan.lesson, orphan.name, orphan.origin, orphan.place, saved=False)
+        self._copy, self._is_edited = orphan.copy, True
+
+    def has_more(self) -> bool:
+        """Whether a crash has left further work."""
+        if orphan := self.find():
+            orphan.leave()
+        return orphan is not None
 
     def flush(self) -> None:
         """Write now the copy that is due."""
@@ -109,12 +119,23 @@ class Recovery(QObject):
     def close(self) -> None:
         """The user has saved the work, or has chosen not to."""
         self._timer.stop()
+        while self._displaced:
+            self._displaced.pop().remove()
         if self._copy.lock.isLocked():
             self._copy.remove()
             self._copy = self._new_copy()
 
     def _new_copy(self) -> _Copy:
         return _Copy(self._folder / f"{uuid.uuid4().hex}.json")
+
+    def _keep_displaced(self, new_data: bool) -> None:
+        if self._document.work == self._work:
+            self._is_edited |= not new_data
+            return
+        if self._is_edited and self._copy.lock.isLocked():
+            self._displaced.append(self._copy)
+            self._copy = self._new_copy()
+        self._work, self._is_edited = self._document.work, False
 
     def _schedule(self) -> None:
         cells = sum(scene.points.size for scene in self._document.lesson.scenes)

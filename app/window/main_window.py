@@ -102,7 +102,13 @@ class MainWindow(QMainWindow):
     def recover(self) -> None:
         if orphan := self.recovery.find():
             self.recovery.adopt(orphan)
-            self._notify(Text("sslviz did not close normally. Your unsaved work is back."))
+            more = Text(
+                "sslviz did not close normally. Your latest unsaved work is back. "
+                "There is more: start sslviz again to get it."
+            )
+            self._notify(
+                more if self.recovery.has_more() else Text("sslviz did not close normally. Your unsaved work is back.")
+            )
 
     def break_off(self) -> None:
         """End without asking: cancel exports, and leave unsaved work for recovery."""

@@ -11,7 +11,8 @@ import numpy as np
 
 from ssl_core.experiments.plan import Plan
 from ssl_core.scenes.files import replacing
-from ssl_core.tables.writing import as_text, write_csv
+from ssl_core.tables.table import as_text
+from ssl_core.tables.writing import write_csv
 from ssl_core.text import InputError, Text, Translate
 
 _NO_VALUE = "–"
@@ -27,7 +28,7 @@ class Accuracies:
     gain: float
     gain_low: float | None
     gain_high: float | None
-    """The 95% Student interval of the mean paired gain. None for one repeat."""
+    """The 95% Student interval of the mean paired gain, cut to what is possible. None for one repeat."""
     hurt: float
     """The share of repeats in which the counterpart was better."""
     accuracies: tuple[float, ...]
@@ -46,7 +47,7 @@ class Accuracies:
         gains, low, high = own - supervised, None, None
         if len(gains) > 1:
             half = stdtrit(len(gains) - 1, 0.975) * gains.std(ddof=1) / np.sqrt(len(gains))
-            low, high = float(gains.mean() - half), float(gains.mean() + half)
+            low, high = np.clip([gains.mean() - half, gains.mean() + half], -1, 1).tolist()
         means = float(own.mean()), float(supervised.mean()), float(gains.mean())
         return cls(*means, low, high, float((gains < 0).mean()), tuple(own.tolist()), tuple(supervised.tolist()))
 

@@ -83,6 +83,10 @@ def _plain(value: Any) -> Any:
     return int(value) if isinstance(value, float) and value.is_integer() else value
 
 
+def _digest(settings: Any) -> Any:
+    return hashlib.sha256(json.dumps(settings, sort_keys=True, default=str).encode())
+
+
 def _no_rows() -> Ints:
     return np.empty(0, dtype=int)
 
@@ -174,7 +178,8 @@ class Scene:
 
     @cached_property
     def run_key(self) -> str:
-        """A digest of all that the run depends on, then `point=class` for each answer given to an active learner.
+        """A digest of all that the run depends on, then a word for each rival beside it and for each answer given
+        to an active learner.
 
         Keys are saved in files, so a new field joins the digest only while it differs from its default.
         """
@@ -184,25 +189,27 @@ class Scene:
         arrays += [self.must_link, self.cannot_link, np.array(self.first_means), self.new_points]
         if self.is_reduced and (held := self.held_projection):
             arrays += [held.center, held.scale, held.axes, held.offset]
-        settings: dict[str, Any] = {
-            "setups": [
-                [setup.algorithm, {name: _plain(value) for name, value in setup.params.items()}, setup.supervised]
-                for setup in self.setups
-            ],
+        setups = [
+            [setup.algorithm, {name: _plain(value) for name, value in setup.params.items()}, setup.supervised]
+            + ["standardized"] * setup.standardize
+            for setup in self.setups
+        ]
+        settings = {
+            "setups": setups[:1],
             "categories": [len(feature.categories or ()) for feature in self.features],
             "standardize": self.standardize,
             "sees": (self.view or "pca") if self.is_reduced else "all",
             "sizes": [array.size for array in arrays],
         }
-        if standardized := [place for place, setup in enumerate(self.setups) if setup.standardize]:
-            settings["standardized setups"] = standardized
-        digest = hashlib.sha256(json.dumps(settings, sort_keys=True, default=str).encode())
+        digest = _digest(settings)
         for array in arrays:
             digest.update((array + 0.0).astype("<f8").tobytes())  # Adding 0 turns −0 into 0.
-        return " ".join([digest.hexdigest()[:16], *(f"{i}={self.answers[i]}" for i in np.flatnonzero(continues))])
+        rivals = (_digest([place, setup]).hexdigest()[:8] for place, setup in enumerate(setups[1:]))
+        answers = (f"{point}={self.answers[point]}" for point in np.flatnonzero(continues))
+        return " ".join([digest.hexdigest()[:16], *rivals, *answers])
 
     def has_run(self, key: str) -> bool:
-        """Whether this scene's run is the run of `key`, perhaps continued by more answers."""
+        """Whether this scene's run is the run of `key`, perhaps continued by more answers or joined by a rival."""
         asked, own = key.split(), self.run_key.split()
         return asked[:1] == own[:1] and set(asked) <= set(own)
 

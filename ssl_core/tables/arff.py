@@ -36,7 +36,7 @@ def table_from_arff(name: str, text: str) -> Table:
             role = Role.CLASS
         elif inputs and title not in inputs:
             role = Role.IGNORED
-        columns.append(Column(title, cells, declared=role, listed=bool(values)))
+        columns.append(Column(title, cells, declared=role, listed=bool(values), is_input=title in inputs))
     return Table(name, tuple(columns), np.array(list(rows)), (WEIGHTS_NOTE,) * weighted)
 
 

@@ -236,8 +236,8 @@ def _classes(
     for name in classes:
         if given is None and tidy(name) in _MAYBE_UNLABELED and {*classes} - {"-1", "1", "+1"}:
             notes.append(Text("'{name}' is taken as a class. If it means no label, say so (--unlabeled).", name=name))
-    if given is None and found and markers & {"-1", "0"}:
-        notes.append(Text("If {name} is a class, give ? as the unlabeled marker (--unlabeled).", name=min(markers)))
+    if given is None and (doubtful := [w for w in words if _marker(w) in markers and re.search(r"\w", w)]):
+        notes.append(Text("If {name} is a class, give ? as the unlabeled marker (--unlabeled).", name=doubtful[0]))
     return classes, labels
 
 

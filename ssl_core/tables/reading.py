@@ -78,7 +78,11 @@ def read_table(
     if encoding or used.lower().startswith("utf"):
         return table
     words = dict.fromkeys(word[0] for word in islice(re.finditer(r"[A-Za-z]{,20}[^\0-\x7f]\w{,20}", text), 100))
-    note = Text("Read as {name}: {words}. If that is wrong, name the encoding (--encoding).", name=used, words=[*words])
+    note = Text(
+        "Read as {name}: {words}. If that is wrong, name the encoding (--encoding), such as gbk.",
+        name=used,
+        words=[*words],
+    )
     return replace(table, notes=(note, *table.notes))
 
 

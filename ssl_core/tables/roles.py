@@ -76,6 +76,8 @@ def is_useless(table: Table, c: int) -> bool:
     names = {tidy(other.name) for other in table.columns} if tidy(column.name) in ("color", "batch", *_RESULTS) else ()
     if column.declared is Role.IGNORED or column.missing.all():
         return True
+    if column.is_input:
+        return False
     if _DRAWDATA.issubset(names) or _RESULTS.issubset(names):
         return True
     if _ROW_NUMBER_NAME.fullmatch(tidy(column.name)) or re.search("[a-z]I[dD]$", column.name):

@@ -24,6 +24,12 @@ _MISSING = frozenset(
 )
 _ACCOUNTING = re.compile(r"\([$€£¥]?(\d[^()]*)\)|(\d[\d.,]*)-")
 """Negative numbers as (1.5) or 1.5-."""
+_PLAIN_INTEGER = re.compile(r"0|-?[1-9]\d{0,10}")
+_MONTH = r"(jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]*"
+_CONVERTED = re.compile(
+    rf"[=+\-@'#\s].*|true|false|unlabell?ed|未标记|[\d\s.,:/()年月日-]+( ?[ap]m)?|{_MONTH}[ -]?\d+|\d+[ -]?{_MONTH}",
+    re.I | re.S,
+)
 _NUMBER = {
     mark: re.compile(
         rf"[+-]?(?:(?:\d+|[1-9]\d{{0,2}}(?:[{other} '’]\d{{3}})+)(?:[{mark}]\d*)?|[{mark}]\d+)"
@@ -46,9 +52,16 @@ def tidy(word: str) -> str:
     return unicodedata.normalize("NFKC", word).replace("−", "-").casefold().strip()
 
 
+def as_text(name: str) -> str:
+    """An apostrophe goes before what a spreadsheet would take for a formula, a date or another number."""
+    if _PLAIN_INTEGER.fullmatch(name) or not name:
+        return name
+    return f"'{name}" if _CONVERTED.fullmatch(name) or looks_numeric(name) or is_missing(name) else name
+
+
 def unescaped(word: str) -> str:
-    """A leading apostrophe is a spreadsheet's way to say "this is text"."""
-    return word[1:] if len(word) > 1 and word[0] == "'" else word
+    """Undoes `as_text`. In a name such as '80s the apostrophe stays."""
+    return word[1:] if word[:1] == "'" and word[1:] and (as_text(word[1:]) == word or looks_numeric(word[1:])) else word
 
 
 def is_missing(word: str) -> bool:
@@ -98,6 +111,8 @@ class Column:
     named: bool = True
     listed: bool = False
     """Whether the file lists the values. Then each of them stands for itself."""
+    is_input: bool = False
+    """Whether the file names it as one of the features."""
 
     def word(self, row: int) -> str:
         return self.cells[row] if self.cells.dtype == WORDS else f"{self.cells[row]:.15g}"

@@ -1,7 +1,6 @@
 """Points and results as CSV that a spreadsheet shows rightly and that `reading` takes back."""
 
 import csv
-import re
 from collections.abc import Iterator, Sequence
 from pathlib import Path
 from typing import Any
@@ -10,21 +9,7 @@ from ssl_core.arrays import Ints
 from ssl_core.runs import Run
 from ssl_core.scenes.files import replacing
 from ssl_core.scenes.scene import Scene
-from ssl_core.tables.table import is_missing, looks_numeric
-
-_PLAIN_INTEGER = re.compile(r"0|-?[1-9]\d{0,10}")
-_MONTH = r"(jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]*"
-_CONVERTED = re.compile(
-    rf"[=+\-@'#\s].*|true|false|unlabell?ed|未标记|[\d\s.,:/()年月日-]+( ?[ap]m)?|{_MONTH}[ -]?\d+|\d+[ -]?{_MONTH}",
-    re.I | re.S,
-)
-
-
-def as_text(name: str) -> str:
-    """An apostrophe goes before what a spreadsheet would take for a formula, a date or another number."""
-    if _PLAIN_INTEGER.fullmatch(name) or not name:
-        return name
-    return f"'{name}" if _CONVERTED.fullmatch(name) or looks_numeric(name) or is_missing(name) else name
+from ssl_core.tables.table import as_text, looks_numeric
 
 
 def write_csv(path: Path, rows: Sequence[Sequence[Any]]) -> None:

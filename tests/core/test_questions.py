@@ -99,3 +99,9 @@ def test_telling_which_questions_fit_does_not_load_scikit_learn():
         "assert Scene(questions=(Question(0, '?'),)).fitting_questions and 'sklearn' not in sys.modules"
     )
     subprocess.run([sys.executable, "-c", program], check=True)
+
+
+def test_a_rival_leaves_questions_in_force_unless_they_were_written_beside_another():
+    compared = replace(IRIS, setups=(*IRIS.setups, Setup("harmonic")))
+    assert compared.fitting_questions == IRIS.questions
+    assert not IRIS.has_run(compared.run_key) and not compared.with_setup(Setup("lds"), 1).has_run(compared.run_key)

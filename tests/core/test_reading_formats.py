@@ -203,3 +203,19 @@ def test_an_empty_workbook(tmp_path):
     openpyxl.Workbook().save(tmp_path / "book.xlsx")
     with pytest.raises(InputError, match="is empty"):
         read_table(tmp_path / "book.xlsx")
+
+
+def test_an_apostrophe_stays_unless_it_guards_a_name_from_a_spreadsheet(tmp_path):
+    (tmp_path / "data.csv").write_text("x,y,label\n" + rows(["'80s", "'=1+1", "'007"] * 4))
+    assert set(to_scene(read_table(tmp_path / "data.csv")).scene.classes) == {"'80s", "=1+1", "007"}
+
+
+def test_a_word_that_is_taken_for_no_label_says_how_to_keep_it(tmp_path):
+    (tmp_path / "data.csv").write_text("x,y,label\n" + rows(["NA", "EU", "AS"] * 4))
+    assert "If NA is a class" in " ".join(map(str, to_scene(read_table(tmp_path / "data.csv")).notes))
+
+
+def test_a_declared_input_is_a_feature_whatever_its_name(tmp_path):
+    head = "@relation r\n@attribute id real\n@attribute b real\n@attribute c {u,v}\n@inputs id, b\n@outputs c\n@data\n"
+    (tmp_path / "data.dat").write_text(head + "1,0.5,u\n2,0.7,v\n3,0.1,u\n")
+    assert [feature.name for feature in to_scene(read_table(tmp_path / "data.dat")).scene.features] == ["id", "b"]

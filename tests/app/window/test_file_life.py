@@ -278,3 +278,23 @@ def test_unsaved_work_comes_back_from_a_dead_process_but_not_from_a_living_windo
     assert not other.is_modified
     heir.open(Lesson((Scene(),)), "")
     assert list(desk.copies.iterdir()) == []
+
+
+def test_a_drawing_that_an_example_displaced_outlives_a_crash(desk):
+    window = desk.start()
+    mark = desk.edit(window)
+    window.recovery.flush()
+    load_example(window)
+    desk.crash(window)
+    assert "There is more" in desk.start().statusBar().currentMessage()
+    assert mark in shown(desk.start())
+
+
+def test_an_example_keeps_the_notes_of_a_lesson_that_was_adapted(desk):
+    window = desk.start("tsvm-swaps")
+    document = window.session.document
+    document.save(desk.folder / "mine.json")
+    before = document.scene
+    load_example(window)
+    assert (document.scene.title, document.scene.notes) == (before.title, before.notes)
+    assert document.scene.stale_questions == before.questions
