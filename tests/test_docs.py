@@ -2,12 +2,13 @@
 
 import re
 import runpy
+import subprocess
+import sys
 
+import imageio.v3 as imageio
 import pytest
 
-from ssl_core import record
 from ssl_core.runs import run_to_end
-from ssl_core.scenes.builtin import builtin
 from ssl_core.scenes.scene_file import load_lesson
 from tests.phrases import ROOT
 
@@ -44,11 +45,24 @@ def test_the_python_example_runs(page, words, capsys):
     assert words in capsys.readouterr().out
 
 
-def test_the_example_of_a_new_algorithm_works():
-    names, scene = {"__name__": __name__}, builtin("blobs")
-    exec(blocks(DOCS / "architecture.md", "python")[0], names)
-    log = record(names["MovingMeans"](), scene.points, scene.labels)
-    assert log[0].sentence == "Round 1: 144 labels changed." and (log[-1].labels == scene.truth).mean() > 0.95
+def test_the_example_of_a_new_algorithm_works(tmp_path):
+    """Its files go beside the project's own, in a process of their own."""
+    for block in blocks(DOCS / "extending.md", "python"):
+        path = tmp_path / block.splitlines()[0].removeprefix("# ")
+        path.parent.mkdir(parents=True, exist_ok=True)
+        path.write_text(block, "utf-8")
+    program = """
+import importlib, ssl_core.algorithms.clustering as algorithms, sslviz.drawing.marks as marks
+from sslviz.cli.main import main
+algorithms.__path__.append("ssl_core/algorithms/clustering")
+marks.__path__.append("app/drawing/marks")
+for name in ("plain.png", "spokes.png"):
+    assert main(["export", "example", "-a", "moving-means", "--no-legend", "--inside", "--why", "3", "-o", name]) == 0
+    importlib.import_module("sslviz.drawing.marks.spokes")
+"""
+    subprocess.run([sys.executable, "-P", "-c", program], cwd=tmp_path, check=True)
+    plain, spokes = (imageio.imread(tmp_path / name) for name in ("plain.png", "spokes.png"))
+    assert (plain != spokes).any(axis=-1).sum() > 1000
 
 
 def test_the_smallest_scene_opens_and_runs(tmp_path):
