@@ -9,6 +9,7 @@ from sklearn.cluster import kmeans_plusplus
 from sklearn.utils.validation import check_array
 
 from ssl_core.algorithms.clustering import constrained_kmeans_narration as narration
+from ssl_core.algorithms.clustering import kmeans_inside
 from ssl_core.algorithms.clustering.kmeans import averages, squared_to_means
 from ssl_core.algorithms.clustering.links import Links, Refusal
 from ssl_core.algorithms.clustering.seeded_kmeans import SeededKMeans
@@ -48,6 +49,8 @@ class ConstrainedKMeans(ClusterMixin, Algorithm):
 
     guide = narration.GUIDE
     explain = staticmethod(narration.explain)
+    inside = kmeans_inside.VIEWS
+    objective = staticmethod(kmeans_inside.objective)
 
     def __init__(
         self,
@@ -102,8 +105,8 @@ class ConstrainedKMeans(ClusterMixin, Algorithm):
                 ending = "cycle"
                 break
         self.n_iter_, self.cluster_centers_, self.converged_ = t, mu, ending == "done"
-        for warning in tell.warnings(ending, C):
-            self._warn(warning)
+        for warning, remedy in tell.warnings(ending, C, drawn=self.init is None):
+            self._warn(warning, remedy)
         yield lambda: tell.end(ending, C, earlier=first_seen.get(mu.tobytes(), t))
         return C
 

@@ -13,6 +13,7 @@ from ssl_core.guide import Example, Family, Guide, Level, StepKind
 from ssl_core.mark import Facts
 from ssl_core.params import RANDOM_STATE, Number, Switch
 from ssl_core.recording import Recording
+from ssl_core.remedy import Remedy
 from ssl_core.steps import UNDECIDED, Event, Focus, Step, Tie
 from ssl_core.text import InputError, Text
 
@@ -280,18 +281,21 @@ class Narrator(shared.Narrator):
     def reseed(self, r: int, rows: list[int], C: Ints) -> Step:
         return Step("reseed", {"c": r, "rows": rows[:9]}, C, focus=Focus(rows), facts=Detours(self.t, reseeded=rows))
 
-    def warnings(self, ending: str, C: Ints) -> Iterator[Text]:
+    def warnings(self, ending: str, C: Ints, drawn: bool) -> Iterator[tuple[Text, Remedy | None]]:
         if ending == "cycle":
-            yield Text("The means went round in a cycle, so the run was stopped. Every link is kept.")
+            yield Text("The means went round in a cycle, so the run was stopped. Every link is kept."), None
         if ending == "stopped":
             yield shared.still_moving(self.t)
-        if empty := int((np.bincount(C, minlength=self.d.shape[1]) == 0).sum()):
-            yield Text("{n} {n:cluster is|clusters are} empty: the other points are must-linked or coincide.", n=empty)
+        k = int(np.count_nonzero(np.bincount(C)))
+        if n := self.d.shape[1] - k:
+            empty = Text("{n} {n:cluster is|clusters are} empty: the other points are must-linked or coincide.", n=n)
+            yield empty, Remedy(Text("Ask for {k} {k:cluster|clusters}", k=k), {"n_clusters": k}) if drawn else None
         if self.links.drags_a_group(C, self._nearest):
-            yield Text(
+            dragged = Text(
                 "A must-link group followed its first point, though most of its points are nearest to another "
                 "mean. The points are placed in order, so another order may give other clusters."
             )
+            yield dragged, None
 
     def _labels(self, stop: int) -> Ints:
         """The clusters of the points before `stop`, and of those that a search has placed early."""

@@ -11,6 +11,7 @@ from ssl_core.arrays import Floats, Ints
 from ssl_core.guide import Chart, Level, StepKind
 from ssl_core.params import Number
 from ssl_core.recording import Frame
+from ssl_core.remedy import Remedy
 from ssl_core.steps import Centers, Focus, Step, Tie
 from ssl_core.text import Text
 
@@ -69,8 +70,9 @@ def shared_steps(
     }
 
 
-def still_moving(passes: int) -> Text:
-    return Text("The means were still moving after {t} {t:pass|passes}. Raise max_iter.", t=passes)
+def still_moving(passes: int) -> tuple[Text, Remedy]:
+    warning = Text("The means were still moving after {t} {t:pass|passes}. Raise max_iter.", t=passes)
+    return warning, Remedy(Text("Allow more passes"), {"max_iter": max(300, 4 * passes)})
 
 
 def batches(n: int, t: int, special: Sequence[int] | Ints = ()) -> list[tuple[int, int]]:

@@ -4,6 +4,7 @@ from typing import Any
 
 import numpy as np
 
+from ssl_core.algorithms.clustering import kmeans_inside
 from ssl_core.algorithms.clustering import seeded_kmeans_narration as narration
 from ssl_core.algorithms.clustering.kmeans import averages, nearest_mean_field, squared_to_means
 from ssl_core.algorithms.clustering.kmeans_narration import still_moving
@@ -36,6 +37,8 @@ class SeededKMeans(Classifier):
 
     guide = narration.GUIDE
     explain = staticmethod(narration.explain)
+    inside = kmeans_inside.VIEWS
+    objective = staticmethod(kmeans_inside.objective)
 
     def __init__(self, max_iter: int = 300) -> None:
         self.max_iter = max_iter
@@ -58,7 +61,7 @@ class SeededKMeans(Classifier):
             yield lambda: tell.move(C, before, mu)
         else:
             self.converged_ = False
-            self._warn(still_moving(t))
+            self._warn(*still_moving(t))
         self.n_iter_, self.cluster_centers_, self._field = t, mu, nearest_mean_field(mu)
         yield lambda: tell.end("done" if self.converged_ else "stopped", C)
         return C

@@ -1,9 +1,10 @@
 """What the graph methods share: the graph, the fitted attributes, and new points."""
 
-from collections.abc import Generator, Iterator
+from collections.abc import Callable, Generator, Iterator
 from typing import Any, Self
 
 import numpy as np
+from sklearn.base import clone
 from sklearn.neighbors import KNeighborsClassifier
 from sklearn.utils.metaestimators import available_if
 
@@ -11,6 +12,7 @@ from ssl_core.algorithms.graph import graph_narration as narration
 from ssl_core.algorithms.graph.new_points import VoteField, checked_places, retrained_field
 from ssl_core.arrays import Floats, Ints, Mask
 from ssl_core.estimator import Classifier
+from ssl_core.remedy import Remedy
 from ssl_core.solvers.graphs import Graph, full_graph, knn_graph
 from ssl_core.solvers.spreading import ScaledRows, one_hot
 from ssl_core.steps import UNDECIDED, Event, Steps
@@ -20,6 +22,7 @@ _FEW_FEATURES = 8
 _MOST_WITH_MANY_FEATURES = 50_000
 _MOST_NEIGHBORS_IN_ALL = 5_000_000
 _SUSPICIOUSLY_MANY = 8
+_MOST_VALUES_TRIED_AGAIN = 2_000
 
 Propagation = Generator[Event, None, tuple[ScaledRows, Ints]]
 """The steps of a method. It returns the scores and the classes that they give."""
@@ -75,14 +78,26 @@ class GraphClassifier(Classifier):
         reached = F.reached
         if not reached.all():
             y_hat[~reached] = self._vote.scores(X[~reached]).argmax(axis=1)
-            self._warn(narration.no_path(~reached))
-        elif len(guesses := y_hat[codes < 0]) >= _SUSPICIOUSLY_MANY and np.ptp(guesses) == 0:
-            self._warn(narration.one_class_took_all(int(guesses[0])))
+            self._warn(narration.no_path(~reached), self._first_that_mends(narration.denser_graphs, X, codes))
+        elif _all_alike(guesses := y_hat[codes < 0]):
+            remedy = self._first_that_mends(narration.shorter_reaches, X, codes)
+            self._warn(narration.one_class_took_all(int(guesses[0])), remedy)
         field = None if self.induction == "rebuild" else self._field
         yield lambda: narration.verdict_step(y_hat, codes, F.shares, ~reached, field)
         if len(places):
             yield from self._new_point_steps(places)
         return y_hat
+
+    def _first_that_mends(
+        self, remedies: Callable[[dict[str, Any]], Iterator[Remedy]], X: Floats, codes: Ints
+    ) -> Remedy | None:
+        """Which change helps depends on the data, so each is tried, where that is quick."""
+        for remedy in remedies(self.get_params()) if X.size <= _MOST_VALUES_TRIED_AGAIN else ():
+            other = clone(self).set_params(**remedy.params)
+            F = other._limit(other._graph(X, other.sigma), one_hot(codes, len(self.classes_)))[0]
+            if F.reached.all() and not _all_alike(F.shares[codes < 0].argmax(axis=1)):
+                return remedy
+        return None
 
     def _build_graph(self, X: Floats, codes: Ints) -> Generator[Event, None, Graph]:
         yield lambda: narration.points_step(codes)
@@ -147,3 +162,7 @@ class GraphClassifier(Classifier):
         for i in range(len(places)):
             key = "vote" if voted_on[i] else self.induction
             yield lambda: narration.new_point_step(key, places[: i + 1], scores[: i + 1], *neighbors(i))
+
+
+def _all_alike(guesses: Ints) -> bool:
+    return len(guesses) >= _SUSPICIOUSLY_MANY and bool(np.ptp(guesses) == 0)

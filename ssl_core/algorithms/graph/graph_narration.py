@@ -1,25 +1,25 @@
 """What is said about both graph methods: their parameters, warnings and shared steps, and why a point stands so."""
 
-from collections.abc import Callable
-from dataclasses import dataclass
+from collections.abc import Callable, Iterator
 from typing import Any
 
 import numpy as np
 from scipy import sparse
 
+from ssl_core.algorithms.graph.replay import GraphSize, Replay, Round, replay_of
 from ssl_core.arrays import Floats, Ints, Mask
 from ssl_core.fields import Field, lead
 from ssl_core.guide import Level, StepKind
-from ssl_core.mark import Facts
 from ssl_core.params import Choice, Number
 from ssl_core.recording import Frame, Recording
-from ssl_core.solvers.graphs import Graph, affinity, full_graph
+from ssl_core.remedy import Remedy
+from ssl_core.solvers.graphs import Graph, affinity
 from ssl_core.steps import CLEAR, Focus, NewPoints, Step
 from ssl_core.text import Text
 
 _DRAWN_PER_POINT = 15
 _MOST_VOTERS_SHOWN = 15
-_MOST_EDGES_REPLAYED = 100_000
+_USUAL_NEIGHBORS = 8
 _PRODUCTS_TO_PLAY = 100_000_000  # About half a second.
 
 LIMITS = (
@@ -129,6 +129,7 @@ def shared_steps(
 USE_KNN = Text("Use the nearest-neighbor graph (graph=knn).")
 USE_FEWER_NEIGHBORS = Text("Use fewer neighbors.")
 STOPPED_SHORT = Text("The solver stopped short of the exact limit, as some edges are very weak. Raise σ.")
+_AUTOMATIC_SIGMA = Remedy(Text("Use the automatic σ"), {"sigma": None})
 
 
 def use_fewer_features(most: int) -> Text:
@@ -152,18 +153,21 @@ def no_path(unreached: Mask) -> Text:
     )
 
 
-@dataclass(frozen=True)
-class GraphSize(Facts):
-    n_edges: int
-    sigma: float
+def denser_graphs(params: dict[str, Any]) -> Iterator[Remedy]:
+    if params["sigma"] is not None:
+        yield _AUTOMATIC_SIGMA
+    if params["graph"] == "knn":
+        k = max(2 * int(params["n_neighbors"]), _USUAL_NEIGHBORS)
+        yield Remedy(Text("Join {k} neighbors", k=k), {"n_neighbors": k})
 
 
-@dataclass(frozen=True)
-class Round(Facts):
-    """Keeping the scores of every step would make the log large, so readers compute them again from this."""
-
-    t: int | None
-    """None for the limit."""
+def shorter_reaches(params: dict[str, Any]) -> Iterator[Remedy]:
+    if params["sigma"] is not None:
+        yield _AUTOMATIC_SIGMA
+    if params.get("alpha", 0) > 0.9:
+        yield Remedy(Text("Lower α to 0.9"), {"alpha": 0.9})
+    if (k := min(int(params["n_neighbors"]) // 2, _USUAL_NEIGHBORS)) > 1:
+        yield Remedy(Text("Join {k} neighbors", k=k), {"graph": "knn", "n_neighbors": k})
 
 
 def rounds_worth_playing(W: sparse.csr_array, n_classes: int) -> int:
@@ -235,26 +239,15 @@ def by_class(values: Floats) -> list[Text]:
     return [Text("{c:class}: {score}", c=c, score=float(values[c])) for c in np.argsort(-values, kind="stable")[:4]]
 
 
-def graph_to_replay(log: Recording, frame: Frame) -> Graph | None:
-    """The run's graph, if it is built, and small enough to repeat the run on it while the user waits."""
-    size = frame.get(GraphSize)
-    if size is None or size.n_edges > _MOST_EDGES_REPLAYED:
-        return None
-    if log.params["graph"] == "full":  # The mark may hold only some of its edges.
-        return full_graph(log.X, log.params["n_neighbors"], size.sigma)
-    upper = sparse.csr_array((frame.edges.weights, tuple(frame.edges.pairs.T)), shape=(len(log.X),) * 2)
-    return Graph(upper + upper.T, size.sigma)
-
-
-def explain(log: Recording, index: int, point: int, scores: Callable[[Graph, int | None], Text] | None) -> list[Text]:
-    """`scores` tells of the point's scores on a graph after a round."""
+def explain(log: Recording, index: int, point: int, scores: Callable[[Replay, int | None], Text] | None) -> list[Text]:
+    """`scores` tells of the point's scores after a round."""
     frame, found = log[index], []
     if (size := frame.get(GraphSize)) is None:
         return [Text("There is no graph yet.")]
     if frame.unreached[point]:
         found.append(Text("No path leads here from a label. Its class is a guess from the nearest reached points."))
-    elif scores and (latest := frame.get(Round)) and (graph := graph_to_replay(log, frame)):
-        found.append(scores(graph, latest.t))
+    elif scores and (latest := frame.get(Round)) and (replay := replay_of(log, frame)):
+        found.append(scores(replay, latest.t))
     return [*found, _heaviest_edges(log, frame, size.sigma, point)]
 
 

@@ -1,5 +1,6 @@
 """The harmonic function (13.12 to 13.17)."""
 
+from ssl_core.algorithms.graph import graph_inside
 from ssl_core.algorithms.graph import harmonic_narration as narration
 from ssl_core.algorithms.graph.graph_classifier import GraphClassifier, Propagation
 from ssl_core.arrays import Floats, Ints
@@ -32,6 +33,8 @@ class HarmonicFunction(GraphClassifier):
 
     guide = narration.GUIDE
     explain = staticmethod(narration.explain)
+    inside = graph_inside.VIEWS
+    objective = staticmethod(graph_inside.objective)
 
     def __init__(
         self,

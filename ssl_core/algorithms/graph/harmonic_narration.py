@@ -7,12 +7,12 @@ from typing import Any
 from scipy import sparse
 
 from ssl_core.algorithms.graph import graph_narration as shared
+from ssl_core.algorithms.graph.replay import Replay, Round, filled_evenly
 from ssl_core.arrays import Floats, Ints
 from ssl_core.fields import lead
 from ssl_core.guide import Chart, Example, Family, Guide, Level, StepKind
 from ssl_core.recording import Recording
-from ssl_core.solvers.graphs import Graph
-from ssl_core.solvers.spreading import harmonic_limit, leaders, one_hot, walk_matrix
+from ssl_core.solvers.spreading import leaders
 from ssl_core.steps import Event, Step
 from ssl_core.text import Text
 
@@ -98,22 +98,13 @@ class Narrator:
         energy = 2 * float((f * (self._degrees[:, None] * f - self.W @ f)).sum())
         metrics = {"energy": energy if energy > 1e-14 * self._degrees.sum() else 0.0}  # Less than that is rounding.
         labels = leaders(arrived, self.codes)
-        return Step(key, say | metrics, labels, lead(f), metrics=metrics, facts=shared.Round(say.get("t")))
-
-
-def filled_evenly(arrived: Floats) -> Floats:
-    """The loop keeps only what has arrived from the labels. The rest of each row is shared evenly by the classes."""
-    return arrived + (1 - arrived.sum(axis=1, keepdims=True)) / arrived.shape[1]
+        return Step(key, say | metrics, labels, lead(f), metrics=metrics, facts=Round(say.get("t")))
 
 
 def explain(log: Recording, index: int, point: int) -> list[Text]:
-    def scores(graph: Graph, t: int | None) -> Text:
-        Y = one_hot(log.given, len(log.class_names))
-        P, f = walk_matrix(graph.weights, Y), harmonic_limit(graph, Y)[0].shares if t is None else Y
-        for _ in range(t or 0):
-            f = P @ f + Y
-        values = shared.by_class(filled_evenly(f)[point])
-        if not f[point].any():
+    def scores(replay: Replay, t: int | None) -> Text:
+        values = shared.by_class(replay.values(t)[point])
+        if not replay.after(t).reached[point]:
             return Text("No label has reached it, so its values are even: {values}.", values=values)
         return Text("The weighted average of its neighbors gave it these values: {values}.", values=values)
 

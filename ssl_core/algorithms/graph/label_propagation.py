@@ -1,5 +1,6 @@
 """Label propagation (figure 13.5)."""
 
+from ssl_core.algorithms.graph import graph_inside
 from ssl_core.algorithms.graph import label_propagation_narration as narration
 from ssl_core.algorithms.graph.graph_classifier import GraphClassifier, Propagation
 from ssl_core.arrays import Floats, Ints
@@ -51,6 +52,8 @@ class LabelPropagation(GraphClassifier):
 
     guide = narration.GUIDE
     explain = staticmethod(narration.explain)
+    inside = graph_inside.VIEWS
+    objective = staticmethod(graph_inside.objective)
 
     def __init__(
         self,

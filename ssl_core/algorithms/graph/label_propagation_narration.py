@@ -8,13 +8,13 @@ import numpy as np
 from scipy import sparse
 
 from ssl_core.algorithms.graph import graph_narration as shared
+from ssl_core.algorithms.graph.replay import Replay, Round
 from ssl_core.arrays import Ints
 from ssl_core.fields import lead
 from ssl_core.guide import Chart, DataShape, Example, Family, Guide, Level, StepKind
 from ssl_core.params import Number
 from ssl_core.recording import Recording
-from ssl_core.solvers.graphs import Graph
-from ssl_core.solvers.spreading import ScaledRows, hops_from, leaders, limit, one_hot, propagate
+from ssl_core.solvers.spreading import ScaledRows, hops_from, leaders
 from ssl_core.steps import CLEAR, Event, Ring, Step
 from ssl_core.text import Text, short_number
 
@@ -145,7 +145,7 @@ class Narrator:
     def start(self) -> Step:
         labeled = int((self.codes >= 0).sum())
         say = {"labeled": labeled, "alpha": self.alpha, "t": 0}
-        return Step("start", say, metrics={"reached": labeled}, facts=shared.Round(0))
+        return Step("start", say, metrics={"reached": labeled}, facts=Round(0))
 
     def round(self, t: int, F: ScaledRows, change: float) -> Iterator[Event]:
         if t <= self.arrival:
@@ -175,20 +175,16 @@ class Narrator:
         labels = leaders(F.shares, self.codes)
         flipped = int((labels != leaders(self._shown.shares, self.codes)).sum())
         say |= {"flipped": flipped, "alpha": self.alpha, "kept": 1 - self.alpha}
-        reached, facts = {"reached": int(F.reached.sum())}, shared.Round(say.get("t"))
+        reached, facts = {"reached": int(F.reached.sum())}, Round(say.get("t"))
         return Step(key, say, labels, lead(F.shares), ring=ring or CLEAR, metrics=reached, facts=facts)
 
 
 def explain(log: Recording, index: int, point: int) -> list[Text]:
-    def scores(graph: Graph, t: int | None) -> Text:
-        S, Y, alpha = graph.normalized(), one_hot(log.given, len(log.class_names)), log.params["alpha"]
-        F = limit(S, alpha, (1 - alpha) * Y)[0] if t is None else ScaledRows.of(Y)
-        for _ in range(t or 0):
-            F = propagate(S, alpha, F, (1 - alpha) * Y)
+    def scores(replay: Replay, t: int | None) -> Text:
+        F, hops = replay.after(t), replay.hops[point]
         if F.reached[point]:
             total, shares = from_log(F.log_totals[point]), shared.by_class(F.shares[point])
             return Text("Its scores add up to {total}, in these shares: {shares}.", total=total, shares=shares)
-        hops = hops_from(S, np.flatnonzero(log.given >= 0))[point]
         if np.isinf(hops):
             return Text("No path leads here from a label, so its scores stay 0.")
         return Text("Its scores are still 0: the nearest label is {n} {n:edge|edges} away.", n=int(hops))

@@ -1,0 +1,32 @@
+"""The marks that the graph methods' and k-means' inside views put on the plot."""
+
+import numpy as np
+from sslviz.drawing.theme import mix
+
+from ssl_core.scenes.scene import Scene
+from ssl_core.spokes import Spokes
+from ssl_core.steps import Centers
+from ssl_core.strength import Strength
+
+from .picture import THEME, Picture, run_showing
+
+SCENE = Scene(np.array([[-3.0, 0], [3, 0], [-1, 1], [1, 1]]), np.array([0, 1, -1, -1]))
+LABELS = np.array([0, 1, 0, 1])
+
+
+def test_a_stronger_point_has_a_wider_glow_in_its_color():
+    def areas(*sizes):
+        picture = Picture(SCENE, run_showing(SCENE, labels=LABELS, strength=Strength(np.array([0, 0, *sizes]), ())))
+        return np.array([picture.having(mix(THEME.paper, THEME.class_color(c), 0.5)).sum() for c in (0, 1)])
+
+    (strong, weak), none = areas(1, 0.3), areas(0, 0)
+    assert strong > 4 * weak > 400 and none.max() < 20
+
+
+def test_a_spoke_runs_from_its_point_to_its_mean():
+    marks = {"labels": LABELS, "centers": Centers(np.array([[0.0, -1], [1, -1]]), [0, 1])}
+    plain = Picture(SCENE, run_showing(SCENE, **marks))
+    drawn = Picture(SCENE, run_showing(SCENE, spokes=Spokes(np.array([3]), np.array([1])), **marks))
+    rows, columns = np.nonzero((plain.pixels != drawn.pixels).any(axis=-1))
+    assert np.ptp(rows) > 150 and np.ptp(columns) < 5
+    assert drawn.having(mix(THEME.paper, THEME.class_color(1), 0.85), 30)[rows, columns].sum() > 100
