@@ -12,8 +12,9 @@ from ssl_core.text import InputError
 if TYPE_CHECKING:
     from ssl_core.estimator import Algorithm
 
-# The chapter's own methods lead their families.
-_FIRST = ("tsvm", "self-training", "label-propagation")
+# The chapter's own methods lead their families, and each neural method follows those that it builds on.
+_FIRST = ["tsvm", "self-training", "label-propagation"]
+_FIRST += ["pseudo-label", "entropy-minimization", "pi-model", "mean-teacher", "vat", "fixmatch"]
 
 
 @cache
@@ -26,8 +27,11 @@ def algorithms() -> "dict[str, type[Algorithm]]":
         if isinstance(member, type) and isinstance(vars(member).get("guide"), Guide)
         if member.__module__ == module.name
     ]
-    found.sort(key=lambda each: (list(Family).index(each.guide.family), each.guide.name not in _FIRST, each.guide.name))
-    return {each.guide.name: each for each in found}
+    return {each.guide.name: each for each in sorted(found, key=lambda each: _place(each.guide))}
+
+
+def _place(guide: Guide) -> tuple[int, int, str]:
+    return list(Family).index(guide.family), [*_FIRST, guide.name].index(guide.name), guide.name
 
 
 def algorithm(name: str) -> "type[Algorithm]":
