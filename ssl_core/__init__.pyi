@@ -9,6 +9,12 @@ from .algorithms.generative.mixture_of_experts import MixtureOfExperts as Mixtur
 from .algorithms.generative.naive_bayes import NaiveBayesEM as NaiveBayesEM
 from .algorithms.graph.harmonic import HarmonicFunction as HarmonicFunction
 from .algorithms.graph.label_propagation import LabelPropagation as LabelPropagation
+from .algorithms.neural.entropy_minimization import EntropyMinimization as EntropyMinimization
+from .algorithms.neural.fixmatch import FixMatch as FixMatch
+from .algorithms.neural.mean_teacher import MeanTeacher as MeanTeacher
+from .algorithms.neural.pi_model import PiModel as PiModel
+from .algorithms.neural.pseudo_label import PseudoLabel as PseudoLabel
+from .algorithms.neural.vat import VAT as VAT
 from .algorithms.svm.laplacian_svm import LaplacianSVM as LaplacianSVM
 from .algorithms.svm.low_density_separation import LowDensitySeparation as LowDensitySeparation
 from .algorithms.svm.means3vm import MeanS3VM as MeanS3VM

@@ -16,6 +16,7 @@ class Family(Enum):
     GENERATIVE = Text("Generative methods")
     DISAGREEMENT = Text("Disagreement methods")
     CLUSTERING = Text("Clustering")
+    NEURAL = Text("Neural methods")
 
 
 class Level(IntEnum):

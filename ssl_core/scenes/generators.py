@@ -26,6 +26,8 @@ class Generator:
     shares: tuple[float, ...] | None = None
     label_extremes: bool = False
     """Label the lowest points of the first class and the highest of the second, which misleads a plain SVM."""
+    label_evenly: bool = False
+    """Spread each class's labels evenly along its shape."""
 
 
 def _square(left: float) -> Shape:
@@ -70,17 +72,14 @@ def _squares(title: Text, offset: float) -> Generator:
     return Generator(title, (_square(0), _square(offset)), "tsvm", points=100, noise=0, labeled=5, label_extremes=True)
 
 
+_MOONS = (_arc((-1.5, -0.75), 3, 0, 1), _arc((1.5, 0.75), 3, 1, 1))
+
 GENERATORS = {
     "separated": _squares(Text("Separated squares"), 2),
     "overlap": _squares(Text("Touching squares"), 1),
     "blobs": Generator(Text("Three blobs"), (_at((-3, -1.6)), _at((3, -1.6)), _at((0, 2.4))), "seeded-kmeans", 150),
-    "moons": Generator(
-        Text("Two moons"),
-        (_arc((-1.5, -0.75), 3, 0, 1), _arc((1.5, 0.75), 3, 1, 1)),
-        "label-propagation",
-        noise=0.2,
-        labeled=1,
-    ),
+    "moons": Generator(Text("Two moons"), _MOONS, "label-propagation", noise=0.2, labeled=1),
+    "even-moons": Generator(Text("Two moons, evenly labeled"), _MOONS, "vat", noise=0.2, labeled=3, label_evenly=True),
     "circles": Generator(
         Text("Two circles"), (_arc((0, 0), 4, 0, 2), _arc((0, 0), 1.8, 0, 2)), "label-propagation", 240, 0.18, 1
     ),
@@ -141,10 +140,14 @@ def generate(
     scene = Scene(
         places, truth=truth, classes=tuple(ascii_uppercase[:n_classes]), setups=(Setup(generator.algorithm),)
     ).with_labels_kept(labeled, seed)
-    if not generator.label_extremes:
+    if not generator.label_extremes and not generator.label_evenly:
         return scene
     labels = np.full(points, -1)
     for label, upward in enumerate((1, -1)):
         rows = np.flatnonzero(truth == label)
-        labels[rows[np.argsort(upward * places[rows, 1])[:labeled]]] = label
+        if generator.label_evenly:
+            count = min(labeled, len(rows))
+            labels[rows[((np.arange(count) + 0.5) / count * len(rows)).astype(int)]] = label
+        else:
+            labels[rows[np.argsort(upward * places[rows, 1])[:labeled]]] = label
     return replace(scene, labels=labels)

@@ -1,0 +1,100 @@
+"""What the unlabeled term of a network looks at: noisy copies, worst shifts, and doubt."""
+
+from collections.abc import Sequence
+from functools import partial
+
+import numpy as np
+from PySide6.QtCore import QPointF
+from PySide6.QtGui import QColor, QPainter
+
+from ssl_core.arrays import Floats
+from ssl_core.mark import Mark
+from ssl_core.algorithms.neural.marks import Copies, Doubts, Shifts
+from ssl_core.steps import UNDECIDED
+from ssl_core.text import Text
+
+from ..pens import draw_segments, fill, outline
+from ..symbols import SHADES, Symbols, draw_symbol, draw_symbols
+from ..theme import Theme, mix
+from .table import Depth, LegendEntry, Plot, draws, line_swatch
+
+_LEAST_PULL = 0.1
+_MOST_PULLS = 14
+"""More lines than this would hide each other."""
+_COPY_RADIUS = 2.0
+
+
+def _copy_entries(marks: Sequence[Mark], theme: Theme) -> list[LegendEntry]:
+    dot = partial(draw_symbol, slot=UNDECIDED, look=SHADES - 1, radius=2.6, theme=theme)
+    return [LegendEntry(Text("noisy copy"), dot), LegendEntry(Text("copies disagree"), line_swatch(theme.focus, 3.5))]
+
+
+def _copy_symbols(plot: Plot, places: Floats, labels: np.ndarray) -> Symbols:
+    pixels = plot.to_pixels(places.reshape(labels.size, places.shape[-1]))
+    return Symbols(pixels, plot.shot.slots(labels.ravel()), np.full(labels.size, SHADES - 1))
+
+
+@draws(Copies, Depth.GRAPH, needs="places", fades_in=True, legend=_copy_entries)
+def draw_copies(plot: Plot, copies: Copies) -> None:
+    symbols = _copy_symbols(plot, copies.places, copies.labels)
+    draw_symbols(plot.painter, symbols, min(_COPY_RADIUS, plot.radius), plot.theme, 0.7)
+
+
+@draws(Copies, Depth.MODEL, needs="places", fades_in=True)
+def draw_pulls(plot: Plot, copies: Copies) -> None:
+    """The pairs that disagree most: a line from one copy through its point to the other, as thick as the pull."""
+    rows = np.argsort(-copies.pulls)[:_MOST_PULLS]
+    rows = rows[copies.pulls[rows] > _LEAST_PULL]
+    symbols = _copy_symbols(plot, copies.places[rows], copies.labels[rows])
+    for row, pair in zip(rows, symbols.pixels.reshape(-1, 2, 2), strict=True):
+        point = plot.pixels[copies.points[row]]
+        outline(plot.painter, plot.theme.focus, 1 + 2.2 * float(copies.pulls[row]))
+        draw_segments(plot.painter, np.array([(pair[0], point), (point, pair[1])]))
+        fill(plot.painter, plot.theme.focus)
+        plot.painter.drawEllipse(QPointF(*point), 2.6, 2.6)
+    draw_symbols(plot.painter, symbols, max(plot.radius - 1.5, 3), plot.theme)
+
+
+def _arrows(starts: Floats, ends: Floats, head: float) -> Floats:
+    """Three segments for each: the shaft, and the two sides of the head."""
+    lengths = np.maximum(np.hypot(*(ends - starts).T), 1e-9)[:, None]
+    back = (starts - ends) / lengths * np.minimum(head, lengths / 2)
+    side = back[:, ::-1] * (0.5, -0.5)
+    return np.concatenate([np.stack([tail, ends], axis=1) for tail in (starts, ends + back + side, ends + back - side)])
+
+
+def _arrow_swatch(painter: QPainter, at: QPointF, theme: Theme) -> None:
+    outline(painter, theme.focus, 2.2)
+    draw_segments(painter, _arrows(np.array([(at.x() - 10, at.y())]), np.array([(at.x() + 10, at.y())]), 7))
+
+
+def _shift_entry(marks: Sequence[Mark], theme: Theme) -> list[LegendEntry]:
+    return [LegendEntry(Text("worst shift, bold where it matters"), partial(_arrow_swatch, theme=theme))]
+
+
+@draws(Shifts, Depth.TIES, needs="places", fades_in=True, legend=_shift_entry)
+def draw_shifts(plot: Plot, shifts: Shifts) -> None:
+    starts, ends, pulling = plot.pixels[shifts.points], plot.to_pixels(shifts.ends), shifts.pulls > _LEAST_PULL
+    outline(plot.painter, mix(plot.theme.paper, plot.theme.muted, 0.5), 1)
+    draw_segments(plot.painter, _arrows(starts[~pulling], ends[~pulling], 5))
+    outline(plot.painter, plot.theme.focus, 2.2)
+    draw_segments(plot.painter, _arrows(starts[pulling], ends[pulling], 8))
+
+
+def _draw_halo(painter: QPainter, at: QPointF, radius: float, theme: Theme) -> None:
+    color = QColor(theme.focus)
+    color.setAlphaF(0.3)
+    fill(painter, color)
+    painter.drawEllipse(at, radius, radius)
+
+
+def _doubt_entry(marks: Sequence[Mark], theme: Theme) -> list[LegendEntry]:
+    return [LegendEntry(Text("doubt"), partial(_draw_halo, radius=9, theme=theme))]
+
+
+@draws(Doubts, Depth.GLOW, fades_in=True, legend=_doubt_entry)
+def draw_doubts(plot: Plot, doubts: Doubts) -> None:
+    """A halo's area, outside its point, is in proportion to the entropy."""
+    for point, share in zip(doubts.points, doubts.shares, strict=True):
+        if share > 0.02:
+            _draw_halo(plot.painter, QPointF(*plot.pixels[point]), plot.radius * float(1 + 12 * share) ** 0.5, plot.theme)

@@ -1,0 +1,120 @@
+"""Inside a network: its last hidden layer, what the unlabeled term asks of each point, and the two losses."""
+
+import numpy as np
+from scipy.linalg import orthogonal_procrustes
+
+from ssl_core.algorithms.neural.marks import Batch, Losses
+from ssl_core.arrays import Floats
+from ssl_core.fields import LinearField
+from ssl_core.inside import InsideView, Moment
+from ssl_core.panes import Axis, Curves, Dots, Group, Line, Pane, Rule, SmallPlot, Spot, nothing_yet
+from ssl_core.solvers.network import NetworkField, entropy, ramp_up
+from ssl_core.text import Text
+
+_NO_NETWORK = Text("The network appears at the next step.")
+
+
+def hidden_layer(moment: Moment) -> Pane:
+    field, title = moment.frame.field, Text("The points in the last hidden layer")
+    if not isinstance(field, NetworkField):
+        return nothing_yet(_NO_NETWORK, title)
+    network = field.network
+    *_, H, logits = network.forward(field.units.inward(moment.log.X))
+    H = H - H.mean(axis=0)
+    if logits.shape[1] > 2:
+        places = H @ _widest(H, 2)
+        # Turned to match the plot, so that the picture does not spin from step to step.
+        places = places @ orthogonal_procrustes(places, moment.positions - moment.positions.mean(axis=0))[0]
+        note = Text("The two widest of its {n} directions. Training gathers each class in one place.", n=H.shape[1])
+        return SmallPlot(places / (np.abs(places).max() or 1), title=title, note=note)
+    W, _ = network.layers[-1]
+    read = W[:, 1] - W[:, 0]
+    rest = H - np.outer(H @ read, read) / (read @ read or 1)
+    across, up = logits[:, 1] - logits[:, 0], rest @ _widest(rest, 1)[:, 0]
+    # Its sign is free. The longer tail points up, so that the picture seldom flips from step to step.
+    up = up if (up**3).sum() >= 0 else -up
+    reach = np.abs(across).max() or 1
+    return SmallPlot(
+        np.column_stack([across / reach, 0.7 * up / (np.abs(up).max() or 1)]),
+        [LinearField(np.array([reach / np.log(19), 0]), 0.0)],
+        title=title,
+        note=Text("Here the boundary is a straight line. The hidden layers bend the plane until the classes part."),
+    )
+
+
+def _widest(centered: Floats, count: int) -> Floats:
+    return np.linalg.eigh(centered.T @ centered)[1][:, ::-1][:, :count]
+
+
+def unlabeled_term(moment: Moment) -> Pane:
+    batch, title = moment.frame.get(Batch), Text("What each unlabeled point is asked")
+    if batch is None:
+        return nothing_yet(Text("There are no predictions for unlabeled points yet."), title)
+    n_classes, rows = batch.guesses.shape[1], np.arange(len(batch.points))
+    classes = np.ones(len(rows), int) if n_classes == 2 else batch.guesses.argmax(axis=1)
+    q, p = batch.guesses[rows, classes], batch.predictions[rows, classes]
+    of = Text("{c:class}", c=1) if n_classes == 2 else Text("the guessed class")
+    params = moment.log.params
+    threshold = params.get("threshold")
+    limits = [] if threshold is None else [threshold, 1 - threshold][: 2 if n_classes == 2 else 1]
+    rules = [Rule(x=limit, name=Text("τ")) for limit in limits]
+    if params.keys() & {"final_noise", "epsilon"}:
+        goal = Line([0, 1], [0, 1], ink="muted", style="dashed")
+        note = Text("Training pulls every point toward the diagonal, where its two predictions agree.")
+        if threshold is not None:
+            ends = [1, threshold, np.nan, 1 - threshold, 0], [1, 1, np.nan, 0, 0]
+            goal = Line(*(each if n_classes == 2 else each[:2] for each in ends), ink="focus")
+            note = Text("Only points beyond τ count. Training pulls each of them into its corner.")
+        return Curves(
+            Axis(Text("first prediction for {c}", c=of), -0.03, 1.03, "share"),
+            Axis(Text("prediction after the change"), -0.03, 1.03, "share"),
+            [*rules, goal, Dots(batch.points, q, p)],
+            title=title,
+            note=note,
+        )
+    grid = np.linspace(1e-6, 1 - 1e-6, 401)
+    if threshold is None:
+        costs, highest = entropy(np.column_stack([grid, 1 - grid]), grid)[0], np.log(n_classes)
+        note = Text("Training rolls each point down the hill, on whichever side it already is.")
+    else:
+        sureness = np.maximum(grid, 1 - grid)
+        costs, highest = np.where(sureness > threshold, -np.log(sureness), 0), -np.log(max(threshold, 1 / n_classes))
+        note = Text("Only points beyond τ have a cost. Training makes them surer, and never turns them around.")
+    curve = [Line(grid, costs, ink="muted")] if n_classes == 2 else []
+    return Curves(
+        Axis(Text("prediction for {c}", c=of), -0.03, 1.03, "share"),
+        Axis(Text("cost"), -0.04 * highest, 1.1 * highest),
+        [*rules, *curve, Dots(batch.points, p, batch.losses)],
+        title=title,
+        note=note,
+    )
+
+
+def losses(moment: Moment) -> Pane:
+    params, title = moment.log.params, Text("The two loss terms")
+    past = [stated for _, stated in moment.log.stated(Losses, moment.frame.index)]
+    if not past:
+        return nothing_yet(_NO_NETWORK, title)
+    ts, T, weight = [each.t for each in past], params["n_updates"], params["weight"]
+    updates, all_ts = Axis(Text("updates"), 0, T, "whole"), np.linspace(0, T, 201)
+    terms = [
+        Line(ts, [each.labeled for each in past], Text("labeled term"), "first"),
+        Line(ts, [each.w * each.unlabeled for each in past], Text("unlabeled term, weighted"), "second"),
+    ]
+    ramp = [Line(all_ts, [weight * ramp_up(t, T, params["ramp"]) for t in all_ts]), Spot(ts[-1], past[-1].w)]
+    note = Text("The labels lead at first. The network's own guesses count only once they are worth something.")
+    return Group(
+        [
+            Curves(updates, Axis(Text("loss"), 0), terms, title=title),
+            Curves(updates, Axis(Text("weight w"), 0, 1.15 * weight or 1), ramp, title=Text("The ramp"), note=note),
+        ],
+        shares=(3, 2.4),
+        stacked=True,
+    )
+
+
+VIEWS = (
+    InsideView("hidden-layer", "The last hidden layer", hidden_layer),
+    InsideView("unlabeled-term", "The unlabeled term", unlabeled_term),
+    InsideView("losses", "The losses and the ramp", losses),
+)

@@ -1,0 +1,60 @@
+"""Virtual adversarial training (Miyato et al. 2018)."""
+
+from typing import Any
+
+import numpy as np
+from numpy.random import Generator
+
+from ssl_core.algorithms.neural import vat_narration as narration
+from ssl_core.algorithms.neural.training import NeuralClassifier
+from ssl_core.arrays import Floats
+from ssl_core.solvers.network import Network, Task, divergence, softmax
+
+_XI = 0.01
+"""The length of the probe along the random direction."""
+
+
+class VAT(NeuralClassifier):
+    """A network that must keep its prediction when an unlabeled point is shifted in the worst direction.
+
+    Parameters
+    ----------
+    epsilon : float or None, default=None
+        The length of the shift, in standard deviations of the data. None is 0.18 √features.
+    weight, ramp, n_updates, learning_rate, hidden_units, batch_size, random_state
+        As for every neural method: see `NeuralClassifier`.
+    """
+
+    guide = narration.GUIDE
+    narrator = narration.Narrator
+    explain = staticmethod(narration.explain)
+    objective = staticmethod(narration.objective)
+
+    def __init__(
+        self,
+        *,
+        epsilon: float | None = None,
+        weight: float = 1.0,
+        ramp: float = 0.2,
+        n_updates: int = 800,
+        learning_rate: float = 0.02,
+        hidden_units: int = 32,
+        batch_size: int = 256,
+        random_state: Any = 0,
+    ) -> None:
+        super().__init__(weight, ramp, n_updates, learning_rate, hidden_units, batch_size, random_state)
+        self.epsilon = epsilon
+
+    def _task(self, teacher: Network, U: Floats, progress: float, random: Generator) -> Task:
+        epsilon = float(self.epsilon or 0.18 * U.shape[1] ** 0.5)
+        p = teacher.probabilities(U)  # Line 3
+        d = _unit(random.standard_normal(U.shape, np.float32))  # Line 4
+        probe = teacher.forward(U + _XI * d)
+        g = teacher.input_gradient(probe, softmax(probe[-1]) - p)  # Line 5: one step of the power method
+        r = epsilon * _unit(np.where(g.any(axis=1, keepdims=True), g, d))  # Line 6
+        return Task(divergence, U + r, p, U, p)  # Line 7
+
+
+def _unit(rows: Floats) -> Floats:
+    """The lengths are taken in double precision, since a sure network's gradients are too small to square."""
+    return (rows / np.linalg.norm(rows.astype(float), axis=1, keepdims=True)).astype(rows.dtype)
