@@ -11,7 +11,7 @@ from ssl_core.scenes.builtin import builtin
 from ssl_core.supervised import fit_counterpart
 
 METHODS = (PseudoLabel, EntropyMinimization, PiModel, MeanTeacher, VAT, FixMatch)
-SEEDS = range(1000, 1020)
+SEEDS = range(2000, 2020)
 """For the data and the network. The defaults were chosen on seeds below 10."""
 DATA = {
     "Moons, spread labels": ("even-moons", {}, SEEDS),
@@ -22,7 +22,7 @@ DATA = {
 
 
 def accuracy(method, scene, seed):
-    """On the unlabeled points. Without a method, it is that of the Π-model's supervised counterpart."""
+    """On the unlabeled points. Without a method, it is that of the supervised counterpart, which all six share."""
     X, y = scene.points, scene.labels
     model = method(random_state=seed).fit(X, y) if method else fit_counterpart(PiModel(random_state=seed), X, y)
     return 100 * np.mean(model.predict(X[y < 0]) == scene.truth[y < 0])

@@ -6,6 +6,7 @@ from scipy import special, stats
 
 from ssl_core import VAT, EntropyMinimization, FixMatch, MeanTeacher, PiModel, PseudoLabel, record
 from ssl_core.algorithms.neural.marks import Batch, Losses
+from ssl_core.algorithms.neural.vat import _power_step
 from ssl_core.estimator import FitWarning
 from ssl_core.inside import Moment
 from ssl_core.panes import Dots, Words
@@ -95,7 +96,7 @@ def test_adam_takes_the_steps_of_scikit_learns():
     assert ours == pytest.approx(theirs[0], abs=1e-5)
 
 
-def test_vats_shift_has_length_epsilon_and_lies_along_the_worst_line():
+def test_vats_shift_has_length_epsilon_and_is_the_worst():
     random = np.random.default_rng(3)
     network, U = small_network(2, 2, random), random.normal(size=(60, 2))
     shifts = VAT(epsilon=0.01)._task(network, U, 0, random).places - U
@@ -106,6 +107,16 @@ def test_vats_shift_has_length_epsilon_and_lies_along_the_worst_line():
 
     worst = np.max([change(0.01 * np.array([np.cos(a), np.sin(a)])) for a in np.linspace(0, 2 * np.pi, 90)], axis=0)
     assert np.mean(change(shifts) >= 0.9 * worst) > 0.9
+    assert np.mean(network.probabilities(U + shifts).max(axis=1) < network.probabilities(U).max(axis=1)) > 0.95
+
+
+def test_vats_direction_is_the_gradient_of_the_divergence_at_the_probe():
+    random = np.random.default_rng(4)
+    network, U = small_network(3, 4, random), random.normal(size=(6, 3))
+    q, probes = network.probabilities(U), U + 1e-3 * random.normal(size=U.shape)
+    expected = slopes(lambda Z: cost(VAT, predictions(network.sizes, network.theta, Z), q).sum(), probes)
+    found = _power_step(network, probes, network.forward(U)[-1], q)
+    assert found * np.sign((found * expected).sum(axis=1, keepdims=True)) == pytest.approx(expected, rel=0.05, abs=1e-7)
 
 
 def test_the_teacher_is_the_moving_average_of_the_student_and_gives_the_answer():
@@ -201,7 +212,7 @@ def test_the_views_show_the_networks_own_numbers():
     (dots,) = (part for part in term.parts if isinstance(part, Dots))
     assert dots.xs == pytest.approx(p[dots.points, 1], abs=1e-5)
     assert dots.ys == pytest.approx(moment.frame.field.scores(shifts.ends)[np.argsort(shifts.points), 1], abs=1e-4)
-    assert list(losses.panes[0].parts[1].ys) == moment.log.series("unlabeled")[1][:-1]
+    assert losses.panes[0].parts[1].ys == pytest.approx(moment.log.series("unlabeled")[1][:-1], abs=2e-6)
 
 
 @every_method

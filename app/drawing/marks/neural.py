@@ -7,9 +7,9 @@ import numpy as np
 from PySide6.QtCore import QPointF
 from PySide6.QtGui import QColor, QPainter
 
+from ssl_core.algorithms.neural.marks import Copies, Doubts, Shifts
 from ssl_core.arrays import Floats
 from ssl_core.mark import Mark
-from ssl_core.algorithms.neural.marks import Copies, Doubts, Shifts
 from ssl_core.steps import UNDECIDED
 from ssl_core.text import Text
 
@@ -19,14 +19,14 @@ from ..theme import Theme, mix
 from .table import Depth, LegendEntry, Plot, draws, line_swatch
 
 _LEAST_PULL = 0.1
-_MOST_PULLS = 14
+_MOST_PULLS = 6
 """More lines than this would hide each other."""
 _COPY_RADIUS = 2.0
 
 
 def _copy_entries(marks: Sequence[Mark], theme: Theme) -> list[LegendEntry]:
     dot = partial(draw_symbol, slot=UNDECIDED, look=SHADES - 1, radius=2.6, theme=theme)
-    return [LegendEntry(Text("noisy copy"), dot), LegendEntry(Text("copies disagree"), line_swatch(theme.focus, 3.5))]
+    return [LegendEntry(Text("noisy copy"), dot), LegendEntry(Text("strongest pulls"), line_swatch(theme.focus, 3.5))]
 
 
 def _copy_symbols(plot: Plot, places: Floats, labels: np.ndarray) -> Symbols:
@@ -97,4 +97,6 @@ def draw_doubts(plot: Plot, doubts: Doubts) -> None:
     """A halo's area, outside its point, is in proportion to the entropy."""
     for point, share in zip(doubts.points, doubts.shares, strict=True):
         if share > 0.02:
-            _draw_halo(plot.painter, QPointF(*plot.pixels[point]), plot.radius * float(1 + 12 * share) ** 0.5, plot.theme)
+            _draw_halo(
+                plot.painter, QPointF(*plot.pixels[point]), plot.radius * float(1 + 12 * share) ** 0.5, plot.theme
+            )

@@ -46,4 +46,4 @@ def _reason(batch: Batch, row: int) -> Text:
 
 
 def objective(moment: Moment) -> Objective:
-    return neural.objective(moment, r"H(p(x))", Text("doubt"))
+    return neural.objective(moment, r"+\ \frac{w}{u}\sum H(p(x))", Text("doubt"))

@@ -26,7 +26,7 @@ GUIDE = neural.guide(
         "weak teaches strong",
         "{kept} of {n} weak copies {kept:passes|pass} τ = {threshold:g}. Their strong copies must get the same class, "
         "and {differ} {differ:does|do} not yet.",
-        r"\max_y\ q(y) > \tau = $threshold",
+        r"q = p(x_1),\quad \max_y\ q(y) > \tau = $threshold",
     ),
     own_params=(
         neural.THRESHOLD,
@@ -76,4 +76,6 @@ def _reason(batch: Batch, row: int) -> Text:
 
 
 def objective(moment: Moment) -> Objective:
-    return neural.objective(moment, r"-[\max q > \tau]\ \ln p(\hat{y} \mid x'')", Text("strong copies"))
+    return neural.objective(
+        moment, r"-\ \frac{w}{u}\sum [\max q > \tau]\ \ln p(\hat{y} \mid x_2)", Text("strong copies")
+    )

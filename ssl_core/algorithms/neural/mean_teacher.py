@@ -40,7 +40,7 @@ class MeanTeacher(NeuralClassifier):
         final_noise: float = 0.3,
         weight: float = 15.0,
         ramp: float = 0.1,
-        n_updates: int = 800,
+        n_updates: int = 600,
         learning_rate: float = 0.03,
         hidden_units: int = 32,
         batch_size: int = 256,
@@ -59,4 +59,4 @@ class MeanTeacher(NeuralClassifier):
 
     def _teacher(self, earlier: Network, student: Network) -> Network:
         alpha = float(self.decay)
-        return Network(student.sizes, alpha * earlier.theta + (1 - alpha) * student.theta)  # Line 8
+        return Network(student.sizes, student.theta + alpha * (earlier.theta - student.theta))  # Line 8

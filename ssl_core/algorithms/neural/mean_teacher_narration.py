@@ -29,7 +29,7 @@ GUIDE = neural.guide(
         "ask the teacher",
         "Teacher and student each see a noisy copy of {n} unlabeled {n:point|points}, and disagree on {differ}. "
         "Training pulls the student toward the teacher.",
-        r"\|\,p_{\theta}(x + \eta_2) - p_{\bar{\theta}}(x + \eta_1)\,\|^2",
+        r"x_1 = x + \eta_1,\quad x_2 = x + \eta_2",
     ),
     own_params=(
         Number(
@@ -69,4 +69,4 @@ def _reason(batch: Batch, row: int) -> Text:
 
 
 def objective(moment: Moment) -> Objective:
-    return neural.objective(moment, r"\|p_{\theta}(x'') - p_{\bar{\theta}}(x')\|^2", Text("student against teacher"))
+    return neural.objective(moment, r"+\ \frac{w}{u}\sum \|p(x_2) - q(x_1)\|^2", Text("student against teacher"))

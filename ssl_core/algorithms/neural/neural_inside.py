@@ -1,17 +1,20 @@
 """Inside a network: its last hidden layer, what the unlabeled term asks of each point, and the two losses."""
 
+from collections.abc import Sequence
+
 import numpy as np
 from scipy.linalg import orthogonal_procrustes
 
 from ssl_core.algorithms.neural.marks import Batch, Losses
-from ssl_core.arrays import Floats
 from ssl_core.fields import LinearField
 from ssl_core.inside import InsideView, Moment
-from ssl_core.panes import Axis, Curves, Dots, Group, Line, Pane, Rule, SmallPlot, Spot, nothing_yet
+from ssl_core.panes import Axis, Band, Curves, Dots, Group, Line, Pane, SmallPlot, Spot, nothing_yet
 from ssl_core.solvers.network import NetworkField, entropy, ramp_up
 from ssl_core.text import Text
 
 _NO_NETWORK = Text("The network appears at the next step.")
+_LEAST_LOSS = 1e-6
+"""The foot of the logarithmic axis, where smaller losses are drawn too."""
 
 
 def hidden_layer(moment: Moment) -> Pane:
@@ -22,7 +25,7 @@ def hidden_layer(moment: Moment) -> Pane:
     *_, H, logits = network.forward(field.units.inward(moment.log.X))
     H = H - H.mean(axis=0)
     if logits.shape[1] > 2:
-        places = H @ _widest(H, 2)
+        places = H @ np.linalg.eigh(H.T @ H)[1][:, -2:]
         # Turned to match the plot, so that the picture does not spin from step to step.
         places = places @ orthogonal_procrustes(places, moment.positions - moment.positions.mean(axis=0))[0]
         note = Text("The two widest of its {n} directions. Training gathers each class in one place.", n=H.shape[1])
@@ -30,9 +33,8 @@ def hidden_layer(moment: Moment) -> Pane:
     W, _ = network.layers[-1]
     read = W[:, 1] - W[:, 0]
     rest = H - np.outer(H @ read, read) / (read @ read or 1)
-    across, up = logits[:, 1] - logits[:, 0], rest @ _widest(rest, 1)[:, 0]
-    # Its sign is free. The longer tail points up, so that the picture seldom flips from step to step.
-    up = up if (up**3).sum() >= 0 else -up
+    # Upward is the units' total activity. A principal component would flip and turn from step to step.
+    across, up = logits[:, 1] - logits[:, 0], rest.sum(axis=1)
     reach = np.abs(across).max() or 1
     return SmallPlot(
         np.column_stack([across / reach, 0.7 * up / (np.abs(up).max() or 1)]),
@@ -40,10 +42,6 @@ def hidden_layer(moment: Moment) -> Pane:
         title=title,
         note=Text("Here the boundary is a straight line. The hidden layers bend the plane until the classes part."),
     )
-
-
-def _widest(centered: Floats, count: int) -> Floats:
-    return np.linalg.eigh(centered.T @ centered)[1][:, ::-1][:, :count]
 
 
 def unlabeled_term(moment: Moment) -> Pane:
@@ -56,19 +54,19 @@ def unlabeled_term(moment: Moment) -> Pane:
     of = Text("{c:class}", c=1) if n_classes == 2 else Text("the guessed class")
     params = moment.log.params
     threshold = params.get("threshold")
-    limits = [] if threshold is None else [threshold, 1 - threshold][: 2 if n_classes == 2 else 1]
-    rules = [Rule(x=limit, name=Text("τ")) for limit in limits]
+    ends = [] if threshold is None else [(threshold, 1), (0, 1 - threshold)][: 2 if n_classes == 2 else 1]
+    passing = [Band(low, high, ink="focus") for low, high in ends]
     if params.keys() & {"final_noise", "epsilon"}:
-        goal = Line([0, 1], [0, 1], ink="muted", style="dashed")
-        note = Text("Training pulls every point toward the diagonal, where its two predictions agree.")
-        if threshold is not None:
-            ends = [1, threshold, np.nan, 1 - threshold, 0], [1, 1, np.nan, 0, 0]
-            goal = Line(*(each if n_classes == 2 else each[:2] for each in ends), ink="focus")
-            note = Text("Only points beyond τ count. Training pulls each of them into its corner.")
+        if passing:
+            guides: Sequence[Band | Line] = passing
+            note = Text("Only the points in the shaded strips pass τ. Training pulls each into its strip's corner.")
+        else:
+            guides = [Line([0, 1], [0, 1], ink="muted", style="dashed")]
+            note = Text("Training pulls every point toward the diagonal, where its two predictions agree.")
         return Curves(
             Axis(Text("first prediction for {c}", c=of), -0.03, 1.03, "share"),
             Axis(Text("prediction after the change"), -0.03, 1.03, "share"),
-            [*rules, goal, Dots(batch.points, q, p)],
+            [*guides, Dots(batch.points, q, p)],
             title=title,
             note=note,
         )
@@ -79,12 +77,12 @@ def unlabeled_term(moment: Moment) -> Pane:
     else:
         sureness = np.maximum(grid, 1 - grid)
         costs, highest = np.where(sureness > threshold, -np.log(sureness), 0), -np.log(max(threshold, 1 / n_classes))
-        note = Text("Only points beyond τ have a cost. Training makes them surer, and never turns them around.")
+        note = Text("Only the points in the shaded strips pass τ. Their cost asks them to be surer, right or wrong.")
     curve = [Line(grid, costs, ink="muted")] if n_classes == 2 else []
     return Curves(
         Axis(Text("prediction for {c}", c=of), -0.03, 1.03, "share"),
         Axis(Text("cost"), -0.04 * highest, 1.1 * highest),
-        [*rules, *curve, Dots(batch.points, p, batch.losses)],
+        [*passing, *curve, Dots(batch.points, p, batch.losses)],
         title=title,
         note=note,
     )
@@ -98,14 +96,17 @@ def losses(moment: Moment) -> Pane:
     ts, T, weight = [each.t for each in past], params["n_updates"], params["weight"]
     updates, all_ts = Axis(Text("updates"), 0, T, "whole"), np.linspace(0, T, 201)
     terms = [
-        Line(ts, [each.labeled for each in past], Text("labeled term"), "first"),
-        Line(ts, [each.w * each.unlabeled for each in past], Text("unlabeled term, weighted"), "second"),
+        Line(ts, [max(each.labeled, _LEAST_LOSS) for each in past], Text("labeled term"), "first"),
+        Line(
+            ts, [max(each.w * each.unlabeled, _LEAST_LOSS) for each in past], Text("unlabeled term, weighted"), "second"
+        ),
     ]
+    highest = max(10, *(max(line.ys) for line in terms))
     ramp = [Line(all_ts, [weight * ramp_up(t, T, params["ramp"]) for t in all_ts]), Spot(ts[-1], past[-1].w)]
     note = Text("The labels lead at first. The network's own guesses count only once they are worth something.")
     return Group(
         [
-            Curves(updates, Axis(Text("loss"), 0), terms, title=title),
+            Curves(updates, Axis(Text("loss"), _LEAST_LOSS, highest, "log"), terms, title=title),
             Curves(updates, Axis(Text("weight w"), 0, 1.15 * weight or 1), ramp, title=Text("The ramp"), note=note),
         ],
         shares=(3, 2.4),

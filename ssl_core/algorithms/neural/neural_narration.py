@@ -272,8 +272,7 @@ def disagreement(batch: Batch) -> tuple[dict[str, int], Focus | None]:
     differs = has_target & (batch.predictions.argmax(axis=1) != batch.targets.argmax(axis=1))
     counts = {"n": len(batch.points), "kept": int(has_target.sum()), "differ": int(differs.sum())}
     row = int(batch.losses.argmax())
-    note = Text("{c:class}: {q:.0%} against {p:.0%}", **numbers(batch, row))
-    return counts, Focus([int(batch.points[row])], [note]) if pulls(batch)[row] > 0.05 and has_target[row] else None
+    return counts, Focus([int(batch.points[row])]) if pulls(batch)[row] > 0.05 and has_target[row] else None
 
 
 def explain(log: Recording, index: int, point: int, own_reason: Callable[[Batch, int], Text]) -> list[Text]:
@@ -296,13 +295,13 @@ def explain(log: Recording, index: int, point: int, own_reason: Callable[[Batch,
 
 
 def objective(moment: Moment, latex: str, name: Text) -> Objective:
-    """`latex` is what one unlabeled point costs."""
+    """`latex` is the weighted unlabeled term."""
     losses, key = moment.frame.get(Losses), moment.frame.key
     labeled, unlabeled = (losses.labeled, losses.w * losses.unlabeled) if losses else (None, None)
     return Objective(
         Text("Minimize"),
         [
-            Term(r"\frac{1}{l}\sum -\ln p(y \mid x)", labeled, Text("labeled term"), key == "train"),
-            Term(r"+\ \frac{w}{u}\sum " + latex, unlabeled, name, key in ("train", "ask")),
+            Term(r"-\frac{1}{l}\sum \ln p(y \mid x)", labeled, Text("labeled term"), key == "train"),
+            Term(latex, unlabeled, name, key in ("train", "ask")),
         ],
     )

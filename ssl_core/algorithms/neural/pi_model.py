@@ -35,7 +35,7 @@ class PiModel(NeuralClassifier):
         final_noise: float = 0.3,
         weight: float = 15.0,
         ramp: float = 0.1,
-        n_updates: int = 800,
+        n_updates: int = 600,
         learning_rate: float = 0.03,
         hidden_units: int = 32,
         batch_size: int = 256,

@@ -20,7 +20,7 @@ GUIDE = neural.guide(
         "compare noisy copies",
         "Each of {n} unlabeled {n:point|points} gets two noisy copies. In {differ} {differ:pair|pairs} the classes "
         "differ; training pulls each pair's predictions together.",
-        r"\|\,p(x + \eta_2) - p(x + \eta_1)\,\|^2",
+        r"x_1 = x + \eta_1,\quad x_2 = x + \eta_2",
     ),
     own_params=(neural.NOISE, neural.FINAL_NOISE),
 )
@@ -44,4 +44,4 @@ def _reason(batch: Batch, row: int) -> Text:
 
 
 def objective(moment: Moment) -> Objective:
-    return neural.objective(moment, r"\|p(x'') - p(x')\|^2", Text("copies disagree"))
+    return neural.objective(moment, r"+\ \frac{w}{u}\sum \|p(x_2) - p(x_1)\|^2", Text("copies disagree"))

@@ -53,4 +53,6 @@ def _reason(batch: Batch, row: int) -> Text:
 
 
 def objective(moment: Moment) -> Objective:
-    return neural.objective(moment, r"-[\max p > \tau]\ \ln p(\hat{y} \mid x)", Text("own sure guesses"))
+    return neural.objective(
+        moment, r"-\ \frac{w}{u}\sum [\max p > \tau]\ \ln p(\hat{y} \mid x)", Text("own sure guesses")
+    )

@@ -36,8 +36,8 @@ class VAT(NeuralClassifier):
         epsilon: float | None = None,
         weight: float = 1.0,
         ramp: float = 0.2,
-        n_updates: int = 800,
-        learning_rate: float = 0.02,
+        n_updates: int = 600,
+        learning_rate: float = 0.03,
         hidden_units: int = 32,
         batch_size: int = 256,
         random_state: Any = 0,
@@ -47,12 +47,25 @@ class VAT(NeuralClassifier):
 
     def _task(self, teacher: Network, U: Floats, progress: float, random: Generator) -> Task:
         epsilon = float(self.epsilon or 0.18 * U.shape[1] ** 0.5)
-        p = teacher.probabilities(U)  # Line 3
-        d = _unit(random.standard_normal(U.shape, np.float32))  # Line 4
-        probe = teacher.forward(U + _XI * d)
-        g = teacher.input_gradient(probe, softmax(probe[-1]) - p)  # Line 5: one step of the power method
+        logits = teacher.forward(U)[-1]
+        q = softmax(logits)  # Line 3
+        d = _XI * _unit(random.standard_normal(U.shape, np.float32))  # Line 4
+        g = _power_step(teacher, U + d, logits, q)  # Line 5
         r = epsilon * _unit(np.where(g.any(axis=1, keepdims=True), g, d))  # Line 6
-        return Task(divergence, U + r, p, U, p)  # Line 7
+        return Task(divergence, U + r, q, U, q)  # Line 7
+
+
+def _power_step(network: Network, probes: Floats, logits: Floats, q: Floats) -> Floats:
+    """The gradient of KL(q ‖ p) at the probes, to first order in their distance from the points.
+
+    Its slope along the logits is p − q, which a subtraction would lose to rounding wherever the network is sure.
+    The power method leaves the sign to chance. Here it is the one that lowers the likeliest class's probability.
+    """
+    values = network.forward(probes)
+    change = values[-1] - logits
+    change -= np.take_along_axis(change, q.argmax(axis=1)[:, None], axis=1)
+    others_gain = (q * change).sum(axis=1, keepdims=True)
+    return network.input_gradient(values, q * (change - others_gain) * np.sign(others_gain))
 
 
 def _unit(rows: Floats) -> Floats:

@@ -25,7 +25,7 @@ GUIDE = neural.guide(
     ),
     own_step=(
         "find the worst shifts",
-        "Each arrow is a shift along the line on which the prediction changes fastest. {differ} of {n} "
+        "Each arrow points where the prediction changes fastest. {differ} of {n} "
         "{differ:crosses|cross} the boundary; training moves it out of their reach.",
         r"r \approx \arg\max_{\|r\| = \epsilon}\ KL(\,p(x)\ \|\ p(x + r)\,)",
     ),
@@ -63,4 +63,4 @@ def _reason(batch: Batch, row: int) -> Text:
 
 
 def objective(moment: Moment) -> Objective:
-    return neural.objective(moment, r"KL(p(x)\ \|\ p(x + r))", Text("worst shifts"))
+    return neural.objective(moment, r"+\ \frac{w}{u}\sum KL(p(x)\ \|\ p(x + r))", Text("worst shifts"))
