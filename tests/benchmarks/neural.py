@@ -11,7 +11,7 @@ from ssl_core.scenes.builtin import builtin
 from ssl_core.supervised import fit_counterpart
 
 METHODS = (PseudoLabel, EntropyMinimization, PiModel, MeanTeacher, VAT, FixMatch)
-SEEDS = range(2000, 2020)
+SEEDS = range(3000, 3020)
 """For the data and the network. The defaults were chosen on seeds below 10."""
 DATA = {
     "Moons, spread labels": ("even-moons", {}, SEEDS),

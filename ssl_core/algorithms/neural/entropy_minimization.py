@@ -30,7 +30,7 @@ class EntropyMinimization(NeuralClassifier):
         weight: float = 0.5,
         ramp: float = 0.5,
         n_updates: int = 600,
-        learning_rate: float = 0.03,
+        learning_rate: float | None = None,
         hidden_units: int = 32,
         batch_size: int = 256,
         random_state: Any = 0,

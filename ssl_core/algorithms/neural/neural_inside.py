@@ -28,7 +28,9 @@ def hidden_layer(moment: Moment) -> Pane:
         places = H @ np.linalg.eigh(H.T @ H)[1][:, -2:]
         # Turned to match the plot, so that the picture does not spin from step to step.
         places = places @ orthogonal_procrustes(places, moment.positions - moment.positions.mean(axis=0))[0]
-        note = Text("The two widest of its {n} directions. Training gathers each class in one place.", n=H.shape[1])
+        note = Text(
+            "The two widest of its {n} directions. Classes that overlap here may be apart in the others.", n=H.shape[1]
+        )
         return SmallPlot(places / (np.abs(places).max() or 1), title=title, note=note)
     W, _ = network.layers[-1]
     read = W[:, 1] - W[:, 0]

@@ -77,9 +77,10 @@ _PARAMS = (
     Number(
         "learning_rate",
         "Learning rate",
-        "The size of Adam's steps.",
+        "The size of Adam's steps. Automatic is 0.03 in a plane, and less with more features.",
         slider=(0.001, 0.1),
         log=True,
+        auto=True,
         above=0,
         at_most=1,
         advanced=True,

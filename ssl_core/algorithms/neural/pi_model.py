@@ -36,7 +36,7 @@ class PiModel(NeuralClassifier):
         weight: float = 15.0,
         ramp: float = 0.1,
         n_updates: int = 600,
-        learning_rate: float = 0.03,
+        learning_rate: float | None = None,
         hidden_units: int = 32,
         batch_size: int = 256,
         random_state: Any = 0,

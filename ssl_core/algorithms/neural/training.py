@@ -25,7 +25,8 @@ class NeuralClassifier(Classifier):
     ramp : float
         The share of the updates over which w(t) rises, as a square, from 0 to `weight`.
     n_updates : int
-    learning_rate : float
+    learning_rate : float or None
+        None is 0.03 in a plane, and falls as the root of the number of features, since each has weights that move.
     hidden_units : int
         The width of each hidden layer.
     batch_size : int
@@ -48,7 +49,7 @@ class NeuralClassifier(Classifier):
         weight: float,
         ramp: float,
         n_updates: int,
-        learning_rate: float,
+        learning_rate: float | None,
         hidden_units: int,
         batch_size: int,
         random_state: Any,
@@ -69,7 +70,8 @@ class NeuralClassifier(Classifier):
         for_labels, random = np.random.default_rng(check_random_state(self.random_state).randint(2**31)).spawn(2)
         sizes = (X.shape[1], self.hidden_units, self.hidden_units, len(self.classes_))
         teacher = student = Network.random(sizes, for_labels)  # Line 1
-        adam, tell = Adam(student.theta, self.learning_rate), self.narrator(X, codes, units, self.get_params())
+        adam = Adam(student.theta, self.learning_rate or 0.03 * min(2 / X.shape[1], 1) ** 0.5)
+        tell = self.narrator(X, codes, units, self.get_params())
         yield tell.start
         for t in range(T + 1):  # Line 2
             teacher = self._teacher(teacher, student)
