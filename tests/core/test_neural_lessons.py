@@ -21,7 +21,8 @@ def test_sure_guesses_include_the_wrong_ones_in_both_kinds_of_self_training():
     for log in compared.logs:
         wrong = compared.wrong(log[-1])
         assert accuracy(log) < 0.95 and is_at_a_tip(compared)[wrong].all()
-        assert compared.wrong(log[len(log) // 2])[wrong].mean() > 0.7
+        halfway = log[len(log) // 2].field.scores(compared.X).argmax(axis=1)
+        assert np.mean(halfway[wrong] != compared.truth[wrong]) > 0.7
 
 
 def test_the_hat_loss_and_entropy_both_find_the_gap():
