@@ -104,7 +104,10 @@ def losses(moment: Moment) -> Pane:
         ),
     ]
     highest = max(10, *(max(line.ys) for line in terms))
-    ramp = [Line(all_ts, [weight * ramp_up(t, T, params["ramp"]) for t in all_ts]), Spot(ts[-1], past[-1].w)]
+    ramp: list[Line | Spot] = [
+        Line(all_ts, [weight * ramp_up(t, T, params["ramp"]) for t in all_ts]),
+        Spot(ts[-1], past[-1].w),
+    ]
     note = Text("The labels lead at first. The network's own guesses count only once they are worth something.")
     return Group(
         [

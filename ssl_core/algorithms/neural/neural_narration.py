@@ -223,7 +223,7 @@ class Narrator:
 
     def _trained(self, now: Update) -> Step:
         losses = Losses(now.t, now.w, now.attempts[0].mean, now.attempts[-1].mean if len(now.points) else 0.0)
-        marks = self.networks(now) | {
+        marks: dict[str, Any] = self.networks(now) | {
             "facts": [losses, _batch(now)] if len(now.points) else losses,
             "metrics": {"labeled": losses.labeled, "unlabeled": now.w * losses.unlabeled, "w": now.w},
         }
@@ -273,7 +273,7 @@ def disagreement(batch: Batch) -> tuple[dict[str, int], Focus | None]:
     differs = has_target & (batch.predictions.argmax(axis=1) != batch.targets.argmax(axis=1))
     counts = {"n": len(batch.points), "kept": int(has_target.sum()), "differ": int(differs.sum())}
     row = int(batch.losses.argmax())
-    return counts, Focus([int(batch.points[row])]) if pulls(batch)[row] > 0.05 and has_target[row] else None
+    return counts, Focus([int(batch.points[row])]) if pulls(batch)[row] > 0.05 and batch.targets[row].any() else None
 
 
 def explain(log: Recording, index: int, point: int, own_reason: Callable[[Batch, int], Text]) -> list[Text]:

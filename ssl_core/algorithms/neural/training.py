@@ -86,7 +86,7 @@ class NeuralClassifier(Classifier):
                 adam.step(gradient)
         self._field = NetworkField(units, sizes, teacher.theta)
         predicted = self._field.scores(X).argmax(axis=1)
-        if len(D_u) and (overruled := np.count_nonzero(predicted[D_l] != codes[D_l])):
+        if len(D_u) and (overruled := int((predicted[D_l] != codes[D_l]).sum())):
             self._warn(neural_narration.contradicts(overruled))
         yield tell.done
         return np.where(codes >= 0, codes, predicted)
