@@ -13,6 +13,7 @@ from ssl_core.solvers.network import NetworkField, entropy, ramp_up
 from ssl_core.text import Text
 
 _NO_NETWORK = Text("The network appears at the next step.")
+_MOST_POINTS = 20_000
 _LEAST_LOSS = 1e-6
 """The foot of the logarithmic axis, where smaller losses are drawn too."""
 
@@ -21,6 +22,8 @@ def hidden_layer(moment: Moment) -> Pane:
     field, title = moment.frame.field, Text("The points in the last hidden layer")
     if not isinstance(field, NetworkField):
         return nothing_yet(_NO_NETWORK, title)
+    if len(moment.log.X) > _MOST_POINTS:
+        return nothing_yet(Text("The hidden layer is shown for up to {n} points.", n=_MOST_POINTS), title)
     network = field.network
     *_, H, logits = network.forward(field.units.inward(moment.log.X))
     H = H - H.mean(axis=0)
