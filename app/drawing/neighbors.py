@@ -1,0 +1,40 @@
+"""A point that is a picture, with its nearest neighbors: beside the pointer, or as an image for a page of text."""
+
+from PySide6.QtCore import QPointF, QRectF, QSize, QSizeF
+from PySide6.QtGui import QColor, QImage, QPainter
+
+from ssl_core.pictures import neighbors_pane
+
+from .look import Look
+from .panes.context import PaneContext, draw_pane
+from .pens import outline
+from .shot import Shot
+
+CARD = QSize(310, 104)
+_AWAY = 20
+
+
+def draw_card(painter: QPainter, corner: QPointF, shot: Shot, look: Look, point: int) -> None:
+    box = QRectF(corner, QSizeF(CARD)).adjusted(1, 1, -1, -1)
+    outline(painter, look.theme.rule, 1.4)
+    painter.setBrush(QColor(look.theme.paper))
+    painter.drawRoundedRect(box, 6, 6)
+    pane = neighbors_pane(shot.scene, point, shot.run.log if shot.run else None, shot.frame)
+    draw_pane(pane, box.adjusted(5, 4, -5, -3), PaneContext(painter, shot, look, []))
+
+
+def draw_card_near(painter: QPainter, at: QPointF, within: QRectF, shot: Shot, look: Look, point: int) -> None:
+    """Above the place, or beneath it where there is no room above."""
+    left = max(min(at.x() - _AWAY, within.right() - CARD.width()), within.left())
+    top = at.y() - _AWAY - CARD.height()
+    draw_card(painter, QPointF(left, top if top >= within.top() else at.y() + _AWAY), shot, look, point)
+
+
+def card_image(shot: Shot, look: Look, point: int, ratio: float) -> QImage:
+    image = QImage(CARD * ratio, QImage.Format.Format_ARGB32_Premultiplied)
+    image.setDevicePixelRatio(ratio)
+    image.fill(0)
+    with QPainter(image) as painter:
+        painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+        draw_card(painter, QPointF(), shot, look, point)
+    return image

@@ -1,0 +1,79 @@
+"""Gives the document's scene a layout that keeps neighbors together, while the user goes on working."""
+
+from dataclasses import replace
+from typing import Any
+
+from PySide6.QtCore import QObject, QTimer, Signal
+
+from ssl_core.arrays import Floats
+from ssl_core.scenes.scene import Scene
+from ssl_core.text import Text
+
+from .document import Document
+from .layout_process import serve_layout
+from .process import Event, Process
+
+
+def _same_layout(a: Scene, b: Scene) -> bool:
+    return a.points is b.points and a.standardize == b.standardize
+
+
+class LayoutMaker(QObject):
+    changed = Signal()
+
+    def __init__(self, document: Document, parent: QObject | None = None) -> None:
+        super().__init__(parent)
+        self._document = document
+        self.is_busy = False
+        self.error: Text | None = None
+        self._process: Process | None = None
+        self._asked = document.scene
+        self._made: Floats | None = None
+        """The layout of `_asked`. It is kept, so that going to the PCA and back takes no time."""
+        document.changed.connect(self._follow)
+        # An edit must not begin inside the one that has just settled.
+        document.settled.connect(lambda: QTimer.singleShot(0, self, self._advance))
+
+    def start(self) -> None:
+        self.is_busy, self.error = True, None
+        self._advance()
+        self.changed.emit()
+
+    def cancel(self, error: Text | None = None) -> None:
+        self._end_process()
+        self.is_busy, self.error = False, error
+        self.changed.emit()
+
+    def _follow(self, new_data: bool) -> None:
+        if (self.is_busy or self.error) and (new_data or self._document.scene.is_reduced):
+            self.cancel()
+
+    def _advance(self) -> None:
+        """Wait for a gesture to end. If points were erased meanwhile, begin again with those that are left."""
+        scene = self._document.scene
+        if not self.is_busy or self._document.in_gesture:
+            return
+        if not _same_layout(scene, self._asked):
+            self._end_process()
+            self._asked, self._made = scene, None
+        if self._made is not None:
+            self._document.edit(replace(scene, layout=self._made))
+            self.cancel()
+        elif self._process is None:
+            self._process = Process(serve_layout, self._hear)
+            self._process.send(scene)
+
+    def _hear(self, message: Any) -> None:
+        if message is Event.DIED:
+            self.cancel(Text("The layout's process ended early, perhaps out of memory."))
+        elif isinstance(message, Text):
+            self.cancel(message)
+        elif message is not Event.LOADED:
+            self._end_process()
+            self._made = message
+            self._advance()
+
+    def _end_process(self) -> None:
+        if self._process is not None:
+            self._process.stop()
+        self._process = None
