@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from ssl_core.arrays import Floats, Ints
 from ssl_core.panes import Pane
 from ssl_core.recording import Frame, Recording
+from ssl_core.scenes.scene import Scene
 
 
 @dataclass(frozen=True, eq=False)
@@ -20,6 +21,7 @@ class Moment:
     """Each point's hidden class, as an index into the log's classes, or -1 where it is not known."""
     point: int | None = None
     """The point that the viewer has selected."""
+    scene: Scene | None = None
 
     @property
     def subject(self) -> int | None:

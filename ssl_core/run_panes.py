@@ -12,12 +12,19 @@ import numpy as np
 from ssl_core.guide import Guide
 from ssl_core.inside import InsideView, Moment
 from ssl_core.panes import Axis, Band, Code, Curves, Formula, Group, Ink, Line, Pane, Rule, Spot, Words, nothing_yet
-from ssl_core.recording import Frame, Recording
+from ssl_core.pictures import MISTAKES, neighbors_pane
+from ssl_core.recording import Frame, Recording, Teller
 from ssl_core.runs import ACCURACY, DECIDED, Run
+from ssl_core.scenes.scene import Scene
 from ssl_core.steps import REST, UNDECIDED
 from ssl_core.text import Text, short_number
 
 _INKS: tuple[Ink, ...] = ("first", "second", "third", "fourth")
+
+
+def inside_views(algorithm: Teller, scene: Scene | None) -> list[InsideView]:
+    """The algorithm's own, and a gallery of its mistakes where the points are pictures."""
+    return [*algorithm.inside, MISTAKES] if scene and scene.picture else list(algorithm.inside)
 
 
 def inside_view(views: Sequence[InsideView], name: str) -> InsideView | None:
@@ -26,7 +33,7 @@ def inside_view(views: Sequence[InsideView], name: str) -> InsideView | None:
 
 
 def inside_pane(moment: Moment, name: str) -> Pane:
-    view = inside_view(moment.log.algorithm.inside, name)
+    view = inside_view(inside_views(moment.log.algorithm, moment.scene), name)
     return view.show(moment) if view else nothing_yet(Text("This run has no inside view."))
 
 
@@ -124,7 +131,7 @@ def label_changes(log: Recording, point: int) -> list[tuple[int, int]]:
     return [next(same) for _, same in groupby(decided, key=lambda change: change[1])]
 
 
-def why_pane(moment: Moment) -> Words:
+def why_pane(moment: Moment) -> Pane:
     log, index, point = moment.log, moment.frame.index, moment.point
     if point is None:
         return Words([Text("Click a point to see why it has its label.")], is_quiet=True)
@@ -132,4 +139,7 @@ def why_pane(moment: Moment) -> Words:
     if log.given[point] >= 0:
         label = Text("{label} (given)", label=label_name(log, int(log.given[point])))
     state = Text("{i:point} at step {step}: {label}.", i=point, step=index + 1, label=label)
-    return Words(log.algorithm.explain(log, index, point), title=state)
+    reasons = Words(log.algorithm.explain(log, index, point), title=state)
+    if moment.scene and moment.scene.picture:
+        return Group([neighbors_pane(moment.scene, point, log, moment.frame), reasons], (2, 3), stacked=True)
+    return reasons

@@ -11,6 +11,7 @@ from ssl_core.arrays import Floats
 
 from ..drawing.look import Look
 from ..drawing.marks.points import draw_overlay
+from ..drawing.neighbors import draw_card_near
 from ..drawing.pens import outline
 from ..drawing.stage import Stage, draw_stage, magnification
 from ..drawing.symbols import SHADES
@@ -189,10 +190,20 @@ class Canvas(QWidget):
         for x, y in view.to_pixels(session.plane.positions[session.selection[:_MOST_CIRCLED]]):
             painter.drawEllipse(QPointF(x, y), radius, radius)
         self.tool.paint(painter, view, pointer, theme)
+        if pointer is not None and session.scene.picture and self._held is None:
+            self._paint_picture(painter, pointer)
         if pointer is not None and self._by_keys:
             outline(painter, theme.ink if self._held is None else theme.alert, 1.5)
             for direction in _ARROWS.values():
                 painter.drawLine(pointer.at + QPointF(*direction) * 6, pointer.at + QPointF(*direction) * 20)
+
+    def _paint_picture(self, painter: QPainter, pointer: Pointer) -> None:
+        shot = shots_of(self.session)[self._pane]
+        point = pointer.nearest(shot.plane.positions, shot.scene.labels >= 0)
+        if point is not None and pointer.view.box.contains(pointer.at):
+            painter.setClipping(False)
+            at = pointer.view.to_point(shot.plane.positions[point])
+            draw_card_near(painter, at, QRectF(QPointF(), QSizeF(self.size()) / self.scale), shot, self.look, point)
 
     def _paint_progress(self, painter: QPainter) -> None:
         size, player = QSizeF(self.size()) / self.scale, self.session.player

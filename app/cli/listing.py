@@ -25,9 +25,8 @@ def inventory() -> dict[str, list[dict[str, Any]]]:
             {"name": s.name, "default": defaults[s.name], "allowed": str(s.allowed()), "help": str(Text(s.tip))}
             for s in guide.params
         ]
-        algorithms.append(
-            {"name": name, "title": guide.title, "summary": str(Text(guide.summary)), "parameters": parameters}
-        )
+        about = {"name": name, "title": guide.title, "summary": str(Text(guide.summary))}
+        algorithms.append(about | {"parameters": parameters, "inside": [view.name for view in algorithm.inside]})
     return {
         "algorithms": algorithms,
         "datasets": [{"name": n, "title": str(title), "generated": n in GENERATORS} for n, title in TITLES.items()],

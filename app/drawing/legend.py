@@ -105,7 +105,7 @@ def _other_entries(shot: Shot, look: Look) -> Iterator[LegendEntry]:
         yield from mean_entry((), theme) if scene.first_means else ()
     else:
         seen = _seen(run, len(run.log), theme)
-        yield from seen.marks["points"] + seen.marks["places"]
+        yield from seen.marks["points"] + ([] if shot.plane.is_layout else seen.marks["places"])
     if shot.takes("new_points") and len(scene.new_points):
         yield LegendEntry(Text("new point"), partial(draw_new_point, slot=UNDECIDED, theme=theme, size=8))
     if run is None:

@@ -1,6 +1,8 @@
 """A point that is a picture, with its nearest neighbors: beside the pointer, or as an image for a page of text."""
 
-from PySide6.QtCore import QPointF, QRectF, QSize, QSizeF
+from base64 import b64encode
+
+from PySide6.QtCore import QBuffer, QPointF, QRectF, QSize, QSizeF
 from PySide6.QtGui import QColor, QImage, QPainter
 
 from ssl_core.pictures import neighbors_pane
@@ -30,11 +32,14 @@ def draw_card_near(painter: QPainter, at: QPointF, within: QRectF, shot: Shot, l
     draw_card(painter, QPointF(left, top if top >= within.top() else at.y() + _AWAY), shot, look, point)
 
 
-def card_image(shot: Shot, look: Look, point: int, ratio: float) -> QImage:
+def card_html(shot: Shot, look: Look, point: int, ratio: float) -> str:
+    """`ratio` is the screen's pixels per unit of length."""
     image = QImage(CARD * ratio, QImage.Format.Format_ARGB32_Premultiplied)
     image.setDevicePixelRatio(ratio)
     image.fill(0)
     with QPainter(image) as painter:
         painter.setRenderHint(QPainter.RenderHint.Antialiasing)
         draw_card(painter, QPointF(), shot, look, point)
-    return image
+    png = QBuffer()
+    image.save(png, "PNG")  # type: ignore[call-overload]
+    return f'<img width="{CARD.width()}" src="data:image/png;base64,{b64encode(png.data().data()).decode()}">'

@@ -1,7 +1,7 @@
 """What one plot shows at one moment."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 
 import numpy as np
@@ -11,7 +11,7 @@ from ssl_core.mark import Mark
 from ssl_core.recording import Frame
 from ssl_core.runs import Run
 from ssl_core.scenes.scene import Scene
-from ssl_core.scenes.space import Plane
+from ssl_core.scenes.space import Plane, Space
 from ssl_core.text import Text
 
 
@@ -52,6 +52,12 @@ class Shot:
     def given(self) -> Mask:
         """The points that came with a label which the algorithm uses."""
         return (self.scene.labels >= 0) & (self.run is None or self.run.log.guide.uses_labels)
+
+    @cached_property
+    def space(self) -> Space:
+        """The run's. On a layout, nothing in it has a place."""
+        assert self.run is not None
+        return replace(self.run.space, matrix=None) if self.plane.is_layout else self.run.space
 
     @property
     def is_moving(self) -> bool:

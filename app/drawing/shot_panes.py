@@ -25,7 +25,7 @@ def moment_of(scene: Scene, plane: Plane, run: Run, index: int, point: int | Non
     in_log = np.full(len(scene.classes) + 1, -1)
     in_log[run.class_ids] = np.arange(len(run.class_ids))
     known = point if point is not None and point < len(scene) else None
-    return Moment(run.log, run.log[index], plane.positions, in_log[scene.truth], known)
+    return Moment(run.log, run.log[index], plane.positions, in_log[scene.truth], known, scene)
 
 
 @lru_cache(maxsize=32)

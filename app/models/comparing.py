@@ -25,7 +25,15 @@ def with_rival(scene: Scene, setup: Setup) -> Scene:
 
 
 def without_setup(scene: Scene, place: int) -> Scene:
-    return replace(scene, setups=(*scene.setups[:place], *scene.setups[place + 1 :]))
+    """Once only standardized setups are left, the scene standardizes for them, so that its check box says so."""
+    scene = replace(scene, setups=(*scene.setups[:place], *scene.setups[place + 1 :]))
+    return with_standardizing(scene, True) if all(setup.standardize for setup in scene.setups) else scene
+
+
+def with_standardizing(scene: Scene, standardize: bool) -> Scene:
+    """For every setup alike. The PCA is fitted anew."""
+    setups = tuple(replace(setup, standardize=False) for setup in scene.setups)
+    return replace(scene, setups=setups, standardize=standardize, projection=None)
 
 
 def baseline_of(scene: Scene, place: int) -> int | None:

@@ -6,6 +6,7 @@ from typing import Any
 from PySide6.QtCore import QObject, QTimer, Signal
 
 from ssl_core.arrays import Floats
+from ssl_core.scenes.neighbor_layout import obstacle_to_layout
 from ssl_core.scenes.scene import Scene
 from ssl_core.text import Text
 
@@ -35,7 +36,8 @@ class LayoutMaker(QObject):
         document.settled.connect(lambda: QTimer.singleShot(0, self, self._advance))
 
     def start(self) -> None:
-        self.is_busy, self.error = True, None
+        self.error = obstacle_to_layout(self._document.scene)
+        self.is_busy = self.error is None
         self._advance()
         self.changed.emit()
 
@@ -45,7 +47,7 @@ class LayoutMaker(QObject):
         self.changed.emit()
 
     def _follow(self, new_data: bool) -> None:
-        if (self.is_busy or self.error) and (new_data or self._document.scene.is_reduced):
+        if self.error or (self.is_busy and (new_data or self._document.scene.is_reduced)):
             self.cancel()
 
     def _advance(self) -> None:

@@ -16,6 +16,7 @@ from ssl_core.text import InputError, Text
 
 from ..messages import message_for
 from .document import Document
+from .layout_maker import LayoutMaker
 from .player import Player
 from .timeline import frame_at
 from .worker import Job, Worker
@@ -58,6 +59,7 @@ class Session(QObject):
         self.document = Document(lesson, self)
         self.player = Player(self)
         self.worker = Worker(self)
+        self.layout_maker = LayoutMaker(self.document, self)
         self.scene = self.document.scene
         self.plane: Plane = plane_of(self.scene)
         self.is_ready = False
@@ -194,6 +196,7 @@ class Session(QObject):
         self.player.pause()
         self._stale.stop()
         self._wanted = None
+        self.layout_maker.cancel()
         self.worker.close()
 
     def _become_ready(self) -> None:
@@ -207,7 +210,8 @@ class Session(QObject):
         old, self.scene = self.scene, self.document.scene
         changes = differences(old, self.scene)
         self.active = min(self.active, len(self.scene.setups) - 1) * (not new_data)
-        if changes & _PLANE:
+        moved = old.layout is not self.scene.layout
+        if changes & _PLANE or moved:
             plane = plane_of(self.scene)
             self._aspect = plane.aspect
             stands_still = self.document.in_gesture and not new_data
@@ -220,7 +224,7 @@ class Session(QObject):
             self._small = _is_small(self.scene)
         refitted = "projection" in changes and "points" not in changes
         new_axes = changes & {"features", "view"} or refitted or ("standardize" in changes and not self.scene.is_planar)
-        if new_data or new_axes:
+        if new_data or new_axes or (moved and "points" not in changes):
             self.reframed.emit()
         if new_data or changes:
             self._rerun(old, changes, from_the_start=bool(new_data or new_axes))

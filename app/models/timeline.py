@@ -59,7 +59,7 @@ def setup_title(setup: Setup, setups: Sequence[Setup]) -> Text:
         return Text("Labels only ({title})", title=Text(algorithm.guide.baseline or algorithm.guide.title))
     defaults = algorithm().get_params(deep=False)
     twins = [defaults | dict(o.params) for o in setups if o.algorithm == setup.algorithm and not o.supervised]
-    differences = []
+    differences = [Text("standardized")] * setup.standardize
     for spec in algorithm.guide.params:
         value = setup.params.get(spec.name, defaults[spec.name])
         if len({twin[spec.name] for twin in twins}) < 2:

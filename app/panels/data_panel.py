@@ -4,11 +4,16 @@ from dataclasses import replace
 
 from PySide6.QtWidgets import QCheckBox, QHBoxLayout, QVBoxLayout, QWidget
 
-from ssl_core.scenes.scene import Feature
+from ssl_core.scenes.scene import Feature, Scene
 
 from ..i18n import tr
+from ..models.comparing import with_standardizing
 from ..models.session import Session
+from .layout_progress import LayoutProgress
 from .widgets import calm, narrow_combo, plain_label, tip, widen_list
+
+_COLUMNS, _LAYOUT = 1, 2
+"""Places in the list of views."""
 
 
 class DataPanel(QWidget):
@@ -19,7 +24,8 @@ class DataPanel(QWidget):
         self.standardize = QCheckBox(tr("Standardize"))
         self.standardize.setToolTip(tip(tr("Give each feature mean 0 and variance 1 before the algorithm sees it.")))
         self.view = narrow_combo()
-        self.view.addItems([tr("Show the PCA"), tr("Show two columns")])
+        self.view.addItems([tr("Show the PCA"), tr("Show two columns"), tr("Show neighbors (t-SNE)")])
+        self.progress = LayoutProgress(session.layout_maker)
         self.columns = narrow_combo(), narrow_combo()
         self.only_view = QCheckBox(tr("Use only these two"))
         self.only_view.setToolTip(tip(tr("The algorithm sees just the two dimensions on the canvas.")))
@@ -28,6 +34,7 @@ class DataPanel(QWidget):
         projection, pair = QVBoxLayout(self._projection), QHBoxLayout()
         projection.setContentsMargins(0, 0, 0, 0)
         projection.addWidget(self.view)
+        projection.addWidget(self.progress)
         projection.addLayout(pair)
         for combo, name in zip(self.columns, (tr("Horizontal axis"), tr("Vertical axis")), strict=True):
             combo.setAccessibleName(name)
@@ -44,6 +51,7 @@ class DataPanel(QWidget):
         self.standardize.clicked.connect(self._apply)
         self.only_view.clicked.connect(self._apply)
         session.changed.connect(self._refresh)
+        session.layout_maker.changed.connect(self._refresh)
         self._refresh()
 
     def _refresh(self) -> None:
@@ -53,7 +61,9 @@ class DataPanel(QWidget):
         self.standardize.setChecked(scene.standardize)
         self.only_view.setChecked(scene.only_view)
         self._projection.setVisible(len(scene.features) > 2)
-        self.view.setCurrentIndex(int(scene.view is not None))
+        is_laid_out = scene.shown_layout is not None or self._session.layout_maker.is_busy
+        self.view.setCurrentIndex(_LAYOUT if is_laid_out else int(scene.view is not None))
+        self.only_view.setHidden(is_laid_out)
         numeric_first = sorted(range(len(scene.features)), key=lambda c: scene.features[c].categories is not None)
         for combo, column in zip(self.columns, scene.view or numeric_first, strict=False):
             if scene.features is not self._listed:
@@ -61,17 +71,29 @@ class DataPanel(QWidget):
                 combo.addItems([feature.name for feature in scene.features])
                 widen_list(combo)
             combo.setCurrentIndex(column)
-            combo.setVisible(scene.view is not None)
+            combo.setVisible(self.view.currentIndex() == _COLUMNS)
         self._listed = scene.features
 
     def _apply(self) -> None:
-        scene = self._session.scene
+        session, wants_layout = self._session, self.view.currentIndex() == _LAYOUT
+        scene = session.scene
+        if self.standardize.isChecked() != scene.standardize:
+            scene = replace(with_standardizing(scene, not scene.standardize), layout=None)
+        if not wants_layout:
+            scene = self._with_chosen_view(scene)
+            session.layout_maker.cancel()
+        if scene is not session.scene:
+            session.document.edit(scene)
+        if wants_layout and scene.shown_layout is None:
+            session.layout_maker.start()
+
+    def _with_chosen_view(self, scene: Scene) -> Scene:
         x, y = (combo.currentIndex() for combo in self.columns)
         if x == y and scene.view is not None:
             y, x = scene.view  # Choosing the other axis's column swaps the two.
-        view = (x, y) if self.view.currentIndex() else None
-        chosen = (self.standardize.isChecked(), view, self.only_view.isChecked())
-        if chosen != (scene.standardize, scene.view, scene.only_view):
-            if chosen[:2] != (scene.standardize, scene.view):
-                scene = replace(scene, projection=None)  # The PCA is fitted anew.
-            self._session.document.edit(replace(scene, standardize=chosen[0], view=view, only_view=chosen[2]))
+        view, only_view = (x, y) if self.view.currentIndex() == _COLUMNS else None, self.only_view.isChecked()
+        if view != scene.view:
+            scene = replace(scene, view=view, projection=None)  # The PCA is fitted anew.
+        if only_view != scene.only_view or scene.layout is not None:
+            scene = replace(scene, only_view=only_view, layout=None)
+        return scene

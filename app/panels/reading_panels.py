@@ -11,6 +11,9 @@ from ssl_core.runs import Run
 from ssl_core.steps import REST, UNDECIDED
 from ssl_core.text import Text
 
+from ..drawing.look import Look
+from ..drawing.neighbors import card_html
+from ..drawing.shot import Shot
 from ..drawing.theme import Theme
 from ..i18n import language, say, tr
 from ..models.session import Session
@@ -59,6 +62,14 @@ class WhyPanel(_Page):
         super().__init__(session, theme)
         session.selected.connect(self._refresh)
         session.player.changed.connect(self._refresh)
+        self._look = Look(theme)
+
+    def _pictures(self, point: int, run: Run | None = None) -> str:
+        session = self._session
+        if session.scene.picture is None:
+            return ""
+        shot = Shot(session.scene, session.plane, run, session.frame if run else None)
+        return f"<p>{card_html(shot, self._look, point, self.devicePixelRatioF())}</p>"
 
     def _content(self) -> str:
         session, scene = self._session, self._session.scene
@@ -66,13 +77,15 @@ class WhyPanel(_Page):
             return f'<p class="muted">{tr("Click a point with the Select tool to see why it has its label.")}</p>'
         point, run = int(session.selection[0]), session.run
         if run is None or len(run.log.X) != len(scene):
-            return f"<b>{_paragraph(Text('{i:point}', i=point))}</b>{_paragraph(Text('Run to see its reasons.'))}"
+            name = self._pictures(point) or f"<b>{_paragraph(Text('{i:point}', i=point))}</b>"
+            return name + _paragraph(Text("Run to see its reasons."))
         index, names = min(session.player.index, len(run.log) - 1), run.log.class_names
         label = self._label(run, int(run.log[index].labels[point]))
         if run.log.given[point] >= 0:
             label = Text("{label} (given)", label=self._label(run, int(run.log.given[point])))
         state = Text("{i:point} at step {step}: {label}.", i=point, step=index + 1, label=label)
         reasons = "".join(_paragraph(reason, names) for reason in run.log.algorithm.explain(run.log, index, point))
+        reasons = self._pictures(point, run) + reasons
         return f"<p><b>{say(state, names, rich=True)}</b></p>{reasons}{self._history(run, point, index)}"
 
     def _history(self, run: Run, point: int, index: int) -> str:

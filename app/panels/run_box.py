@@ -8,6 +8,7 @@ from ssl_core.text import Text
 from ..i18n import say, tr
 from ..models.session import Session
 from ..styled import styled
+from .remedy_button import RemedyButton
 from .widgets import calm, plain_label, tip
 
 _COMPLAINT_MS = 8000
@@ -25,15 +26,16 @@ class RunBox(QWidget):
         self.live.setToolTip(tip(tr("Rerun after every edit and show the end, with the last boundary as a ghost.")))
         calm(self.button, self.live)
         self.note = plain_label(role="alert")
+        self.remedy = RemedyButton(session)
         self.progress = QProgressBar(maximum=0, textVisible=False)
         self.progress.setFixedHeight(6)
         self._steps = plain_label(role="muted")
         grid = QGridLayout(self)
         grid.setContentsMargins(10, 6, 10, 8)
-        for row, widget in enumerate((self.note, self._steps, self.progress)):
+        for row, widget in enumerate((self.note, self.remedy, self._steps, self.progress)):
             grid.addWidget(widget, row, 0, 1, 2)
-        grid.addWidget(self.button, 3, 0)
-        grid.addWidget(self.live, 3, 1, Qt.AlignmentFlag.AlignRight)
+        grid.addWidget(self.button, 4, 0)
+        grid.addWidget(self.live, 4, 1, Qt.AlignmentFlag.AlignRight)
         grid.setColumnStretch(0, 1)
         self._patience = QTimer(self, singleShot=True, interval=_QUICK_MS)
         self._patience.timeout.connect(self._become_slow)

@@ -62,8 +62,7 @@ class Plot:
 
     @property
     def space(self) -> Space:
-        assert self.shot.run is not None
-        return self.shot.run.space
+        return self.shot.space
 
     def to_pixels(self, X: Floats) -> Floats:
         """From places with the model's features. The mark must need "places" or "regions"."""
