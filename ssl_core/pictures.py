@@ -7,7 +7,7 @@ import numpy as np
 
 from ssl_core.arrays import Floats, Ints
 from ssl_core.inside import InsideView, Moment
-from ssl_core.panes import Pane, Pictures, nothing_yet
+from ssl_core.panes import Group, Pane, Pictures, nothing_yet
 from ssl_core.recording import Frame, Recording
 from ssl_core.scenes.scene import Scene
 from ssl_core.steps import REST
@@ -34,15 +34,16 @@ def _nearest(scene: Scene, log: Recording | None, point: int) -> list[int]:
     return np.argsort(distances, kind="stable")[: 1 + _NEIGHBORS].tolist()
 
 
-def neighbors_pane(scene: Scene, point: int, log: Recording | None = None, frame: Frame | None = None) -> Pictures:
+def neighbors_pane(scene: Scene, point: int, log: Recording | None = None, frame: Frame | None = None) -> Group:
     """Each picture has its label at that step beneath it, or without a run the label that it was given."""
     points = _nearest(scene, log, point)
     labels, names = (scene.labels, scene.classes) if frame is None else (frame.labels, frame.class_names)
     captions = [
         Text("{name}", name="?" if label < 0 else names[label] if names else label + 1) for label in labels[points]
     ]
-    title = Text("{i:point} and its nearest neighbors", i=point)
-    return Pictures(images_of(scene, points), points, captions, title=title)
+    images = images_of(scene, points)
+    own = Pictures(images[:1], points[:1], captions[:1], title=Text("{i:point}", i=point))
+    return Group([own, Pictures(images[1:], points[1:], captions[1:], title=Text("its nearest neighbors"))], (1.2, 5))
 
 
 def _classes_found(scene: Scene, moment: Moment) -> Ints:

@@ -12,7 +12,7 @@ from .panes.context import PaneContext, draw_pane
 from .pens import outline
 from .shot import Shot
 
-CARD = QSize(310, 104)
+CARD = QSize(300, 102)
 _AWAY = 20
 
 
@@ -32,7 +32,7 @@ def draw_card_near(painter: QPainter, at: QPointF, within: QRectF, shot: Shot, l
     draw_card(painter, QPointF(left, top if top >= within.top() else at.y() + _AWAY), shot, look, point)
 
 
-def card_html(shot: Shot, look: Look, point: int, ratio: float) -> str:
+def card_html(shot: Shot, look: Look, point: int, widest: int, ratio: float) -> str:
     """`ratio` is the screen's pixels per unit of length."""
     image = QImage(CARD * ratio, QImage.Format.Format_ARGB32_Premultiplied)
     image.setDevicePixelRatio(ratio)
@@ -42,4 +42,5 @@ def card_html(shot: Shot, look: Look, point: int, ratio: float) -> str:
         draw_card(painter, QPointF(), shot, look, point)
     png = QBuffer()
     image.save(png, "PNG")  # type: ignore[call-overload]
-    return f'<img width="{CARD.width()}" src="data:image/png;base64,{b64encode(png.data().data()).decode()}">'
+    data = b64encode(png.data().data()).decode()
+    return f'<img width="{min(CARD.width(), widest)}" src="data:image/png;base64,{data}">'

@@ -69,7 +69,7 @@ class WhyPanel(_Page):
         if session.scene.picture is None:
             return ""
         shot = Shot(session.scene, session.plane, run, session.frame if run else None)
-        return f"<p>{card_html(shot, self._look, point, self.devicePixelRatioF())}</p>"
+        return f"<p>{card_html(shot, self._look, point, self.width() - 36, self.devicePixelRatioF())}</p>"
 
     def _content(self) -> str:
         session, scene = self._session, self._session.scene
