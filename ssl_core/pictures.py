@@ -43,7 +43,7 @@ def neighbors_pane(scene: Scene, point: int, log: Recording | None = None, frame
     ]
     images = images_of(scene, points)
     own = Pictures(images[:1], points[:1], captions[:1], title=Text("{i:point}", i=point))
-    return Group([own, Pictures(images[1:], points[1:], captions[1:], title=Text("its nearest neighbors"))], (1.2, 5))
+    return Group([own, Pictures(images[1:], points[1:], captions[1:], title=Text("its nearest neighbors"))], (1.6, 5))
 
 
 def _classes_found(scene: Scene, moment: Moment) -> Ints:
@@ -84,7 +84,7 @@ def _mistakes(moment: Moment) -> Pane:
     _, kinds, counts = np.unique(pairs, axis=0, return_inverse=True, return_counts=True)
     wrong = wrong[np.lexsort((kinds.ravel(), -counts[kinds.ravel()]))]
     shown = wrong[np.linspace(0, len(wrong) - 1, min(len(wrong), _MOST_MISTAKES)).round().astype(int)].tolist()
-    note = Text("The most common is {true} taken for {taken}: {n} {n:time|times}.", n=counts.max(), **names(wrong[0]))
+    note = Text("Most often ({n} {n:time|times}), {true} is taken for {taken}.", n=counts.max(), **names(wrong[0]))
     if len(shown) < len(wrong):
         note = Text("{note} These {n} are a sample.", note=note, n=len(shown))
     return Pictures(

@@ -48,7 +48,7 @@ def test_the_gallery_shows_wrong_guesses_with_the_most_common_confusion_first():
     (true, taken), times = confusions.most_common(1)[0]
     pane = mistakes(scene, run)
     assert str(pane.title) == f"{confusions.total()} of 291 guesses are wrong"
-    assert str(pane.note) == f"The most common is {true} taken for {taken}: {times} times. These 24 are a sample."
+    assert str(pane.note) == f"Most often ({times} times), {true} is taken for {taken}. These 24 are a sample."
     assert len(set(pane.points)) == 24 and (guesses != scene.truth)[pane.points].all()
     assert list(map(str, pane.captions)) == [f"{scene.truth[i]} as {guesses[i]}" for i in pane.points]
 
