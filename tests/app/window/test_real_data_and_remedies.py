@@ -12,7 +12,7 @@ from ssl_core.scenes.builtin import builtin
 from ssl_core.scenes.scene import Question, Setup
 
 DIGITS = builtin("digits").without_points(np.arange(1797) >= 120).with_labels_kept(2)
-HURRIED = Setup("gaussian-mixture", {"max_iter": 1})
+HURRIED = Setup("seeded-kmeans", {"max_iter": 1})
 T_SNE = "Show neighbors (t-SNE)"
 
 
@@ -81,7 +81,7 @@ def test_one_click_shows_a_remedy_beside_the_run_and_undo_takes_it_back(user, li
     user.open(replace(builtin("overlap"), setups=(HURRIED,)))
     user.session.set_live(live)
     button = user.panels.setup.run_box.remedy
-    assert button.text() == "Try: Allow more rounds"
+    assert button.text() == "Try: Allow more passes"
     user.push(button)
     user.wait_for_run()
     before, after = user.session.shown.runs
