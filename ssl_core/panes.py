@@ -242,6 +242,8 @@ class SmallPlot(Pane):
     """Without them there are no ticks either."""
     aspect: float = 1.0
     """Units of y that are drawn as long as one unit of x."""
+    enters_from: Floats | None = None
+    """Where the points glide from if the step before showed another kind of pane."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -260,6 +262,8 @@ def nothing_yet(why: Text, title: Text | None = None) -> Pane:
 
 def between(old: Any, new: Any, share: float) -> Any:
     """The pane `new`, with whatever glides only `share` of the way there from `old`."""
+    if isinstance(new, SmallPlot) and not isinstance(old, SmallPlot) and new.enters_from is not None:
+        old = replace(new, positions=new.enters_from)
     if type(old) is not type(new):
         return new
     if isinstance(new, list | tuple):

@@ -12,19 +12,22 @@ from ssl_core.arrays import Floats
 from ..drawing.look import Look
 from ..drawing.marks.points import draw_overlay
 from ..drawing.neighbors import draw_card_near
+from ..drawing.panes.context import Link
 from ..drawing.pens import outline
 from ..drawing.stage import Stage, draw_stage, magnification
 from ..drawing.symbols import SHADES
 from ..drawing.viewport import Bounds, Viewport
 from ..models.session import Session
 from .answer_bar import AnswerBar
-from .shots import heading_of, shots_of
+from .shots import heading_of, shots_of, slide_of
 from .tools import Pan, Pointer, Select, Tool
 
 _MOST_CIRCLED = 2000
 _KEY_STRIDE = 8
 _HEADROOM = 0.05
 """Above the points, for a second row of the legend to cover."""
+_NO_PLOT = Viewport(-100, -100, 20, 20, 0, 0, 1, 1)
+"""Out of the pointer's reach, for a slide that stands alone."""
 _ARROWS = {Qt.Key.Key_Left: (-1, 0), Qt.Key.Key_Right: (1, 0), Qt.Key.Key_Up: (0, -1), Qt.Key.Key_Down: (0, 1)}
 _SHIFT, _CONTROL = Qt.KeyboardModifier.ShiftModifier, Qt.KeyboardModifier.ControlModifier
 
@@ -41,6 +44,7 @@ class Canvas(QWidget):
         self.answer_bar = AnswerBar(session, self)
         self._picture: QImage | None = None
         self._views: list[Viewport] = []
+        self._links: list[Link] = []
         self._pointer: Pointer | None = None
         self._by_keys = False
         self._held: Qt.MouseButton | None = None
@@ -170,12 +174,13 @@ class Canvas(QWidget):
             picture = QImage(self.size() * ratio, QImage.Format.Format_RGB32)
             picture.setDevicePixelRatio(ratio)
             active = -1 if self.is_presenting else self.session.active
-            stage = Stage(
-                shots_of(self.session), self.bounds, self.look, heading_of(self.session, self.is_presenting), active
-            )
+            shots = [] if self.session.scene.is_only_slide else shots_of(self.session)
+            heading = heading_of(self.session, self.is_presenting)
+            stage = Stage(shots, self.bounds, self.look, heading, active, slide_of(self.session))
             with QPainter(picture) as painter:
                 painter.scale(self.scale, self.scale)
-                self._views = draw_stage(painter, QSizeF(self.size()) / self.scale, stage)
+                self._views = draw_stage(painter, QSizeF(self.size()) / self.scale, stage) or [_NO_PLOT]
+            self._links = stage.links
             self._picture = picture
         return self._picture
 

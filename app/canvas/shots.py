@@ -3,6 +3,7 @@
 from dataclasses import replace
 from functools import lru_cache
 
+from ssl_core.panes import Slide
 from ssl_core.scenes.space import Plane, plane_of
 from ssl_core.text import Text
 
@@ -28,6 +29,11 @@ def heading_of(session: Session, presenting: bool = False) -> Heading | None:
     if (count := len(scene.stale_questions)) and not presenting:
         title = f"{title} {tr('({n} stale {n:question|questions}: see Notes)', n=count)}".strip()
     return Heading(title) if title or scene.questions else None
+
+
+def slide_of(session: Session) -> Slide | None:
+    text = session.document.lesson.in_language(session.scene.slide, language())
+    return Slide(text, session.scene.images) if text.strip() else None
 
 
 @lru_cache(maxsize=1)

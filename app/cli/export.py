@@ -34,7 +34,13 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     group.add_argument("--caption", action=switch, default=True, help="the sentence under the plot")
     group.add_argument("--legend", action=switch, default=True, help="the legend above the plot")
     group.add_argument("--motion", action=switch, default=True, help="frames between the steps")
-    group.add_argument("--pseudocode", action="store_true", help="the pseudocode beside the plot")
+    group.add_argument("--pseudocode", action=switch, help="the pseudocode beside the plot")
+    inside = "what the algorithm works on, beside the plot; 'sslviz list' names its views (default: the first)"
+    group.add_argument("--inside", nargs="?", const=True, metavar="NAME", help=inside)
+    group.add_argument("--no-inside", dest="inside", action="store_const", const=False, help="though the scene has it")
+    group.add_argument("--formula", action=switch, help="the objective and the step's formula, with their values")
+    group.add_argument("--charts", action=switch, help="the run's curves, up to the step")
+    group.add_argument("--why", type=int, metavar="POINT", help="why this point, counted from 1, has its label")
     group.add_argument(
         "--truth", action="store_true", default=None, help="show the hidden classes, and cross the mistakes"
     )

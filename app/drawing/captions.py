@@ -3,14 +3,16 @@
 import html
 from dataclasses import dataclass
 
-from PySide6.QtCore import QRectF
+from PySide6.QtCore import QPointF, QRectF
 from PySide6.QtGui import QPainter
 
 from ssl_core.runs import ACCURACY
+from ssl_core.scenes.markup import as_plain, has_formula
 
 from ..i18n import say, tr
 from .look import Look
 from .pens import fill
+from .rich_text import fitted_rich_text
 from .shot import Shot
 from .type import Align, document, draw_fitted, draw_line, short_name, text_width
 
@@ -71,7 +73,12 @@ def draw_score(painter: QPainter, box: QRectF, shot: Shot, look: Look) -> None:
 def draw_heading(painter: QPainter, box: QRectF, heading: Heading, look: Look) -> None:
     fill(painter, look.theme.highlight if heading.urgent else look.theme.panel)
     painter.drawRect(box)
-    words = html.escape(heading.words)
+    if has_formula(heading.words):
+        room = box.width() - 24, box.height() - 2
+        text = fitted_rich_text(heading.words, 19, *room, look.theme.ink, centered=True, bold=not heading.urgent)
+        text.draw(painter, QPointF(box.left() + 12, box.center().y() - text.height / 2))
+        return
+    words = html.escape(as_plain(heading.words))
     draw_fitted(
         painter, box.adjusted(12, 1, -12, -1), words if heading.urgent else f"<b>{words}</b>", 19, look.theme.ink
     )

@@ -1,6 +1,10 @@
 """The viewer's choices."""
 
-from dataclasses import dataclass
+from collections.abc import Collection
+from dataclasses import dataclass, replace
+from typing import Any
+
+from ssl_core.scenes.scene import PANES
 
 from .theme import LIGHT, Theme
 
@@ -24,3 +28,14 @@ class Look:
     """For editing: a second row of the legend covers the plot's top margin, and moves no point."""
     score: bool = False
     """The step's number and the accuracy under a lone plot. Comparisons and the pseudocode always have them."""
+
+    @property
+    def panes(self) -> tuple[str, ...]:
+        """As a scene names them."""
+        inside = [] if self.inside is None else [f"inside:{self.inside}".removesuffix(":")]
+        return (*inside, *(name for name in PANES[1:] if getattr(self, name)))
+
+    def with_panes(self, names: Collection[str]) -> "Look":
+        inside = next((name.partition(":")[2] for name in names if name.startswith("inside")), None)
+        switches: dict[str, Any] = {name: name in names for name in PANES[1:]}
+        return replace(self, inside=inside, **switches)

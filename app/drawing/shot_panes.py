@@ -51,7 +51,7 @@ def _pane(build: Callable[..., Pane], shot: Shot, frame: Frame | None, look: Loo
 def inside_of(shot: Shot, look: Look) -> Pane | None:
     new = _pane(inside_pane, shot, shot.frame, look, look.inside or "")
     old = _pane(inside_pane, shot, shot.before, look, look.inside or "") if shot.is_moving else None
-    return between(old, new, shot.blend)
+    return new if old is None else between(old, new, shot.blend)
 
 
 def formula_of(shot: Shot, look: Look) -> Pane | None:

@@ -2,18 +2,20 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
+from typing import cast
 
 import numpy as np
 from PySide6.QtCore import QMarginsF, QPointF, QRectF, QSizeF
 from PySide6.QtGui import QColor, QPainter
 
 from ssl_core.arrays import Mask
-from ssl_core.panes import Group, Pane
+from ssl_core.panes import Group, Pane, Slide, nothing_yet
 from ssl_core.run_panes import code_pane
+from ssl_core.text import Text
 
 from ..i18n import say, tr
 from .axes import axis_margins
-from .boxes import cut_bottom, cut_right, cut_top
+from .boxes import cut_bottom, cut_left, cut_right, cut_top
 from .captions import (
     LINE_HEIGHT,
     Heading,
@@ -40,6 +42,7 @@ NATURAL_SIZE = QSizeF(960, 540)
 _MARGIN, _GUTTER = 10, 12
 _HEADING, _TITLE, _SENTENCE, _CHARTS = 46, 24, 56, 124
 _FORMULA, _OBJECTIVE = 46, 112
+_SLIDE_MARGINS = QMarginsF(40, 24, 40, 24)
 MOST_SHOTS_WITH_PANES = 2
 """With more plots there is no room for an inside view or a formula beside each."""
 _NARROWEST_CELL = 0.55
@@ -54,6 +57,8 @@ class Stage:
     heading: Heading | None = None
     active: int = 0
     """The shot whose title stands out."""
+    slide: Slide | None = None
+    """Beside the plots, or with no shots in their place."""
     links: list[Link] = field(default_factory=list)
     """Where the panes show points. Drawing fills it."""
 
@@ -97,6 +102,15 @@ def draw_stage(painter: QPainter, size: QSizeF, stage: Stage) -> list[Viewport]:
     if stage.heading is not None:
         height = question_height(stage.heading.words, free.width() - 24, _HEADING) if stage.heading.urgent else _HEADING
         draw_heading(painter, cut_top(free, height), stage.heading, look)
+    if stage.slide is not None:
+        box = (
+            cut_left(free, round(free.width() * 0.4)).adjusted(20, 14, -8, -12)
+            if stage.shots
+            else free - _SLIDE_MARGINS
+        )
+        draw_pane(stage.slide, box, PaneContext(painter, cast(Shot, None), look, []))  # A slide reads no shot.
+    if not stage.shots:
+        return []
     free = free.marginsRemoved(QMarginsF(_MARGIN / 2, 6, _MARGIN, 4))
     if _has_side(stage):
         share, widest = (0.36, 340) if look.inside is None and len(stage.shots) == 1 else (0.3, 290)
@@ -208,15 +222,16 @@ def _draw_panes(painter: QPainter, free: QRectF, stage: Stage, shot: Shot) -> No
         if isinstance(pane, Group) and free.width() > 600:
             pane = replace(pane, stacked=False)
         height = _FORMULA if not isinstance(pane, Group) else _OBJECTIVE if pane.stacked else _OBJECTIVE * 0.7
-        _draw(painter, cut_bottom(free, height).adjusted(to_edge + 4, 2, 0, 0), pane, stage, shot)
+        _draw(painter, cut_bottom(free, height).adjusted(to_edge + 4, 4, 0, 0), pane, stage, shot)
     if _has_charts_beneath(stage):
         _draw(painter, cut_bottom(free, _CHARTS).adjusted(to_edge, 0, 0, 0), Group(chart_panes([shot])), stage, shot)
-    if look.inside is not None and len(stage.shots) == 1:
+    if look.inside is None:
+        return
+    if len(stage.shots) == 1 and free.width() > 1.4 * free.height():
         box = cut_right(free, round(free.width() * 0.52)).adjusted(_GUTTER, 0, 0, -2)
-        _draw(painter, box, inside_of(shot, look), stage, shot)
-    elif look.inside is not None:
+    else:
         box = cut_bottom(free, round(free.height() * 0.55)).adjusted(to_edge, 0, 0, 0)
-        _draw(painter, box, inside_of(shot, look), stage, shot)
+    _draw(painter, box, inside_of(shot, look) or nothing_yet(Text("The inside view appears with a run.")), stage, shot)
 
 
 def _draw_words_around(painter: QPainter, free: QRectF, stage: Stage, place: int) -> None:

@@ -11,7 +11,9 @@ from PySide6.QtGui import QImage, QPainter
 
 from ssl_core.arrays import Ints
 from ssl_core.guide import Level
+from ssl_core.panes import Slide
 from ssl_core.runs import Run
+from ssl_core.scenes.markup import as_plain, escaped
 from ssl_core.scenes.scene import Question, Scene
 from ssl_core.scenes.space import plane_of
 from ssl_core.text import InputError, Text
@@ -19,7 +21,7 @@ from ssl_core.text import InputError, Text
 from ..drawing.captions import Heading, sentence_of
 from ..drawing.look import Look
 from ..drawing.shot import Shot
-from ..drawing.stage import Stage, draw_stage, magnification
+from ..drawing.stage import MOST_SHOTS_WITH_PANES, Stage, draw_stage
 from ..drawing.type import has_no_font
 from ..drawing.viewport import Bounds
 from ..i18n import say, speaking
@@ -33,6 +35,8 @@ _LONGEST_SECONDS = 58
 _LAST_HOLD_SECONDS = 3
 _READING_SECONDS = 4
 _MOTION_MS = 240
+_AROUND_PLOT = 50, 136
+"""The width and height that axes, legend and sentence take."""
 
 
 @dataclass(frozen=True)
@@ -51,6 +55,9 @@ class Options:
     """Each stands in for the heading at its step, and its answer at the next."""
     motion: bool = True
     language: str = "en"
+    slide: str = ""
+    natural_size: tuple[int, int] = (960, 540)
+    """The size at which type and symbols are not scaled."""
 
     def __post_init__(self) -> None:
         if not all(low <= side <= high for low, side, high in zip(SMALLEST_SIZE, self.size, LARGEST_SIZE, strict=True)):
@@ -85,9 +92,11 @@ class Film:
         self._prompts = {asked.step + 1: asked.answer for asked in options.questions if asked.answer}
         self._prompts |= {asked.step: asked.prompt for asked in options.questions}
         self.timeline = Timeline([run.log for run in runs], self._prompts)
-        self.first, self.last = options.steps or (0, len(self.timeline) - 1)
-        if not 0 <= self.first <= self.last < len(self.timeline):
-            raise InputError("The steps must lie between 1 and {n}, the first before the last.", n=len(self.timeline))
+        self.length = max(len(self.timeline), 1)
+        """A slide alone has no runs, and one step."""
+        self.first, self.last = options.steps or (0, self.length - 1)
+        if not 0 <= self.first <= self.last < self.length:
+            raise InputError("The steps must lie between 1 and {n}, the first before the last.", n=self.length)
         self._thinner = Thinner(self.timeline, self.first, self.last)
         self._frame = lru_cache(maxsize=2 * len(runs))(frame_at)  # Every picture of a motion needs the same two.
         self._plane = plane_of(scene)
@@ -97,15 +106,25 @@ class Film:
     def with_options(self, options: Options) -> "Film":
         return Film(self.scene, self.runs, options)
 
+    def size_for_points(self) -> tuple[int, int]:
+        """A frame that the points fill. A narrow cloud gets a narrower and taller one than 16:9."""
+        shape = self._bounds.width * self._plane.aspect / (self._bounds.height or 1e-300)
+        width = np.clip(shape * (540 - _AROUND_PLOT[1]) + _AROUND_PLOT[0], 640, 960)
+        height = np.clip((width - _AROUND_PLOT[0]) / (shape or 1e-300) + _AROUND_PLOT[1], 540, 720)
+        return round(width / 2) * 2, round(height / 2) * 2
+
     @property
     def title(self) -> str:
         with speaking(self.options.language):
-            return self.options.heading or " · ".join(map(say, self.titles))
+            return as_plain(self.options.heading) or " · ".join(map(say, self.titles))
 
     def notes(self) -> Iterator[Text]:
         """What the user should know of the file."""
-        if self.options.look.pseudocode and len(self.runs) > 1:
+        look = self.options.look
+        if look.pseudocode and len(self.runs) > 1:
             yield Text("A comparison has no room for pseudocode, so it is left out.")
+        if (look.inside is not None or look.formula) and len(self.runs) > MOST_SHOTS_WITH_PANES:
+            yield Text("More than two plots leave no room for inside views or formulas, so those are left out.")
         if count := len(self.scene.stale_questions):
             yield Text("Left out: {n} stale {n:question|questions}, written for another run.", n=count)
         words = [self.title, *self.scene.classes, *map(self.prompt, range(self.first, self.last + 1))]
@@ -145,9 +164,9 @@ class Film:
 
     def prompt(self, index: int) -> str:
         """The question or the answer that belongs to a step, if any."""
-        return self._prompts.get(index, "")
+        return as_plain(self._prompts.get(index, ""))
 
-    def stage(self, index: int, before: int | None = None, blend: float = 1) -> Stage:
+    def stage(self, index: int, before: int | None = None, blend: float = 1, clicks: int | None = None) -> Stage:
         shots = []
         for run, title in zip(self.runs, self.titles, strict=True):
             moves = before is not None and before < len(run.log) - 1
@@ -155,15 +174,18 @@ class Film:
             frame = self._frame(run.log, index)
             shots.append(Shot(self.scene, self._plane, run, frame, earlier, blend if moves else 1, title=title))
         # With questions there is a heading at every step, so that the plot stands still.
-        heading = Heading(self.prompt(index) or self.title, urgent=index in self._prompts)
+        heading = Heading(
+            self._prompts.get(index) or self.options.heading or escaped(self.title), urgent=index in self._prompts
+        )
         shown = heading if self.options.heading or self._prompts else None
-        return Stage(shots, self._bounds, replace(self.options.look, score=True), shown, active=-1)
+        slide = Slide(self.options.slide, self.scene.images, clicks) if self.options.slide.strip() else None
+        return Stage(shots, self._bounds, replace(self.options.look, score=True), shown, active=-1, slide=slide)
 
     def sentences(self, index: int, rich: bool = False) -> list[str]:
         """Each run's sentence; in a comparison, after its title."""
         shots = self.stage(index).shots
         with speaking(self.options.language):
-            names = [f"{say(title, rich=rich)}: " for title in self.titles] if len(shots) > 1 else [""]
+            names = [f"{say(title, rich=rich)}: " for title in self.titles] if len(shots) > 1 else [""] * len(shots)
             return [name + sentence_of(shot, rich) for name, shot in zip(names, shots, strict=True)]
 
     def without_words(self, size: tuple[int, int]) -> "Film":
@@ -171,20 +193,22 @@ class Film:
         look = replace(self.options.look, caption=False)
         return self.with_options(replace(self.options, size=size, look=look, heading="", questions=()))
 
-    def paint(self, painter: QPainter, index: int, before: int | None = None, blend: float = 1) -> None:
+    def paint(
+        self, painter: QPainter, index: int, before: int | None = None, blend: float = 1, clicks: int | None = None
+    ) -> None:
         """Paint a step into the box from (0, 0) to `options.size`."""
         size = QSizeF(*self.options.size)
-        scale = magnification(size)
+        scale = min(np.divide(self.options.size, self.options.natural_size))
         painter.save()
         painter.scale(scale, scale)
         with speaking(self.options.language):
-            draw_stage(painter, size / scale, self.stage(index, before, blend))
+            draw_stage(painter, size / scale, self.stage(index, before, blend, clicks))
         painter.restore()
 
-    def image(self, index: int, before: int | None = None, blend: float = 1) -> QImage:
+    def image(self, index: int, before: int | None = None, blend: float = 1, clicks: int | None = None) -> QImage:
         image = QImage(*self.options.size, QImage.Format.Format_RGB32)
         with QPainter(image) as painter:
-            self.paint(painter, index, before, blend)
+            self.paint(painter, index, before, blend, clicks)
         return image
 
     def frames(self, motion_ms: int = 60) -> Iterator[tuple[QImage, int, float]]:

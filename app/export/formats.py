@@ -66,7 +66,7 @@ def steps_of(film: "Film", chosen: Format) -> tuple[list[int], Text | None]:
 def contents(film: "Film", chosen: Format) -> Text:
     """What a file of this format will hold, for the user."""
     if chosen.shows == "one step":
-        return Text("Step {i} of {n}.", i=film.last + 1, n=len(film.timeline))
+        return Text("Step {i} of {n}.", i=film.last + 1, n=film.length)
     steps, detail = steps_of(film, chosen)
     facts = {"n": len(steps), "total": film.last - film.first + 1, "seconds": film.duration(steps), "detail": detail}
     if chosen.shows != "animation":

@@ -6,6 +6,7 @@ from pathlib import Path
 
 import numpy as np
 from PIL import GifImagePlugin, Image
+from scipy.spatial.distance import cdist
 
 from ssl_core.arrays import Ints
 
@@ -14,12 +15,13 @@ from .film import Film, pixels_of
 
 _TRANSPARENT = 255
 _KEEP_PREVIOUS = 1
+_SAMPLED_STEPS, _PANE_COLORS = 6, 72
 
 
 class Palette:
     """The theme's flat colors exactly, and ramps between them for smooth edges. No dithering, so no flicker."""
 
-    def __init__(self, theme: Theme, n_classes: int) -> None:
+    def __init__(self, theme: Theme, n_classes: int, samples: Ints | None = None) -> None:
         hues = [*theme.classes[: max(n_classes, 2)]]
         flat = [theme.paper, theme.panel, theme.rule, theme.ink, theme.muted, theme.undecided, theme.highlight]
         flat += [theme.alert, theme.focus, theme.disputed, *theme.classes]
@@ -32,11 +34,23 @@ class Palette:
         deepest = [theme.band_color(slot, FIELD_BANDS - 1) for slot in range(min(len(hues), 3))]
         ramps += product(deepest, (theme.muted, theme.paper))
         ramps += combinations(hues[:3], 2)
-        length = (_TRANSPARENT - len(flat)) // len(ramps)
+        length = (_TRANSPARENT - len(flat) - _PANE_COLORS * (samples is not None)) // len(ramps)
         blends = [mix(start, end, place / (length + 1)) for start, end in ramps for place in range(1, length + 1)]
         self.colors = np.array([list(bytes.fromhex(color[1:])) for color in dict.fromkeys(flat + blends)])
+        if samples is not None:
+            self._add_missing(samples)
         # Each color's index + 1, filled in as colors turn up.
         self._known = np.zeros(1 << 24, np.uint8)
+
+    def _add_missing(self, samples: Ints) -> None:
+        """Panes have washes and heat maps. The free places go to the colors that the sample pixels miss most."""
+        colors, counts = np.unique(samples & 0xFFFFFF, return_counts=True)
+        rgb = _channels(colors)
+        misses = cdist(rgb, self.colors).min(axis=1)
+        while len(self.colors) < _TRANSPARENT and misses.any():
+            worst = rgb[(misses * counts).argmax()]
+            self.colors = np.vstack([self.colors, worst])
+            misses = np.minimum(misses, np.linalg.norm(rgb - worst, axis=1))
 
     def indexes(self, pixels: Ints) -> Ints:
         pixels = pixels & 0xFFFFFF
@@ -44,15 +58,23 @@ class Palette:
         if found.all():
             return found - 1
         new = np.unique(pixels[found == 0])
-        rgb = np.column_stack([new >> 16, (new >> 8) & 255, new & 255]).astype(np.float32)
+        rgb = _channels(new).astype(np.float32)
         colors = self.colors.astype(np.float32)
         self._known[new] = ((colors**2).sum(axis=1) - 2 * rgb @ colors.T).argmin(axis=1) + 1
         return self._known.take(pixels) - 1
 
 
+def _channels(colors: Ints) -> Ints:
+    return np.column_stack([colors >> 16, (colors >> 8) & 255, colors & 255]).astype(int)
+
+
 def write(film: Film, path: Path) -> Iterator[float]:
-    n_clusters = max(int(run.log[-1].labels.max()) + 1 for run in film.runs)
-    palette = Palette(film.options.look.theme, max(len(film.scene.classes), n_clusters))
+    n_clusters = max(int(run.log[-1].labels.max()) + 1 for run in film.runs) if film.runs else 0
+    samples = None
+    if film.options.look.panes or film.options.slide:
+        steps = np.linspace(film.first, film.last, _SAMPLED_STEPS).astype(int).tolist()
+        samples = np.array([pixels_of(film.image(step)) for step in set(steps)])
+    palette = Palette(film.options.look.theme, max(len(film.scene.classes), n_clusters), samples)
     width, height = film.options.size
     screen = Image.new("P", (width, height))
     screen.putpalette(palette.colors.astype(np.uint8).tobytes().ljust(768, b"\0"))

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterable
 from dataclasses import replace
+from typing import Any
 
 from ssl_core.guide import Level
 from ssl_core.runs import Run
@@ -26,13 +27,14 @@ def make_film(
     steps: str | int | None = None,
     level: str | None = None,
     motion: bool = True,
-    truth: bool | None = None,
     theme: str = "light",
     lang: str = "en",
+    inside: str | bool | None = None,
+    why: int | None = None,
     bounds: Bounds | None = None,
-    **shown: bool,
+    **switches: bool | None,
 ) -> Film:
-    """The keywords are the options of `sslviz export`, and `shown` holds the switches of a `Look`.
+    """The keywords are the options of `sslviz export`. `switches` are a `Look`'s; None keeps the scene's choice.
 
     `runs` is read only once they are checked, so a generator wastes no run on a mistyped option.
     """
@@ -44,6 +46,12 @@ def make_film(
         raise InputError("--size has the form 960x540, not '{size}'.", size=size)
     if not (span := re.fullmatch(r"(\d*):(\d*)|(\d+)", str(steps or ":"))):
         raise InputError("--steps has the form 5:20, not '{steps}'.", steps=steps)
+    if why is not None and not 1 <= why <= len(scene):
+        raise InputError("--why takes a point's number from 1 to {n}, not {why}.", n=len(scene), why=why)
+    chosen: dict[str, Any] = {name: on for name, on in switches.items() if on is not None}
+    if inside is not None:
+        chosen["inside"] = {True: "", False: None}[inside] if isinstance(inside, bool) else inside
+    look = Look(THEMES[theme], scene.shows_truth).with_panes(scene.panes)
     questions = tuple(
         replace(asked, prompt=lesson.in_language(asked.prompt, lang), answer=lesson.in_language(asked.answer, lang))
         for asked in scene.fitting_questions
@@ -52,15 +60,25 @@ def make_film(
         size=(int(sides[1]), int(sides[2])),
         speed=speed,
         level=levels[level] if level else None,
-        look=Look(THEMES[theme], scene.shows_truth if truth is None else truth, **shown),
+        look=replace(look, why=why is not None, point=None if why is None else why - 1, **chosen),
         bounds=bounds,
         heading=lesson.in_language(scene.title, lang),
         questions=questions,
         motion=motion,
         language=lang,
+        slide=lesson.in_language(scene.slide, lang),
     )
-    runs = list(runs)
-    length = max(len(run.log) for run in runs)
+    runs = [] if scene.is_only_slide else list(runs)
+    if isinstance(inside, str) and inside:
+        _check_inside(inside, runs)
+    length = max((len(run.log) for run in runs), default=1)
     # People count from 1. A range from 0, or past the end, means "from the start" or "to the end".
     first, last = max(int(span[1] or span[3] or 1), 1), min(int(span[2] or span[3] or length), length)
     return Film(scene, runs, replace(options, steps=(first - 1, last - 1)))
+
+
+def _check_inside(name: str, runs: list[Run]) -> None:
+    """In a comparison, one of the algorithms must have the view. The others show their first."""
+    known = list(dict.fromkeys(view.name for run in runs for view in run.log.algorithm.inside))
+    if name not in known:
+        raise InputError("There is no inside view '{name}'. This run has: {known}.", name=name, known=known or ["–"])

@@ -53,7 +53,7 @@ def _chinese_font() -> str:
 
 
 def _figure(film: Film, index: int, webp: bytes) -> str:
-    place = html.escape(tr("step {i} / {n}", i=index + 1, n=len(film.timeline)))
+    place = html.escape(tr("step {i} / {n}", i=index + 1, n=film.length))
     sentences = film.sentences(index, rich=True) if film.options.look.caption else []
     pauses = " data-pauses" * any(question.step == index for question in film.options.questions)
     return (

@@ -8,6 +8,7 @@ from PySide6.QtGui import QShowEvent
 from PySide6.QtWidgets import QFrame, QTextBrowser
 
 from ssl_core.runs import Run
+from ssl_core.scenes.markup import as_plain
 from ssl_core.steps import REST, UNDECIDED
 from ssl_core.text import Text
 
@@ -122,7 +123,7 @@ class NotesPanel(_Page):
         lesson, scene = self._session.document.lesson, self._session.scene
         fitting, stale = "", ""
         for number, question in enumerate(scene.questions):
-            prompt = html.escape(lesson.in_language(question.prompt, language()))
+            prompt = html.escape(as_plain(lesson.in_language(question.prompt, language())))
             if scene.has_run(question.run):
                 fitting += f'<p><a href="step:{question.step}">{tr("Step {i}", i=question.step + 1)}</a> {prompt}</p>'
             else:
@@ -131,7 +132,7 @@ class NotesPanel(_Page):
         if stale:
             advice = tr("A stale question belongs to another run. Undo the change, or move it and check its answer.")
             stale += f'<p class="muted">{advice}</p>'
-        notes = _users_paragraphs(lesson.in_language(scene.notes, language()))
+        notes = _users_paragraphs(as_plain(lesson.in_language(scene.notes, language())))
         return f'{stale}{notes}{fitting}<p><a href="edit:">{tr("Write notes and questions…")}</a></p>'
 
     def _offer_to_attach(self, number: int) -> str:

@@ -17,6 +17,7 @@ from ssl_core.text import InputError
 MOST_POINTS = 500_000
 MOST_FEATURES = 2_000
 MOST_CLASSES = 32
+PANES = ("inside", "formula", "charts", "pseudocode", "why")
 MOST_SETUPS = 4
 _PIXEL_NAME = re.compile(r"(pixel|pix|px)[ _.]?\d+([_.,x]\d+)?|\d+x\d+", re.I)
 
@@ -120,6 +121,8 @@ class Scene:
     only_view: bool = False
     """The algorithm sees only the two dimensions on the canvas."""
     shows_truth: bool = False
+    panes: tuple[str, ...] = ()
+    """Which of `PANES` stand beside the plot. "inside:NAME" chooses among the inside views."""
     title: str = ""
     notes: str = ""
     questions: tuple[Question, ...] = ()

@@ -39,6 +39,7 @@ from ssl_core.scenes.scene import (
     MOST_CLASSES,
     MOST_POINTS,
     MOST_SETUPS,
+    PANES,
     Feature,
     Lesson,
     Projection,
@@ -233,6 +234,11 @@ _CLASSES = several(
     Text("a list of up to {n} different names in quotes", n=MOST_CLASSES),
     lambda names: len(set(names)) == len(names) <= MOST_CLASSES,
 )
+_PANES = several(
+    TEXT,
+    Text("a list of some of {names}, in quotes", names=PANES),
+    lambda names: all(name in PANES or name.startswith("inside:") for name in names),
+)
 _PARAMS = plain(dict, Text("an object of names with words, true, false, null or numbers below 1e308"), _are_settings)
 
 _IMAGES = Kind(
@@ -285,6 +291,7 @@ _SCENE: Entries = {
     "standardize": (SWITCH, False),
     "only_view": (SWITCH, False),
     "shows_truth": (SWITCH, False),
+    "panes": (_PANES, []),
     "classes": (_CLASSES, []),
     "features": (unless_empty(several(record(Feature, _FEATURE)), Scene().features), []),
     "view": (unless_empty(_VIEW, None), None),

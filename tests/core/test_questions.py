@@ -42,6 +42,7 @@ THE_SAME_RUN = {
     "picture": (2, 2),
     "layout": IRIS.points[:, :2],
     "shows_truth": True,
+    "panes": ("inside:landscape", "charts"),
     "title": "Title",
     "notes": "Notes",
     "setups": (Setup("tsvm", {"kernel": "rbf", "c_labeled": 2}),),

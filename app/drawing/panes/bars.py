@@ -28,6 +28,8 @@ def draw_bars(pane: Bars, box: QRectF, on: PaneContext) -> None:
     names = _room([on.say(bar.name) for bar in pane.bars], size, box.width() * 0.36)
     names += _SYMBOL_ROOM * any(bar.symbol is not None for bar in pane.bars)
     words = _room([on.say(bar.words) for bar in pane.bars], size, box.width() * 0.3)
+    if pane.axis.high is not None:  # The scale then stands still, whatever the words.
+        words = box.width() * 0.3 + 10
     area = QRectF(box.left() + names, box.top() + 4, box.width() - names - words, height * len(pane.bars) + headroom)
     x.lay(area.left(), area.right())
     for place, bar in enumerate(pane.bars):

@@ -146,6 +146,10 @@ def _draw_line(line: Line, x: Scale, y: Scale, box: QRectF, on: PaneContext) -> 
         draw_segments(painter, np.stack([tops, np.column_stack([tops[:, 0], np.full(len(tops), ground)])], axis=1))
         painter.setOpacity(1)
         return tops
+    if line.style == "thin":  # One call, since a graph's edges come as hundreds of short pieces.
+        outline(painter, on.color(line.ink), *_STROKES["thin"])
+        draw_segments(painter, np.stack([pixels[:-1], pixels[1:]], axis=1)[is_known[:-1] & is_known[1:]])
+        return pixels[is_known]
     start = 0
     for known, run in groupby(is_known.tolist()):
         piece, start = pixels[start : (end := start + len(list(run)))], end

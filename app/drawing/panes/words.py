@@ -8,7 +8,7 @@ from ssl_core.text import short_number
 from ..boxes import cut_left
 from ..formula import draw_formula, typeset
 from ..pens import fill, outline
-from ..type import Align, document, draw_document, draw_fitted, draw_line, text_width
+from ..type import Align, document, draw_document, draw_fitted, draw_line, fitted, text_width
 from .context import PaneContext, draws_pane
 
 _GAP = 14
@@ -44,7 +44,7 @@ def draw_objective(pane: Objective, box: QRectF, on: PaneContext) -> None:
         max(formula.width, document(on.say(term.name), 14).idealWidth() + 52) + _GAP
         for formula, term in zip(formulas, pane.terms, strict=True)
     ]
-    goal = document(on.say(pane.goal), 14, 84, centered=True)
+    goal = fitted(on.say(pane.goal), 14, 84, 42, centered=True)
     above, below = max(each.ascent for each in formulas), max(each.descent for each in formulas)
     total_width = text_width("= −0.000", 18, True) * (len(pane.terms) > 1)
     whole = QRectF(0, 0, 92 + sum(widths) + total_width, above + below + _VALUE_HEIGHT + 3)
@@ -52,7 +52,9 @@ def draw_objective(pane: Objective, box: QRectF, on: PaneContext) -> None:
     painter.save()
     painter.translate(box.center() - whole.center() * scale)
     painter.scale(scale, scale)
-    draw_document(painter, QPointF(cut_left(whole, 92).left(), above - 5 - goal.size().height() / 2), goal, theme.muted)
+    draw_document(
+        painter, QPointF(cut_left(whole, 92).left(), max(above - 5 - goal.size().height() / 2, 0)), goal, theme.muted
+    )
     for term, formula, caption, width in zip(pane.terms, formulas, captions, widths, strict=True):
         cell, line = cut_left(whole, width).adjusted(3, 0, -3, 0), above + below + 3
         if term.is_lit:
