@@ -1,14 +1,15 @@
 """Generated point clouds. All but the two classroom sets span about ±5, like the blank canvas."""
 
-from collections.abc import Callable, Sequence
-from dataclasses import dataclass, replace
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass, field, replace
 from string import ascii_uppercase
+from typing import Any
 
 import numpy as np
 from numpy.random import Generator as Random
 
 from ssl_core.arrays import Floats
-from ssl_core.scenes.scene import MOST_POINTS, Scene, Setup
+from ssl_core.scenes.scene import MOST_POINTS, Feature, Scene, Setup
 from ssl_core.text import InputError, Text
 
 Shape = Callable[[Random, int], Floats]
@@ -28,6 +29,8 @@ class Generator:
     """Label the lowest points of the first class and the highest of the second, which misleads a plain SVM."""
     label_evenly: bool = False
     """Spread each class's labels evenly along its shape."""
+    features: tuple[str, ...] = ("x", "y")
+    params: Mapping[str, Any] = field(default_factory=dict)
 
 
 def _square(left: float) -> Shape:
@@ -66,6 +69,14 @@ def _spiral(sign: int) -> Shape:
         return sign * 4.6 * along[:, None] * np.column_stack([np.cos(angle), np.sin(angle)])
 
     return shape
+
+
+def _moon_and_band(sign: int) -> Shape:
+    """Two views that are independent within the class. Both are tilted, which ties each view's features together."""
+    moon = _arc((1.5 * sign, 0.75 * sign), 3, (sign + 1) / 2, 1)
+    band = _stretched((sign, -0.9 * sign), (1.4, 1))
+    tilt = np.array([[0.87, 0.5], [-0.5, 0.87]])
+    return lambda random, n: np.hstack([moon(random, n) @ tilt, band(random, n)])
 
 
 def _squares(title: Text, offset: float) -> Generator:
@@ -114,6 +125,15 @@ GENERATORS = {
         labeled=6,
     ),
     "two-views": Generator(Text("Two independent views"), (_at((-2, -2)), _at((2, 2))), "co-training", 120, 1.15, 1),
+    "moons-and-bands": Generator(
+        Text("Two views: moons and bands"),
+        (_moon_and_band(-1), _moon_and_band(1)),
+        "co-training",
+        noise=0.3,
+        labeled=1,
+        features=("moon x", "moon y", "band x", "band y"),
+        params={"differ_by": "views", "estimator": "knn"},
+    ),
 }
 
 
@@ -138,7 +158,11 @@ def generate(
     places += random.normal(0, noise, places.shape)
     truth = np.repeat(np.arange(n_classes), sizes)
     scene = Scene(
-        places, truth=truth, classes=tuple(ascii_uppercase[:n_classes]), setups=(Setup(generator.algorithm),)
+        places,
+        truth=truth,
+        classes=tuple(ascii_uppercase[:n_classes]),
+        features=tuple(map(Feature, generator.features)),
+        setups=(Setup(generator.algorithm, dict(generator.params)),),
     ).with_labels_kept(labeled, seed)
     if not generator.label_extremes and not generator.label_evenly:
         return scene

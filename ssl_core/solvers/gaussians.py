@@ -4,7 +4,7 @@ The prior pulls each covariance toward a target Ψ as `strength` imaginary point
 That maximizes the likelihood plus the penalty −κ/2 (ln |ΣΨ⁻¹| + tr ΨΣ⁻¹ − d), so EM still climbs.
 """
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Self
 
 import numpy as np
@@ -46,7 +46,21 @@ class GaussianDensities:
     units: Units
     means: Floats
     whitening: Floats
-    penalty: float
+    strength: float
+    target: float
+    """Ψ is this times the identity."""
+
+    @property
+    def penalty(self) -> float:
+        log_ratios = -2 * np.log(_diagonals(self.whitening) * np.sqrt(self.target)).sum()
+        return float(-self.strength / 2 * (log_ratios + self.target * (self.whitening**2).sum() - self.means.size))
+
+    def toward(self, other: Self, share: float) -> Self:
+        whitening = self.whitening + share * (other.whitening - self.whitening)
+        # The diagonal moves by ratios, so that it stays positive.
+        first, second = _diagonals(self.whitening), _diagonals(other.whitening)
+        np.einsum("kii->ki" if whitening.ndim == 3 else "ki->ki", whitening)[:] = first * (second / first) ** share
+        return replace(self, means=self.means + share * (other.means - self.means), whitening=whitening)
 
     def prepare(self, X: Floats) -> Floats:
         return self.units.standard(X)
@@ -89,7 +103,7 @@ class GaussianFitter:
         self.units = Units.of(X, common_scale=shape == "round")
         self.Z = self.units.standard(X)
         d = self.Z.shape[1]
-        self.target = k ** (-2 / max(d, 1))  # Ψ is this times the identity, so that k Gaussians have the data's volume.
+        self.target = k ** (-2 / max(d, 1))  # So that k Gaussians together have the data's volume.
         # The prior fades as labels and points outnumber the features, or one Gaussian could swallow the others.
         per_label, per_point = (d / max(n / k, 1) for n in ((codes >= 0).sum(), len(X)))
         self.first_strength = per_label**2 if strength is None else strength
@@ -110,10 +124,7 @@ class GaussianFitter:
             if self.shape == "round" and d:
                 scatter[:] = scatter.mean()
             covariances.append(scatter / (total + pull))
-        whitening = _whitening(np.array(covariances))
-        log_ratios = -2 * np.log(_diagonals(whitening) * np.sqrt(self.target)).sum()
-        penalty = -self.strength / 2 * (log_ratios + self.target * (whitening**2).sum() - means.size)
-        return GaussianDensities(self.units, means, whitening, float(penalty))
+        return GaussianDensities(self.units, means, _whitening(np.array(covariances)), self.strength, self.target)
 
 
 def _whitening(covariances: Floats) -> Floats:

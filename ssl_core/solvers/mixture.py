@@ -4,6 +4,7 @@ from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
+from scipy.special import softmax
 
 from ssl_core.arrays import Floats, Ints
 from ssl_core.fields import Field
@@ -18,16 +19,32 @@ class Mixture(Field):
     densities: Any
     """Gaussians or histograms. Their `prepare` does once the work on X that no round changes."""
 
-    def expect(self, prepared: Any, codes: Ints | None = None) -> tuple[Floats, float]:
-        """The E step: γ of shape (points, components), and the penalized log-likelihood."""
+    def log_joint(self, prepared: Any, codes: Ints | None = None) -> Floats:
+        """ln α_i p(x_j | i), with β_{y|i} too for a labeled point: shape (points, components)."""
         with np.errstate(divide="ignore"):
             logs = self.densities.log_densities(prepared) + np.log(self.weights)
             if codes is not None:
                 logs[codes >= 0] += np.log(self.shares.T)[codes[codes >= 0]]
+        return logs
+
+    def expect(self, prepared: Any, codes: Ints | None = None) -> tuple[Floats, float]:
+        """The E step: γ of shape (points, components), and the penalized log-likelihood."""
+        logs = self.log_joint(prepared, codes)
         largest = logs.max(axis=1, keepdims=True)
         gamma = np.exp(logs - largest)
         totals = gamma.sum(axis=1, keepdims=True)
         return gamma / totals, float((largest + np.log(totals)).sum() + self.densities.penalty)
 
+    def toward(self, other: "Mixture", share: float) -> "Mixture":
+        """The model that far along a smooth path to `other`. Any share gives a model, also past 0 or 1."""
+        weights, shares = _blend(self.weights, other.weights, share), _blend(self.shares, other.shares, share)
+        return Mixture(weights, shares, self.densities.toward(other.densities, share))
+
     def scores(self, X: Floats) -> Floats:
         return self.expect(self.densities.prepare(X))[0] @ self.shares
+
+
+def _blend(first: Floats, second: Floats, share: float) -> Floats:
+    """Rows of probabilities, mixed in their logarithms. What is impossible in both stays so."""
+    logs = (1 - share) * np.log(first + 1e-300) + share * np.log(second + 1e-300)
+    return softmax(np.where(first + second > 0, logs, -np.inf), axis=-1)

@@ -8,6 +8,7 @@ import numpy as np
 from sklearn.base import clone
 from sklearn.utils import check_random_state
 
+from ssl_core.algorithms.disagreement import co_training_inside
 from ssl_core.algorithms.disagreement import co_training_narration as narration
 from ssl_core.algorithms.disagreement.disagreement_narration import MOST_POINTS_IF_SLOW, SLOW_LEARNERS, USE_FASTER
 from ssl_core.algorithms.disagreement.views import blind_axis, has_blind_view, split_views
@@ -61,6 +62,8 @@ class CoTraining(Classifier):
 
     guide = narration.GUIDE
     explain = staticmethod(narration.explain)
+    inside = co_training_inside.VIEWS
+    objective = staticmethod(co_training_inside.objective)
 
     def __init__(
         self,
@@ -173,7 +176,7 @@ class CoTraining(Classifier):
         if X.shape[1] > 2 and has_blind_view(X, codes, views):
             if self.differ_by == "auto" and len(X) <= MOST_POINTS_IF_SLOW:
                 return "blind view found", [first, second], everything
-            self._warn(narration.BLIND_VIEW)
+            self._warn(narration.BLIND_VIEW, narration.USE_ALGORITHMS if len(X) <= MOST_POINTS_IF_SLOW else None)
         return "views found", [first, first], views
 
 

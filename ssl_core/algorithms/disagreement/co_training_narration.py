@@ -16,6 +16,7 @@ from ssl_core.guide import Chart, DataShape, Example, Family, Guide, Level, Step
 from ssl_core.mark import Facts
 from ssl_core.params import RANDOM_STATE, Choice, Number
 from ssl_core.recording import Recording
+from ssl_core.remedy import Remedy
 from ssl_core.solvers.committee import Member
 from ssl_core.solvers.learners import LEARNERS, NamedLearner
 from ssl_core.steps import CLEAR, Boundaries, Event, Focus, Ring, Step
@@ -27,6 +28,7 @@ BLIND_VIEW = Text(
     "One of the two views found cannot tell the classes apart, so its learner may teach mistakes. "
     "Let the learners differ by algorithm."
 )
+USE_ALGORITHMS = Remedy(Text("Differ by algorithm"), {"differ_by": "algorithms"})
 
 
 def bad_views(n_features: int) -> InputError:
@@ -202,10 +204,18 @@ GUIDE = Guide(
 
 
 @dataclass(frozen=True, eq=False)
+class Views(Facts):
+    columns: Sequence[Ints]
+    names: Sequence[Text]
+
+
+@dataclass(frozen=True, eq=False)
 class Picks(Facts):
     round: int
     teacher: int
     points: Ints
+    labels: Ints
+    sureness: Floats
 
 
 class Narrator:
@@ -232,7 +242,7 @@ class Narrator:
             self.names = [Text("{h}: view {j}", **_roles(j)) for j in (0, 1)]
         if key == "blind view":
             say["axis"] = "y" if blind_axis(self.X, self.codes) else "x"
-        yield Step(key, say | {"first": each[0], "second": each[1]})
+        yield Step(key, say | {"first": each[0], "second": each[1]}, facts=Views(views, self.names))
 
     def train(self, t: int, j: int, h: Member, rows: Ints) -> Iterator[Event]:
         self.members[j], self.votes[j] = h, cache(lambda: h.predict(self.X))
@@ -259,7 +269,8 @@ class Narrator:
             counts = [Text("{n} as {c:class}", n=n, c=c) for c, n in enumerate(np.bincount(y_hat[points])) if n]
             least = min(floor(1000 * self.sureness[points].min()), 999) / 1000  # Rounded down, to be "at least".
             say, focus = _roles(j) | {"round": t, "counts": counts, "least": least}, _lessons({j: points})
-            return Step("pick", say, y_hat, self.sureness, ring=self._ring(D_s), focus=focus, facts=Picks(t, j, points))
+            picks = Picks(t, j, points, y_hat[points], self.sureness[points])
+            return Step("pick", say, y_hat, self.sureness, ring=self._ring(D_s), focus=focus, facts=picks)
 
         yield step
 
@@ -309,10 +320,13 @@ def explain(log: Recording, index: int, point: int) -> list[Text]:
 def _story(log: Recording, index: int, point: int) -> Text:
     if log.given[point] >= 0:
         return Text("Its label is given, and both learners train on it.")
-    for step, picks in log.stated(Picks, index):
-        if point in picks.points:
-            beliefs = log[step].boundaries.fields[picks.teacher].scores(log.X[[point]])[0]
-            say = _roles(picks.teacher) | {"round": picks.round, "belief": beliefs.max(), "c": beliefs.argmax()}
+    for _, picks in log.stated(Picks, index):
+        for place in np.flatnonzero(picks.points == point):
+            say = _roles(picks.teacher) | {
+                "round": picks.round,
+                "belief": picks.sureness[place],
+                "c": picks.labels[place],
+            }
             return Text("In round {round}, {h} was {belief:.1%} sure of {c:class}, and labeled it for {other}.", **say)
     ring = log[index].ring
     if ring is None:

@@ -8,6 +8,7 @@ import numpy as np
 from sklearn.base import clone
 from sklearn.utils import check_random_state
 
+from ssl_core.algorithms.disagreement import tri_training_inside
 from ssl_core.algorithms.disagreement import tri_training_narration as narration
 from ssl_core.algorithms.disagreement.disagreement_narration import MOST_POINTS_IF_SLOW, SLOW_LEARNERS, USE_FASTER
 from ssl_core.arrays import Floats, Ints
@@ -44,6 +45,8 @@ class TriTraining(Classifier):
 
     guide = narration.GUIDE
     explain = staticmethod(narration.explain)
+    inside = tri_training_inside.VIEWS
+    objective = staticmethod(tri_training_inside.objective)
 
     def __init__(self, estimator: Any = "logistic", max_iter: int = 30, random_state: Any = 0) -> None:
         self.estimator = estimator
@@ -94,7 +97,7 @@ class TriTraining(Classifier):
             yield lambda: tell.retrain(t, list(accepted))
         else:
             self.converged_ = False
-            self._warn(narration.still_changing(t))
+            self._warn(*narration.still_changing(t))
         self._field = Vote(list(h.values()))  # 18
         self.estimators_, self.n_iter_ = [member.model for member in h.values()], t
         scores = self._field.scores(X)

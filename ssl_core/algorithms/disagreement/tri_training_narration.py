@@ -10,8 +10,10 @@ from ssl_core.algorithms.disagreement.disagreement_narration import LIMITS, NAME
 from ssl_core.arrays import Floats, Ints, Mask
 from ssl_core.fields import Field, lead
 from ssl_core.guide import Chart, Example, Family, Guide, Level, StepKind
+from ssl_core.mark import Facts
 from ssl_core.params import RANDOM_STATE, Choice, Number
 from ssl_core.recording import Recording
+from ssl_core.remedy import Remedy
 from ssl_core.solvers.committee import Member
 from ssl_core.solvers.learners import LEARNERS
 from ssl_core.steps import CLEAR, UNDECIDED, Boundaries, Focus, Ring, Step
@@ -81,36 +83,38 @@ GUIDE = Guide(
         "no better": StepKind(
             "refuse",
             (7,),
-            "{h} refuses: its teachers' error e = {error} is not below e′ = {last_error}.",
+            "{h} refuses: it listens only to teachers who have improved, "
+            "and their error e = {error} is not below e′ = {last_error}.",
             formula=r"e=$error\geq e'=$last_error",
         ),
         "too few": StepKind(
             "refuse",
             (8, 9),
-            "{h} refuses: it needs more than l′ = {last_size} {last_size:point|points}, and is offered {offered}.",
+            "{h} refuses: each lesson must be larger than the last. "
+            "It needs more than l′ = {last_size} {last_size:point|points}, and is offered {offered}.",
             formula=r"|L|=$offered\leq l'=$last_size",
         ),
         "accept": StepKind(
             "accept",
             (8, 10),
-            "{h} accepts all {taken}: e|L| = {noise} is {spare} under the limit e′l′. "
-            "But e is measured on the training labels, so more of these may be wrong.",
+            "{h} accepts all {taken}: it expects {noise} of them to be wrong, which is {spare} under its limit. "
+            "But that goes by the error on the training labels, so more may be.",
             notable=True,
             formula=r"e'\,l'-e\,|L|=$spare>0",
         ),
         "accept some": StepKind(
             "accept a sample",
             (8, 11, 12),
-            "{h} accepts {taken} of the {offered}, at random: the most that keep e|L| under e′l′ = {limit}. "
-            "Here e is measured on the training labels.",
+            "All {offered} would bring too many wrong labels, going by the error on the training labels. "
+            "So {h} takes {taken} at random: the most with fewer than {limit} expected to be wrong.",
             notable=True,
             formula=r"|L|=\left\lceil\frac{e'\,l'}{e}-1\right\rceil=$taken",
         ),
         "too noisy": StepKind(
             "refuse",
             (11, 13),
-            "{h} refuses: with e = {error} on the training labels, any more points than l′ = {last_size} "
-            "would make e|L| at least e′l′ = {limit}.",
+            "{h} refuses: at the error {error} on the training labels, any lesson of more than {last_size} "
+            "{last_size:point|points} would bring too many wrong labels. It must expect fewer than {limit}.",
             formula=r"l'=$last_size\leq\frac{e}{e'-e}",
         ),
         "retrain": StepKind(
@@ -143,8 +147,22 @@ GUIDE = Guide(
 )
 
 
-def still_changing(t: int) -> Text:
-    return Text("A learner was still changing in round {n}. Raise max_iter.", n=t)
+def still_changing(t: int) -> tuple[Text, Remedy]:
+    warning = Text("A learner was still changing in round {n}. Raise max_iter.", n=t)
+    return warning, Remedy(Text("Allow more rounds"), {"max_iter": max(4 * t, 30)})
+
+
+@dataclass(frozen=True, eq=False)
+class Verdict(Facts):
+    """An offer of `offered` points at the error e, judged against e′ and l′, and the points that were taken."""
+
+    learner: int
+    error: Fraction
+    offered: int
+    last_error: Fraction
+    last_size: int
+    taken: Ints
+    labels: Ints
 
 
 @dataclass
@@ -182,7 +200,8 @@ class Narrator:
             "limit": float(limit),
             "spare": float(limit - noise),
         }
-        return Step(key, say, focus=Focus(taken) if key == "accept some" else None)
+        verdict = Verdict(i, e, len(L), last_e, last_l, taken, self.votes[TEACHERS[i][0], taken])
+        return Step(key, say, focus=Focus(taken) if key == "accept some" else None, facts=verdict)
 
     def retrain(self, t: int, learners: list[int]) -> Step:
         return self._standing("retrain", round=t, learners=[NAMES[i] for i in learners])

@@ -1,7 +1,7 @@
 """From columns of numbers to the discrete values that naive Bayes counts."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Self
 
 import numpy as np
@@ -91,7 +91,17 @@ class Histograms:
     binning: Binning
     log_shares: Floats
     smoothing: float
-    penalty: float
+
+    @property
+    def penalty(self) -> float:
+        """Smoothing is the MAP estimate under this penalty, which is zero for flat histograms."""
+        sizes = self.binning.sizes
+        return self.smoothing * (self.log_shares + np.log(sizes.repeat(sizes))).sum()
+
+    def toward(self, other: Self, share: float) -> Self:
+        logs, sizes = self.log_shares + share * (other.log_shares - self.log_shares), self.binning.sizes
+        totals = np.logaddexp.reduceat(logs, sizes.cumsum() - sizes, axis=1)
+        return replace(self, log_shares=logs - totals.repeat(sizes, axis=1))
 
     def prepare(self, X: Floats) -> csr_array:
         return self.binning.indicators(X)

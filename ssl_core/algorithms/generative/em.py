@@ -4,6 +4,7 @@ from typing import Any
 
 import numpy as np
 
+from ssl_core.algorithms.generative import generative_inside
 from ssl_core.algorithms.generative import generative_narration as narration
 from ssl_core.arrays import Floats, Ints
 from ssl_core.estimator import Classifier
@@ -15,6 +16,9 @@ _MOST_VALUES = 50_000_000
 
 
 class EMClassifier(Classifier):
+    inside = generative_inside.VIEWS
+    objective = staticmethod(generative_inside.objective)
+
     tol: float
     max_iter: int
     _field: Mixture
@@ -36,8 +40,8 @@ class EMClassifier(Classifier):
         self._field, self.weights_ = model, model.weights
         self.log_likelihoods_, self.n_iter_ = np.array(LL[1:]), len(LL) - 1
         y_hat = np.where(tell.codes >= 0, tell.codes, (gamma @ model.shares).argmax(axis=1))
-        for warning in tell.warnings(y_hat, self.converged_):
-            self._warn(warning)
+        for warning, remedy in tell.warnings(y_hat, self.converged_):
+            self._warn(warning, remedy)
         yield lambda: tell.result(y_hat, gamma, self.converged_)
         return y_hat
 

@@ -1,15 +1,18 @@
 """What is said alike about the three generative methods."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from typing import Any
 
 import numpy as np
 
+from ssl_core.algorithms.generative.pictures import FirstGroups
 from ssl_core.arrays import Floats, Ints
 from ssl_core.fields import lead
 from ssl_core.guide import Chart, Level, StepKind
+from ssl_core.mark import Facts
 from ssl_core.params import Choice, Number
 from ssl_core.recording import Recording
+from ssl_core.remedy import Remedy
 from ssl_core.solvers.gaussians import MOST_FULL, MOST_FULL_BY_DEFAULT, GaussianFitter
 from ssl_core.solvers.mixture import Mixture
 from ssl_core.steps import Centers, Event, Focus, Gaussians, Step
@@ -133,12 +136,14 @@ class Narrator:
         self.model, self.ll = model, ll
         yield lambda: self._shown(key, **say, **self._change(before))
 
-    def _shown(self, key: str, **say: Any) -> Step:
-        return Step(key, say | {"ll": self.ll}, field=self.model, metrics={"log-likelihood": self.ll}, **self._marks())
+    def _shown(self, key: str, facts: Sequence[Facts] = (), **say: Any) -> Step:
+        metrics = {"log-likelihood": self.ll}
+        return Step(key, say | {"ll": self.ll}, field=self.model, metrics=metrics, facts=facts, **self._marks())
 
-    def warnings(self, y_hat: Ints, converged: bool) -> Iterator[Text]:
+    def warnings(self, y_hat: Ints, converged: bool) -> Iterator[tuple[Text, Remedy]]:
         if not converged:
-            yield Text("The likelihood was still rising after round {n}. Raise max_iter.", n=self.round)
+            rising = Text("The likelihood was still rising after round {n}. Raise max_iter.", n=self.round)
+            yield rising, Remedy(Text("Allow more rounds"), {"max_iter": max(4 * self.round, 300)})
 
     def result(self, y_hat: Ints, gamma: Floats, converged: bool) -> Step:
         moved, penalty = (y_hat != self.first_labels).sum(), abs(self.model.densities.penalty)
@@ -147,13 +152,14 @@ class Narrator:
 
 
 class GaussianNarrator(Narrator):
-    def start(self, fitter: GaussianFitter) -> Step:
+    def start(self, fitter: GaussianFitter, groups: Floats | None = None) -> Step:
         pull, spread = fitter.first_strength, fitter.target * (fitter.units.scale**2).sum()
         covariances, weights = self.model.densities.data_covariances(), self.model.weights
         variances = np.einsum("kii->k" if covariances.ndim == 3 else "ki->k", covariances)
         scatter = (variances * (weights * self.n_labeled + pull)).min()
         from_prior = pull * spread / scatter if scatter else 0.0
-        return self._shown("start", components=len(weights), pull=pull, spread=spread, from_prior=from_prior)
+        facts = [] if groups is None else [FirstGroups(groups)]
+        return self._shown("start", facts, components=len(weights), pull=pull, spread=spread, from_prior=from_prior)
 
     def _marks(self) -> dict[str, Any]:
         means, shares = self.model.densities.data_means(), self.model.shares
@@ -169,17 +175,18 @@ class GaussianNarrator(Narrator):
         least_pure = min(self.model.shares, key=max)
         return {"shift": np.linalg.norm(shifts, axis=1).max(), "purity": least_pure.max(), "c": least_pure.argmax()}
 
-    def warnings(self, y_hat: Ints, converged: bool) -> Iterator[Text]:
+    def warnings(self, y_hat: Ints, converged: bool) -> Iterator[tuple[Text, Remedy]]:
         yield from super().warnings(y_hat, converged)
         k, d = self.model.densities.means.shape
         many_moved = (y_hat != self.first_labels).sum() > _MANY_MOVED * (self.codes < 0).sum()
         few_labels = d > _MANY_FEATURES_PER_LABEL * max(self.n_labeled / k, 1)
         if many_moved and few_labels and self.model.densities.whitening.ndim == 3:
-            yield Text(
+            misled = Text(
                 "EM changed the class of many unlabeled points. With far fewer labels per Gaussian than features, "
                 "full covariances can follow the points' spread and not their classes. "
                 "Compare with covariance set to diagonal or round."
             )
+            yield misled, Remedy(Text("Use diagonal covariances"), {"covariance": "diagonal"})
 
 
 def top_three(values: Floats) -> list[Text]:

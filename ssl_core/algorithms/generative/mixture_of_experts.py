@@ -73,10 +73,10 @@ class MixtureOfExperts(GaussianEM):
     def _steps(self, X: Floats, codes: Ints) -> Steps:
         N = len(self.classes_) * self.components_per_class
         gaussians = GaussianFitter(X, codes, N, self.covariance, self.prior)
-        model = self._first_model(gaussians, codes)  # 1
+        model, groups = self._first_model(gaussians, codes)  # 1
         gamma, LL = model.expect(gaussians.Z, codes)  # 3-5
         tell, history = narration.Narrator(codes, model, LL), [LL]
-        yield lambda: tell.start(gaussians)
+        yield lambda: tell.start(gaussians, groups)
         while self._is_rising(history, len(X)):  # 2, 11
             yield from tell.expect(gamma)
             model = self._maximize(gaussians, gamma, model.shares, codes)  # 6-10
@@ -95,14 +95,14 @@ class MixtureOfExperts(GaussianEM):
             beta = np.divide(counts, totals, out=beta.copy(), where=totals > _NO_WEIGHT)
         return Mixture(gamma.mean(axis=0), beta, gaussians.fit(gamma))  # 7
 
-    def _first_model(self, gaussians: GaussianFitter, codes: Ints) -> Mixture:
-        """EM seldom escapes a bad grouping of the labels, so a few are tried."""
+    def _first_model(self, gaussians: GaussianFitter, codes: Ints) -> tuple[Mixture, Floats]:
+        """With the labeled points' weights behind it. EM seldom escapes a bad grouping, so a few are tried."""
         Z, n_classes, each = gaussians.Z, len(self.classes_), self.components_per_class
         random = check_random_state(self.random_state)
         beta = np.repeat(np.eye(n_classes), each, axis=0)
         if self.variant != "hard":
             beta = (1 - _FIRST_DOUBT) * beta + _FIRST_DOUBT / n_classes
-        starts = []
+        starts = {}
         for groups in groupings(Z[codes >= 0], codes[codes >= 0], each, random):
             gamma = np.zeros((len(Z), len(beta)))
             gamma[codes >= 0] = groups
@@ -110,14 +110,15 @@ class MixtureOfExperts(GaussianEM):
             # Gaussians that start on one label are alike, and would stay so.
             alike = (groups % 1).max(axis=0) > 0
             means = first.means + alike[:, None] * random.normal(0, _NUDGE, first.means.shape)
-            starts.append(Mixture(gamma.sum(axis=0) / gamma.sum(), beta, replace(first, means=means)))
+            starts[Mixture(gamma.sum(axis=0) / gamma.sum(), beta, replace(first, means=means))] = groups
 
         def trial(model: Mixture) -> float:
             for _ in range(_TRIAL_ROUNDS):
                 model = self._maximize(gaussians, model.expect(Z, codes)[0], model.shares, codes)
             return model.expect(Z, codes)[1]
 
-        return max(starts, key=trial) if len(starts) > 1 else starts[0]
+        best = max(starts, key=trial) if len(starts) > 1 else next(iter(starts))
+        return best, starts[best]
 
 
 def groupings(Z: Floats, codes: Ints, per_class: int, random: np.random.RandomState) -> list[Floats]:

@@ -83,6 +83,4 @@ class NaiveBayesEM(EMClassifier):
     def _smoothed(self, binning: Binning, counts: Floats, totals: Floats) -> Mixture:
         smoothing, n_bins = self.smoothing_, binning.sizes.repeat(binning.sizes)
         log_beta = np.log(counts + smoothing) - np.log(totals[:, None] + smoothing * n_bins)
-        # Smoothing is the MAP estimate under this penalty, which is zero for flat histograms.
-        penalty = smoothing * (log_beta + np.log(n_bins)).sum()
-        return Mixture(totals / totals.sum(), np.eye(len(totals)), Histograms(binning, log_beta, smoothing, penalty))
+        return Mixture(totals / totals.sum(), np.eye(len(totals)), Histograms(binning, log_beta, smoothing))

@@ -1,0 +1,67 @@
+"""Learners side by side, and the points that travel from one to another."""
+
+from dataclasses import replace
+
+import numpy as np
+from PySide6.QtCore import QLineF, QPointF, QRectF
+
+from ssl_core.algorithms.disagreement.pictures import Learners, Stop, Trip
+from ssl_core.panes import Group
+
+from ..marks.focus import draw_tag
+from ..pens import draw_arrow, outline
+from ..symbols import SHADES, draw_symbol
+from .context import Link, PaneContext, draw_group, draws_pane
+
+_RING = 8
+
+
+@draws_pane
+def draw_learner_plots(pane: Learners, box: QRectF, on: PaneContext) -> None:
+    shot, links = on.shot, list[Link]()
+    assert shot.frame is not None
+    # The trips say what the step is about, and the plots' own name tags would bury them.
+    quiet = replace(shot, frame=replace(shot.frame, marks={**shot.frame.marks, "focus": None}))
+    draw_group(Group(pane.panes), QRectF(box), replace(on, shot=quiet, links=links))
+    on.links.extend(links)
+    middles = [(boxes[:, :2] + boxes[:, 2:]) / 2 for points, boxes, _ in links if len(points) == len(shot.scene)]
+    if len(middles) < len(pane.panes):  # There was no room for the plots.
+        return
+    middles = middles[:: len(middles) // len(pane.panes)]
+
+    def place(trip: Trip, stop: Stop) -> QPointF:
+        return QPointF(*middles[stop.plot][trip.point])
+
+    for number, trip in reversed(list(enumerate(pane.trips))):
+        is_first = number == 0 or trip.point == pane.trips[0].point
+        on.painter.setOpacity(1 if is_first else 0.4)
+        for teacher in trip.teachers:
+            _draw_way(QLineF(place(trip, teacher), place(trip, trip.to)), trip.label, 2.6 if is_first else 1.4, on)
+        for stop in (*trip.teachers, trip.to):
+            if trip.label >= 0:
+                draw_symbol(on.painter, place(trip, stop), shot.slot(trip.label), SHADES - 1, 4.5, on.theme)
+            outline(on.painter, on.theme.focus, 2.6)
+            on.painter.drawEllipse(place(trip, stop), _RING, _RING)
+    on.painter.setOpacity(1)
+    told = [
+        (place(trip, stop), stop.words)
+        for trip in pane.trips
+        for stop in (*trip.teachers, trip.to)
+        if trip.point == pane.trips[0].point
+    ]
+    taken = [QRectF(at.x() - _RING, at.y() - _RING, 2 * _RING, 2 * _RING) for at, _ in told]
+    ways = [np.linspace(at.toTuple(), told[-1][0].toTuple(), 150) for at, _ in told]
+    crowd, room = np.vstack([*middles, *ways]), box.adjusted(0, 24, 0, 0)
+    for at, words in told:
+        if words:
+            taken.append(draw_tag(on.painter, at, _RING, f"<b>{on.say(words)}</b>", room, taken, crowd, on.theme))
+
+
+def _draw_way(way: QLineF, label: int, width: float, on: PaneContext) -> None:
+    """While the step moves, the point flies along its arrow."""
+    if way.length() > 3 * _RING:
+        gap = _RING / way.length()
+        start, end = way.pointAt(gap), way.pointAt(gap + (1 - 2 * gap) * (on.shot.blend if on.shot.is_moving else 1))
+        draw_arrow(on.painter, start, end, on.theme.focus, width)
+        if on.shot.is_moving:
+            draw_symbol(on.painter, way.pointAt(on.shot.blend), on.shot.slot(label), SHADES - 1, 7, on.theme)

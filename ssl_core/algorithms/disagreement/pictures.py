@@ -1,0 +1,32 @@
+"""The pane that only co-training's and tri-training's inside views use."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import NamedTuple
+
+from ssl_core.panes import Pane
+from ssl_core.text import Text
+
+
+class Stop(NamedTuple):
+    """Where a point is ringed: the place of a plot among the learners', and any words for beside it."""
+
+    plot: int
+    words: Text | None = None
+
+
+class Trip(NamedTuple):
+    """A point that goes with its label from the teachers' plots to the plot of the learner `to`."""
+
+    point: int
+    label: int
+    teachers: Sequence[Stop]
+    to: Stop
+
+
+@dataclass(frozen=True, eq=False)
+class Learners(Pane):
+    """One plot per learner, side by side. The first trip is the one that the words are about."""
+
+    panes: Sequence[Pane]
+    trips: Sequence[Trip] = ()
