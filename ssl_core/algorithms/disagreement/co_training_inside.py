@@ -92,9 +92,9 @@ def _handed_over(moment: Moment, picked: list[Picks]) -> tuple[list[Trip], Pane,
             **say,
         )
     else:
-        note = Text("{other} already believes these labels, so they will change it little.", **say)
+        note = Text("{other} already believes these labels, so they tell it little that is new.", **say)
         if len({lesson.teacher for lesson in lessons}) > 1:
-            note = Text("Each already believes the other's labels, so they will change little.")
+            note = Text("Each already believes the other's labels, so they tell it little that is new.")
     return trips, _bars(lessons, words, Text("Belief in the label: teacher → learner")), note
 
 
@@ -124,7 +124,7 @@ def _compared(moment: Moment) -> tuple[list[Trip], Pane, Text]:
         return [], nothing_yet(Text("Each learner will label its surest points for the other.")), note
     point = shared.most_disputed(moment)
     trips = [Trip(point, -1, [], Stop(j, Text("{i:point}", i=point))) for j in (0, 1)]
-    note = Text("The two differ most on {i:point}. In their product, the surer one prevails.", i=point)
+    note = Text("The two differ most on {i:point}. The final answer multiplies their beliefs.", i=point)
     return trips, shared.opinion_bars(moment, point, Text("product")), note
 
 

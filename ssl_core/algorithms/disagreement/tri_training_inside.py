@@ -26,7 +26,9 @@ def learners(moment: Moment) -> Pane:
     below: Pane
     if verdict:
         trips, below = _trip(moment, verdict.learner, verdict.taken), _questions(verdict)
-        note = Text("A lesson must beat the last one accepted. The first must beat a coin, whose error is 0.5.")
+        note = Text("Each question compares this lesson with the last one that it accepted.")
+        if verdict.last_error == 0.5:
+            note = Text("With no earlier lesson, the teachers must beat a coin's 0.5, and offer enough to be of use.")
     elif frame.key == "offer" and len(offered := np.flatnonzero((log.given < 0) & (frame.labels >= 0))):
         i = frame.boundaries.active
         trips = _trip(moment, i, offered)

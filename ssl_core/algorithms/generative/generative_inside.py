@@ -244,7 +244,7 @@ def _hill_picture(hill: _Hill, phase: str, t: int) -> tuple[Curves, Text]:
 def _so_far(values: list[float], known: int, y: Axis, title: Text, rounds: int, ink: Any = "ink") -> Curves:
     parts: list[Line | Spot] = [Line(np.arange(known), values[:known], ink=ink)] if known else []
     parts += [Spot(known - 1, values[known - 1], ink=ink)] if known else []
-    return Curves(Axis(None, 0, max(rounds, 1), "whole"), y, parts, title=title)
+    return Curves(Axis(None, 0, 1.03 * max(rounds, 1), "whole"), y, parts, title=title)
 
 
 def _likelihood_curve(moment: Moment, known: int) -> Curves:

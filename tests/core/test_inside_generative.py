@@ -1,0 +1,143 @@
+"""The numbers in EM's inside views, against SciPy's densities and plain counting."""
+
+import numpy as np
+import pytest
+from scipy.stats import multivariate_normal
+from sklearn.base import clone
+
+from ssl_core import CoTraining, GaussianMixtureEM, MixtureOfExperts, NaiveBayesEM, TriTraining, record
+from ssl_core.algorithms.generative.generative_inside import likelihood_and_accuracy, lower_bound, objective, weights
+from ssl_core.inside import Moment
+from ssl_core.panes import Line, Words
+from ssl_core.scenes.builtin import builtin
+
+pytestmark = pytest.mark.filterwarnings("ignore::ssl_core.estimator.FitWarning", "error::RuntimeWarning")
+SCENE = builtin("gaussians", points=60, noise=1.0, labeled=3)
+LABELED = SCENE.labels >= 0
+GAUSSIAN = [GaussianMixtureEM(shape) for shape in ("full", "diagonal", "round")]
+GAUSSIAN += [MixtureOfExperts(variant=variant) for variant in ("hard", "em1", "em2")]
+
+
+def log_of(model, scene=SCENE):
+    return record(model, scene.points, scene.labels)
+
+
+def at(log, index, point=None, truth=SCENE.truth):
+    return Moment(log, log[index], log.X[:, :2], truth, point)
+
+
+def joint(frame):
+    """α β N for the labeled points and α N for the others, from the ellipses that are drawn."""
+    drawn = frame.gaussians
+    normals = map(multivariate_normal, drawn.means, drawn.covariances)
+    table = frame.field.weights * np.column_stack([normal.pdf(SCENE.points) for normal in normals])
+    table[LABELED] *= drawn.class_shares.T[SCENE.labels[LABELED]]
+    return table
+
+
+def curves(pane):
+    return {str(part.name): part for part in pane.panes[0].parts if isinstance(part, Line) and part.name}
+
+
+@pytest.mark.parametrize("model", GAUSSIAN, ids=str)
+def test_the_weights_follow_bayes_rule_and_the_m_step_averages_by_them(model):
+    log = log_of(model)
+    first = weights(at(log, 0)).panes[0].weights
+    assert first.sum(axis=0) == pytest.approx(1.0 * LABELED) and first.sum(axis=1) / 6 == pytest.approx(
+        log[0].field.weights
+    )
+    for e_step in (1, 3):
+        gamma = joint(log[e_step]) / joint(log[e_step]).sum(axis=1, keepdims=True)
+        (plots, bars), (same, alphas) = (weights(at(log, step)).panes for step in (e_step, e_step + 1))
+        assert plots.weights == pytest.approx(gamma.T) and same.weights == pytest.approx(gamma.T)
+        assert log[e_step + 1].gaussians.means == pytest.approx(gamma.T @ SCENE.points / gamma.sum(axis=0)[:, None])
+        assert same.earlier is log[e_step].gaussians and plots.earlier is None
+        assert [sum(bar.lengths) for bar in alphas.bars] == pytest.approx(gamma.mean(axis=0))
+        point = log[e_step].say["point"]
+        assert [sum(bar.lengths) for bar in bars.bars] == pytest.approx(gamma[point])
+        factors = [[float(word) for word in str(bar.name).replace("−", "-").split("×")] for bar in bars.bars]
+        assert np.prod(factors, axis=1) == pytest.approx(joint(log[e_step])[point], rel=0.01)
+        pies = weights(at(log, e_step)).on_plot[0].shares
+        split = pies.max(axis=1) < 1
+        assert split[point] and pies[split] == pytest.approx((gamma @ log[e_step].gaussians.class_shares)[split])
+
+
+def test_naive_bayes_multiplies_the_bars_that_it_has_counted():
+    log = log_of(NaiveBayesEM(bins=4, smoothing=0.5))
+    gamma, cells = weights(at(log, 3)).panes[0].weights, log[3].cells
+    for column, edges, bars in zip(SCENE.points.T, cells.edges, cells.histograms, strict=True):
+        counts = np.array([np.histogram(column, edges, weights=row)[0] for row in gamma]) + 0.5
+        assert bars == pytest.approx(counts / counts.sum(axis=1, keepdims=True))
+    point = int(LABELED.argmin())
+    bins = [np.digitize(value, edges[1:-1]) for value, edges in zip(SCENE.points[point], cells.edges, strict=True)]
+    for c, bar in enumerate(weights(at(log, 4, point)).panes[1].bars):
+        expected = [gamma[c].mean(), cells.histograms[0][c, bins[0]], cells.histograms[1][c, bins[1]]]
+        assert [float(word) for word in str(bar.name).split("×")] == pytest.approx(expected, rel=0.01)
+
+
+@pytest.mark.parametrize("model", [*GAUSSIAN, NaiveBayesEM()], ids=str)
+def test_the_bound_touches_at_the_old_model_peaks_at_the_new_and_stays_beneath(model):
+    log = log_of(model)
+    steps, values = log.series("log-likelihood")
+    for t in (1, 2, 3):
+        likelihood, bound = (curves(lower_bound(at(log, steps[t])))[name] for name in ("LL", "lower bound"))
+        old, new = likelihood.xs == 0, likelihood.xs == 1
+        assert likelihood.ys[new] == pytest.approx(values[t] - values[t - 1])
+        assert bound.ys[old] == pytest.approx(0, abs=1e-9) and (bound.ys <= likelihood.ys + 1e-9).all()
+        assert bound.ys.argmax() == new.argmax()
+        lifted = curves(lower_bound(at(log, steps[t] + 1))).get("last round's bound")
+        assert lifted.ys[old] == pytest.approx(bound.ys[new] - likelihood.ys[new])
+
+
+def test_the_gap_above_the_bound_is_the_divergence_of_the_responsibilities():
+    log = log_of(GaussianMixtureEM())
+    old, new = ((joint(log[step]) / joint(log[step]).sum(axis=1, keepdims=True))[~LABELED] for step in (0, 2))
+    drawn = curves(lower_bound(at(log, 2)))
+    gap = (drawn["LL"].ys - drawn["lower bound"].ys)[drawn["LL"].xs == 1]
+    assert gap == pytest.approx((old * np.log(old / new)).sum())
+
+
+@pytest.mark.parametrize("model", GAUSSIAN, ids=str)
+def test_the_objectives_terms(model):
+    log = log_of(model)
+    for index in (0, 1, 2, -1):
+        logs = np.log(joint(log[index]).sum(axis=1))
+        labeled, unlabeled, prior = (term.value for term in objective(at(log, index)).terms)
+        assert (labeled, unlabeled) == pytest.approx((logs[LABELED].sum(), logs[~LABELED].sum())) and prior <= 0
+    assert labeled + unlabeled + prior == pytest.approx(model.log_likelihoods_[-1])
+
+
+def test_a_wrong_model_shows_likelihood_rising_and_accuracy_falling():
+    scene = builtin("gaussians", points=100, labeled=2)
+    log, hidden = log_of(GaussianMixtureEM("round"), scene), scene.labels < 0
+    pane = likelihood_and_accuracy(at(log, -1, truth=scene.truth))
+    likelihood, accuracy = (part.parts[0].ys for part in pane.panes)
+    models = [frame.field for frame in log if frame.metrics]
+    assert accuracy == pytest.approx([(m.scores(log.X).argmax(axis=1) == scene.truth)[hidden].mean() for m in models])
+    assert (np.diff(likelihood) > 0).all() and accuracy[-1] < accuracy[0] and "accuracy has fallen" in str(pane.note)
+    assert len(likelihood_and_accuracy(at(log, 2, truth=scene.truth)).panes[1].parts[0].ys) == 1
+
+
+def test_a_large_run_says_why_its_bound_is_absent():
+    scene = builtin("digits")
+    pane = lower_bound(at(log_of(GaussianMixtureEM("round", max_iter=1), scene), 1, truth=scene.truth))
+    assert isinstance(pane, Words) and "100,000" in str(pane.paragraphs[0])
+
+
+@pytest.mark.parametrize(
+    ("name", "model", "gain"),
+    [
+        ("gaussians", GaussianMixtureEM(max_iter=2), 0.05),
+        ("two-views", NaiveBayesEM(max_iter=1), -0.05),
+        ("gaussians", TriTraining(max_iter=1), -0.05),
+        ("breast-cancer", GaussianMixtureEM(), 0.05),
+        ("digits", CoTraining("views", max_iter=3), 0.05),
+    ],
+    ids=["rising", "rising bars", "changing", "full covariances", "blind view"],
+)
+def test_a_remedy_ends_its_warning(name, model, gain):
+    scene = builtin(name, labeled=2)
+    (remedy,) = model.fit(scene.points, scene.labels)._remedies
+    mended = clone(model).set_params(**remedy.params).fit(scene.points, scene.labels)
+    before, after = ((each.transduction_ == scene.truth).mean() for each in (model, mended))
+    assert model.warnings_ and not mended.warnings_ and after > before + gain
