@@ -3,13 +3,14 @@
 import numpy as np
 import pytest
 from scipy.stats import multivariate_normal
-from sklearn.base import clone
 
-from ssl_core import CoTraining, GaussianMixtureEM, MixtureOfExperts, NaiveBayesEM, TriTraining, record
+from ssl_core import GaussianMixtureEM, MixtureOfExperts, NaiveBayesEM, record
 from ssl_core.algorithms.generative.generative_inside import likelihood_and_accuracy, lower_bound, objective, weights
 from ssl_core.inside import Moment
 from ssl_core.panes import Line, Words
+from ssl_core.runs import mended, run_to_end
 from ssl_core.scenes.builtin import builtin
+from ssl_core.scenes.scene import Setup
 
 pytestmark = pytest.mark.filterwarnings("ignore::ssl_core.estimator.FitWarning", "error::RuntimeWarning")
 SCENE = builtin("gaussians", points=60, noise=1.0, labeled=3)
@@ -125,19 +126,19 @@ def test_a_large_run_says_why_its_bound_is_absent():
 
 
 @pytest.mark.parametrize(
-    ("name", "model", "gain"),
+    ("name", "setup", "gain"),
     [
-        ("gaussians", GaussianMixtureEM(max_iter=2), 0.05),
-        ("two-views", NaiveBayesEM(max_iter=1), -0.05),
-        ("gaussians", TriTraining(max_iter=1), -0.05),
-        ("breast-cancer", GaussianMixtureEM(), 0.05),
-        ("digits", CoTraining("views", max_iter=3), 0.05),
+        ("gaussians", Setup("gaussian-mixture", {"max_iter": 2}), 0.05),
+        ("two-views", Setup("naive-bayes", {"max_iter": 1}), -0.05),
+        ("gaussians", Setup("tri-training", {"max_iter": 1}), -0.05),
+        ("breast-cancer", Setup("gaussian-mixture"), 0.05),
+        ("digits", Setup("co-training", {"differ_by": "views", "max_iter": 3}), 0.05),
     ],
     ids=["rising", "rising bars", "changing", "full covariances", "blind view"],
 )
-def test_a_remedy_ends_its_warning(name, model, gain):
-    scene = builtin(name, labeled=2)
-    (remedy,) = model.fit(scene.points, scene.labels)._remedies
-    mended = clone(model).set_params(**remedy.params).fit(scene.points, scene.labels)
-    before, after = ((each.transduction_ == scene.truth).mean() for each in (model, mended))
-    assert model.warnings_ and not mended.warnings_ and after > before + gain
+def test_a_remedy_ends_its_warning(name, setup, gain):
+    scene = builtin(name, labeled=2, seed=1)
+    warned = run_to_end(scene, setup)
+    again = run_to_end(scene, mended(setup, warned.outcome.remedies[0]))
+    before, after = ((run.log[-1].labels == scene.truth).mean() for run in (warned, again))
+    assert warned.outcome.warnings and not again.outcome.warnings and after > before + gain

@@ -1,10 +1,11 @@
 """The weighted points behind each component of a mixture."""
 
+from collections.abc import Callable, Hashable
 from dataclasses import replace
 
 import numpy as np
 from PySide6.QtCore import QPointF, QRectF, Qt
-from PySide6.QtGui import QColor, QPen
+from PySide6.QtGui import QColor, QPainter, QPen
 
 from ssl_core.algorithms.generative.pictures import WeightedPoints
 from ssl_core.arrays import Floats
@@ -12,6 +13,7 @@ from ssl_core.recording import Frame
 from ssl_core.steps import Cells, Gaussians
 
 from ..boxes import cut_top
+from ..layers import draw_layer
 from ..marks.model import draw_cells, draw_gaussians
 from ..marks.table import Plot
 from ..pens import outline, polygon
@@ -38,48 +40,67 @@ def draw_weighted_points(pane: WeightedPoints, box: QRectF, on: PaneContext) -> 
     def unit(columns: int) -> float:
         return Viewport.showing(bounds, cell(0, columns).adjusted(0, _NAME, 0, 0), plane.aspect).unit_x
 
-    columns = min(range(count, 0, -1), key=unit)
+    columns, views = min(range(count, 0, -1), key=unit), []
     for place, name in enumerate(pane.names):
         room = cell(place, columns)
         draw_fitted(on.painter, cut_top(room, _NAME), on.say(name), 14, on.theme.ink)
-        _draw_component(pane, place, Viewport.showing(bounds, room, plane.aspect), on)
+        views.append(Viewport.showing(bounds, room, plane.aspect))
+    shot, frame = on.shot, on.shot.frame
+    assert frame is not None
+    sizes = np.rint(np.sqrt(pane.weights.clip(0)) * _SIZES)
+
+    def layer(name: str, key: Hashable, draw: Callable[[Plot, int], None]) -> None:
+        def paint(painter: QPainter) -> None:
+            for place, view in enumerate(views):
+                painter.save()
+                painter.setClipRect(view.box, Qt.ClipOperation.IntersectClip)
+                draw(_plot_of(pane.components[place], view, replace(on, painter=painter)), place)
+                painter.restore()
+
+        draw_layer(on.painter, name, box, (shot.run, plane, on.theme, *pane.components, key), paint)
+
+    def draw_points(plot: Plot, place: int) -> None:
+        _draw_discs(plot, sizes[place], plot.color(pane.classes[place]))
+        if pane.earlier and plot.space.matrix is not None:
+            plot.painter.setOpacity(0.35)
+            draw_gaussians(replace(plot, shot=replace(shot, before=None)), _one(pane.earlier, pane.components[place]))
+
+    # E changes only the weights and M only the model, so one of the two layers always stands still.
+    layer("weights", (sizes.tobytes(), pane.earlier, *pane.classes), draw_points)
+    is_gliding = shot.is_moving and shot.before is not None and shot.before.field is not frame.field
+    layer("components", (frame.field, is_gliding and (shot.before, shot.blend)), _draw_model)
+    for view in views:
+        pixels = view.to_pixels(plane.positions)
+        outline(on.painter, on.theme.rule, 1)
+        on.painter.drawRect(view.box)
+        outline(on.painter, on.theme.focus, 2.4)
+        for point in on.focus:
+            on.painter.drawEllipse(QPointF(*pixels[point]), 8, 8)
+        on.link(np.arange(len(pixels)), np.hstack([pixels - 6, pixels + 6]), is_round=True)
 
 
-def _draw_component(pane: WeightedPoints, place: int, view: Viewport, on: PaneContext) -> None:
-    painter, shot, component = on.painter, on.shot, pane.components[place]
-    pixels = view.to_pixels(shot.plane.positions)
+def _plot_of(component: int, view: Viewport, on: PaneContext) -> Plot:
+    shot, pixels = on.shot, view.to_pixels(on.shot.plane.positions)
     radius = max(point_radius(min(len(pixels), _MOST_DRAWN), view.width * view.height) * 1.5, 2.5)
     frame, before = (each and _only(each, component) for each in (shot.frame, shot.before))
-    plot = Plot(painter, replace(shot, frame=frame, before=before), view, on.look, pixels, shot.given, radius, None)
-    assert frame is not None
-    outline(painter, on.theme.rule, 1)
-    painter.drawRect(view.box)
-    painter.save()
-    painter.setClipRect(view.box, Qt.ClipOperation.IntersectClip)
-    if frame.cells and plot.space.is_canvas:
+    drawn = shot.given | (np.arange(len(pixels)) % (len(pixels) // _MOST_DRAWN + 1) == 0)
+    return Plot(on.painter, replace(shot, frame=frame, before=before), view, on.look, pixels, drawn, radius, None)
+
+
+def _draw_model(plot: Plot, _place: int) -> None:
+    frame = plot.shot.frame
+    if frame and frame.cells and plot.space.is_canvas:
         draw_cells(plot, frame.cells)
-    rows = shot.given | (np.arange(len(pixels)) % (len(pixels) // _MOST_DRAWN + 1) == 0)
-    _draw_discs(pixels[rows], pane.weights[place, rows], radius, on.color(pane.classes[place]), on)
-    if frame.gaussians and plot.space.matrix is not None:
-        if pane.earlier:
-            painter.setOpacity(0.35)
-            draw_gaussians(replace(plot, shot=replace(shot, before=None)), _one(pane.earlier, component))
-            painter.setOpacity(1)
+    if frame and frame.gaussians and plot.space.matrix is not None:
         draw_gaussians(plot, frame.gaussians)
-    outline(painter, on.theme.focus, 2.4)
-    for point in on.focus:
-        painter.drawEllipse(QPointF(*pixels[point]), 8, 8)
-    painter.restore()
-    on.link(np.arange(len(pixels)), np.hstack([pixels - 6, pixels + 6]), is_round=True)
 
 
-def _draw_discs(pixels: Floats, weights: Floats, radius: float, color: str, on: PaneContext) -> None:
+def _draw_discs(plot: Plot, sizes: Floats, color: str) -> None:
     """A disc's area is its weight. A point without weight is a gray speck."""
-    sizes = np.rint(np.sqrt(weights.clip(0)) * _SIZES)
     for size in np.unique(sizes):
-        ink = mix(on.theme.paper, color, 0.75) if size > 1 else on.theme.undecided
-        on.painter.setPen(QPen(QColor(ink), max(2 * radius * size / _SIZES, 1.5), c=Qt.PenCapStyle.RoundCap))
-        on.painter.drawPoints(polygon(pixels[sizes == size]))
+        ink = mix(plot.theme.paper, color, 0.75) if size > 1 else plot.theme.undecided
+        plot.painter.setPen(QPen(QColor(ink), max(2 * plot.radius * size / _SIZES, 1.5), c=Qt.PenCapStyle.RoundCap))
+        plot.painter.drawPoints(polygon(plot.pixels[plot.visible & (sizes == size)]))
 
 
 def _one(gaussians: Gaussians, i: int) -> Gaussians:

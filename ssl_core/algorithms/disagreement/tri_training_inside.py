@@ -52,7 +52,7 @@ def learners(moment: Moment) -> Pane:
         labels = log.given.copy()
         if j in lessons:
             labels[lessons[j].taken] = lessons[j].labels
-            name = Text("{h}: labels + {n} taught", h=name, n=len(lessons[j].taken))
+            name = Text("{h}: {n} taught", h=name, n=len(lessons[j].taken))
         plots.append(shared.learner_plot(moment, j, np.arange(log.X.shape[1]), labels, name))
     return Group([Learners(plots, trips), below], (4, 3), stacked=True, note=note)
 
