@@ -135,4 +135,4 @@ def objective(moment: Moment) -> Objective:
     return Objective(Text("Teach the surest"), [term])
 
 
-VIEWS = (InsideView("views", Text("The two views").template, views),)
+VIEWS = (InsideView("views", "The two views", views),)

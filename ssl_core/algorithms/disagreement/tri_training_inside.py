@@ -104,4 +104,4 @@ def objective(moment: Moment) -> Objective:
     return Objective(Text("Accept only if below 0"), terms)
 
 
-VIEWS = (InsideView("learners", Text("The three learners").template, learners),)
+VIEWS = (InsideView("learners", "The three learners", learners),)

@@ -298,7 +298,7 @@ def objective(moment: Moment) -> Objective:
 
 
 VIEWS = (
-    InsideView("weights", Text("Weighted points").template, weights),
-    InsideView("bound", Text("Lower bound").template, lower_bound),
-    InsideView("accuracy", Text("Likelihood and accuracy").template, likelihood_and_accuracy),
+    InsideView("weights", "Weighted points", weights),
+    InsideView("bound", "Lower bound", lower_bound),
+    InsideView("accuracy", "Likelihood and accuracy", likelihood_and_accuracy),
 )

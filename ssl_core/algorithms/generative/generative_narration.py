@@ -134,7 +134,7 @@ class Narrator:
     def maximize(self, model: Mixture, ll: float, key: str = "maximize") -> Iterator[Event]:
         before, say = self.model, {"round": self.round, "before": self.ll}
         self.model, self.ll = model, ll
-        yield lambda: self._shown(key, **say, **self._change(before))
+        yield lambda: self._shown(key, (), **say, **self._change(before))
 
     def _shown(self, key: str, facts: Sequence[Facts] = (), **say: Any) -> Step:
         metrics = {"log-likelihood": self.ll}
