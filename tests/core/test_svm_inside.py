@@ -10,7 +10,7 @@ from sklearn.metrics.pairwise import rbf_kernel
 from ssl_core import S4VM, LaplacianSVM, LowDensitySeparation, MeanS3VM, record
 from ssl_core.algorithms.svm.low_density_separation_narration import Coordinates
 from ssl_core.inside import Moment
-from ssl_core.panes import Band, Curves, Dots, Rule, SmallPlot, Spot, Words
+from ssl_core.panes import Band, Curves, Dots, Rule, SmallPlot, Spot, Words, between
 from ssl_core.recording import Recording
 
 pytestmark = pytest.mark.filterwarnings("ignore::ssl_core.estimator.FitWarning")
@@ -135,6 +135,7 @@ def test_the_points_glide_into_the_embedding_and_back():
     log = record(LowDensitySeparation(), *MOONS)
     shown, first_two = pdist(view(log, 4).positions), pdist(log[4].get(Coordinates).Z[:, :2])
     assert shown / shown.max() == pytest.approx(first_two / first_two.max())
+    assert between(view(log, 3), view(log, 4), 0.5).positions == pytest.approx((log.X + view(log, 4).positions) / 2)
     assert np.array_equal(view(log, -1).positions, log.X)
 
 

@@ -43,7 +43,7 @@ def embedding(moment: Moment) -> Pane:
         title = Text("By path distance: 2 of {n} dimensions", n=coordinates.Z.shape[1])
     if cut and not fields:
         note = Text("The cuts between so many classes are straight too, but no plane can show them all.")
-    return SmallPlot(positions, fields, title=title, note=note, on_plot=[NO_COSTS])
+    return SmallPlot(positions, fields, enters_from=places, title=title, note=note, on_plot=[NO_COSTS])
 
 
 def _embedded(Z: Floats, cut: Cut | None, places: Floats) -> tuple[Floats, list[LinearField]]:
