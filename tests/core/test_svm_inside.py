@@ -12,6 +12,8 @@ from ssl_core.algorithms.svm.low_density_separation_narration import Coordinates
 from ssl_core.inside import Moment
 from ssl_core.panes import Band, Curves, Dots, Rule, SmallPlot, Spot, Words, between
 from ssl_core.recording import Recording
+from ssl_core.runs import run_to_end
+from ssl_core.scenes.builtin import example
 
 pytestmark = pytest.mark.filterwarnings("ignore::ssl_core.estimator.FitWarning")
 
@@ -185,6 +187,13 @@ def test_each_bar_counts_the_errors_that_an_answer_mends_and_adds():
         assert terms(log, frame.index) == min(outcomes(frame.labels), key=sum)
     worst = [min(outcomes(y), key=sum) for y in [y0, *truths]]
     assert [bar.lengths for bar in view(log, steps(log, "together")[0].index).bars] == worst
+
+
+def test_changing_only_what_all_candidates_call_wrong_loses_nothing():
+    log = run_to_end(example(S4VM.guide)).log
+    agreed = np.all([frame.labels != log[0].labels for frame in steps(log, "candidate")], axis=0).sum()
+    assert agreed > 0
+    assert view(log, steps(log, "together")[0].index).bars[-1].lengths == [agreed, 0]
 
 
 def test_the_starts_settle_where_the_candidates_are():

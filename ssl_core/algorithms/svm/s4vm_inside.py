@@ -99,6 +99,9 @@ def worst_cases(moment: Moment) -> Pane:
     note = Text("Each answer is judged by the candidate under which it does worst, and keeping y~0~ risks nothing.")
     if is_changed:
         bars.append(stakes.bar(Text("safe choice"), *stakes.worst(stakes.answer), True))
+    elif agreed := int((stakes.candidates != stakes.y0).all(axis=0).sum()):
+        bars.append(stakes.bar(Text("where all agree"), agreed, 0, False))
+        note = Text("Changing only the labels that every candidate calls wrong gains under all of them.")
     return stakes.pane(bars, title, note)
 
 
