@@ -56,6 +56,14 @@ def test_a_pick_travels_with_both_learners_beliefs():
     assert seen >= {"train", "pick", "teach"}
 
 
+def test_a_wrong_pick_is_called_a_mistake():
+    scene = builtin("two-views", points=40)
+    log = record(CoTraining("views", max_iter=1), scene.points, scene.labels)
+    for truth, is_wrong in ((log[5].labels, False), (1 - log[5].labels, True), (np.full(40, -1), False)):
+        pane = CoTraining.inside[0].show(Moment(log, log[5], log.X, truth))
+        assert ("mistake" in str(pane.note)) == is_wrong
+
+
 def test_a_learner_of_one_feature_is_its_curve_of_belief():
     scene = builtin("two-views", points=40, labeled=3)
     log = record(CoTraining("views", GaussianNB(), max_iter=1), scene.points, scene.labels)

@@ -84,7 +84,12 @@ def _handed_over(moment: Moment, picked: list[Picks]) -> tuple[list[Trip], Pane,
         words.append(Text("{h} {start:.0%} → {other} {end}", **say))
     point, label, j, start, end = lessons[0]
     say = {"h": NAMES[j], "other": NAMES[1 - j], "i": point, "c": label, "end": end}
-    if end is None:
+    if moment.truth[point] not in (label, -1):
+        note = Text(
+            "{h} picked {i:point} as {c:class}, but its hidden class is another. {other} must learn this mistake.",
+            **say,
+        )
+    elif end is None:
         note = Text("These are easy for {h}. {other} sees them differently, and is not trained yet.", **say)
     elif end < _SURE:
         note = Text(

@@ -1,5 +1,6 @@
 """What the inside views of co-training and tri-training share: a learner's plot, and its opinion of a point."""
 
+from dataclasses import replace
 from functools import lru_cache
 
 import numpy as np
@@ -56,7 +57,9 @@ def learner_plot(moment: Moment, j: int, columns: Ints, labels: Ints, title: Tex
     log, learners = moment.log, learners_at(moment.frame)
     seen, beliefs = log.X[:, columns], beliefs_of(learners[j], log) if j < len(learners) else None
     if len(columns) == 1:
-        return _belief_curve(seen[:, 0], beliefs, labels, len(log.class_names), title)
+        curve = _belief_curve(seen[:, 0], beliefs, labels, len(log.class_names), title)
+        # Arrows cross between the plots, so only the first names its axis.
+        return replace(curve, y=replace(curve.y, name=None)) if j else curve
     if len(columns) == 2:
         marks = [_on_its_own_columns(learner) for learner in learners[j : j + 1]]
         return SmallPlot(seen, marks, labels, np.ones(len(seen)), title=title)

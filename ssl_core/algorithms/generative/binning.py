@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
+from functools import cached_property
 from typing import Self
 
 import numpy as np
@@ -47,7 +48,7 @@ class Binning:
                 edges.append(np.linspace(values[0], values[-1], count + 1))
         return cls(edges, categories)
 
-    @property
+    @cached_property
     def sizes(self) -> Ints:
         return np.array([len(edges) - 1 for edges in self.edges])
 

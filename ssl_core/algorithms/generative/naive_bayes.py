@@ -64,16 +64,17 @@ class NaiveBayesEM(EMClassifier):
         self.smoothing_ = float(self.smoothing or (codes >= 0).mean())
         binning = Binning.of(X, narration.checked_mask(categorical, X), self.bins, N)  # 1
         in_bin = binning.indicators(X)
+        by_bin = in_bin.T
         gamma = (codes[:, None] == np.arange(N)).astype(float)
         l_i = gamma.sum(axis=0)
-        model = self._smoothed(binning, binning.blurred(gamma.T @ in_bin, FIRST_BLUR / np.sqrt(l_i)), l_i)  # 2
+        model = self._smoothed(binning, binning.blurred((by_bin @ gamma).T, FIRST_BLUR / np.sqrt(l_i)), l_i)  # 2
         gamma, LL = model.expect(in_bin, codes)  # 4-6
         tell, history = narration.Narrator(codes, model, LL), [LL]
         yield lambda: tell.bins()
         yield lambda: tell.start()
         while self._is_rising(history, len(X)):  # 3, 10
             yield from tell.expect(gamma)
-            model = self._smoothed(binning, gamma.T @ in_bin, gamma.sum(axis=0))  # 7-9
+            model = self._smoothed(binning, (by_bin @ gamma).T, gamma.sum(axis=0))  # 7-9
             gamma, LL = model.expect(in_bin, codes)  # 4-6
             history.append(LL)
             yield from tell.maximize(model, LL)
