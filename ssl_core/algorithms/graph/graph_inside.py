@@ -83,9 +83,11 @@ def _round_before(t: int | None) -> int | None:
 
 
 def _subject(moment: Moment, replay: Replay, t: int | None) -> int:
-    """The selected point; else the newly reached one with the most reached neighbors; else the closest call."""
+    """The selected point; else one that the round changed much or reached first; else the closest call."""
     if moment.point is not None:
         return moment.point
+    if t and replay.is_harmonic:
+        return int(np.abs(replay.values(t) - replay.values(t - 1)).max(axis=1).argmax())
     if t and (front := replay.hops == t).any():
         return int((front * ((replay.M > 0).astype(int) @ (replay.hops < t))).argmax())
     is_open = (replay.given < 0) & np.isfinite(replay.hops)
