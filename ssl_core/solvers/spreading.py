@@ -143,9 +143,15 @@ def _is_dense(S: sparse.csr_array) -> bool:
 
 def _is_thin(S: sparse.csr_array, parts: Ints) -> bool:
     """Whether cuts of about √n points split the graph, as in a plane. Only then do its LU factors stay sparse."""
-    hops = hops_from(S, np.unique(parts, return_index=True)[1]).astype(np.int64)
-    widest = np.unique(hops * len(parts) + parts, return_counts=True)[1].max()
-    return bool(widest**2 <= 40 * len(parts))
+    order = np.arange(len(parts))
+    # The rings around a point in the middle are longer than any cut needs to be, so the second try starts at the rim.
+    for _ in range(2):
+        hops = hops_from(S, order[np.unique(parts[order], return_index=True)[1]]).astype(np.int64)
+        widest = np.unique(hops * len(parts) + parts, return_counts=True)[1].max()
+        if widest**2 <= 40 * len(parts):
+            return True
+        order = np.argsort(-hops, kind="stable")
+    return False
 
 
 def _factor_and_solve(system: sparse.csr_array, right: Floats) -> Floats:

@@ -10,7 +10,7 @@ from unittest import mock
 import numpy as np
 from sklearn.semi_supervised import LabelSpreading
 
-from ssl_core import LabelPropagation
+from ssl_core import HarmonicFunction, LabelPropagation
 from ssl_core.scenes.builtin import builtin
 from tests.benchmarks.timing import Row, best_of, duration
 
@@ -94,4 +94,14 @@ def rows():
         f"grows {large / small:.1f} times",
         "about linear: at most 12 times",
         large <= 12 * small,
+    )
+    scenes = [builtin("moons", LARGE, noise, seed, labeled=50) for noise in (0.2, 0.3, 0.4) for seed in (0, 1)]
+    times = [best_of(2, lambda scene=scene: HarmonicFunction().fit(scene.points, scene.labels))[0] for scene in scenes]
+    yield Row(
+        f"`HarmonicFunction().fit`, moons, {LARGE:,} points: the slowest of three noises and two seeds",
+        duration(max(times)),
+        f"{duration(min(times))} (the fastest)",
+        f"{max(times) / min(times):.2f} times as long",
+        "at most 2 times",
+        max(times) <= 2 * min(times),
     )

@@ -304,3 +304,11 @@ def test_new_points_must_have_the_same_features():
     X, y, _ = cloud()
     with pytest.raises(ValueError, match="3 features, not 2"):
         LabelPropagation().iter_fit(X, y, new_points=[[1, 2, 3]])
+
+
+@pytest.mark.parametrize(("features", "is_thin"), [(2, True), (5, False)])
+def test_a_graph_is_judged_thin_whichever_point_comes_first(features, is_thin):
+    X = np.random.default_rng(0).random((5000, features))
+    for first in (0.5, 0):
+        X[0] = first
+        assert spreading._is_thin(knn_graph(X, 35).weights, np.zeros(5000, int)) == is_thin
