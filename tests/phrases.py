@@ -40,7 +40,8 @@ def phrases():
     for path in sorted([*ROOT.glob("app/**/*.py"), *ROOT.glob("ssl_core/**/*.py")]):
         found |= dict.fromkeys(_source_phrases(path), str(path.relative_to(ROOT)))
     for algorithm in [*catalog.algorithms().values(), LabelsOnly]:
-        found |= dict.fromkeys(_guide_phrases(algorithm.guide), algorithm.__module__.replace(".", "/") + ".py")
+        words = [*_guide_phrases(algorithm.guide), *(view.title for view in algorithm.inside)]
+        found |= dict.fromkeys(words, algorithm.__module__.replace(".", "/") + ".py")
     return {phrase: home for phrase, home in found.items() if phrase}
 
 

@@ -56,13 +56,13 @@ import importlib, ssl_core.algorithms.clustering as algorithms, sslviz.drawing.m
 from sslviz.cli.main import main
 algorithms.__path__.append("ssl_core/algorithms/clustering")
 marks.__path__.append("app/drawing/marks")
-for name in ("plain.png", "spokes.png"):
+for name in ("plain.png", "tethers.png"):
     assert main(["export", "example", "-a", "moving-means", "--no-legend", "--inside", "--why", "3", "-o", name]) == 0
-    importlib.import_module("sslviz.drawing.marks.spokes")
+    importlib.import_module("sslviz.drawing.marks.tethers")
 """
     subprocess.run([sys.executable, "-P", "-c", program], cwd=tmp_path, check=True)
-    plain, spokes = (imageio.imread(tmp_path / name) for name in ("plain.png", "spokes.png"))
-    assert (plain != spokes).any(axis=-1).sum() > 1000
+    plain, tethers = (imageio.imread(tmp_path / name) for name in ("plain.png", "tethers.png"))
+    assert (plain != tethers).any(axis=-1).sum() > 1000
 
 
 def test_the_smallest_scene_opens_and_runs(tmp_path):
