@@ -1,11 +1,18 @@
 """A lesson as the writers of whole lessons see it."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
+from typing import Any
 
-from ssl_core.pacing import Stop
+from ssl_core.pacing import Stop, page_stops
+from ssl_core.runs import Run
+from ssl_core.scenes.markup import escaped
+from ssl_core.scenes.scene import Lesson, Scene
+from ssl_core.text import InputError, Text
 
+from ..i18n import speaking, tr
 from .film import Film
+from .making import make_film
 
 
 @dataclass(frozen=True)
@@ -17,9 +24,55 @@ class Page:
     title: str
     notes: str
 
+    @property
+    def steps(self) -> list[int]:
+        """The steps of the run at which the page stops. A slide alone has none."""
+        return sorted({stop.step for stop in self.stops}) if self.film.runs else []
+
 
 @dataclass(frozen=True)
 class Deck:
     title: str
     language: str
     pages: Sequence[Page]
+    summary: str = ""
+
+    def remarks(self) -> Iterator[Text]:
+        """What the user should know of the file."""
+        for number, page in enumerate(self.pages, start=1):
+            for remark in page.film.notes():
+                yield about_scene(number, remark)
+
+
+def about_scene(number: int, remark: Text) -> Text:
+    return Text("Scene {n}: {remark}", n=number, remark=remark)
+
+
+def make_deck(
+    lesson: Lesson, runs_of: Callable[[Scene], Iterable[Run]], *, student: bool = False, **options: Any
+) -> Deck:
+    """`runs_of` is asked for the runs of each of the lesson's scenes that has points. `options` are `make_film`'s."""
+    shown, pages = lesson.for_students() if student else lesson, []
+    for number, (own, scene) in enumerate(zip(lesson.scenes, shown.scenes, strict=True), start=1):
+        try:
+            pages.append(_page(shown, scene, _when_needed(runs_of, own), number, options))
+        except InputError as error:
+            raise InputError("Scene {n}: {remark}", n=number, remark=error.text) from error
+    language = pages[0].film.options.language
+    title = lesson.in_language(lesson.title, language) or pages[0].title
+    return Deck(title, language, pages, lesson.in_language(lesson.summary, language))
+
+
+def _when_needed(runs_of: Callable[[Scene], Iterable[Run]], scene: Scene) -> Iterator[Run]:
+    if len(scene):
+        yield from runs_of(scene)
+
+
+def _page(lesson: Lesson, scene: Scene, runs: Iterable[Run], number: int, options: dict[str, Any]) -> Page:
+    film = make_film(lesson, scene, runs, **options)
+    language, slide = film.options.language, film.options.slide
+    first_heading = next((line.lstrip("# ") for line in slide.splitlines() if line.startswith("#")), "")
+    with speaking(language):
+        title = film.options.heading or first_heading or escaped(film.title) or tr("Scene {n}", n=number)
+    stops = page_stops(scene, slide, [run.log for run in film.runs])
+    return Page(film, stops, title, lesson.in_language(scene.notes, language))

@@ -13,17 +13,33 @@ from ssl_core.text import InputError, Text
 from ..i18n import speaking
 
 if TYPE_CHECKING:
+    from .deck import Deck
     from .film import Film
 
 MOST_KEY_STEPS, MOST_PLAYER_STEPS = 24, 200
 
 
 class Format(NamedTuple):
-    """`<module>.write(film, path)` is a generator that yields the share done."""
+    """`<module>.write(film, path)` is a generator that yields the share done.
+
+    A format that holds a whole lesson also has `<module>.write_deck(deck, path)`.
+    """
 
     title: Text
     module: str
     shows: Literal["animation", "one step", "key steps", "player"]
+
+    @property
+    def holds_lesson(self) -> bool:
+        return self.shows in ("key steps", "player")
+
+    def check_holds_lesson(self) -> None:
+        if not self.holds_lesson:
+            raise InputError(
+                "This format ({format}) holds only one scene. Choose one scene, or save the whole lesson as: {known}.",
+                format=self.title,
+                known=", ".join(suffix for suffix, each in FORMATS.items() if each.holds_lesson),
+            )
 
     def check_installed(self) -> None:
         if self.module == "mp4" and find_spec("imageio_ffmpeg") is None:
@@ -78,14 +94,28 @@ def contents(film: "Film", chosen: Format) -> Text:
     return Text("Thinned to {n} of {total} steps, {seconds:.0f} s, to keep it short (detail: {detail}).", **facts)
 
 
+def deck_contents(deck: "Deck") -> Text:
+    stops = sum(len(page.stops) for page in deck.pages)
+    return Text("{n} {n:scene|scenes} with {stops} {stops:stop|stops}.", n=len(deck.pages), stops=stops)
+
+
 def export(film: "Film", path: Path) -> Generator[float, None, None]:
     """Write the file a little at a time. Closing the generator cancels, and leaves `path` as it was."""
-    chosen = format_of(path)
-    chosen.check_installed()
-    writer = import_module(f".{chosen.module}", __package__)
-    with replacing(path) as scratch, closing(writer.write(film, scratch)) as writing:
+    format_of(path).check_installed()
+    yield from _write("write", film, film.options.language, path)
+
+
+def export_deck(deck: "Deck", path: Path) -> Generator[float, None, None]:
+    """As `export`, for a whole lesson."""
+    format_of(path).check_holds_lesson()
+    yield from _write("write_deck", deck, deck.language, path)
+
+
+def _write(function: str, content: "Film | Deck", language: str, path: Path) -> Generator[float, None, None]:
+    write = getattr(import_module(f".{format_of(path).module}", __package__), function)
+    with replacing(path) as scratch, closing(write(content, scratch)) as writing:
         while True:
-            with speaking(film.options.language):  # Between two shares, the window speaks its own language.
+            with speaking(language):  # Between two shares, the window speaks its own language.
                 done = next(writing, None)
             if done is None:
                 return
