@@ -76,6 +76,11 @@ class RunChart(NamedTuple):
     stages: Sequence[int] = ()
     """The steps at which a new stage begins. Values of different stages cannot be compared."""
 
+    def shaded(self, length: int) -> list[tuple[int, int]]:
+        """Every other stage, as step numbers from 1."""
+        starts = [step + 1 for step in (*self.stages, length)]
+        return list(zip(starts[::2], starts[1::2], strict=False))
+
 
 def charts_of(runs: Sequence[Run | None], active: int) -> list[RunChart]:
     """The active run's own charts, and second among them every run's accuracy."""
@@ -89,7 +94,7 @@ def charts_of(runs: Sequence[Run | None], active: int) -> list[RunChart]:
     numbered = enumerate(runs, start=1)
     accuracies = [Series(Text("plot {n}", n=n), *each.log.series(ACCURACY)) for n, each in numbered if each is not None]
     if len(accuracies) == 1 and min(log.series(DECIDED)[1], default=1) < 1:
-        # Else a class would take the labels' spread for the model's learning.
+        # Otherwise students would think that the model is learning.
         both = [Series(Text("right"), *log.series(ACCURACY)), Series(Text("decided"), *log.series(DECIDED))]
         charts.insert(1, RunChart(Text("Unlabeled points"), both, True))
     else:
@@ -100,8 +105,7 @@ def charts_of(runs: Sequence[Run | None], active: int) -> list[RunChart]:
 
 def chart_pane(chart: RunChart, index: int, length: int) -> Curves:
     """The curves up to this step, so that they give nothing away. The axes fit the whole run."""
-    stages = np.add([*chart.stages, length], 1)
-    parts: list[Any] = [Band(low, high) for low, high in zip(stages[::2], stages[1::2], strict=False)]
+    parts: list[Any] = [Band(low, high) for low, high in chart.shaded(length)]
     parts.append(Rule(x=index + 1, ink="faint"))
     values = np.concatenate([series.values for series in chart.series])
     values = values[np.isfinite(values)] if np.isfinite(values).any() else np.zeros(1)
@@ -131,15 +135,20 @@ def label_changes(log: Recording, point: int) -> list[tuple[int, int]]:
     return [next(same) for _, same in groupby(decided, key=lambda change: change[1])]
 
 
-def why_pane(moment: Moment) -> Pane:
-    log, index, point = moment.log, moment.frame.index, moment.point
-    if point is None:
-        return Words([Text("Click a point to see why it has its label.")], is_quiet=True)
+def why_words(moment: Moment, point: int) -> Words:
+    log, index = moment.log, moment.frame.index
     label = label_name(log, int(moment.frame.labels[point]))
     if log.given[point] >= 0:
         label = Text("{label} (given)", label=label_name(log, int(log.given[point])))
     state = Text("{i:point} at step {step}: {label}.", i=point, step=index + 1, label=label)
-    reasons = Words(log.algorithm.explain(log, index, point), title=state)
+    return Words(log.algorithm.explain(log, index, point), title=state)
+
+
+def why_pane(moment: Moment) -> Pane:
+    if moment.point is None:
+        return Words([Text("Click a point to see why it has its label.")], is_quiet=True)
+    reasons = why_words(moment, moment.point)
     if moment.scene and moment.scene.picture:
-        return Group([neighbors_pane(moment.scene, point, log, moment.frame), reasons], (2, 3), stacked=True)
+        neighbors = neighbors_pane(moment.scene, moment.point, moment.log, moment.frame)
+        return Group([neighbors, reasons], (2, 3), stacked=True)
     return reasons

@@ -12,7 +12,7 @@ from ssl_core.arrays import Floats
 from ..drawing.look import Look
 from ..drawing.marks.points import draw_overlay
 from ..drawing.neighbors import draw_card_near
-from ..drawing.panes.context import Link
+from ..drawing.panes.context import Link, light_up, linked_point
 from ..drawing.pens import outline
 from ..drawing.stage import Stage, draw_stage, magnification
 from ..drawing.symbols import SHADES
@@ -40,7 +40,10 @@ class Canvas(QWidget):
         self.session, self.look = session, look
         self.tool: Tool = Select(session)
         self.bounds = Bounds()
+        self.is_zoomed = False
+        """The user has zoomed or panned since the points were last fitted."""
         self.is_presenting = False
+        self.hovered: int | None = None
         self.answer_bar = AnswerBar(session, self)
         self._picture: QImage | None = None
         self._views: list[Viewport] = []
@@ -72,6 +75,12 @@ class Canvas(QWidget):
         self._render()
         return self._views
 
+    @property
+    def links(self) -> list[Link]:
+        """Where the panes show points."""
+        self._render()
+        return self._links
+
     def set_tool(self, tool: Tool) -> None:
         self._end_gesture()
         self.tool = tool
@@ -92,6 +101,7 @@ class Canvas(QWidget):
         bounds = Bounds.around(places)
         headroom = _HEADROOM * bounds.height * (len(places) > 0)
         self._frame(replace(bounds, y=bounds.y + headroom / 2, height=bounds.height + headroom))
+        self.is_zoomed = False
 
     def zoom(self, factor: float) -> None:
         self._frame(self.bounds.zoomed(factor, self.bounds.x, self.bounds.y))
@@ -117,6 +127,8 @@ class Canvas(QWidget):
             painter.scale(self.scale, self.scale)
             if self.is_presenting:
                 self._paint_progress(painter)
+            if self.hovered is not None:
+                light_up(painter, self._links, self.hovered, self.look.theme)
             for pane, view in enumerate(self._views):
                 painter.setClipRect(view.box)
                 self._paint_overlay(painter, view, self._pointer if pane == self._pane else None)
@@ -130,10 +142,14 @@ class Canvas(QWidget):
         pointer = self._pointer_at(event.position(), event.modifiers())
         if self._held is None and pointer.view.box.contains(pointer.at):
             self._press(pointer, event.button())
+        elif self._held is None and (point := self._point_under(pointer)) is not None:
+            self.session.inspect(point)
         self.session.activate(self._pane)
 
     def mouseMoveEvent(self, event: QMouseEvent) -> None:
-        self._move(self._pointer_at(event.position(), event.modifiers()))
+        pointer = self._pointer_at(event.position(), event.modifiers())
+        self.hovered = self._point_under(pointer) if self._links and self._held is None else None
+        self._move(pointer)
 
     def mouseReleaseEvent(self, event: QMouseEvent) -> None:
         if event.button() == self._held:
@@ -141,7 +157,7 @@ class Canvas(QWidget):
 
     def leaveEvent(self, event: QEvent) -> None:
         if self._held is None and not self._by_keys:
-            self._pointer = None
+            self._pointer = self.hovered = None
             self.update()
 
     def wheelEvent(self, event: QWheelEvent) -> None:
@@ -191,8 +207,9 @@ class Canvas(QWidget):
             newer = session.plane.positions[len(session.shown.scene) :]
             draw_overlay(painter, view.to_pixels(newer), SHADES - 1, 5, theme)
         outline(painter, theme.ink, 2, (0.5, 2))
-        radius = 17 if len(session.selection) == 1 else 11
-        for x, y in view.to_pixels(session.plane.positions[session.selection[:_MOST_CIRCLED]]):
+        radius = 17 if len(session.selection) <= 1 else 11
+        circled = {*session.selection[:_MOST_CIRCLED].tolist(), self.hovered} - {None, self.look.point}
+        for x, y in view.to_pixels(session.plane.positions[np.array(list(circled), int)]):
             painter.drawEllipse(QPointF(x, y), radius, radius)
         self.tool.paint(painter, view, pointer, theme)
         if pointer is not None and session.scene.picture and self._held is None:
@@ -225,7 +242,7 @@ class Canvas(QWidget):
             self.answer_bar.move(max(round(box.center().x() * self.scale - self.answer_bar.width() / 2), 0), round(top))
 
     def _frame(self, bounds: Bounds) -> None:
-        self.bounds = bounds
+        self.bounds, self.is_zoomed = bounds, True
         self.redraw()
 
     def _pan(self, view: Viewport, pixels: Floats) -> None:
@@ -243,6 +260,12 @@ class Canvas(QWidget):
         if self._held is None:
             self._pane = next((pane for pane, view in enumerate(self.views) if view.box.contains(at)), self._pane)
         return Pointer(self._view(), np.array([at.x(), at.y()]), bool(modifiers & _SHIFT))
+
+    def _point_under(self, pointer: Pointer) -> int | None:
+        """On a plot or in a pane."""
+        on_plot = pointer.view.box.contains(pointer.at)
+        point = self.tool.hit(pointer) if on_plot else linked_point(self._links, pointer.at)
+        return point if point is not None and point < len(self.session.scene) else None
 
     @property
     def _pans(self) -> bool:
@@ -274,4 +297,5 @@ class Canvas(QWidget):
 
     def _reset_tool(self) -> None:
         """A point that a tool was holding may be gone."""
+        self.hovered = None
         self.tool.reset()

@@ -21,12 +21,12 @@ _PROGRESS_STEPS = 1000
 
 
 class ExportDialog(QDialog):
-    """`suggested` gives the first format and file name, and `step` is the step on screen, from 0.
+    """`suggested` gives the first format and file name, `step` the step on screen and `point` the selected one.
 
     Once the dialog is accepted, `saved` is the file.
     """
 
-    def __init__(self, parent: QWidget | None, film: Film, suggested: Path, *, step: int = 0) -> None:
+    def __init__(self, parent: QWidget | None, film: Film, suggested: Path, *, step: int = 0, point: int = 0) -> None:
         super().__init__(parent)
         self.setWindowTitle(tr("Export"))
         self.setModal(True)
@@ -36,7 +36,7 @@ class ExportDialog(QDialog):
         self._pump = QTimer(self, interval=0)
         self._pump.timeout.connect(self._write_some)
 
-        self.form = OptionsForm(film, suggested.suffix.lower(), step)
+        self.form = OptionsForm(film, suggested.suffix.lower(), step, point)
         self.form.changed.connect(self._show_choice)
         self.preview = Preview()
         self.message = QLabel(wordWrap=True, textFormat=Qt.TextFormat.PlainText)
@@ -68,7 +68,7 @@ class ExportDialog(QDialog):
         """Start writing. The dialog is accepted when the file is whole."""
         self.form.choose_format(path.suffix.lower())
         self._path = path
-        self._writing = export(self._chosen_film(), path)
+        self._writing = export(self.chosen_film(), path)
         self._set_busy(True)
         self._tell(Text("Saving {file}…", file=path.name))
 
@@ -77,11 +77,11 @@ class ExportDialog(QDialog):
         self.preview.stop()
         super().done(result)
 
-    def _chosen_film(self) -> Film:
+    def chosen_film(self) -> Film:
         return self._film.with_options(self.form.options())
 
     def _show_choice(self) -> None:
-        chosen, film = FORMATS[self.form.suffix], self._chosen_film()
+        chosen, film = FORMATS[self.form.suffix], self.chosen_film()
         try:
             chosen.check_installed()
             self._tell(contents(film, chosen), *film.notes())

@@ -5,6 +5,9 @@ from dataclasses import replace
 from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QCheckBox, QComboBox, QDoubleSpinBox, QFormLayout, QSpinBox, QWidget
 
+from ssl_core.run_panes import inside_views
+
+from ..drawing.stage import MOST_SHOTS_WITH_PANES
 from ..export.film import FASTEST, SLOWEST, Film, Options
 from ..export.formats import FORMATS
 from ..i18n import say, tr
@@ -17,13 +20,18 @@ _LEVELS = (None, *LEVEL_NAMES)
 class OptionsForm(QWidget):
     changed = Signal()
 
-    def __init__(self, film: Film, suffix: str, step: int) -> None:
+    def __init__(self, film: Film, suffix: str, step: int, point: int) -> None:
         super().__init__()
         self._given = given = film.options
-        self._sizes = list(dict.fromkeys([*_SIZES, given.size]))
+        self._sizes = [*dict.fromkeys([*_SIZES, given.size]), film.size_for_points()]
         self.format = _choice([say(each.title) for each in FORMATS.values()], 0)
         self.choose_format(suffix)
-        self.pixels = _choice([f"{width} × {height}" for width, height in self._sizes], self._sizes.index(given.size))
+        sizes = [f"{width} × {height}" for width, height in self._sizes]
+        sizes[-1] = tr("{size}, to fit the points", size=sizes[-1])
+        # A drawing is seldom as wide as a slide.
+        is_drawn = film.scene.is_planar and (film.scene.truth < 0).all() and given.size == Options().size
+        is_alone = len(film.runs) == 1 and not (given.look.panes or given.slide or given.heading)
+        self.pixels = _choice(sizes, len(sizes) - 1 if is_drawn and is_alone else self._sizes.index(given.size))
         self.speed = QDoubleSpinBox(minimum=SLOWEST, maximum=FASTEST, singleStep=0.25, suffix=" ×")
         self.speed.setValue(given.speed)
         self.step, self.first, self.last = (
@@ -34,6 +42,15 @@ class OptionsForm(QWidget):
         self.caption = _switch(tr("Sentence under the plot"), given.look.caption)
         self.legend = _switch(tr("Legend"), given.look.legend)
         self.pseudocode = _switch(tr("Pseudocode beside the plot"), given.look.pseudocode)
+        views = {view.name: view.title for run in film.runs for view in inside_views(run.log.algorithm, film.scene)}
+        self._views = [None, *views]
+        shown = self._views.index(given.look.inside) if given.look.inside in self._views else min(len(views), 1)
+        self.inside = _choice([tr("Not shown"), *map(tr, views.values())], shown)
+        self.formula = _switch(tr("Objective and formula"), given.look.formula)
+        self.charts = _switch(tr("Charts"), given.look.charts)
+        self.why = _switch(tr("Why this point?"), given.look.why)
+        self.point = QSpinBox(minimum=1, maximum=max(len(film.scene), 1), value=point + 1, prefix="x")
+        self.point.setAccessibleName(tr("The point's number:"))
         self.motion = _switch(tr("Motion between steps"), given.motion)
 
         self._rows = QFormLayout(self)
@@ -45,16 +62,21 @@ class OptionsForm(QWidget):
         self._rows.addRow(tr("From step"), self.first)
         self._rows.addRow(tr("To step"), self.last)
         self._rows.addRow(tr("Detail"), self.level)
-        for switch in (self.caption, self.legend, self.pseudocode, self.motion):
+        self._rows.addRow(tr("Inside view"), self.inside)
+        self._rows.addRow(self.why, self.point)
+        self.why.toggled.connect(self._announce)
+        for switch in (self.formula, self.charts, self.pseudocode, self.caption, self.legend, self.motion):
             self._rows.addRow(switch)
             switch.toggled.connect(self._announce)
         self._rows.setRowVisible(self.pseudocode, len(film.runs) == 1)
+        for field in (self.inside, self.formula):
+            self._rows.setRowVisible(field, len(film.runs) <= MOST_SHOTS_WITH_PANES)
         # Pushing one end of the range past the other takes that along.
         self.first.valueChanged.connect(lambda first: self.last.setValue(max(first, self.last.value())))
         self.last.valueChanged.connect(lambda last: self.first.setValue(min(last, self.first.value())))
-        for choice in (self.format, self.pixels, self.level):
+        for choice in (self.format, self.pixels, self.level, self.inside):
             choice.currentIndexChanged.connect(self._announce)
-        for number in (self.speed, self.step, self.first, self.last):
+        for number in (self.speed, self.step, self.first, self.last, self.point):
             number.setKeyboardTracking(False)
             number.valueChanged.connect(self._announce)
         self.setMinimumWidth(self.sizeHint().width())
@@ -71,19 +93,32 @@ class OptionsForm(QWidget):
     def options(self) -> Options:
         shows = FORMATS[self.suffix].shows
         first, last = (self.step, self.step) if shows == "one step" else (self.first, self.last)
+        look = replace(
+            self._given.look,
+            caption=self.caption.isChecked(),
+            legend=self.legend.isChecked(),
+            pseudocode=self.pseudocode.isChecked(),
+            inside=self._views[self.inside.currentIndex()],
+            formula=self.formula.isChecked(),
+            charts=self.charts.isChecked(),
+            why=self.why.isChecked(),
+            point=self.point.value() - 1 if self.why.isChecked() else None,
+        )
+        size = natural_size = Options().size
+        if shows in ("animation", "one step"):
+            if self.pixels.currentIndex() < len(self._sizes) - 1:
+                size = self._sizes[self.pixels.currentIndex()]
+            elif not look.panes:  # Panes take the room that the points leave.
+                size = natural_size = self._sizes[-1]
         return replace(
             self._given,
-            size=self._sizes[self.pixels.currentIndex()] if shows in ("animation", "one step") else Options().size,
+            size=size,
+            natural_size=natural_size,
             speed=self.speed.value(),
             steps=(first.value() - 1, last.value() - 1),
             level=_LEVELS[self.level.currentIndex()],
             motion=self.motion.isChecked(),
-            look=replace(
-                self._given.look,
-                caption=self.caption.isChecked(),
-                legend=self.legend.isChecked(),
-                pseudocode=self.pseudocode.isChecked(),
-            ),
+            look=look,
         )
 
     def _announce(self) -> None:
@@ -94,6 +129,7 @@ class OptionsForm(QWidget):
         self._rows.setRowVisible(self.step, shows == "one step")
         for field in (self.first, self.last, self.level):
             self._rows.setRowVisible(field, shows != "one step")
+        self.point.setEnabled(self.why.isChecked())
         self.changed.emit()
 
 

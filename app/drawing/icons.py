@@ -41,6 +41,7 @@ _SHAPES = {
     "new_point": _lines("M12 8l4 4-4 4-4-4zM4 4l5 5M20 5l-5 4M12 17v4") + _dots(2, (4, 4), (20, 5), (12, 21)),
     "clear": _lines("M4 6h16M9 6V3h6v3M6 6l1 15h10l1-15M10 10v7M14 10v7"),
     "fit": _lines("M3 8V3h5M16 3h5v5M21 16v5h-5M8 21H3v-5") + _dots(1.8, (9, 13), (15, 10)),
+    "inside": _lines("M2 4h20v16H2zM11 4v16M13.5 8l2.5 8 3.5-6") + _dots(1.5, (5, 9), (8, 12), (5.5, 16)),
     "present": _lines("M3 4h18v12H3zM12 16v4M8 20h8") + _solid("M10.5 8v4l3.5-2z"),
     "export": _lines("M4 14v6h16v-6M12 15V3M7.5 7.5L12 3l4.5 4.5"),
     "first": _lines("M6 5v14") + _solid("M18 6v12l-9-6z"),

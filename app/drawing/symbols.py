@@ -82,11 +82,7 @@ def draw_symbol(painter: QPainter, at: QPointF, slot: int, look: int, radius: fl
         painter.setBrush(QColor(mix(theme.paper, color, sureness if radius > 2 else 0.3 + 0.7 * sureness)))
         painter.drawPath(_shape(slot, radius * (0.85 if slot < 0 else 1)).translated(at))
     elif look in (RING, BOLD_RING):
-        outline(
-            painter,
-            mix(theme.paper, theme.muted, 0.7) if look == RING else theme.muted,
-            line * (0.8 if look == RING else 1.25),
-        )
+        outline(painter, theme.muted if look == RING else theme.ink, line * (1.05 if look == RING else 1.45))
         painter.drawEllipse(at, radius * 1.65, radius * 1.65)
     elif look == DISPUTED:
         fill(painter, theme.disputed)

@@ -6,6 +6,7 @@ from dataclasses import replace
 from typing import Any
 
 from ssl_core.guide import Level
+from ssl_core.run_panes import inside_views
 from ssl_core.runs import Run
 from ssl_core.scenes.scene import Lesson, Scene
 from ssl_core.text import InputError
@@ -70,15 +71,15 @@ def make_film(
     )
     runs = [] if scene.is_only_slide else list(runs)
     if isinstance(inside, str) and inside:
-        _check_inside(inside, runs)
+        _check_inside(inside, scene, runs)
     length = max((len(run.log) for run in runs), default=1)
     # People count from 1. A range from 0, or past the end, means "from the start" or "to the end".
     first, last = max(int(span[1] or span[3] or 1), 1), min(int(span[2] or span[3] or length), length)
     return Film(scene, runs, replace(options, steps=(first - 1, last - 1)))
 
 
-def _check_inside(name: str, runs: list[Run]) -> None:
+def _check_inside(name: str, scene: Scene, runs: list[Run]) -> None:
     """In a comparison, one of the algorithms must have the view. The others show their first."""
-    known = list(dict.fromkeys(view.name for run in runs for view in run.log.algorithm.inside))
+    known = list(dict.fromkeys(view.name for run in runs for view in inside_views(run.log.algorithm, scene)))
     if name not in known:
         raise InputError("There is no inside view '{name}'. This run has: {known}.", name=name, known=known or ["–"])

@@ -1,5 +1,6 @@
 """Keeps the runs in step with the document: what to rerun, when, and which result is on screen."""
 
+import time
 from dataclasses import replace
 
 import numpy as np
@@ -7,7 +8,7 @@ from PySide6.QtCore import QObject, QTimer, Signal
 
 from ssl_core import catalog
 from ssl_core.arrays import Ints, Mask
-from ssl_core.guide import Guide
+from ssl_core.guide import Family, Guide
 from ssl_core.recording import Frame
 from ssl_core.runs import Run, obstacle
 from ssl_core.scenes.scene import Lesson, Scene, Setup
@@ -22,6 +23,7 @@ from .timeline import frame_at
 from .worker import Job, Worker
 
 _MOST_LIVE_POINTS, _MOST_LIVE_CELLS = 2000, 20_000
+_MOMENT_SECONDS = 0.1
 _STALE_MS = 600
 """How long a live result may stand in for the next one."""
 
@@ -72,6 +74,7 @@ class Session(QObject):
         self._wanted: Job | None = None
         self._landing: int | None = None
         """The step to show when the wanted job has it; -1 is its last."""
+        self._requested_at = 0.0
         self._live_choice: bool | None = None
         self._small = _is_small(self.scene)
         self._aspect = self.plane.aspect
@@ -268,6 +271,7 @@ class Session(QObject):
             self._discard()
             return
         self._wanted, self._landing = Job(self.scene), landing
+        self._requested_at = time.monotonic()
         self.worker.submit(self._wanted, patient=keep_shown and self.document.in_gesture)
         if keep_shown and self.shown is not None:
             if not self._stale.isActive():
@@ -289,6 +293,9 @@ class Session(QObject):
     def _take(self, job: Job) -> None:
         if job is self._wanted:
             has_landed = self._landing is None or job.is_over or 0 <= self._landing < self.steps_done
+            if not has_landed and self._is_worth_watching(job):
+                self._display(job, -1)
+                return
             if not has_landed:
                 self.progressed.emit()
                 return
@@ -301,6 +308,11 @@ class Session(QObject):
         elif job.is_over and job.is_complete and self._landing == -1 and self._can_stand_in(job):
             self._display(job, -1)
             self._stale.start()
+
+    def _is_worth_watching(self, job: Job) -> bool:
+        """A network that takes more than a moment is shown while it trains."""
+        is_training = any(run.log.guide.family is Family.NEURAL and run.log[-1].field for run in job.playable)
+        return self._landing == -1 and is_training and time.monotonic() - self._requested_at > _MOMENT_SECONDS
 
     def _can_stand_in(self, job: Job) -> bool:
         """A result from a moment ago in the same drag is newer than the one on screen."""

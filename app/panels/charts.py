@@ -4,18 +4,18 @@ import html
 import math
 from bisect import bisect_right
 from collections.abc import Sequence
-from typing import Any, NamedTuple
+from typing import Any
 
 import numpy as np
 import pyqtgraph as pg
 from PySide6.QtCore import Qt, QTimer, Signal
 from PySide6.QtWidgets import QFrame, QLabel, QScrollArea, QSizePolicy, QVBoxLayout, QWidget
 
-from ssl_core.runs import ACCURACY, DECIDED
+from ssl_core.run_panes import Series, charts_of
 from ssl_core.text import Text, short_number
 
 from ..drawing.marks.field import learner_style
-from ..drawing.theme import Theme
+from ..drawing.theme import Theme, mix
 from ..drawing.type import document, font, text_width
 from ..i18n import say, tr
 from ..models.session import Session
@@ -24,13 +24,6 @@ from .widgets import plain_label
 
 _REDRAW_MS = 120
 _TICK_ROOM, _VALUE_ROOM, _LOWEST_PLOT, _NARROWEST_AXIS = 15, 56, 68, 46
-
-
-class Curve(NamedTuple):
-    name: str
-    """As rich text."""
-    steps: Sequence[int]
-    values: Sequence[float]
 
 
 class _ShortAxis(pg.AxisItem):
@@ -64,7 +57,7 @@ class ChartView(QWidget):
         self._palette = of_learners + [theme.classes[slot] for slot in (0, 2, 1, 4)]
         self._colors: list[str] = []
         self._title, self._is_share = "", False
-        self.curves: Sequence[Curve] = ()
+        self.curves: Sequence[Series] = ()
         self.heading = styled(QLabel(textFormat=Qt.TextFormat.RichText), "small")
         self.heading.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
         self._axis = _ShortAxis("left")
@@ -86,6 +79,11 @@ class ChartView(QWidget):
         self._lines: list[pg.PlotDataItem] = []
         self._ends = pg.ScatterPlotItem(size=7, pen=None)  # A value that comes only at the end has no line.
         self.plot.addItem(self._ends)
+        self.stages = pg.BarGraphItem(
+            x0=[], x1=[], y0=0, y1=1, pen=pg.mkPen(None), brush=mix(theme.paper, theme.muted, 0.12)
+        )
+        self.stages.setZValue(-1)
+        self.plot.addItem(self.stages, ignoreBounds=True)
         self.plot.scene().sigMouseClicked.connect(self._clicked)
         column = QVBoxLayout(self)
         column.setContentsMargins(6, 2, 4, 0)
@@ -93,12 +91,12 @@ class ChartView(QWidget):
         column.addWidget(self.heading)
         column.addWidget(self.plot, 1)
 
-    def show_curves(self, title: str, curves: Sequence[Curve], length: int, is_share: bool) -> None:
+    def show_curves(self, title: str, curves: Sequence[Series], length: int, is_share: bool) -> None:
         self._title, self.curves, self._is_share = title, curves, is_share
         self._axis.is_share = is_share
         while len(self._lines) < len(curves):
             self._add_line()
-        for line, curve in zip(self._lines, [*curves, *[Curve("", (), ())] * len(self._lines)], strict=False):
+        for line, curve in zip(self._lines, [*curves, *[Series(Text(""), (), ())] * len(self._lines)], strict=False):
             # A value holds until the next one replaces it.
             steps = np.repeat([*curve.steps, length - 1], 2)[1:-1] + 1
             line.setData(steps, np.repeat(curve.values, 2), connect="finite", antialias=len(steps) < 1000)
@@ -112,6 +110,10 @@ class ChartView(QWidget):
         )
         self.plot.setXRange(1, max(length, 2), padding=0.02)
 
+    def shade(self, stretches: Sequence[tuple[int, int]]) -> None:
+        (starts, ends), (low, high) = np.reshape(stretches, (-1, 2)).T, self.plot.viewRange()[1]
+        self.stages.setOpts(x0=starts, x1=ends, y0=low, y1=high)
+
     def _add_line(self) -> None:
         self._colors.append(self._palette[len(self._lines) % len(self._palette)])
         self._lines.append(self.plot.plot(pen=pg.mkPen(self._colors[-1], width=2), antialias=True))
@@ -123,7 +125,7 @@ class ChartView(QWidget):
         for curve, color in zip(self.curves, self._colors, strict=False):
             place = bisect_right(curve.steps, index) - 1
             value = "–" if place < 0 else self._number(curve.values[place])
-            name = f"{curve.name}&nbsp;" if len(self.curves) > 1 else ""
+            name = f"{say(curve.name, rich=True)}&nbsp;" if len(self.curves) > 1 else ""
             parts.append(f'<nobr style="color: {color}">{name}<b>{value}</b></nobr>')
         legend = "".join(gap + part for gap, part in zip(self._gaps(), parts, strict=True))
         self.heading.setText(f"<b>{html.escape(self._title)}</b>{legend}")
@@ -131,7 +133,9 @@ class ChartView(QWidget):
     def _gaps(self) -> list[str]:
         """A space or a line break before each curve's name. The values play no part, so the chart keeps its height."""
         named = len(self.curves) > 1
-        widths = [document(curve.name, 13).idealWidth() + _VALUE_ROOM if named else 0 for curve in self.curves]
+        widths = [
+            (document(say(curve.name, rich=True), 13).idealWidth() + _VALUE_ROOM) * named for curve in self.curves
+        ]
         room, used, gaps = self.heading.width(), text_width(self._title, 13, True), []
         if used + sum(widths) > room:
             used = math.inf  # The title then has a line of its own.
@@ -173,34 +177,18 @@ class ChartsPanel(QScrollArea):
         if not self._later.isActive():
             self._later.start()
 
-    def _charts(self) -> list[tuple[str, list[Curve], bool]]:
-        session = self._session
-        if session.run is None or session.shown is None:
-            return []
-        log, charts = session.run.log, []
-        for chart in log.guide.charts:
-            curves = [Curve(say(Text(name), rich=True), *log.series(key)) for key, name in chart.series.items()]
-            charts.append((tr(chart.title), [curve for curve in curves if curve.steps], chart.is_share))
-        numbered = enumerate(session.shown.runs, start=1)
-        accuracies = [Curve(f"{number}:", *run.log.series(ACCURACY)) for number, run in numbered if run is not None]
-        if len(accuracies) == 1 and min(log.series(DECIDED)[1], default=1) < 1:
-            # Otherwise students would think that the model is learning.
-            both = [Curve(tr("right"), *log.series(ACCURACY)), Curve(tr("decided"), *log.series(DECIDED))]
-            charts.insert(1, (tr("Unlabeled points"), both, True))
-        else:
-            charts.insert(1, (tr("Accuracy on the unlabeled"), [curve for curve in accuracies if curve.steps], True))
-        return [chart for chart in charts if chart[1]]
-
     def _redraw(self) -> None:
-        charts, length = self._charts(), len(self._session.player.timeline)
+        session, length = self._session, len(self._session.player.timeline)
+        charts = charts_of(session.shown.runs, session.active) if session.shown and session.run else []
         while len(self.views) < len(charts):
             self.views.append(ChartView(self._theme))
             self.views[-1].clicked.connect(self._session.player.seek)
             self._column.addWidget(self.views[-1], 1)
         for place, view in enumerate(self.views):
             view.setVisible(place < len(charts))
-        for view, (title, curves, is_share) in zip(self.views, charts, strict=False):
-            view.show_curves(title, curves, length, is_share)
+        for view, chart in zip(self.views, charts, strict=False):
+            view.show_curves(say(chart.title), chart.series, length, chart.is_share)
+            view.shade(chart.shaded(length))
         self._empty.setVisible(not charts)
         self._move_cursor()
 

@@ -1,22 +1,23 @@
-"""The pseudocode with the current lines lit, and under it the step's formula with its values."""
+"""The pseudocode with the current lines lit, and under it the objective and the step's formula with their values."""
 
 from PySide6.QtCore import QRectF, QSize, QTimer
 from PySide6.QtGui import QColor, QPainter, QPaintEvent
 from PySide6.QtWidgets import QWidget
 
-from ssl_core.guide import Guide
-from ssl_core.panes import Code
-from ssl_core.run_panes import filled_formula
+from ssl_core import catalog
+from ssl_core.panes import Code, Formula, Objective
+from ssl_core.run_panes import code_pane, filled_formula
 
-from ..drawing.formula import draw_formula
+from ..drawing.boxes import cut_bottom
 from ..drawing.look import Look
 from ..drawing.panes.context import PaneContext, draw_pane
 from ..drawing.shot import Shot
+from ..drawing.shot_panes import moment_of
 from ..drawing.theme import Theme
 from ..i18n import tr
 from ..models.session import Session
 
-_FORMULA_HEIGHT = 50
+_FORMULA_HEIGHT, _OBJECTIVE_HEIGHT, _CODE_LINE = 50, 64, 22
 _CALM_MS = 50
 
 
@@ -24,48 +25,60 @@ class CodePanel(QWidget):
     def __init__(self, session: Session, theme: Theme) -> None:
         super().__init__()
         self._session, self._theme = session, theme
-        self.lit: tuple[int, ...] = ()
+        self.code = Code(())
         self.formula = ""
-        self._guide: Guide | None = None
+        self.objective: Objective | None = None
         self.setAccessibleName(tr("Pseudocode"))
         self.setMinimumSize(280, 160)
         # Typesetting takes two frames, so it waits until nothing moves.
         self._calm = QTimer(self, singleShot=True, interval=_CALM_MS)
-        self._calm.timeout.connect(self._show_formula)
+        self._calm.timeout.connect(self._show_formulas)
         session.changed.connect(self._refresh)
         session.player.changed.connect(self._refresh)
         session.player.blended.connect(self._calm.start)
         self._refresh()
 
+    @property
+    def lit(self) -> tuple[int, ...]:
+        return tuple(self.code.lit)
+
     def sizeHint(self) -> QSize:
         return QSize(340, 330)
 
     def paintEvent(self, event: QPaintEvent) -> None:
-        box = QRectF(self.rect()).adjusted(0, 6, 0, -_FORMULA_HEIGHT)
+        box, session = QRectF(self.rect()).adjusted(0, 6, 0, 0), self._session
         with QPainter(self) as painter:
             painter.setRenderHint(QPainter.RenderHint.Antialiasing)
             painter.fillRect(self.rect(), QColor(self._theme.panel))
-            on = PaneContext(painter, Shot(self._session.scene, self._session.plane), Look(self._theme), [])
-            if self._guide is not None:
-                draw_pane(Code(self._guide.pseudocode, self.lit), box, on)
-            if self.formula:
-                place = QRectF(8, box.bottom() + 3, box.width() - 16, _FORMULA_HEIGHT - 6)
-                draw_formula(painter, place, self.formula, self._theme)
+            on = PaneContext(painter, Shot(session.scene, session.plane, session.run), Look(self._theme), [])
+            draw_pane(Formula(self.formula), cut_bottom(box, _FORMULA_HEIGHT).adjusted(8, 3, -8, -3), on)
+            if self.objective and box.height() >= _CODE_LINE * len(self.code.lines) + _OBJECTIVE_HEIGHT:
+                draw_pane(self.objective, cut_bottom(box, _OBJECTIVE_HEIGHT).adjusted(4, 4, -4, 0), on)
+            if self.code.lines:
+                draw_pane(self.code, box, on)
 
     def _refresh(self) -> None:
-        session, frame, shown = self._session, self._session.frame, (self._guide, self.lit, self.formula)
-        self._guide = session.run.log.guide if session.run else session.guide(session.setup)
-        self.lit = frame.lines if frame else ()
+        session, frame, lines = self._session, self._session.frame, self.code.lines
+        if session.run and frame:
+            self.code = code_pane(session.run.log.guide, session.run.log.params, frame.lines)
+        elif guide := session.guide(session.setup):
+            defaults = catalog.algorithm(guide.name)().get_params(deep=False)
+            self.code = code_pane(guide, {**defaults, **session.setup.params})
+        else:
+            self.code = Code(())
         if frame is None or filled_formula(frame) != self.formula:
             self.formula = ""
-            self._calm.start()
-        if (self._guide, self.lit, self.formula) != shown:
-            self.update()
+        if frame is None or lines != self.code.lines:
+            self.objective = None
+        self._calm.start()
+        self.update()
 
-    def _show_formula(self) -> None:
-        frame = self._session.frame
-        if self._session.document.in_gesture:
+    def _show_formulas(self) -> None:
+        session, frame = self._session, self._session.frame
+        if session.document.in_gesture:
             self._calm.start()
-        elif frame is not None and self.formula != filled_formula(frame):
+        elif session.shown and session.run and frame:
             self.formula = filled_formula(frame)
+            moment = moment_of(session.shown.scene, session.plane, session.run, frame.index)
+            self.objective = session.run.log.algorithm.objective(moment)
             self.update()

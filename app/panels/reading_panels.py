@@ -1,20 +1,20 @@
 """The panels that are read: why a point has its label, the scene's notes, and the algorithm in short."""
 
 import html
-from itertools import groupby
 
 from PySide6.QtCore import QUrl, Signal
 from PySide6.QtGui import QShowEvent
 from PySide6.QtWidgets import QFrame, QTextBrowser
 
+from ssl_core.run_panes import label_changes, label_name, why_words
 from ssl_core.runs import Run
 from ssl_core.scenes.markup import as_plain
-from ssl_core.steps import REST, UNDECIDED
 from ssl_core.text import Text
 
 from ..drawing.look import Look
 from ..drawing.neighbors import card_html
 from ..drawing.shot import Shot
+from ..drawing.shot_panes import moment_of
 from ..drawing.theme import Theme
 from ..i18n import language, say, tr
 from ..models.session import Session
@@ -81,34 +81,23 @@ class WhyPanel(_Page):
             name = self._pictures(point) or f"<b>{_paragraph(Text('{i:point}', i=point))}</b>"
             return name + _paragraph(Text("Run to see its reasons."))
         index, names = min(session.player.index, len(run.log) - 1), run.log.class_names
-        label = self._label(run, int(run.log[index].labels[point]))
-        if run.log.given[point] >= 0:
-            label = Text("{label} (given)", label=self._label(run, int(run.log.given[point])))
-        state = Text("{i:point} at step {step}: {label}.", i=point, step=index + 1, label=label)
-        reasons = "".join(_paragraph(reason, names) for reason in run.log.algorithm.explain(run.log, index, point))
-        reasons = self._pictures(point, run) + reasons
-        return f"<p><b>{say(state, names, rich=True)}</b></p>{reasons}{self._history(run, point, index)}"
+        why = why_words(moment_of(scene, session.plane, run, index), point)
+        assert why.title is not None
+        reasons = self._pictures(point, run) + "".join(_paragraph(reason, names) for reason in why.paragraphs)
+        return f"<p><b>{say(why.title, names, rich=True)}</b></p>{reasons}{self._history(run, point, index)}"
 
     def _history(self, run: Run, point: int, index: int) -> str:
-        # k-means empties its clusters before each pass. Coming back to the same one is no change.
-        decided = (change for change in run.log.history(point) if change[1] != UNDECIDED)
-        changes = [next(same) for _, same in groupby(decided, key=lambda change: change[1])]
+        changes = label_changes(run.log, point)
         if not changes:
             return f'<p class="muted">{tr("Its label never changes.")}</p>'
         passed = sum(step <= index for step, _ in changes)
         first = max(passed - _MOST_CHANGES // 2, 0)
         links = []
         for number, (step, label) in enumerate(changes[first : first + _MOST_CHANGES], start=first + 1):
-            words = Text("step {step} → {label}", step=step + 1, label=self._label(run, label))
+            words = Text("step {step} → {label}", step=step + 1, label=label_name(run.log, label))
             link = f'<a href="step:{step}">{say(words, run.log.class_names, rich=True)}</a>'
             links.append(f"<b>{link}</b>" if number == passed else link)
         return f'<p><span class="muted">{tr("History:")}</span> {" · ".join(links)}</p>'
-
-    @staticmethod
-    def _label(run: Run, label: int) -> Text:
-        if label < 0:
-            return Text("the rest") if label == REST else Text("undecided")
-        return Text("{c:class}", c=label) if run.log.class_names else Text("cluster {number}", number=label + 1)
 
 
 class NotesPanel(_Page):

@@ -91,7 +91,7 @@ class SetupPanel(QWidget):
         column.setContentsMargins(10, 0, 10, 4)
         column.addLayout(buttons)
         column.addWidget(self.baseline)
-        column.addSpacing(2)
+        column.addWidget(self.tabs)  # Above, it would push another button under the pointer as it appears.
         column.addLayout(self._form_place)
         column.addWidget(self.data)
         self._column = column
@@ -105,8 +105,6 @@ class SetupPanel(QWidget):
         outer.setSpacing(0)
         chooser = QVBoxLayout()
         chooser.setContentsMargins(10, 8, 10, 6)
-        chooser.setSpacing(6)
-        chooser.addWidget(self.tabs)
         chooser.addWidget(self.algorithm)
         outer.addLayout(chooser)
         outer.addWidget(scroll, 1)

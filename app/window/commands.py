@@ -56,7 +56,7 @@ COMMANDS = {
     "paste": Command(Text("Paste a table"), "Ctrl+V"),
     "select_all": Command(Text("Select all"), "Ctrl+A"),
     "delete": Command(Text("Erase the selected points"), "Del Backspace"),
-    "escape": Command(Text("Cancel, or leave presenter mode"), "Esc"),
+    "escape": Command(Text("Cancel, or leave presenter mode"), "Esc", short=Text("Leave")),
     "add_class": Command(Text("Add a class"), "Ctrl+K", "add", Text("Class")),
     "rename_classes": Command(Text("Rename the classes…")),
     "clear_labels": Command(Text("Remove all labels")),
@@ -87,6 +87,15 @@ COMMANDS = {
     "fit": Command(Text("Fit all points"), "F", "fit", Text("Fit")),
     "truth": Command(Text("Show the truth"), "T", checkable=True),
     "numbers": Command(Text("Number the points when they are few"), checkable=True),
+    "show_inside": Command(Text("Show the inside view"), "I", "inside", Text("Inside"), True),
+    "next_inside": Command(Text("Next inside view"), "Shift+I"),
+    "show_formula": Command(Text("Show the objective and the formula"), "O", "", Text("Formula"), True),
+    "show_charts": Command(Text("Show the charts on the canvas"), "G", "", Text("Charts"), True),
+    "show_pseudocode": Command(Text("Show the pseudocode on the canvas"), "A", "", Text("Pseudocode"), True),
+    "show_why": Command(Text("Show Why? on the canvas"), "W", "", Text("Why?"), True),
+    "show_tools": Command(Text("Show the drawing tools while presenting"), "D", "", Text("Tools"), True),
+    "show_parameters": Command(Text("Show the parameters"), "S", "", Text("Parameters"), True),
+    "show_panels": Command(Text("Show the notes and the side panels"), "R", "", Text("Notes and panels"), True),
     "focus_canvas": Command(Text("Give the keys to the canvas"), "F6"),
     "present": Command(Text("Presenter mode"), "F5 Shift+F5 F11", "present", Text("Present")),
     "gallery": Command(Text("Lessons…"), "Ctrl+J", "lessons", Text("Lessons")),
@@ -115,16 +124,16 @@ MENUS = {
     " | must_link cannot_link first_means new_point",
     Text("&Run"): "run live | play first back forward previous_round next_round last | slower faster loop"
     " | why experiment",
-    Text(
-        "&View"
-    ): f"zoom_in zoom_out fit | truth numbers | light dark | {' '.join(LANGUAGES)} | focus_canvas present escape",
+    Text("&View"): "zoom_in zoom_out fit | truth numbers"
+    " | show_inside next_inside show_formula show_charts show_pseudocode show_why"
+    f" | show_tools show_parameters show_panels | light dark | {' '.join(LANGUAGES)} | focus_canvas present escape",
     Text("&Lesson"): "gallery | previous_scene next_scene page_back page_forward"
     " | write add_scene remove_scene scene_earlier scene_later",
     Text("&Help"): "shortcuts about",
 }
 TOOLBAR = (
     f"<data> gallery | select place spray erase clear fit | {_CLASSES} other_class add_class unlabel"
-    " | must_link cannot_link first_means new_point <space> present export"
+    " | must_link cannot_link first_means new_point <space> show_inside present export"
 )
 
 

@@ -175,9 +175,19 @@ class Files:
     def _export(self, suffix: str) -> None:
         session, look = self._session, self._canvas.look
         assert session.shown is not None
-        seen = {"truth": look.truth, "numbers": look.numbers, "theme": look.theme.name, "bounds": self._canvas.bounds}
-        film = make_film(self._document.lesson, session.scene, session.shown.playable, lang=language(), **seen)
-        dialog = ExportDialog(self._window, film, self._suggested(suffix), step=session.player.index)
+        film = make_film(
+            self._document.lesson,
+            session.scene,
+            session.shown.playable,
+            lang=language(),
+            theme=look.theme.name,
+            bounds=self._canvas.bounds if self._canvas.is_zoomed else None,
+            why=look.point + 1 if look.why and look.point is not None else None,
+            truth=look.truth,
+            numbers=look.numbers,
+        )
+        point = int(session.selection[0]) if len(session.selection) else 0
+        dialog = ExportDialog(self._window, film, self._suggested(suffix), step=session.player.index, point=point)
         if prompts.run_dialog(dialog) and dialog.saved is not None:
             self._report(dialog.saved)
 

@@ -9,7 +9,7 @@ from typing import Any
 
 import numpy as np
 from PySide6.QtCore import QEvent, QSize, Qt, QTimer
-from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent, QKeyEvent
+from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent, QKeyEvent, QResizeEvent
 from PySide6.QtWidgets import (
     QAbstractButton,
     QAbstractSlider,
@@ -41,6 +41,7 @@ from .bars import MenuBar, ToolBar
 from .commands import dress_actions, make_actions
 from .edits import Edits
 from .files import Files
+from .pane_choice import PaneChoice
 from .playback import Playback
 from .preferences import Preferences
 from .toolbox import Toolbox
@@ -61,6 +62,7 @@ class MainWindow(QMainWindow):
         self.commands = make_actions(self)
         self.files = Files(self, self.session, self.canvas, preferences, self.recovery)
         self.edits = Edits(self, self.session, self.canvas)
+        self.panes = PaneChoice(self.session, self.canvas, self.commands)
         self.toolbox = Toolbox(self.session, self.canvas, self.commands)
         self._parts: tuple[Workspace, MenuBar, ToolBar] | None = None
         self._state_before_presenting = Qt.WindowState.WindowNoState
@@ -79,6 +81,7 @@ class MainWindow(QMainWindow):
         self.toolbox.hint_changed.connect(self.statusBar().clearMessage)
         self.session.document.changed.connect(self.statusBar().clearMessage)
         self.session.document.changed.connect(self._follow_scene)
+        self.panes.changed.connect(self._arrange_toolbar)
         self.recovery.failed.connect(self._notify)
         for signal in (self.session.changed, self.session.selected, self.session.player.changed):
             signal.connect(self._refresh)
@@ -131,6 +134,9 @@ class MainWindow(QMainWindow):
             return True
         return super().event(event)
 
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        self.panes.refresh()
+
     def dragEnterEvent(self, event: QDragEnterEvent) -> None:
         if event.mimeData().hasUrls() or event.mimeData().hasText():
             event.acceptProposedAction()
@@ -160,6 +166,7 @@ class MainWindow(QMainWindow):
         session, files, edits, canvas = self.session, self.files, self.edits, self.canvas
         return {
             **self.toolbox.handlers(),
+            **self.panes.handlers(),
             **Playback(session).handlers(),
             "new": self._new,
             "open": files.open,
@@ -226,7 +233,7 @@ class MainWindow(QMainWindow):
         )
         menus = MenuBar(self.commands, load_dataset, self.preferences.recent_files, open_file)
         workspace, toolbar = (
-            Workspace(self.session, self.canvas, self.commands),
+            Workspace(self.session, self.canvas, self.panes, self.commands),
             ToolBar(self.commands, menus.data, theme),
         )
         self._parts = workspace, menus, toolbar
@@ -241,6 +248,7 @@ class MainWindow(QMainWindow):
         self.canvas.redraw()
         self.canvas.setFocus()
         self.toolbox.refresh(force=True)
+        self.panes.refresh()
         self._refresh()
 
     def _after_first_picture(self) -> None:
@@ -355,14 +363,20 @@ class MainWindow(QMainWindow):
         style.apply_language(code)
         self._build()
 
+    def _arrange_toolbar(self) -> None:
+        shown = self.panes.shows("tools")
+        if self._parts is not None:
+            self._parts[2].setVisible(shown)
+        self.toolbox.lock(not shown)
+
     def _present(self, presenting: bool) -> None:
         if presenting == self.canvas.is_presenting or self._parts is None:
             return
-        self.canvas.set_look(replace(self.canvas.look, pseudocode=presenting, steady=not presenting), presenting)
+        self.canvas.set_look(replace(self.canvas.look, steady=not presenting), presenting)
         self.toolbox.take("select")
-        for bar in (*self._parts[1:], self.statusBar()):
+        for bar in (self.menuBar(), self.statusBar()):
             bar.setVisible(not presenting)
-        self.workspace.arrange()
+        self.panes.start_afresh()
         if presenting:
             self._state_before_presenting = self.windowState()
             self.session.ensure_run()

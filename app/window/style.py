@@ -13,7 +13,7 @@ from ..drawing.type import font
 _Role = QPalette.ColorRole
 
 _SHEET = """
-#panel, #bar {{ background: {t.panel}; }}
+#panel, #bar, #paneBar {{ background: {t.panel}; }}
 #heading {{ font-weight: bold; }}
 #muted {{ color: {t.muted}; font-size: 14px; }}
 #small {{ font-size: 13px; }}
@@ -27,12 +27,14 @@ _SHEET = """
 #more {{ border: none; color: {t.muted}; font-size: 14px; }}
 #more:focus {{ color: {t.accent}; }}
 #answerBar {{ background: {t.highlight}; border: 1px solid {t.muted}; border-radius: 6px; }}
+#paneBar QToolButton {{ font-size: 13px; border: 1px solid {t.rule}; border-radius: 4px; padding: 1px 4px; }}
+#paneBar QComboBox {{ font-size: 13px; }}
 QToolBar {{ background: {t.panel}; border: none; border-bottom: 1px solid {t.rule}; padding: 1px 4px; spacing: 0; }}
 QToolBar::separator {{ background: {t.rule}; width: 1px; margin: 6px 4px; }}
 QToolBar QToolButton {{ font-size: 13px; border: 1px solid transparent; border-radius: 5px; padding: 2px 0 0 0;
     min-width: 28px; }}
-QToolBar QToolButton:hover {{ background: {faint}; }}
-QToolBar QToolButton:checked {{ background: {tint}; border-color: {t.accent}; }}
+QToolBar QToolButton:hover, #paneBar QToolButton:hover {{ background: {faint}; }}
+QToolBar QToolButton:checked, #paneBar QToolButton:checked {{ background: {tint}; border-color: {t.accent}; }}
 QToolBar QToolButton::menu-indicator {{ image: none; }}
 QCheckBox::indicator:unchecked, QRadioButton::indicator:unchecked, QListWidget::indicator:unchecked {{
     border: 1px solid {t.muted}; background: {t.paper}; }}

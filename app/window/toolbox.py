@@ -51,6 +51,7 @@ class Toolbox(QObject):
         self._session, self._canvas, self._actions = session, canvas, actions
         self._current = "select"
         self._shown: object = None
+        self._is_locked = False
         session.changed.connect(self.refresh)
 
     def handlers(self) -> dict[str, Callable[[], object]]:
@@ -68,8 +69,14 @@ class Toolbox(QObject):
         self._canvas.setFocus()
         self.refresh(force=True)
 
+    def lock(self, locked: bool) -> None:
+        """While the toolbar is hidden. A clicker's other buttons send letters, which must not pick up a tool unseen."""
+        if locked != self._is_locked:
+            self._is_locked = locked
+            self.take("select")
+
     def refresh(self, force: bool = False) -> None:
-        scene, tool, presenting = self._session.scene, self._canvas.tool, self._canvas.is_presenting
+        scene, tool = self._session.scene, self._canvas.tool
         state = (scene.classes, scene.is_planar, tool.is_ignored)
         if state == self._shown and not force:
             return
@@ -80,8 +87,7 @@ class Toolbox(QObject):
             return
         self._actions[self._current].setChecked(True)
         for name in _MAKERS:
-            # A clicker's other buttons send letters, which must not pick up a tool unseen.
-            self._actions[name].setEnabled(not presenting and (scene.is_planar or name not in _NEED_A_PLANE))
+            self._actions[name].setEnabled(not self._is_locked and (scene.is_planar or name not in _NEED_A_PLANE))
         for name in _NEED_A_PLANE:
             usual = f"{say(COMMANDS[name].text)} ({COMMANDS[name].keys})"
             reason = tr("A place on this canvas does not give all of a point's features.")
@@ -119,7 +125,7 @@ class Toolbox(QObject):
         session, scene = self._session, self._session.scene
         if session.asked_point is not None and session.run is not None and label in session.run.class_ids:
             session.answer(label)
-        elif not self._canvas.is_presenting:
+        elif not self._is_locked:
             edited = replace(scene, classes=_with_classes(scene.classes, label + 1))
             if len(session.selection) > 1:
                 session.document.edit(edited.with_labels(session.selection, label))

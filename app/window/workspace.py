@@ -15,13 +15,16 @@ from ..panels.reading_panels import AboutPanel, NotesPanel, WhyPanel
 from ..panels.setup_panel import SetupPanel
 from ..panels.transport import Transport
 from .bars import LessonBar
+from .pane_bar import PaneBar
+from .pane_choice import PaneChoice
 from .preferences import Preferences
 
 
 class Workspace(QWidget):
-    def __init__(self, session: Session, canvas: Canvas, actions: Mapping[str, QAction]) -> None:
+    def __init__(self, session: Session, canvas: Canvas, choice: PaneChoice, actions: Mapping[str, QAction]) -> None:
         super().__init__()
         self._session, self._canvas, theme = session, canvas, canvas.look.theme
+        self._choice, self.pane_bar = choice, PaneBar(choice, actions)
         self.setup = SetupPanel(session)
         self.lesson_bar = LessonBar(session, actions)
         self.code = CodePanel(session, theme)
@@ -35,7 +38,7 @@ class Workspace(QWidget):
             self.tabs.addTab(page, title)
         self._side = _splitter(Qt.Orientation.Vertical, (self.code, 3), (self.tabs, 2))
         self._side.setSizes([330, 240])
-        middle = _stack(QWidget(), (self.lesson_bar, 0), (canvas, 1))
+        middle = _stack(QWidget(), (self.lesson_bar, 0), (canvas, 1), (self.pane_bar, 0))
         self._columns = _splitter(Qt.Orientation.Horizontal, (self.setup, 0), (middle, 3), (self._side, 1))
         self._columns.setSizes([256, 680, 342])
         self._columns.setCollapsible(1, False)
@@ -43,14 +46,18 @@ class Workspace(QWidget):
         self.notes.edit_requested.connect(actions["write"].trigger)
         session.inspected.connect(self._show_why)
         session.document.changed.connect(self._follow_document)
+        choice.changed.connect(self.arrange)
         self.lesson_bar.refresh()
         self._follow_document(True)
 
     def arrange(self) -> None:
-        """Presenter mode leaves only the canvas."""
-        for part in (self.setup, self._side, self.transport):
-            part.setVisible(not self._canvas.is_presenting)
-        self.lesson_bar.setVisible(self.lesson_bar.is_needed and not self._canvas.is_presenting)
+        presenting, parameters, panels = self._canvas.is_presenting, *map(self._choice.shows, ("parameters", "panels"))
+        self.setup.setVisible(parameters)
+        self._side.setVisible(panels)
+        self.transport.setVisible(not presenting)
+        self.lesson_bar.setVisible(self.lesson_bar.is_needed and not presenting)
+        self.pane_bar.setVisible(bool(self._canvas.look.panes) or not (parameters and panels))
+        self.pane_bar.refresh(presenting)
 
     def save_layout(self, preferences: Preferences) -> None:
         preferences.remember("columns", self._columns.saveState())

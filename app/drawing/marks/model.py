@@ -48,7 +48,7 @@ def _edge_strength(ends: Floats) -> float:
     """Crowded edges merge into an area, which must stay paler than the points on it."""
     ink = np.hypot(*(ends[:, 1] - ends[:, 0]).T).sum()
     crowding = ink / (np.ptp(ends, axis=(0, 1)) + 10).prod()
-    return float(np.interp(crowding, (0.1, 0.6), (0.56, 0.24)))
+    return float(np.interp(crowding, (0.1, 0.6), (0.9, 0.3)))
 
 
 def _stroke_edges(painter: QPainter, ends: Floats, weights: Floats, strength: float, theme: Theme) -> None:
@@ -58,7 +58,7 @@ def _stroke_edges(painter: QPainter, ends: Floats, weights: Floats, strength: fl
     painter.setRenderHint(QPainter.RenderHint.Antialiasing, smooth)
     for grade in range(_EDGE_GRADES):
         # Qt has a far quicker way for hairlines (width 0).
-        outline(painter, mix(theme.paper, theme.muted, (0.58 + 0.14 * grade) * strength), (0.8 + 0.2 * grade) * smooth)
+        outline(painter, mix(theme.paper, theme.muted, (0.58 + 0.14 * grade) * strength), (1 + 0.2 * grade) * smooth)
         draw_segments(painter, ends[grades == grade])
     painter.restore()
 

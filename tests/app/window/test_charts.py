@@ -4,7 +4,10 @@ import pytest
 from PySide6.QtCore import QPointF
 from PySide6.QtGui import QImage, QPainter
 from sslviz.drawing.theme import LIGHT
-from sslviz.panels.charts import ChartView, Curve
+from sslviz.panels.charts import ChartView
+
+from ssl_core.run_panes import Series
+from ssl_core.text import Text
 
 
 @pytest.mark.parametrize("values", [(0, 1), (0, 199_993), (-750_000, -740_000), (-1234.56, -1234.51), (0, 3e-9)])
@@ -12,7 +15,7 @@ def test_every_tick_of_a_chart_has_its_label(qtbot, values):
     qtbot.addWidget(chart := ChartView(LIGHT))
     chart.resize(320, 220)
     chart.show()
-    chart.show_curves("Objective", [Curve("", (0, 1), values)], 2, False)
+    chart.show_curves("Objective", [Series(Text(""), (0, 1), values)], 2, False)
     chart.plot.getPlotItem().layout.activate()
     image = QImage(1, 1, QImage.Format.Format_RGB32)
     with QPainter(image) as painter:
@@ -25,7 +28,7 @@ def test_each_of_many_curves_is_drawn_in_its_own_color_and_named_within_the_widt
     qtbot.addWidget(chart := ChartView(LIGHT))
     chart.resize(320, 320)
     chart.show()
-    chart.show_curves("Losses", [Curve(f"part {n}", (0, 9), (n, n)) for n in range(count)], 10, False)
+    chart.show_curves("Losses", [Series(Text("part {n}", n=n), (0, 9), (n, n)) for n in range(count)], 10, False)
     chart.show_step(0)
     qtbot.wait(20)
     image, box = chart.plot.grab().toImage(), chart.plot.getViewBox()

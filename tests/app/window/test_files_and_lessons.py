@@ -202,7 +202,7 @@ def test_a_clicker_steps_through_the_scenes_in_presenter_mode(user):
     user.open(Lesson((SHORT, replace(SHORT, title="second"))))
     user.press("F5")
     assert user.window.isFullScreen() and user.canvas.look.pseudocode
-    user.wait(lambda: user.canvas.size() == user.window.size())
+    user.wait(lambda: user.canvas.width() == user.window.width())
     places = []
     for key in ["PgDown"] * 4 + ["B"] + ["PgUp"] * 4:
         user.press(key)

@@ -1,0 +1,134 @@
+"""Which panes stand on the canvas, and which of the window's parts stay around it."""
+
+from collections.abc import Callable, Mapping
+from dataclasses import replace
+from functools import partial
+from typing import Any
+
+from PySide6.QtCore import QObject, Signal
+from PySide6.QtGui import QAction
+
+from ssl_core import catalog
+from ssl_core.inside import InsideView
+from ssl_core.run_panes import inside_view, inside_views
+from ssl_core.scenes.scene import PANES
+
+from ..canvas.canvas import Canvas
+from ..drawing.stage import MOST_SHOTS_WITH_PANES
+from ..models.session import Session
+
+_ROOMY_WINDOW = 1600
+"""From this width on, the canvas has room for panes beside both of the window's columns."""
+
+
+class PaneChoice(QObject):
+    """The scene keeps its panes. Two more come unasked: a presenter's pseudocode, and "Why?" after a click."""
+
+    changed = Signal()
+
+    def __init__(self, session: Session, canvas: Canvas, actions: Mapping[str, QAction]) -> None:
+        super().__init__(canvas)
+        self._session, self._canvas, self._actions = session, canvas, actions
+        self._declined: set[str] = set()
+        """Panes that the viewer has closed, which no longer come unasked."""
+        self._was_asked_why = False
+        self._parts: dict[str, bool] = {}
+        """The viewer's choices among the toolbar and the two columns."""
+        session.changed.connect(self.refresh)
+        session.selected.connect(self.refresh)
+        session.inspected.connect(self._ask_why)
+        session.document.changed.connect(self._follow_document)
+
+    def handlers(self) -> dict[str, Callable[[], object]]:
+        return {
+            **{f"show_{name}": partial(self._toggle_pane, name) for name in PANES},
+            **{f"show_{name}": partial(self._toggle_part, name) for name in ("tools", "parameters", "panels")},
+            "next_inside": self._next_view,
+        }
+
+    @property
+    def views(self) -> list[InsideView]:
+        session = self._session
+        if session.run is not None:
+            return inside_views(session.run.log.algorithm, session.scene)
+        has_views = session.guide(session.setup) is not None and not session.setup.supervised
+        return inside_views(catalog.algorithm(session.setup.algorithm)(), session.scene) if has_views else []
+
+    @property
+    def view(self) -> InsideView | None:
+        name = self._canvas.look.inside
+        return None if name is None else inside_view(self.views, name)
+
+    def shows(self, part: str) -> bool:
+        """Whether the "tools", the "parameters" or the "panels" stand around the canvas."""
+        if self._canvas.is_presenting:
+            return part != "panels" and self._parts.get(part, False)
+        scene = self._session.scene
+        is_crowded = bool(set(scene.panes) - {"formula"}) and self._canvas.window().width() < _ROOMY_WINDOW
+        gives_way = "parameters" if scene.notes else "panels"  # A lesson's notes say what to look for.
+        return self._parts.get(part, not (is_crowded and part == gives_way))
+
+    def choose_view(self, name: str) -> None:
+        self._keep(inside=name)
+
+    def start_afresh(self) -> None:
+        """As presenter mode begins or ends."""
+        self._parts, self._declined, self._was_asked_why = {}, set(), False
+        self.refresh()
+
+    def refresh(self) -> None:
+        session, canvas, before = self._session, self._canvas, self._canvas.look
+        look, n_plots = before.with_panes(session.scene.panes), len(session.scene.setups)
+        unasked = {"pseudocode": canvas.is_presenting and look.inside is None, "why": self._was_asked_why}
+        look = look.with_panes([*look.panes, *(name for name in unasked.keys() - self._declined if unasked[name])])
+        is_linked = len(session.selection) == 1 and (look.why or look.inside is not None)
+        look = replace(look, point=int(session.selection[0]) if is_linked else None)
+        if look != before:
+            canvas.set_look(look, canvas.is_presenting)
+        room = {"pseudocode": 1, "inside": MOST_SHOTS_WITH_PANES, "formula": MOST_SHOTS_WITH_PANES}
+        for name in PANES:
+            self._actions[f"show_{name}"].setEnabled(n_plots <= room.get(name, n_plots))
+            self._actions[f"show_{name}"].setChecked(self._is_on(name))
+        for part in ("tools", "parameters", "panels"):
+            self._actions[f"show_{part}"].setChecked(self.shows(part))
+        self._actions["show_tools"].setEnabled(canvas.is_presenting)
+        self._actions["show_panels"].setEnabled(not canvas.is_presenting)
+        self.changed.emit()
+
+    def _is_on(self, name: str) -> bool:
+        return any(shown.startswith(name) for shown in self._canvas.look.panes)
+
+    def _toggle_pane(self, name: str) -> None:
+        wanted = not self._is_on(name)
+        (self._declined.discard if wanted else self._declined.add)(name)
+        self._keep(**{name: ("" if wanted else None) if name == "inside" else wanted})
+
+    def _next_view(self) -> None:
+        if views := self.views:
+            self._keep(inside=views[(views.index(self.view) + 1) % len(views) if self.view else 0].name)
+
+    def _keep(self, **choice: Any) -> None:
+        """Undo takes it back and Save keeps it, but merely looking inside is no reason to ask about saving."""
+        document, canvas = self._session.document, self._canvas
+        panes = replace(canvas.look.with_panes(document.scene.panes), **choice).panes
+        if panes != document.scene.panes:
+            was_saved = not (document.is_modified or document.in_gesture)
+            document.edit(replace(document.scene, panes=panes))
+            if was_saved:
+                document.history.setClean()
+            if len(document.scene) > 1 and not canvas.is_zoomed:
+                canvas.fit()
+        self.refresh()
+
+    def _toggle_part(self, part: str) -> None:
+        self._parts[part] = not self.shows(part)
+        self.refresh()
+
+    def _ask_why(self) -> None:
+        self._was_asked_why = not self.shows("panels")
+        self.refresh()
+
+    def _follow_document(self, new_data: bool) -> None:
+        if new_data:
+            self._was_asked_why = False
+            self.refresh()
