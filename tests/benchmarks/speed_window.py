@@ -6,6 +6,8 @@ import subprocess
 import sys
 import tempfile
 import time
+from dataclasses import replace
+from itertools import product
 from pathlib import Path
 
 import numpy as np
@@ -80,8 +82,9 @@ def _edit_rows(folder):
     window.showNormal()
     window.resize(1280, 720)
     document = window.session.document
-    for name, algorithm in catalog.algorithms().items():
-        scene = scene_of(algorithm.guide, 300)
+    for (name, algorithm), panes in product(catalog.algorithms().items(), [(), ("inside",)]):
+        scene = replace(scene_of(algorithm.guide, 300), panes=panes)
+        name += ", with its inside view" * len(panes)
         _until_painted(window, lambda scene=scene: document.open(Lesson((scene,)), ""))
         QTest.qWait(1000)
         point, times = np.flatnonzero(scene.labels >= 0)[:1], []

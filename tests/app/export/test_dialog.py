@@ -148,8 +148,17 @@ def test_it_fits_a_projector_and_tab_reaches_every_option(open_dialog, qtbot, la
     for _ in range(12):
         reached.append(dialog.focusWidget())
         qtbot.keyClick(dialog.focusWidget(), Qt.Key.Key_Tab)
-    switches = [form.caption, form.legend, form.pseudocode, form.motion]
-    assert reached[:10] == [form.format, form.pixels, form.speed, form.first, form.last, form.level, *switches]
+    switches = [
+        form.inside,
+        form.why,
+        form.formula,
+        form.charts,
+        form.pseudocode,
+        form.caption,
+        form.legend,
+        form.motion,
+    ]
+    assert reached[:14] == [form.format, form.pixels, form.speed, form.first, form.last, form.level, *switches]
     assert set(reached[10:]) == {dialog.save_button, dialog.cancel_button}
     for _ in FORMATS:
         assert dialog.sizeHint().width() <= 1280 and dialog.sizeHint().height() <= 660

@@ -74,7 +74,8 @@ def test_a_handout_has_the_panes_words_as_text(tmp_path):
 @pytest.mark.parametrize("theme", [LIGHT, DARK])
 def test_a_gifs_palette_holds_the_panes_colors(tmp_path, theme):
     film = example_film("label-propagation", look=Look(theme, inside="", charts=True), steps=(8, 8))
-    gif = np.asarray(Image.open(saved(film, tmp_path / "a.gif")).convert("RGB"), int)
+    with Image.open(saved(film, tmp_path / "a.gif")) as file:
+        gif = np.asarray(file.convert("RGB"), int)
     assert (np.abs(gif - rgb_of(film.image(8))).max(axis=2) > 12).mean() < 0.005
 
 

@@ -33,6 +33,7 @@ def test_one_button_opens_the_inside_view_with_room_and_asks_no_saving(user):
     user.open(GRAPH)
     assert not user.panels.pane_bar.isVisible() and not user.canvas.links
     run = user.session.run
+    user.press("End")
     user.tool("show_inside")
     user.wait(lambda: user.canvas.width() > 1000)
     assert user.canvas.links and user.canvas.views[0].width > 440
@@ -66,6 +67,8 @@ def test_a_view_is_chosen_by_key_or_list_and_the_scene_keeps_it(user, tmp_path):
 
 def test_a_point_under_the_pointer_lights_up_on_the_plot_and_in_the_pane(user):
     user.open(replace(GRAPH, panes=("inside",)))
+    user.press("End")
+    user.wait(lambda: user.player.before is None)
     user.wait(lambda: user.canvas.width() > 1000)
     places = user.pixel(GRAPH.points[7]), row_of(user, 7)
     for place in places:
