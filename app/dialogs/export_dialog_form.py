@@ -35,7 +35,7 @@ class OptionsForm(QWidget):
         self.speed = QDoubleSpinBox(minimum=SLOWEST, maximum=FASTEST, singleStep=0.25, suffix=" ×")
         self.speed.setValue(given.speed)
         self.step, self.first, self.last = (
-            QSpinBox(minimum=1, maximum=len(film.timeline), value=index + 1) for index in (step, film.first, film.last)
+            QSpinBox(minimum=1, maximum=film.length, value=index + 1) for index in (step, film.first, film.last)
         )
         self.level = _choice([tr("Automatic"), *map(say, LEVEL_NAMES.values())], _LEVELS.index(given.level))
         self.level.setToolTip(tr("Automatic leaves out the finer steps of a long run, to keep the file short."))

@@ -1,9 +1,9 @@
 """Typeset formulas."""
 
-from functools import lru_cache
+from functools import cached_property, lru_cache
 
 from PySide6.QtCore import QPointF, QRectF
-from PySide6.QtGui import QPainter
+from PySide6.QtGui import QPaintEngine, QPainter
 from PySide6.QtSvg import QSvgRenderer
 
 from .theme import Theme
@@ -15,14 +15,20 @@ class Typeset:
     """`ascent` and `descent` are its height above and below the baseline."""
 
     def __init__(self, svg: str) -> None:
-        self._renderer = QSvgRenderer(svg.encode())
+        self._svg, self._renderer = svg, QSvgRenderer(svg.encode())
         box = self._renderer.viewBoxF()
         self.width, self.ascent, self.descent = box.width(), -box.top(), box.bottom()
 
     def draw(self, painter: QPainter, baseline: QPointF, scale: float = 1) -> None:
         height = self.ascent + self.descent
         place = QRectF(baseline.x(), baseline.y() - self.ascent * scale, self.width * scale, height * scale)
-        self._renderer.render(painter, place)
+        is_svg = painter.paintEngine().type() == QPaintEngine.Type.SVG
+        (self._edgeless if is_svg else self._renderer).render(painter, place)
+
+    @cached_property
+    def _edgeless(self) -> QSvgRenderer:
+        """Qt writes a letter that has no edge into an SVG with a black one."""
+        return QSvgRenderer(self._svg.replace("<svg ", '<svg stroke="transparent" ', 1).encode())
 
 
 @lru_cache(maxsize=256)

@@ -46,6 +46,7 @@ COMMANDS = {
     "open": Command(Text("Open…"), "Ctrl+O"),
     "save": Command(Text("Save"), "Ctrl+S"),
     "save_as": Command(Text("Save as…"), "Ctrl+Shift+S"),
+    "save_for_students": Command(Text("Save a copy for students…")),
     "export": Command(Text("Export an animation, slides or a handout…"), "Ctrl+E", "export", Text("Export")),
     "export_step": Command(Text("Export this step as a picture…"), "Ctrl+Shift+E"),
     "export_results": Command(Text("Export the results as CSV…")),
@@ -94,7 +95,7 @@ COMMANDS = {
     "show_pseudocode": Command(Text("Show the pseudocode on the canvas"), "A", "", Text("Pseudocode"), True),
     "show_why": Command(Text("Show Why? on the canvas"), "W", "", Text("Why?"), True),
     "show_tools": Command(Text("Show the drawing tools while presenting"), "D", "", Text("Tools"), True),
-    "show_parameters": Command(Text("Show the parameters"), "S", "", Text("Parameters"), True),
+    "show_parameters": Command(Text("Show the parameters"), "S", "", Text("Algorithm and parameters"), True),
     "show_panels": Command(Text("Show the notes and the side panels"), "R", "", Text("Notes and panels"), True),
     "focus_canvas": Command(Text("Give the keys to the canvas"), "F6"),
     "present": Command(Text("Presenter mode"), "F5 Shift+F5 F11", "present", Text("Present")),
@@ -117,7 +118,8 @@ _CLASSES = " ".join(f"class_{label}" for label in range(CLASS_BUTTONS))
 
 # A bar is a separator, and a name in angle brackets is filled in by `bars`.
 MENUS = {
-    Text("&File"): "new open <recent> save save_as | export export_step export_results export_points | quit",
+    Text("&File"): "new open <recent> save save_as save_for_students"
+    " | export export_step export_results export_points | quit",
     Text("&Edit"): "undo redo | paste select_all delete | add_class rename_classes | clear_labels clear_links clear",
     Text("&Data"): "<datasets> | generate import_table import_links keep_labels",
     Text("&Tools"): f"select place spray erase pan | {_CLASSES} other_class unlabel"

@@ -7,7 +7,7 @@ from PySide6.QtWidgets import QApplication, QMainWindow
 
 from ssl_core.arrays import Mask
 from ssl_core.scenes.scene import Feature, Lesson, Scene, Setup
-from ssl_core.scenes.scene_file import read_lesson
+from ssl_core.scenes.scene_file import read_lesson, save_lesson
 from ssl_core.tables.links import with_links
 from ssl_core.tables.reading import SUFFIXES, is_scene_file
 from ssl_core.tables.writing import write_points, write_results
@@ -136,6 +136,14 @@ class Files:
     def save_as(self) -> bool:
         return self._save_to(self._choose_name())
 
+    def save_for_students(self) -> None:
+        title = tr("Save a copy without notes and answers")
+        if path := prompts.file_to_save(self._window, title, self._suggested("-students.json")):
+            if self._document.path is not None and path.resolve() == self._document.path.resolve():
+                raise InputError("{file} is the lesson itself. Choose another name for the copy.", file=path.name)
+            save_lesson(self._document.lesson.for_students(), path)
+            self._report(path)
+
     def export_points(self) -> None:
         if path := prompts.file_to_save(self._window, tr("Save the points"), self._suggested("-points.csv")):
             write_points(self._session.scene, path)
@@ -145,7 +153,10 @@ class Files:
         self._once_run(self._write_results)
 
     def export(self, suffix: str) -> None:
-        self._once_run(lambda: self._export(suffix))
+        if self._session.scene.is_only_slide:
+            self._export(suffix)
+        else:
+            self._once_run(lambda: self._export(suffix))
 
     def resume(self) -> None:
         """Go on with the export that was waiting for a run."""
@@ -174,11 +185,10 @@ class Files:
 
     def _export(self, suffix: str) -> None:
         session, look = self._session, self._canvas.look
-        assert session.shown is not None
         film = make_film(
             self._document.lesson,
             session.scene,
-            session.shown.playable,
+            session.shown.playable if session.shown else [],
             lang=language(),
             theme=look.theme.name,
             bounds=self._canvas.bounds if self._canvas.is_zoomed else None,

@@ -172,6 +172,7 @@ class MainWindow(QMainWindow):
             "open": files.open,
             "save": files.save,
             "save_as": files.save_as,
+            "save_for_students": files.save_for_students,
             "export": partial(files.export, ".gif"),
             "export_step": partial(files.export, ".png"),
             "export_results": files.export_results,
@@ -220,7 +221,6 @@ class MainWindow(QMainWindow):
         theme, tab = self.canvas.look.theme, None
         style.apply_theme(theme)
         self.setStyleSheet(style.style_sheet(theme))
-        self.setWindowIcon(icon("data", theme, theme.accent))
         dress_actions(self.commands, theme)
         if self._parts is not None:
             self.workspace.save_layout(self.preferences)
@@ -280,7 +280,8 @@ class MainWindow(QMainWindow):
             **dict.fromkeys(("experiment", "import_links"), session.is_ready and len(scene) > 0),
             **dict.fromkeys(("why", "export_points", "clear", "clear_labels", "clear_links"), len(scene) > 0),
             **dict.fromkeys(("run", "play", "first", "back", "forward", "next_round", "last"), can_run),
-            **dict.fromkeys(("export", "export_step", "export_results"), can_run),
+            **dict.fromkeys(("export", "export_step"), can_run or scene.is_only_slide),
+            "export_results": can_run,
             **dict.fromkeys(("previous_scene", "scene_earlier"), document.index > 0),
             **dict.fromkeys(("next_scene", "scene_later"), document.index < scenes - 1),
         }

@@ -254,6 +254,7 @@ def _hatch(painter: QPainter, area: QPainterPath, view: Viewport, theme: Theme) 
     painter.setClipPath(area, Qt.ClipOperation.IntersectClip)
     _draw_hatching(painter, QPointF(view.left, view.top), view.width, view.height, theme)
     painter.restore()
+    painter.setClipRect(view.box, Qt.ClipOperation.IntersectClip)  # An SVG would keep the inner clip.
 
 
 def _hatched_swatch(painter: QPainter, at: QPointF, theme: Theme) -> None:

@@ -145,7 +145,7 @@ def test_it_fits_a_projector_and_tab_reaches_every_option(open_dialog, qtbot, la
     i18n.set_language(language)
     dialog = open_dialog()
     form, reached = dialog.form, []
-    for _ in range(12):
+    for _ in range(16):
         reached.append(dialog.focusWidget())
         qtbot.keyClick(dialog.focusWidget(), Qt.Key.Key_Tab)
     switches = [
@@ -159,7 +159,7 @@ def test_it_fits_a_projector_and_tab_reaches_every_option(open_dialog, qtbot, la
         form.motion,
     ]
     assert reached[:14] == [form.format, form.pixels, form.speed, form.first, form.last, form.level, *switches]
-    assert set(reached[10:]) == {dialog.save_button, dialog.cancel_button}
+    assert set(reached[14:]) == {dialog.save_button, dialog.cancel_button}
     for _ in FORMATS:
         assert dialog.sizeHint().width() <= 1280 and dialog.sizeHint().height() <= 660
         qtbot.keyClick(form.format, Qt.Key.Key_Down)
