@@ -99,7 +99,7 @@ class Algorithm(BaseEstimator):
             X = self._as_points(X, reset=True)
             if max(X.max(), -X.min()) > _LARGEST_VALUE:
                 raise InputError("A value is larger than 1e100, too large to square. Rescale the features.")
-            codes = self._encode(y, len(X))
+            codes = self._encode(y, X.shape[0])
             self._check(X, codes)
             self.converged_ = self._is_waiting = True
             self.warnings_: list[Text] = []
@@ -159,12 +159,12 @@ class Algorithm(BaseEstimator):
         raise NotImplementedError
 
     def _refuse_above(self, limit: int, X: Floats, alternative: Text) -> None:
-        if len(X) > limit:
+        if X.shape[0] > limit:
             raise InputError(
                 "{algorithm} takes at most {limit} points with these settings, and there are {n}. {alternative}",
                 algorithm=Text(self.guide.title),
                 limit=limit,
-                n=len(X),
+                n=X.shape[0],
                 alternative=alternative,
             )
 

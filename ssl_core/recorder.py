@@ -44,9 +44,11 @@ class Recorder:
 
 def start_recording(estimator: "Algorithm", X: Any, y: Any, **inputs: Any) -> tuple[Recording, Iterator[Step]]:
     """Check the input; then give an empty log, and the steps that are to fill it."""
+    from scipy.sparse import issparse
+
     steps = estimator.iter_fit(X, y, **inputs)
-    X = np.asarray(X, dtype=np.float64)
-    classes, given = encode(y, len(X)) if estimator.guide.uses_labels else ((), np.full(len(X), UNDECIDED))
+    X = X if issparse(X) else np.asarray(X, dtype=np.float64)
+    classes, given = encode(y, X.shape[0]) if estimator.guide.uses_labels else ((), np.full(X.shape[0], UNDECIDED))
     params = {spec.name: getattr(estimator, spec.name) for spec in estimator.guide.params}
     return Recording(type(estimator), X, given, [str(name) for name in classes], params), steps
 

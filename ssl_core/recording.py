@@ -108,9 +108,9 @@ class Recording:
         self._series: dict[str, tuple[list[int], list[float]]] = {}
         self._tracks = {
             "labels": Track(given.astype(np.int16)),
-            "confidence": Track(np.full(len(X), CONFIDENCE_LEVELS, np.int8)),
-            "unreached": Track(np.zeros(len(X), bool)),
-            "ring": Track(np.zeros(len(X), bool)),
+            "confidence": Track(np.full(len(given), CONFIDENCE_LEVELS, np.int8)),
+            "unreached": Track(np.zeros(len(given), bool)),
+            "ring": Track(np.zeros(len(given), bool)),
         }
 
     @property

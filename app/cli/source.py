@@ -30,14 +30,24 @@ _FOR_DATA_FILES = (
 )
 
 
-def add_source_options(parser: argparse.ArgumentParser) -> None:
+def _number_or_all(word: str) -> int | str:
+    try:
+        return word if word == "all" else int(word)
+    except ValueError:
+        raise argparse.ArgumentTypeError(f"takes a scene's number or 'all', not '{word}'") from None
+
+
+def add_source_options(parser: argparse.ArgumentParser, whole_lesson: bool = False) -> None:
     switch = argparse.BooleanOptionalAction
     add = parser.add_argument_group("data").add_argument
     add("--points", type=int, metavar="N", help="size of a generated set")
     add("--noise", type=float, metavar="SD", help="noise of a generated set")
     add("--seed", type=int, metavar="S", help="seed for generating, choosing labels and splitting (default: 0)")
     add("--labeled", type=int, metavar="K", help="labels to keep per class; the rest become hidden")
-    add("--scene", type=int, default=1, metavar="N", help="which scene of a lesson (default: 1)")
+    if whole_lesson:
+        add("--scene", type=_number_or_all, metavar="N|all", help="which scene of a lesson, or all (default: 1)")
+    else:
+        add("--scene", type=int, metavar="N", help="which scene of a lesson (default: 1)")
     add("--standardize", action=switch, help="give each numeric feature mean 0 and deviation 1")
     add("--view", metavar="A,B", help="the two features to draw, or 'pca' (the default with more than two)")
     add("--only-view", action=switch, help="the algorithm sees only the two dimensions that are drawn")
@@ -120,7 +130,7 @@ def _load(source: str, args: argparse.Namespace, algorithm: str | None) -> tuple
         lesson, kept, notes = Lesson((scene,)), imported.kept, imported.notes
     else:
         lesson, notes = read_lesson(lesson_files().get(source, Path(source)))
-    index = args.scene - 1
+    index = args.scene - 1 if isinstance(args.scene, int) else 0
     if not 0 <= index < len(lesson.scenes):
         raise InputError("--scene must lie between 1 and {n}.", n=len(lesson.scenes))
     scene = _viewed(lesson.scenes[index], source, args)
