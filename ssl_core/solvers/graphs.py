@@ -15,7 +15,7 @@ MOST_TREE_FEATURES = 12
 """With more features, a k-d tree visits nearly every point, and comparing all pairs is quicker."""
 
 _SMALL_SCENE = 64
-_NEGLIGIBLE = 1e-150  # The product of two weights must not underflow.
+NEGLIGIBLE = 1e-150  # The product of two weights must not underflow.
 
 
 @dataclass(frozen=True, eq=False)
@@ -23,6 +23,7 @@ class Graph:
     weights: sparse.csr_array
     """W. Weights that underflow are no edges."""
     sigma: float
+    """NaN for a graph that the user gave."""
 
     @property
     def degrees(self) -> Floats:
@@ -69,7 +70,7 @@ def affinity(squared: Floats, sigma: float) -> Floats:
     """The weight of an edge, from its squared length."""
     with np.errstate(over="ignore"):
         weights = np.exp(np.maximum(squared / sigma / (-2 * sigma), -400))
-    weights[weights < _NEGLIGIBLE] = 0
+    weights[weights < NEGLIGIBLE] = 0
     return weights
 
 

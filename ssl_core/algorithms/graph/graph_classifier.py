@@ -6,9 +6,12 @@ from typing import Any, Self
 import numpy as np
 from sklearn.base import clone
 from sklearn.neighbors import KNeighborsClassifier
+from sklearn.utils import Tags
 from sklearn.utils.metaestimators import available_if
+from sklearn.utils.validation import validate_data
 
 from ssl_core.algorithms.graph import graph_narration as narration
+from ssl_core.algorithms.graph.given_graph import WeightedVote, checked_weights, given_graph
 from ssl_core.algorithms.graph.new_points import VoteField, checked_places, retrained_field
 from ssl_core.arrays import Floats, Ints, Mask
 from ssl_core.estimator import Classifier
@@ -60,7 +63,23 @@ class GraphClassifier(Classifier):
         """Without unlabeled points there is no path to follow, only the nearest label."""
         return KNeighborsClassifier(n_neighbors=1)
 
+    def __sklearn_tags__(self) -> Tags:
+        tags = super().__sklearn_tags__()
+        tags.input_tags.pairwise = tags.input_tags.sparse = tags.input_tags.positive_only = self._is_given
+        return tags
+
+    @property
+    def _is_given(self) -> bool:
+        return self.graph == "precomputed"
+
+    def _as_points(self, X: Any, reset: bool) -> Any:
+        if not self._is_given:
+            return super()._as_points(X, reset)
+        return checked_weights(validate_data(self, X, accept_sparse="csr", dtype=np.float64, reset=reset), reset)
+
     def _check(self, X: Floats, codes: Ints) -> None:
+        if self._is_given:
+            return
         if self.graph == "full":
             self._refuse_above(_MOST_IN_FULL_GRAPH, X, narration.USE_KNN)
             return
@@ -69,6 +88,8 @@ class GraphClassifier(Classifier):
         self._refuse_above(_MOST_NEIGHBORS_IN_ALL // min(self.n_neighbors, len(X)), X, narration.USE_FEWER_NEIGHBORS)
 
     def _steps(self, X: Floats, codes: Ints, new_points: Any = None) -> Steps:
+        if self._is_given and (self.induction != "vote" or (new_points is not None and len(new_points))):
+            raise narration.no_places()
         # Not itself a generator, so that bad new points are refused before the first step is asked for.
         return self._classify(X, codes, checked_places(new_points, X))
 
@@ -76,15 +97,18 @@ class GraphClassifier(Classifier):
         F, y_hat = yield from self._propagate(X, codes)
         self._keep_scores(X, codes, F, y_hat)
         reached = F.reached
-        if not reached.all():
+        if self._is_given and not reached.all():
+            y_hat[~reached] = np.bincount(y_hat[reached]).argmax()
+            self._warn(narration.no_given_path(~reached))
+        elif not reached.all():
             y_hat[~reached] = self._vote.scores(X[~reached]).argmax(axis=1)
             self._warn(narration.no_path(~reached), self._first_that_mends(narration.denser_graphs, X, codes))
         elif _all_alike(guesses := y_hat[codes < 0]):
             remedy = self._first_that_mends(narration.shorter_reaches, X, codes)
             self._warn(narration.one_class_took_all(int(guesses[0])), remedy)
-        field = None if self.induction == "rebuild" else self._field
+        field = None if self.induction == "rebuild" or self._is_given else self._field
         yield lambda: narration.verdict_step(y_hat, codes, F.shares, ~reached, field)
-        if len(places):
+        if places.size:
             yield from self._new_point_steps(places)
         return y_hat
 
@@ -92,7 +116,7 @@ class GraphClassifier(Classifier):
         self, remedies: Callable[[dict[str, Any]], Iterator[Remedy]], X: Floats, codes: Ints
     ) -> Remedy | None:
         """Which change helps depends on the data, so each is tried, where that is quick."""
-        for remedy in remedies(self.get_params()) if X.size <= _MOST_VALUES_TRIED_AGAIN else ():
+        for remedy in remedies(self.get_params()) if X.size <= _MOST_VALUES_TRIED_AGAIN and not self._is_given else ():
             other = clone(self).set_params(**remedy.params)
             F = other._limit(other._graph(X, other.sigma), one_hot(codes, len(self.classes_)))[0]
             if F.reached.all() and not _all_alike(F.shares[codes < 0].argmax(axis=1)):
@@ -106,7 +130,9 @@ class GraphClassifier(Classifier):
         yield lambda: narration.graph_step(graph, self.graph, self.n_neighbors)
         return graph
 
-    def _graph(self, X: Floats, sigma: float | None) -> Graph:
+    def _graph(self, X: Any, sigma: float | None) -> Graph:
+        if self._is_given:
+            return given_graph(X)
         return (knn_graph if self.graph == "knn" else full_graph)(X, self.n_neighbors, sigma)
 
     def _solve(self, graph: Graph, Y: Floats) -> ScaledRows:
@@ -120,11 +146,14 @@ class GraphClassifier(Classifier):
         self.unreached_ = ~reached
         self.label_distributions_ = np.where(reached[:, None], F.shares, 1 / len(self.classes_))
         shares = np.where(codes[:, None] >= 0, one_hot(codes, len(self.classes_)), F.shares)
+        self._known = (X.copy(), codes) if self.induction == "rebuild" else None
+        if self._is_given:
+            self._field = WeightedVote(shares)
+            return
         k = self.n_neighbors if self.graph == "knn" else None
         self._field = self._vote = VoteField(X[reached], shares[reached], self.sigma_, k)
         if self.induction == "retrain":
             self._field = retrained_field(X[reached], y_hat[reached], self.n_neighbors)
-        self._known = (X.copy(), codes) if self.induction == "rebuild" else None
 
     def _new_scores(self, X: Any) -> Floats:
         places = self._check_new(X)

@@ -57,7 +57,7 @@ _HARMONIC_TERMS = (
 def _view(show: Callable[[Moment, Replay], Pane], moment: Moment) -> Pane:
     """What every view does: say why it is absent, or else show the points' strength on the plot."""
     log, frame = moment.log, moment.frame
-    sizes, latest = np.zeros(len(log.X)), frame.get(Round)
+    sizes, latest = np.zeros(len(log.given)), frame.get(Round)
     key = _SCORE_KEY if "alpha" in log.params else _LEAD_KEY
     if frame.get(GraphSize) is None:
         pane = nothing_yet(Text("There is no graph yet."))
@@ -74,7 +74,7 @@ def _view(show: Callable[[Moment, Replay], Pane], moment: Moment) -> Pane:
 
 
 def _small_replay(moment: Moment) -> Replay | None:
-    return replay_of(moment.log, moment.frame) if len(moment.log.X) <= MOST_POINTS else None
+    return replay_of(moment.log, moment.frame) if len(moment.log.given) <= MOST_POINTS else None
 
 
 def _round_before(t: int | None) -> int | None:

@@ -15,7 +15,7 @@ from ssl_core.recording import Frame, Recording
 from ssl_core.remedy import Remedy
 from ssl_core.solvers.graphs import Graph, affinity
 from ssl_core.steps import CLEAR, Focus, NewPoints, Step
-from ssl_core.text import Text
+from ssl_core.text import InputError, Text
 
 _DRAWN_PER_POINT = 15
 _MOST_VOTERS_SHOWN = 15
@@ -27,8 +27,16 @@ LIMITS = (
     "up to 50,000 points. The full graph takes up to 3,000 points."
 )
 
+
+class _GraphChoice(Choice):
+    """The form does not offer "precomputed", since a drawn scene has places and no weights."""
+
+    def accepts(self, value: Any) -> bool:
+        return super().accepts(value) or (isinstance(value, str) and value == "precomputed")
+
+
 GRAPH_PARAMS = (
-    Choice(
+    _GraphChoice(
         "graph",
         "Graph",
         "Join each point to its nearest neighbors, or join every pair.",
@@ -96,6 +104,13 @@ def shared_steps(
             Level.ROUND,
         ),
         "graph": StepKind("build the graph", graph, "{what}", Level.ROUND, True, weight),
+        "given graph": StepKind(
+            "build the graph",
+            graph,
+            "The given graph has {n} {n:edge|edges}. Their weights are shown as parts of the heaviest.",
+            Level.ROUND,
+            True,
+        ),
         "verdict": StepKind(
             "the result", verdict, "{what}", Level.ROUND, True, rf"\hat y_i=\arg\max_c {scores}_{{ic}}"
         ),
@@ -153,6 +168,21 @@ def no_path(unreached: Mask) -> Text:
     )
 
 
+def no_given_path(unreached: Mask) -> Text:
+    return Text(
+        "No path leads from a label to {n} {n:point|points} ({rows:points}), so the class there is the commonest one. "
+        "Add a label there.",
+        n=int(unreached.sum()),
+        rows=np.flatnonzero(unreached)[:9].tolist(),
+    )
+
+
+def no_places() -> InputError:
+    return InputError(
+        "On a precomputed graph, new points can only get a vote: keep induction=vote, and give predict their weights."
+    )
+
+
 def denser_graphs(params: dict[str, Any]) -> Iterator[Remedy]:
     if params["sigma"] is not None:
         yield _AUTOMATIC_SIGMA
@@ -180,6 +210,8 @@ def points_step(codes: Ints) -> Step:
 
 def graph_step(graph: Graph, kind: str, n_neighbors: int) -> Step:
     edges, n = graph.edges(_DRAWN_PER_POINT * len(graph.degrees) if kind == "full" else None), graph.weights.nnz // 2
+    if kind == "precomputed":
+        return Step("given graph", {"n": n}, edges=edges, facts=GraphSize(n, graph.sigma))
     say = {"n": n, "sigma": graph.sigma, "k": min(n_neighbors, graph.weights.shape[0] - 1)}
     if kind == "knn":
         what = Text(
@@ -244,7 +276,9 @@ def explain(log: Recording, index: int, point: int, scores: Callable[[Replay, in
     frame, found = log[index], []
     if (size := frame.get(GraphSize)) is None:
         return [Text("There is no graph yet.")]
-    if frame.unreached[point]:
+    if frame.unreached[point] and log.params["graph"] == "precomputed":
+        found.append(Text("No path leads here from a label, so it gets the commonest class."))
+    elif frame.unreached[point]:
         found.append(Text("No path leads here from a label. Its class is a guess from the nearest reached points."))
     elif scores and (latest := frame.get(Round)) and (replay := replay_of(log, frame)):
         found.append(scores(replay, latest.t))
@@ -258,6 +292,8 @@ def _heaviest_edges(log: Recording, frame: Frame, sigma: float, point: int) -> T
     else:
         touching = (frame.edges.pairs == point).any(axis=1)
         others, weights = frame.edges.pairs[touching].sum(axis=1) - point, frame.edges.weights[touching]
+    if not weights.any() and log.params["graph"] == "precomputed":
+        return Text("It has no edge.")
     if not weights.any():
         return Text("It has no edge: at σ = {sigma}, every other point is too far.", sigma=sigma)
     heaviest = [

@@ -15,8 +15,10 @@ class LabelPropagation(GraphClassifier):
 
     Parameters
     ----------
-    graph : {"knn", "full"}, default="knn"
-        Join two points if either is among the other's nearest, or join every pair.
+    graph : {"knn", "full", "precomputed"}, default="knn"
+        Join two points if either is among the other's nearest, or join every pair. With "precomputed", X is the
+        symmetric matrix of weights, dense or sparse, whose diagonal is ignored; `predict` takes each new point's
+        weights to the fitted points.
     n_neighbors : int, default=8
         Neighbors of each point. Copies of a point count once.
     sigma : float, optional

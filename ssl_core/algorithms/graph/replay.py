@@ -68,13 +68,13 @@ def filled_evenly(arrived: Floats) -> Floats:
 def replay_of(log: Recording, frame: Frame) -> Replay | None:
     """None before there is a graph, and for one too large to repeat the run on while the user waits."""
     size = frame.get(GraphSize)
-    return None if size is None or size.n_edges > MOST_EDGES_REPLAYED else _replay(log, size.sigma)
+    return None if size is None or size.n_edges > MOST_EDGES_REPLAYED else _replay(log, size)
 
 
 @lru_cache(maxsize=4)
-def _replay(log: Recording, sigma: float) -> Replay:
+def _replay(log: Recording, size: GraphSize) -> Replay:
     if log.params["graph"] == "full":  # The mark may hold only some of its edges.
-        return Replay(log, full_graph(log.X, log.params["n_neighbors"], sigma))
+        return Replay(log, full_graph(log.X, log.params["n_neighbors"], size.sigma))
     edges = log[-1].edges
-    upper = sparse.csr_array((edges.weights, tuple(edges.pairs.T)), shape=(len(log.X),) * 2)
-    return Replay(log, Graph(upper + upper.T, sigma))
+    upper = sparse.csr_array((edges.weights, tuple(edges.pairs.T)), shape=(len(log.given),) * 2)
+    return Replay(log, Graph(upper + upper.T, size.sigma))

@@ -236,7 +236,8 @@ def shown_values(template, values):
 @pytest.mark.parametrize("algorithm", ALGORITHMS)
 def test_every_formula_has_a_check_that_some_run_reaches(algorithm):
     checked = {key: formula for key, (_, formula, _) in KINDS[algorithm].items()}
-    assert checked == {key: kind.formula for key, kind in algorithm.guide.steps.items()}
+    # The step of a precomputed graph has no formula, and test_given_graph.py checks its number.
+    assert checked | {"given graph": ""} == {key: kind.formula for key, kind in algorithm.guide.steps.items()}
     assert {frame.key for name in SETTINGS for frame in case_of(algorithm, name).log} == set(checked)
 
 
@@ -294,7 +295,7 @@ def test_the_numbers_of_why_come_from_the_points(algorithm, name):
 @pytest.mark.parametrize("algorithm", LINES)
 def test_every_kind_of_step_lights_its_own_pseudocode_lines(algorithm):
     guide = algorithm.guide
-    assert set(LINES[algorithm]) == set(guide.steps)
+    assert set(LINES[algorithm]) == set(guide.steps) - {"given graph"}
     for key, beginnings in LINES[algorithm].items():
         lit = [guide.pseudocode[line - 1].strip() for line in guide.steps[key].lines]
         assert len(lit) == len(beginnings) and all(map(str.startswith, lit, beginnings)), (key, lit)
