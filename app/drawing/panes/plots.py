@@ -55,10 +55,12 @@ def draw_pictures(pane: Pictures, box: QRectF, on: PaneContext) -> None:
         return min(box.width() / columns, box.height() / -(-count // columns) - caption, _LARGEST_PICTURE)
 
     columns = max(range(count, 0, -1), key=side_with, default=1)
+    side = side_with(columns) if count else 0
+    left = box.center().x() - columns * side / 2
     paper, ink = (np.array(QColor(name).getRgb())[:3] for name in (on.theme.paper, on.theme.ink))
     for place, (image, point) in enumerate(zip(pane.images, pane.points, strict=True)):
-        side, (row, column) = side_with(columns), divmod(place, columns)
-        cell = QRectF(box.left() + column * side, box.top() + row * (side + caption), side, side)
+        row, column = divmod(place, columns)
+        cell = QRectF(left + column * side, box.top() + row * (side + caption), side, side)
         frame = cell.adjusted(4, 4, -4, -4)
         pixels = np.ascontiguousarray((paper + (ink - paper) * image.clip(0, 1)[..., None]).astype(np.uint8))
         height, width = image.shape
