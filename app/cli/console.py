@@ -9,6 +9,9 @@ from ssl_core.text import Text
 from ..i18n import say
 from .signals import raise_if_stopped
 
+WINDOWS_PLATFORM = "windows:fontengine=freetype"
+"""With Windows' own font engine, Qt draws a PDF's letters as shapes that cannot be searched."""
+
 
 def note(text: Text, class_names: tuple[str, ...] = ()) -> None:
     print(say(text, class_names), file=sys.stderr)
@@ -31,4 +34,5 @@ def start_qt_without_display() -> None:
 
     if QGuiApplication.instance() is None:
         os.environ.setdefault("QT_LOGGING_RULES", "qt.*=false")
-        QGuiApplication(["sslviz", "-platform", "offscreen"])
+        # On Windows the offscreen platform sees no system fonts, and there is always a desktop.
+        QGuiApplication(["sslviz", "-platform", WINDOWS_PLATFORM if sys.platform == "win32" else "offscreen"])

@@ -14,10 +14,11 @@ from ssl_core.scenes.scene import Lesson
 from ssl_core.tables.reading import is_scene_file
 from ssl_core.text import InputError
 
-from .. import __version__, i18n
+from .. import ASSETS, __version__, i18n
 from ..messages import message_for
 from ..models.origin import Origin
 from . import source
+from .console import WINDOWS_PLATFORM
 from .signals import stopping_between_events
 
 if TYPE_CHECKING:
@@ -86,6 +87,7 @@ def _start_qt() -> None:
     if sys.platform == "linux" and not any(map(os.environ.get, ("DISPLAY", "WAYLAND_DISPLAY", "QT_QPA_PLATFORM"))):
         raise InputError("There is no display for the window. The commands list, run, export and evaluate need none.")
     from PySide6.QtCore import QtMsgType, qInstallMessageHandler
+    from PySide6.QtGui import QIcon
     from PySide6.QtWidgets import QApplication
 
     def listen(kind: QtMsgType, context: object, message: str) -> None:
@@ -96,5 +98,8 @@ def _start_qt() -> None:
 
     qInstallMessageHandler(listen)
     if QApplication.instance() is None:
+        if sys.platform == "win32":
+            os.environ.setdefault("QT_QPA_PLATFORM", WINDOWS_PLATFORM)
         QApplication(["sslviz"])
+        QApplication.setWindowIcon(QIcon(str(ASSETS / "icon.png")))
     qInstallMessageHandler(None)

@@ -14,6 +14,13 @@ def check_writable(path: Path) -> None:
     """Renaming over a file needs no right to the file itself, so its protection is checked here."""
     if path.is_file() and not (path.stat().st_mode & 0o222 and os.access(path, os.W_OK)):
         raise InputError("{file} is read-only. Save under another name.", file=path.name)
+    if path.is_file():
+        try:
+            path.open("rb+").close()
+        except PermissionError:  # Windows locks a file for as long as PowerPoint or Excel shows it.
+            raise InputError(
+                "{file} is open in another program. Close it there, or save under another name.", file=path.name
+            ) from None
 
 
 @contextmanager
