@@ -185,7 +185,7 @@ def test_evaluate_saves_every_form(sslviz, qapp):
     [
         ("run", "SOURCE"),
         ("run nothing.csv", "no file or built-in data set"),
-        ("run .", "Is a directory"),
+        ("run .", "Permission denied" if sys.platform == "win32" else "Is a directory"),
         ("run moons -a nothing", "no algorithm 'nothing'"),
         ("run moons -a tsvm --set c_labeled=-1", "c_labeled must be"),
         ("run moons --features 1", "--features is for data files"),

@@ -45,7 +45,7 @@ def test_a_lesson_asks_in_the_chosen_language_but_only_about_its_own_run(tmp_pat
         ("--set c_labeled=2", False),
         ("--labeled 3", False),
         ("-a harmonic", False),
-        ("-a tsvm -a supervised", False),
+        ("-a tsvm -a supervised", True),
     ],
 )
 def test_an_option_that_makes_another_run_leaves_the_questions_out_and_says_so(change, fits, tmp_path, capsys):
