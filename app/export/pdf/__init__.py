@@ -1,0 +1,93 @@
+"""A vector handout on A4, with searchable text and bookmarks: a scene's key steps, or a whole lesson."""
+
+from collections.abc import Iterator
+from dataclasses import replace
+from pathlib import Path
+
+from ssl_core.scenes.markup import as_plain, escaped
+
+from ...drawing.theme import LIGHT
+from ...i18n import tr
+from ..deck import Deck, Page
+from ..film import Film, rgb_of
+from ..formats import MOST_KEY_STEPS
+from .flow import HEIGHT, WIDTH, Part, write_parts
+from .parts import contents_entry, paragraphs, picture, slide_lines, small_film, stop_row
+
+_GAP = 20
+_LAYING_OUT = 0.5
+"""The share of the work that is done before the first page is drawn."""
+_MOST_SMALL_PICTURES = 3
+_VISIBLE_CHANGE, _LEAST_CHANGED_SHARE = 12, 0.08
+"""A plot differs from another if a color channel differs by so much, in such a share of its pixels."""
+
+
+def write(film: Film, path: Path) -> Iterator[float]:
+    width, height = film.options.size
+    per_page = max(round(HEIGHT / WIDTH * width / height + 0.2), 1)
+    # The title heads each page, so a picture needs a heading only for a question or an answer.
+    asking = film.with_options(replace(film.options, slide=""))
+    plain = asking.with_options(replace(asking.options, heading="", questions=()))
+    parts = [replace(line, keeps_next=False) for line in slide_lines(film)]
+    for index in film.pictures(MOST_KEY_STEPS).steps if film.runs else ():
+        shown, bookmark = asking if film.prompt(index) else plain, tr("Step {i}", i=index + 1)
+        parts.append(picture(shown, index, (HEIGHT + _GAP) // per_page - _GAP, gap=_GAP, bookmark=bookmark))
+    yield from write_parts(film.options.heading or escaped(film.title), parts, path)
+
+
+def write_deck(deck: Deck, path: Path) -> Iterator[float]:
+    contents = [*paragraphs(deck.summary), *paragraphs(tr("Contents"), 26, bold=True, bookmark=tr("Contents"))]
+    body: list[Part] = []
+    for number, page in enumerate(deck.pages, start=1):
+        title = f"{number}.  {' '.join(page.title.split())}"
+        heading = next(paragraphs(title, 26, bold=True, gap=44, keeps_next=True, bookmark=as_plain(title)))
+        contents.append(contents_entry(title, heading))
+        body.append(heading)
+        for part in _page_parts(page):
+            body.append(part)
+            yield _LAYING_OUT * (number - 1) / len(deck.pages)
+        body[-1] = replace(body[-1], keeps_next=False) if body[-1] is not heading else heading
+    for done in write_parts(deck.title, contents + body, path):
+        yield _LAYING_OUT + (1 - _LAYING_OUT) * done
+
+
+def _page_parts(page: Page) -> Iterator[Part]:
+    lines = list(slide_lines(page.film))
+    yield from lines[:-1]
+    yield from (replace(line, keeps_next=False) for line in lines[-1:])
+    if page.steps:
+        yield from _stop_parts(page)
+    yield from paragraphs(page.notes, 18, ground=LIGHT.panel)
+
+
+def _stop_parts(page: Page) -> Iterator[Part]:
+    """Every stop has its words. The last has the whole stage, and those before it a small plot if that is news."""
+    film, small = page.film, small_film(page.film)
+    pictured = _distinct(small, page.steps, asked={question.step for question in film.options.questions})
+    for index in page.steps:
+        if index == page.steps[-1]:
+            whole = film.without_words((1080, 480 if film.options.look.panes or len(film.runs) > 1 else 400))
+            whole = whole.with_options(replace(whole.options, slide="", natural_size=whole.options.size))
+            yield picture(whole, index, keeps_next=True)
+        yield stop_row(film, index, small if index in pictured else None)
+        for asked in (asked for asked in film.options.questions if asked.step == index):
+            prompt = tr("Question: {prompt}", prompt=" ".join(asked.prompt.split()))
+            yield from paragraphs(prompt, ground=LIGHT.highlight, bookmark=as_plain(prompt), is_nested=True)
+            if asked.answer:
+                yield from paragraphs(tr("Answer: {answer}", answer=asked.answer), gap=6)
+
+
+def _distinct(small: Film, steps: list[int], asked: set[int]) -> set[int]:
+    """The stops before the last that get a picture: each question's, and those that look unlike all others shown."""
+    pixels = {index: rgb_of(small.image(index)).astype("int16") for index in steps}
+
+    def change(a: int, b: int) -> float:
+        return float((abs(pixels[a] - pixels[b]).max(axis=2) > _VISIBLE_CHANGE).mean())
+
+    shown = asked.intersection(steps) | {steps[-1]}
+    while len(shown) <= _MOST_SMALL_PICTURES:
+        novelty = {index: min(change(index, other) for other in shown) for index in steps}
+        if novelty[best := max(novelty, key=novelty.__getitem__)] < _LEAST_CHANGED_SHARE:
+            break
+        shown.add(best)
+    return shown - {steps[-1]}

@@ -1,0 +1,199 @@
+"""PowerPoint: a slide for each key step of a scene, or for each stop of a lesson. The words can be edited."""
+
+import html
+from collections.abc import Generator, Iterator, Sequence
+from contextlib import closing
+from dataclasses import replace
+from io import BytesIO
+from math import ceil
+from pathlib import Path
+from typing import Any
+
+from pptx.util import Pt
+from PySide6.QtCore import QRectF
+
+from ssl_core.scenes.markup import as_plain, escaped
+
+from ...drawing.captions import question_height
+from ...drawing.theme import Theme
+from ...drawing.type import fitted
+from ...i18n import tr
+from ..deck import Deck, prompt_at
+from ..film import Film
+from ..formats import MOST_KEY_STEPS
+from ..png import encoded
+from .effects import appear
+from .lines import add_lines
+from .spans import Span, markup_spans, sentence_spans
+from .stretch import stretch_gif
+from .template import (
+    HEIGHT,
+    MARGIN,
+    PIXELS_PER_POINT,
+    TITLE_HEIGHT,
+    WIDTH,
+    add_notes,
+    add_picture,
+    add_text_box,
+    empty_presentation,
+    move,
+    new_slide,
+    paint,
+    set_text,
+)
+
+_TEXT_WIDTH = 0.85 * WIDTH
+"""Less than the box has, since the reader's font may be wider."""
+_COLUMN = 384
+"""The width of a lesson's slide beside its plot."""
+_CONTENTS_ROWS, _CONTENTS_COLUMNS = 12, 2
+
+
+def write(film: Film, path: Path) -> Iterator[float]:
+    file, steps = empty_presentation(film.title), film.pictures(MOST_KEY_STEPS).steps
+    title = film.options.heading or escaped(film.title)
+    yield from _add_scene(file, film, steps, title, notes="", plays=False)
+    _save(file, path)
+
+
+def write_deck(deck: Deck, path: Path) -> Iterator[float]:
+    file, theme = empty_presentation(as_plain(deck.title)), deck.pages[0].film.options.look.theme
+    entries = _add_contents(file, deck, theme)
+    costs = [1 + 4 * len(page.steps) for page in deck.pages]
+    for number, page in enumerate(deck.pages):
+        first = len(file.slides)
+        for done in _add_scene(file, page.film, page.steps or [0], page.title, page.notes, plays=True):
+            yield (sum(costs[:number]) + done * costs[number]) / sum(costs)
+        entries[number].click_action.target_slide = file.slides[first]
+    _save(file, path)
+
+
+def _save(file: Any, path: Path) -> None:
+    packed = BytesIO()
+    file.save(packed)
+    path.write_bytes(packed.getvalue())
+
+
+def _add_contents(file: Any, deck: Deck, theme: Theme) -> list[Any]:
+    """Returns each page's entry, which is to lead to it."""
+    entries, per_slide = [], _CONTENTS_ROWS * _CONTENTS_COLUMNS
+    for start in range(0, len(deck.pages), per_slide):
+        slide, pages = new_slide(file, theme), deck.pages[start : start + per_slide]
+        _set_title(slide, deck.title, TITLE_HEIGHT, theme)
+        free = QRectF(40, TITLE_HEIGHT + 8, WIDTH - 80, HEIGHT - TITLE_HEIGHT - 32)
+        lead = deck.summary if deck.summary and not start else tr("Contents")
+        _add_fitted(slide, QRectF(free.left(), free.top(), free.width(), 48), lead, 18, theme.muted)
+        columns = ceil(len(pages) / _CONTENTS_ROWS)
+        rows, width, height = ceil(len(pages) / columns), free.width() / columns, (free.height() - 56) / _CONTENTS_ROWS
+        for place, page in enumerate(pages):
+            column, row = divmod(place, rows)
+            box = QRectF(free.left() + column * width, free.top() + 56 + row * height, width - 12, height)
+            entries.append(
+                _add_fitted(slide, box, f"{start + place + 1}.  {page.title}", 14 if columns > 1 else 20, theme.ink)
+            )
+    return entries
+
+
+def _add_fitted(slide: Any, box: QRectF, words: str, size: int, color: str) -> Any:
+    shape = add_text_box(slide, box)
+    spans, size = _fitted_spans(words, size, box.width(), box.height(), bold=False)
+    set_text(shape.text_frame, [spans], size, color)
+    return shape
+
+
+def _add_scene(file: Any, film: Film, steps: Sequence[int], title: str, notes: str, plays: bool) -> Iterator[float]:
+    """With `plays`, each slide plays the run from the slide before it."""
+    theme, has_lines = film.options.look.theme, bool(film.options.slide.strip())
+    top = round(max(question_height(film.prompt(index), _TEXT_WIDTH, TITLE_HEIGHT) for index in steps))
+    left = _COLUMN * has_lines
+    lines = QRectF(20, top + 14, left - 28, HEIGHT - top - 26)
+    if not film.runs:
+        lines = QRectF(40, top + 20, WIDTH - 80, HEIGHT - top - 44)
+    caption = _caption_height(film, narrow=has_lines)
+    box = QRectF(left, top, WIDTH - left, HEIGHT - top - caption)
+    plots = _plots_alone(film, box)
+    for number, index in enumerate(steps):
+        slide = new_slide(file, theme)
+        question = prompt_at(film, index)
+        _set_title(slide, question or title, top, theme, urgent=bool(question))
+        if has_lines:
+            clicks = add_lines(slide, film, lines)
+            appear(slide, [] if number else clicks)
+        if film.runs:
+            wait = None
+            if plays and number and film.options.motion:
+                making = stretch_gif(plots, steps[number - 1], index)
+                animation, wait = yield from _as_share(making, number, len(steps))
+                add_picture(slide, animation, box, tr("The run up to this step"))
+            # The still picture covers the animation once that has arrived, and it is what an editor or a printer shows.
+            arrival = [add_picture(slide, encoded(plots.image(index)), box, " ".join(film.sentences(index)))]
+            if caption:
+                place = QRectF(left + MARGIN, HEIGHT - caption, WIDTH - left - 2 * MARGIN, caption)
+                arrival.append(_add_sentences(slide, film, index, place))
+            if wait is not None:
+                appear(slide, [arrival], after_ms=wait)
+        if said := _speaker_notes(film, index, notes):
+            add_notes(file, slide, said)
+        yield (number + 1) / len(steps)
+
+
+def _as_share(work: Generator[float, None, Any], number: int, count: int) -> Generator[float, None, Any]:
+    """The progress of one of `count` equal parts, as a share of them all."""
+    with closing(work):
+        while True:
+            try:
+                yield (number + next(work)) / count
+            except StopIteration as end:
+                return end.value
+
+
+def _speaker_notes(film: Film, index: int, notes: str) -> list[list[Span]]:
+    """At a question, the lecturer is told its answer first."""
+    answers = [asked.answer for asked in film.options.questions if asked.step == index and asked.answer]
+    paragraphs = [*(tr("Answer: {answer}", answer=answer) for answer in answers), *notes.splitlines()]
+    return [markup_spans(paragraph) for paragraph in paragraphs]
+
+
+def _caption_height(film: Film, narrow: bool) -> int:
+    if not film.options.look.caption:
+        return 0
+    return 62 + 12 * narrow if len(film.runs) == 1 else 14 + (21 + 12 * narrow) * len(film.runs)
+
+
+def _plots_alone(film: Film, box: QRectF) -> Film:
+    width, height = round(box.width()), round(box.height())
+    bare = film.without_words((width * PIXELS_PER_POINT, height * PIXELS_PER_POINT))
+    return bare.with_options(replace(bare.options, slide="", natural_size=(width, height)))
+
+
+def _add_sentences(slide: Any, film: Film, index: int, box: QRectF) -> Any:
+    sentences, shape = film.sentences(index, rich=True), add_text_box(slide, box)
+    is_alone = len(sentences) == 1
+    laid_out = fitted("<br>".join(sentences), 20 if is_alone else 14, box.width(), box.height())
+    size, color = laid_out.defaultFont().pixelSize(), film.options.look.theme.ink
+    set_text(shape.text_frame, list(map(sentence_spans, sentences)), size, color, centered=is_alone)
+    return shape
+
+
+def _set_title(slide: Any, words: str, height: int, theme: Theme, urgent: bool = False) -> None:
+    title = slide.shapes.title
+    move(title, QRectF(0, 0, WIDTH, height))
+    paint(title, theme.highlight if urgent else theme.panel)
+    spans, size = _fitted_spans(words, 20 if urgent else 24, _TEXT_WIDTH, height, bold=not urgent)
+    set_text(title.text_frame, [spans], size, theme.ink, centered=True)
+    title.text_frame.margin_left = title.text_frame.margin_right = Pt(MARGIN)
+    title.text_frame.margin_top = title.text_frame.margin_bottom = 0
+
+
+def _fitted_spans(words: str, size: int, width: float, height: float, bold: bool) -> tuple[list[Span], int]:
+    """As much of the words as fits, and the size of its type."""
+    spans = [span._replace(bold=span.bold or bold) for span in markup_spans(words)]
+    plain = html.escape("".join(span.words for span in spans))
+    laid_out = fitted(f"<b>{plain}</b>" if bold else plain, size, width, height)
+    if (shown := laid_out.toPlainText()).endswith("…") and not plain.endswith("…"):
+        room, whole, spans = len(shown) - 1, spans, []
+        for span in whole:
+            spans.append(span._replace(words=span.words[: max(room, 0)]))
+            room -= len(span.words)
+        spans.append(Span("…", bold))
+    return spans, laid_out.defaultFont().pixelSize()
