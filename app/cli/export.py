@@ -1,19 +1,25 @@
 """Save a run as an animation, a picture, a handout or slides. The file's extension chooses the format."""
 
 import argparse
+from collections.abc import Iterator
 from dataclasses import replace
 from pathlib import Path
+from typing import Any
 
 from ssl_core import catalog
 from ssl_core.guide import Level
-from ssl_core.scenes.scene import MOST_SETUPS, Setup
+from ssl_core.runs import Run
+from ssl_core.scenes.scene import MOST_SETUPS, Scene, Setup
+from ssl_core.scenes.scene_file import save_lesson
 from ssl_core.text import InputError, Text
 
 from .. import i18n
-from ..export.formats import FORMATS, contents, export, format_of
+from ..export.formats import FORMATS, contents, export, export_deck, format_of, lesson_contents
 from . import source
 from .console import note, progress_bar, start_qt_without_display
 from .setups import add_setup_options, check_output, chosen_setups, run_with_progress
+
+_FOR_ONE_SCENE = ("algorithm", "set", "steps", "why", "labeled", "standardize", "view", "only_view", "links")
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -24,6 +30,8 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         "one's parameters, and 'supervised' is the first one's counterpart",
     )
     parser.add_argument("-o", "--output", type=Path, required=True, metavar="FILE", help=" ".join(FORMATS))
+    student = "leave out the notes and the written answers; with -o FILE.json, save such a copy of the lesson"
+    parser.add_argument("--student", action="store_true", help=student)
     group = parser.add_argument_group("picture")
     group.add_argument("--size", default="960x540", metavar="WxH", help="in pixels (default: 960x540)")
     group.add_argument("--speed", type=float, default=1.0, help="2 is twice as fast")
@@ -47,17 +55,66 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     group.add_argument("--theme", choices=("light", "dark"), default="light")
     group.add_argument("--lang", choices=list(i18n.LANGUAGES), default="en")
     parser.set_defaults(film_options=[option.dest for option in group._group_actions])
-    source.add_source_options(parser)
+    source.add_source_options(parser, whole_lesson=True)
 
 
 def main(args: argparse.Namespace) -> None:
     i18n.set_language(args.lang)
+    if args.output.suffix.lower() == ".json" and args.student:
+        _save_students_copy(args)
+    elif args.scene == "all":
+        _export_lesson(args)
+    else:
+        _export_scene(args)
+
+
+def _save_students_copy(args: argparse.Namespace) -> None:
+    if args.scene not in (None, "all"):
+        raise InputError("A copy for students holds the whole lesson. Leave out --scene.")
+    _check_whole_lesson(args)
+    if args.output.resolve() == Path(args.source).resolve():
+        raise InputError("{file} is the lesson itself. Choose another name for the copy.", file=args.output.name)
+    lesson, _ = source.load(args.source, args)
+    save_lesson(lesson.for_students(), args.output)
+    _report(args.output, lesson_contents(len(lesson.scenes), student=True))
+
+
+def _export_lesson(args: argparse.Namespace) -> None:
+    format_of(args.output).check_holds_lesson()
+    _check_whole_lesson(args)
+    lesson, _ = source.load(args.source, args)
+    catalog.algorithms()  # Before Qt, for the reason given in `_export_scene`.
+    start_qt_without_display()
+    from ..export.deck import make_deck
+
+    def runs_of(scene: Scene) -> list[Run]:
+        bar.update(lesson.scenes.index(scene) - bar.n)
+        return [run_with_progress(scene, setup) for setup in scene.setups]
+
+    with progress_bar(args.source, total=len(lesson.scenes), unit=" scenes") as bar:
+        deck = make_deck(lesson, runs_of, student=args.student, **_film_options(args))
+    _write(export_deck(deck, args.output), args.output)
+    _report(args.output, lesson_contents(len(deck.pages), args.student), *deck.remarks())
+
+
+def _check_whole_lesson(args: argparse.Namespace) -> None:
+    check_output(args.output, [])
+    for name in _FOR_ONE_SCENE:
+        if getattr(args, name) not in (None, []):
+            raise InputError(
+                "{option} is for one scene. In a whole lesson, each scene keeps its own run.",
+                option="--" + name.replace("_", "-"),
+            )
+
+
+def _export_scene(args: argparse.Namespace) -> None:
     chosen = format_of(args.output)
     chosen.check_installed()
     check_output(args.output, [])
     if len(args.algorithm) > MOST_SETUPS:
         raise InputError("At most {n} algorithms fit side by side.", n=MOST_SETUPS)
     lesson, index = source.load(args.source, args, *(name.partition(":")[0] for name in args.algorithm[:1]))
+    lesson = lesson.for_students() if args.student else lesson
     scene = lesson.scenes[index]
     # This imports scikit-learn, which takes 80 MB more after Qt: PySide reads the source of every later import.
     setups = chosen_setups(scene, args.algorithm, args.set)
@@ -68,13 +125,32 @@ def main(args: argparse.Namespace) -> None:
     from ..export.making import make_film
 
     runs = (run_with_progress(scene, setup) for setup in setups)
-    film = make_film(lesson, scene, runs, **{name: getattr(args, name) for name in args.film_options})
-    with progress_bar(args.output.name, total=100, bar_format="{l_bar}{bar}| {remaining}") as bar:
-        for done in export(film, args.output):
+    film = make_film(lesson, scene, runs, **_film_options(args))
+    _write(export(film, args.output), args.output)
+    _report(args.output, contents(film, chosen), *film.notes())
+    if len(lesson.scenes) > 1:
+        note(
+            Text(
+                "This is only scene {i} of {n}. --scene all saves the whole lesson as .pptx, .pdf or .html.",
+                i=index + 1,
+                n=len(lesson.scenes),
+            )
+        )
+
+
+def _film_options(args: argparse.Namespace) -> dict[str, Any]:
+    return {name: getattr(args, name) for name in args.film_options}
+
+
+def _write(writing: Iterator[float], path: Path) -> None:
+    with progress_bar(path.name, total=100, bar_format="{l_bar}{bar}| {remaining}") as bar:
+        for done in writing:
             bar.update(round(100 * done) - bar.n)
-    megabytes = args.output.stat().st_size / 1e6
-    note(Text("Saved {file} ({mb:.2f} MB). {what}", file=str(args.output), mb=megabytes, what=contents(film, chosen)))
-    for remark in film.notes():
+
+
+def _report(path: Path, what: Text, *remarks: Text) -> None:
+    note(Text("Saved {file} ({mb:.2f} MB). {what}", file=str(path), mb=path.stat().st_size / 1e6, what=what))
+    for remark in remarks:
         note(remark)
 
 

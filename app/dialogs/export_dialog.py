@@ -1,42 +1,65 @@
 """Choose a format and its options beside a moving preview, and save the file."""
 
 from collections.abc import Generator
+from contextlib import closing
 from dataclasses import replace
 from pathlib import Path
 
 from PySide6.QtCore import Qt, QTimer
 from PySide6.QtWidgets import QDialog, QDialogButtonBox, QFileDialog, QGridLayout, QLabel, QProgressBar, QWidget
 
+from ssl_core.scenes.scene import Lesson
 from ssl_core.text import InputError, Text
 
+from ..export.deck import make_deck
 from ..export.film import Film
-from ..export.formats import FORMATS, contents, export
+from ..export.formats import FORMATS, contents, export, export_deck, format_of, lesson_contents
 from ..i18n import say, tr
 from ..messages import message_for
 from . import prompts
 from .export_dialog_form import OptionsForm
 from .export_dialog_preview import Preview
+from .export_dialog_runs import LessonRuns
 
 _PROGRESS_STEPS = 1000
+_RUNNING = 0.2
+"""The share of a whole lesson's progress that its runs take."""
 
 
 class ExportDialog(QDialog):
     """`suggested` gives the first format and file name, `step` the step on screen and `point` the selected one.
 
-    Once the dialog is accepted, `saved` is the file.
+    `lesson` is the one that the film's scene belongs to. Once the dialog is accepted, `saved` is the file.
     """
 
-    def __init__(self, parent: QWidget | None, film: Film, suggested: Path, *, step: int = 0, point: int = 0) -> None:
+    def __init__(
+        self,
+        parent: QWidget | None,
+        film: Film,
+        suggested: Path,
+        *,
+        step: int = 0,
+        point: int = 0,
+        lesson: Lesson | None = None,
+    ) -> None:
         super().__init__(parent)
         self.setWindowTitle(tr("Export"))
         self.setModal(True)
         self.saved: Path | None = None
+        self.remarks: list[Text] = []
+        """What the user should know of a whole lesson's file."""
         self._film, self._path = film, suggested
         self._writing: Generator[float, None, None] | None = None
+        self._is_busy = False
+        self._lesson = lesson or Lesson((film.scene,))
+        self._runs = LessonRuns(self._lesson, self)
+        self._runs.progressed.connect(self._show_running)
+        self._runs.finished.connect(lambda: self._start_writing(self._write_lesson()))
+        self._runs.failed.connect(self._fail)
         self._pump = QTimer(self, interval=0)
         self._pump.timeout.connect(self._write_some)
 
-        self.form = OptionsForm(film, suggested.suffix.lower(), step, point)
+        self.form = OptionsForm(film, suggested.suffix.lower(), step, point, self._lesson)
         self.form.changed.connect(self._show_choice)
         self.preview = Preview()
         self.message = QLabel(wordWrap=True, textFormat=Qt.TextFormat.PlainText)
@@ -68,9 +91,16 @@ class ExportDialog(QDialog):
         """Start writing. The dialog is accepted when the file is whole."""
         self.form.choose_format(path.suffix.lower())
         self._path = path
-        self._writing = export(self.chosen_film(), path)
         self._set_busy(True)
-        self._tell(Text("Saving {file}…", file=path.name))
+        if not self.form.is_whole_lesson:
+            self._start_writing(export(self.chosen_film(), path))
+            return
+        try:
+            format_of(path).check_holds_lesson()
+        except InputError as error:
+            self._fail(error.text)
+        else:
+            self._runs.start()
 
     def done(self, result: int) -> None:
         self._stop_writing()
@@ -83,8 +113,7 @@ class ExportDialog(QDialog):
     def _show_choice(self) -> None:
         chosen, film = FORMATS[self.form.suffix], self.chosen_film()
         try:
-            chosen.check_installed()
-            self._tell(contents(film, chosen), *film.notes())
+            self._tell(*self._description(film))
         except InputError as error:
             self._tell(error.text, urgent=True)
             self.save_button.setEnabled(False)
@@ -92,6 +121,16 @@ class ExportDialog(QDialog):
             return
         self.save_button.setEnabled(True)
         self.preview.play(film.with_options(replace(film.options, size=self.preview.fitting(film))), chosen)
+
+    def _description(self, film: Film) -> list[Text]:
+        chosen, count = FORMATS[self.form.suffix], len(self._lesson.scenes)
+        if self.form.is_whole_lesson:
+            chosen.check_holds_lesson()
+            own = Text("Each scene keeps its own panes and stops. The preview shows this one.")
+            return [lesson_contents(count, self.form.student.isChecked()), own]
+        chosen.check_installed()
+        only = [Text("This is only one of the lesson's {n} scenes.", n=count)] * (count > 1)
+        return [*only, contents(film, chosen), *film.notes()]
 
     def _tell(self, *texts: Text, urgent: bool = False) -> None:
         font = self.font()
@@ -113,6 +152,23 @@ class ExportDialog(QDialog):
             return None
         return Path(name) if Path(name).suffix.lower() in FORMATS else _with_suffix(Path(name), suffix)
 
+    def _show_running(self, number: int) -> None:
+        count = len(self._lesson.scenes)
+        self.progress.setValue(round(_PROGRESS_STEPS * _RUNNING * (number - 1) / count))
+        self._tell(Text("Running scene {i} of {n}…", i=number, n=count))
+
+    def _write_lesson(self) -> Generator[float, None, None]:
+        deck = make_deck(self._lesson, self._runs.runs.__getitem__, **self.form.lesson_options())
+        self.remarks = list(deck.remarks())
+        with closing(export_deck(deck, self._path)) as writing:
+            for done in writing:
+                yield _RUNNING + (1 - _RUNNING) * done
+
+    def _start_writing(self, writing: Generator[float, None, None]) -> None:
+        self._writing = writing
+        self._tell(Text("Saving {file}…", file=self._path.name))
+        self._pump.start()
+
     def _write_some(self) -> None:
         assert self._writing is not None
         try:
@@ -121,23 +177,28 @@ class ExportDialog(QDialog):
             self.saved = self._path
             self.accept()
         except Exception as error:  # Whatever it is, the choices are kept for another try.
-            self._stop_writing()
-            self._tell(Text("Not saved. {why}", why=message_for(error)), urgent=True)
+            self._fail(message_for(error))
+
+    def _fail(self, why: Text) -> None:
+        self._stop_writing()
+        self._tell(Text("Not saved. {why}", why=why), urgent=True)
 
     def _cancel(self) -> None:
-        if self._writing is None:
+        if not self._is_busy:
             self.reject()
         else:
             self._stop_writing()
             self._show_choice()
 
     def _stop_writing(self) -> None:
+        self._runs.stop()
         if self._writing is not None:
             self._writing.close()
             self._writing = None
-            self._set_busy(False)
+        self._set_busy(False)
 
     def _set_busy(self, busy: bool) -> None:
+        self._is_busy = busy
         self.form.setEnabled(not busy)
         self.save_button.setEnabled(not busy)
         self.progress.setVisible(busy)
@@ -145,7 +206,6 @@ class ExportDialog(QDialog):
         if busy:
             self.preview.stop()
             self.cancel_button.setFocus()
-            self._pump.start()
         else:
             self._pump.stop()
 

@@ -1,11 +1,13 @@
 """The export dialog's options. Those that mean nothing for the chosen format are hidden."""
 
 from dataclasses import replace
+from typing import Any
 
 from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QCheckBox, QComboBox, QDoubleSpinBox, QFormLayout, QSpinBox, QWidget
 
 from ssl_core.run_panes import inside_views
+from ssl_core.scenes.scene import Lesson
 
 from ..drawing.stage import MOST_SHOTS_WITH_PANES
 from ..export.film import FASTEST, SLOWEST, Film, Options
@@ -20,12 +22,14 @@ _LEVELS = (None, *LEVEL_NAMES)
 class OptionsForm(QWidget):
     changed = Signal()
 
-    def __init__(self, film: Film, suffix: str, step: int, point: int) -> None:
+    def __init__(self, film: Film, suffix: str, step: int, point: int, lesson: Lesson) -> None:
         super().__init__()
         self._given = given = film.options
         self._sizes = [*dict.fromkeys([*_SIZES, given.size]), film.size_for_points()]
         self.format = _choice([say(each.title) for each in FORMATS.values()], 0)
         self.choose_format(suffix)
+        self.scenes = _choice([tr("Only this scene"), tr("The whole lesson")], 0)
+        self.student = _switch(tr("For students: no notes or answers"), False)
         sizes = [f"{width} × {height}" for width, height in self._sizes]
         sizes[-1] = tr("{size}, to fit the points", size=sizes[-1])
         # A drawing is seldom as wide as a slide.
@@ -56,6 +60,13 @@ class OptionsForm(QWidget):
         self._rows = QFormLayout(self)
         self._rows.setContentsMargins(0, 0, 0, 0)
         self._rows.addRow(tr("Format"), self.format)
+        self._rows.addRow(tr("Scenes"), self.scenes)
+        self._rows.addRow(self.student)
+        has_secrets = any(scene.notes or any(asked.answer for asked in scene.questions) for scene in lesson.scenes)
+        self._rows.setRowVisible(self.scenes, len(lesson.scenes) > 1 or has_secrets)
+        self._rows.setRowVisible(self.student, has_secrets)
+        self.scenes.currentIndexChanged.connect(self._suit_format)
+        self.student.toggled.connect(self._announce)
         self._rows.addRow(tr("Size in pixels"), self.pixels)
         self._rows.addRow(tr("Speed"), self.speed)
         self._rows.addRow(tr("Step"), self.step)
@@ -68,13 +79,11 @@ class OptionsForm(QWidget):
         for switch in (self.formula, self.charts, self.pseudocode, self.caption, self.legend, self.motion):
             self._rows.addRow(switch)
             switch.toggled.connect(self._announce)
-        self._rows.setRowVisible(self.pseudocode, len(film.runs) == 1)
-        for field in (self.inside, self.formula):
-            self._rows.setRowVisible(field, len(film.runs) <= MOST_SHOTS_WITH_PANES)
+        self._n_runs = len(film.runs)
         # Pushing one end of the range past the other takes that along.
         self.first.valueChanged.connect(lambda first: self.last.setValue(max(first, self.last.value())))
         self.last.valueChanged.connect(lambda last: self.first.setValue(min(last, self.first.value())))
-        for choice in (self.format, self.pixels, self.level, self.inside):
+        for choice in (self.format, self.scenes, self.pixels, self.level, self.inside):
             choice.currentIndexChanged.connect(self._announce)
         for number in (self.speed, self.step, self.first, self.last, self.point):
             number.setKeyboardTracking(False)
@@ -85,6 +94,22 @@ class OptionsForm(QWidget):
     @property
     def suffix(self) -> str:
         return list(FORMATS)[self.format.currentIndex()]
+
+    @property
+    def is_whole_lesson(self) -> bool:
+        return self.scenes.currentIndex() == 1
+
+    def lesson_options(self) -> dict[str, Any]:
+        """For `make_deck`. Each scene keeps its own panes and stops."""
+        return {
+            "student": self.student.isChecked(),
+            "lang": self._given.language,
+            "theme": self._given.look.theme.name,
+            "numbers": self._given.look.numbers,
+            "speed": self.speed.value(),
+            "caption": self.caption.isChecked(),
+            "legend": self.legend.isChecked(),
+        }
 
     def choose_format(self, suffix: str) -> None:
         if suffix in FORMATS:
@@ -110,8 +135,12 @@ class OptionsForm(QWidget):
                 size = self._sizes[self.pixels.currentIndex()]
             elif not look.panes:  # Panes take the room that the points leave.
                 size = natural_size = self._sizes[-1]
+        questions = self._given.questions
+        if self.student.isChecked():
+            questions = tuple(replace(asked, answer="") for asked in questions)
         return replace(
             self._given,
+            questions=questions,
             size=size,
             natural_size=natural_size,
             speed=self.speed.value(),
@@ -121,14 +150,23 @@ class OptionsForm(QWidget):
             look=look,
         )
 
+    def _suit_format(self) -> None:
+        if self.is_whole_lesson and not FORMATS[self.suffix].holds_lesson:
+            self.choose_format(".pptx")
+
     def _announce(self) -> None:
-        shows = FORMATS[self.suffix].shows
-        self._rows.setRowVisible(self.pixels, shows in ("animation", "one step"))
+        shows, n_runs = FORMATS[self.suffix].shows, 0 if self.is_whole_lesson else self._n_runs
+        self._rows.setRowVisible(self.pixels, shows in ("animation", "one step") and not self.is_whole_lesson)
         self._rows.setRowVisible(self.speed, shows in ("animation", "player"))
-        self._rows.setRowVisible(self.motion, shows == "animation")
-        self._rows.setRowVisible(self.step, shows == "one step")
+        self._rows.setRowVisible(self.motion, shows == "animation" and n_runs > 0)
+        self._rows.setRowVisible(self.step, shows == "one step" and n_runs > 0)
         for field in (self.first, self.last, self.level):
-            self._rows.setRowVisible(field, shows != "one step")
+            self._rows.setRowVisible(field, shows != "one step" and n_runs > 0)
+        self._rows.setRowVisible(self.pseudocode, n_runs == 1)
+        for pane in (self.inside, self.formula):
+            self._rows.setRowVisible(pane, 0 < n_runs <= MOST_SHOTS_WITH_PANES)
+        for switch in (self.charts, self.why):
+            self._rows.setRowVisible(switch, n_runs > 0)
         self.point.setEnabled(self.why.isChecked())
         self.changed.emit()
 

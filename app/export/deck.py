@@ -76,8 +76,3 @@ def _page(lesson: Lesson, scene: Scene, runs: Iterable[Run], number: int, option
         title = film.options.heading or first_heading or escaped(film.title) or tr("Scene {n}", n=number)
     stops = page_stops(scene, slide, [run.log for run in film.runs])
     return Page(film, stops, title, lesson.in_language(scene.notes, language))
-
-
-def prompt_at(film: Film, index: int) -> str:
-    """The question or the answer that belongs to a step, with its formulas."""
-    return film._prompts.get(index, "")

@@ -164,7 +164,11 @@ class Film:
 
     def prompt(self, index: int) -> str:
         """The question or the answer that belongs to a step, if any."""
-        return as_plain(self._prompts.get(index, ""))
+        return as_plain(self.prompt_markup(index))
+
+    def prompt_markup(self, index: int) -> str:
+        """As `prompt`, for a place that can typeset its formulas."""
+        return self._prompts.get(index, "")
 
     def stage(self, index: int, before: int | None = None, blend: float = 1, clicks: int | None = None) -> Stage:
         shots = []

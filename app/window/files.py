@@ -197,9 +197,16 @@ class Files:
             numbers=look.numbers,
         )
         point = int(session.selection[0]) if len(session.selection) else 0
-        dialog = ExportDialog(self._window, film, self._suggested(suffix), step=session.player.index, point=point)
+        dialog = ExportDialog(
+            self._window,
+            film,
+            self._suggested(suffix),
+            step=session.player.index,
+            point=point,
+            lesson=self._document.lesson,
+        )
         if prompts.run_dialog(dialog) and dialog.saved is not None:
-            self._report(dialog.saved)
+            self._report(dialog.saved, *dialog.remarks)
 
     def _imported(self, source: Path | str) -> Scene | None:
         dialog = ImportDialog(self._window, source)
@@ -237,6 +244,6 @@ class Files:
             / f"{self._document.name or (algorithm.name if algorithm else 'scene')}{ending}"
         )
 
-    def _report(self, path: Path) -> None:
+    def _report(self, path: Path, *remarks: Text) -> None:
         self._preferences.remember("folder", str(path.resolve().parent))
-        self._window.statusBar().showMessage(say(Text("Saved {file}.", file=str(path))), _NOTICE_MS)
+        self.mention([Text("Saved {file}.", file=str(path)), *remarks])

@@ -46,7 +46,6 @@ def write_deck(deck: Deck, path: Path) -> Iterator[float]:
         for part in _page_parts(page):
             body.append(part)
             yield _LAYING_OUT * (number - 1) / len(deck.pages)
-        body[-1] = replace(body[-1], keeps_next=False) if body[-1] is not heading else heading
     for done in write_parts(deck.title, contents + body, path):
         yield _LAYING_OUT + (1 - _LAYING_OUT) * done
 
@@ -66,11 +65,12 @@ def _stop_parts(page: Page) -> Iterator[Part]:
     pictured = _distinct(small, page.steps, asked={question.step for question in film.options.questions})
     for index in page.steps:
         if index == page.steps[-1]:
-            whole = film.without_words((1080, 480 if film.options.look.panes or len(film.runs) > 1 else 400))
+            whole = film.without_words((1080, 480) if film.options.look.panes or len(film.runs) > 1 else (720, 420))
             whole = whole.with_options(replace(whole.options, slide="", natural_size=whole.options.size))
-            yield picture(whole, index, keeps_next=True)
-        yield stop_row(film, index, small if index in pictured else None)
-        for asked in (asked for asked in film.options.questions if asked.step == index):
+            yield picture(whole, index, whole.options.size[1], keeps_next=True)
+        questions = [asked for asked in film.options.questions if asked.step == index]
+        yield replace(stop_row(film, index, small if index in pictured else None), keeps_next=bool(questions))
+        for asked in questions:
             prompt = tr("Question: {prompt}", prompt=" ".join(asked.prompt.split()))
             yield from paragraphs(prompt, ground=LIGHT.highlight, bookmark=as_plain(prompt), is_nested=True)
             if asked.answer:

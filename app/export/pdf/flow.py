@@ -107,13 +107,17 @@ def _with_bookmarks(content: bytes, places: dict[Part, tuple[int, QRectF]]) -> b
     for part, (page, box) in places.items():
         if part.bookmark:
             under = parent if part.is_nested else None
-            added = file.add_outline_item(printable(part.bookmark), page, under, fit=view_of(part), is_open=False)
+            added = file.add_outline_item(
+                title=printable(part.bookmark), page_number=page, parent=under, fit=view_of(part), is_open=False
+            )
             parent = parent if part.is_nested else added
         if part.leads_to:
             left, right = box.left() / _DOTS_PER_POINT, box.right() / _DOTS_PER_POINT
             target = places[part.leads_to][0]
             area = (left, height_of(box.bottom()), right, height_of(box.top()))
-            link = file.add_annotation(page, Link(rect=area, target_page_index=target, fit=view_of(part.leads_to)))
+            link = file.add_annotation(
+                page_number=page, annotation=Link(rect=area, target_page_index=target, fit=view_of(part.leads_to))
+            )
             # pypdf names the page by its number, which the standard allows only for a link to another file.
             link[NameObject("/Dest")][0] = file.pages[target].indirect_reference  # type: ignore[index]
     file.page_mode = "/UseOutlines"

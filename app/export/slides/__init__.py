@@ -18,7 +18,7 @@ from ...drawing.captions import question_height
 from ...drawing.theme import Theme
 from ...drawing.type import fitted
 from ...i18n import tr
-from ..deck import Deck, prompt_at
+from ..deck import Deck
 from ..film import Film
 from ..formats import MOST_KEY_STEPS
 from ..png import encoded
@@ -114,7 +114,7 @@ def _add_scene(file: Any, film: Film, steps: Sequence[int], title: str, notes: s
     plots = _plots_alone(film, box)
     for number, index in enumerate(steps):
         slide = new_slide(file, theme)
-        question = prompt_at(film, index)
+        question = film.prompt_markup(index)
         _set_title(slide, question or title, top, theme, urgent=bool(question))
         if has_lines:
             clicks = add_lines(slide, film, lines)
