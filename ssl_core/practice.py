@@ -57,6 +57,10 @@ def is_right(clicked: Collection[int], right: Collection[int], wanted: int) -> b
     return set(clicked) <= set(right) and len(set(clicked)) == min(wanted, len(right)) > 0
 
 
+def has_practice(algorithm: str) -> bool:
+    return any(name == algorithm for name, _ in _KINDS)
+
+
 def practice_questions(log: Recording) -> list[PracticeQuestion]:
     """A few questions, spread over the run. Empty if its algorithm has none, or nothing in it changes."""
     kinds = ((index, _KINDS.get((log.guide.name, entry.key))) for index, entry in enumerate(log.entries))

@@ -9,7 +9,8 @@ from PySide6.QtGui import QColor, QIcon, QPainter, QPixmap
 from PySide6.QtWidgets import QDialog, QDialogButtonBox, QHBoxLayout, QListWidget, QListWidgetItem, QVBoxLayout, QWidget
 
 from ssl_core.runs import Run, start_run
-from ssl_core.scenes.scene import Scene
+from ssl_core.scenes.markup import as_plain
+from ssl_core.scenes.scene import Lesson, Scene
 from ssl_core.scenes.scene_file import load_lesson
 from ssl_core.scenes.space import plane_of
 
@@ -25,6 +26,10 @@ from .plain import plain_label
 _THUMBNAIL, _CELL = QSize(236, 124), QSize(256, 178)
 _SHRINK = 0.6
 _SLICE_SECONDS = 0.015
+
+
+def _cover(lesson: Lesson) -> Scene:
+    return next(scene for scene in lesson.scenes if len(scene))
 
 
 def _thumbnail(scene: Scene, run: Run | None, theme: Theme) -> QIcon:
@@ -63,8 +68,8 @@ class GalleryDialog(QDialog):
         self.list.setWordWrap(True)
         self.list.setAccessibleName(tr("Lessons"))
         for number, (_, lesson) in enumerate(self.lessons, start=1):
-            title = f"{number}. {lesson.in_language(lesson.title, language())}"
-            item = QListWidgetItem(_thumbnail(lesson.scenes[0], None, theme), title, self.list)
+            title = f"{number}. {as_plain(lesson.in_language(lesson.title, language()))}"
+            item = QListWidgetItem(_thumbnail(_cover(lesson), None, theme), title, self.list)
             item.setSizeHint(_CELL - QSize(8, 4))
             item.setTextAlignment(Qt.AlignmentFlag.AlignHCenter | Qt.AlignmentFlag.AlignTop)
         self._summary = plain_label(wrap=True)
@@ -89,11 +94,11 @@ class GalleryDialog(QDialog):
 
     def _describe(self, row: int) -> None:
         lesson = self.lessons[row][1]
-        self._summary.setText(lesson.in_language(lesson.summary, language()))
+        self._summary.setText(as_plain(lesson.in_language(lesson.summary, language())))
 
     def _run_first_scenes(self) -> Iterator[bool]:
         for row, (_, lesson) in enumerate(self.lessons):
-            scene = lesson.scenes[0]
+            scene = _cover(lesson)
             run, entries = start_run(scene, min(scene.setups, key=lambda setup: setup.supervised))
             for entry in entries:
                 run.log.append(entry)

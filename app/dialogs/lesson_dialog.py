@@ -1,9 +1,14 @@
-"""Writing a lesson: its title, and the title, notes and questions of the scene on screen."""
+"""Writing a lesson: its title, and the title, slide, notes and questions of the page on screen."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
+from functools import partial
+from pathlib import Path
 
+from PySide6.QtCore import QTimer
 from PySide6.QtWidgets import (
     QCheckBox,
+    QFormLayout,
     QHBoxLayout,
     QHeaderView,
     QLabel,
@@ -12,17 +17,27 @@ from PySide6.QtWidgets import (
     QPushButton,
     QSpinBox,
     QTableWidget,
+    QTabWidget,
     QWidget,
 )
 
+from ssl_core.practice import right_points
+from ssl_core.scenes.editing import Wordbooks
+from ssl_core.scenes.markup import blocks
 from ssl_core.scenes.scene import Lesson, Question
 
-from ..i18n import language, tr
+from ..drawing.rich_text import unreadable_formulas, users_formula
+from ..drawing.stage import Stage
+from ..i18n import LANGUAGES, language, tr
+from ..styled import styled
 from .form_dialog import FormDialog
-from .plain import spin_box
+from .plain import plain_label, spin_box
 from .prompts import Button, ask_to_save
+from .slide_editor import SlideEditor
 
-_ATTACH, _REMOVE = 3, 4
+_POINTS, _ATTACH, _REMOVE = 3, 4, 5
+_MOST_POINTS_TO_CLICK = 9
+_TYPING_PAUSE_MS = 250
 
 
 @dataclass
@@ -30,73 +45,91 @@ class _Row:
     step: QSpinBox
     prompt: QLineEdit
     answer: QLineEdit
+    points: QSpinBox
     run: str
+    as_opened: Question
 
 
 class LessonDialog(FormDialog):
-    """It shows a translated lesson in the current language, and keeps the original of what is left unchanged."""
+    """It shows a translated lesson in the current language, and changes only that language's words.
 
-    def __init__(self, parent: QWidget, lesson: Lesson, index: int, step: int) -> None:
-        super().__init__(parent, tr("Write notes and questions"))
-        self._lesson, self._index, self._step = lesson, index, step
-        self._originals: dict[str, str] = {}
+    `stage` is the page as the window shows it, at `step`. Pictures are looked for in `folder` first.
+    """
+
+    def __init__(self, parent: QWidget, lesson: Lesson, index: int, step: int, stage: Stage, folder: Path) -> None:
+        super().__init__(parent, tr("Write this page"))
+        self._lesson, self._index, self._step, self._ink = lesson, index, step, stage.look.theme.ink
+        self._log = next((shot.run.log for shot in stage.shots if shot.run), None)
         scene = lesson.scenes[index]
         self.lesson_title, self.summary, self.scene_title = (
             QLineEdit(self._shown(words)) for words in (lesson.title, lesson.summary, scene.title)
         )
         self.notes = QPlainTextEdit(tabChangesFocus=True)
         self.notes.setPlainText(self._shown(scene.notes))
-        self.questions = QTableWidget(0, 5)
-        self.questions.setTabKeyNavigation(False)
-        self.questions.setHorizontalHeaderLabels([tr("Step"), tr("Question"), tr("Answer"), "", ""])
-        self.questions.verticalHeader().hide()
-        self.questions.setColumnWidth(0, 80)
-        for column in (1, 2):
-            self.questions.horizontalHeader().setSectionResizeMode(column, QHeaderView.ResizeMode.Stretch)
-        self.questions.horizontalHeader().setSectionResizeMode(_ATTACH, QHeaderView.ResizeMode.ResizeToContents)
-        self.questions.setColumnHidden(_ATTACH, not scene.stale_questions)
+        self.slide = SlideEditor(self._shown(scene.slide), scene.images, stage, folder)
+        self.warning = styled(plain_label(wrap=True), "alert")
         self._rows: list[_Row] = []
-        self.add = QPushButton(tr("Add a question at step {i}", i=step + 1), autoDefault=False)
-        self.add.clicked.connect(self._add_question)
-        hint = QHBoxLayout()
-        hint.addWidget(self.add)
-        hint.addStretch()
-        self.truth = QCheckBox(tr("Open with the truth shown"))
-        self.truth.setChecked(scene.shows_truth)
-        hint.addWidget(self.truth)
-        self.form.addRow(tr("Lesson title"), self.lesson_title)
-        self.form.addRow(tr("Summary"), self.summary)
-        self.form.addRow(tr("Scene title"), self.scene_title)
-        self.form.addRow(tr("Notes"), self.notes)
-        self.form.addRow(tr("Questions to ask"), self.questions)
-        self.form.addRow("", hint)
-        if scene.stale_questions:
-            advice = tr("A stale question belongs to another run. Undo the change, or move it and check its answer.")
-            self.form.addRow("", QLabel(advice))
+        self._pause = QTimer(self, singleShot=True, interval=_TYPING_PAUSE_MS)
+        self._pause.timeout.connect(self._review)
+        self.tabs = QTabWidget()
+        self.tabs.addTab(self.slide, tr("Slide"))
+        self.tabs.addTab(self._notes_and_questions(), tr("Notes and questions"))
+        whole = QHBoxLayout()
+        whole.addWidget(self.lesson_title, 2)
+        whole.addWidget(QLabel(tr("Summary")))
+        whole.addWidget(self.summary, 3)
+        self.form.addRow(tr("Lesson title"), whole)
+        self.form.addRow(tr("Page title"), self.scene_title)
+        self.form.addRow(self.tabs)
+        if lesson.translations:
+            advice = tr("You are changing the words shown in {name}. Other languages keep theirs.", name=LANGUAGES[language()])
+            self.form.addRow(styled(QLabel(advice), "muted"))
+        self.form.addRow(self.warning)
         for question in scene.questions:
             self._add_row(question)
-        self.resize(1100, 560)
-        self.lesson_title.setFocus()
+        for box in (self.lesson_title, self.summary, self.scene_title):
+            box.setCursorPosition(0)
+        for editor in (self.scene_title, self.notes, self.slide.text):
+            editor.textChanged.connect(self._review_soon)
+        self.resize(1140, 620)
+        self.tabs.setCurrentIndex(0 if scene.slide else 1)
+        (self.slide.text if scene.slide else self.lesson_title).setFocus()
         self._as_opened = self._typed()
+        self._review()
 
     @property
     def lesson(self) -> Lesson:
         """A question whose words were cleared is left out."""
+        lesson, scene, books = self._lesson, self._lesson.scenes[self._index], Wordbooks(self._lesson)
+        written = partial(books.rewrite, language=language())
         questions = [
-            Question(row.step.value() - 1, self._written(row.prompt.text()), self._written(row.answer.text()), row.run)
+            Question(
+                row.step.value() - 1,
+                written(row.as_opened.prompt, row.prompt.text()),
+                written(row.as_opened.answer, row.answer.text()),
+                row.run,
+                row.points.value(),
+            )
             for row in self._rows
             if row.prompt.text().strip()
         ]
-        scenes = list(self._lesson.scenes)
-        scenes[self._index] = replace(
-            scenes[self._index],
+        scene = replace(
+            scene,
             shows_truth=self.truth.isChecked(),
-            title=self._written(self.scene_title.text()),
-            notes=self._written(self.notes.toPlainText()),
+            title=written(scene.title, self.scene_title.text()),
+            notes=written(scene.notes, self.notes.toPlainText()),
+            slide=written(scene.slide, self.slide.text.toPlainText()),
+            images=self.slide.images,
             questions=tuple(sorted(questions, key=lambda question: question.step)),
         )
-        title, summary = self._written(self.lesson_title.text()), self._written(self.summary.text())
-        return replace(self._lesson, scenes=tuple(scenes), title=title, summary=summary)
+        scenes = list(lesson.scenes)
+        scenes[self._index] = books.without_unused_pictures(scene)
+        title, summary = written(lesson.title, self.lesson_title.text()), written(lesson.summary, self.summary.text())
+        return Lesson(tuple(scenes), title, summary, books.books)
+
+    def start_with_slide(self) -> None:
+        self.tabs.setCurrentWidget(self.slide)
+        self.scene_title.setFocus()
 
     def reject(self) -> None:
         """Esc is easily pressed, and typed words have no undo."""
@@ -105,36 +138,68 @@ class LessonDialog(FormDialog):
         elif answer == Button.Save and self.problem.isHidden():
             self.accept()
 
+    def _notes_and_questions(self) -> QWidget:
+        scene, page = self._lesson.scenes[self._index], QWidget()
+        self.questions = QTableWidget(0, 6)
+        self.questions.setTabKeyNavigation(False)
+        titles = [tr("Step"), tr("Question"), tr("Answer"), tr("Points to click"), "", ""]
+        self.questions.setHorizontalHeaderLabels(titles)
+        self.questions.verticalHeader().hide()
+        self.questions.setColumnWidth(0, 80)
+        for column in (1, 2):
+            self.questions.horizontalHeader().setSectionResizeMode(column, QHeaderView.ResizeMode.Stretch)
+        for column in (_POINTS, _ATTACH):
+            self.questions.horizontalHeader().setSectionResizeMode(column, QHeaderView.ResizeMode.ResizeToContents)
+        self.questions.setColumnHidden(_ATTACH, not scene.stale_questions)
+        self.add = QPushButton(tr("Add a question at step {i}", i=self._step + 1), autoDefault=False)
+        self.add.clicked.connect(self._add_question)
+        self.truth = QCheckBox(tr("Open with the truth shown"))
+        self.truth.setChecked(scene.shows_truth)
+        self.right = styled(plain_label(wrap=True), "muted")
+        beneath = QHBoxLayout()
+        for widget, stretch in ((self.add, 0), (self.right, 1), (self.truth, 0)):
+            beneath.addWidget(widget, stretch)
+        form = QFormLayout(page)
+        form.addRow(tr("Notes"), self.notes)
+        form.addRow(tr("Questions to ask"), self.questions)
+        form.addRow("", beneath)
+        for row in (1, 2):
+            form.setRowVisible(row, len(scene) > 0 or bool(scene.questions))
+        if scene.stale_questions:
+            advice = tr("A stale question belongs to another run. Undo the change, or move it and check its answer.")
+            form.addRow("", QLabel(advice))
+        return page
+
     def _typed(self) -> list[str]:
         boxes = [self.lesson_title, self.summary, self.scene_title]
         boxes += [box for row in self._rows for box in (row.prompt, row.answer) if box.text()]
-        return [self.notes.toPlainText(), *(box.text() for box in boxes)]
+        return [self.slide.text.toPlainText(), self.notes.toPlainText(), *(box.text() for box in boxes)]
 
     def _shown(self, words: str) -> str:
-        shown = self._lesson.in_language(words, language())
-        self._originals[shown] = words
-        return shown
-
-    def _written(self, words: str) -> str:
-        return self._originals.get(words, words.strip())
+        return self._lesson.in_language(words, language())
 
     def _add_row(self, question: Question) -> QLineEdit:
         step = spin_box(1, 10**7, min(question.step, 10**7) + 1)
         prompt = QLineEdit(self._shown(question.prompt))
         answer = QLineEdit(self._shown(question.answer))
+        wanted = min(question.points, 10**7)
+        points = spin_box(0, max(_MOST_POINTS_TO_CLICK, wanted), wanted)
+        points.setSpecialValueText(tr("no clicks"))
+        points.setToolTip(tr("The class answers by clicking so many points. The next step tells which are right."))
         row = self.questions.rowCount()
         self.questions.insertRow(row)
         remove = QPushButton(tr("Remove"), autoDefault=False)
         remove.clicked.connect(prompt.clear)
         remove.clicked.connect(lambda: self.questions.hideRow(row))
-        for column, editor in enumerate((step, prompt, answer)):
+        for column, editor in enumerate((step, prompt, answer, points)):
             self.questions.setCellWidget(row, column, editor)
         self.questions.setCellWidget(row, _REMOVE, remove)
         for box in (prompt, answer):
             box.setCursorPosition(0)
+            box.textChanged.connect(self._check)
         step.valueChanged.connect(lambda: self._move(row))
-        prompt.textChanged.connect(self._check)
-        self._rows.append(_Row(step, prompt, answer, question.run))
+        points.valueChanged.connect(self._check)
+        self._rows.append(_Row(step, prompt, answer, points, question.run, question))
         if not self._fits(self._rows[row]):
             step.setEnabled(False)
             attach = QPushButton(tr("Stale: ask at step {i}", i=self._step + 1), autoDefault=False)
@@ -164,3 +229,33 @@ class LessonDialog(FormDialog):
     def _check(self) -> None:
         steps = [row.step.value() for row in self._rows if row.prompt.text().strip() and self._fits(row)]
         self.object_to(tr("A step can carry only one question.") * (len(set(steps)) < len(steps)))
+        self._review_soon()
+
+    def _review_soon(self) -> None:
+        self._pause.start()
+
+    def _review(self) -> None:
+        """Bring the preview up to date, and point out what will not work. None of that holds back OK."""
+        self.slide.show_preview(self.scene_title.text())
+        slide, *others = self._typed()
+        lines = blocks(slide)
+        bad = [line.source for line in lines if line.kind == "formula" and not users_formula(line.source, self._ink, False)]
+        for words in (*(line.source for line in lines if line.kind == "text"), *others):
+            bad += unreadable_formulas(words, self._ink)
+        warnings = [tr("This formula cannot be typeset: {latex}", latex=latex[:80]) for latex in bad[:1]]
+        told = []
+        for row in self._rows:
+            if self._log is not None and row.points.value() and row.prompt.text().strip() and self._fits(row):
+                step = row.step.value()
+                if right := right_points(self._log, step - 1):
+                    told.append(tr("Right at step {i}: {points}.", i=step, points=_numbers(right)))
+                else:
+                    warnings.append(tr("No point can be right at step {i}, since none changes after it.", i=step))
+        self.right.setText(" ".join(told))
+        self.warning.setText(" ".join(warnings))
+        self.form.setRowVisible(self.warning, bool(warnings))
+
+
+def _numbers(points: Sequence[int]) -> str:
+    listed = [tr("{i:point}", i=point) for point in points[:4]]
+    return ", ".join(listed + ["…"] * (len(points) > len(listed)))

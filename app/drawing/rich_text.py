@@ -1,10 +1,13 @@
 """A user's words with their formulas, laid out by Qt. Each formula is drawn into a gap that the text leaves for it."""
 
+import base64
+import html
+import math
 import re
 from functools import lru_cache
 
-from PySide6.QtCore import QPointF
-from PySide6.QtGui import QFont, QPainter, QTextBlockFormat, QTextCharFormat, QTextCursor, QTextDocument, QTextFormat
+from PySide6.QtCore import QBuffer, QPointF, Qt
+from PySide6.QtGui import QColor, QFont, QImage, QTextLength, QTextTable, QPainter, QTextBlockFormat, QTextCharFormat, QTextCursor, QTextDocument, QTextFormat
 
 from ssl_core.scenes.markup import pieces
 
@@ -56,6 +59,7 @@ class RichText:
         else:
             document.setPlainText(source)
         self._plain_styles(size, centered)
+        self._rule_tables(size)
         self._gaps = self._open_gaps(size)
         document.setTextWidth(width)
         self.height = document.size().height()
@@ -83,6 +87,20 @@ class RichText:
                 cursor.setPosition(block.position() + part.start + part.length, QTextCursor.MoveMode.KeepAnchor)
                 cursor.setCharFormat(style)
             block = block.next()
+
+    def _rule_tables(self, size: int) -> None:
+        rule = QColor(self._color)
+        rule.setAlphaF(0.35)
+        for table in self.document.rootFrame().childFrames():
+            if isinstance(table, QTextTable):
+                shape = table.format()
+                shape.setWidth(QTextLength(QTextLength.Type.PercentageLength, 100))
+                shape.setCellPadding(0.3 * size)
+                shape.setCellSpacing(0)
+                shape.setBorderCollapse(True)
+                shape.setBorder(1)
+                shape.setBorderBrush(rule)
+                table.setFormat(shape)
 
     def _open_gaps(self, size: int) -> list[tuple[int, Typeset, float]]:
         """Each stand-in becomes a space as wide and as tall as its formula."""
@@ -126,3 +144,41 @@ def fitted_rich_text(
         if text.height <= height and not text.is_too_wide:
             break
     return text
+
+
+def unreadable_formulas(words: str, color: str) -> list[str]:
+    """For a title, notes or a question."""
+    return [source for source, is_formula in pieces(words) if is_formula and not users_formula(source, color, True)]
+
+
+@lru_cache(maxsize=256)
+def words_html(words: str, size: int, color: str, ratio: float) -> str:
+    """For Qt's own text widgets: the words stay text, and each formula is a picture with `ratio` pixels to one."""
+    parts = []
+    for source, is_formula in pieces(words):
+        if is_formula and (formula := users_formula(source, color, True)):
+            parts.append(_formula_html(formula, size, ratio))
+        else:
+            parts.append(html.escape(f"${source}$" if is_formula else source))
+    return "".join(parts)
+
+
+def _formula_html(formula: Typeset, size: int, ratio: float) -> str:
+    """Qt centers a picture on the middle of the small letters, so it is padded until its baseline is theirs."""
+    scale, middle = formula_scale(size), 0.27 * size
+    half = math.ceil(max(formula.ascent * scale - middle, formula.descent * scale + middle))
+    width = max(math.ceil(formula.width * scale), 1)
+    picture = QImage(round(width * ratio), round(2 * half * ratio), QImage.Format.Format_ARGB32_Premultiplied)
+    picture.fill(Qt.GlobalColor.transparent)
+    with QPainter(picture) as painter:
+        painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+        painter.scale(ratio, ratio)
+        formula.draw(painter, QPointF(0, half + middle), scale)
+    data = base64.b64encode(encoded(picture, "PNG")).decode()
+    return f'<img src="data:image/png;base64,{data}" width="{width}" height="{2 * half}" style="vertical-align: middle">'
+
+
+def encoded(picture: QImage, file_format: str) -> bytes:
+    file = QBuffer()
+    picture.save(file, file_format)  # type: ignore[call-overload]
+    return bytes(file.data().data())

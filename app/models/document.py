@@ -1,5 +1,6 @@
 """The user's work: a lesson, the scene on screen, and undo."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any, NamedTuple
@@ -64,6 +65,7 @@ class Document(QObject):
         self.history.setUndoLimit(_UNDO_LIMIT)
         self._state = _State(lesson, 0, _Home())
         self._before_gesture: _State | None = None
+        self._books_as_opened = lesson.translations
 
     @property
     def path(self) -> Path | None:
@@ -107,6 +109,7 @@ class Document(QObject):
         return self._before_gesture is not None
 
     def open(self, lesson: Lesson, name: str, origin: Origin | None = None, index: int = 0, saved: bool = True) -> None:
+        self._books_as_opened = lesson.translations
         self.history.clear()
         (self.history.setClean if saved else self.history.resetClean)()
         self._show(_State(lesson, index, _Home(name, origin)), True)
@@ -147,6 +150,15 @@ class Document(QObject):
     def edit_lesson(self, lesson: Lesson, index: int, new_data: bool = False) -> None:
         self._push(self._state._replace(lesson=lesson, place=index), new_data)
 
+    def arrange(self, scenes: Sequence[Scene], index: int) -> None:
+        """These are the pages now, and the one at `index` is on screen."""
+        self.edit_lesson(replace(self.lesson, scenes=tuple(scenes)), index, new_data=True)
+
+    def move_page(self, start: int, end: int) -> None:
+        scenes = list(self.lesson.scenes)
+        scenes.insert(end, scenes.pop(start))
+        self.arrange(scenes, end)
+
     def undo(self) -> None:
         if self.in_gesture:
             self.abandon()
@@ -177,11 +189,17 @@ class Document(QObject):
 
     def _own_words(self) -> dict[str, Any]:
         """What outlasts the data: all but a shipped lesson's words, which would not fit other data."""
-        shipped = {words for book in self.lesson.translations.values() for words in book if self.origin is None}
+        shipped = {
+            words
+            for code, book in self._books_as_opened.items()
+            for words in book
+            if self.origin is None and self.lesson.in_language(words, code) == book[words]
+        }
         kept = {name: getattr(self.scene, name) for name in ("title", "notes", "slide")}
         questions = tuple(question for question in self.scene.questions if question.prompt not in shipped)
         texts = {name: words for name, words in kept.items() if words not in shipped}
-        return texts | {"questions": questions, "images": self.scene.images}
+        images = self.scene.images if "slide" in texts else {}
+        return texts | {"questions": questions, "images": images, "panes": self.scene.panes}
 
     def _show(self, state: _State, new_data: bool) -> None:
         shown, self._state, self._before_gesture = self._state, state, None

@@ -1,5 +1,6 @@
 """Where on the timeline the class is, and the motion from one step to the next."""
 
+import math
 from collections.abc import Sequence
 
 from PySide6.QtCore import QEasingCurve, QObject, QTimer, QVariantAnimation, Signal
@@ -14,6 +15,8 @@ SPEEDS = (0.25, 0.5, 1.0, 2.0, 4.0, 8.0, 16.0)
 _MOTION_MS = 320
 _LOOP_PAUSE_MS = 2000
 _ANSWER_MS = 4000
+_JOURNEY_MS, _SHORTEST_LEG_MS, _LONGEST_LEG_MS = 2400, 60, 500
+"""Playing on to a stop: all of the way, and each step that is shown on it."""
 
 
 class Player(QObject):
@@ -33,6 +36,16 @@ class Player(QObject):
         self.shows_answer = False
         self.speed, self.loops, self.level = 1.0, False, Level.DETAIL
         self.questions: dict[int, Question] = {}
+        self.is_practice = False
+        """The questions are practice questions, which last only as long as these logs."""
+        self.revealed: int | None = None
+        """How many of the slide's clicks have been made. None shows all of it."""
+        self.destination: int | None = None
+        """The stop that it is playing on to."""
+        self._own_questions: Sequence[Question] = ()
+        self._stride = 1
+        self._journey = QTimer(self)
+        self._journey.timeout.connect(self._travel)
         self._scanned = 0
         self._hold = QTimer(self, singleShot=True)
         self._hold.timeout.connect(self._play_on)
@@ -72,6 +85,10 @@ class Player(QObject):
             self.notable, self._scanned = [], 0
             self._motion.stop()
             self.before = None
+            if self.timeline.logs:
+                self._end_journey()
+            self.is_practice = False
+            self._ask(self._own_questions)
         self.timeline, self.is_growing = Timeline(logs, self.timeline.pauses), growing
         length = len(self.timeline)
         self.notable += filter(self.timeline.is_notable, range(self._scanned, length))
@@ -84,12 +101,34 @@ class Player(QObject):
         self.changed.emit()
 
     def set_questions(self, questions: Sequence[Question]) -> None:
-        by_step = {question.step: question for question in questions}
-        if by_step == self.questions:
-            return
-        self.questions, self.shows_answer = by_step, False
-        self.timeline.pauses = {*self.questions, *(step + 1 for step in self.questions)}
+        self._own_questions = questions
+        if not self.is_practice and self._ask(questions):
+            self.changed.emit()
+
+    def set_practice(self, questions: Sequence[Question]) -> None:
+        """They stand in for the scene's own. With none, practice ends."""
+        self.is_practice = bool(questions)
+        self._ask(questions or self._own_questions)
         self.changed.emit()
+
+    def reveal(self, clicks: int | None) -> None:
+        self.revealed = clicks
+        self.changed.emit()
+
+    def play_to(self, stop: int) -> None:
+        """Quickly, leaving out steps if the way is long. It waits for steps that the run has yet to make."""
+        self.pause()
+        distance = stop - self.index
+        leg_ms = min(max(_JOURNEY_MS // distance, _SHORTEST_LEG_MS), _LONGEST_LEG_MS)
+        self.destination, self._stride = stop, math.ceil(distance * leg_ms / _JOURNEY_MS)
+        self._journey.start(leg_ms)
+        self._travel()
+
+    def arrive(self) -> None:
+        """Skip the rest of the way to the stop."""
+        if self.destination is not None:
+            self._stride = self.destination
+            self._travel()
 
     def configure(self, speed: float, loops: bool, level: Level) -> None:
         self.speed, self.loops, self.level = speed, loops, level
@@ -99,6 +138,7 @@ class Player(QObject):
 
     def play(self) -> None:
         """With no steps yet, it starts as soon as they come."""
+        self._end_journey()
         self.is_playing = True
         if len(self.timeline) and self.next_index is None and not (self.is_growing or self.owes_answer):
             self._go(0)
@@ -110,6 +150,7 @@ class Player(QObject):
     def pause(self) -> None:
         self.is_playing = False
         self._hold.stop()
+        self._end_journey()
         self.changed.emit()
 
     def seek(self, index: int) -> None:
@@ -132,6 +173,28 @@ class Player(QObject):
 
     def previous_round(self) -> bool:
         return self._step_to(self.timeline.before(self.index, Level.ROUND))
+
+    def _ask(self, questions: Sequence[Question]) -> bool:
+        """False if these are the questions already."""
+        by_step = {question.step: question for question in questions}
+        if by_step == self.questions:
+            return False
+        self.questions, self.shows_answer = by_step, False
+        self.timeline.pauses = {*self.questions, *(step + 1 for step in self.questions)}
+        return True
+
+    def _travel(self) -> None:
+        assert self.destination is not None
+        last = max(len(self.timeline) - 1, 0)
+        index = min(self.index + self._stride, self.destination, last)
+        if index == self.destination or (index == last and not self.is_growing):
+            self._end_journey()
+        if index != self.index or self.destination is None:
+            self._go(index, _MOTION_MS if self.destination is None else min(_MOTION_MS, self._journey.interval()))
+
+    def _end_journey(self) -> None:
+        self._journey.stop()
+        self.destination = None
 
     def _step_to(self, index: int | None) -> bool:
         self.pause()

@@ -1,0 +1,111 @@
+"""What a clicker does: it reveals a slide's lines, then plays on from stop to stop, then turns the page."""
+
+import sys
+from typing import NamedTuple
+
+from PySide6.QtCore import QObject
+
+from ssl_core.pacing import with_question_steps
+from ssl_core.scenes.markup import clicks
+
+from ..i18n import language
+from .session import Session
+
+
+class Place(NamedTuple):
+    page: int
+    clicks: int | None
+    """How many of the slide's clicks have been made. None is all of them."""
+    step: int
+    shows_answer: bool = False
+
+
+class Clicker(QObject):
+    """Only presenter mode holds lines back. A scene with no stops of its own goes step by step."""
+
+    def __init__(self, session: Session) -> None:
+        super().__init__(session)
+        self._session, self._player, self._document = session, session.player, session.document
+        session.document.changed.connect(self._follow_document)
+
+    @property
+    def last_click(self) -> int:
+        return clicks(self._document.lesson.in_language(self._session.scene.slide, language()))
+
+    @property
+    def upcoming(self) -> Place | None:
+        """Where the next click leads. None at the end of the lesson, and while a run has yet to make its next step."""
+        player, page = self._player, self._document.index
+        revealed, stops = player.revealed, self._stops()
+        if player.destination is not None:
+            return Place(page, revealed, player.destination)
+        if revealed is not None and revealed < self.last_click:
+            return Place(page, revealed + 1, player.index)
+        if player.owes_answer:
+            return Place(page, revealed, player.index, shows_answer=True)
+        step = next((stop for stop in stops if stop > player.index), None) if stops else player.next_index
+        if step is not None:
+            return Place(page, revealed, step)
+        if (self._session.is_busy and not stops) or page + 1 == len(self._document.lesson.scenes):
+            return None
+        return Place(page + 1, None if revealed is None else 0, 0)
+
+    def set_presenting(self, presenting: bool) -> None:
+        """A run that is under way has its whole slide beside it."""
+        self._player.reveal(None if not presenting else self.last_click if self._player.index else 0)
+
+    def forward(self) -> None:
+        player = self._player
+        if self._session.shown is None:
+            self._session.ensure_run()
+        if (place := self.upcoming) is None:
+            player.pause()
+        elif place.page != self._document.index:
+            if not player.is_practice:
+                self.turn(1)
+        elif player.destination is not None:
+            player.arrive()
+        elif place.clicks != player.revealed:
+            player.reveal(place.clicks)
+        elif self._stops() and not place.shows_answer:
+            player.play_to(place.step)
+        else:
+            player.forward()
+
+    def back(self) -> None:
+        player, stops = self._player, self._stops()
+        if player.shows_answer:
+            player.seek(player.index)
+        elif stops and (before := player.destination or player.index):
+            player.seek(max(stop for stop in stops if stop < before))
+        elif player.back() or player.is_practice:
+            return
+        elif player.revealed:
+            player.reveal(min(player.revealed, self.last_click + 1) - 1)
+        elif self.turn(-1):
+            self._land_on_last_stop()
+
+    def turn(self, by: int) -> bool:
+        turned = self._document.go_to(self._document.index + by)
+        if turned:
+            self._session.ensure_run()
+        return turned
+
+    def _land_on_last_stop(self) -> None:
+        if self._player.revealed is not None:
+            self._player.reveal(self.last_click)
+        if stops := self._stops():
+            self._session.start(stops[-1])
+        else:
+            self._session.land_on_last_step()
+
+    def _stops(self) -> list[int]:
+        player, scene = self._player, self._session.scene
+        if player.is_practice:
+            return sorted({0, *player.timeline.pauses})
+        length = sys.maxsize if self._session.is_busy else len(player.timeline)
+        return with_question_steps(scene.fitting_stops, scene, length) if scene.fitting_stops else []
+
+    def _follow_document(self, new_data: bool) -> None:
+        if new_data and self._player.revealed is not None:
+            self._player.reveal(0)

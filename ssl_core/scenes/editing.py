@@ -1,0 +1,65 @@
+"""Changing a lesson's words and pages, so that no language loses its words."""
+
+from collections import Counter
+from collections.abc import Callable, Iterable, Mapping
+from dataclasses import replace
+
+from ssl_core.scenes.markup import blocks
+from ssl_core.scenes.scene import Lesson, Scene
+
+
+def _words_of(scene: Scene) -> list[str]:
+    asked = (words for question in scene.questions for words in (question.prompt, question.answer))
+    return [scene.title, scene.notes, scene.slide, *asked]
+
+
+def _with_words(scene: Scene, change: Callable[[str], str]) -> Scene:
+    questions = tuple(replace(q, prompt=change(q.prompt), answer=change(q.answer)) for q in scene.questions)
+    title, notes, slide = map(change, (scene.title, scene.notes, scene.slide))
+    return replace(scene, title=title, notes=notes, slide=slide, questions=questions)
+
+
+class Wordbooks:
+    """A lesson's translations while it is edited. They are looked up by the original words."""
+
+    def __init__(self, lesson: Lesson) -> None:
+        self.books = {code: dict(book) for code, book in lesson.translations.items()}
+        self._uses = Counter([lesson.title, lesson.summary, *(w for scene in lesson.scenes for w in _words_of(scene))])
+
+    def translations_of(self, words: str) -> dict[str, str]:
+        return {code: book[words] for code, book in self.books.items() if words in book}
+
+    def rewrite(self, original: str, typed: str, language: str) -> str:
+        """The original to keep, once the user has seen `original` in `language` and left it as `typed`."""
+        translations = self.translations_of(original)
+        if typed == translations.get(language, original):
+            return original
+        self._uses[original] -= 1
+        if language in translations:
+            return self.enter(original, translations | {language: typed.strip()})
+        return self.enter(typed.strip(), translations)
+
+    def enter(self, words: str, translations: Mapping[str, str]) -> str:
+        """Words that are translated otherwise elsewhere in the lesson get a trailing space, to tell them apart."""
+        if not words:
+            return words
+        while self._uses[words] > 0 and self.translations_of(words) != translations:
+            words += " "
+        self._uses[words] += 1
+        for book in self.books.values():
+            book.pop(words, None)
+        for code, translated in translations.items():
+            self.books.setdefault(code, {})[words] = translated
+        return words
+
+    def without_unused_pictures(self, scene: Scene) -> Scene:
+        slides = [scene.slide, *self.translations_of(scene.slide).values()]
+        named = {block.source for slide in slides for block in blocks(slide) if block.kind == "picture"}
+        return replace(scene, images={name: data for name, data in scene.images.items() if name in named})
+
+
+def with_pages_from(lesson: Lesson, place: int, other: Lesson, numbers: Iterable[int]) -> Lesson:
+    """Those pages of `other` stand from `place` on, with their translations."""
+    own, theirs = Wordbooks(lesson), Wordbooks(other)
+    pages = [_with_words(other.scenes[n], lambda words: own.enter(words, theirs.translations_of(words))) for n in numbers]
+    return replace(lesson, scenes=(*lesson.scenes[:place], *pages, *lesson.scenes[place:]), translations=own.books)
