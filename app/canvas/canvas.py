@@ -17,8 +17,10 @@ from ..drawing.pens import outline
 from ..drawing.stage import Stage, draw_stage, magnification
 from ..drawing.symbols import SHADES
 from ..drawing.viewport import Bounds, Viewport
+from ..models.quiz import Quiz
 from ..models.session import Session
 from .answer_bar import AnswerBar
+from .answer_rings import draw_answer_rings
 from .shots import heading_of, shots_of, slide_of
 from .tools import Pan, Pointer, Select, Tool
 
@@ -34,6 +36,8 @@ _SHIFT, _CONTROL = Qt.KeyboardModifier.ShiftModifier, Qt.KeyboardModifier.Contro
 
 class Canvas(QWidget):
     painted = Signal()
+    slide_clicked = Signal()
+    """While presenting a slide that stands alone."""
 
     def __init__(self, session: Session, look: Look) -> None:
         super().__init__()
@@ -45,6 +49,7 @@ class Canvas(QWidget):
         self.is_presenting = False
         self.hovered: int | None = None
         self.answer_bar = AnswerBar(session, self)
+        self.quiz = Quiz(session.player)
         self._picture: QImage | None = None
         self._views: list[Viewport] = []
         self._links: list[Link] = []
@@ -56,7 +61,7 @@ class Canvas(QWidget):
         self.setMouseTracking(True)
         self.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
         self.setAttribute(Qt.WidgetAttribute.WA_OpaquePaintEvent)
-        for signal in (session.changed, session.player.changed, session.player.blended):
+        for signal in (session.changed, session.player.changed, session.player.blended, self.quiz.changed):
             signal.connect(self.redraw)
         session.player.changed.connect(self._place_answer_bar)
         session.selected.connect(self.update)
@@ -80,6 +85,11 @@ class Canvas(QWidget):
         """Where the panes show points."""
         self._render()
         return self._links
+
+    @property
+    def picture(self) -> QImage:
+        """The stage, without what follows the pointer."""
+        return self._render()
 
     def set_tool(self, tool: Tool) -> None:
         self._end_gesture()
@@ -140,7 +150,9 @@ class Canvas(QWidget):
 
     def mousePressEvent(self, event: QMouseEvent) -> None:
         pointer = self._pointer_at(event.position(), event.modifiers())
-        if self._held is None and pointer.view.box.contains(pointer.at):
+        if self.is_presenting and self.session.scene.is_only_slide and event.button() == Qt.MouseButton.LeftButton:
+            self.slide_clicked.emit()
+        elif self._held is None and pointer.view.box.contains(pointer.at):
             self._press(pointer, event.button())
         elif self._held is None and (point := self._point_under(pointer)) is not None:
             self.session.inspect(point)
@@ -179,7 +191,7 @@ class Canvas(QWidget):
             begins = self._held is None
             if begins:
                 self._press(Pointer(view, pixel), Qt.MouseButton.LeftButton)
-            if not (begins and modifiers & _SHIFT):
+            if self._held is not None and not (begins and modifiers & _SHIFT):
                 self._release(Pointer(view, pixel))
         else:
             event.ignore()
@@ -191,7 +203,7 @@ class Canvas(QWidget):
             picture.setDevicePixelRatio(ratio)
             active = -1 if self.is_presenting else self.session.active
             shots = [] if self.session.scene.is_only_slide else shots_of(self.session)
-            heading = heading_of(self.session, self.is_presenting)
+            heading = heading_of(self.session, self.is_presenting, self.quiz)
             stage = Stage(shots, self.bounds, self.look, heading, active, slide_of(self.session))
             with QPainter(picture) as painter:
                 painter.scale(self.scale, self.scale)
@@ -211,6 +223,8 @@ class Canvas(QWidget):
         circled = {*session.selection[:_MOST_CIRCLED].tolist(), self.hovered} - {None, self.look.point}
         for x, y in view.to_pixels(session.plane.positions[np.array(list(circled), int)]):
             painter.drawEllipse(QPointF(x, y), radius, radius)
+        if self.quiz.picked or self.quiz.shown_right:
+            draw_answer_rings(painter, view.to_pixels(session.plane.positions), self.quiz, theme)
         self.tool.paint(painter, view, pointer, theme)
         if pointer is not None and session.scene.picture and self._held is None:
             self._paint_picture(painter, pointer)
@@ -268,10 +282,20 @@ class Canvas(QWidget):
         return point if point is not None and point < len(self.session.scene) else None
 
     @property
+    def _takes_answers(self) -> bool:
+        """In practice no click changes the scene, whatever tool is in hand."""
+        is_practice = self.session.player.is_practice
+        return not isinstance(self.tool, Pan) and (is_practice or (self.quiz.is_open and isinstance(self.tool, Select)))
+
+    @property
     def _pans(self) -> bool:
         return self._held != Qt.MouseButton.LeftButton or isinstance(self.tool, Pan)
 
     def _press(self, pointer: Pointer, button: Qt.MouseButton) -> None:
+        if self._takes_answers and button == Qt.MouseButton.LeftButton:
+            if (point := pointer.nearest(self.session.plane.positions)) is not None:
+                (self.quiz.pick if self.quiz.is_open else self.session.inspect)(point)
+            return
         self._held, self._pointer = button, pointer
         if not self._pans:
             self.tool.press(pointer)

@@ -9,7 +9,8 @@ from ssl_core.text import Text
 
 from ..drawing.captions import Heading
 from ..drawing.shot import Shot
-from ..i18n import language, tr
+from ..i18n import language, say, tr
+from ..models.quiz import Quiz
 from ..models.session import Session
 from ..models.timeline import frame_at, setup_title
 from ..models.worker import Job
@@ -19,12 +20,15 @@ def shots_of(session: Session) -> list[Shot]:
     return [_shot(session, place) for place in range(len(session.scene.setups))]
 
 
-def heading_of(session: Session, presenting: bool = False) -> Heading | None:
+def heading_of(session: Session, presenting: bool = False, quiz: Quiz | None = None) -> Heading | None:
     """A scene with questions always has the strip, so that the plot does not jump when one is asked."""
     scene, lesson, player = session.scene, session.document.lesson, session.player
+    if quiz is not None and player.is_practice:
+        return Heading(say(quiz.practice_words()), urgent=True)
     if question := player.answered or player.question:
         words = question.answer if player.answered else question.prompt
-        return Heading(lesson.in_language(words, language()), urgent=True)
+        remark = quiz.remark() if quiz else None
+        return Heading(lesson.in_language(words, language()) + (f"  {say(remark)}" if remark else ""), urgent=True)
     title = lesson.in_language(scene.title, language())
     if (count := len(scene.stale_questions)) and not presenting:
         title = f"{title} {tr('({n} stale {n:question|questions}: see Notes)', n=count)}".strip()
@@ -33,7 +37,7 @@ def heading_of(session: Session, presenting: bool = False) -> Heading | None:
 
 def slide_of(session: Session) -> Slide | None:
     text = session.document.lesson.in_language(session.scene.slide, language())
-    return Slide(text, session.scene.images) if text.strip() else None
+    return Slide(text, session.scene.images, session.player.revealed) if text.strip() else None
 
 
 @lru_cache(maxsize=1)

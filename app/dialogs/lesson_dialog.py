@@ -82,7 +82,9 @@ class LessonDialog(FormDialog):
         self.form.addRow(tr("Page title"), self.scene_title)
         self.form.addRow(self.tabs)
         if lesson.translations:
-            advice = tr("You are changing the words shown in {name}. Other languages keep theirs.", name=LANGUAGES[language()])
+            advice = tr(
+                "You are changing the words shown in {name}. Other languages keep theirs.", name=LANGUAGES[language()]
+            )
             self.form.addRow(styled(QLabel(advice), "muted"))
         self.form.addRow(self.warning)
         for question in scene.questions:
@@ -239,7 +241,9 @@ class LessonDialog(FormDialog):
         self.slide.show_preview(self.scene_title.text())
         slide, *others = self._typed()
         lines = blocks(slide)
-        bad = [line.source for line in lines if line.kind == "formula" and not users_formula(line.source, self._ink, False)]
+        bad = [
+            line.source for line in lines if line.kind == "formula" and not users_formula(line.source, self._ink, False)
+        ]
         for words in (*(line.source for line in lines if line.kind == "text"), *others):
             bad += unreadable_formulas(words, self._ink)
         warnings = [tr("This formula cannot be typeset: {latex}", latex=latex[:80]) for latex in bad[:1]]

@@ -77,7 +77,9 @@ class SlideEditor(QWidget):
         self.preview, self.caption = StageView(), styled(plain_label(wrap=True), "muted")
         beneath, left, right = QHBoxLayout(), QVBoxLayout(), QVBoxLayout()
         beneath.addWidget(self.insert)
-        beneath.addWidget(styled(plain_label(tr("It is kept in the lesson, at up to 1920 pixels and 2 MB."), True), "muted"), 1)
+        beneath.addWidget(
+            styled(plain_label(tr("It is kept in the lesson, at up to 1920 pixels and 2 MB."), True), "muted"), 1
+        )
         left.addWidget(self.text, 1)
         left.addLayout(beneath)
         right.addWidget(self.preview, 1)
@@ -91,7 +93,9 @@ class SlideEditor(QWidget):
         text = self.text.toPlainText()
         shots = [shot for shot in self._stage.shots if len(shot.scene)]
         slide = Slide(text, dict(self.images)) if text.strip() else None
-        self.preview.show_stage(replace(self._stage, shots=shots, heading=Heading(title) if title else None, slide=slide))
+        self.preview.show_stage(
+            replace(self._stage, shots=shots, heading=Heading(title) if title else None, slide=slide)
+        )
         place = (
             tr("It stands beside the scene. Clear the canvas to have it alone.")
             if shots

@@ -7,7 +7,19 @@ import re
 from functools import lru_cache
 
 from PySide6.QtCore import QBuffer, QPointF, Qt
-from PySide6.QtGui import QColor, QFont, QImage, QTextLength, QTextTable, QPainter, QTextBlockFormat, QTextCharFormat, QTextCursor, QTextDocument, QTextFormat
+from PySide6.QtGui import (
+    QColor,
+    QFont,
+    QImage,
+    QPainter,
+    QTextBlockFormat,
+    QTextCharFormat,
+    QTextCursor,
+    QTextDocument,
+    QTextFormat,
+    QTextLength,
+    QTextTable,
+)
 
 from ssl_core.scenes.markup import pieces
 
@@ -175,7 +187,9 @@ def _formula_html(formula: Typeset, size: int, ratio: float) -> str:
         painter.scale(ratio, ratio)
         formula.draw(painter, QPointF(0, half + middle), scale)
     data = base64.b64encode(encoded(picture, "PNG")).decode()
-    return f'<img src="data:image/png;base64,{data}" width="{width}" height="{2 * half}" style="vertical-align: middle">'
+    return (
+        f'<img src="data:image/png;base64,{data}" width="{width}" height="{2 * half}" style="vertical-align: middle">'
+    )
 
 
 def encoded(picture: QImage, file_format: str) -> bytes:

@@ -77,10 +77,14 @@ class Quiz(QObject):
             place = sorted(player.questions).index(player.index) + 1
             words = Text(player.question.prompt) if self.verdict is None else self.remark()
             after = self.remark() if self.verdict is None else Text("Press Space to go on.")
-            return Text("Practice {i} of {n}: {words} {after}", i=place, n=len(player.questions), words=words, after=after)
+            return Text(
+                "Practice {i} of {n}: {words} {after}", i=place, n=len(player.questions), words=words, after=after
+            )
         right = sum(self.first_tries.values())
         if player.index > max(player.questions):
-            return Text("You got {right} of {n} right. Press Esc to end the practice.", right=right, n=len(player.questions))
+            return Text(
+                "You got {right} of {n} right. Press Esc to end the practice.", right=right, n=len(player.questions)
+            )
         return Text("Practice: {right} right so far. Press Space to go on.", right=right)
 
     def _follow(self) -> None:

@@ -2,7 +2,19 @@
 
 from collections.abc import Mapping
 
-from PySide6.QtCore import QModelIndex, QPersistentModelIndex, QPoint, QPointF, QRect, QRectF, QSignalBlocker, QSize, Qt, QTimer, Signal
+from PySide6.QtCore import (
+    QModelIndex,
+    QPersistentModelIndex,
+    QPoint,
+    QPointF,
+    QRect,
+    QRectF,
+    QSignalBlocker,
+    QSize,
+    Qt,
+    QTimer,
+    Signal,
+)
 from PySide6.QtGui import QAction, QColor, QMouseEvent, QPainter, QPaintEvent, QWheelEvent
 from PySide6.QtWidgets import (
     QApplication,
@@ -44,7 +56,9 @@ class _PageDelegate(QStyledItemDelegate):
     def sizeHint(self, option: QStyleOptionViewItem, index: QModelIndex | QPersistentModelIndex) -> QSize:
         return _CELL
 
-    def paint(self, painter: QPainter, option: QStyleOptionViewItem, index: QModelIndex | QPersistentModelIndex) -> None:
+    def paint(
+        self, painter: QPainter, option: QStyleOptionViewItem, index: QModelIndex | QPersistentModelIndex
+    ) -> None:
         lesson, theme = self._pages.lesson, self._thumbnails.theme
         scene, box = lesson.scenes[index.row()], QRect(option.rect.topLeft() + QPoint(6, 5), THUMBNAIL)
         painter.save()
@@ -58,7 +72,9 @@ class _PageDelegate(QStyledItemDelegate):
         painter.drawRect(box)
         painter.setRenderHint(QPainter.RenderHint.Antialiasing)
         if scene.stale_questions or (scene.stops and not scene.fitting_stops):
-            draw_line(painter, QRectF(box.left() + 4, box.top(), box.width(), 20), tr("Stale"), 13, theme.alert, bold=True)
+            draw_line(
+                painter, QRectF(box.left() + 4, box.top(), box.width(), 20), tr("Stale"), 13, theme.alert, bold=True
+            )
         words = f"{index.row() + 1}. {lesson.in_language(scene.title, language())}"
         line = QRectF(box.left(), box.bottom() + 4, box.width(), 19)
         if has_formula(words):
@@ -121,7 +137,9 @@ class _Row(PageList):
 
     def mouseMoveEvent(self, event: QMouseEvent) -> None:
         at = event.position().toPoint()
-        if self._pressed and (self._scroller.isActive() or (at - self._pressed[1]).manhattanLength() > QApplication.startDragDistance()):
+        if self._pressed and (
+            self._scroller.isActive() or (at - self._pressed[1]).manhattanLength() > QApplication.startDragDistance()
+        ):
             self._dragged_to = at.x()
             if not self._scroller.isActive():
                 self._scroller.start()

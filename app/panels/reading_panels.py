@@ -8,11 +8,11 @@ from PySide6.QtWidgets import QFrame, QTextBrowser
 
 from ssl_core.run_panes import label_changes, label_name, why_words
 from ssl_core.runs import Run
-from ssl_core.scenes.markup import as_plain
 from ssl_core.text import Text
 
 from ..drawing.look import Look
 from ..drawing.neighbors import card_html
+from ..drawing.rich_text import words_html
 from ..drawing.shot import Shot
 from ..drawing.shot_panes import moment_of
 from ..drawing.theme import Theme
@@ -24,10 +24,6 @@ _MOST_CHANGES = 60
 
 def _paragraph(text: Text, class_names: tuple[str, ...] = ()) -> str:
     return f"<p>{say(text, class_names, rich=True)}</p>"
-
-
-def _users_paragraphs(words: str) -> str:
-    return "".join(f"<p>{html.escape(line)}</p>" for line in words.splitlines() if line.strip())
 
 
 class _Page(QTextBrowser):
@@ -105,14 +101,14 @@ class NotesPanel(_Page):
 
     def __init__(self, session: Session, theme: Theme) -> None:
         super().__init__(session, theme)
-        self._alert = theme.alert
+        self._alert, self._ink = theme.alert, theme.ink
         session.player.changed.connect(self._refresh)
 
     def _content(self) -> str:
-        lesson, scene = self._session.document.lesson, self._session.scene
+        scene = self._session.scene
         fitting, stale = "", ""
         for number, question in enumerate(scene.questions):
-            prompt = html.escape(as_plain(lesson.in_language(question.prompt, language())))
+            prompt = self._typeset(question.prompt)
             if scene.has_run(question.run):
                 fitting += f'<p><a href="step:{question.step}">{tr("Step {i}", i=question.step + 1)}</a> {prompt}</p>'
             else:
@@ -121,8 +117,12 @@ class NotesPanel(_Page):
         if stale:
             advice = tr("A stale question belongs to another run. Undo the change, or move it and check its answer.")
             stale += f'<p class="muted">{advice}</p>'
-        notes = _users_paragraphs(as_plain(lesson.in_language(scene.notes, language())))
-        return f'{stale}{notes}{fitting}<p><a href="edit:">{tr("Write notes and questions…")}</a></p>'
+        notes = "".join(f"<p>{line}</p>" for line in self._typeset(scene.notes).splitlines() if line.strip())
+        return f'{stale}{notes}{fitting}<p><a href="edit:">{tr("Write this page…")}</a></p>'
+
+    def _typeset(self, words: str) -> str:
+        shown = self._session.document.lesson.in_language(words, language())
+        return words_html(shown, 15, self._ink, self.devicePixelRatioF())
 
     def _offer_to_attach(self, number: int) -> str:
         player = self._session.player

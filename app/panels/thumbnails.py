@@ -31,7 +31,9 @@ _MOST_RUN_CELLS = 20_000
 _MOST_DRAWN_POINTS = 2000
 
 
-def page_stage(lesson: Lesson, scene: Scene, look: Look, runs: Sequence[Run | None] = (), clicks: int | None = None) -> Stage:
+def page_stage(
+    lesson: Lesson, scene: Scene, look: Look, runs: Sequence[Run | None] = (), clicks: int | None = None
+) -> Stage:
     """A page that need not be on screen, with the last step of each run."""
     plane = plane_of(scene)
     shots = [Shot(scene, plane, run, run.log[-1]) for run in runs if run and len(run.log)] or [Shot(scene, plane)]
@@ -117,7 +119,9 @@ class Thumbnails(QObject):
 
     def _draw(self, lesson: Lesson, page: Scene, shown: Scene, runs: Sequence[Run | None] = ()) -> None:
         look = Look(self.theme, numbers=False, legend=False, caption=False)
-        self._pictures[page] = stage_picture(replace(page_stage(lesson, shown, look, runs), heading=None), 3 * THUMBNAIL.width())
+        self._pictures[page] = stage_picture(
+            replace(page_stage(lesson, shown, look, runs), heading=None), 3 * THUMBNAIL.width()
+        )
         self.changed.emit()
 
 

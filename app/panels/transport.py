@@ -3,45 +3,79 @@
 from collections.abc import Mapping
 
 import numpy as np
-from PySide6.QtCore import QPointF, QRectF, QSignalBlocker, QSize, Qt
+from PySide6.QtCore import QPointF, QRectF, QSignalBlocker, QSize, Qt, Signal
 from PySide6.QtGui import QAction, QMouseEvent, QPainter, QPaintEvent
-from PySide6.QtWidgets import QComboBox, QHBoxLayout, QLabel, QSlider, QToolButton, QVBoxLayout, QWidget
+from PySide6.QtWidgets import (
+    QComboBox,
+    QHBoxLayout,
+    QLabel,
+    QMenu,
+    QPushButton,
+    QSlider,
+    QToolButton,
+    QVBoxLayout,
+    QWidget,
+)
 
 from ..drawing.pens import fill, outline
 from ..drawing.theme import Theme
 from ..drawing.type import Align, draw_line, elided
 from ..i18n import say, tr
-from ..models.player import SPEEDS, Player
+from ..models.player import SPEEDS
 from ..models.session import Session
 from ..models.timeline import LEVEL_NAMES
 from ..styled import styled
-from .widgets import calm
+from .widgets import calm, tip
 
 _BUTTONS = ("first", "back", "play", "forward", "next_round", "last")
-_END_ROOM = 10
+_STOP_COMMANDS = ("stop_here", "good_stops", "keep_stops", "clear_stops")
+_END_ROOM, _STOP_SIZE = 10, 6
 _STATUS_WIDTH = 170
 
 
 class Scrubber(QSlider):
-    """A click goes straight to its step. Ticks mark the notable steps, and a question mark each question."""
+    """A click goes straight to its step. Ticks mark notable steps, question marks questions, and triangles stops."""
 
-    def __init__(self, player: Player, theme: Theme) -> None:
+    stop_toggled = Signal(int)
+
+    def __init__(self, session: Session, theme: Theme) -> None:
         super().__init__(Qt.Orientation.Horizontal)
-        self._player, self._theme = player, theme
+        self._session, self._player, self._theme = session, session.player, theme
+        self.setToolTip(tip(tr("Right-click to add or remove a stop for the clicker.")))
         self.setAccessibleName(tr("Timeline"))
         self.setFocusPolicy(Qt.FocusPolicy.TabFocus)
         self.setMinimumSize(120, 38)
-        self.valueChanged.connect(player.seek)
+        self.valueChanged.connect(session.player.seek)
 
     def x_of(self, index: float) -> float:
         return _END_ROOM + (self.width() - 2 * _END_ROOM) * index / max(self.maximum(), 1)
 
     def mousePressEvent(self, event: QMouseEvent) -> None:
-        share = (event.position().x() - _END_ROOM) / (self.width() - 2 * _END_ROOM)
-        self.setValue(round(share * self.maximum()))
+        x = event.position().x()
+        if event.button() == Qt.MouseButton.RightButton:
+            near = [stop for stop in self._session.scene.fitting_stops if abs(self.x_of(stop) - x) <= _STOP_SIZE]
+            self.stop_toggled.emit(min(near, key=lambda stop: abs(self.x_of(stop) - x), default=self._step_at(x)))
+        else:
+            self.setValue(self._step_at(x))
 
     def mouseMoveEvent(self, event: QMouseEvent) -> None:
-        self.mousePressEvent(event)
+        if not event.buttons() & Qt.MouseButton.RightButton:
+            self.setValue(self._step_at(event.position().x()))
+
+    def _step_at(self, x: float) -> int:
+        share = (x - _END_ROOM) / (self.width() - 2 * _END_ROOM)
+        return round(min(max(share, 0), 1) * self.maximum())
+
+    def _paint_stops(self, painter: QPainter, top: float) -> None:
+        """Stale stops are hollow and red."""
+        scene = self._session.scene
+        if scene.fitting_stops:
+            fill(painter, self._theme.ink)
+        else:
+            outline(painter, self._theme.alert, 1.5)
+        for stop in scene.stops:
+            x, bottom = self.x_of(min(stop, self.maximum())), top + 1.5 * _STOP_SIZE
+            painter.drawPolygon([QPointF(x, top), QPointF(x + _STOP_SIZE, bottom), QPointF(x - _STOP_SIZE, bottom)])
 
     def paintEvent(self, event: QPaintEvent) -> None:
         theme, y, x = self._theme, self.height() / 2 + 3, self.x_of(self.value())
@@ -56,6 +90,7 @@ class Scrubber(QSlider):
             spacing = (self.width() - 2 * _END_ROOM) / max(self.maximum(), 1)
             for tick in np.unique(np.round(np.array(self._player.notable) * spacing)):
                 painter.drawRect(QRectF(_END_ROOM + tick - 1, y + 5, 2, 7))
+            self._paint_stops(painter, y + 6)
             for step in self._player.questions:
                 box = QRectF(self.x_of(step) - 10, 0, 20, y - 7)
                 draw_line(painter, box, "?", 14, theme.alert, Align.AlignHCenter, bold=True)
@@ -74,7 +109,10 @@ class Transport(QWidget):
         self.setAttribute(Qt.WidgetAttribute.WA_StyledBackground)
         self.buttons = {name: self._button(actions[name]) for name in _BUTTONS}
         self.buttons["play"].setObjectName("play")
-        self.scrubber = Scrubber(session.player, theme)
+        self.scrubber = Scrubber(session, theme)
+        self.stops = QPushButton(focusPolicy=Qt.FocusPolicy.TabFocus)
+        self.stops.setMenu(QMenu(self.stops))
+        self.stops.menu().addActions([actions[name] for name in _STOP_COMMANDS])
         self.position, self.upcoming = QLabel(), styled(QLabel(), "small")
         self.speed, self.level = QComboBox(), QComboBox()
         self.speed.setToolTip(tr("Speed"))
@@ -94,7 +132,7 @@ class Transport(QWidget):
             row.addWidget(button)
         row.addWidget(self.scrubber, 1)
         row.addLayout(status)
-        for widget in (self.level, self.speed, self._button(self._loop)):
+        for widget in (self.stops, self.level, self.speed, self._button(self._loop)):
             row.addWidget(widget)
         self.speed.activated.connect(self._configure)
         self.level.activated.connect(self._configure)
@@ -120,6 +158,8 @@ class Transport(QWidget):
             self.scrubber.setValue(player.index)
         self.scrubber.setEnabled(length > 0)
         self.scrubber.update()
+        scene = self._session.scene
+        self.stops.setText(tr("Stops") if scene.stops == scene.fitting_stops else tr("Stale stops"))
         self.speed.setCurrentIndex(SPEEDS.index(player.speed))
         self.level.setCurrentIndex(list(LEVEL_NAMES).index(player.level))
         position = tr("step {i} / {n}", i=player.index + 1, n=length) + "…" * player.is_growing

@@ -11,6 +11,7 @@ from ssl_core.scenes.builtin import TITLES
 from ssl_core.scenes.generators import GENERATORS
 
 from ..drawing.icons import class_label, icon
+from ..drawing.rich_text import words_html
 from ..drawing.theme import Theme
 from ..i18n import language, say, tr
 from ..models.session import Session
@@ -27,6 +28,7 @@ class MenuBar(QMenuBar):
         load_dataset: Callable[[str], None],
         recent_files: Callable[[], list[Path]],
         open_file: Callable[[Path], object],
+        screens: QMenu,
     ) -> None:
         super().__init__()
         self._load_dataset, self._recent_files, self._open_file = load_dataset, recent_files, open_file
@@ -40,6 +42,8 @@ class MenuBar(QMenuBar):
                     menu.addSeparator()
                 elif entry == "<recent>":
                     menu.addMenu(self.recent)
+                elif entry == "<screens>":
+                    menu.addMenu(screens)
                 elif entry == "<datasets>":
                     self.data = menu
                     self._list_datasets(menu)
@@ -93,21 +97,22 @@ class ToolBar(QToolBar):
 
 
 class LessonBar(QWidget):
-    def __init__(self, session: Session, actions: Actions) -> None:
+    def __init__(self, session: Session, actions: Actions, theme: Theme) -> None:
         super().__init__()
         styled(self, "bar")
-        self._document = session.document
+        self._document, self._theme = session.document, theme
         self.setAttribute(Qt.WidgetAttribute.WA_StyledBackground)
-        self._title = styled(QLabel(textFormat=Qt.TextFormat.PlainText), "muted")
+        self._title = styled(QLabel(textFormat=Qt.TextFormat.RichText), "muted")
         self._title.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Preferred)
         self._place = QLabel()
-        previous, following = (QToolButton(autoRaise=True) for _ in range(2))
+        self.pages, previous, following = (QToolButton(autoRaise=True) for _ in range(3))
+        self.pages.setDefaultAction(actions["list_pages"])
         previous.setDefaultAction(actions["previous_scene"])
         following.setDefaultAction(actions["next_scene"])
         row = QHBoxLayout(self)
         row.setContentsMargins(10, 0, 6, 0)
         row.addWidget(self._title, 1)
-        for widget in (previous, self._place, following):
+        for widget in (self.pages, previous, self._place, following):
             row.addWidget(widget)
         session.changed.connect(self.refresh)
 
@@ -117,5 +122,6 @@ class LessonBar(QWidget):
 
     def refresh(self) -> None:
         lesson = self._document.lesson
-        self._title.setText(lesson.in_language(lesson.title, language()))
-        self._place.setText(tr("Scene {i} of {n}", i=self._document.index + 1, n=len(lesson.scenes)))
+        title = lesson.in_language(lesson.title, language())
+        self._title.setText(words_html(title, 14, self._theme.muted, self.devicePixelRatioF()))
+        self._place.setText(tr("Page {i} of {n}", i=self._document.index + 1, n=len(lesson.scenes)))

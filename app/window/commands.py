@@ -76,8 +76,8 @@ COMMANDS = {
     "previous_round": Command(Text("Previous round"), "Up"),
     "next_round": Command(Text("Next round"), "Down .", "next_round"),
     "last": Command(Text("Last step"), "End", "last"),
-    "page_back": Command(Text("Back, into the previous scene too"), "PgUp"),
-    "page_forward": Command(Text("Forward, into the next scene too"), "PgDown"),
+    "page_back": Command(Text("Clicker: back"), "PgUp", short=Text("Back")),
+    "page_forward": Command(Text("Clicker: the next line, stop or page"), "PgDown", short=Text("Forward")),
     "slower": Command(Text("Slower"), "["),
     "faster": Command(Text("Faster"), "]"),
     "loop": Command(Text("Loop"), "L", "loop", checkable=True),
@@ -100,13 +100,23 @@ COMMANDS = {
     "focus_canvas": Command(Text("Give the keys to the canvas"), "F6"),
     "present": Command(Text("Presenter mode"), "F5 Shift+F5 F11", "present", Text("Present")),
     "gallery": Command(Text("Lessons…"), "Ctrl+J", "lessons", Text("Lessons")),
-    "previous_scene": Command(Text("Previous scene"), "Ctrl+PgUp", "back"),
-    "next_scene": Command(Text("Next scene"), "Ctrl+PgDown", "forward"),
-    "write": Command(Text("Write notes and questions…"), "F2"),
+    "speaker_notes": Command(Text("Show the lecturer's notes while presenting"), "F4", "", Text("Notes"), True),
+    "previous_scene": Command(Text("Previous page"), "Ctrl+PgUp", "back"),
+    "next_scene": Command(Text("Next page"), "Ctrl+PgDown", "forward"),
+    "list_pages": Command(Text("Show the list of pages"), "F3", "", Text("Pages"), True),
+    "write": Command(Text("Write this page…"), "F2", short=Text("Write…")),
+    "add_slide": Command(Text("Add a slide…"), "Ctrl+M"),
     "add_scene": Command(Text("Add a scene")),
-    "remove_scene": Command(Text("Remove this scene")),
-    "scene_earlier": Command(Text("Move this scene earlier")),
-    "scene_later": Command(Text("Move this scene later")),
+    "duplicate_page": Command(Text("Duplicate this page"), short=Text("Duplicate")),
+    "bring_pages": Command(Text("Bring in pages from another lesson…"), short=Text("Bring in…")),
+    "remove_scene": Command(Text("Remove this page"), short=Text("Remove")),
+    "scene_earlier": Command(Text("Move this page earlier"), "Ctrl+Shift+PgUp"),
+    "scene_later": Command(Text("Move this page later"), "Ctrl+Shift+PgDown"),
+    "stop_here": Command(Text("Stop the clicker at this step"), "Ctrl+B", checkable=True),
+    "good_stops": Command(Text("Choose good stops")),
+    "keep_stops": Command(Text("Use the stale stops for this run")),
+    "clear_stops": Command(Text("Remove all stops")),
+    "practice": Command(Text("Practice"), "Ctrl+P", checkable=True),
     "shortcuts": Command(Text("Keyboard shortcuts"), "F1"),
     "about": Command(Text("About sslviz")),
     **TOOLS,
@@ -125,12 +135,14 @@ MENUS = {
     Text("&Tools"): f"select place spray erase pan | {_CLASSES} other_class unlabel"
     " | must_link cannot_link first_means new_point",
     Text("&Run"): "run live | play first back forward previous_round next_round last | slower faster loop"
-    " | why experiment",
+    " | why experiment practice",
     Text("&View"): "zoom_in zoom_out fit | truth numbers"
     " | show_inside next_inside show_formula show_charts show_pseudocode show_why"
-    f" | show_tools show_parameters show_panels | light dark | {' '.join(LANGUAGES)} | focus_canvas present escape",
+    f" | show_tools show_parameters show_panels | light dark | {' '.join(LANGUAGES)}"
+    " | focus_canvas present <screens> speaker_notes escape",
     Text("&Lesson"): "gallery | previous_scene next_scene page_back page_forward"
-    " | write add_scene remove_scene scene_earlier scene_later",
+    " | list_pages write add_slide add_scene duplicate_page bring_pages remove_scene scene_earlier scene_later"
+    " | stop_here good_stops keep_stops clear_stops",
     Text("&Help"): "shortcuts about",
 }
 TOOLBAR = (

@@ -1,4 +1,4 @@
-"""The menu commands that change a scene or a lesson. Each is one step of undo."""
+"""The menu commands that change a scene. Each is one step of undo."""
 
 from dataclasses import replace
 
@@ -11,7 +11,6 @@ from ssl_core.scenes.scene import Scene
 from ..canvas.canvas import Canvas
 from ..dialogs.classes_dialog import ClassesDialog
 from ..dialogs.generate_dialog import GenerateDialog
-from ..dialogs.lesson_dialog import LessonDialog
 from ..dialogs.prompts import run_dialog
 from ..i18n import tr
 from ..models import comparing
@@ -81,28 +80,3 @@ class Edits:
         dialog = ClassesDialog(self._window, self._scene.classes, self._canvas.look.theme)
         if run_dialog(dialog) and dialog.names != self._scene.classes:
             self._document.edit(replace(self._scene, classes=dialog.names))
-
-    def write(self) -> None:
-        self._session.player.pause()
-        dialog = LessonDialog(self._window, self._document.lesson, self._document.index, self._session.player.index)
-        if run_dialog(dialog):
-            self._document.edit_lesson(dialog.lesson, self._document.index)
-
-    def add_scene(self) -> None:
-        """A new scene starts as a copy, since most are variations."""
-        scenes, index = list(self._document.lesson.scenes), self._document.index
-        scenes.insert(index + 1, replace(self._scene, title="", notes="", questions=()))
-        self._arrange(scenes, index + 1)
-
-    def remove_scene(self) -> None:
-        scenes, index = list(self._document.lesson.scenes), self._document.index
-        del scenes[index]
-        self._arrange(scenes, min(index, len(scenes) - 1))
-
-    def move_scene(self, by: int) -> None:
-        scenes, index = list(self._document.lesson.scenes), self._document.index
-        scenes.insert(index + by, scenes.pop(index))
-        self._arrange(scenes, index + by)
-
-    def _arrange(self, scenes: list[Scene], index: int) -> None:
-        self._document.edit_lesson(replace(self._document.lesson, scenes=tuple(scenes)), index, new_data=True)

@@ -33,6 +33,7 @@ from ..drawing.look import Look
 from ..drawing.theme import THEMES
 from ..i18n import LANGUAGES, say, tr
 from ..messages import EXPECTED, message_for
+from ..models.clicker import Clicker
 from ..models.recovery import Recovery
 from ..models.session import Session
 from ..styled import styled
@@ -41,9 +42,11 @@ from .bars import MenuBar, ToolBar
 from .commands import dress_actions, make_actions
 from .edits import Edits
 from .files import Files
+from .pages import Pages
 from .pane_choice import PaneChoice
 from .playback import Playback
 from .preferences import Preferences
+from .screens import Screens
 from .toolbox import Toolbox
 from .workspace import Workspace
 
@@ -64,8 +67,11 @@ class MainWindow(QMainWindow):
         self.edits = Edits(self, self.session, self.canvas)
         self.panes = PaneChoice(self.session, self.canvas, self.commands)
         self.toolbox = Toolbox(self.session, self.canvas, self.commands)
+        self.clicker = Clicker(self.session)
+        self.playback = Playback(self.session, self.clicker, self.canvas.quiz)
+        self.pages = Pages(self, self.session, self.canvas, preferences)
+        self.screens = Screens(self, self.canvas, self.clicker, self.commands, preferences)
         self._parts: tuple[Workspace, MenuBar, ToolBar] | None = None
-        self._state_before_presenting = Qt.WindowState.WindowNoState
         self._scene_shows_truth = False
         self._warm_up = Thread(target=__import__, args=("ziamath",), daemon=True)
         self.hint = styled(QLabel(textFormat=Qt.TextFormat.PlainText, indent=6), "muted")
@@ -82,6 +88,10 @@ class MainWindow(QMainWindow):
         self.session.document.changed.connect(self.statusBar().clearMessage)
         self.session.document.changed.connect(self._follow_scene)
         self.panes.changed.connect(self._arrange_toolbar)
+        self.screens.changed.connect(self._refresh)
+        self.canvas.slide_clicked.connect(self.commands["page_forward"].trigger)
+        for name in ("add_slide", "add_scene", "duplicate_page", "bring_pages"):
+            self.commands[name].triggered.connect(self._list_pages)
         self.recovery.failed.connect(self._notify)
         for signal in (self.session.changed, self.session.selected, self.session.player.changed):
             signal.connect(self._refresh)
@@ -159,6 +169,7 @@ class MainWindow(QMainWindow):
             self.workspace.save_layout(self.preferences)
             self.recovery.close()
             self.session.close()
+            self.pages.thumbnails.start_afresh(self.canvas.look.theme)
             if self._warm_up.is_alive():
                 self._warm_up.join()
 
@@ -167,7 +178,8 @@ class MainWindow(QMainWindow):
         return {
             **self.toolbox.handlers(),
             **self.panes.handlers(),
-            **Playback(session).handlers(),
+            **self.playback.handlers(),
+            **self.pages.handlers(),
             "new": self._new,
             "open": files.open,
             "save": files.save,
@@ -193,11 +205,8 @@ class MainWindow(QMainWindow):
             "clear": self._clear,
             "generate": edits.generate,
             "keep_labels": edits.keep_labels,
-            "write": edits.write,
-            "add_scene": edits.add_scene,
-            "remove_scene": edits.remove_scene,
-            "scene_earlier": partial(edits.move_scene, -1),
-            "scene_later": partial(edits.move_scene, 1),
+            "list_pages": lambda: self.workspace.arrange(),
+            "speaker_notes": self.screens.toggle_notes,
             "why": self._ask_for_point,
             "experiment": self._experiment,
             "zoom_in": partial(canvas.zoom, 1.3),
@@ -222,6 +231,8 @@ class MainWindow(QMainWindow):
         style.apply_theme(theme)
         self.setStyleSheet(style.style_sheet(theme))
         dress_actions(self.commands, theme)
+        self.pages.thumbnails.start_afresh(theme)
+        self.screens.restyle()
         if self._parts is not None:
             self.workspace.save_layout(self.preferences)
             tab = self.workspace.tabs.currentIndex()
@@ -231,9 +242,9 @@ class MainWindow(QMainWindow):
             partial(self.attempt, self.edits.load_dataset),
             partial(self.attempt, self.files.open_file),
         )
-        menus = MenuBar(self.commands, load_dataset, self.preferences.recent_files, open_file)
+        menus = MenuBar(self.commands, load_dataset, self.preferences.recent_files, open_file, self.screens.menu)
         workspace, toolbar = (
-            Workspace(self.session, self.canvas, self.panes, self.commands),
+            Workspace(self.session, self.canvas, self.panes, self.commands, self.pages, self.screens),
             ToolBar(self.commands, menus.data, theme),
         )
         self._parts = workspace, menus, toolbar
@@ -267,7 +278,7 @@ class MainWindow(QMainWindow):
     def _refresh(self) -> None:
         session, commands, look = self.session, self.commands, self.canvas.look
         scene, document, player = session.scene, session.document, session.player
-        can_run, scenes = session.obstacle() is None, len(document.lesson.scenes)
+        can_run = session.obstacle() is None
         enabled = {
             "undo": document.history.canUndo() or document.in_gesture,
             "redo": document.history.canRedo(),
@@ -275,19 +286,22 @@ class MainWindow(QMainWindow):
             "truth": bool((scene.truth >= 0).any()),
             "keep_labels": bool((scene.truth >= 0).any() or (scene.labels >= 0).any()),
             "rename_classes": bool(scene.classes),
-            "remove_scene": scenes > 1,
             "gallery": session.is_ready,
             **dict.fromkeys(("experiment", "import_links"), session.is_ready and len(scene) > 0),
             **dict.fromkeys(("why", "export_points", "clear", "clear_labels", "clear_links"), len(scene) > 0),
-            **dict.fromkeys(("run", "play", "first", "back", "forward", "next_round", "last"), can_run),
+            **dict.fromkeys(("run", "first", "next_round", "last"), can_run),
+            **dict.fromkeys(("play", "back", "forward"), can_run or scene.is_only_slide),
             **dict.fromkeys(("export", "export_step"), can_run or scene.is_only_slide),
             "export_results": can_run,
-            **dict.fromkeys(("previous_scene", "scene_earlier"), document.index > 0),
-            **dict.fromkeys(("next_scene", "scene_later"), document.index < scenes - 1),
+            "practice": player.is_practice or self.playback.can_practice,
+            "speaker_notes": self.canvas.is_presenting,
+            **self.pages.enabled(),
         }
         for name, state in enabled.items():
             commands[name].setEnabled(state)
         checked = {"live": session.is_live, "loop": player.loops, "truth": look.truth, "numbers": look.numbers}
+        checked |= {"practice": player.is_practice, "speaker_notes": self.screens.shows_notes}
+        checked["stop_here"] = player.index in scene.fitting_stops
         for name, state in (checked | {look.theme.name: True, i18n.language(): True}).items():
             commands[name].setChecked(state)
         sign = icon("pause" if player.is_playing else "play", look.theme, look.theme.paper)
@@ -325,7 +339,9 @@ class MainWindow(QMainWindow):
         self.toolbox.take("place")
 
     def _escape(self) -> None:
-        if self.canvas.is_presenting and not self.session.document.in_gesture:
+        if self.session.player.is_practice:
+            self.session.player.set_practice(())
+        elif self.canvas.is_presenting and not self.session.document.in_gesture:
             self._present(False)
         self.canvas.release_tool()
         self.session.document.abandon()
@@ -364,6 +380,12 @@ class MainWindow(QMainWindow):
         style.apply_language(code)
         self._build()
 
+    def _list_pages(self) -> None:
+        """Once a page has been added, the list shows where it went."""
+        if len(self.session.document.lesson.scenes) > 1:
+            self.commands["list_pages"].setChecked(True)
+            self.workspace.arrange()
+
     def _arrange_toolbar(self) -> None:
         shown = self.panes.shows("tools")
         if self._parts is not None:
@@ -378,7 +400,9 @@ class MainWindow(QMainWindow):
         for bar in (self.menuBar(), self.statusBar()):
             bar.setVisible(not presenting)
         self.panes.start_afresh()
+        self.clicker.set_presenting(presenting)
         if presenting:
-            self._state_before_presenting = self.windowState()
             self.session.ensure_run()
-        self.setWindowState(Qt.WindowState.WindowFullScreen if presenting else self._state_before_presenting)
+            self.screens.begin()
+        else:
+            self.screens.end()

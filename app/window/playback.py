@@ -1,34 +1,46 @@
 """The commands that move through a run, and on through a lesson."""
 
 from collections.abc import Callable
+from functools import partial
 
+from ssl_core.practice import has_practice
+from ssl_core.text import InputError
+
+from ..models.clicker import Clicker
 from ..models.player import SPEEDS
+from ..models.quiz import Quiz
 from ..models.session import Session
 
 
 class Playback:
-    def __init__(self, session: Session) -> None:
-        self._session, self._player = session, session.player
+    def __init__(self, session: Session, clicker: Clicker, quiz: Quiz) -> None:
+        self._session, self._player, self._clicker, self._quiz = session, session.player, clicker, quiz
+
+    @property
+    def can_practice(self) -> bool:
+        setup = self._session.scene.setups[0]
+        return self._session.is_complete and has_practice(setup.algorithm) and not setup.supervised
 
     def handlers(self) -> dict[str, Callable[[], object]]:
-        session, player = self._session, self._player
+        session, player, clicker = self._session, self._player, self._clicker
         return {
             "run": self._run,
             "live": lambda: session.set_live(not session.is_live),
             "play": self._play_or_pause,
             "first": self._first,
-            "back": player.back,
-            "forward": lambda: session.ensure_run() and player.forward(),
+            "back": lambda: clicker.back() if session.scene.is_only_slide else player.back(),
+            "forward": self._forward,
             "previous_round": player.previous_round,
             "next_round": lambda: session.ensure_run() and player.next_round(),
             "last": self._last,
-            "page_back": self._page_back,
-            "page_forward": self._page_forward,
-            "previous_scene": lambda: self._turn_scene(-1),
-            "next_scene": lambda: self._turn_scene(1),
+            "page_back": clicker.back,
+            "page_forward": clicker.forward,
+            "previous_scene": partial(clicker.turn, -1),
+            "next_scene": partial(clicker.turn, 1),
             "slower": lambda: self._change_speed(-1),
             "faster": lambda: self._change_speed(1),
             "loop": lambda: player.configure(player.speed, not player.loops, player.level),
+            "practice": self._begin_or_end_practice,
         }
 
     def _run(self) -> None:
@@ -36,10 +48,19 @@ class Playback:
         self._session.start()
 
     def _play_or_pause(self) -> None:
-        if self._player.is_playing:
+        if self._player.is_practice or self._session.scene.is_only_slide:
+            self._clicker.forward()
+        elif self._player.is_playing or self._player.destination is not None:
             self._player.pause()
         elif self._session.ensure_run():
             self._player.play()
+
+    def _forward(self) -> None:
+        """A slide alone has no steps, so there the arrows do what a clicker does."""
+        if self._session.scene.is_only_slide:
+            self._clicker.forward()
+        elif self._session.ensure_run():
+            self._player.forward()
 
     def _first(self) -> None:
         self._session.ensure_run()
@@ -50,20 +71,11 @@ class Playback:
         if self._session.ensure_run():
             self._session.land_on_last_step()
 
-    def _page_forward(self) -> None:
-        session = self._session
-        if session.shown is None and session.ensure_run() and session.is_busy:
-            return
-        if not self._player.forward() and not session.is_busy:
-            self._turn_scene(1)
-
-    def _page_back(self) -> None:
-        if not self._player.back() and self._turn_scene(-1):
-            self._session.land_on_last_step()
-
-    def _turn_scene(self, by: int) -> bool:
-        turned = self._session.document.go_to(self._session.document.index + by)
-        return turned and self._session.ensure_run()
+    def _begin_or_end_practice(self) -> None:
+        if self._player.is_practice:
+            self._player.set_practice(())
+        elif not self._quiz.begin_practice():
+            raise InputError("No label changes in this run in a way to ask about. Try other data or other labels.")
 
     def _change_speed(self, by: int) -> None:
         place = min(max(SPEEDS.index(self._player.speed) + by, 0), len(SPEEDS) - 1)

@@ -38,6 +38,11 @@ class Preferences:
         return next((code for code in wishes if code in LANGUAGES), "en")
 
     @property
+    def class_screen(self) -> str:
+        """The name of the screen that was chosen for presenter mode."""
+        return str(self._store.value("class_screen"))
+
+    @property
     def last_folder(self) -> Path:
         folder = Path(str(self._store.value("folder", ".")))
         return folder.resolve() if folder.is_dir() else Path.cwd()

@@ -11,22 +11,35 @@ from ..i18n import tr
 from ..models.session import Session
 from ..panels.charts import ChartsPanel
 from ..panels.code_panel import CodePanel
+from ..panels.page_list import PageStrip
 from ..panels.reading_panels import AboutPanel, NotesPanel, WhyPanel
 from ..panels.setup_panel import SetupPanel
 from ..panels.transport import Transport
 from .bars import LessonBar
+from .pages import Pages
 from .pane_bar import PaneBar
 from .pane_choice import PaneChoice
 from .preferences import Preferences
+from .screens import Screens
 
 
 class Workspace(QWidget):
-    def __init__(self, session: Session, canvas: Canvas, choice: PaneChoice, actions: Mapping[str, QAction]) -> None:
+    def __init__(
+        self,
+        session: Session,
+        canvas: Canvas,
+        choice: PaneChoice,
+        actions: Mapping[str, QAction],
+        pages: Pages,
+        screens: Screens,
+    ) -> None:
         super().__init__()
         self._session, self._canvas, theme = session, canvas, canvas.look.theme
         self._choice, self.pane_bar = choice, PaneBar(choice, actions)
         self.setup = SetupPanel(session)
-        self.lesson_bar = LessonBar(session, actions)
+        self.lesson_bar = LessonBar(session, actions, theme)
+        self._lists_pages, self._screens = actions["list_pages"], screens
+        self.page_strip = PageStrip(session.document, pages.thumbnails, actions)
         self.code = CodePanel(session, theme)
         self.charts, self.why = ChartsPanel(session, theme), WhyPanel(session, theme)
         self.notes, self.about = NotesPanel(session, theme), AboutPanel(session, theme)
@@ -42,7 +55,9 @@ class Workspace(QWidget):
         self._columns = _splitter(Qt.Orientation.Horizontal, (self.setup, 0), (middle, 3), (self._side, 1))
         self._columns.setSizes([256, 680, 342])
         self._columns.setCollapsible(1, False)
-        _stack(self, (self._columns, 1), (self.transport, 0))
+        self.transport.scrubber.stop_toggled.connect(pages.toggle_stop)
+        screens.changed.connect(self.arrange)
+        _stack(self, (self.page_strip, 0), (self._columns, 1), (self.transport, 0))
         self.notes.edit_requested.connect(actions["write"].trigger)
         session.inspected.connect(self._show_why)
         session.document.changed.connect(self._follow_document)
@@ -52,11 +67,18 @@ class Workspace(QWidget):
 
     def arrange(self) -> None:
         presenting, parameters, panels = self._canvas.is_presenting, *map(self._choice.shows, ("parameters", "panels"))
-        self.setup.setVisible(parameters)
+        is_slide, lists_pages = self._session.scene.is_only_slide, self._lists_pages.isChecked()
+        self.setup.setVisible(parameters and not is_slide)
         self._side.setVisible(panels)
-        self.transport.setVisible(not presenting)
-        self.lesson_bar.setVisible(self.lesson_bar.is_needed and not presenting)
-        self.pane_bar.setVisible(bool(self._canvas.look.panes) or not (parameters and panels))
+        self.code.setVisible(not is_slide)
+        for page in (self.charts, self.why, self.about):
+            self.tabs.setTabVisible(self.tabs.indexOf(page), not is_slide)
+        self.transport.setVisible(not (presenting or is_slide))
+        self.transport.stops.setVisible(self.lesson_bar.is_needed or lists_pages or bool(self._session.scene.stops))
+        self.page_strip.setVisible(lists_pages and not presenting)
+        self.lesson_bar.setVisible((self.lesson_bar.is_needed or lists_pages) and not presenting)
+        has_choices = bool(self._canvas.look.panes) or not (parameters and panels)
+        self.pane_bar.setVisible(not self._screens.has_notes_apart if presenting else has_choices and not is_slide)
         self.pane_bar.refresh(presenting)
 
     def save_layout(self, preferences: Preferences) -> None:
@@ -72,7 +94,7 @@ class Workspace(QWidget):
 
     def _follow_document(self, new_data: bool) -> None:
         self.arrange()
-        if new_data and self._session.scene.notes:
+        if new_data and (self._session.scene.notes or self._session.scene.is_only_slide):
             self.tabs.setCurrentWidget(self.notes)
         elif new_data and self.tabs.currentWidget() in (self.notes, self.why):
             self.tabs.setCurrentWidget(self.charts)

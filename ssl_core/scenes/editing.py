@@ -61,5 +61,7 @@ class Wordbooks:
 def with_pages_from(lesson: Lesson, place: int, other: Lesson, numbers: Iterable[int]) -> Lesson:
     """Those pages of `other` stand from `place` on, with their translations."""
     own, theirs = Wordbooks(lesson), Wordbooks(other)
-    pages = [_with_words(other.scenes[n], lambda words: own.enter(words, theirs.translations_of(words))) for n in numbers]
+    pages = [
+        _with_words(other.scenes[n], lambda words: own.enter(words, theirs.translations_of(words))) for n in numbers
+    ]
     return replace(lesson, scenes=(*lesson.scenes[:place], *pages, *lesson.scenes[place:]), translations=own.books)

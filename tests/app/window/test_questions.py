@@ -62,7 +62,7 @@ def test_the_dialog_keeps_a_reworded_question_stale_until_it_is_attached(user):
         dialog.accept()
 
     def attach(dialog):
-        user.push(dialog.questions.cellWidget(0, 3))
+        user.push(dialog.questions.cellWidget(0, 4))
         dialog.accept()
 
     change_the_run(user)

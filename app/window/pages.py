@@ -1,0 +1,119 @@
+"""The commands that write and arrange a lesson's pages, and choose their stops. Each is one step of undo."""
+
+from collections.abc import Callable
+from dataclasses import replace
+
+from PySide6.QtWidgets import QMainWindow
+
+from ssl_core.pacing import good_stops
+from ssl_core.scenes.builtin import builtin
+from ssl_core.scenes.editing import with_pages_from
+from ssl_core.scenes.scene import Scene
+
+from ..canvas.canvas import Canvas
+from ..canvas.shots import shots_of
+from ..dialogs.lesson_dialog import LessonDialog
+from ..dialogs.pages_dialog import PagesDialog
+from ..dialogs.prompts import run_dialog
+from ..drawing.stage import Stage
+from ..models.session import Session
+from ..panels.thumbnails import Thumbnails
+from .preferences import Preferences
+
+
+class Pages:
+    def __init__(self, window: QMainWindow, session: Session, canvas: Canvas, preferences: Preferences) -> None:
+        self._window, self._session, self._canvas, self._preferences = window, session, canvas, preferences
+        self._document = session.document
+        self.thumbnails = Thumbnails(canvas.look.theme, window)
+
+    @property
+    def _scene(self) -> Scene:
+        return self._document.scene
+
+    def handlers(self) -> dict[str, Callable[[], object]]:
+        document = self._document
+        return {
+            "write": self._write,
+            "add_slide": self._add_slide,
+            "add_scene": self._add_scene,
+            "duplicate_page": lambda: self._add(replace(self._scene)),
+            "bring_pages": self._bring,
+            "remove_scene": self._remove,
+            "scene_earlier": lambda: document.move_page(document.index, document.index - 1),
+            "scene_later": lambda: document.move_page(document.index, document.index + 1),
+            "stop_here": lambda: self.toggle_stop(self._session.player.index),
+            "good_stops": lambda: document.edit(self._scene.with_stops(good_stops(self._session.player.timeline.logs))),
+            "keep_stops": self._keep_stops,
+            "clear_stops": lambda: document.edit(self._scene.with_stops(())),
+        }
+
+    def enabled(self) -> dict[str, bool]:
+        session, scene, index, count = (
+            self._session,
+            self._scene,
+            self._document.index,
+            len(self._document.lesson.scenes),
+        )
+        return {
+            "remove_scene": count > 1,
+            **dict.fromkeys(("previous_scene", "scene_earlier"), index > 0),
+            **dict.fromkeys(("next_scene", "scene_later"), index < count - 1),
+            "stop_here": session.run is not None,
+            "good_stops": session.is_complete,
+            "keep_stops": session.is_complete and scene.stops != scene.fitting_stops,
+            "clear_stops": bool(scene.stops),
+        }
+
+    def toggle_stop(self, step: int) -> None:
+        self._document.edit(self._scene.with_stops({*self._scene.fitting_stops} ^ {step}))
+
+    def _keep_stops(self) -> None:
+        last = len(self._session.player.timeline) - 1
+        self._document.edit(self._scene.with_stops(min(stop, last) for stop in self._scene.stops))
+
+    def _write(self) -> None:
+        session, canvas, document = self._session, self._canvas, self._document
+        session.player.pause()
+        stage = Stage(shots_of(session), canvas.bounds, replace(canvas.look, steady=False), active=-1)
+        folder = self._preferences.last_folder
+        dialog = LessonDialog(self._window, document.lesson, document.index, session.player.index, stage, folder)
+        if run_dialog(dialog):
+            document.edit_lesson(dialog.lesson, document.index)
+
+    def _add_slide(self) -> None:
+        """The page comes into being only when its dialog is accepted."""
+        self._session.player.pause()
+        lesson, index, canvas = self._document.lesson, self._document.index + 1, self._canvas
+        scenes = (*lesson.scenes[:index], Scene(setups=self._scene.setups), *lesson.scenes[index:])
+        stage, folder = Stage([], canvas.bounds, canvas.look), self._preferences.last_folder
+        dialog = LessonDialog(self._window, replace(lesson, scenes=scenes), index, 0, stage, folder)
+        dialog.start_with_slide()
+        if run_dialog(dialog):
+            self._document.edit_lesson(dialog.lesson, index, new_data=True)
+
+    def _add_scene(self) -> None:
+        """A new scene starts with the data of the one before it, since most are variations."""
+        earlier = reversed(self._document.lesson.scenes[: self._document.index + 1])
+        model = next((scene for scene in earlier if not scene.is_only_slide), None)
+        scene = builtin("moons") if model is None else model
+        self._add(replace(scene.with_stops(()), title="", notes="", questions=(), slide="", images={}))
+
+    def _add(self, scene: Scene) -> None:
+        scenes, index = self._document.lesson.scenes, self._document.index + 1
+        self._document.arrange([*scenes[:index], scene, *scenes[index:]], index)
+
+    def _bring(self) -> None:
+        self._session.player.pause()
+        dialog, index = (
+            PagesDialog(self._window, self.thumbnails, self._preferences.last_folder),
+            self._document.index + 1,
+        )
+        if run_dialog(dialog) and dialog.chosen:
+            lesson = with_pages_from(self._document.lesson, index, dialog.pages.lesson, dialog.chosen)
+            self._document.edit_lesson(lesson, index, new_data=True)
+
+    def _remove(self) -> None:
+        scenes, index = list(self._document.lesson.scenes), self._document.index
+        del scenes[index]
+        self._document.arrange(scenes, min(index, len(scenes) - 1))
