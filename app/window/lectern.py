@@ -134,7 +134,7 @@ class Lectern(QWidget):
         if place.page != session.document.index:
             return tr("Next: page {i}", i=place.page + 1)
         if place.clicks != session.player.revealed:
-            return tr("Next: line {i} of {n}", i=place.clicks, n=self._clicker.last_click)
+            return tr("Next: line {i} of {n}", i=(place.clicks or 0) + 1, n=self._clicker.last_click + 1)
         if place.shows_answer:
             return tr("Next: the answer")
         if session.run is None or place.step >= len(session.run.log):

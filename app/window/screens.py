@@ -43,7 +43,7 @@ class Screens(QObject):
 
     @property
     def for_class(self) -> QScreen:
-        """The chosen one while it is plugged in. Otherwise a projector is taken to be the screen that is not primary."""
+        """The chosen one while it is plugged in. Otherwise the projector is taken to be the second screen."""
         screens, primary = QGuiApplication.screens(), QGuiApplication.primaryScreen()
         chosen = [screen for screen in screens if screen.name() == self._preferences.class_screen]
         return [*chosen, *(screen for screen in screens if screen is not primary), primary][0]
