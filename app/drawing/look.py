@@ -28,6 +28,8 @@ class Look:
     """For editing: a second row of the legend covers the plot's top margin, and moves no point."""
     score: bool = False
     """The step's number and the accuracy under a lone plot. Comparisons and the pseudocode always have them."""
+    upright: bool = False
+    """For a phone: the plots and their panes stand one above another."""
 
     @property
     def panes(self) -> tuple[str, ...]:

@@ -47,6 +47,8 @@ MOST_SHOTS_WITH_PANES = 2
 """With more plots there is no room for an inside view or a formula beside each."""
 _NARROWEST_CELL = 0.55
 """Width over height, for a comparison's plots in one row."""
+_UPRIGHT_PLOT, _UPRIGHT_COMPARED_PLOT, _UPRIGHT_INSIDE = (230, 370), (170, 250), 340
+"""Heights in an upright stage. A plot has a least and a greatest."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -88,10 +90,35 @@ def _is_clustering(shot: Shot) -> bool:
     return shot.run is not None and len(shot.run.class_ids) == 0
 
 
+def _with_fitting_panes(stage: Stage) -> Stage:
+    if len(stage.shots) > MOST_SHOTS_WITH_PANES:
+        return replace(stage, look=replace(stage.look, inside=None, formula=False))
+    return stage
+
+
+def upright_height(stage: Stage, width: int) -> int:
+    """What an upright stage needs for its legend, plots and panes. A heading or a slide needs more."""
+    stage = _with_fitting_panes(stage)
+    look, bounds, plane = stage.look, stage.bounds, stage.shots[0].plane
+    is_alone, margins = len(stage.shots) == 1, axis_margins(plane)
+    plot = (width - margins.left() - 2 * _MARGIN) * bounds.height / (bounds.width * plane.aspect or 1e-300)
+    cell = np.clip(plot, *(_UPRIGHT_PLOT if is_alone and look.inside is None else _UPRIGHT_COMPARED_PLOT))
+    cell += margins.bottom() + LINE_HEIGHT + (_SENTENCE * look.caption if is_alone else _TITLE + 80 * look.caption)
+    cell += _UPRIGHT_INSIDE * (look.inside is not None) + _OBJECTIVE * look.formula
+    cell += _CHARTS * _has_charts_beneath(stage)
+    above = 2 * ROW_HEIGHT * look.legend + LINE_HEIGHT * (plane.note is not None) + 14
+    return round(above + len(stage.shots) * cell + _upright_side_height(stage))
+
+
+def _upright_side_height(stage: Stage) -> int:
+    look, is_alone = stage.look, len(stage.shots) == 1
+    rows = 340 * (look.pseudocode and is_alone) + 210 * look.why * len(stage.shots)
+    return (rows + 280 * (look.charts and not _has_charts_beneath(stage)) + 70 * is_alone) * _has_side(stage)
+
+
 def draw_stage(painter: QPainter, size: QSizeF, stage: Stage) -> list[Viewport]:
     """Paint the stage, and tell where each plot went."""
-    if len(stage.shots) > MOST_SHOTS_WITH_PANES:
-        stage = replace(stage, look=replace(stage.look, inside=None, formula=False))
+    stage = _with_fitting_panes(stage)
     if stage.look.inside is not None:
         stage = replace(stage, shots=[with_inside_marks(shot, stage.look) for shot in stage.shots])
     look, theme = stage.look, stage.look.theme
@@ -112,7 +139,9 @@ def draw_stage(painter: QPainter, size: QSizeF, stage: Stage) -> list[Viewport]:
     if not stage.shots:
         return []
     free = free.marginsRemoved(QMarginsF(_MARGIN / 2, 6, _MARGIN, 4))
-    if _has_side(stage):
+    if _has_side(stage) and look.upright:
+        _draw_side(painter, cut_bottom(free, _upright_side_height(stage)).adjusted(4, 6, 0, 0), stage)
+    elif _has_side(stage):
         share, widest = (0.36, 340) if look.inside is None and len(stage.shots) == 1 else (0.3, 290)
         side = cut_right(free, round(min(free.width() * share, widest)) + _GUTTER)
         _draw_side(painter, side.adjusted(_GUTTER, 2, 0, -6), stage)
@@ -127,7 +156,7 @@ def draw_stage(painter: QPainter, size: QSizeF, stage: Stage) -> list[Viewport]:
         draw_line(painter, cut_top(free, LINE_HEIGHT).adjusted(indent, -3, 0, 0), say(plane.note), 13, theme.muted)
     disputed = None if look.truth else disputed_points(stage.shots)  # The crosses say more.
     views = []
-    for place, box in enumerate(_cells(free.adjusted(0, -covered, 0, 0), len(stage.shots))):
+    for place, box in enumerate(_cells(free.adjusted(0, -covered, 0, 0), len(stage.shots), look.upright)):
         lost = covered * (box.top() < free.top())
         views.append(_draw_cell(painter, box.adjusted(0, lost, 0, 0), lost, stage, place, disputed))
     if look.point is not None:
@@ -179,8 +208,9 @@ def _draw_side(painter: QPainter, box: QRectF, stage: Stage) -> None:
         _draw(painter, cut_top(box, unit * share).adjusted(margin, margin / 2, -margin, 0), pane, stage, shot)
 
 
-def _cells(free: QRectF, count: int) -> list[QRectF]:
+def _cells(free: QRectF, count: int, upright: bool) -> list[QRectF]:
     columns = count if count <= 2 or free.width() > _NARROWEST_CELL * count * free.height() else 2
+    columns = 1 if upright else columns
     rows = -(-count // columns)
     width, height = (free.width() - 4 * (columns - 1)) / columns, free.height() / rows
     return [
@@ -199,7 +229,7 @@ def _draw_cell(painter: QPainter, free: QRectF, lost: int, stage: Stage, place: 
             draw_sentence(painter, cut_bottom(free, _SENTENCE).adjusted(8 - margins.left(), 0, 0, 0), shot, 19, look)
         if look.score and not _has_side(stage):
             draw_score(painter, cut_bottom(free, LINE_HEIGHT), shot, look)
-    elif len(stage.shots) > 2 and free.width() > 1.4 * free.height():
+    elif len(stage.shots) > 2 and not look.upright and free.width() > 1.4 * free.height():
         _draw_words_beside(painter, free, stage, place)
     else:
         _draw_words_around(painter, free, stage, place)
@@ -227,7 +257,9 @@ def _draw_panes(painter: QPainter, free: QRectF, stage: Stage, shot: Shot) -> No
         _draw(painter, cut_bottom(free, _CHARTS).adjusted(to_edge, 0, 0, 0), Group(chart_panes([shot])), stage, shot)
     if look.inside is None:
         return
-    if len(stage.shots) == 1 and free.width() > 1.4 * free.height():
+    if look.upright:
+        box = cut_bottom(free, _UPRIGHT_INSIDE).adjusted(to_edge + 4, 4, 0, 0)
+    elif len(stage.shots) == 1 and free.width() > 1.4 * free.height():
         box = cut_right(free, round(free.width() * 0.52)).adjusted(_GUTTER, 0, 0, -2)
     else:
         box = cut_bottom(free, round(free.height() * 0.55)).adjusted(to_edge, 0, 0, 0)

@@ -47,7 +47,7 @@ def test_a_handout_counts_its_last_page_though_it_is_not_full(tmp_path):
 
 def test_a_page_counts_its_steps_from_one(tmp_path):
     page = saved(first_steps(2), tmp_path / "a.html").read_text(encoding="utf-8")
-    assert re.findall(r'data-place="step (\d+) /', page) == ["1", "2"]
+    assert re.findall(r'<li value="(\d+)"', page) == ["1", "2"]
 
 
 def test_motion_takes_its_time_from_the_step():

@@ -1,0 +1,130 @@
+"""One HTML file that needs nothing else: a run or a whole lesson, drawn as vectors, with a small player."""
+
+import base64
+import html
+import io
+import json
+import re
+import zlib
+from collections.abc import Iterator
+from pathlib import Path
+from string import Template
+
+from fontTools import subset
+from fontTools.ttLib import TTFont
+
+from ssl_core.pacing import Stop
+from ssl_core.scenes.markup import as_plain, clicks, escaped
+
+from ... import ASSETS
+from ...i18n import speaking, tr
+from ..deck import Deck, Page
+from ..film import Film
+from ..formats import MOST_PLAYER_STEPS
+from .scenes import WebScene
+from .vectors import Vectors
+from .words import Words
+
+_MOST_STEPS_IN_A_LESSON = 60
+"""For each of its scenes, beside the stops."""
+_SCRIPTS = ("drawing.js", "questions.js", "player.js", "controls.js")
+
+
+def write(film: Film, path: Path) -> Iterator[float]:
+    return write_deck(_deck_of(film), path)
+
+
+def write_deck(deck: Deck, path: Path) -> Iterator[float]:
+    with path.open("w", encoding="utf-8") as file:
+        yield from _write(deck, file)
+
+
+def as_html(shown: Film | Deck) -> str:
+    """The whole page, as for the `srcdoc` of an iframe."""
+    page = io.StringIO()
+    for _ in _write(shown if isinstance(shown, Deck) else _deck_of(shown), page):
+        pass
+    return page.getvalue()
+
+
+def _deck_of(film: Film) -> Deck:
+    """A lone film stops at every line of its slide and at every step."""
+    last_click = clicks(film.options.slide)
+    first, *steps = film.pictures(MOST_PLAYER_STEPS).steps
+    stops = [Stop(click, first) for click in range(last_click + 1)] + [Stop(last_click, step) for step in steps]
+    title = film.options.heading or escaped(film.title)
+    return Deck(title, film.options.language, [Page(film, stops, title, "")])
+
+
+def _write(deck: Deck, file: io.TextIOBase) -> Iterator[float]:
+    words, vectors = Words(), Vectors()
+    most_steps = MOST_PLAYER_STEPS if len(deck.pages) == 1 else _MOST_STEPS_IN_A_LESSON
+    scenes, sections = [], []
+    for number, page in enumerate(deck.pages, start=1):
+        with speaking(deck.language):
+            scenes.append(scene := WebScene(page, most_steps, words))
+            sections.append(scene.section(number))
+        for share in scene.draw(vectors):
+            yield (number - 1 + share) / (len(deck.pages) + 0.05)
+    with speaking(deck.language):
+        labels = {name: html.escape(label) for name, label in _labels().items()}
+    data = json.dumps(vectors.packed() | {"scenes": [scene.data for scene in scenes]}, separators=(",", ":"))
+    values = labels | {
+        "language": deck.language,
+        "title": html.escape(as_plain(deck.title)),
+        "heading": words.line(deck.title),
+        "summary": words.line(deck.summary),
+        "sections": "".join(sections),
+        "letters": words.definitions(),
+    }
+    values |= {
+        "font": _chinese_font("".join(values.values())),
+        "style": Template(_source("page.css")).substitute(vars(deck.pages[0].film.options.look.theme)),
+        "data": base64.b64encode(zlib.compress(data.encode(), 9)).decode(),
+        "script": "\n".join(map(_source, _SCRIPTS)),
+    }
+    file.write(Template(_source("page.html")).substitute(values))
+    yield 1
+
+
+def _source(name: str) -> str:
+    return Path(__file__).with_name(name).read_text(encoding="utf-8")
+
+
+def _labels() -> dict[str, str]:
+    return {
+        "first": tr("First step"),
+        "back": tr("Previous step"),
+        "play": tr("Play"),
+        "pause": tr("Pause"),
+        "forward": tr("Next step"),
+        "last": tr("Last step"),
+        "step": tr("Step"),
+        "speed": tr("Speed"),
+        "contents": tr("Contents"),
+        "notes": tr("Notes"),
+        "practice": tr("Practice"),
+        "next_question": tr("Next question"),
+        "choose": tr("Choose by keyboard"),
+        "choosing": tr("The arrows move from point to point, and with Shift by number. Enter chooses, Escape leaves."),
+        "chosen": tr("Chosen:"),
+        "right": tr("Right!"),
+        "wrong": tr("Not quite. Try again, or go on to see the answer."),
+        "ringed": tr("The right points are ringed:"),
+        "score": tr("Right at the first try:"),
+        "waiting": tr("The player starts once the page has loaded, if scripts are on. Here is the same as text."),
+    }
+
+
+def _chinese_font(text: str) -> str:
+    """The letters that the page uses, for a reader whose computer has no Chinese font."""
+    if not (letters := re.findall("[\u3000-\u9fff\uff00-\uffef]", text)):
+        return ""
+    subsetter, data = subset.Subsetter(subset.Options(layout_features=[])), io.BytesIO()
+    subsetter.populate(text="".join(letters))
+    with TTFont(ASSETS / "fonts" / "SC-Regular.otf", recalcTimestamp=False) as font:
+        subsetter.subset(font)
+        font.flavor = "woff"
+        font.save(data)
+    address = f"data:font/woff;base64,{base64.b64encode(data.getvalue()).decode()}"
+    return f'@font-face {{ font-family: "sslviz SC"; src: url({address}); }}'

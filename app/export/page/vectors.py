@@ -1,0 +1,143 @@
+"""What a QPainter draws, as numbered figures. Steps share most of their figures, so a whole run stays small."""
+
+import base64
+import re
+from collections.abc import Callable, Iterator
+from functools import lru_cache
+from typing import Any
+from xml.etree import ElementTree
+
+import imageio.v3 as imageio
+import numpy as np
+from PySide6.QtCore import QBuffer, QSize
+from PySide6.QtGui import QPainter
+from PySide6.QtSvg import QSvgGenerator
+
+from ssl_core.arrays import Floats, Ints
+
+from .outlines import UNITS, Outlines, subpaths
+
+_SVG, _LINK = "{http://www.w3.org/2000/svg}", "{http://www.w3.org/1999/xlink}href"
+_PAINT = ("fill", "stroke", "opacity")
+_LENGTHS = ("stroke-width", "stroke-dasharray", "stroke-dashoffset")
+_MOST_LOSSLESS_PIXELS = 512 * 512
+
+Attributes = tuple[tuple[str, str], ...]
+
+
+def webp_address(pixels: Ints, **settings: Any) -> str:
+    data = imageio.imwrite("<bytes>", pixels, extension=".webp", **settings)
+    return f"data:image/webp;base64,{base64.b64encode(data).decode()}"
+
+
+class Vectors:
+    """A figure is a style's number followed by its parts. drawing.js turns the figures back into SVG.
+
+    A style is the attributes of a path, or of an image that stands at its only part, and the figure that clips it.
+    """
+
+    def __init__(self) -> None:
+        self.outlines = Outlines()
+        self.styles: dict[tuple[str, int | None], int] = {}
+        self.figures: dict[tuple[int, ...], int] = {}
+        self._figure = lru_cache(maxsize=50_000)(self._new_figure)
+
+    def record(self, size: tuple[int, int], paint: Callable[[QPainter], object]) -> list[int]:
+        """The numbers of the figures that `paint` draws, back to front."""
+        buffer = QBuffer()
+        generator = QSvgGenerator(QSvgGenerator.SvgVersion.Svg11)  # The default version cannot clip.
+        generator.setOutputDevice(buffer)
+        generator.setResolution(96)
+        generator.setSize(QSize(*size))
+        with QPainter(generator) as painter:
+            paint(painter)
+        root = ElementTree.fromstring(buffer.data().data())
+        clips = {
+            f"url(#{clip.get('id')})": self._figure((), None, "path", tuple(clip[0].items()))
+            for clip in root.iter(f"{_SVG}clipPath")
+        }
+        return list(self._figures_in(root, clips, None))
+
+    def packed(self) -> dict[str, Any]:
+        """Columns of differences, which deflate best."""
+        parts = np.array([value for figure in self.figures for value in figure[1:]], int).reshape(-1, 3)
+        return {
+            "units": UNITS,
+            "outlines": list(self.outlines.paths),
+            "styles": list(self.styles),
+            "figureStyles": [figure[0] for figure in self.figures],
+            "figureLengths": [len(figure) // 3 for figure in self.figures],
+            "parts": np.diff(parts, axis=0, prepend=0).T.tolist(),
+        }
+
+    def _figures_in(self, group: ElementTree.Element, clips: dict[str, int], clip: int | None) -> Iterator[int]:
+        """Each of Qt's groups states its whole style, so only the clip is inherited."""
+        clip, state = clips.get(group.get("clip-path", ""), clip), tuple(group.items())
+        lines = []
+        for element in group:
+            tag = element.tag.removeprefix(_SVG)
+            if tag == "polyline":
+                lines.append(element)
+            elif tag == "g":
+                yield from self._figures_in(element, clips, clip)
+            elif tag not in ("title", "desc", "defs"):
+                yield self._figure(state, clip, tag, tuple(element.items()))
+        if lines:  # A graph's edges become one figure.
+            path = "".join(_path_through(line.attrib["points"]) for line in lines)
+            own = {name: value for name, value in lines[0].items() if name != "points"} | {"d": path}
+            yield self._figure(state, clip, "path", tuple(own.items()))
+
+    def _new_figure(self, state: Attributes, clip: int | None, tag: str, own: Attributes) -> int:
+        values = dict(state + own)
+        matrix = UNITS * np.array(values.get("transform", "matrix(1,0,0,1,0,0)")[7:-1].split(","), float).reshape(3, 2)
+        scale = np.sqrt(abs(np.linalg.det(matrix[:2])))
+
+        def pair(first: str, second: str) -> Floats:
+            return np.array([values.get(first, 0), values.get(second, 0)], float)
+
+        style = _style(values, UNITS if values.get("vector-effect") == "non-scaling-stroke" else scale)
+        if tag in ("circle", "ellipse"):
+            x, y = (pair("cx", "cy") @ matrix[:2] + matrix[2]).round().astype(int).tolist()
+            radii = pair("r", "r") if tag == "circle" else pair("rx", "ry")
+            parts = [(self.outlines.number(_ellipse(radii, matrix)), x, y)]
+        elif tag == "image":
+            x, y = (pair("x", "y") @ matrix[:2] + matrix[2]).round().astype(int).tolist()
+            style, parts = _image(values, pair("width", "height") * scale), [(self.outlines.number(""), x, y)]
+        else:
+            corners = pair("x", "y") + pair("width", "height") * [[0, 0], [1, 0], [1, 1], [0, 1]]
+            path = _path_through(values["points"]) + "Z" if tag == "polygon" else values.get("d", "")
+            pieces = [("LLLZ", corners)] if tag == "rect" else subpaths(path)
+            parts = [self.outlines.place(commands, points @ matrix[:2] + matrix[2]) for commands, points in pieces]
+        figure = (self.styles.setdefault((style, clip), len(self.styles)), *(value for part in parts for value in part))
+        return self.figures.setdefault(figure, len(self.figures))
+
+
+def _path_through(points: str) -> str:
+    return "M" + " L".join(points.split()) if points.strip() else ""
+
+
+def _style(values: dict[str, str], scale: float) -> str:
+    kept = {"fill-rule": "evenodd"} | {name: value for name, value in values.items() if name.startswith(_PAINT)}
+    for name in kept.keys() & _LENGTHS:
+        kept[name] = re.sub(r"[\d.]+(e[-+]\d+)?", lambda length: f"{float(length[0]) * scale:.0f}", kept[name])
+    return "path" + "".join(f' {name}="{value}"' for name, value in kept.items() if not _is_opaque(name, value))
+
+
+def _is_opaque(name: str, value: str) -> bool:
+    return name.endswith("opacity") and value == "1"
+
+
+def _ellipse(radii: Floats, matrix: Floats) -> str:
+    """From its middle."""
+    axes = radii[:, None] * matrix[:2]
+    (x, y), (long, short) = axes[0].round().astype(int), np.hypot(*axes.T)
+    arc = f"a{long:.0f} {short:.0f} {np.degrees(np.arctan2(y, x)):.0f} 0 0"
+    return f"m{x} {y}{arc} {-2 * x} {-2 * y}{arc} {2 * x} {2 * y}z"
+
+
+def _image(values: dict[str, str], size: Floats) -> str:
+    """A large matrix, a point's picture, or a plot with too many points for vectors."""
+    pixels = imageio.imread(base64.b64decode(values[_LINK].partition(",")[2]))
+    is_small = pixels.shape[0] * pixels.shape[1] <= _MOST_LOSSLESS_PIXELS
+    address = webp_address(pixels, lossless=True) if is_small else webp_address(pixels, quality=40, method=2)
+    return f'image width="{size[0]:.0f}" height="{size[1]:.0f}" preserveAspectRatio="none" href="{address}"'
