@@ -82,7 +82,9 @@ def draw_symbol(painter: QPainter, at: QPointF, slot: int, look: int, radius: fl
         painter.setBrush(QColor(mix(theme.paper, color, sureness if radius > 2 else 0.3 + 0.7 * sureness)))
         painter.drawPath(_shape(slot, radius * (0.85 if slot < 0 else 1)).translated(at))
     elif look in (RING, BOLD_RING):
-        outline(painter, theme.muted if look == RING else theme.ink, line * (1.05 if look == RING else 1.45))
+        # In the point's own color, a ring differs from the gray edges and from a given label's dark ring.
+        color = theme.muted if slot < 0 else mix(color, theme.ink, 0.25)
+        outline(painter, color, line * (1.15 if look == RING else 1.7))
         painter.drawEllipse(at, radius * 1.65, radius * 1.65)
     elif look == DISPUTED:
         fill(painter, theme.disputed)

@@ -48,7 +48,7 @@ def _edge_strength(ends: Floats) -> float:
     """Crowded edges merge into an area, which must stay paler than the points on it."""
     ink = np.hypot(*(ends[:, 1] - ends[:, 0]).T).sum()
     crowding = ink / (np.ptp(ends, axis=(0, 1)) + 10).prod()
-    return float(np.interp(crowding, (0.1, 0.6), (0.9, 0.3)))
+    return float(np.interp(crowding, (0.1, 0.6), (0.75, 0.28)))
 
 
 def _stroke_edges(painter: QPainter, ends: Floats, weights: Floats, strength: float, theme: Theme) -> None:

@@ -1,8 +1,8 @@
 """What every pane has in common: its title and note, its colors, and its links to the scene's points."""
 
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
-from functools import cached_property
+from dataclasses import dataclass, field
+from functools import cached_property, lru_cache
 from typing import Any, NamedTuple, TypeVar, get_type_hints
 
 import numpy as np
@@ -13,7 +13,7 @@ from ssl_core.arrays import Floats, Ints
 from ssl_core.panes import Group, Ink, Pane
 from ssl_core.text import Text
 
-from ...i18n import say
+from ...i18n import language, say
 from ..boxes import cut_bottom, cut_left, cut_top
 from ..look import Look
 from ..marks.field import learner_style
@@ -59,6 +59,20 @@ def light_up(painter: QPainter, links: Sequence[Link], point: int, theme: Theme)
                 painter.drawRect(box)
 
 
+@dataclass(frozen=True)
+class _Held:
+    """A text that equals only itself, since comparing two texts' values is as slow as saying them."""
+
+    text: Text = field(compare=False)
+    identity: int
+
+
+@lru_cache(maxsize=1024)
+def _said(held: _Held, class_names: tuple[str, ...], rich: bool, _language: str) -> str:
+    """A pane keeps its texts through all the frames of a step."""
+    return say(held.text, class_names, rich)
+
+
 @dataclass(frozen=True, eq=False)
 class PaneContext:
     painter: QPainter
@@ -76,9 +90,12 @@ class PaneContext:
         frame = self.shot.frame
         return np.asarray(frame.focus.points).tolist() if frame and frame.focus else []
 
+    @cached_property
+    def _class_names(self) -> tuple[str, ...]:
+        return tuple(map(short_name, self.shot.run.log.class_names)) if self.shot.run else ()
+
     def say(self, text: Text | None, rich: bool = True) -> str:
-        names = [short_name(name) for name in self.shot.run.log.class_names] if self.shot.run else []
-        return "" if text is None else say(text, names, rich)
+        return "" if text is None else _said(_Held(text, id(text)), self._class_names, rich, language())
 
     def color(self, ink: Ink) -> str:
         if not isinstance(ink, str):

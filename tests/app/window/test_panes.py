@@ -44,8 +44,8 @@ def test_one_button_opens_the_inside_view_with_room_and_asks_no_saving(user):
 
 def test_a_view_is_chosen_by_key_or_list_and_the_scene_keeps_it(user, tmp_path):
     user.open(Lesson((GRAPH, GRAPH)))
-    user.press("I", "O", "Shift+I")
-    assert user.canvas.look.inside == VIEWS[1]
+    user.press("I", "O", "Shift+I", "Right")
+    assert user.canvas.look.inside == VIEWS[1] and user.player.index == 1
     views = user.panels.pane_bar.views
     user.choose(views, views.itemText(2))
     user.press("Ctrl+PgDown")
@@ -136,3 +136,19 @@ def test_the_export_of_a_drawing_fills_its_frame(user):
 
     with user.answering(look):
         user.tool("export")
+
+
+def test_a_network_is_shown_while_it_trains_after_an_edit(user):
+    scene = example(catalog.algorithm("pi-model").guide)
+    user.open(scene)
+    seen = []
+
+    def look():
+        shown = user.session.shown
+        seen.append(user.session.is_busy and shown and shown.scene is user.scene and user.player.index)
+
+    user.session.changed.connect(look)
+    user.document.edit(scene.with_setup(Setup("pi-model", {**scene.setups[0].params, "n_updates": 2000})))
+    user.wait_for_run()
+    user.session.changed.disconnect(look)
+    assert len(set(filter(None, seen))) > 1 and user.player.index == len(user.session.run.log) - 1
