@@ -26,6 +26,8 @@ from .tools import Pan, Pointer, Select, Tool
 
 _MOST_CIRCLED = 2000
 _KEY_STRIDE = 8
+_LEAST_SLIDE_SCALE = 0.625
+"""A slide shrinks with a small canvas, so that it breaks its lines as it will in class."""
 _HEADROOM = 0.05
 """Above the points, for a second row of the legend to cover."""
 _NO_PLOT = Viewport(-100, -100, 20, 20, 0, 0, 1, 1)
@@ -73,7 +75,8 @@ class Canvas(QWidget):
     def scale(self) -> float:
         """A large canvas has large type and symbols. Coarse steps let resizing reuse the sprite sheets."""
         exact = magnification(QSizeF(self.size()))
-        return exact if self.is_presenting else max(int(exact * 8) / 8, 1)
+        least = _LEAST_SLIDE_SCALE if self.session.scene.slide else 1
+        return exact if self.is_presenting else max(int(exact * 8) / 8, least)
 
     @property
     def views(self) -> list[Viewport]:

@@ -101,7 +101,7 @@ class SlideEditor(QWidget):
             if shots
             else tr("It stands alone. Choose data to put a scene beside it.")
         )
-        self.caption.setText(tr("{n} {n:click|clicks}. {place}", n=clicks(text), place=place))
+        self.caption.setText(tr("It takes {n} {n:click|clicks}. {place}", n=clicks(text), place=place))
 
     def _insert_picture(self) -> None:
         patterns = " ".join(f"*.{suffix}" for suffix in _PICTURE_FORMATS)
@@ -126,6 +126,7 @@ class SlideEditor(QWidget):
 def _crib() -> QGridLayout:
     grid = QGridLayout()
     grid.setVerticalSpacing(0)
+    grid.setHorizontalSpacing(14)
     for place, (marks, meaning) in enumerate(_CRIB.items()):
         row, column = place % 4, place // 4 * 2
         grid.addWidget(styled(QLabel(f"<b>{marks}</b>"), "small"), row, column)

@@ -29,7 +29,11 @@ class PaneBar(QWidget):
         row = QHBoxLayout(self)
         row.setContentsMargins(6, 1, 6, 1)
         row.setSpacing(3)
-        for name in (*(f"show_{part}" for part in (*PANES, "tools", "parameters", "panels")), "escape"):
+        for name in (
+            *(f"show_{part}" for part in (*PANES, "tools", "parameters", "panels")),
+            "speaker_notes",
+            "escape",
+        ):
             self.buttons[name] = button = QToolButton(toolButtonStyle=Qt.ToolButtonStyle.ToolButtonTextOnly)
             button.setDefaultAction(actions[name])
             row.addWidget(button)
@@ -37,8 +41,11 @@ class PaneBar(QWidget):
         row.insertWidget(1, self.views)
         calm(self.views, *self.buttons.values())
 
-    def refresh(self, presenting: bool) -> None:
-        for name in ("show_tools", "escape"):
+    def refresh(self, presenting: bool, is_slide: bool) -> None:
+        for name in (*PANES, "parameters"):
+            self.buttons[f"show_{name}"].setVisible(not is_slide)
+        self.buttons["show_tools"].setVisible(presenting and not is_slide)
+        for name in ("speaker_notes", "escape"):
             self.buttons[name].setVisible(presenting)
         self.buttons["show_panels"].setVisible(not presenting)
         view = self._choice.view

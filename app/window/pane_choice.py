@@ -64,7 +64,8 @@ class PaneChoice(QObject):
         if self._canvas.is_presenting:
             return part != "panels" and self._parts.get(part, False)
         scene = self._session.scene
-        is_crowded = bool(set(scene.panes) - {"formula"}) and self._canvas.window().width() < _ROOMY_WINDOW
+        has_neighbor = bool(set(scene.panes) - {"formula"}) or bool(scene.slide and len(scene))
+        is_crowded = has_neighbor and self._canvas.window().width() < _ROOMY_WINDOW
         gives_way = "parameters" if scene.notes else "panels"  # A lesson's notes say what to look for.
         return self._parts.get(part, not (is_crowded and part == gives_way))
 
@@ -79,15 +80,17 @@ class PaneChoice(QObject):
     def refresh(self) -> None:
         session, canvas, before = self._session, self._canvas, self._canvas.look
         look, n_plots = before.with_panes(session.scene.panes), len(session.scene.setups)
-        unasked = {"pseudocode": canvas.is_presenting and look.inside is None, "why": self._was_asked_why}
+        has_room = look.inside is None and not session.scene.slide
+        unasked = {"pseudocode": canvas.is_presenting and has_room, "why": self._was_asked_why}
         look = look.with_panes([*look.panes, *(name for name in unasked.keys() - self._declined if unasked[name])])
         is_linked = len(session.selection) == 1 and (look.why or look.inside is not None)
         look = replace(look, point=int(session.selection[0]) if is_linked else None)
         if look != before:
             canvas.set_look(look, canvas.is_presenting)
+        is_slide = session.scene.is_only_slide
         room = {"pseudocode": 1, "inside": MOST_SHOTS_WITH_PANES, "formula": MOST_SHOTS_WITH_PANES}
         for name in PANES:
-            self._actions[f"show_{name}"].setEnabled(n_plots <= room.get(name, n_plots))
+            self._actions[f"show_{name}"].setEnabled(n_plots <= room.get(name, n_plots) and not is_slide)
             self._actions[f"show_{name}"].setChecked(self._is_on(name))
         for part in ("tools", "parameters", "panels"):
             self._actions[f"show_{part}"].setChecked(self.shows(part))

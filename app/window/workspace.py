@@ -79,7 +79,7 @@ class Workspace(QWidget):
         self.lesson_bar.setVisible((self.lesson_bar.is_needed or lists_pages) and not presenting)
         has_choices = bool(self._canvas.look.panes) or not (parameters and panels)
         self.pane_bar.setVisible(not self._screens.has_notes_apart if presenting else has_choices and not is_slide)
-        self.pane_bar.refresh(presenting)
+        self.pane_bar.refresh(presenting, is_slide)
 
     def save_layout(self, preferences: Preferences) -> None:
         preferences.remember("columns", self._columns.saveState())
