@@ -87,7 +87,7 @@ class Svm:
         return self._model.field(self._shift)
 
     def objective(self) -> float:
-        return self._model.squared_norm() / 2 + float(self._costs.dot(self.slacks()))
+        return self._model.squared_norm() / 2 + float(self.costs.dot(self.slacks()))
 
     def slacks(self) -> Floats:
         return np.maximum(1 - self._signs * self.scores, 0)
@@ -99,7 +99,7 @@ class Svm:
         return duals
 
     def _pose(self, signs: Floats, costs: Floats) -> None:
-        self._costs = np.array(costs, dtype=float)
+        self.costs = np.array(costs, dtype=float)
         flipped = (signs != self._signs).nonzero()[0]
         if len(flipped):
             self._signs = np.array(signs, dtype=float)
@@ -109,7 +109,7 @@ class Svm:
             self._sides[flipped] = np.copysign(1, residuals)
             self._margin = [point for point in self._margin if not self._sides[point]]
         # A point off the margin has a known dual: its signed cost if it has slack, else 0.
-        self._pulls = (self._signs + self._sides) * self._costs
+        self._pulls = (self._signs + self._sides) * self.costs
         self._pulls *= 0.5
         self._pulls[self._margin] = 0
 
@@ -130,7 +130,7 @@ class Svm:
         shares = self._residuals[crossing] / rates
         order = shares.argsort()
         crossing, shares = crossing[order], shares[order]
-        jumps = (self._costs[crossing] * np.abs(rates[order])).cumsum()
+        jumps = (self.costs[crossing] * np.abs(rates[order])).cumsum()
         passed = int((jumps + curvature * shares).searchsorted(curvature))
         share = 1 - float(jumps[passed - 1]) / curvature if passed else 1.0
         self._cross(crossing[:passed])
@@ -147,7 +147,7 @@ class Svm:
         direction = 1.0 if total >= 0 else -1.0
         crossing = (self._sides == direction).nonzero()[0]
         crossing = crossing[(direction * self._residuals[crossing]).argsort()]
-        jumps = self._costs[crossing].cumsum()
+        jumps = self.costs[crossing].cumsum()
         passed = int(jumps.searchsorted(min(max(abs(total), 1e-300), jumps[-1])))
         shift = float(self._residuals[crossing[passed]])
         self._cross(crossing[:passed])
@@ -158,7 +158,7 @@ class Svm:
     def _cross(self, points: Ints) -> None:
         if len(points):
             self._sides[points] = sides = -self._sides[points]
-            self._pulls[points] = 0.5 * self._costs[points] * (self._signs[points] + sides)
+            self._pulls[points] = 0.5 * self.costs[points] * (self._signs[points] + sides)
 
     def _hold(self, point: int) -> None:
         self._margin.append(point)
@@ -166,7 +166,7 @@ class Svm:
 
     def _release(self) -> bool:
         """Let go the margin point whose α is farthest outside [0, cost]. False if none is: the model is optimal."""
-        signs, costs = self._signs.take(self._margin).tolist(), self._costs.take(self._margin).tolist()
+        signs, costs = self._signs.take(self._margin).tolist(), self.costs.take(self._margin).tolist()
         alphas = [sign * dual for sign, dual in zip(signs, self._margin_duals, strict=True)]
         excesses = [max(-alpha, alpha - cost) for alpha, cost in zip(alphas, costs, strict=True)]
         self._rounding = 1e-13 * (float(self._pulls.dot(self._signs)) + sum(map(abs, alphas)))
@@ -184,8 +184,8 @@ class Svm:
             return 0.0
         point = self._margin[0]
         alpha = abs(self._margin_duals[0])
-        if self._rounding < alpha < self._costs[point] - self._rounding:
+        if self._rounding < alpha < self.costs[point] - self._rounding:
             return 0.0
         direction = self._signs[point] if alpha <= self._rounding else -self._signs[point]
-        room = direction * self._residuals[(self._sides == direction) & (self._costs > 0)]
+        room = direction * self._residuals[(self._sides == direction) & (self.costs > 0)]
         return float(direction * room.min()) if len(room) else 0.0

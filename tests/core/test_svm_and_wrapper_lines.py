@@ -52,8 +52,8 @@ LINES = {
     },
     SelfTraining: {
         ("start", "fit"): ["train on the labeled points"],
-        ("pick", "pick best"): ["guess the unlabeled", "adopt the surest"],
-        ("adopt",): ["adopt the surest"],
+        ("pick", "pick best"): ["guess the unlabeled", "the surest guesses"],
+        ("adopt",): ["the surest guesses"],
         ("none sure", "settled"): ["guess the unlabeled", "until ŷ stays"],
         ("label all", "relabel"): ["guess the unlabeled", "ŷ = every guess"],
         ("refit", "refit weighted"): ["train on the labels and ŷ"],

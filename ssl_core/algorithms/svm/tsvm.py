@@ -5,6 +5,7 @@ from typing import Any
 
 import numpy as np
 
+from ssl_core.algorithms.svm import tsvm_inside
 from ssl_core.algorithms.svm import tsvm_narration as narration
 from ssl_core.algorithms.svm.tsvm_narration import NO_SLACK, Narrator
 from ssl_core.arrays import Floats, Ints, Mask
@@ -15,6 +16,8 @@ from ssl_core.steps import Event, Steps
 _MOST_POINTS_FOR_FEW_SWAPS = 50_000
 _ONE_SIDED = 0.2
 """Line 2 is one-sided if a side's share of the pseudo-labels is below this fraction of its share of the labels."""
+_FAR_LOWER = 0.5
+"""Other class counts are worth a warning if they bring the objective below this fraction of the run's."""
 
 
 class TSVM(Classifier):
@@ -54,6 +57,8 @@ class TSVM(Classifier):
 
     guide = narration.GUIDE
     explain = staticmethod(narration.explain)
+    inside = tsvm_inside.VIEWS
+    objective = staticmethod(tsvm_inside.objective)
 
     def __init__(
         self,
@@ -89,13 +94,13 @@ class TSVM(Classifier):
         y_hat[Du] = self._pseudo_labels(svm.scores[Du], (y_hat[~Du] > 0).mean())  # 2
         yield lambda: tell.pseudo_labels(y_hat)
         Cu = min(self.c_unlabeled, self.c_labeled)  # 3
-        yield lambda: tell.first_cost(Cu)
+        Cu_plus = self._positive_cost(Cu, y_hat, Du)
+        yield lambda: tell.first_cost(Cu, Cu_plus)
         while Cu < Cl or self.last_solve:  # 4
-            Cu_plus = self._balanced_cost(Cu, y_hat[Du]) if self.balanced else Cu
             C = np.where(Du, np.where(y_hat > 0, Cu_plus, Cu), Cl)
             svm.solve(y_hat, C)  # 5
             yield lambda: tell.solve(y_hat, Cu, Cu_plus)
-            seen: set[int] = set()
+            objectives, seen = [], set[int]()
             while pairs := _worst_pairs(xi := svm.slacks(), y_hat * Du, self.swaps_per_step):  # 6
                 if self._is_repeated(y_hat, seen):
                     yield tell.cycle
@@ -106,13 +111,14 @@ class TSVM(Classifier):
                 C[i], C[j] = Cu, Cu_plus
                 self.n_swaps_ += len(i)
                 yield lambda: tell.swap(i, j, xi, y_hat)
-                before = svm.objective()
+                objectives.append(svm.objective())
                 svm.solve(y_hat, C)  # 9
-                yield lambda: tell.refit(y_hat, before)
+                yield lambda: tell.refit(y_hat, Cu, objectives)
             if Cu == Cl:
                 break
             Cu = min(2 * Cu, self.c_labeled)  # 11
-            yield lambda: tell.higher_cost(Cu)
+            Cu_plus = self._positive_cost(Cu, y_hat, Du)
+            yield lambda: tell.higher_cost(Cu, Cu_plus)
         return y_hat
 
     def _steps(self, X: Floats, codes: Ints) -> Steps:
@@ -121,11 +127,12 @@ class TSVM(Classifier):
         tell = Narrator(self, svm, codes, 1)
         yield tell.start
         if self.c_unlabeled >= self.c_labeled and not self.last_solve and (codes < 0).any():
-            self._warn(narration.NO_LOOP)
+            self._warn(narration.NO_LOOP, narration.lower_cost(self.c_labeled))
         if len(self.classes_) == 2:
             y_hat = yield from self._separate(svm, codes, 1)
             self._field, result = svm.field(), (y_hat > 0).astype(int)
             yield lambda: tell.done(y_hat)
+            self._doubt_the_counts(svm, codes, y_hat)
         else:
             turns = []
             for positive in range(len(self.classes_)):
@@ -146,16 +153,17 @@ class TSVM(Classifier):
             is_positive = f > 0
             share = is_positive.mean()
             if len(f) > 1 and min(share / labeled_share, (1 - share) / (1 - labeled_share)) < _ONE_SIDED:
-                self._warn(narration.ONE_SIDED)
+                self._warn(narration.ONE_SIDED, narration.STANDARDIZE)
         else:
             is_positive = np.zeros(len(f), dtype=bool)
             is_positive[np.argsort(-f, kind="stable")[: round((self.positive_share or labeled_share) * len(f))]] = True
         return np.where(is_positive, 1.0, -1.0)
 
-    def _balanced_cost(self, Cu: float, y_hat: Floats) -> float:
+    def _positive_cost(self, Cu: float, y_hat: Floats, Du: Mask) -> float:
         """Equation 13.10."""
-        u_plus, u_minus = np.count_nonzero(y_hat > 0), np.count_nonzero(y_hat < 0)
-        return min(Cu * u_minus / u_plus, self.c_labeled) if u_plus and u_minus else Cu
+        if not self.balanced or (u_plus := np.count_nonzero(y_hat[Du] > 0)) in (0, u := np.count_nonzero(Du)):
+            return Cu
+        return min(Cu * (u - u_plus) / u_plus, self.c_labeled)
 
     def _is_repeated(self, y_hat: Floats, seen: set[int]) -> bool:
         """Each swap lowers the objective, so only rounding could bring a labeling back. This one joins `seen`."""
@@ -165,6 +173,26 @@ class TSVM(Classifier):
         self.converged_ = False
         self._warn(narration.CYCLE)
         return True
+
+    def _doubt_the_counts(self, svm: Svm, codes: Ints, y_hat: Floats) -> None:
+        """Pseudo-labels left on the wrong side hint that line 2 fixed the wrong counts. Try two likelier ones."""
+        Du = np.flatnonzero(codes < 0)
+        if self.start != "predicted" or self.warnings_ or (y_hat * svm.scores)[Du].min(initial=0) >= 0:
+            return
+        ranked = Du[np.argsort(-svm.scores[Du])]
+        by_share = round(codes[codes >= 0].mean() * len(Du))
+        near = np.arange(max(by_share // 2, 1), (by_share + len(Du) + 1) // 2)
+        gaps = svm.scores[ranked[near - 1]] - svm.scores[ranked[near]]
+        trial, y, lowest = svm.copy(), y_hat.copy(), {}
+        for count in dict.fromkeys([by_share, *near[np.argsort(-gaps)[:1]].tolist()]):
+            y[ranked[:count]], y[ranked[count:]] = 1, -1
+            trial.solve(y, svm.costs)
+            lowest[count] = trial.objective()
+        best, found = min(lowest, key=lowest.__getitem__), int((y_hat[Du] > 0).sum())
+        if best != found and lowest[best] < _FAR_LOWER * svm.objective():
+            self._warn(
+                narration.wrong_counts(found, best), narration.by_share(None if best == by_share else best / len(Du))
+            )
 
     def _check(self, X: Floats, codes: Ints) -> None:
         if self.kernel == "rbf":

@@ -1,7 +1,7 @@
 """What is said about the TSVM. The window reads it before it appears, so it imports no solver."""
 
 from collections.abc import Callable, Sequence
-from dataclasses import replace
+from dataclasses import dataclass, replace
 from decimal import Decimal
 from functools import partial
 from typing import TYPE_CHECKING, Any
@@ -12,8 +12,10 @@ from ssl_core.algorithms.svm.sides import as_labels
 from ssl_core.arrays import Floats, Ints, Mask
 from ssl_core.fields import Field, lead
 from ssl_core.guide import Chart, Example, Family, Guide, Level, StepKind
+from ssl_core.mark import Facts
 from ssl_core.params import Choice, Number, Switch
 from ssl_core.recording import Recording
+from ssl_core.remedy import Remedy
 from ssl_core.steps import CLEAR, REST, UNDECIDED, Focus, Ring, Step, Tie
 from ssl_core.text import InputError, Text
 
@@ -32,10 +34,12 @@ ONE_SIDED = Text(
     "The first SVM puts nearly all unlabeled points on one side, and swaps cannot change the counts. "
     "If that is wrong, standardize the features, raise Cl, or start by share."
 )
+STANDARDIZE = Remedy(Text("Standardize"), standardize=True)
 
 _WORTH_SWAPPING = r"\xi_{$i1} + \xi_{$j1} - 2 = $excess > 0"
 _raising = partial(StepKind, "raise the cost", (10, 11), formula=r"C_u \leftarrow \min(2 C_u,\ C_l) = $cu")
 _result = partial(StepKind, "result", (12,), level=Level.ROUND, notable=True)
+_STAGES = ("solve", "solve balanced")
 
 _STEPS = {
     "start": StepKind(
@@ -249,12 +253,44 @@ GUIDE = Guide(
     ),
     steps=_STEPS,
     params=_PARAMS,
-    charts=(Chart("Objective", {"objective": "objective"}),),
+    charts=(
+        Chart("Objective", {"objective": "objective"}, stages=_STAGES),
+        # Early swaps lower the objective by too little to see, since Cu is tiny then.
+        Chart("Fall in this stage / C~u~", {"descent": "objective"}, stages=_STAGES),
+    ),
 )
+
+
+def lower_cost(Cl: float) -> Remedy:
+    return Remedy(Text("Lower Cu"), {"c_unlabeled": Cl / 10_000})
+
+
+def wrong_counts(found: int, better: int) -> Text:
+    return Text(
+        "The first SVM gave {found} unlabeled {found:point|points} to {c:class}, and swaps cannot change that count. "
+        "With {better}, the boundary fits far better. Start by share.",
+        found=found,
+        better=better,
+        c=1,
+    )
+
+
+def by_share(share: float | None) -> Remedy:
+    """None is the share of the labels."""
+    return Remedy(Text("Start by share"), {"start": "share", "positive_share": share and round(share, 5)})
 
 
 def share_needs_two_classes() -> InputError:
     return InputError("positive_share is for two classes. Leave it automatic: the labels then give the shares.")
+
+
+@dataclass(frozen=True)
+class Costs(Facts):
+    """What slack costs from this step on. Each first fit has Cu = 0."""
+
+    Cl: float
+    Cu: float = 0.0
+    Cu_plus: float = 0.0
 
 
 class Narrator:
@@ -275,7 +311,7 @@ class Narrator:
         return Step("next class", say, labels=self.codes, field=CLEAR, ring=CLEAR)
 
     def fit(self) -> Step:
-        return self._fitted("fit", None, labeled=(~self.unlabeled).sum())
+        return self._fitted("fit", None, {"labeled": (~self.unlabeled).sum()}, {}, [Costs(self.model.c_labeled)])
 
     def pseudo_labels(self, y_hat: Floats) -> Step:
         other = Text("the rest") if self.pair[0] == REST else Text("{c:class}", c=0)
@@ -284,11 +320,12 @@ class Narrator:
         key = "label" if self.model.start == "predicted" else "label by share"
         return Step(key, say, labels=as_labels(self.codes, y_hat > 0, self.pair), confidence=y_hat * self.svm.scores)
 
-    def first_cost(self, Cu: float) -> Step:
-        return Step("cheap", {"cu": Cu, "cl": self.model.c_labeled})
+    def first_cost(self, Cu: float, Cu_plus: float) -> Step:
+        return Step("cheap", {"cu": Cu, "cl": self.model.c_labeled}, facts=Costs(self.model.c_labeled, Cu, Cu_plus))
 
     def solve(self, y_hat: Floats, Cu: float, Cu_plus: float) -> Step:
-        return self._fitted("solve" if Cu_plus == Cu else "solve balanced", y_hat, cu=Cu, cu_plus=Cu_plus)
+        key = "solve" if Cu_plus == Cu else "solve balanced"
+        return self._fitted(key, y_hat, {"cu": Cu, "cu_plus": Cu_plus}, {"descent": 0.0})
 
     def pairs(self, i: Ints, j: Ints, xi: Floats) -> Step:
         say, points, ties = _about(i, j)
@@ -306,11 +343,18 @@ class Narrator:
             "swap" if len(i) == 1 else "swap many", say, labels=as_labels(self.codes, y_hat > 0, self.pair), focus=focus
         )
 
-    def refit(self, y_hat: Floats, objective_before: float) -> Step:
-        return self._fitted("refit", y_hat, drop=objective_before - self.svm.objective())
+    def refit(self, y_hat: Floats, Cu: float, earlier: Sequence[float]) -> Step:
+        """`earlier` has this stage's objectives so far."""
+        objective = self.svm.objective()
+        return self._fitted(
+            "refit", y_hat, {"drop": earlier[-1] - objective}, {"descent": (objective - earlier[0]) / Cu}
+        )
 
-    def higher_cost(self, Cu: float) -> Step:
-        return Step("double" if Cu < self.model.c_labeled else "reach" if self.model.last_solve else "stop", {"cu": Cu})
+    def higher_cost(self, Cu: float, Cu_plus: float) -> Step:
+        Cl = self.model.c_labeled
+        if Cu == Cl and not self.model.last_solve:
+            return Step("stop", {"cu": Cu})
+        return Step("double" if Cu < Cl else "reach", {"cu": Cu}, facts=Costs(Cl, Cu, Cu_plus))
 
     def done(self, y_hat: Floats) -> Step:
         strays, swaps = np.flatnonzero(self.unlabeled & (y_hat * self.svm.scores < 0)), self.model.n_swaps_
@@ -323,7 +367,14 @@ class Narrator:
         key = "combine disputed" if say["disputed"] else "combine"
         return Step(key, say, labels=result, confidence=lead(np.transpose(f)), field=field, ring=CLEAR)
 
-    def _fitted(self, key: str, y_hat: Floats | None, **say: float) -> Step:
+    def _fitted(
+        self,
+        key: str,
+        y_hat: Floats | None,
+        say: dict[str, Any],
+        metrics: dict[str, float],
+        facts: Sequence[Facts] = (),
+    ) -> Step:
         support, objective = self.svm.duals() != 0, self.svm.objective()
         return Step(
             key,
@@ -331,7 +382,8 @@ class Narrator:
             confidence=None if y_hat is None else y_hat * self.svm.scores,
             field=replace(self.svm.field(), classes=self.pair),
             ring=Ring(Text("support vectors"), support),
-            metrics={"objective": objective},
+            metrics={"objective": objective, **metrics},
+            facts=facts,
         )
 
 

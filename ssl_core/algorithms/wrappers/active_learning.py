@@ -5,6 +5,7 @@ from typing import Any, Self
 import numpy as np
 
 from ssl_core import labels
+from ssl_core.algorithms.wrappers import active_learning_inside
 from ssl_core.algorithms.wrappers import active_learning_narration as narration
 from ssl_core.algorithms.wrappers.trainers import ColdTrainer, SvmTrainer, Trainer
 from ssl_core.algorithms.wrappers.wrappers_narration import USE_FEWER
@@ -47,6 +48,8 @@ class UncertaintySampling(Classifier):
 
     guide = narration.GUIDE
     explain = staticmethod(narration.explain)
+    inside = active_learning_inside.VIEWS
+    objective = staticmethod(active_learning_inside.objective)
 
     def __init__(self, estimator: Any = "linear-svm", budget: int = 10, random_state: Any = 0) -> None:
         self.estimator = estimator

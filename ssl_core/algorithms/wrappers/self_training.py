@@ -9,6 +9,8 @@ from sklearn.utils.metaestimators import available_if
 from sklearn.utils.validation import has_fit_parameter
 
 from ssl_core.algorithms.svm.sides import starves_a_class
+from ssl_core.algorithms.svm.tsvm_narration import STANDARDIZE
+from ssl_core.algorithms.wrappers import self_training_inside
 from ssl_core.algorithms.wrappers import self_training_narration as narration
 from ssl_core.algorithms.wrappers.trainers import ColdTrainer, Opinion, SvmTrainer, Trainer
 from ssl_core.algorithms.wrappers.wrappers_narration import USE_FEWER
@@ -59,6 +61,8 @@ class SelfTraining(Classifier):
 
     guide = narration.GUIDE
     explain = staticmethod(narration.explain)
+    inside = self_training_inside.VIEWS
+    objective = staticmethod(self_training_inside.objective)
 
     def __init__(
         self,
@@ -90,7 +94,7 @@ class SelfTraining(Classifier):
             self.converged_ = False
             self._warn(STOPPED_SHORT)
         if isinstance(trainer, SvmTrainer) and starves_a_class(codes, result):
-            self._warn(narration.STARVED)
+            self._warn(narration.STARVED, STANDARDIZE)
         yield lambda: tell.done(y_hat, result)
         return result
 
@@ -108,7 +112,7 @@ class SelfTraining(Classifier):
             h = trainer.fit(y_hat)  # 6
             yield lambda: tell.refit(h)
         if self.n_iter_ == 0:
-            self._warn(narration.NONE_SURE)
+            self._warn(narration.NONE_SURE, narration.lower_threshold(p))
         return h
 
     def _relabel_all(self, trainer: Trainer, h: Opinion, y_hat: Ints, tell: narration.Narrator) -> _Rounds:

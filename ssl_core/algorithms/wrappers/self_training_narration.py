@@ -1,6 +1,6 @@
 """What is said about self-training."""
 
-from dataclasses import replace
+from dataclasses import dataclass, replace
 from functools import partial
 from typing import Any
 
@@ -9,10 +9,12 @@ import numpy as np
 from ssl_core.algorithms.svm.tsvm_narration import GUIDE as TSVM_GUIDE
 from ssl_core.algorithms.wrappers.trainers import Opinion
 from ssl_core.algorithms.wrappers.wrappers_narration import confidences_at, describe_confidences
-from ssl_core.arrays import Ints
+from ssl_core.arrays import Floats, Ints
 from ssl_core.guide import Chart, Example, Family, Guide, Level, StepKind
+from ssl_core.mark import Facts
 from ssl_core.params import Choice, Number
 from ssl_core.recording import Recording
+from ssl_core.remedy import Remedy
 from ssl_core.solvers.learners import LEARNERS
 from ssl_core.steps import Focus, Step
 from ssl_core.text import InputError, Text
@@ -23,6 +25,7 @@ STARVED = Text("A class got almost no unlabeled points. If that is wrong, standa
 
 _raising = partial(StepKind, "raise the weight", (7, 8), formula=r"C_u \leftarrow \min(2 C_u,\ C_l) = $cu")
 _result = partial(StepKind, "result", (9,), level=Level.ROUND, notable=True)
+_LINES = {"confident": (1, 2, 3, 4, 6, 7, 9), "all": (1, 2, 3, 5, 6, 7, 9), "ramp": (1, 2, 3, 5, 6, 7, 8, 9)}
 
 _STEPS = {
     "start": StepKind(
@@ -174,13 +177,14 @@ GUIDE = Guide(
         "train on the labeled points",
         "repeat",
         "  guess the unlabeled points",
-        "  confident: adopt the surest",
-        "  all, ramp: ŷ = every guess",
+        "  ŷ = the surest guesses, for good",
+        "  ŷ = every guess",
         "  train on the labels and ŷ",
         "until ŷ stays the same",
-        "ramp: if C~u~ < C~l~, double C~u~; go to 2",
+        "if C~u~ < C~l~, double C~u~; go to 2",
         "return ŷ; guess any points left",
     ),
+    lines_in_use=lambda params: _LINES[params["strategy"]],
     steps=_STEPS,
     params=_PARAMS,
     charts=(
@@ -190,12 +194,24 @@ GUIDE = Guide(
 )
 
 
+def lower_threshold(p: Floats) -> Remedy:
+    """To just below the confidence of the surest quarter."""
+    return Remedy(Text("Lower the threshold"), {"threshold": (int(np.ceil(100 * np.quantile(p, 0.75))) - 1) / 100})
+
+
 def cannot_weigh() -> InputError:
     return InputError("This learner cannot weigh its points, as 'ramp' needs. Change the learner or strategy.")
 
 
 def too_many_rounds(rounds: int, k: int) -> InputError:
     return InputError("That would take over {rounds} rounds. Set k_best to {k} or more.", rounds=rounds, k=k)
+
+
+@dataclass(frozen=True, eq=False)
+class Adopted(Facts):
+    """The points that take their first pseudo-label at this step."""
+
+    points: Ints
 
 
 class Narrator:
@@ -217,10 +233,11 @@ class Narrator:
         return Step(key, say | {"least": h.sureness()[surest].min()}, focus=Focus(surest))
 
     def adopt(self, surest: Ints, y_hat: Ints) -> Step:
-        return Step("adopt", {"n": len(surest)}, labels=y_hat, focus=Focus(surest), metrics={"changed": len(surest)})
+        n = len(surest)
+        return Step("adopt", {"n": n}, y_hat, focus=Focus(surest), metrics={"changed": n}, facts=Adopted(surest))
 
     def label_all(self, y_hat: Ints) -> Step:
-        return Step("label all", {"n": self.counts["unlabeled"]}, labels=y_hat)
+        return Step("label all", {"n": self.counts["unlabeled"]}, y_hat, facts=Adopted(np.flatnonzero(self.codes < 0)))
 
     def refit(self, h: Opinion, **weights: float) -> Step:
         key = "refit weighted" if self.model.strategy == "ramp" else "refit"

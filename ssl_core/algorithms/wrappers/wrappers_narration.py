@@ -1,9 +1,13 @@
 """What is said alike about self-training and active learning."""
 
+from functools import lru_cache
+
 import numpy as np
 
+from ssl_core.algorithms.wrappers.trainers import Opinion
 from ssl_core.arrays import Floats
 from ssl_core.fields import Field, ModelField
+from ssl_core.recording import Recording
 from ssl_core.solvers.learners import confidences, margin_confidences
 from ssl_core.text import Text
 
@@ -13,6 +17,11 @@ USE_FEWER = Text("Use fewer points, or label propagation.")
 def confidences_at(field: Field, X: Floats) -> Floats:
     """What the trainer that gave `field` thought of these places."""
     return confidences(field.model, X) if isinstance(field, ModelField) else margin_confidences(field.scores(X))
+
+
+@lru_cache(maxsize=8)
+def opinion_in(log: Recording, field: Field) -> Opinion:
+    return Opinion(field, confidences_at(field, log.X))
 
 
 def describe_confidences(field: Field, place: Floats) -> list[Text]:
