@@ -25,4 +25,5 @@ from .algorithms.wrappers.self_training import SelfTraining as SelfTraining
 from .experiments.evaluation import evaluate as evaluate
 from .model_selection import LabeledKFold as LabeledKFold
 from .model_selection import labeled_scorer as labeled_scorer
+from .own.showing import show as show
 from .recorder import record as record

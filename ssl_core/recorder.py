@@ -9,7 +9,6 @@ from ssl_core.labels import encode
 from ssl_core.owning import owned
 from ssl_core.recording import CONFIDENCE_LEVELS, Entry, Recording
 from ssl_core.steps import CLEAR, UNDECIDED, Ring, Step
-from ssl_core.text import InputError
 from ssl_core.tracks import TrackWriter
 
 if TYPE_CHECKING:
@@ -46,18 +45,24 @@ def start_recording(estimator: "Algorithm", X: Any, y: Any, **inputs: Any) -> tu
     """Check the input; then give an empty log, and the steps that are to fill it."""
     from scipy.sparse import issparse
 
+    from ssl_core.own.wrapper import teller_of
+
     steps = estimator.iter_fit(X, y, **inputs)
     X = X if issparse(X) else np.asarray(X, dtype=np.float64)
     classes, given = encode(y, X.shape[0]) if estimator.guide.uses_labels else ((), np.full(X.shape[0], UNDECIDED))
-    params = {spec.name: getattr(estimator, spec.name) for spec in estimator.guide.params}
-    return Recording(type(estimator), X, given, [str(name) for name in classes], params), steps
+    teller, values = teller_of(estimator), estimator.get_params(deep=False)
+    params = {spec.name: values[spec.name] for spec in teller.guide.params}
+    return Recording(teller, X, given, [str(name) for name in classes], params), steps
 
 
-def record(estimator: "Algorithm", X: Any, y: Any = None, **inputs: Any) -> Recording:
-    """Fit `estimator` as `fit(X, y, **inputs)` would, and keep every step."""
-    if not hasattr(estimator, "iter_fit"):
-        raise InputError("record() takes an estimator from ssl_core, not {name}.", name=type(estimator).__name__)
-    log, steps = start_recording(estimator, X, y, **inputs)
+def record(estimator: Any, X: Any, y: Any = None, **inputs: Any) -> Recording:
+    """Fit `estimator` as `fit(X, y, **inputs)` would, and keep every step.
+
+    It may also be a function that calls `show`, any scikit-learn classifier, or "FILE.py[:NAME]".
+    """
+    from ssl_core.own.loading import as_algorithm  # It loads scikit-learn.
+
+    log, steps = start_recording(as_algorithm(estimator), X, y, **inputs)
     recorder = Recorder()
     for step in steps:
         log.append(recorder.entry(step))

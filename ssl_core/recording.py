@@ -2,13 +2,13 @@
 
 import operator
 from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any, NamedTuple, Protocol, TypeVar, overload
 
 import numpy as np
 
 from ssl_core.arrays import Floats, Ints, Mask
-from ssl_core.guide import Guide, Level, StepKind
+from ssl_core.guide import Chart, Guide, Level, StepKind
 from ssl_core.mark import MARK_NAMES, Mark
 from ssl_core.owning import owned
 from ssl_core.steps import Ring
@@ -106,6 +106,7 @@ class Recording:
         self.entries: list[Entry] = []
         self._lasting: list[dict[str, Any]] = []
         self._series: dict[str, tuple[list[int], list[float]]] = {}
+        self._charted: Guide | None = None
         self._tracks = {
             "labels": Track(given.astype(np.int16)),
             "confidence": Track(np.full(len(given), CONFIDENCE_LEVELS, np.int8)),
@@ -115,13 +116,16 @@ class Recording:
 
     @property
     def guide(self) -> Guide:
-        return self.algorithm.guide
+        return self._charted or self.algorithm.guide
 
     def append(self, entry: Entry) -> None:
         index = len(self.entries)
         for name, change in entry.changes.items():
             self._tracks[name].append(index, change)
         for name, value in entry.metrics.items():
+            # A user's function declares no charts. Each keyword that it gives to `show` becomes one.
+            if name not in self._series and name.isidentifier() and hasattr(self.algorithm, "charts_every_number"):
+                self._charted = replace(self.guide, charts=(*self.guide.charts, Chart(name, {name: name})))
             steps, values = self._series.setdefault(name, ([], []))
             steps.append(index)
             values.append(float(value))

@@ -3,14 +3,19 @@
 import warnings
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
-from typing import TYPE_CHECKING
+from itertools import count
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
 from ssl_core import catalog, params
 from ssl_core.arrays import Floats, Ints
-from ssl_core.guide import DataShape
+from ssl_core.guide import DataShape, Guide
 from ssl_core.inputs import as_y, inputs_for
+from ssl_core.own.description import is_plain
+from ssl_core.own.files import file_setup, names_file
+from ssl_core.own.mistakes import MOST_STEPS, blaming, too_many_steps
 from ssl_core.recorder import Recorder, start_recording
 from ssl_core.recording import Entry, Recording
 from ssl_core.remedy import Remedy
@@ -50,20 +55,52 @@ class Run:
     outcome: Outcome | None = None
 
     def final_labels(self) -> list[str] | list[int]:
-        """Class names, or cluster numbers from 0 where there are no classes."""
+        """Class names, or cluster numbers from 0 where there are no classes. A user's algorithm may leave "" or -1."""
         labels = self.log[-1].labels.tolist()
-        return [self.log.class_names[label] for label in labels] if self.log.class_names else labels
+        return (
+            [self.log.class_names[label] if label >= 0 else "" for label in labels] if self.log.class_names else labels
+        )
 
 
 def estimator_for(setup: Setup) -> "Algorithm":
-    algorithm = catalog.algorithm(setup.algorithm)
+    """If the setup names a file that the user has allowed, this runs the file."""
+    from ssl_core.own.loading import own_algorithm  # It loads scikit-learn.
+
+    estimator = own_algorithm(setup) if setup.is_own else catalog.algorithm(setup.algorithm)()
     for name, value in setup.params.items():
-        params.check(algorithm.guide.param(name), value)
-    return algorithm(**setup.params)
+        params.check(guide_of(estimator).param(name), value)
+    return estimator.set_params(**setup.params)
+
+
+def guide_of(estimator: "Algorithm") -> Guide:
+    from ssl_core.own.wrapper import teller_of
+
+    return teller_of(estimator).guide
+
+
+def setup_for(algorithm: Any) -> Setup:
+    """The setup that runs a function, an estimator, an algorithm's name or "FILE.py[:NAME]"."""
+    from ssl_core.own.loading import as_algorithm
+
+    if isinstance(algorithm, str | Path):
+        words = str(algorithm)
+        return file_setup(words) if names_file(words) else Setup(catalog.algorithm(words).guide.name)
+    estimator = as_algorithm(algorithm)
+    name = estimator.guide.name
+    if catalog.algorithms().get(name) is not type(estimator):
+        return Setup(f"{name}()" if name in catalog.algorithms() else name, estimator=estimator)
+    defaults, values = type(estimator)().get_params(deep=False), estimator.get_params(deep=False)
+    changed = {key: value for key, value in values.items() if not (is_plain(value) and value == defaults[key])}
+    in_form = {spec.name for spec in estimator.guide.params}
+    if all(key in in_form and is_plain(value) for key, value in changed.items()):
+        return Setup(name, changed)
+    return Setup(name, estimator=estimator)
 
 
 def with_suggestions(setup: Setup, scene: Scene) -> Setup:
     """A newly made setup, with what its algorithm suggests for this data wherever it has no value of its own."""
+    if setup.is_own:
+        return setup
     guide = catalog.algorithm(setup.algorithm).guide
     if guide.suggest is None:
         return setup
@@ -73,7 +110,7 @@ def with_suggestions(setup: Setup, scene: Scene) -> Setup:
 
 
 def mended(setup: Setup, remedy: Remedy) -> Setup:
-    defaults = catalog.algorithm(setup.algorithm)().get_params(deep=False)
+    defaults = estimator_for(replace(setup, params={})).get_params(deep=False)
     changed = {name: value for name, value in {**setup.params, **remedy.params}.items() if value != defaults[name]}
     return replace(setup, params=changed, standardize=setup.standardize or remedy.standardize)
 
@@ -82,7 +119,8 @@ def obstacle(scene: Scene, setup: Setup) -> Text | None:
     """What the user must add before this setup can run, if anything."""
     if len(scene) == 0:
         return Text("There are no points. Add some, and label a few.")
-    if not catalog.algorithm(setup.algorithm).guide.uses_labels and not setup.supervised:
+    # Only its code can tell whether a user's algorithm needs labels, so its run refuses.
+    if not setup.supervised and (setup.is_own or not catalog.algorithm(setup.algorithm).guide.uses_labels):
         return None
     n_classes = len(np.unique(scene.labels[scene.labels >= 0]))
     if n_classes == 0:
@@ -101,7 +139,8 @@ def start_run(scene: Scene, setup: Setup) -> tuple[Run, Iterator[Entry]]:
     inputs = inputs_for(scene, space, estimator)
     if setup.supervised:
         estimator, inputs = LabelsOnly(estimator), {"categorical": space.categorical}
-    log, steps = start_recording(estimator, space.X, as_y(scene.labels), **inputs)
+    with blaming():
+        log, steps = start_recording(estimator, space.X, as_y(scene.labels), **inputs)
     run = Run(setup, space, log, np.asarray(getattr(estimator, "classes_", []), dtype=int))
     log.class_names = tuple(scene.classes[class_id] for class_id in run.class_ids)
     return run, _entries(run, scene, estimator, steps)
@@ -118,11 +157,13 @@ def _entries(run: Run, scene: Scene, estimator: "Algorithm", steps: Iterator[Ste
     recorder = Recorder()
     score: dict[str, float] = {}
     judged = np.flatnonzero((scene.truth >= 0) & (run.log.given < 0))
-    while True:
-        with warnings.catch_warnings(action="ignore"):  # The outcome carries those that matter.
+    for n_steps in count():
+        with warnings.catch_warnings(action="ignore"), blaming():  # The outcome carries those that matter.
             step = next(steps, None)
         if step is None:
             break
+        if run.setup.is_file and n_steps > MOST_STEPS:
+            raise too_many_steps()
         entry = recorder.entry(step)
         if step.labels is not None and "labels" in entry.changes and len(judged):
             score = _score(step.labels[judged], scene.truth[judged], run.class_ids)

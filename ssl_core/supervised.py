@@ -51,5 +51,5 @@ class LabelsOnly(Classifier):
         self._field = getattr(model, "_field", None) or ModelField(model)
         yield Step("fit", {"labeled": labeled.sum(), "unlabeled": (~labeled).sum()}, labels=codes, field=self._field)
         result = np.where(labeled, codes, model.predict(X))
-        yield lambda: Step("predict", labels=result, confidence=lead(self._field.scores(X)))
+        yield lambda: Step("predict", labels=result, confidence=np.nan_to_num(lead(self._field.scores(X))))
         return result

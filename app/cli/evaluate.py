@@ -14,7 +14,7 @@ from ssl_core.text import InputError, Text
 from .. import i18n
 from . import source
 from .console import note, progress_bar, start_qt_without_display
-from .setups import add_settings_option, check_output, check_setups, is_new, started, typed_setups
+from .setups import add_settings_option, check_output, check_setups, is_new, printing_aside, started, typed_setups
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -26,7 +26,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         action="extend",
         default=[],
         metavar="NAME",
-        help="the algorithms (default: the first scene's own). NAME:KEY=VALUE,... sets that one's parameters",
+        help="the algorithms (default: the first scene's own), or FILE.py[:NAME]. NAME:KEY=VALUE,... sets parameters",
     )
     add_settings_option(parser)
     add = parser.add_argument_group("experiment").add_argument
@@ -102,7 +102,7 @@ def _run(scenes: dict[str, Scene], plan: Plan, args: argparse.Namespace) -> Repo
         for name, setup in zip(estimators, setups, strict=True)
         if scene is not first or is_new(setup, first)
     }
-    with progress_bar("evaluate", unit=" fits") as bar:
+    with progress_bar("evaluate", unit=" fits") as bar, printing_aside():
 
         def show(done: int, total: int) -> None:
             bar.total = total

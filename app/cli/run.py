@@ -66,7 +66,7 @@ def _report(summary: dict[str, Any], run: Run) -> str:
         "{algorithm}: {n_points} points, {n_features} features, {n_labeled} labeled, {steps} steps".format(**summary)
         + ("" if summary["converged"] else ", not converged"),
         run.log[-1].sentence,
-        "Points per class: " + ", ".join(f"{name}: {count}" for name, count in counts)
+        "Points per class: " + ", ".join(f"{name or 'undecided'}: {count}" for name, count in counts)
         if run.log.class_names
         else "Points per cluster: " + ", ".join(str(count) for _, count in counts),
     ]

@@ -1,13 +1,17 @@
 """`-a` and `--set`, and running what they choose."""
 
 import argparse
+import sys
 from collections.abc import Mapping, Sequence
+from contextlib import redirect_stdout
 from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
 from ssl_core import catalog, params
-from ssl_core.runs import Run, start_run, with_suggestions
+from ssl_core.guide import Guide
+from ssl_core.own.files import file_setup, names_file, split_name
+from ssl_core.runs import Run, estimator_for, guide_of, start_run, with_suggestions
 from ssl_core.scenes.scene import Scene, Setup
 from ssl_core.text import InputError, Text
 
@@ -17,7 +21,8 @@ _BASELINE = "supervised"
 
 
 def add_setup_options(parser: argparse.ArgumentParser, algorithm_help: str) -> None:
-    parser.add_argument("-a", "--algorithm", action="append", default=[], metavar="NAME", help=algorithm_help)
+    words = f"{algorithm_help}. FILE.py[:NAME] runs your own"
+    parser.add_argument("-a", "--algorithm", action="append", default=[], metavar="NAME", help=words)
     add_settings_option(parser)
 
 
@@ -58,35 +63,49 @@ def _settings(values: Mapping[str, Any]) -> list[str]:
 
 def typed_setups(scene: Scene, names: Sequence[str], settings: Sequence[str]) -> tuple[Setup, ...]:
     """The setups with only the scene's and the user's values. `NAME:KEY=VALUE,...` sets them for that one alone."""
-    setups = [_named(scene, name.partition(":")[0]) for name in names] or list(scene.setups)
+    setups = [_named(scene, split_name(name)[0]) for name in names] or list(scene.setups)
     for setting in settings:
         key = setting.partition("=")[0].strip()
         takers = [place for place, setup in enumerate(setups) if _takes(setup, key)]
         for place in takers or [0]:
             setups[place] = _with_setting(setups[place], setting)
     for place, name in enumerate(names):
-        for setting in filter(None, name.partition(":")[2].split(",")):
+        for setting in filter(None, split_name(name)[1].split(",")):
             setups[place] = _with_setting(setups[place], setting)
     model = next((setup for setup in setups if setup.algorithm != _BASELINE), scene.setups[0])
     return tuple(replace(model, supervised=True) if setup.algorithm == _BASELINE else setup for setup in setups)
 
 
 def _named(scene: Scene, name: str) -> Setup:
+    named = file_setup(name) if names_file(name) else Setup(name)
     if name != _BASELINE:
-        catalog.algorithm(name)
-    return next((setup for setup in scene.setups if setup.algorithm == name and not setup.supervised), Setup(name))
+        _guide(named)
+    saved = next(
+        (setup for setup in scene.setups if setup.algorithm == named.algorithm and not setup.supervised), named
+    )
+    return replace(saved, folder=named.folder, code=named.code)
+
+
+def printing_aside() -> redirect_stdout[Any]:
+    """What the user's code prints must not get into the results."""
+    return redirect_stdout(sys.stderr)
+
+
+def _guide(setup: Setup) -> Guide:
+    with printing_aside():
+        return guide_of(estimator_for(replace(setup, params={})))
 
 
 def _takes(setup: Setup, key: str) -> bool:
-    algorithm = catalog.algorithms().get(setup.algorithm)
-    return algorithm is not None and any(spec.name == key for spec in algorithm.guide.params)
+    is_known = setup.is_own or setup.algorithm in catalog.algorithms()
+    return is_known and any(spec.name == key for spec in _guide(setup).params)
 
 
 def _with_setting(setup: Setup, setting: str) -> Setup:
     key, equals, word = setting.partition("=")
     if not equals:
         raise InputError("A setting has the form KEY=VALUE, not '{setting}'.", setting=setting)
-    spec = catalog.algorithm(setup.algorithm).guide.param(key.strip())
+    spec = _guide(setup).param(key.strip())
     value = spec.parse(word.strip())
     params.check(spec, value)
     return replace(setup, params={**setup.params, spec.name: value})
@@ -107,8 +126,9 @@ def check_output(output: Path, sources: Sequence[str]) -> None:
 
 
 def run_with_progress(scene: Scene, setup: Setup) -> Run:
-    run, entries = start_run(scene, setup)
-    with progress_bar(setup.algorithm, unit=" steps") as bar:
+    with printing_aside():
+        run, entries = start_run(scene, setup)
+    with progress_bar(setup.algorithm, unit=" steps") as bar, printing_aside():
         for entry in entries:
             run.log.append(entry)
             bar.update()

@@ -123,7 +123,8 @@ def _load(source: str, args: argparse.Namespace, algorithm: str | None) -> tuple
         lesson, labeled = Lesson((builtin.builtin(source, points, noise, seed, labeled),)), None
     elif source == "example":
         name = algorithm if algorithm and algorithm != "supervised" else "tsvm"
-        lesson = Lesson((builtin.example(catalog.algorithm(name).guide),))
+        is_known = name in catalog.algorithms()  # Any other is the user's own, or is refused when it is chosen.
+        lesson = Lesson((builtin.example(catalog.algorithm(name).guide) if is_known else builtin.builtin("moons"),))
     elif _is_data_file(source):
         imported = _import(Path(source), args)
         scene = imported.scene.with_setup(Setup("constrained-kmeans")) if args.links else imported.scene

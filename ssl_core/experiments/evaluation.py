@@ -18,6 +18,7 @@ from ssl_core.experiments.plan import Plan, known_classes, numbered, setup_names
 from ssl_core.experiments.report import Accuracies, Report, Result
 from ssl_core.experiments.trial import Trial, run_trial
 from ssl_core.guide import Guide
+from ssl_core.own.loading import as_algorithm
 from ssl_core.runs import estimator_for
 from ssl_core.scenes.scene import Feature, Scene, Setup
 from ssl_core.text import InputError, Text
@@ -32,7 +33,7 @@ _SECONDS_WORTH_WORKERS = 6
 
 
 def evaluate(
-    estimators: Algorithm | Sequence[Algorithm] | Mapping[str, Algorithm],
+    estimators: Any,
     X: Any,
     y: Any,
     *,
@@ -50,7 +51,8 @@ def evaluate(
 
     Parameters
     ----------
-    estimators : estimator from `ssl_core`, a list of them, or a dict of them by name
+    estimators : one algorithm, a list of them, or a dict of them by name
+        Each is an estimator from `ssl_core` or scikit-learn, a function of `X` and `y`, or "FILE.py[:NAME]".
     X : array-like of shape (n_points, n_features)
     y : array-like of shape (n_points,)
         The true classes. Rows without one (see `fit`) are always unlabeled, and are never scored.
@@ -75,12 +77,9 @@ def evaluate(
     features = tuple(Feature(str(c + 1)) for c in range(X.shape[1]))
     scene = Scene(X, truth=codes, classes=tuple(map(str, classes)), features=features, standardize=standardize)
     if not isinstance(estimators, Mapping):
-        listed: Any = estimators if isinstance(estimators, list | tuple) else [estimators]
-        names = [each.guide.name if isinstance(each, Algorithm) else "" for each in listed]
-        estimators = dict(zip(numbered(names), listed, strict=True))
-    for each in estimators.values():
-        if not isinstance(each, Algorithm):
-            raise InputError("evaluate() takes estimators from ssl_core, not {name}.", name=type(each).__name__)
+        listed = list(map(as_algorithm, estimators if isinstance(estimators, list | tuple) else [estimators]))
+        estimators = dict(zip(numbered([each.guide.name for each in listed]), listed, strict=True))
+    estimators = {name: as_algorithm(each) for name, each in estimators.items()}
     plan = Plan(split, repeats, random_state, curve=tuple(np.unique(list(curve)).tolist()))
     return run_experiment({"": scene}, estimators, plan, n_jobs)
 
@@ -150,6 +149,8 @@ def run_experiment(
         (models[dataset, name], scenes[dataset], split_rows(known[dataset], plan, repeat, count))
         for count, repeat, dataset, name in keys
     )
+    if not all(type(model).__module__.startswith("ssl_core.algorithms") for model in models.values()):
+        n_jobs = 1  # Another process could not import the user's code.
     progress(0, len(keys))
     with closing(_run_all(jobs, len(keys), n_jobs)) as finished:
         for done, (trial, (count, _, dataset, name)) in enumerate(zip(finished, keys, strict=True), 1):
@@ -165,7 +166,7 @@ def run_experiment(
 
 def _loss_note(guide: Guide, n_labeled: int, *scored: Sequence[tuple[float, float]]) -> list[Text]:
     """A result far below its counterpart's stays as it is, with what the method assumes and where it fails."""
-    for pairs in filter(None, scored):
+    for pairs in filter(None, scored if guide.assumption else ()):
         own, supervised = np.array(pairs).T
         losses = supervised - own
         if losses.mean() >= _FAR_BELOW_ON_AVERAGE or losses.max() >= _FAR_BELOW_ON_ONE_SPLIT:

@@ -14,7 +14,9 @@ from ssl_core.estimator import Algorithm
 from ssl_core.experiments.plan import Split, known_classes
 from ssl_core.fields import squared_distances
 from ssl_core.inputs import as_y, inputs_for
-from ssl_core.scenes.scene import Scene
+from ssl_core.own.function import Function
+from ssl_core.own.mistakes import blaming
+from ssl_core.scenes.scene import MOST_CLASSES, Scene
 from ssl_core.scenes.space import Space, prepare
 from ssl_core.supervised import fit_counterpart
 from ssl_core.text import InputError, Text
@@ -37,7 +39,8 @@ def run_trial(estimator: Algorithm, scene: Scene, split: Split) -> Trial:
     # One thread gives the same sums whatever the number of jobs.
     with warnings.catch_warnings(action="ignore"), _threads().limit(limits=1):
         try:
-            return _compare(clone(estimator), scene, split)
+            with blaming():
+                return _compare(clone(estimator), scene, split)
         except InputError as error:
             return Trial(error=error.text)
         except MemoryError as error:
@@ -71,6 +74,11 @@ def _compare(model: Any, scene: Scene, split: Split) -> Trial:
         judged[model.asked_] = False
         notes.append(Text("It asks for more labels, which its counterpart lacks. The asked points are not scored."))
 
+    if isinstance(model, Function):
+        notes.append(
+            Text("A function is compared with the nearest labeled point, so the gain also reflects its model.")
+        )
+
     def accuracies(rows: Ints, predicted: Ints) -> tuple[float, float]:
         return float(np.mean(predicted == known[rows])), float(np.mean(supervised.predict(X[rows]) == known[rows]))
 
@@ -99,7 +107,8 @@ def _typical_first(X: Floats, known: Ints, labeled: Ints) -> Ints:
 def _linked_by_labels(seen: Scene, model: Any) -> Scene:
     """With links that imply one between every two labeled points. The model starts from the classes' means."""
     groups = [np.flatnonzero(seen.labels == label) for label in np.unique(seen.labels[seen.labels >= 0])]
-    if model.n_clusters in (None, len(groups)) and model.init is None:
+    starts_from_means = hasattr(model, "n_clusters") and hasattr(model, "init")
+    if starts_from_means and model.n_clusters in (None, len(groups)) and model.init is None:
         # From other first means, a class's linked points may stay in a cluster of strangers and misname it.
         model.set_params(n_clusters=len(groups), init=np.array([seen.points[group].mean(axis=0) for group in groups]))
     return replace(
@@ -111,8 +120,9 @@ def _linked_by_labels(seen: Scene, model: Any) -> Scene:
 
 def _name_clusters(clusters: Ints, given: Ints) -> Ints:
     """A cluster takes the class of its labeled points, never the hidden truth; with none it is wrong."""
-    class_of = np.full(clusters.max() + 1, -1)
-    class_of[clusters[given >= 0]] = given[given >= 0]
+    class_of = np.full(max(clusters.max() + 1, MOST_CLASSES) + 1, -1)  # The last entry is for a point in no cluster.
+    naming = (given >= 0) & (clusters >= 0)
+    class_of[clusters[naming]] = given[naming]
     return class_of
 
 

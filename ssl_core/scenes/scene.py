@@ -32,6 +32,20 @@ class Setup:
     """Run the algorithm's supervised counterpart instead."""
     standardize: bool = False
     """Standardize for this setup although the scene does not, so that a comparison can show both."""
+    folder: str = ""
+    """Where the file is, if `algorithm` is the user's own "FILE.py" or "FILE.py:NAME"."""
+    code: str | None = field(default=None, repr=False)
+    """That file's text, once the user has allowed it to run. It is never saved, so no opened scene has it."""
+    estimator: Any = field(default=None, repr=False)
+    """An algorithm that a program has handed over, in place of a name or a file. It is not saved either."""
+
+    @property
+    def is_file(self) -> bool:
+        return self.algorithm.partition(":")[0].lower().endswith(".py")
+
+    @property
+    def is_own(self) -> bool:
+        return self.is_file or self.estimator is not None
 
 
 @dataclass(frozen=True)
@@ -195,6 +209,7 @@ class Scene:
         setups = [
             [setup.algorithm, {name: _plain(value) for name, value in setup.params.items()}, setup.supervised]
             + ["standardized"] * setup.standardize
+            + ([] if setup.code is None else [setup.code])
             for setup in self.setups
         ]
         settings = {

@@ -7,8 +7,10 @@ Its dollar signs are then escaped, because version 1 had no formulas.
 
 import base64
 import json
+import os
 import re
 import sys
+from collections.abc import Callable
 from dataclasses import replace
 from pathlib import Path
 from typing import Any
@@ -58,6 +60,7 @@ _MOST_NOTES = 8
 
 def save_lesson(lesson: Lesson, path: Path) -> None:
     """A lone scene without a lesson title is saved as a scene file."""
+    lesson = _with_folders(lesson, lambda folder: _seen_from(path.absolute().parent.resolve(), folder))
     if len(lesson.scenes) == 1 and not (lesson.title or lesson.summary or lesson.translations):
         content = {"format": _SCENE_FORMAT, "version": VERSION, **write_entries(lesson.scenes[0], _SCENE)}
     else:
@@ -94,7 +97,25 @@ def read_lesson(path: Path) -> tuple[Lesson, list[Text]]:
         # A misspelt key is often the cause.
         why = Text("{why} {note}", why=error.text, note=notes[-1]) if notes else error.text
         raise InputError("Cannot open {file}. {why}", file=path.name, why=why) from None
+    lesson = _with_folders(lesson, lambda folder: os.path.normpath(path.absolute().parent.resolve() / folder))
     return lesson if version >= 2 else _with_plain_dollars(lesson), notes[:_MOST_NOTES]
+
+
+def _with_folders(lesson: Lesson, moved: Callable[[str], str]) -> Lesson:
+    """A file names a Python file's folder from its own, so that the two can be handed on together."""
+
+    def relocated(scene: Scene) -> Scene:
+        setups = tuple(replace(setup, folder=moved(setup.folder)) if setup.is_file else setup for setup in scene.setups)
+        return scene if setups == scene.setups else replace(scene, setups=setups)
+
+    return replace(lesson, scenes=tuple(map(relocated, lesson.scenes)))
+
+
+def _seen_from(start: Path, folder: str) -> str:
+    try:
+        return Path(os.path.relpath(folder or start, start)).as_posix()
+    except ValueError:  # They are on different drives.
+        return folder
 
 
 def _with_plain_dollars(lesson: Lesson) -> Lesson:
@@ -255,6 +276,7 @@ _SETUP: Entries = {
     "params": (_PARAMS, {}),
     "supervised": (SWITCH, False),
     "standardize": (SWITCH, False),
+    "folder": (TEXT, ""),
 }
 _SETUPS = several(
     record(Setup, _SETUP),
