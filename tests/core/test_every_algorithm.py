@@ -74,13 +74,18 @@ def test_every_step_has_a_line_and_a_sentence_and_every_point_a_reason(algorithm
     assert reasons
 
 
+def brief(algorithm):
+    """A network's long training would only slow these tests."""
+    return algorithm(n_updates=60) if "n_updates" in algorithm().get_params() else algorithm()
+
+
 @over(ALL)
 @pytest.mark.parametrize("dataset", ["overlap", "blobs", "iris"])
 def test_record_ends_where_fit_does_and_the_same_seed_gives_the_same_log(algorithm, dataset):
     scene = builtin(dataset, labeled=3)
     X, y = scene.points.copy(), scene.labels.copy()
-    first, second = record(algorithm(), X, y), record(algorithm(), X, y)
-    assert np.array_equal(first[-1].labels, result(algorithm().fit(X, y)))
+    first, second = record(brief(algorithm), X, y), record(brief(algorithm), X, y)
+    assert np.array_equal(first[-1].labels, result(brief(algorithm).fit(X, y)))
     assert [frame.sentence for frame in first] == [frame.sentence for frame in second]
     assert all(np.array_equal(a.labels, b.labels) for a, b in zip(first, second, strict=True))
     assert np.array_equal(X, scene.points) and np.array_equal(y, scene.labels)
@@ -91,7 +96,7 @@ def test_scikit_learn_checks(algorithm):
     expected = {"check_classifiers_classes": "It uses -1 as a class, and exempts only scikit-learn's own estimators."}
     expected |= getattr(algorithm, "_expected_failed_checks", {})
     with warnings.catch_warnings(action="ignore"):
-        outcomes = check_estimator(algorithm(), expected_failed_checks=expected, on_fail=None)
+        outcomes = check_estimator(brief(algorithm), expected_failed_checks=expected, on_fail=None)
     assert [(o["check_name"], o["exception"]) for o in outcomes if o["status"] == "failed"] == []
 
 

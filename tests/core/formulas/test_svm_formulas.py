@@ -137,20 +137,26 @@ def _(run, frame):
 def _(run, frame):
     cu = c_unlabeled(run, frame)
     objective = tsvm_objective(run, frame, np.where(run.labeled, run.model.c_labeled, cu))
-    return {"cu": cu, "objective": objective, "support": support(run, frame)}
+    return {"cu": cu, "objective": objective, "support": support(run, frame), "descent": 0}
 
 
 @tsvm.step("solve balanced", formula=r"C_u^+ = \min(C_u^- u_- / u_+,\ C_l) = $cu_plus")
 def _(run, frame):
     objective = tsvm_objective(run, frame, tsvm_costs(run, frame))
-    return {"cu": c_unlabeled(run, frame), "cu_plus": c_plus(run, frame), "objective": objective}
+    return {"cu": c_unlabeled(run, frame), "cu_plus": c_plus(run, frame), "objective": objective, "descent": 0}
 
 
 @tsvm.step("refit", formula=r"\frac{1}{2}\|w\|^2 + \sum C_i\, \xi_i = $objective")
 def _(run, frame):
     last = run.so_far(frame, *_SOLVES)[-2]
     before, now = (tsvm_objective(run, each, tsvm_costs(run, each)) for each in (last, frame))
-    return {"objective": now, "drop": lambda drop: drop > 0 and drop == pytest.approx(before - now, abs=1e-4 * now)}
+    first, cu = run.so_far(frame, "solve", "solve balanced")[-1], c_unlabeled(run, frame)
+    fall = now - tsvm_objective(run, first, tsvm_costs(run, first))
+    return {
+        "objective": now,
+        "drop": lambda drop: drop > 0 and drop == pytest.approx(before - now, abs=1e-4 * now),
+        "descent": lambda descent: descent < 0 and descent * cu == pytest.approx(fall, abs=1e-4 * now),
+    }
 
 
 def worst_pairs(run, frame):
