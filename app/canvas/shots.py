@@ -4,6 +4,7 @@ from dataclasses import replace
 from functools import lru_cache
 
 from ssl_core.panes import Slide
+from ssl_core.scenes.markup import clicks
 from ssl_core.scenes.space import Plane, plane_of
 from ssl_core.text import Text
 
@@ -25,7 +26,9 @@ def heading_of(session: Session, presenting: bool = False, quiz: Quiz | None = N
     scene, lesson, player = session.scene, session.document.lesson, session.player
     if quiz is not None and player.is_practice:
         return Heading(say(quiz.practice_words()), urgent=True)
-    if question := player.answered or player.question:
+    if (question := player.answered or player.question) and not holds_question_back(
+        session, player.revealed, player.index
+    ):
         words = question.answer if player.answered else question.prompt
         remark = quiz.remark() if quiz else None
         return Heading(lesson.in_language(words, language()) + (f"  {say(remark)}" if remark else ""), urgent=True)
@@ -33,6 +36,12 @@ def heading_of(session: Session, presenting: bool = False, quiz: Quiz | None = N
     if (count := len(scene.stale_questions)) and not presenting:
         title = f"{title} {tr('({n} stale {n:question|questions}: see Notes)', n=count)}".strip()
     return Heading(title) if title or scene.questions else None
+
+
+def holds_question_back(session: Session, revealed: int | None, step: int) -> bool:
+    """A question at the first step waits for the slide's last line."""
+    slide = slide_of(session)
+    return step == 0 and slide is not None and revealed is not None and revealed < clicks(slide.text)
 
 
 def slide_of(session: Session) -> Slide | None:

@@ -46,7 +46,8 @@ class Clicker(QObject):
         step = next((stop for stop in stops if stop > player.index), None) if stops else player.next_index
         if step is not None:
             return Place(page, revealed, step)
-        if (self._session.is_busy and not stops) or page + 1 == len(self._document.lesson.scenes):
+        awaits_steps = self._session.is_busy and len(self._session.scene) > 0 and not stops
+        if awaits_steps or page + 1 == len(self._document.lesson.scenes):
             return None
         return Place(page + 1, None if revealed is None else 0, 0)
 

@@ -29,6 +29,8 @@ THUMBNAIL = QSize(144, 81)
 _MOST_RUN_CELLS = 20_000
 """A larger scene is shown without its run."""
 _MOST_DRAWN_POINTS = 2000
+_IDLE_MS = 60_000
+"""With nothing to run for this long, the process ends and gives its memory back."""
 
 
 def page_stage(
@@ -63,6 +65,8 @@ class Thumbnails(QObject):
         self._work: Iterator[None] = iter(())
         self._worker = Worker(self)
         self._worker.progressed.connect(self._take)
+        self._idle = QTimer(self, singleShot=True, interval=_IDLE_MS)
+        self._idle.timeout.connect(self._worker.close)
         self._pump = QTimer(self, interval=5)
         self._pump.timeout.connect(self._work_a_little)
 
@@ -93,6 +97,7 @@ class Thumbnails(QObject):
         self._pump.stop()
         if self._job is None and self._to_run:
             self._job = Job(next(reversed(self._to_run)))
+            self._idle.stop()
             if self._worker.process is None:
                 self._worker.start()
             self._worker.submit(self._job)
@@ -114,6 +119,7 @@ class Thumbnails(QObject):
     def _take(self, job: Job) -> None:
         if job.is_over and job is self._job:
             self._job = None
+            self._idle.start()
             self._pump.start()
             self._draw(self._to_run.pop(job.scene), job.scene, job.scene, job.runs)
 

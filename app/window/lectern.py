@@ -8,7 +8,7 @@ from PySide6.QtGui import QAction, QCloseEvent, QImage
 from PySide6.QtWidgets import QHBoxLayout, QLabel, QMenu, QPushButton, QTextBrowser, QToolButton, QVBoxLayout, QWidget
 
 from ..canvas.canvas import Canvas
-from ..canvas.shots import shots_of, slide_of
+from ..canvas.shots import holds_question_back, shots_of, slide_of
 from ..drawing.captions import Heading
 from ..drawing.rich_text import words_html
 from ..drawing.stage import Stage
@@ -130,7 +130,7 @@ class Lectern(QWidget):
     def _describe(self, place: Place | None) -> str:
         session = self._session
         if place is None:
-            return tr("Running…") if session.is_busy else tr("The end")
+            return tr("Running…") if session.is_busy and len(session.scene) else tr("The end")
         if place.page != session.document.index:
             return tr("Next: page {i}", i=place.page + 1)
         if place.clicks != session.player.revealed:
@@ -166,7 +166,9 @@ class Lectern(QWidget):
             if not session.scene.is_only_slide
         ]
         asked, before = questions.get(place.step), questions.get(place.step - 1)
-        urgent = (asked.answer if place.shows_answer else asked.prompt) if asked else before.answer if before else ""
+        urgent = before.answer if before else ""
+        if asked and not holds_question_back(session, place.clicks, place.step):
+            urgent = asked.answer if place.shows_answer else asked.prompt
         words = lesson.in_language(urgent or session.scene.title, language())
         slide = slide_of(session)
         return Stage(

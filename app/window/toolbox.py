@@ -77,7 +77,7 @@ class Toolbox(QObject):
 
     def refresh(self, force: bool = False) -> None:
         scene, tool = self._session.scene, self._canvas.tool
-        state = (scene.classes, scene.is_planar, tool.is_ignored)
+        state = (scene.classes, scene.is_planar, scene.is_only_slide, tool.is_ignored)
         if state == self._shown and not force:
             return
         self._shown = state
@@ -109,6 +109,8 @@ class Toolbox(QObject):
         self._actions["other_class"].setIcon(class_icon(CLASS_BUTTONS, self._canvas.look.theme))
 
     def _hint(self, tool: tools.Tool) -> Text:
+        if self._session.scene.is_only_slide:
+            return Text("Press F2 to write this slide. To put a scene beside it, choose a set under Data.")
         if not (tool.is_ignored and self._session.is_ready):
             return tool.hint
         if isinstance(tool, tools.Label):

@@ -103,6 +103,14 @@ def test_a_click_that_comes_before_the_run_waits_for_it(user):
     assert user.document.index == 1
 
 
+def test_a_question_at_the_first_step_waits_for_the_last_line(user):
+    user.open(replace(PACED, title="Cut", questions=(Question(0, "Where?"),)))
+    user.press("F5")
+    assert heading(user) == "Cut"
+    user.press("PgDown")
+    assert heading(user) == "Where?"
+
+
 def test_the_mouse_and_the_arrows_go_on_through_a_slide_alone(user):
     user.open(LESSON)
     user.press("F5", "Right")
