@@ -20,7 +20,8 @@ from ssl_core.scenes.scene_file import load_lesson
 from ssl_core.text import InputError
 
 A, B = 0, 1
-NAMES = list(lesson_files())
+COURSE = "chapter-13"
+NAMES = [name for name in lesson_files() if name != COURSE]
 
 
 def numbers(words):
@@ -105,7 +106,7 @@ def played(name):
 def phrases(name):
     yield from (lesson(name).title, lesson(name).summary)
     for scene in lesson(name).scenes:
-        yield from (scene.title, scene.notes)
+        yield from (scene.title, scene.notes, *[scene.slide] * bool(scene.slide))
         for question in scene.questions:
             yield from (question.prompt, question.answer)
 
@@ -122,8 +123,9 @@ def other_squares(count):
         yield 4 * scene.points, scene.labels, scene.truth
 
 
-def test_twelve_lessons_come_in_order():
-    assert [int(path.name[:2]) for path in lesson_files().values()] == list(range(1, 13))
+def test_the_course_comes_first_and_the_lessons_follow_in_order():
+    assert [int(path.name[:2]) for path in lesson_files().values()] == list(range(len(NAMES) + 1))
+    assert list(lesson_files()) == [COURSE, *NAMES]
 
 
 def test_the_manual_lists_every_lesson():
@@ -153,13 +155,13 @@ def test_runs_are_short_and_hold_their_questions(name):
         assert len(set(taken)) == len(taken) and all(0 <= step < length - 1 for step in taken)
 
 
-@pytest.mark.parametrize("name", NAMES)
+@pytest.mark.parametrize("name", lesson_files())
 def test_every_phrase_has_chinese_with_glyphs_and_the_same_numbers(name):
     chinese = lesson(name).translations["zh"]
     assert set(chinese) == set(phrases(name))
     for english, words in chinese.items():
         assert english and re.search("[一-鿿]", words)
-        assert set(english + words) <= glyphs()
+        assert set(english + words) <= glyphs() | {"\n"}
         assert sorted(numbers(words)) == sorted(numbers(english))
 
 
