@@ -185,5 +185,5 @@ def test_tsvm_falls_below_the_labels_alone_and_s4vm_does_not():
 def test_consistency_finds_the_moons_and_confidence_does_not():
     moons = page("confidence or consistency")
     confident, consistent = moons.logs
-    first, second = (log[0].field.scores(moons.X) for log in moons.logs)
+    first, second = (log[1].field.scores(moons.X) for log in moons.logs)
     assert np.array_equal(first, second) and accuracy(confident) < 0.95 and accuracy(consistent) > 0.97

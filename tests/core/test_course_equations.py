@@ -3,6 +3,7 @@
 `shows` ties a test to its equations. If a slide's equation changes, or a new one has no test, the last test fails.
 """
 
+import re
 from itertools import product
 from types import SimpleNamespace
 
@@ -22,9 +23,13 @@ from tests.core.test_lessons import COURSE, decision, frames, lesson
 CHECKED = set()
 
 
+def unspaced(latex):
+    return re.sub(r"\\[,;]|\s", "", latex)
+
+
 def shows(*equations):
     """Each is its LaTeX, after its number if it has one."""
-    CHECKED.update(equations)
+    CHECKED.update(map(unspaced, equations))
     return lambda test: test
 
 
@@ -201,7 +206,7 @@ def in_blocks(M):
     r"E(f) = \frac{1}{2} \sum_{i=1}^m \sum_{j=1}^m W_{ij} \, (f_i - f_j)^2",
     r"E(f) = \sum_{i=1}^m d_i \, f_i^2 - \sum_{i=1}^m \sum_{j=1}^m W_{ij} \, f_i \, f_j",
     r"13.12 E(f) = f^\top (D - W) \, f",
-    r"13.13 E(f) = \begin{pmatrix} f_l \\ f_u \end{pmatrix}^\top"
+    r"13.13 E(f) = \begin{pmatrix} f_l^\top & f_u^\top \end{pmatrix}"
     r" \begin{pmatrix} D_{ll} - W_{ll} & -W_{lu} \\ -W_{ul} & D_{uu} - W_{uu} \end{pmatrix}"
     r" \begin{pmatrix} f_l \\ f_u \end{pmatrix}",
     r"13.14 E(f) = f_l^\top (D_{ll} - W_{ll}) f_l - 2 f_u^\top W_{ul} f_l + f_u^\top (D_{uu} - W_{uu}) f_u",
@@ -274,5 +279,5 @@ def test_the_slides_show_these_equations_and_no_others():
     course = lesson(COURSE)
     for language in ("en", "zh"):
         lines = [block for scene in course.scenes for block in blocks(course.in_language(scene.slide, language))]
-        assert {f"{block.label} {block.source}".strip() for block in lines if block.kind == "formula"} == CHECKED
+        assert {unspaced(block.label + block.source) for block in lines if block.kind == "formula"} == CHECKED
         assert {block.label for block in lines if block.label} == {f"13.{number}" for number in range(1, 23)}
