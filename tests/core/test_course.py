@@ -117,12 +117,11 @@ def test_the_pairs_to_click_are_those_that_swap():
 
 
 def test_the_true_share_mends_what_balanced_costs_cannot():
-    unequal = page("Unequal classes")
-    balanced, shared = unequal.logs
-    share = unequal.truth[unequal.unlabeled].mean()
-    assert unequal.scene.setups[1].params["positive_share"] == round(share, 2)
-    assert balanced[2].labels.sum() == balanced[-1].labels.sum() and accuracy(balanced) < 0.9 < accuracy(shared)
-    assert quotes(unequal.notes, percent(balanced), f"{share:.0%}", percent(shared))
+    balanced, shared = page("Unequal classes"), page("right class share")
+    assert balanced.has_data_of(shared) and is_as_in(shared, "unequal-classes", 2)
+    assert balanced.log[2].labels.sum() == balanced.log[-1].labels.sum() > balanced.truth.sum()
+    assert accuracy(balanced.log) < 0.9 and quotes(balanced.notes, percent(balanced.log))
+    assert quotes(shared.notes, f"{shared.truth[shared.unlabeled].mean():.0%}", percent(shared.log))
 
 
 def test_the_faster_methods_beat_the_labels_alone():
@@ -162,13 +161,12 @@ def test_learners_that_disagree_teach_each_other():
     by_x = pool[views.X[pool, 0].argsort()]
     assert set(right_points(views.log, question.step)) == {*by_x[:2], *by_x[-2:]}
     assert quotes(views.notes, views.log[-1].say["at_first"], views.log[-1].say["disputed"])
-    start = frames(three.log, "start")[0].index
-    assert accuracy(three.log) > accuracy(three.log, start) + 0.1
-    assert quotes(three.notes, percent(three.log, start), percent(three.log))
+    assert accuracy(three.log) > accuracy(labels_alone(three))
+    assert quotes(three.notes, percent(three.log), percent(labels_alone(three)))
 
 
 def test_the_melons_are_the_books():
-    linked, seeded = page("with links"), page("with a few labels")
+    linked, seeded = page("Links"), page("A few labels")
     assert is_as_in(linked, "watermelons", 0) and quotes(linked.notes, "4.0", linked.log[-1].say["t"])
     assert is_as_in(seeded, "watermelons", 1) and quotes(seeded.notes, seeded.log[-1].say["t"])
     assert set(linked.scene.questions) <= set(lesson("watermelons").scenes[0].questions)

@@ -175,7 +175,7 @@ def test_a_swap_pays_when_the_slacks_sum_to_over_two():
 @shows(r"13.10 C_u^+ = \frac{u_-}{u_+} \, C_u^-")
 def test_balanced_costs_weigh_both_classes_alike():
     unequal = page("Unequal classes")
-    frame = frames(unequal.logs[0], "solve balanced")[0]
+    frame = frames(unequal.log, "solve balanced")[0]
     u_minus, u_plus = np.bincount(frame.labels[unequal.unlabeled])
     minus = unequal.scene.setups[0].params["c_unlabeled"]
     plus = u_minus / u_plus * minus
