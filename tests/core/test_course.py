@@ -173,7 +173,7 @@ def test_the_melons_are_the_books():
 
 
 def test_tsvm_falls_below_the_labels_alone_and_s4vm_does_not():
-    gaps = page("can hurt")
+    gaps = page("Two gaps")
     tsvm, s4vm = gaps.logs
     assert np.array_equal(tsvm[-1].labels, gaps.X[:, 0] > 0) and np.array_equal(gaps.truth, gaps.X[:, 1] < 0)
     assert accuracy(tsvm) < accuracy(s4vm) == accuracy(labels_alone(gaps))
