@@ -1,7 +1,7 @@
 """The course fits two classes, and what it says about a scene is true of that scene's runs."""
 
 import re
-from functools import cache
+from pathlib import Path
 
 import numpy as np
 import pytest
@@ -13,15 +13,14 @@ from ssl_core.runs import run_to_end
 from ssl_core.scenes.markup import blocks, clicks, pieces
 from ssl_core.scenes.scene import Setup
 from tests.core import test_lessons
-from tests.core.test_lessons import COURSE, Played, accuracy, decision, frames, lesson, percent, phrases, played, point
+from tests.core.test_lessons import COURSE, accuracy, decision, frames, lesson, percent, phrases, played, point
 
 PAGES = lesson(COURSE).scenes
 
 
-@cache
 def page(title):
-    (scene,) = (scene for scene in PAGES if title in scene.title)
-    return Played(scene)
+    (one,) = (one for one in played(COURSE) if title in one.scene.title)
+    return one
 
 
 def quotes(words, *values):
@@ -62,6 +61,14 @@ def test_both_languages_have_the_same_formulas_in_their_sentences():
         both = english, lesson(COURSE).in_language(english, "zh")
         first, second = ({piece.source for piece in pieces(words) if piece.is_formula} for words in both)
         assert first == second
+
+
+def test_the_manual_gives_the_pages_of_each_section():
+    manual = (Path(__file__).parents[2] / "docs" / "lessons.md").read_text(encoding="utf-8")
+    rows = re.findall(r"^\| \d \| (13\.\d) .+? \| (\d+)–(\d+) \|", manual, re.M)
+    listed = [section for section, first, last in rows for _ in range(int(first), int(last) + 1)]
+    for section, scene in zip(listed, PAGES, strict=True):
+        assert scene.title.startswith(f"§{section}") or "§" not in scene.title
 
 
 def test_every_derivation_leads_to_a_live_scene_of_its_own_section():

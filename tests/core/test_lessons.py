@@ -100,7 +100,7 @@ def lesson(name):
 
 @cache
 def played(name):
-    return [Played(scene) for scene in lesson(name).scenes]
+    return [Played(scene) for scene in lesson(name).scenes if len(scene)]
 
 
 def phrases(name):
@@ -153,6 +153,21 @@ def test_runs_are_short_and_hold_their_questions(name):
         # An answer takes the step after its question, and the last step is left to the scene's title.
         taken = [question.step + offset for question in one.scene.questions for offset in (0, 1)]
         assert len(set(taken)) == len(taken) and all(0 <= step < length - 1 for step in taken)
+
+
+@pytest.mark.parametrize("name", lesson_files())
+def test_stops_questions_and_panes_belong_to_their_runs(name):
+    for one in played(name):
+        scene = one.scene
+        assert scene.fitting_stops == scene.stops and not scene.stale_questions
+        assert all(step < max(map(len, one.logs)) for step in scene.stops)
+        views = {f"inside:{view.name}" for log in one.logs for view in log.algorithm.inside}
+        assert {pane for pane in scene.panes if pane.startswith("inside:")} <= views
+
+
+def test_the_two_curves_and_the_landscape_are_shown_where_they_are_the_moral():
+    assert all("inside:accuracy" in scene.panes for scene in lesson("em-right-and-wrong").scenes)
+    assert "inside:landscape" in lesson("tsvm-swaps").scenes[1].panes
 
 
 @pytest.mark.parametrize("name", lesson_files())
