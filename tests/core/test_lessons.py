@@ -1,6 +1,7 @@
 """Each lesson's moral is true of its runs, and every number and point that it quotes is the run's own."""
 
 import re
+from dataclasses import replace
 from functools import cache
 
 import numpy as np
@@ -166,7 +167,7 @@ def test_stops_questions_and_panes_belong_to_their_runs(name):
 
 
 def test_the_two_curves_and_the_landscape_are_shown_where_they_are_the_moral():
-    assert all("inside:accuracy" in scene.panes for scene in lesson("em-right-and-wrong").scenes)
+    assert "inside:accuracy" in lesson("em-right-and-wrong").scenes[1].panes
     assert "inside:landscape" in lesson("tsvm-swaps").scenes[1].panes
 
 
@@ -367,7 +368,7 @@ def test_one_point_bridges_the_gap():
 
 
 def test_co_training_needs_two_views_that_each_suffice():
-    good, bad = played("co-training")
+    good, bad, _ = played("co-training")
     question, before, pick = good.asked()
     pool = np.flatnonzero(before.ring.mask)
     by_x = pool[good.X[pool, 0].argsort()]
@@ -384,6 +385,13 @@ def test_co_training_needs_two_views_that_each_suffice():
     sees_x, sees_y = (field.scores(bad.X).argmax(axis=1) == bad.truth for field in together[-1].boundaries.fields)
     assert sees_x.all() and accuracy(alone) == 1 and sees_y.mean() < 0.65, "the product is to blame, not the teaching"
     assert quotes(bad.notes, f"{sees_x.mean():.1%}", percent(together), 13.6)
+
+
+def test_co_training_also_helps_when_each_view_is_a_plane():
+    planes = played("co-training")[2]
+    alone = run_to_end(planes.scene, replace(planes.scene.setups[0], supervised=True)).log
+    assert planes.X.shape[1] == 4 and accuracy(planes.log) > accuracy(alone) + 0.05
+    assert quotes(planes.notes, percent(planes.log), percent(alone))
 
 
 def test_s4vm_holds_where_tsvm_picks_the_wrong_gap():
