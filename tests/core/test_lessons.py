@@ -14,6 +14,7 @@ from sslviz import ASSETS
 from sslviz.models.lessons import lesson_files
 
 from ssl_core import TSVM, SelfTraining, UncertaintySampling
+from ssl_core.pacing import page_stops
 from ssl_core.runs import ACCURACY, run_to_end
 from ssl_core.scenes.builtin import builtin
 from ssl_core.scenes.scene import Setup
@@ -146,10 +147,10 @@ def test_a_lesson_fits_the_projector(name):
 
 
 @pytest.mark.parametrize("name", NAMES)
-def test_runs_are_short_and_hold_their_questions(name):
+def test_runs_take_few_clicks_and_hold_their_questions(name):
     for one in played(name):
         length = max(map(len, one.logs))
-        assert length <= 45 or name == "watermelons"
+        assert 2 <= len(page_stops(one.scene, "", one.logs)) <= 12 and one.scene.stops[-1] == length - 1
         assert all(run.outcome.converged for run in one.runs)
         # An answer takes the step after its question, and the last step is left to the scene's title.
         taken = [question.step + offset for question in one.scene.questions for offset in (0, 1)]
