@@ -12,7 +12,9 @@ from tests.core.test_lessons import COURSE, lesson, phrases
 
 
 def test_every_formula_can_be_typeset(qapp):
-    formulas = {(block.source, False) for s in lesson(COURSE).scenes for block in blocks(s.slide) if block.kind == "formula"}
+    formulas = {
+        (block.source, False) for s in lesson(COURSE).scenes for block in blocks(s.slide) if block.kind == "formula"
+    }
     sentences = [block.source for words in phrases(COURSE) for block in blocks(words) if block.kind == "text"]
     formulas |= {(piece.source, True) for words in sentences for piece in pieces(words) if piece.is_formula}
     assert len(formulas) > 50
