@@ -315,6 +315,7 @@ def test_self_training_keeps_its_first_mistakes():
     assert quotes(compared.notes, *map(percent, compared.logs))
 
 
+@pytest.mark.filterwarnings("ignore:The first SVM gave")
 def test_slow_trust_also_wins_on_average():
     models = SelfTraining(strategy="all"), SelfTraining(strategy="ramp", c_unlabeled=0.01), TSVM(c_unlabeled=0.01)
     right = [[model.fit(X, y).transduction_ == truth for model in models] for X, y, truth in other_squares(20)]
