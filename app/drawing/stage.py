@@ -112,7 +112,9 @@ def upright_height(stage: Stage, width: int) -> int:
 
 def _upright_side_height(stage: Stage) -> int:
     look, is_alone = stage.look, len(stage.shots) == 1
-    rows = 340 * (look.pseudocode and is_alone) + 210 * look.why * len(stage.shots)
+    rows = 340 * (look.pseudocode and is_alone) + (420 if stage.shots[0].scene.picture else 210) * look.why * len(
+        stage.shots
+    )
     return (rows + 280 * (look.charts and not _has_charts_beneath(stage)) + 70 * is_alone) * _has_side(stage)
 
 
@@ -202,7 +204,7 @@ def _draw_side(painter: QPainter, box: QRectF, stage: Stage) -> None:
     if look.charts and not _has_charts_beneath(stage):
         rows += [(pane, first, 2, 8) for pane in chart_panes(stage.shots)[: 2 if rows or look.why else None]]
     if look.why:
-        rows += [(why_of(shot, look), shot, 3, 8) for shot in stage.shots]
+        rows += [(why_of(shot, look), shot, 7 if shot.scene.picture else 3, 8) for shot in stage.shots]
     unit = box.height() / sum(share for _, _, share, _ in rows) if rows else 0
     for pane, shot, share, margin in rows:
         _draw(painter, cut_top(box, unit * share).adjusted(margin, margin / 2, -margin, 0), pane, stage, shot)

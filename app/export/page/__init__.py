@@ -68,7 +68,8 @@ def _write(deck: Deck, file: io.TextIOBase) -> Iterator[float]:
             yield (number - 1 + share) / (len(deck.pages) + 0.05)
     with speaking(deck.language):
         labels = {name: html.escape(label) for name, label in _labels().items()}
-    data = json.dumps(vectors.packed() | {"scenes": [scene.data for scene in scenes]}, separators=(",", ":"))
+    packed = vectors.packed() | {"scenes": [scene.data for scene in scenes]}
+    data = json.dumps(packed, separators=(",", ":"), ensure_ascii=False)
     values = labels | {
         "language": deck.language,
         "title": html.escape(as_plain(deck.title)),
@@ -78,7 +79,7 @@ def _write(deck: Deck, file: io.TextIOBase) -> Iterator[float]:
         "letters": words.definitions(),
     }
     values |= {
-        "font": _chinese_font("".join(values.values())),
+        "font": _chinese_font("".join([data, *values.values()])),
         "style": Template(_source("page.css")).substitute(vars(deck.pages[0].film.options.look.theme)),
         "data": base64.b64encode(zlib.compress(data.encode(), 9)).decode(),
         "script": "\n".join(map(_source, _SCRIPTS)),

@@ -23,7 +23,7 @@ from .outlines import UNITS
 from .vectors import Vectors, webp_address
 from .words import Words
 
-_WIDE, _WIDE_COMPARISON, _BESIDE_A_SLIDE = (960, 420), (960, 460), (600, 440)
+_WIDE, _WIDE_COMPARISON, _BESIDE_A_SLIDE = (960, 438), (960, 468), (600, 440)
 _UPRIGHT_WIDTH = 390
 _POSTER_SCALE = 1.5
 _WORDS_A_SECOND, _LETTERS_A_WORD = 4, 1.6

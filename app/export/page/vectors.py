@@ -1,6 +1,7 @@
 """What a QPainter draws, as numbered figures. Steps share most of their figures, so a whole run stays small."""
 
 import base64
+import io
 import re
 from collections.abc import Callable, Iterator
 from functools import lru_cache
@@ -9,6 +10,7 @@ from xml.etree import ElementTree
 
 import imageio.v3 as imageio
 import numpy as np
+from PIL import Image
 from PySide6.QtCore import QBuffer, QSize
 from PySide6.QtGui import QPainter
 from PySide6.QtSvg import QSvgGenerator
@@ -137,7 +139,9 @@ def _ellipse(radii: Floats, matrix: Floats) -> str:
 
 def _image(values: dict[str, str], size: Floats) -> str:
     """A large matrix, a point's picture, or a plot with too many points for vectors."""
-    pixels = imageio.imread(base64.b64decode(values[_LINK].partition(",")[2]))
-    is_small = pixels.shape[0] * pixels.shape[1] <= _MOST_LOSSLESS_PIXELS
-    address = webp_address(pixels, lossless=True) if is_small else webp_address(pixels, quality=40, method=2)
-    return f'image width="{size[0]:.0f}" height="{size[1]:.0f}" preserveAspectRatio="none" href="{address}"'
+    picture = Image.open(io.BytesIO(base64.b64decode(values[_LINK].partition(",")[2]))).convert("RGBA")
+    box = f'image width="{size[0]:.0f}" height="{size[1]:.0f}" preserveAspectRatio="none"'
+    if picture.width * picture.height <= _MOST_LOSSLESS_PIXELS:
+        return f'{box} class="cells" href="{webp_address(np.asarray(picture), lossless=True)}"'
+    # A plot comes at a resolution for print.
+    return f'{box} href="{webp_address(np.asarray(picture.reduce(2)), quality=75, method=2)}"'

@@ -20,7 +20,7 @@ from sslviz.export.page.scenes import reading_seconds
 
 from ssl_core.practice import practice_questions, right_points
 from ssl_core.scenes.builtin import builtin
-from ssl_core.scenes.scene import Question
+from ssl_core.scenes.scene import Question, Scene
 from tests.app.export.page.conftest import DESK, PHONE
 from tests.app.films import example_film, film_of, saved, short_film
 
@@ -55,6 +55,15 @@ def painted(page, film, step, upright=False):
     return rgb_of(image), views
 
 
+def largest_difference(page, film, step):
+    """From 0 to 255. Blurred, since the window stamps its symbols on whole pixels."""
+    expected, _ = painted(page, film, step)
+    height, width = expected.shape[:2]
+    page.add_style_tag(content=f"#picture {{ position: fixed; top: 0; width: {width}px; height: {height}px }}")
+    shown = imageio.imread(page.screenshot())[:height, :width, :3]
+    return np.abs(uniform_filter(shown.astype(float) - expected, (9, 9, 1))).max()
+
+
 def on_screen(page, film, step, point, upright):
     picture, (view,) = painted(page, film, step, upright)
     box, size = page.locator("#picture").bounding_box(), np.array(picture.shape[1::-1])
@@ -74,12 +83,13 @@ def on_screen(page, film, step, point, upright):
 def test_the_browser_draws_what_the_window_draws(open_page, algorithm, look):
     film = example_film(algorithm, steps=(4, 5), look=look)
     page = open_page(as_html(film), "#step=6")
-    expected, _ = painted(page, film, 5)
-    height, width = expected.shape[:2]
-    page.add_style_tag(content=f"#picture {{ position: fixed; top: 0; width: {width}px; height: {height}px }}")
-    shown = imageio.imread(page.screenshot())[:height, :width, :3]
-    # Blurred, since the window stamps its symbols on whole pixels. A lost point or letter differs by over 60.
-    assert np.abs(uniform_filter(shown.astype(float) - expected, (9, 9, 1))).max() < 45
+    assert largest_difference(page, film, 5) < 45 < largest_difference(page, film, 0)
+
+
+def test_a_plot_with_too_many_points_for_vectors_is_a_picture(open_page):
+    points = np.random.default_rng(0).normal(size=(6000, 2))
+    film = film_of(Scene(points, np.array([0, 1] + [-1] * 5998)), "gaussian-mixture", steps=(2, 2))
+    assert largest_difference(open_page(as_html(film)), film, 2) < 45
 
 
 def test_a_simplified_line_stays_near_every_corner():
@@ -283,8 +293,9 @@ def test_names_stay_text_on_a_chinese_page(open_page):
 
 
 def test_every_chinese_word_is_drawn_in_the_font_that_the_page_carries(open_page):
-    film = short_film(heading="标记传播", language="zh")
-    page = open_page(as_html(film.with_options(replace(film.options, questions=(Question(film.first, "猜猜看"),)))))
+    film = practicing()[0]
+    page = open_page(as_html(film.with_options(replace(film.options, heading="标记传播", language="zh"))))
+    page.click("#practice")
     page.screenshot()  # Fonts load when they are first drawn.
     tools = page.context.new_cdp_session(page)
     tools.send("DOM.enable")
