@@ -12,7 +12,9 @@ from .film import Film, rgb_of
 
 _FRAME_MS = 40
 # Without the tags, players guess the color space from the size, and the class colors shift.
-_OUTPUT = "-crf 20 -preset veryfast -movflags +faststart -vf scale=out_color_matrix=bt709"
+# Newer versions of ffmpeg take two of them from the frames, and older ones from the options.
+_OUTPUT = "-crf 20 -preset veryfast -movflags +faststart"
+_OUTPUT += " -vf scale=out_color_matrix=bt709,setparams=color_primaries=bt709:color_trc=bt709"
 _OUTPUT += " -colorspace bt709 -color_primaries bt709 -color_trc bt709"
 
 

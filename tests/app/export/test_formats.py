@@ -2,6 +2,7 @@
 
 import html
 import re
+import subprocess
 import sys
 from contextlib import contextmanager
 from dataclasses import replace
@@ -10,6 +11,7 @@ from io import BytesIO
 from xml.etree import ElementTree
 
 import imageio.v2 as imageio
+import imageio_ffmpeg
 import numpy as np
 import pytest
 from PIL import Image, ImageSequence
@@ -91,6 +93,12 @@ def test_a_video_keeps_its_length_colors_and_an_odd_size(tmp_path):
     assert (facts["codec"], facts["size"]) == ("h264", (482, 272))
     assert facts["duration"] == pytest.approx(film.duration(film.animation.steps), abs=0.05)
     assert difference(last[:271, :481], rgb_of(film.image(film.last))) < 4
+
+
+def test_a_video_names_its_matrix_primaries_and_transfer(tmp_path):
+    command = [imageio_ffmpeg.get_ffmpeg_exe(), "-i", saved(short_film(), tmp_path / "a.mp4")]
+    # ffmpeg prints one name only if all three agree.
+    assert re.search(r"yuv420p\(tv, bt709[,)]", subprocess.run(command, capture_output=True, text=True).stderr)
 
 
 def test_without_the_encoder_the_message_says_how_to_get_it(tmp_path, monkeypatch):
