@@ -46,7 +46,7 @@ class Entry(NamedTuple):
     changes: dict[str, Change]
 
 
-@dataclass(frozen=True, eq=False, kw_only=True)
+@dataclass(frozen=True, eq=False, kw_only=True, repr=False)
 class Frame:
     """The whole state after one step. Each mark is also an attribute, such as `frame.field`, and None if absent."""
 
@@ -65,6 +65,9 @@ class Frame:
         if name not in MARK_NAMES:
             raise AttributeError(name)
         return self.marks.get(name)
+
+    def __repr__(self) -> str:
+        return f"<Frame {self.index}, {self.key!r}: {self.sentence}>"
 
     def get(self, kind: type[M]) -> M | None:
         """The mark or the facts of that class."""
@@ -133,6 +136,11 @@ class Recording:
         new = {name: mark for name, mark in entry.marks.items() if mark is None or mark.lasts}
         self._lasting.append(before | new if new else before)
         self.entries.append(entry)
+
+    def __repr__(self) -> str:
+        shown = range(len(self)) if len(self) <= 10 else [*range(5), None, *range(len(self) - 5, len(self))]
+        lines = ["   …" if index is None else f"{index:>4}  {self[index].sentence}" for index in shown]
+        return "\n".join([f"{self.guide.title} on {len(self.given)} points, {len(self)} steps", *lines])
 
     def __len__(self) -> int:
         return len(self.entries)

@@ -14,7 +14,7 @@ from ssl_core.arrays import Floats, Ints
 from ssl_core.guide import DataShape, Guide
 from ssl_core.inputs import as_y, inputs_for
 from ssl_core.own.description import is_plain
-from ssl_core.own.files import file_setup, names_file
+from ssl_core.own.files import file_setup, names_file, not_allowed
 from ssl_core.own.mistakes import MOST_STEPS, blaming, too_many_steps
 from ssl_core.recorder import Recorder, start_recording
 from ssl_core.recording import Entry, Recording
@@ -117,6 +117,8 @@ def mended(setup: Setup, remedy: Remedy) -> Setup:
 
 def obstacle(scene: Scene, setup: Setup) -> Text | None:
     """What the user must add before this setup can run, if anything."""
+    if setup.is_file and setup.code is None:
+        return not_allowed(setup)
     if len(scene) == 0:
         return Text("There are no points. Add some, and label a few.")
     # Only its code can tell whether a user's algorithm needs labels, so its run refuses.
@@ -133,7 +135,7 @@ def start_run(scene: Scene, setup: Setup) -> tuple[Run, Iterator[Entry]]:
     from ssl_core.supervised import LabelsOnly  # It loads scikit-learn.
 
     if problem := obstacle(scene, setup):
-        raise InputError(problem.template)
+        raise InputError(problem.template, **problem.values)
     estimator = estimator_for(setup)
     space = space_of(scene, estimator.guide.one_hot, setup.standardize)
     inputs = inputs_for(scene, space, estimator)

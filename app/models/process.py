@@ -56,7 +56,7 @@ class Process(QObject):
         try:
             while True:
                 self._received.emit(self._pipe.recv())
-        except (EOFError, OSError):
+        except (Exception, SystemExit):  # The pipe has closed, or a user's class cannot be loaded on this side.
             self._received.emit(Event.DIED)
 
     def _pass_on(self, message: object) -> None:

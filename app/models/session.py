@@ -1,7 +1,9 @@
 """Keeps the runs in step with the document: what to rerun, when, and which result is on screen."""
 
 import time
+from collections.abc import Mapping
 from dataclasses import replace
+from typing import Any
 
 import numpy as np
 from PySide6.QtCore import QObject, QTimer, Signal
@@ -18,6 +20,7 @@ from ssl_core.text import InputError, Text
 from ..messages import message_for
 from .document import Document
 from .layout_maker import LayoutMaker
+from .own_files import OwnFiles
 from .player import Player
 from .timeline import frame_at
 from .worker import Job, Worker
@@ -62,6 +65,7 @@ class Session(QObject):
         self.player = Player(self)
         self.worker = Worker(self)
         self.layout_maker = LayoutMaker(self.document, self)
+        self.own_files = OwnFiles(self.document, self)
         self.scene = self.document.scene
         self.plane: Plane = plane_of(self.scene)
         self.is_ready = False
@@ -126,7 +130,20 @@ class Session(QObject):
         focus = self.run.log[-1].focus
         return int(focus.points[0]) if focus and focus.asks else None
 
+    @property
+    def printed(self) -> str:
+        """The last lines that the user's code has printed in this run."""
+        return "\n".join(self._wanted.printed.strip().splitlines()[-3:]) if self._wanted else ""
+
+    def defaults(self, setup: Setup) -> Mapping[str, Any]:
+        """For a setup that has a guide."""
+        about = self.own_files.about(setup)
+        return about.defaults if about else catalog.algorithm(setup.algorithm)().get_params(deep=False)
+
     def guide(self, setup: Setup) -> Guide | None:
+        if setup.is_own:
+            about = self.own_files.about(setup)
+            return about.guide if about else None
         algorithm = catalog.algorithms().get(setup.algorithm) if self.is_ready else None
         return algorithm.guide if algorithm else None
 
@@ -200,6 +217,7 @@ class Session(QObject):
         self._stale.stop()
         self._wanted = None
         self.layout_maker.cancel()
+        self.own_files.close()
         self.worker.close()
 
     def _become_ready(self) -> None:
@@ -236,13 +254,15 @@ class Session(QObject):
 
     def _rerun(self, old: Scene, changes: set[str], from_the_start: bool) -> None:
         def kinds(scene: Scene) -> list[Setup]:
-            return [replace(setup, params={}) for setup in scene.setups]
+            return [replace(setup, params={}, code=None if setup.code is None else "") for setup in scene.setups]
+
+        has_new_code = bool({setup.code for setup in self.scene.setups} - {None, *(setup.code for setup in old.setups)})
 
         self.player.pause()
         if changes == {"answers"} and not from_the_start:
             self._request(self.player.index, keep_shown=True)
             self.player.is_playing = self.is_busy
-        elif not self.is_live:
+        elif not self.is_live and (from_the_start or not has_new_code):
             self._discard()
         elif from_the_start:
             self.start()
@@ -291,6 +311,10 @@ class Session(QObject):
             self._display(None)
 
     def _take(self, job: Job) -> None:
+        while job.about:
+            place, about = job.about.popitem()
+            if self.own_files.learn(job.scene.setups[place], about):
+                self.changed.emit()
         if job is self._wanted:
             has_landed = self._landing is None or job.is_over or 0 <= self._landing < self.steps_done
             if not has_landed and self._is_worth_watching(job):
@@ -310,9 +334,12 @@ class Session(QObject):
             self._stale.start()
 
     def _is_worth_watching(self, job: Job) -> bool:
-        """A network that takes more than a moment is shown while it trains."""
+        """A network, or the user's own code, that takes more than a moment is shown as it goes."""
         is_training = any(run.log.guide.family is Family.NEURAL and run.log[-1].field for run in job.playable)
-        return self._landing == -1 and is_training and time.monotonic() - self._requested_at > _MOMENT_SECONDS
+        is_own = any(run.setup.is_own for run in job.playable)
+        return (
+            self._landing == -1 and (is_training or is_own) and time.monotonic() - self._requested_at > _MOMENT_SECONDS
+        )
 
     def _can_stand_in(self, job: Job) -> bool:
         """A result from a moment ago in the same drag is newer than the one on screen."""

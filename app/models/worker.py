@@ -25,6 +25,8 @@ class Job:
         self.scene = scene
         self.runs: list[Run | None] = [None] * len(scene.setups)
         self.errors: list[Text | None] = [None] * len(scene.setups)
+        self.about: dict[int, worker_process.About] = {}
+        self.printed = ""
         self.is_over = False
 
     @property
@@ -37,7 +39,13 @@ class Job:
 
     def take(self, place: int, piece: worker_process.Piece) -> None:
         run = self.runs[place]
-        if isinstance(piece, Run):
+        if isinstance(piece, str):
+            self.printed = piece
+        elif isinstance(piece, worker_process.About):
+            self.about[place] = piece
+        elif self.errors[place] is not None:
+            return
+        elif isinstance(piece, Run):
             self.runs[place] = piece
         elif isinstance(piece, Text):
             self.errors[place] = piece

@@ -4,7 +4,7 @@ from PySide6.QtCore import QRectF, QSize, QTimer
 from PySide6.QtGui import QColor, QPainter, QPaintEvent
 from PySide6.QtWidgets import QWidget
 
-from ssl_core import catalog
+from ssl_core.own.description import source_lines
 from ssl_core.panes import Code, Formula, Objective
 from ssl_core.run_panes import code_pane, filled_formula
 
@@ -61,9 +61,11 @@ class CodePanel(QWidget):
         session, frame, lines = self._session, self._session.frame, self.code.lines
         if session.run and frame:
             self.code = code_pane(session.run.log.guide, session.run.log.params, frame.lines)
+        elif session.setup.code is not None and (line := self._failed_line()):
+            source = source_lines(session.setup.code.split("\n"))
+            self.code = Code(tuple(source), [place for place, each in enumerate(source, 1) if each.number == line])
         elif guide := session.guide(session.setup):
-            defaults = catalog.algorithm(guide.name)().get_params(deep=False)
-            self.code = code_pane(guide, {**defaults, **session.setup.params})
+            self.code = code_pane(guide, {**session.defaults(session.setup), **session.setup.params})
         else:
             self.code = Code(())
         if frame is None or filled_formula(frame) != self.formula:
@@ -72,6 +74,11 @@ class CodePanel(QWidget):
             self.objective = None
         self._calm.start()
         self.update()
+
+    def _failed_line(self) -> int | None:
+        """Where the user's file failed before it made any step."""
+        error = self._session.shown.errors[self._session.active] if self._session.shown else None
+        return error.values.get("line") if error else None
 
     def _show_formulas(self) -> None:
         session, frame = self._session, self._session.frame

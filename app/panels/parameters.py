@@ -8,6 +8,7 @@ from PySide6.QtCore import QSignalBlocker, Qt, Signal
 from PySide6.QtWidgets import QCheckBox, QGridLayout, QLabel, QLineEdit, QSlider, QToolButton, QVBoxLayout, QWidget
 
 from ssl_core.guide import Guide
+from ssl_core.own.description import AnyValue
 from ssl_core.params import Choice, Number, Spec, Switch
 from ssl_core.text import Text
 
@@ -119,6 +120,28 @@ class ChoiceRow(_Row):
         self.edited.emit(self.name, self._values[index], False)
 
 
+class TypedRow(_Row):
+    def __init__(self, spec: AnyValue) -> None:
+        super().__init__(spec)
+        self._spec = spec
+        self.box = QLineEdit(alignment=Qt.AlignmentFlag.AlignRight, placeholderText="None")
+        self.box.setFixedWidth(100)
+        self.add_label(spec, self.box)
+        self.grid.addWidget(self.box, 0, 1)
+        self.box.editingFinished.connect(self._typed)
+        self.box.returnPressed.connect(self.box.clearFocus)
+
+    def show_value(self, value: Any) -> None:
+        if not self.box.isModified():
+            self.box.setText("" if value is None else str(value))
+
+    def _typed(self) -> None:
+        if self.box.isModified():
+            self.box.setModified(False)
+            word = self.box.text().strip()
+            self.edited.emit(self.name, value if self._spec.accepts(value := self._spec.parse(word)) else word, False)
+
+
 class SwitchRow(_Row):
     def __init__(self, spec: Switch) -> None:
         super().__init__(spec)
@@ -135,6 +158,8 @@ class SwitchRow(_Row):
 
 
 def _row(spec: Spec) -> _Row:
+    if isinstance(spec, AnyValue):
+        return TypedRow(spec)
     return (
         NumberRow(spec)
         if isinstance(spec, Number)

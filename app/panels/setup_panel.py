@@ -29,9 +29,13 @@ from ..models.session import Session
 from ..models.timeline import setup_title
 from ..styled import styled
 from .data_panel import DataPanel
+from .own_box import OwnBox
 from .parameters import ParameterForm
 from .run_box import RunBox
 from .widgets import calm, narrow_combo, tip, widen_list
+
+_IN_USE, _PICK, _NEW = "own:in use", "own:pick", "own:new"
+"""The entries of the list that are not the catalog's."""
 
 
 class SetupPanel(QWidget):
@@ -57,6 +61,8 @@ class SetupPanel(QWidget):
         calm(self.tabs, self.example, self.compare, self.baseline)
         self.data = DataPanel(session)
         self.run_box = RunBox(session)
+        self.own = OwnBox(session)
+        self.own.refused.connect(self.run_box.complain)
         self._lay_out()
         self.tabs.currentChanged.connect(session.activate)
         self.tabs.tabCloseRequested.connect(self._remove_setup)
@@ -65,12 +71,13 @@ class SetupPanel(QWidget):
         self.compare.menu().triggered.connect(self._add_rival)
         self.baseline.clicked.connect(self.toggle_baseline)
         session.changed.connect(self._refresh)
-        self._shown: tuple[tuple[Setup, ...], int, bool] | None = None
+        self._shown: tuple[tuple[Setup, ...], int, bool, int] | None = None
         self._refresh()
 
     def load_example(self) -> None:
         if guide := self._session.guide(self._session.setup):
-            self._session.document.edit(example(guide), new_data=True)
+            scene, setup = example(guide), replace(self._session.setup, params={}, supervised=False)
+            self._session.document.edit(scene.with_setup(setup) if setup.is_own else scene, new_data=True)
             self.data_replaced.emit()
 
     def toggle_baseline(self) -> None:
@@ -106,6 +113,7 @@ class SetupPanel(QWidget):
         chooser = QVBoxLayout()
         chooser.setContentsMargins(10, 8, 10, 6)
         chooser.addWidget(self.algorithm)
+        chooser.addWidget(self.own)
         outer.addLayout(chooser)
         outer.addWidget(scroll, 1)
         outer.addWidget(self.run_box)
@@ -114,20 +122,31 @@ class SetupPanel(QWidget):
     def _list_algorithms(self) -> None:
         model, menu, family = QStandardItemModel(self), self.compare.menu(), None
         menu.addAction(tr("The same, with other parameters"))
+
+        def add_heading(words: str) -> None:
+            heading = QStandardItem(words)
+            heading.setFlags(Qt.ItemFlag.NoItemFlags)
+            heading.setFont(font(12, bold=True))
+            model.appendRow(heading)
+            menu.addSeparator()
+
+        def add(name: str, title: str, summary: str) -> None:
+            item = QStandardItem(title)
+            item.setData(name, Qt.ItemDataRole.UserRole)
+            item.setFont(font(15))
+            item.setToolTip(tip(summary))
+            model.appendRow(item)
+            menu.addAction(title).setData(name)
+
         for name, algorithm in catalog.algorithms().items():
             guide = algorithm.guide
             if guide.family is not family:
-                family, heading = guide.family, QStandardItem(say(guide.family.value))
-                heading.setFlags(Qt.ItemFlag.NoItemFlags)
-                heading.setFont(font(12, bold=True))
-                model.appendRow(heading)
-                menu.addSeparator()
-            item = QStandardItem(tr(guide.title))
-            item.setData(name, Qt.ItemDataRole.UserRole)
-            item.setFont(font(15))
-            item.setToolTip(tip(tr(guide.summary)))
-            model.appendRow(item)
-            menu.addAction(tr(guide.title)).setData(name)
+                family = guide.family
+                add_heading(say(family.value))
+            add(name, tr(guide.title), tr(guide.summary))
+        add_heading(tr("Your own algorithm"))
+        add(_PICK, tr("Open a Python file…"), tr("A function that calls show(), or a scikit-learn estimator."))
+        add(_NEW, tr("New Python file…"), tr("Start from a short example."))
         self.algorithm.setModel(model)
         widen_list(self.algorithm)
 
@@ -139,12 +158,12 @@ class SetupPanel(QWidget):
             self._column.removeWidget(self.data)
             self._column.insertWidget(place, self.data)
         setups, guide = session.scene.setups, session.guide(session.setup)
-        if self._shown == (setups, session.active, session.is_ready):
+        if self._shown == (setups, session.active, session.is_ready, id(guide)):
             return
-        self._shown = (setups, session.active, session.is_ready)
+        self._shown = (setups, session.active, session.is_ready, id(guide))
         if session.is_ready and self.algorithm.count() == 0:
             self._list_algorithms()
-        self.algorithm.setCurrentIndex(self.algorithm.findData(session.setup.algorithm))
+        self._show_choice()
         self.algorithm.setToolTip(tip(tr(guide.summary)) if guide else "")
         self.algorithm.setEnabled(session.is_ready)
         self.example.setEnabled(guide is not None)
@@ -156,6 +175,13 @@ class SetupPanel(QWidget):
             self._replace_form()
         if self.form is not None:
             self.form.show_values(session.setup.params)
+
+    def _show_choice(self) -> None:
+        setup = self._session.setup
+        self.algorithm.removeItem(self.algorithm.findData(_IN_USE))
+        if setup.is_own and self.algorithm.count():
+            self.algorithm.insertItem(self.algorithm.findData(_PICK), setup.algorithm, _IN_USE)
+        self.algorithm.setCurrentIndex(self.algorithm.findData(_IN_USE if setup.is_own else setup.algorithm))
 
     def _refresh_tabs(self) -> None:
         setups = self._session.scene.setups
@@ -175,7 +201,7 @@ class SetupPanel(QWidget):
             self.form.deleteLater()
         self.form = None
         if guide := self._session.guide(self._session.setup):
-            self.form = ParameterForm(guide, catalog.algorithm(guide.name)().get_params(deep=False))
+            self.form = ParameterForm(guide, self._session.defaults(self._session.setup))
             self.form.edited.connect(self._set_parameter)
             self.form.released.connect(self._session.document.commit)
             self.form.refused.connect(self.run_box.complain)
@@ -189,7 +215,10 @@ class SetupPanel(QWidget):
         self._session.document.edit(scene)
 
     def _choose_algorithm(self) -> None:
-        if (name := self.algorithm.currentData()) != self._session.setup.algorithm:
+        if (name := self.algorithm.currentData()) in (_PICK, _NEW):
+            self._show_choice()
+            (self.own.pick if name == _PICK else self.own.start_new)()
+        elif name not in (_IN_USE, self._session.setup.algorithm):
             self._edit(comparing.with_setup_changed(self._session.scene, self._session.active, self._new_setup(name)))
 
     def _new_setup(self, name: str) -> Setup:
@@ -205,6 +234,9 @@ class SetupPanel(QWidget):
             (session.document.preview if is_held else session.document.edit)(scene)
 
     def _add_rival(self, action: QAction) -> None:
+        if action.data() in (_PICK, _NEW):
+            (self.own.pick if action.data() == _PICK else self.own.start_new)(as_rival=True)
+            return
         rival = self._new_setup(action.data()) if action.data() else replace(self._session.setup, supervised=False)
         self._edit(comparing.with_rival(self._session.scene, rival))
         self._session.activate(len(self._session.scene.setups) - 1)

@@ -78,13 +78,13 @@ class Result:
         return [(name, scores) for name, scores in (("unlabeled", self.unlabeled), ("test", self.test)) if scores]
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, repr=False)
 class Report:
     plan: Plan
     results: tuple[Result, ...]
     curve: tuple[Result, ...] = ()
 
-    def __str__(self) -> str:
+    def __repr__(self) -> str:
         return self.as_table()
 
     def as_dict(self) -> dict[str, Any]:

@@ -6,7 +6,7 @@ from dataclasses import replace
 from pathlib import Path
 
 from ssl_core.scenes.scene import Setup
-from ssl_core.text import InputError
+from ssl_core.text import InputError, Text
 
 _FILE = re.compile(r"(?P<file>.*?\.py)(:(?P<name>\w+)(?=:|$))?(:(?P<settings>.*))?", re.I | re.S)
 
@@ -24,6 +24,13 @@ def names_file(words: str) -> bool:
 
 def path_of(setup: Setup) -> Path:
     return Path(setup.folder, setup.algorithm.partition(":")[0])
+
+
+def not_allowed(setup: Setup) -> Text:
+    return Text(
+        "This scene uses {file}, and Python code runs only at your word. Trust it in the window, or name it with -a.",
+        file=path_of(setup).name,
+    )
 
 
 def file_setup(words: str) -> Setup:

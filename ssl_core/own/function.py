@@ -1,12 +1,9 @@
 """A plain function with `show` calls, as an algorithm."""
 
-import ast
 import inspect
 import sys
-import textwrap
 import traceback
-from collections.abc import Callable, Iterable
-from types import FrameType
+from collections.abc import Callable
 from typing import Any
 
 import numpy as np
@@ -14,11 +11,11 @@ from sklearn.neighbors import KNeighborsClassifier
 
 from ssl_core import labels as label_rules
 from ssl_core.arrays import Floats, Ints
-from ssl_core.guide import Level, StepKind
 from ssl_core.own import mistakes
-from ssl_core.own.description import Description, SourceLine, is_plain, own_guide, source_lines, spec_for
-from ssl_core.own.models import kept_field
+from ssl_core.own.description import Description, is_plain, own_guide, spec_for
+from ssl_core.own.models import SampledField, kept_field
 from ssl_core.own.showing import listener
+from ssl_core.own.source import Ending, Source
 from ssl_core.own.turns import as_generator
 from ssl_core.own.wrapper import Wrapper
 from ssl_core.steps import CLEAR, Focus, Step, Steps
@@ -27,51 +24,9 @@ from ssl_core.text import InputError, Text
 _LINKS = ("must_link", "cannot_link")
 
 
-class _Source:
-    """A function's lines, and which of them to light while one of its statements runs."""
-
-    def __init__(self, function: Any) -> None:
-        while not inspect.isfunction(function := inspect.unwrap(function)) and hasattr(function, "func"):
-            function = function.func  # A partial.
-        self.code = getattr(function, "__code__", None) or function.__call__.__code__
-        self.name, self.summary = self.code.co_name.strip("<>"), (inspect.getdoc(function) or "").partition("\n\n")[0]
-        self.first = self.last = self.code.co_firstlineno
-        self.spans: dict[int, range] = {}
-        try:
-            text = textwrap.dedent(inspect.getsource(self.code))
-            tree = ast.parse(text)
-        except (OSError, SyntaxError):  # It was typed at a prompt, or is a lambda within a longer statement.
-            self.lines: list[SourceLine] = source_lines([f"def {self.name}{inspect.signature(function)}"], self.first)
-            return
-        ast.increment_lineno(tree, self.first - 1)
-        docstring: range = range(0)
-        for node in ast.walk(tree):
-            if isinstance(node, ast.stmt) and not hasattr(node, "body"):
-                span = range(node.lineno, (node.end_lineno or node.lineno) + 1)
-                self.spans |= dict.fromkeys(span, span)
-                if isinstance(node, ast.Expr) and isinstance(node.value, ast.Constant) and self.summary:
-                    docstring = docstring or span
-        self.lines = [line for line in source_lines(text.split("\n"), self.first) if line.number not in docstring]
-        self.last = self.lines[-1].number
-
-    def kinds(self) -> dict[str, StepKind]:
-        def lit(number: int) -> tuple[int, ...]:
-            span = self.spans.get(number, (number,))
-            return tuple(place for place, line in enumerate(self.lines, 1) if line.number in span)
-
-        return {f"line-{n.number}": StepKind("next step", lit(n.number), "{sentence}", Level.ROUND) for n in self.lines}
-
-    def line_among(self, stack: Iterable[tuple[FrameType, int]]) -> int:
-        """The first of these frames' lines that is the function's own."""
-        numbers = {line.number for line in self.lines}
-        return next(
-            (n for at, n in stack if at.f_code.co_filename == self.code.co_filename and n in numbers), self.first
-        )
-
-
 class Function(Wrapper):
     def __init__(self, function: Callable[..., Any]) -> None:
-        self.function, self._source = function, _Source(function)
+        self.function, self._source = function, Source(function)
         taken = [p for p in inspect.signature(function).parameters.values() if p.kind is not p.VAR_KEYWORD]
         self._links = [p.name for p in taken if p.name in _LINKS]
         rest = [p for p in taken[1:] if p.name not in _LINKS and p.kind is not p.VAR_POSITIONAL]
@@ -113,10 +68,10 @@ class Function(Wrapper):
         return (yield from as_generator(lambda emit: self._call(X, codes, links, emit)))
 
     def _call(self, X: Floats, codes: Ints, links: dict[str, Ints], emit: Callable[[Step], None]) -> Ints:
-        source, n_steps, shown, last_model = self._source, 0, codes, None
+        source, n_steps, n_sampled, shown, last_model = self._source, 0, 0, codes, None
 
         def hear(labels: Any, sentence: Any, model: Any, focus: Any, numbers: dict[str, Any]) -> None:
-            nonlocal n_steps, shown, last_model
+            nonlocal n_steps, n_sampled, shown, last_model
             if (n_steps := n_steps + 1) > mistakes.MOST_STEPS:
                 raise mistakes.too_many_steps()
             if not isinstance(sentence, str):
@@ -124,34 +79,35 @@ class Function(Wrapper):
             last_model = last_model if model is None else model
             if self._is_recorded:
                 shown = mistakes.checked_labels(labels, len(X), self._n_classes)
-                line = source.line_among(traceback.walk_stack(sys._getframe()))
+                line = source.line_among(traceback.walk_stack(sys._getframe()), source.first)
                 step = _step(line, sentence or Text("Line {line:d} shows the labels.", line=line), shown)
                 step.metrics = mistakes.checked_numbers(numbers)
                 field = None if model is None else kept_field(model, X, self._n_classes) or CLEAR
+                if (n_sampled := n_sampled + isinstance(field, SampledField)) > mistakes.MOST_SAMPLED_MODELS:
+                    raise mistakes.too_many_steps(mistakes.MOST_SAMPLED_MODELS)
                 vars(step).update(
                     field=field, focus=None if focus is None else Focus(mistakes.checked_focus(focus, len(X)))
                 )
                 emit(step)
 
         # The function gets copies, so it may write into them.
-        own_X, heard = X.copy(), listener.set(hear)
+        own_X, heard, ending = X.copy(), listener.set(hear), Ending(source)
         try:
-            returned = self.function(own_X, *[codes.copy()] * self._takes_y, **links, **self.settings)
+            with ending.watched():
+                returned = self.function(own_X, *[codes.copy()] * self._takes_y, **links, **self.settings)
             result = self._checked(returned, len(X))
             self._predict_with(last_model, X, result)
         except (Exception, SystemExit) as error:
-            blamed = mistakes.blame(error, source.code.co_filename) or self._mistake(
-                source.last, mistakes.reason(error)
-            )
-            line = source.line_among([*traceback.walk_tb(error.__traceback__)][::-1])
-            emit(_step(source.last if blamed.line == source.last else line, blamed.text, shown))
+            file, passed = source.code.co_filename, [*traceback.walk_tb(error.__traceback__)]
+            blamed = mistakes.blame(error, file) or self._mistake(ending.line, mistakes.reason(error))
+            emit(_step(source.line_among(passed[::-1], ending.line), blamed.text, shown))
             raise blamed from error
         finally:
             listener.reset(heard)
         if n_steps == 0:
             emit(_step(source.first, Text("The start. Call show(labels) wherever you want to see a step."), codes))
         if n_steps == 0 or (result != shown).any():
-            emit(_step(source.last, Text("The function returns these labels."), result))
+            emit(_step(ending.line, Text("The function returns these labels."), result))
         self._look_over(result, codes, changed_points=last_model is not None and not np.array_equal(own_X, X))
         return result
 

@@ -12,16 +12,12 @@ from sklearn.base import ClusterMixin, RegressorMixin, clone
 
 from ssl_core.estimator import Algorithm
 from ssl_core.own import mistakes
-from ssl_core.own.files import file_setup, path_of
+from ssl_core.own.files import file_setup, not_allowed, path_of
 from ssl_core.own.function import Function
 from ssl_core.own.outside import Outside
 from ssl_core.own.wrapper import refuse
 from ssl_core.scenes.scene import Setup
 from ssl_core.text import InputError, Text
-
-
-class AmbiguousFileError(InputError):
-    names: tuple[str, ...] = ()
 
 
 def as_algorithm(thing: Any) -> Algorithm:
@@ -63,10 +59,7 @@ def load_module(setup: Setup) -> ModuleType:
     """Runs the text that the user has approved, once. The file itself is not read."""
     path = path_of(setup)
     if setup.code is None:
-        raise InputError(
-            "This scene uses the Python file {file}, which has not been run. If you trust it, name it with -a.",
-            file=str(path),
-        )
+        raise InputError("{note}", note=not_allowed(setup))
     name = mistakes.MODULE_PREFIX + hashlib.sha256(f"{path}\n{setup.code}".encode()).hexdigest()[:16]
     # With no time of change in the entry, `inspect` and tracebacks read these lines and not a newer file's.
     linecache.cache[str(path)] = (len(setup.code), None, [f"{line}\n" for line in setup.code.split("\n")], str(path))
@@ -94,24 +87,22 @@ def _chosen(module: ModuleType, setup: Setup) -> Any:
     members = vars(module)
     if name in members:
         return members[name]
-    found = _candidates(module)
+    found = candidates(module)
     if name:
         raise InputError("{file} has no '{name}'. It has: {names}.", file=file, name=name, names=found or ["–"])
     if not found:
         raise InputError("{file} has no algorithm. Write a function in it, such as: def mine(X, y)", file=file)
     if len(found) > 1 and Path(file).stem not in found:
-        error = AmbiguousFileError(
+        raise InputError(
             "{file} has several algorithms: {names}. Choose one, as in {file}:{name}",
             file=file,
             names=found,
             name=found[0],
         )
-        error.names = tuple(found)
-        raise error
     return members[found[0] if len(found) == 1 else Path(file).stem]
 
 
-def _candidates(module: ModuleType) -> list[str]:
+def candidates(module: ModuleType) -> list[str]:
     """The names of the likeliest kind that the file has. A function that another of them calls is only a helper."""
     public = {name: member for name, member in vars(module).items() if not name.startswith("_")}
     own = {name: member for name, member in public.items() if getattr(member, "__module__", "") == module.__name__}

@@ -12,6 +12,8 @@ from ssl_core.arrays import Ints
 from ssl_core.text import InputError, Text
 
 MOST_STEPS = 10_000
+MOST_SAMPLED_MODELS = 2_000
+"""Each takes about 100 KB."""
 MODULE_PREFIX = "sslviz_own_"
 """The name of every module that is loaded from a user's file starts with this."""
 
@@ -61,8 +63,8 @@ def blaming() -> Iterator[None]:
         raise blamed from error
 
 
-def too_many_steps() -> InputError:
-    return InputError("There are more than {n} steps. Does a loop never end? If it does, show fewer.", n=MOST_STEPS)
+def too_many_steps(most: int = MOST_STEPS) -> InputError:
+    return InputError("There are more than {n} steps. Does a loop never end? If it does, show fewer.", n=most)
 
 
 def checked_labels(labels: Any, n_points: int, n_classes: int) -> Ints:

@@ -62,7 +62,7 @@ def test_changing_a_frame_leaves_the_log_alone():
 def test_bad_input_is_refused_before_the_first_step():
     with pytest.raises(ValueError, match="c_labeled"):
         TSVM(c_labeled=-1).iter_fit([[0], [1]], [0, 1])
-    with pytest.raises(ValueError, match="not object"):
+    with pytest.raises(ValueError, match="object is not an algorithm"):
         record(object(), [[0], [1]], [0, 1])
 
 

@@ -1,10 +1,12 @@
 """The pseudocode, with the book's line numbers and the current lines lit."""
 
+import html
 from functools import lru_cache
 
 from PySide6.QtCore import QPointF, QRectF, Qt
 from PySide6.QtGui import QTextDocument
 
+from ssl_core.own.description import SourceLine
 from ssl_core.panes import Code
 from ssl_core.text import apply_markup
 
@@ -16,7 +18,7 @@ from .context import PaneContext, draws_pane
 _LARGEST, _SMALLEST_FOR_WRAPS, _SMALLEST = 18, 15, 13
 _NUMBER_ROOM = 28
 _INDENT = 0.42
-"""Ems per leading space."""
+"""Ems per leading space. Python has twice as many spaces to a level, so there they count half."""
 
 _Line = tuple[float, QTextDocument, float]
 """Indent, words and height."""
@@ -25,8 +27,11 @@ _Line = tuple[float, QTextDocument, float]
 def _lines(code: tuple[str, ...], size: int, width: float) -> list[_Line]:
     lines = []
     for line in code:
-        indent = _NUMBER_ROOM + (len(line) - len(line.lstrip())) * _INDENT * size
-        words = document(apply_markup(translate(line.strip()), rich=True), size, width - indent - 4)
+        is_python = isinstance(line, SourceLine)
+        spaces = (len(line) - len(line.lstrip())) / (1 + is_python)
+        indent = _NUMBER_ROOM + min(spaces * _INDENT * size, width / 2)
+        marked = html.escape(line.strip()) if is_python else apply_markup(translate(line.strip()), rich=True)
+        words = document(marked, size, width - indent - 4)
         lines.append((indent, words, words.size().height() + 1))
     return lines
 
@@ -62,8 +67,9 @@ def draw_code(pane: Code, box: QRectF, on: PaneContext) -> None:
             fill(painter, theme.highlight)
             painter.drawRect(QRectF(box.left(), round(top), box.width(), round(top + height) - round(top)))
         baseline = top + leading / 2 + words.firstBlock().layout().lineAt(0).ascent()
-        left = box.left() + _NUMBER_ROOM - 8 - text_width(str(number), size - 3)
-        draw_words(painter, QPointF(left, baseline), str(number), size - 3, theme.ink if number in lit else theme.muted)
+        label = str(getattr(pane.lines[number - 1], "number", number))
+        left = box.left() + max(_NUMBER_ROOM - 8 - text_width(label, size - 3), 0)
+        draw_words(painter, QPointF(left, baseline), label, size - 3, theme.ink if number in lit else theme.muted)
         draw_document(painter, QPointF(box.left() + indent, top + leading / 2), words, theme.ink)
         top += height
     if (whole := sum(heights)) > box.height() + 0.5:
