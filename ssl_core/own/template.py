@@ -1,25 +1,21 @@
 """Your own algorithm. Edit this file and save it, and sslviz runs it again."""
 
 import numpy as np
-from sklearn.svm import SVC
+from sklearn.neighbors import KNeighborsClassifier
 
 from ssl_core import show
 
 
-def mine(X, y, per_round=10, gamma=2.0):
-    """Self-training: adopt the surest predictions, and fit again."""
-    # y has class numbers from 0, and -1 for unlabeled.
-    labels = y.copy()
-    while True:
-        known = labels >= 0
-        model = SVC(gamma=gamma, C=10)
-        model.fit(X[known], labels[known])
-        rest = np.flatnonzero(~known)
-        show(labels, "Fit the model.", model=model)
-        if len(rest) == 0:
-            return labels
-        f = model.decision_function(X[rest])
-        sure = abs(f) if f.ndim == 1 else f.max(axis=1)
-        picked = rest[np.argsort(-sure)[:per_round]]
-        labels[picked] = model.predict(X[picked])
-        show(labels, "Adopt the surest.", focus=picked, surest=sure.max())
+def mine(X, y, per_round=5):
+    """Self-training: the points nearest to a labeled one take its class."""
+    # y: classes from 0, and -1 for unlabeled.
+    while (y < 0).any():
+        known, rest = y >= 0, np.flatnonzero(y < 0)
+        model = KNeighborsClassifier(1)
+        model.fit(X[known], y[known])
+        show(y, "Fit the model.", model=model)
+        gap = model.kneighbors(X[rest])[0][:, 0]
+        picked = rest[gap.argsort()[:per_round]]
+        y[picked] = model.predict(X[picked])
+        show(y, "Adopt the nearest.", focus=picked, gap=gap.min())
+    return y

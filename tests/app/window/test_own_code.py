@@ -50,10 +50,10 @@ def test_the_template_runs_with_a_form_and_never_replaces_a_file(user, mine):
     choose_file(user, "New Python file…", mine)
     user.wait_for_run()
     assert user.panels.setup.algorithm.currentText() == "mine.py"
-    assert len(user.session.run.log) == 9 and lit(user)[0][1].startswith('show(labels, "Fit')
+    assert len(user.session.run.log) == 16 and lit(user)[0][1].startswith('show(y, "Fit')
     user.type_into(user.panels.setup.form.rows["per_round"].box, "18")
     user.wait_for_run()
-    assert len(user.session.run.log) == 5
+    assert len(user.session.run.log) == 4
     mine.write_text(work := mine.read_text() + "# My work\n")
     choose_file(user, "New Python file…", mine)
     assert mine.read_text() == work
