@@ -27,6 +27,8 @@ class OwnFiles(QObject):
         self._document, self._home = document, document.work[0]
         self._allowed: dict[tuple[str, str], Setup] = {}
         self._about: dict[tuple[str, str], tuple[str | None, About]] = {}
+        self.is_updating = False
+        """The document is changing because a file has."""
         self._timer = QTimer(self, interval=_LOOK_MS)
         self._timer.timeout.connect(self._look)
         document.changed.connect(self._follow)
@@ -69,7 +71,9 @@ class OwnFiles(QObject):
             # In the middle of a save the file may be missing, or empty.
             with suppress(InputError, OSError):
                 self._allowed[key] = new if (new := approved(setup)).code else setup
+        self.is_updating = True
         self._amend(self._up_to_date)
+        self.is_updating = False
 
     def _up_to_date(self, setup: Setup) -> Setup:
         if (allowed := self._allowed.get(_key(setup))) is None:
@@ -89,4 +93,4 @@ class OwnFiles(QObject):
 
         lesson = self._document.lesson
         if (scenes := tuple(map(changed, lesson.scenes))) != lesson.scenes:
-            self._document.amend(replace(lesson, scenes=scenes))
+            self._document._show(self._document._state._replace(lesson=replace(lesson, scenes=scenes)), False)

@@ -262,7 +262,7 @@ class Session(QObject):
         if changes == {"answers"} and not from_the_start:
             self._request(self.player.index, keep_shown=True)
             self.player.is_playing = self.is_busy
-        elif not self.is_live and (from_the_start or not has_new_code):
+        elif not self.is_live and (from_the_start or not (has_new_code or self.own_files.is_updating)):
             self._discard()
         elif from_the_start:
             self.start()

@@ -60,7 +60,7 @@ def is_plain(value: Any) -> bool:
 
 
 def spec_for(name: str, default: Any, advanced: bool = False) -> Spec:
-    label, tip = name.rpartition("__")[2], "A parameter of your own algorithm."
+    label, tip = name.rpartition("__")[2], Text("A parameter of your own algorithm.").template
     if isinstance(default, bool):
         return Switch(name, label, tip, advanced=advanced)
     if default is None or isinstance(default, str):
@@ -81,7 +81,7 @@ def own_guide(name: str, summary: str = "", **parts: Any) -> Guide:
         name=name,
         title=name,
         family=Family.WRAPPER,
-        summary=summary.replace("{", "{{").replace("}", "}}") or "Your own algorithm.",
+        summary=summary.replace("{", "{{").replace("}", "}}") or Text("Your own algorithm.").template,
         assumption="",
         fails="",
         limits="",

@@ -47,7 +47,7 @@ class Function(Wrapper):
             params=tuple(spec_for(name, default) for name, default in defaults.items()),
             inputs=("links",) if self._links else (),
             uses_labels=self._takes_y and not self._links,
-            baseline="nearest labeled point",
+            baseline=Text("nearest labeled point").template,
         )
         super().__init__(Description(guide, defaults))
 

@@ -64,7 +64,7 @@ def blaming() -> Iterator[None]:
 
 
 def too_many_steps(most: int = MOST_STEPS) -> InputError:
-    return InputError("There are more than {n} steps. Does a loop never end? If it does, show fewer.", n=most)
+    return InputError("There are more than {n} steps. Look for a loop that never ends, or show fewer.", n=most)
 
 
 def checked_labels(labels: Any, n_points: int, n_classes: int) -> Ints:

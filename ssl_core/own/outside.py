@@ -41,7 +41,7 @@ class Outside(Wrapper):
         lines = source_lines([*f"model = {written}".split("\n"), "model.fit(X, y)", "labels = model.predict(X)"])
         guide = own_guide(
             type(_last(estimator)).__name__,
-            "An estimator from outside sslviz. Only its start and its end can be shown.",
+            Text("An estimator from outside sslviz. Only its start and its end can be shown.").template,
             pseudocode=tuple(lines),
             steps={
                 "start": StepKind("start", tuple(range(1, len(lines) - 1)), "{sentence}", Level.ROUND),

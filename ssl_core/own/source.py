@@ -11,6 +11,9 @@ from typing import Any
 
 from ssl_core.guide import Level, StepKind
 from ssl_core.own.description import SourceLine, source_lines
+from ssl_core.text import Text
+
+_NEXT = Text("your next step").template
 
 
 class Source:
@@ -45,7 +48,7 @@ class Source:
             span = self.spans.get(number, (number,))
             return tuple(place for place, line in enumerate(self.lines, 1) if line.number in span)
 
-        return {f"line-{n.number}": StepKind("next step", lit(n.number), "{sentence}", Level.ROUND) for n in self.lines}
+        return {f"line-{n.number}": StepKind(_NEXT, lit(n.number), "{sentence}", Level.ROUND) for n in self.lines}
 
     def line_among(self, stack: Iterable[tuple[FrameType, int]], otherwise: int) -> int:
         """The first of these frames' lines that is the function's own."""

@@ -69,9 +69,9 @@ def test_show_does_nothing_outside_a_recording():
 
 def test_an_experiment_scores_a_function_as_it_scores_the_same_built_in_algorithm():
     mine, theirs, outside = evaluate([means, SeededKMeans(), SVC()], X, TRUTH, repeats=2, n_jobs=2).as_dict()["results"]
-    assert mine["unlabeled"]["semi_supervised"] == theirs["unlabeled"]["semi_supervised"]
+    assert mine["unlabeled"]["accuracies"] == theirs["unlabeled"]["accuracies"]
     assert mine["test"] is None
-    assert outside["test"]["semi_supervised"] == outside["test"]["supervised"]
+    assert outside["test"]["accuracies"] == outside["test"]["supervised_accuracies"]
 
 
 def test_keyword_defaults_become_parameters_whatever_their_names():
