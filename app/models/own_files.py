@@ -3,10 +3,11 @@
 from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import replace
+from pathlib import Path
 
 from PySide6.QtCore import QObject, QTimer
 
-from ssl_core.own.files import approved
+from ssl_core.own.files import approved, path_of
 from ssl_core.scenes.scene import Scene, Setup
 from ssl_core.text import InputError
 
@@ -27,6 +28,7 @@ class OwnFiles(QObject):
         self._document, self._home = document, document.work[0]
         self._allowed: dict[tuple[str, str], Setup] = {}
         self._about: dict[tuple[str, str], tuple[str | None, About]] = {}
+        self._names: dict[Path, tuple[str, ...]] = {}
         self.is_updating = False
         """The document is changing because a file has."""
         self._timer = QTimer(self, interval=_LOOK_MS)
@@ -44,11 +46,16 @@ class OwnFiles(QObject):
         known = self._about.get(_key(setup)) if setup.code is not None or setup.estimator is not None else None
         return known[1] if known else None
 
+    def names(self, setup: Setup) -> list[str]:
+        """All the algorithms in its file."""
+        return [] if setup.code is None else list(self._names.get(path_of(setup), ()))
+
     def learn(self, setup: Setup, about: About) -> bool:
         """Whether it is news. Otherwise the form must stay as it is, since a slider may be held."""
         is_news = _key(setup) not in self._about or self._about[_key(setup)][0] != setup.code
         if is_news:
             self._about[_key(setup)] = setup.code, about
+            self._names[path_of(setup)] = about.names
         return is_news
 
     def close(self) -> None:

@@ -112,7 +112,7 @@ class OwnBox(QWidget):
         self.setVisible(setup.is_file)
         if not setup.is_file:
             return
-        path, about = path_of(setup), session.own_files.about(setup)
+        path, names = path_of(setup), session.own_files.names(setup)
         if waiting:
             words = tr(
                 "Run {file}? Python code can do anything that you can do on this computer.", file=_breakable(path)
@@ -122,7 +122,6 @@ class OwnBox(QWidget):
         self.note.setText(words)
         self.note.setToolTip(tip(str(path)))
         self.allow.setVisible(waiting is not None)
-        names = list(about.names) if about else []
         if names != [self.names.itemText(place) for place in range(self.names.count())]:
             self.names.clear()
             self.names.addItems(names)
