@@ -158,7 +158,7 @@ class Canvas(QWidget):
         elif self._held is None and pointer.view.box.contains(pointer.at):
             self._press(pointer, event.button())
         elif self._held is None and (point := self._point_under(pointer)) is not None:
-            self.session.inspect(point)
+            self._answer_or_inspect(point)
         self.session.activate(self._pane)
 
     def mouseMoveEvent(self, event: QMouseEvent) -> None:
@@ -297,12 +297,15 @@ class Canvas(QWidget):
     def _press(self, pointer: Pointer, button: Qt.MouseButton) -> None:
         if self._takes_answers and button == Qt.MouseButton.LeftButton:
             if (point := pointer.nearest(self.session.plane.positions)) is not None:
-                (self.quiz.pick if self.quiz.is_open else self.session.inspect)(point)
+                self._answer_or_inspect(point)
             return
         self._held, self._pointer = button, pointer
         if not self._pans:
             self.tool.press(pointer)
         self.update()
+
+    def _answer_or_inspect(self, point: int) -> None:
+        (self.quiz.pick if self.quiz.is_open else self.session.inspect)(point)
 
     def _move(self, pointer: Pointer) -> None:
         last, self._pointer = self._pointer or pointer, pointer

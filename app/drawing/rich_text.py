@@ -38,6 +38,7 @@ _STRETCH = 1.08
 @lru_cache(maxsize=1024)
 def users_formula(latex: str, color: str, inline: bool) -> Typeset | None:
     """None if it cannot be typeset."""
+    latex = re.sub(r"\\tag\{([^}]*)\}", r"\\quad(\1)", latex)  # The typesetter would give a tag a whole page's width.
     try:
         return typeset(latex, color, inline) if len(latex) <= _LONGEST_FORMULA else None
     except Exception:  # The typesetter has no error of its own: bad LaTeX raises anything.

@@ -189,7 +189,7 @@ class PageStrip(QWidget):
         self.buttons: dict[str, QToolButton] = {}
         grid, row = QGridLayout(), QHBoxLayout(self)
         for place, name in enumerate(_BUTTONS):
-            self.buttons[name] = button = QToolButton(focusPolicy=Qt.FocusPolicy.TabFocus)
+            self.buttons[name] = button = QToolButton()
             button.setDefaultAction(actions[name])
             button.setSizePolicy(QSizePolicy.Policy.Preferred, QSizePolicy.Policy.Preferred)
             grid.addWidget(button, place // 2, place % 2)

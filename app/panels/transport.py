@@ -110,7 +110,7 @@ class Transport(QWidget):
         self.buttons = {name: self._button(actions[name]) for name in _BUTTONS}
         self.buttons["play"].setObjectName("play")
         self.scrubber = Scrubber(session, theme)
-        self.stops = QPushButton(focusPolicy=Qt.FocusPolicy.TabFocus)
+        self.stops = QPushButton()
         self.stops.setMenu(QMenu(self.stops))
         self.stops.menu().addActions([actions[name] for name in _STOP_COMMANDS])
         self.position, self.upcoming = QLabel(), styled(QLabel(), "small")
@@ -119,7 +119,7 @@ class Transport(QWidget):
         self.level.setToolTip(tr("Level of detail"))
         self.speed.addItems([f"{speed:g}×" for speed in SPEEDS])
         self.level.addItems([say(name) for name in LEVEL_NAMES.values()])
-        calm(self.speed, self.level)
+        calm(self.speed, self.level, self.stops)
         status = QVBoxLayout()
         status.setSpacing(0)
         for label in (self.position, self.upcoming):

@@ -47,15 +47,17 @@ class Lectern(QWidget):
         self.now, self.next = StageView(), StageView()
         self.place, self.clock, self.upcoming = QLabel(), QLabel(), styled(QLabel(wordWrap=True), "heading")
         self.clock.setFont(font(self._size + 4, bold=True))
-        self.notes = QTextBrowser(openLinks=False, focusPolicy=Qt.FocusPolicy.NoFocus)
+        self.notes = QTextBrowser(openLinks=False)
         self.notes.setAccessibleName(tr("Notes"))
         self.notes.document().setDefaultFont(font(self._size))
         self.notes.document().setDocumentMargin(12)
-        self.restart = QPushButton(tr("Restart the clock"), focusPolicy=Qt.FocusPolicy.NoFocus)
+        self.restart = QPushButton(tr("Restart the clock"))
         self.restart.clicked.connect(self._restart_clock)
-        self.screens = QPushButton(screens.title(), focusPolicy=Qt.FocusPolicy.NoFocus)
+        self.screens = QPushButton(screens.title())
         self.screens.setMenu(screens)
         self._lay_out(actions)
+        for widget in (self.notes, self.restart, self.screens, *self.buttons.values()):
+            widget.setFocusPolicy(Qt.FocusPolicy.NoFocus)  # A clicker's keys must never scroll the notes.
         self._ticker = QTimer(self, interval=500)
         self._ticker.timeout.connect(self._tick)
         self._ticker.start()
@@ -77,7 +79,8 @@ class Lectern(QWidget):
         top.addWidget(self.clock)
         self.buttons: dict[str, QToolButton] = {}
         for name in ("page_back", "page_forward", "escape"):
-            self.buttons[name] = button = QToolButton(focusPolicy=Qt.FocusPolicy.NoFocus, minimumWidth=90)
+            self.buttons[name] = button = QToolButton()
+            button.setMinimumWidth(90)
             button.setDefaultAction(actions[name])
             bottom.addWidget(button)
         bottom.insertStretch(2)

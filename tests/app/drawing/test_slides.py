@@ -77,6 +77,10 @@ def test_a_formula_is_centered_and_its_number_stands_at_the_right():
     assert abs((bare[0] + bare[-1]) / 2 - 480) < 4 and numbered[0] == bare[0] and 900 < numbered[-1] <= 920
 
 
+def test_a_number_within_a_line_follows_its_formula():
+    assert np.flatnonzero(ink(drawn(r"So $a \tag{1}$ holds")).any(axis=0))[-1] < 300
+
+
 def test_bad_latex_shows_as_it_was_written():
     assert np.array_equal(drawn(r"So $a^$ b"), drawn(r"So \$a^\$ b"))
 
