@@ -22,7 +22,7 @@ from ..models.session import Session
 from .answer_bar import AnswerBar
 from .answer_rings import draw_answer_rings
 from .shots import heading_of, shots_of, slide_of
-from .tools import Pan, Pointer, Select, Tool
+from .tools import Pan, Place, Pointer, Select, Spray, Tool
 
 _MOST_CIRCLED = 2000
 _KEY_STRIDE = 8
@@ -98,7 +98,7 @@ class Canvas(QWidget):
         self._end_gesture()
         self.tool = tool
         self.setCursor(tool.cursor)
-        self.update()
+        self.redraw()
 
     def set_look(self, look: Look, presenting: bool) -> None:
         self.look, self.is_presenting = look, presenting
@@ -153,7 +153,7 @@ class Canvas(QWidget):
 
     def mousePressEvent(self, event: QMouseEvent) -> None:
         pointer = self._pointer_at(event.position(), event.modifiers())
-        if self.is_presenting and self.session.scene.is_only_slide and event.button() == Qt.MouseButton.LeftButton:
+        if self.is_presenting and self._shows_only_slide and event.button() == Qt.MouseButton.LeftButton:
             self.slide_clicked.emit()
         elif self._held is None and pointer.view.box.contains(pointer.at):
             self._press(pointer, event.button())
@@ -205,7 +205,7 @@ class Canvas(QWidget):
             picture = QImage(self.size() * ratio, QImage.Format.Format_RGB32)
             picture.setDevicePixelRatio(ratio)
             active = -1 if self.is_presenting else self.session.active
-            shots = [] if self.session.scene.is_only_slide else shots_of(self.session)
+            shots = [] if self._shows_only_slide else shots_of(self.session)
             heading = heading_of(self.session, self.is_presenting, self.quiz)
             stage = Stage(shots, self.bounds, self.look, heading, active, slide_of(self.session))
             with QPainter(picture) as painter:
@@ -283,6 +283,11 @@ class Canvas(QWidget):
         on_plot = pointer.view.box.contains(pointer.at)
         point = self.tool.hit(pointer) if on_plot else linked_point(self._links, pointer.at)
         return point if point is not None and point < len(self.session.scene) else None
+
+    @property
+    def _shows_only_slide(self) -> bool:
+        """A tool that adds points opens an empty plot beside the slide."""
+        return self.session.scene.is_only_slide and not isinstance(self.tool, Place | Spray)
 
     @property
     def _takes_answers(self) -> bool:

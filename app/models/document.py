@@ -8,6 +8,7 @@ from typing import Any, NamedTuple
 from PySide6.QtCore import QObject, Signal
 from PySide6.QtGui import QUndoCommand, QUndoStack
 
+from ssl_core.scenes.editing import without_words_removed_from
 from ssl_core.scenes.scene import Lesson, Scene
 from ssl_core.scenes.scene_file import save_lesson
 
@@ -148,6 +149,7 @@ class Document(QObject):
         self._push(self._with_scene(scene, new_data, name), new_data)
 
     def edit_lesson(self, lesson: Lesson, index: int, new_data: bool = False) -> None:
+        lesson = without_words_removed_from(self.lesson, lesson)
         self._push(self._state._replace(lesson=lesson, place=index), new_data)
 
     def arrange(self, scenes: Sequence[Scene], index: int) -> None:
@@ -178,7 +180,7 @@ class Document(QObject):
     def _with_scene(self, scene: Scene, new_data: bool, name: str = "") -> _State:
         """New data in a file's only scene makes a new document, so Save asks for a name."""
         if new_data:
-            scene = replace(scene, **self._own_words())
+            scene = replace(scene, **self._own_words(scene))
         scenes = (*self.lesson.scenes[: self.index], scene, *self.lesson.scenes[self.index + 1 :])
         state = self._state._replace(lesson=replace(self.lesson, scenes=scenes))
         if new_data and len(scenes) == 1:
@@ -187,13 +189,14 @@ class Document(QObject):
             return state._replace(data=object())
         return state
 
-    def _own_words(self) -> dict[str, Any]:
+    def _own_words(self, successor: Scene) -> dict[str, Any]:
         """What outlasts the data: all but a shipped lesson's words, which would not fit other data."""
+        stands_alone = bool(self.scene.slide) and 0 in (len(self.scene), len(successor))
         shipped = {
             words
             for code, book in self._books_as_opened.items()
             for words in book
-            if self.origin is None and self.lesson.in_language(words, code) == book[words]
+            if self.origin is None and not stands_alone and self.lesson.in_language(words, code) == book[words]
         }
         kept = {name: getattr(self.scene, name) for name in ("title", "notes", "slide")}
         questions = tuple(question for question in self.scene.questions if question.prompt not in shipped)

@@ -69,7 +69,7 @@ class Quiz(QObject):
             return Text("({i} of {n} clicked)", i=len(self.picked), n=self.wanted)
         if self.verdict:
             return Text("Right!")
-        return Text("Not quite. The right {n:point has|points have} a green ring.", n=len(self._right))
+        return Text("Not quite. Green rings show what is right.")
 
     def practice_words(self) -> Text:
         player = self._player

@@ -322,6 +322,10 @@ class MainWindow(QMainWindow):
         if is_opened or self.session.scene.shows_truth != self._scene_shows_truth:
             self._scene_shows_truth = self.session.scene.shows_truth
             self._restyle(truth=self._scene_shows_truth)
+        if is_opened and self.session.scene.is_only_slide:
+            self.toolbox.take("select")
+        if is_opened and len(self.session.document.lesson.scenes) == 1 and self.session.document.history.count() == 0:
+            self.commands["list_pages"].setChecked(False)  # A lone scene opens as simply as the first screen.
 
     def _notify(self, text: Text) -> None:
         self.statusBar().showMessage(say(text), _NOTICE_MS)
@@ -336,7 +340,7 @@ class MainWindow(QMainWindow):
 
     def _clear(self) -> None:
         self.edits.clear()
-        self.toolbox.take("place")
+        self.toolbox.take("select" if self.session.scene.is_only_slide else "place")
 
     def _escape(self) -> None:
         if self.session.player.is_practice:

@@ -109,8 +109,8 @@ class Toolbox(QObject):
         self._actions["other_class"].setIcon(class_icon(CLASS_BUTTONS, self._canvas.look.theme))
 
     def _hint(self, tool: tools.Tool) -> Text:
-        if self._session.scene.is_only_slide:
-            return Text("Press F2 to write this slide. To put a scene beside it, choose a set under Data.")
+        if self._session.scene.is_only_slide and isinstance(tool, tools.Select):
+            return Text("Press F2 to write this slide. To put a scene beside it, choose a set under Data or draw.")
         if not (tool.is_ignored and self._session.is_ready):
             return tool.hint
         if isinstance(tool, tools.Label):

@@ -13,6 +13,10 @@ def _words_of(scene: Scene) -> list[str]:
     return [scene.title, scene.notes, scene.slide, *asked]
 
 
+def _all_words(lesson: Lesson) -> list[str]:
+    return [lesson.title, lesson.summary, *(words for scene in lesson.scenes for words in _words_of(scene))]
+
+
 def _with_words(scene: Scene, change: Callable[[str], str]) -> Scene:
     questions = tuple(replace(q, prompt=change(q.prompt), answer=change(q.answer)) for q in scene.questions)
     title, notes, slide = map(change, (scene.title, scene.notes, scene.slide))
@@ -24,7 +28,7 @@ class Wordbooks:
 
     def __init__(self, lesson: Lesson) -> None:
         self.books = {code: dict(book) for code, book in lesson.translations.items()}
-        self._uses = Counter([lesson.title, lesson.summary, *(w for scene in lesson.scenes for w in _words_of(scene))])
+        self._uses = Counter(_all_words(lesson))
 
     def translations_of(self, words: str) -> dict[str, str]:
         return {code: book[words] for code, book in self.books.items() if words in book}
@@ -65,3 +69,10 @@ def with_pages_from(lesson: Lesson, place: int, other: Lesson, numbers: Iterable
         _with_words(other.scenes[n], lambda words: own.enter(words, theirs.translations_of(words))) for n in numbers
     ]
     return replace(lesson, scenes=(*lesson.scenes[:place], *pages, *lesson.scenes[place:]), translations=own.books)
+
+
+def without_words_removed_from(before: Lesson, after: Lesson) -> Lesson:
+    """Words that an edit took out leave the translations too, so that the file does not still tell them."""
+    gone = set(_all_words(before)) - set(_all_words(after))
+    books = {code: {key: book[key] for key in book if key not in gone} for code, book in after.translations.items()}
+    return replace(after, translations=books)

@@ -93,6 +93,23 @@ def test_a_slide_alone_has_no_algorithm_panels_until_it_gets_data(user):
     assert user.scene.slide == "words" and user.panels.transport.isVisible() and user.canvas.views[0].left > 300
 
 
+def test_a_scene_is_drawn_beside_a_slide_and_cleared_away_again(user):
+    user.open(TRANSLATED)
+    user.press("P")
+    user.click((1, 1))
+    assert len(user.scene) == 1 and user.scene.points[0] == pytest.approx((1, 1), abs=0.1)
+    user.tool("clear")
+    assert user.scene.slide == "One" and user.canvas.views[0].left < 0
+    user.menu("Two moons")
+    assert user.scene.slide == "One" and len(user.scene) == 200
+
+
+def test_a_removed_page_takes_its_translations_along(user):
+    user.open(replace(TRANSLATED, scenes=(*TRANSLATED.scenes, Scene(title="Cut"))))
+    user.menu("Remove this page")
+    assert user.document.lesson.translations == {"zh": {"Cut": "切"}}
+
+
 def test_notes_typeset_formulas_and_show_escaped_dollars_plainly(user):
     user.open(Lesson((Scene(title=r"\$5", slide="a", notes=rf"\$5 or \$6: ${FRACTION}$"),)))
     user.press("F3")
@@ -120,7 +137,7 @@ def test_editing_a_translated_page_keeps_the_other_language(user):
         with user.answering(answer):
             user.press("F2")
 
-    user.open(TRANSLATED)
+    user.open(replace(TRANSLATED, scenes=(replace(TRANSLATED.scenes[0], points=np.eye(2)),)))
     add(" more")
     user.menu("简体中文")
     add(" 2")
