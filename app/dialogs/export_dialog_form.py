@@ -106,7 +106,7 @@ class OptionsForm(QWidget):
             "lang": self._given.language,
             "theme": self._given.look.theme.name,
             "numbers": self._given.look.numbers,
-            "speed": self.speed.value(),
+            "speed": self.speed.value() if FORMATS[self.suffix].shows == "player" else 1,
             "caption": self.caption.isChecked(),
             "legend": self.legend.isChecked(),
         }

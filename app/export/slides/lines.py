@@ -5,6 +5,7 @@ from collections import defaultdict
 from collections.abc import Iterator
 from typing import Any
 
+from pptx.enum.text import MSO_ANCHOR
 from pptx.oxml import parse_xml
 from pptx.oxml.ns import nsdecls
 from pptx.util import Pt
@@ -132,6 +133,7 @@ def _add_table(
             cell.margin_top = cell.margin_bottom = Pt(2)
             paint(cell, theme.panel if number else theme.rule)
             set_text(cell.text_frame, [spans], size - 2, theme.ink)
+            cell.vertical_anchor = MSO_ANCHOR.MIDDLE
     return shape
 
 
