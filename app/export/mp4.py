@@ -47,7 +47,7 @@ def write(film: Film, path: Path) -> Iterator[float]:
                     written += 1
                     yield done
         # imageio does not report a failure of ffmpeg at the end, but then the file cannot be opened.
-        imageio.get_reader(path, "FFMPEG").close()  # type: ignore[arg-type]
+        imageio.get_reader(path, "FFMPEG").close()
     except OSError as error:
         raise OSError(errno.EIO, tr("The video encoder stopped. The disk may be full")) from error
 
