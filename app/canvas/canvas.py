@@ -223,9 +223,12 @@ class Canvas(QWidget):
             draw_overlay(painter, view.to_pixels(newer), SHADES - 1, 5, theme)
         outline(painter, theme.ink, 2, (0.5, 2))
         radius = 17 if len(session.selection) <= 1 else 11
-        circled = {*session.selection[:_MOST_CIRCLED].tolist(), self.hovered} - {None, self.look.point}
+        circled = {*session.selection[:_MOST_CIRCLED].tolist()} - {self.look.point}
         for x, y in view.to_pixels(session.plane.positions[np.array(list(circled), int)]):
             painter.drawEllipse(QPointF(x, y), radius, radius)
+        if self.hovered is not None and self.hovered not in session.selection:
+            outline(painter, theme.muted, 1.5)  # Thin and whole, unlike the dotted ring of a selected point.
+            painter.drawEllipse(view.to_point(session.plane.positions[self.hovered]), 13, 13)
         if self.quiz.picked or self.quiz.shown_right:
             draw_answer_rings(painter, view.to_pixels(session.plane.positions), self.quiz, theme)
         self.tool.paint(painter, view, pointer, theme)
@@ -239,7 +242,8 @@ class Canvas(QWidget):
     def _paint_picture(self, painter: QPainter, pointer: Pointer) -> None:
         shot = shots_of(self.session)[self._pane]
         point = pointer.nearest(shot.plane.positions, shot.scene.labels >= 0)
-        if point is not None and pointer.view.box.contains(pointer.at):
+        is_in_why = self.session.selection.tolist() == [point] and (self.look.why or not self.is_presenting)
+        if point is not None and not is_in_why and pointer.view.box.contains(pointer.at):
             painter.setClipping(False)
             at = pointer.view.to_point(shot.plane.positions[point])
             draw_card_near(painter, at, QRectF(QPointF(), QSizeF(self.size()) / self.scale), shot, self.look, point)

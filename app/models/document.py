@@ -152,6 +152,10 @@ class Document(QObject):
         lesson = without_words_removed_from(self.lesson, lesson)
         self._push(self._state._replace(lesson=lesson, place=index), new_data)
 
+    def amend(self, lesson: Lesson) -> None:
+        """A change that no file holds, so it is neither a step of undo nor a reason to save."""
+        self._show(self._state._replace(lesson=lesson), False)
+
     def arrange(self, scenes: Sequence[Scene], index: int) -> None:
         """These are the pages now, and the one at `index` is on screen."""
         self.edit_lesson(replace(self.lesson, scenes=tuple(scenes)), index, new_data=True)

@@ -52,7 +52,7 @@ def frame_at(log: Recording, index: int) -> Frame:
 def setup_title(setup: Setup, setups: Sequence[Setup]) -> Text:
     """The algorithm's name, with the parameters that tell it from others of its kind among `setups`."""
     if setup.algorithm not in catalog.algorithms():
-        return Text("{name}", name=setup.algorithm)
+        return _own_title(setup, setups)
     algorithm = catalog.algorithm(setup.algorithm)
     title = Text(algorithm.guide.title)
     if setup.supervised:
@@ -70,3 +70,13 @@ def setup_title(setup: Setup, setups: Sequence[Setup]) -> Text:
             words = {"None": Text("auto"), "True": Text("on"), "False": Text("off")}.get(repr(value), value)
             differences.append(Text("{label}: {value}", label=Text(spec.label), value=words))
     return Text("{title} ({differences})", title=title, differences=differences) if differences else title
+
+
+def _own_title(setup: Setup, setups: Sequence[Setup]) -> Text:
+    """For an algorithm that is not in the catalog, such as one in the user's own file."""
+    name = Text("{name}", name=setup.algorithm)
+    if setup.supervised:
+        return Text("Labels only ({title})", title=name)
+    twins = [other.params for other in setups if other.algorithm == setup.algorithm and not other.supervised]
+    said = [f"{key}={value}" for key, value in setup.params.items() if any(twin.get(key) != value for twin in twins)]
+    return Text("{title} ({differences})", title=name, differences=said) if said else name

@@ -146,6 +146,8 @@ class AboutPanel(_Page):
         guide = self._session.guide(self._session.setup)
         if guide is None:
             return ""
+        if not guide.assumption:
+            return _paragraph(Text(guide.summary))
         return (
             _paragraph(Text(guide.summary))
             + f"<p><b>{tr('It assumes:')}</b> {say(Text(guide.assumption), rich=True)}</p>"

@@ -1,6 +1,7 @@
 """The commands that read and write files."""
 
 from collections.abc import Callable
+from dataclasses import replace
 from pathlib import Path
 
 from PySide6.QtWidgets import QApplication, QMainWindow
@@ -47,7 +48,8 @@ class Files:
 
     def new(self) -> bool:
         if agreed := self.may_drop_work():
-            self._document.open(Lesson((Scene(setups=(Setup(self._session.setup.algorithm),)),)), "")
+            setup = replace(self._session.setup, params={}, supervised=False, standardize=False)
+            self._document.open(Lesson((Scene(setups=(setup,)),)), "")
         return agreed
 
     def open(self) -> None:

@@ -51,7 +51,7 @@ class PaneChoice(QObject):
         session = self._session
         if session.run is not None:
             return inside_views(session.run.log.algorithm, session.scene)
-        has_views = session.guide(session.setup) is not None and not session.setup.supervised
+        has_views = session.guide(session.setup) is not None and not (session.setup.supervised or session.setup.is_own)
         return inside_views(catalog.algorithm(session.setup.algorithm)(), session.scene) if has_views else []
 
     @property
@@ -73,15 +73,17 @@ class PaneChoice(QObject):
         self._keep(inside=name)
 
     def start_afresh(self) -> None:
-        """As presenter mode begins or ends."""
-        self._parts, self._declined, self._was_asked_why = {}, set(), False
+        """As presenter mode begins or ends. The answer about a selected point stays in view."""
+        self._parts, self._declined = {}, set()
+        self._was_asked_why = len(self._session.selection) == 1 and not self.shows("panels")
         self.refresh()
 
     def refresh(self) -> None:
         session, canvas, before = self._session, self._canvas, self._canvas.look
         look, n_plots = before.with_panes(session.scene.panes), len(session.scene.setups)
+        has_run = session.run is not None or session.is_busy
         has_room = look.inside is None and not session.scene.slide
-        unasked = {"pseudocode": canvas.is_presenting and has_room, "why": self._was_asked_why}
+        unasked = {"pseudocode": canvas.is_presenting and has_room, "why": self._was_asked_why and has_run}
         look = look.with_panes([*look.panes, *(name for name in unasked.keys() - self._declined if unasked[name])])
         is_linked = len(session.selection) == 1 and (look.why or look.inside is not None)
         look = replace(look, point=int(session.selection[0]) if is_linked else None)

@@ -111,6 +111,13 @@ def test_a_question_at_the_first_step_waits_for_the_last_line(user):
     assert heading(user) == "Where?"
 
 
+def test_the_answer_about_a_point_goes_along_into_presenter_mode(user):
+    user.open(EXAMPLE)
+    user.click_point(3)
+    user.press("F5")
+    assert user.canvas.look.why and user.canvas.look.point == user.session.selection[0]
+
+
 def test_the_mouse_and_the_arrows_go_on_through_a_slide_alone(user):
     user.open(LESSON)
     user.press("F5", "Right")
