@@ -43,12 +43,10 @@ class Recorder:
 
 def start_recording(estimator: "Algorithm", X: Any, y: Any, **inputs: Any) -> tuple[Recording, Iterator[Step]]:
     """Check the input; then give an empty log, and the steps that are to fill it."""
-    from scipy.sparse import issparse
-
     from ssl_core.own.wrapper import teller_of
 
     steps = estimator.iter_fit(X, y, **inputs)
-    X = X if issparse(X) else np.asarray(X, dtype=np.float64)
+    X = estimator._as_points(X, reset=False)
     classes, given = encode(y, X.shape[0]) if estimator.guide.uses_labels else ((), np.full(X.shape[0], UNDECIDED))
     teller, values = teller_of(estimator), estimator.get_params(deep=False)
     params = {spec.name: values[spec.name] for spec in teller.guide.params}

@@ -130,14 +130,17 @@ def obstacle(scene: Scene, setup: Setup) -> Text | None:
     return Text("Only one class is labeled. Label a point of a second class.") if n_classes == 1 else None
 
 
-def start_run(scene: Scene, setup: Setup) -> tuple[Run, Iterator[Entry]]:
-    """An empty run, and the entries for its log. Once they are exhausted the run has its outcome."""
+def start_run(scene: Scene, setup: Setup, space: Space | None = None) -> tuple[Run, Iterator[Entry]]:
+    """An empty run, and the entries for its log. Once they are exhausted the run has its outcome.
+
+    `space` is what the algorithm sees in place of the scene's points, such as a given graph.
+    """
     from ssl_core.supervised import LabelsOnly  # It loads scikit-learn.
 
     if problem := obstacle(scene, setup):
         raise InputError(problem.template, **problem.values)
     estimator = estimator_for(setup)
-    space = space_of(scene, estimator.guide.one_hot, setup.standardize)
+    space = space or space_of(scene, estimator.guide.one_hot, setup.standardize)
     inputs = inputs_for(scene, space, estimator)
     if setup.supervised:
         estimator, inputs = LabelsOnly(estimator), {"categorical": space.categorical}

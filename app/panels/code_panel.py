@@ -51,7 +51,8 @@ class CodePanel(QWidget):
             painter.setRenderHint(QPainter.RenderHint.Antialiasing)
             painter.fillRect(self.rect(), QColor(self._theme.panel))
             on = PaneContext(painter, Shot(session.scene, session.plane, session.run), Look(self._theme), [])
-            draw_pane(Formula(self.formula), cut_bottom(box, _FORMULA_HEIGHT).adjusted(8, 3, -8, -3), on)
+            if self.formula or not session.setup.is_own:
+                draw_pane(Formula(self.formula), cut_bottom(box, _FORMULA_HEIGHT).adjusted(8, 3, -8, -3), on)
             if self.objective and box.height() >= _CODE_LINE * len(self.code.lines) + _OBJECTIVE_HEIGHT:
                 draw_pane(self.objective, cut_bottom(box, _OBJECTIVE_HEIGHT).adjusted(4, 4, -4, 0), on)
             if self.code.lines:

@@ -26,6 +26,7 @@ class OwnBox(QWidget):
         super().__init__()
         self._session, self._folder = session, ""
         self.note, self.printed = plain_label(role="muted"), plain_label(role="muted")
+        """`printed` comes and goes, so the panel puts it where it moves nothing else."""
         self.allow = styled(QPushButton(tr("Trust it, and run")), "primary")
         self.names = narrow_combo()
         self.names.setPlaceholderText(tr("Which one?"))
@@ -33,7 +34,7 @@ class OwnBox(QWidget):
         calm(self.allow)
         column = QVBoxLayout(self)
         column.setContentsMargins(0, 0, 0, 0)
-        for widget in (self.note, self.allow, self.names, self.printed):
+        for widget in (self.note, self.allow, self.names):
             column.addWidget(widget)
         for label in (self.note, self.printed):
             label.setMinimumWidth(1)  # A long word must not widen the panel.
@@ -110,6 +111,8 @@ class OwnBox(QWidget):
         session, waiting = self._session, self._waiting()
         setup = waiting or session.setup
         self.setVisible(setup.is_file)
+        self.printed.setText(f"{tr('It printed:')}\n{session.printed}")
+        self.printed.setVisible(bool(session.printed))
         if not setup.is_file:
             return
         path, names = path_of(setup), session.own_files.names(setup)
@@ -127,8 +130,6 @@ class OwnBox(QWidget):
             self.names.addItems(names)
         self.names.setCurrentIndex(self.names.findText(setup.algorithm.partition(":")[2]))
         self.names.setVisible(len(names) > 1)
-        self.printed.setText(tr("It printed: {words}", words=session.printed))
-        self.printed.setVisible(bool(session.printed) and not waiting)
 
 
 def _breakable(path: Path) -> str:

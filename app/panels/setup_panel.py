@@ -102,6 +102,7 @@ class SetupPanel(QWidget):
         column.addLayout(self._form_place)
         column.addWidget(self.data)
         self._column = column
+        column.addWidget(self.own.printed)
         column.addStretch()
         scroll = QScrollArea(widgetResizable=True)
         scroll.setFrameShape(QFrame.Shape.NoFrame)

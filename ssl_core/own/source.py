@@ -6,14 +6,12 @@ import sys
 import textwrap
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
+from pathlib import Path
 from types import FrameType
 from typing import Any
 
 from ssl_core.guide import Level, StepKind
 from ssl_core.own.description import SourceLine, source_lines
-from ssl_core.text import Text
-
-_NEXT = Text("your next step").template
 
 
 class Source:
@@ -48,7 +46,12 @@ class Source:
             span = self.spans.get(number, (number,))
             return tuple(place for place, line in enumerate(self.lines, 1) if line.number in span)
 
-        return {f"line-{n.number}": StepKind(_NEXT, lit(n.number), "{sentence}", Level.ROUND) for n in self.lines}
+        file = Path(self.code.co_filename).name
+        place = file if file.removesuffix(".py").isidentifier() else self.name  # A notebook's cell has no file name.
+        return {
+            f"line-{n.number}": StepKind(f"{place}:{n.number}", lit(n.number), "{sentence}", Level.ROUND)
+            for n in self.lines
+        }
 
     def line_among(self, stack: Iterable[tuple[FrameType, int]], otherwise: int) -> int:
         """The first of these frames' lines that is the function's own."""
