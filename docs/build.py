@@ -103,9 +103,9 @@ def main() -> None:
     QApplication([])
     (DOCS / "algorithms.md").write_text(reference(), encoding="utf-8")
     PICTURES.mkdir(exist_ok=True)
-    _export("example", "-a", "tsvm", "--pseudocode", "--speed", "2", name="tsvm.gif")
+    _export("example", "-a", "tsvm", "--inside", "--formula", "--speed", "2", name="tsvm.gif")
     for name, algorithm in catalog.algorithms().items():
-        _export("example", "-a", name, "--pseudocode", "--steps", str(_telling_step(algorithm)), name=f"{name}.png")
+        _export("example", "-a", name, "--inside", "--formula", "--steps", str(_telling_step(algorithm)), name=f"{name}.png")
     _screenshots()
 
 

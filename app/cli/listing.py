@@ -42,7 +42,9 @@ def main(args: argparse.Namespace) -> None:
     for section, heading in (("algorithms", "Algorithms"), ("datasets", "\nData sets"), ("lessons", "\nLessons")):
         print(heading)
         for entry in found[section]:
-            print(f"  {entry['name']:<24}{entry['title']}")
+            print(f"  {entry['name']:<27} {entry['title']}")
+            if views := entry.get("inside"):
+                print(f"      {'--inside':<28}{', '.join(views)}")
             for parameter in entry.get("parameters", ()):
                 setting = f"{parameter['name']}={str(parameter['default']).lower()}"
                 print(f"      {setting:<28}{parameter['allowed']}")
