@@ -15,7 +15,8 @@ class Typeset:
     """`ascent` and `descent` are its height above and below the baseline."""
 
     def __init__(self, svg: str) -> None:
-        self._svg, self._renderer = svg, QSvgRenderer(svg.encode())
+        unedged = svg.replace("<svg ", '<svg stroke-width="0" ', 1)  # In a PDF, Qt would give each letter an edge.
+        self._svg, self._renderer = svg, QSvgRenderer(unedged.encode())
         box = self._renderer.viewBoxF()
         self.width, self.ascent, self.descent = box.width(), -box.top(), box.bottom()
 
