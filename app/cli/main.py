@@ -12,7 +12,7 @@ from ..i18n import say
 from ..messages import EXPECTED, message_for
 from .signals import stopping_by_exception
 
-_COMMANDS = {"list": "listing", "run": "run", "export": "export", "evaluate": "evaluate"}
+_COMMANDS = {"list": "listing", "run": "run", "export": "export", "evaluate": "evaluate", "check": "check"}
 _OVERVIEW = """Step through semi-supervised learning algorithms.
 
   sslviz [SOURCE]     open the window
@@ -20,6 +20,7 @@ _OVERVIEW = """Step through semi-supervised learning algorithms.
   sslviz run          run an algorithm and print its labels
   sslviz export       save a run as an animation, a picture, a handout or slides
   sslviz evaluate     did the unlabeled points help?
+  sslviz check        is my own version of an algorithm right?
 
 Each command has its own --help."""
 

@@ -1,0 +1,47 @@
+"""Is mine right? Run your algorithm on many small scenes, and hold each result to what the book allows.
+
+The status is 0 if they agree on every scene, and 1 if not."""
+
+import argparse
+import json
+import shlex
+import subprocess
+import sys
+import tempfile
+from pathlib import Path
+
+from ssl_core.checking.guard import check
+from ssl_core.own.files import file_setup, path_of
+from ssl_core.scenes.scene import Lesson
+from ssl_core.scenes.scene_file import save_lesson
+from ssl_core.text import Text
+
+from ..i18n import say
+
+
+def add_arguments(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("mine", metavar="FILE.py[:NAME]", help="your file, and which of its functions or classes")
+    parser.add_argument("--against", required=True, metavar="NAME", help="an algorithm from 'sslviz list'")
+    parser.add_argument("--json", action="store_true", help="print the findings as JSON")
+
+
+def main(args: argparse.Namespace) -> int:
+    mine = file_setup(args.mine)
+    verdict = check(mine, args.against)
+    facts, lines, found = verdict.as_dict(), verdict.lines(), verdict.smallest
+    if found:
+        # In a new folder it can replace none of the user's files.
+        path = Path(tempfile.mkdtemp(prefix="sslviz-check-"), f"{path_of(mine).stem}-and-{args.against}.json")
+        save_lesson(Lesson((found.scene,)), path)
+        command = _command("sslviz", str(path))
+        facts["smallest"] |= {"scene": str(path), "command": command}
+        lines.append(Text("To see the two side by side: {command}", command=command))
+    if args.json:
+        print(json.dumps(facts, indent=2))
+    else:
+        print(*(say(line, found.scene.classes if found else ()) for line in lines), sep="\n")
+    return 1 if found else 0
+
+
+def _command(*words: str) -> str:
+    return subprocess.list2cmdline(words) if sys.platform == "win32" else shlex.join(words)

@@ -1,0 +1,214 @@
+"""Runs the user's algorithm on every scene, and judges its results."""
+
+import random
+from collections.abc import Callable, Sequence
+from dataclasses import replace
+from itertools import islice
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from ssl_core import catalog
+from ssl_core.arrays import Ints
+from ssl_core.checking.figure import Figure, Parting, Reading
+from ssl_core.checking.graphs import HarmonicFigure, PropagationFigure
+from ssl_core.checking.kmeans import ConstrainedFigure, SeededFigure
+from ssl_core.checking.others import OurResult
+from ssl_core.checking.self_training import SelfTrainingFigure
+from ssl_core.checking.settings import constants, our_names
+from ssl_core.checking.time_limit import SECONDS, TimeIsUp, time_limit
+from ssl_core.checking.tsvm import TsvmFigure
+from ssl_core.checking.verdict import Difference, Verdict
+from ssl_core.inputs import as_y, inputs_for
+from ssl_core.own import mistakes
+from ssl_core.own.files import path_of
+from ssl_core.runs import estimator_for, guide_of, run_to_end
+from ssl_core.scenes.markup import escaped
+from ssl_core.scenes.scene import Question, Scene, Setup
+from ssl_core.scenes.space import space_of
+from ssl_core.text import InputError, Text
+
+FIGURES: dict[str, type[Figure]] = {
+    "tsvm": TsvmFigure,
+    "label-propagation": PropagationFigure,
+    "harmonic": HarmonicFigure,
+    "self-training": SelfTrainingFigure,
+    "seeded-kmeans": SeededFigure,
+    "constrained-kmeans": ConstrainedFigure,
+}
+_MOST_UNEXPLAINED = 20
+_RERUNS = 20
+
+
+class Failure(NamedTuple):
+    why: Text
+    line: int | None
+    is_endless: bool
+
+
+Attempt = tuple[Scene, Ints | Failure]
+
+
+class Examination:
+    """`tell` hears a sign of life for each scene: the verdict that holds if this process is lost there, or None."""
+
+    def __init__(self, mine: Setup, against: str, tell: Callable[[Verdict | None], None] = lambda _: None) -> None:
+        self._mine, self._against, self._tell = mine, against, tell
+        self._guide = catalog.algorithm(against).guide
+        self._judged: dict[tuple[int, str], bool] = {}
+        estimator = estimator_for(mine)
+        if "links" in self._guide.inputs and "links" not in guide_of(estimator).inputs:
+            raise InputError(
+                "{name} needs links. Start yours with: def mine(X, must_link, cannot_link, k=3)", name=against
+            )
+        kind = FIGURES.get(against, Figure)
+        ours, defaults, found = (
+            [spec.name for spec in self._guide.params],
+            estimator.get_params(),
+            constants(mine.code or ""),
+        )
+        self._their_names = our_names(ours, kind.spellings, [spec.name for spec in guide_of(estimator).params])
+        stated = {name: defaults[theirs] for name, theirs in self._their_names.items()}
+        hints = {name: found[theirs] for name, theirs in our_names([], kind.spellings, list(found)).items()}
+        stated, hints = self._usable(stated), self._usable(hints)
+        self._figure = kind(stated, hints) if against in FIGURES else OurResult(against, stated)
+
+    def _usable(self, settings: dict[str, Any]) -> dict[str, Any]:
+        """A keyword of the same name may mean something else. None leaves the value to the user's code."""
+        specs = {spec.name: spec for spec in self._guide.params}
+        return {
+            name: value
+            for name, value in settings.items()
+            if (specs[name].accepts(value) if name in specs else isinstance(value, int | float) and value > 0)
+            if value is not None or name == "n_clusters"
+        }
+
+    def verdict(self) -> Verdict:
+        scenes = self._figure.scenes()
+        attempts = self._attempts(scenes)
+        reading, differing = self._best_reading(attempts)
+        if all(isinstance(answer, Failure) for _, answer in attempts):
+            differing = differing or list(range(len(attempts)))
+        remarks = self._figure.remarks(reading)
+        if excused := sum(isinstance(each, Failure) for i, (_, each) in enumerate(attempts) if i not in differing):
+            remarks.append(Text("On {n} {n:scene|scenes} yours fails, as the method itself can there.", n=excused))
+        return Verdict(
+            self._mine.algorithm,
+            self._against,
+            scenes=len(scenes),
+            agree=len(attempts) - len(differing),
+            untried=len(scenes) - len(attempts),
+            settings={name: value for name, value in reading.items() if value is not None and self._is_shown(name)},
+            remarks=tuple(remarks),
+            smallest=self._difference(*attempts[min(differing)], reading) if differing else None,
+        )
+
+    def _is_shown(self, name: str) -> bool:
+        return name in self._figure.spellings or any(spec.name == name for spec in self._guide.params)
+
+    def _attempts(self, scenes: Sequence[Scene]) -> list[Attempt]:
+        attempts: list[Attempt] = []
+        likeliest, agreeing = self._figure.readings()[0], 0
+        for scene in scenes:
+            lost = self._difference(scene, Failure(Text(""), None, True), likeliest)
+            self._tell(
+                Verdict(
+                    self._mine.algorithm,
+                    self._against,
+                    len(scenes),
+                    agreeing,
+                    len(scenes) - len(attempts) - 1,
+                    smallest=lost,
+                )
+            )
+            attempts.append((scene, answer := self._answer(scene)))
+            agreeing += (agrees := self._agrees(scene, answer, likeliest))
+            if isinstance(answer, Failure) and answer.is_endless and not agrees:
+                break
+        return attempts
+
+    def _setup_on(self, scene: Scene) -> Setup:
+        settings = self._figure.settings_for(scene)
+        return replace(self._mine, params={self._their_names[name]: value for name, value in settings.items()})
+
+    def _answer(self, scene: Scene) -> Ints | Failure:
+        estimator = estimator_for(self._setup_on(scene))
+        inputs = inputs_for(scene, space_of(scene, one_hot=True), estimator)
+        _seed()
+        try:
+            with time_limit(), self._figure.watching(scene):
+                estimator.fit(scene.points.copy(), as_y(scene.labels), **inputs)
+        except (Exception, SystemExit) as error:
+            return self._failure(error)
+        return np.asarray(getattr(estimator, "transduction_" if estimator.guide.uses_labels else "labels_"), int)
+
+    def _failure(self, error: BaseException) -> Failure:
+        blamed = mistakes.blame(error)
+        line, cause = blamed and blamed.line, error
+        while cause.__cause__ is not None:
+            cause = cause.__cause__
+        why = blamed.text if blamed else mistakes.reason(error)
+        if isinstance(cause, TimeIsUp):
+            why = Text("Yours had not ended after {n} seconds. Does a loop never end?", n=SECONDS)
+            return Failure(mistakes.at_line(str(path_of(self._mine)), line, why).text if line else why, line, True)
+        return Failure(why, line, str(cause) == str(mistakes.too_many_steps()))
+
+    def _agrees(self, scene: Scene, answer: Ints | Failure, reading: Reading) -> bool:
+        key = (id(scene), repr(reading))
+        if key not in self._judged:
+            self._tell(None)
+            if isinstance(answer, Failure):
+                self._judged[key] = self._figure.may_fail(scene, reading, answer.is_endless)
+            else:
+                self._judged[key] = self._figure.allows(scene, reading, answer)
+        return self._judged[key]
+
+    def _best_reading(self, attempts: Sequence[Attempt]) -> tuple[Reading, list[int]]:
+        """With the attempts that it does not explain. A less likely reading must halve their number."""
+        best, *others = self._figure.readings()
+        differing = [i for i, attempt in enumerate(attempts) if not self._agrees(*attempt, best)]
+        for reading in others:
+            if not differing:
+                break
+            in_turn = dict.fromkeys([*differing, *range(len(attempts))])
+            enough = min(len(differing) // 2, _MOST_UNEXPLAINED) + 1
+            left = list(islice((i for i in in_turn if not self._agrees(*attempts[i], reading)), enough))
+            if len(left) < enough:
+                best, differing = reading, left
+        return best, differing
+
+    def _difference(self, scene: Scene, answer: Ints | Failure, reading: Reading) -> Difference:
+        settings = reading if isinstance(answer, Failure) else self._figure.our_settings(scene, reading, answer)
+        defaults = catalog.algorithm(self._against)().get_params()
+        settings = {**settings, **self._figure.settings_for(scene)}
+        shared = {spec.name: settings[spec.name] for spec in self._guide.params if spec.name in settings}
+        ours = Setup(self._against, {name: value for name, value in shared.items() if value != defaults[name]})
+        both = replace(scene, setups=(self._setup_on(scene), ours), title="")
+        if isinstance(answer, Failure):
+            return Difference(both, scene.title, Parting(0, None, answer.why), answer.line, has_failed=True)
+        steps, keys = self._steps(both, answer)
+        parting = self._figure.parting(scene, reading, steps)
+        kind, _, line = keys[parting.step].partition("-")
+        asked = Question(parting.step, escaped(parting.why.render(class_names=scene.classes)))
+        return Difference(
+            replace(both, questions=(asked,)), scene.title, parting, int(line) if kind == "line" else None
+        )
+
+    def _steps(self, scene: Scene, answer: Ints) -> tuple[list[Ints], list[str]]:
+        """The labels and keys of a run that gives `answer`. With a random start, that can take several."""
+        for _ in range(_RERUNS):
+            self._tell(None)
+            _seed()
+            try:
+                with time_limit():
+                    log = run_to_end(scene).log
+            except (InputError, TimeIsUp):
+                break
+            if np.array_equal(log[-1].labels, answer):
+                return [frame.labels for frame in log], [frame.key for frame in log]
+        return [answer], [""]
+
+
+def _seed() -> None:
+    random.seed(0)
+    np.random.seed(0)

@@ -1,0 +1,121 @@
+"""What a check needs to know about one of the book's figures, and how it finds where a run leaves it."""
+
+from collections.abc import Mapping, Sequence
+from contextlib import AbstractContextManager, nullcontext
+from dataclasses import dataclass, field
+from itertools import product
+from typing import Any, ClassVar, NamedTuple
+
+import numpy as np
+
+from ssl_core.arrays import Ints, Mask
+from ssl_core.checking.trials import trials
+from ssl_core.scenes.scene import Scene
+from ssl_core.text import Text
+
+Reading = Mapping[str, Any]
+"""One way to fill in what the figure leaves unstated. It must explain all scenes at once."""
+
+
+class Parting(NamedTuple):
+    """Where a run leaves the figure. `step` counts from 0, as `point` does."""
+
+    step: int
+    point: int | None
+    why: Text
+
+
+@dataclass
+class Course:
+    """Where the figure can go on one scene: its moves from one labeling to the next, and where it can end."""
+
+    moves: list[tuple[Ints, Ints]] = field(default_factory=list)
+    ends: list[Ints] = field(default_factory=list)
+    is_open: bool = False
+    """There are too many ways to follow them all, so no result can be called wrong."""
+
+    def allows(self, result: Ints) -> bool:
+        return self.is_open or any(np.array_equal(end, result) for end in self.ends)
+
+
+class Figure:
+    """`stated` holds the user's keyword defaults, and `hints` the constants in their source, both by our names."""
+
+    spellings: ClassVar[Mapping[str, Sequence[str]]] = {}
+    """For each setting, its other usual names, in lower case and without underscores."""
+
+    def __init__(self, stated: Mapping[str, Any], hints: Mapping[str, Any]) -> None:
+        self.stated, self.hints = stated, hints
+
+    def scenes(self) -> list[Scene]:
+        return trials(143, 3)
+
+    def settings_for(self, scene: Scene) -> dict[str, Any]:
+        """Settings that both algorithms take from the scene."""
+        return {}
+
+    def watching(self, scene: Scene) -> AbstractContextManager[None]:
+        """Is entered while the user's code runs."""
+        return nullcontext()
+
+    def readings(self) -> list[Reading]:
+        """The likeliest first."""
+        return [self.stated]
+
+    def course(self, scene: Scene, reading: Reading, result: Ints) -> Course:
+        """It may stop looking once it has found a way to `result`."""
+        raise NotImplementedError
+
+    def allows(self, scene: Scene, reading: Reading, result: Ints) -> bool:
+        return self.course(scene, reading, result).allows(result)
+
+    def may_fail(self, scene: Scene, reading: Reading, is_endless: bool) -> bool:
+        """Whether the figure as printed can itself fail here, or never end."""
+        return False
+
+    def parting(self, scene: Scene, reading: Reading, steps: Sequence[Ints]) -> Parting:
+        """For a run whose result, the last of `steps`, is not allowed."""
+        return first_parting(steps, self.course(scene, reading, steps[-1]))
+
+    def our_settings(self, scene: Scene, reading: Reading, result: Ints) -> Reading:
+        """What makes our algorithm most like the user's."""
+        return reading
+
+    def remarks(self, reading: Reading) -> list[Text]:
+        return []
+
+    def _each_of(self, **usual: Sequence[Any]) -> list[Reading]:
+        """Every combination of the values that the user has not stated."""
+        choices = {
+            name: dict.fromkeys([self.hints.get(name, values[0]), *values])
+            for name, values in usual.items()
+            if name not in self.stated
+        }
+        return [{**dict(zip(choices, values, strict=True)), **self.stated} for values in product(*choices.values())]
+
+
+def first_parting(steps: Sequence[Ints], course: Course) -> Parting:
+    """A step may show a move half done, and may leave points undecided."""
+    result, last = steps[-1], len(steps) - 1
+    end = min(course.ends, key=lambda end: (end != result).sum(), default=None)
+    moves = course.moves + [(end, end) for end in course.ends]
+    before, after = np.array(moves).transpose(1, 0, 2)
+    for step, labels in enumerate(steps[:-1]):
+        strays = (labels >= 0) & (labels != before) & (labels != after)
+        if strays.any(axis=1).all():
+            nearest = strays.sum(axis=1).argmin()
+            return contrast(step, labels, after[nearest], strays[nearest])
+    expected = after[-1] if end is None else end
+    return contrast(last, result, expected, result != expected, is_end=True)
+
+
+def contrast(step: int, labels: Ints, expected: Ints, wrong: Mask, is_end: bool = False) -> Parting:
+    point = int(wrong.argmax())
+    facts = {"i": point, "yours": _named(labels[point]), "books": _named(expected[point])}
+    if is_end:
+        return Parting(step, point, Text("Yours ends with {i:point} {yours}; the book ends with it {books}.", **facts))
+    return Parting(step, point, Text("Yours has {i:point} {yours}; the book has it {books}.", **facts))
+
+
+def _named(label: int) -> Text:
+    return Text("in class {c:class}", c=int(label)) if label >= 0 else Text("without a label")

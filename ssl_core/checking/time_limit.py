@@ -1,0 +1,39 @@
+"""Stops the user's code on a scene where it does not end."""
+
+import ctypes
+import threading
+import time
+from collections.abc import Iterator
+from contextlib import contextmanager
+
+SECONDS = 3
+"""The processor time that the user's code gets for one scene. Code that only waits gets thrice that."""
+
+
+class TimeIsUp(Exception):
+    pass
+
+
+@contextmanager
+def time_limit() -> Iterator[None]:
+    """Raises `TimeIsUp` in the user's code, so that its traceback tells the line."""
+    is_over, before = threading.Event(), set(threading.enumerate())
+    caller, clock, processor = threading.current_thread(), time.monotonic(), time.process_time()
+
+    def watch() -> None:
+        while not is_over.wait(0.1):
+            if time.process_time() - processor > SECONDS or time.monotonic() - clock > 3 * SECONDS:
+                # While it is recorded, a function has a thread of its own.
+                for thread in set(threading.enumerate()) - before - {watcher} or {caller}:
+                    ctypes.pythonapi.PyThreadState_SetAsyncExc(
+                        ctypes.c_ulong(thread.ident or 0), ctypes.py_object(TimeIsUp)
+                    )
+                return
+
+    watcher = threading.Thread(target=watch, daemon=True)
+    watcher.start()
+    try:
+        yield
+    finally:
+        is_over.set()
+        watcher.join()

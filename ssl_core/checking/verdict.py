@@ -1,0 +1,70 @@
+"""What a check has found. It loads quickly, and travels between processes."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from typing import Any
+
+from ssl_core.checking.figure import Parting
+from ssl_core.checking.trials import KINDS
+from ssl_core.scenes.scene import Scene
+from ssl_core.text import Text
+
+
+@dataclass(frozen=True)
+class Difference:
+    scene: Scene
+    """With the user's setup and ours, side by side."""
+    kind: str
+    parting: Parting
+    line: int | None = None
+    """The line of the user's file that made the step, or that failed."""
+    has_failed: bool = False
+
+    def lines(self) -> list[Text]:
+        said = Text("The smallest that differs has {n} points: {kind}.", n=len(self.scene), kind=KINDS[self.kind])
+        if self.has_failed:
+            return [said, self.parting.why]
+        facts = {"step": self.parting.step + 1, "line": self.line, "why": self.parting.why}
+        if self.line:
+            return [said, Text("They part at your step {step} (line {line:d}). {why}", **facts)]
+        return [said, Text("They part at your step {step}. {why}", **facts)]
+
+
+@dataclass(frozen=True)
+class Verdict:
+    mine: str
+    against: str
+    scenes: int
+    agree: int
+    untried: int = 0
+    """The scenes that were left after the user's code did not end."""
+    settings: Mapping[str, Any] = field(default_factory=dict)
+    remarks: tuple[Text, ...] = ()
+    smallest: Difference | None = None
+
+    def lines(self) -> list[Text]:
+        facts = {"mine": self.mine, "against": self.against, "n": self.scenes, "agree": self.agree}
+        if self.smallest is None:
+            said = [Text("{mine} agrees with {against} on all {n} scenes.", **facts)]
+        else:
+            said = [Text("{mine} agrees with {against} on {agree} of {n} scenes.", **facts)]
+        if self.untried:
+            said.append(Text("The check stopped early, so {n} of them were not tried.", n=self.untried))
+        if self.settings:
+            settings = ", ".join(f"{name}={value}" for name, value in self.settings.items())
+            said.append(Text("Yours was read as having {settings}.", settings=settings))
+        return [*said, *self.remarks, *(self.smallest.lines() if self.smallest else ())]
+
+    def as_dict(self) -> dict[str, Any]:
+        """Steps and points count from 1, as on the screen."""
+        facts = {name: getattr(self, name) for name in ("mine", "against", "scenes", "agree", "untried", "settings")}
+        smallest = (found := self.smallest) and {
+            "kind": found.kind,
+            "points": len(found.scene),
+            "step": None if found.has_failed else found.parting.step + 1,
+            "point": None if found.parting.point is None else found.parting.point + 1,
+            "line": found.line,
+            "failed": found.has_failed,
+            "why": found.parting.why.render(class_names=found.scene.classes),
+        }
+        return {"ok": found is None, **facts, "remarks": list(map(str, self.remarks)), "smallest": smallest}

@@ -1,0 +1,205 @@
+"""Versions that a student might write from the book's figures, and the slips that turn each into a wrong one."""
+
+HEAD = """import numpy as np
+from sklearn.linear_model import LogisticRegression
+from sklearn.naive_bayes import GaussianNB
+from sklearn.neighbors import KNeighborsClassifier
+from sklearn.preprocessing import scale
+from sklearn.svm import SVC
+from ssl_core import show
+"""
+
+TSVM = """
+def mine(X, y, Cl=1.0, Cu=0.001):
+    U = np.flatnonzero(y < 0)
+    t = np.where(y == 1, 1, -1)
+    t[U] = SVC(kernel="linear", C=Cl).fit(X[y >= 0], t[y >= 0]).predict(X[U])
+    show(t > 0)
+
+    def slacks():
+        svm = SVC(kernel="linear").fit(X, t, sample_weight=np.where(y < 0, Cu, Cl))
+        return np.maximum(0, 1 - t * svm.decision_function(X))
+
+    while Cu < Cl:
+        xi = slacks()
+        while pairs := [(i, j) for i in U for j in U if t[i] > t[j] and xi[i] > 0 and xi[j] > 0 and xi[i] + xi[j] > 2]:
+            i, j = pairs[0]
+            t[i], t[j] = -t[i], -t[j]
+            show(t > 0)
+            xi = slacks()
+        Cu = min(2 * Cu, Cl)
+    return (t > 0).astype(int)
+"""
+
+PROPAGATION = """
+def mine(X, y, sigma=1.0, alpha=0.9):
+    squared = ((X[:, None] - X) ** 2).sum(axis=2)
+    W = np.exp(-squared / (2 * sigma**2))
+    np.fill_diagonal(W, 0)
+    d = W.sum(axis=1)
+    S = W / np.sqrt(np.outer(d, d))
+    F = Y = 1.0 * (y[:, None] == np.arange(y.max() + 1))
+    while True:
+        F, before = alpha * S @ F + (1 - alpha) * Y, F
+        show(np.where(y < 0, F.argmax(axis=1), y))
+        if abs(F - before).max() < 1e-6:
+            break
+    return np.where(y < 0, F.argmax(axis=1), y)
+"""
+
+SELF_TRAINING = """
+def mine(X, y, threshold=0.8):
+    labels = y.copy()
+    while True:
+        known = labels >= 0
+        model = LogisticRegression().fit(X[known], labels[known])
+        p = model.predict_proba(X)
+        sure = ~known & (p.max(axis=1) >= threshold)
+        if not sure.any():
+            break
+        labels[sure] = p.argmax(axis=1)[sure]
+        show(labels, model=model)
+    return np.where(labels < 0, model.predict(X), labels)
+"""
+
+SEEDED = """
+def mine(X, y):
+    labels, k = y, y.max() + 1
+    while True:
+        means = np.array([X[labels == c].mean(axis=0) for c in range(k)])
+        d = ((X[:, None] - means) ** 2).sum(axis=2)
+        before, labels = labels, np.where(y >= 0, y, d.argmin(axis=1))
+        show(labels)
+        if (labels == before).all():
+            return labels
+"""
+
+CONSTRAINED = """
+def mine(X, must_link, cannot_link, k=3):
+    means = X[np.random.default_rng(4).choice(len(X), k, replace=False)]
+    must, cannot = (np.vstack([links, links[:, ::-1]]) for links in (must_link, cannot_link))
+    for _ in range(100):
+        labels = np.full(len(X), -1)
+        for i in range(len(X)):
+            for r in np.argsort(((X[i] - means) ** 2).sum(axis=1)):
+                if np.isin(labels[must[must[:, 0] == i, 1]], (-1, r)).all():
+                    if r not in labels[cannot[cannot[:, 0] == i, 1]]:
+                        labels[i] = r
+                        break
+            else:
+                raise RuntimeError("No cluster is left.")
+        show(labels)
+        before, means = means, np.array([X[labels == c].mean(axis=0) if c in labels else means[c] for c in range(k)])
+        if (before == means).all():
+            break
+    return labels
+"""
+
+BASES = {
+    "tsvm": TSVM,
+    "label-propagation": PROPAGATION,
+    "harmonic": PROPAGATION.replace(", alpha=0.9", "").replace(
+        "alpha * S @ F + (1 - alpha) * Y", "np.where((y < 0)[:, None], W @ F / d[:, None], Y)"
+    ),
+    "self-training": SELF_TRAINING,
+    "seeded-kmeans": SEEDED,
+    "constrained-kmeans": CONSTRAINED,
+}
+
+_NEAREST = "; W *= squared.argsort(axis=1).argsort(axis=1) <= k; W = np.maximum(W, W.T)"
+
+RIGHT = {
+    "tsvm": {
+        "first pair": {},
+        "mildest pair": {"pairs[0]": "min(pairs, key=lambda p: xi[p[0]] + xi[p[1]])", "Cl=1.0": "Cl=10.0"},
+        "random pair, costs in the body": {
+            "pairs[0]": "pairs[np.random.randint(len(pairs))]",
+            ", Cl=1.0, Cu=0.001):": "):\n    Cl, Cu = 1.5, 0.02",
+        },
+    },
+    "label-propagation": {
+        "iterated": {},
+        "a hundred rounds": {"while True": "for _ in range(100)", "alpha=0.9": "alpha=0.99"},
+        "loose stop, narrow": {"1e-6": "1e-3", "sigma=1.0, alpha=0.9": "sigma=0.1, alpha=0.99"},
+        "closed form": {
+            "    while True:": "    return np.linalg.solve(np.eye(len(X)) - alpha * S, Y).argmax(axis=1)\n    while True:"
+        },
+        "width from the data": {"sigma=1.0, ": "", "2 * sigma**2": "np.median(squared) / 3"},
+        "nearest neighbors": {"alpha=0.9": "alpha=0.9, k=4", "diagonal(W, 0)": "diagonal(W, 0)" + _NEAREST},
+    },
+    "harmonic": {"iterated": {}},
+    "self-training": {
+        "logistic": {},
+        "standardized first": {"    labels = y.copy()": "    labels, X = y.copy(), scale(X)"},
+        "naive Bayes, the rest unlabeled": {
+            "LogisticRegression": "GaussianNB",
+            "np.where(labels < 0, model.predict(X), labels)": "labels",
+        },
+        "neighbors at the threshold": {"LogisticRegression": "KNeighborsClassifier"},
+        "the two best": {
+            "threshold=0.8": "k_best=2",
+            "(p.max(axis=1) >= threshold)": "np.isin(np.arange(len(X)), np.argsort(known - p.max(axis=1))[:k_best])",
+        },
+    },
+    "seeded-kmeans": {"first of a tie": {}, "last of a tie": {"d.argmin(axis=1)": "k - 1 - d[:, ::-1].argmin(axis=1)"}},
+    "constrained-kmeans": {"one start": {}, "any start": {"default_rng(4)": "default_rng(len(X))", "k=3": "k=2"}},
+}
+
+WRONG = {
+    "tsvm": {
+        "never swaps": {"xi[j] > 2": "xi[j] > 200"},
+        "swaps too rarely": {"xi[j] > 2": "xi[j] > 2.5"},
+        "swaps too often": {"xi[j] > 2": "xi[j] > 1"},
+        "flips one of the pair": {"-t[i], -t[j]": "-t[i], t[j]"},
+        "swaps labeled points": {"for i in U for j in U": "for i in range(len(X)) for j in range(len(X))"},
+        "costs exchanged": {"y < 0, Cu, Cl": "y < 0, Cl, Cu"},
+        "no ramp": {"y < 0, Cu, Cl": "y < 0, Cl, Cl"},
+        "one stage": {"Cu = min(2 * Cu, Cl)": "Cu = max(2 * Cu, Cl)"},
+        "slack without the label": {"1 - t * svm": "1 - svm"},
+    },
+    "label-propagation": {
+        "self-loops": {"np.fill_diagonal(W, 0)": "pass"},
+        "rows normalized": {"np.sqrt(np.outer(d, d))": "d[:, None]"},
+        "rows normalized, free width": {
+            "np.sqrt(np.outer(d, d))": "d[:, None]",
+            "sigma=1.0, ": "",
+            "2 * sigma**2": "np.median(squared) / 3",
+        },
+        "alpha exchanged": {"alpha * S @ F + (1 - alpha) * Y": "(1 - alpha) * S @ F + alpha * Y"},
+        "forgets Y": {"(1 - alpha) * Y": "(1 - alpha) * F"},
+        "no 2 in the width": {"2 * sigma**2": "sigma**2"},
+        "distance not squared": {"-squared": "-np.sqrt(squared)"},
+        "stops early": {"1e-6": "0.05"},
+    },
+    "harmonic": {"not clamped": {"W @ F / d[:, None], Y)": "W @ F / d[:, None], (Y + W @ F / d[:, None]) / 2)"}},
+    "self-training": {
+        "never refits": {"X[known], labels[known]": "X[y >= 0], y[y >= 0]"},
+        "only one class": {"p.max(axis=1) >=": "p[:, 1] >="},
+        "adopts the least sure": {">= threshold": "<= threshold"},
+        "one round": {"show(labels, model=model)": "break"},
+        "relabels": {"labels[sure] = p.argmax(axis=1)[sure]": "labels[sure | known] = p.argmax(axis=1)[sure | known]"},
+    },
+    "seeded-kmeans": {
+        "seeds move": {"np.where(y >= 0, y, d.argmin(axis=1))": "d.argmin(axis=1)"},
+        "city blocks": {"((X[:, None] - means) ** 2)": "abs(X[:, None] - means)"},
+        "medians": {"X[labels == c].mean(axis=0)": "np.median(X[labels == c], axis=0)"},
+        "one pass": {"(labels == before).all()": "(labels == before).any()"},
+        "class 0 is no seed": {"y >= 0": "y > 0"},
+    },
+    "constrained-kmeans": {
+        "links one way": {"np.vstack([links, links[:, ::-1]])": "links"},
+        "no cannot-links": {"if r not in labels": "if -2 not in labels"},
+        "one pass": {"range(100)": "range(1)"},
+        "stops when one mean stays": {"(before == means).all()": "(before == means).any()"},
+        "city blocks": {"((X[i] - means) ** 2)": "abs(X[i] - means)"},
+        "clusters not emptied": {"labels = np.full(len(X), -1)": "labels = labels if _ else np.full(len(X), -1)"},
+    },
+}
+
+
+def source(against, changes):
+    text = BASES[against]
+    for old, new in changes.items():
+        assert old in text
+        text = text.replace(old, new)
+    return HEAD + text
