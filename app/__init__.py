@@ -1,8 +1,25 @@
-"""The sslviz window and command line. Nothing here is a public Python interface."""
+"""The sslviz window and command line. From Python, only `load` and `animate` are public: see docs/notebooks.md."""
 
+from importlib import import_module
 from importlib.resources import files
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 __version__ = "0.1.0"
+__all__ = ["animate", "load"]
 
 ASSETS = Path(str(files(f"{__name__}.assets")))
+
+if TYPE_CHECKING:
+    from .notebook.animation import animate
+    from .notebook.data import load
+else:
+
+    def __getattr__(name: str) -> object:
+        """They load on first use, because every command imports this file."""
+        if name not in __all__:
+            raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
+        return getattr(import_module(".notebook.data" if name == "load" else ".notebook.animation", __name__), name)
+
+    def __dir__() -> list[str]:
+        return [*__all__, "__version__"]

@@ -1,0 +1,1 @@
+"""sslviz from Python: `sslviz.load` and `sslviz.animate`."""

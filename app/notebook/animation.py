@@ -1,0 +1,216 @@
+"""`animate`: runs algorithms on arrays, for a player in a notebook, a file or the window."""
+
+import html
+import os
+import subprocess
+import sys
+import tempfile
+from collections.abc import Sequence
+from dataclasses import replace
+from functools import cached_property
+from pathlib import Path
+from typing import TYPE_CHECKING, Any, Literal, TypedDict, Unpack
+
+import numpy as np
+from scipy import sparse
+
+from ssl_core.recording import Recording
+from ssl_core.runs import Run, estimator_for, setup_for, start_run, with_suggestions
+from ssl_core.scenes.markup import escaped
+from ssl_core.scenes.scene import MOST_SETUPS, Lesson, Scene, Setup
+from ssl_core.scenes.scene_file import save_lesson
+from ssl_core.scenes.space import Space
+from ssl_core.text import InputError, Text
+
+from ..cli.console import note, start_qt_without_display
+from ..cli.setups import check_output
+from ..export.formats import export, format_of
+from .cells import in_a_file
+from .data import scene_of
+
+if TYPE_CHECKING:
+    from ..export.film import Film
+
+_CONTROLS_HEIGHT = 90
+
+
+class PictureOptions(TypedDict, total=False):
+    """The options of `sslviz export`."""
+
+    size: str | tuple[int, int]
+    speed: float
+    steps: str | int
+    level: Literal["detail", "step", "round"]
+    caption: bool
+    legend: bool
+    motion: bool
+    pseudocode: bool
+    inside: bool | str
+    formula: bool
+    charts: bool
+    why: int
+    theme: Literal["light", "dark"]
+    lang: Literal["en", "zh"]
+
+
+class Animation:
+    """Finished runs on one scene. As the last value of a notebook's cell, it is a player."""
+
+    def __init__(self, scene: Scene, runs: Sequence[Run], has_positions: bool, options: dict[str, Any]) -> None:
+        self._scene, self._runs, self._has_positions, self._options = scene, runs, has_positions, options
+        self._film = self._film_with({})
+
+    @property
+    def logs(self) -> list[Recording]:
+        """Each algorithm's steps, as `ssl_core.record` gives them."""
+        return [run.log for run in self._runs]
+
+    def save(
+        self, path: str | os.PathLike[str], *, truth: bool | None = None, **options: Unpack[PictureOptions]
+    ) -> Path:
+        """Write a .gif, .mp4, .webp, .png, .svg, .pdf, .pptx or .html file.
+
+        The keywords are the options of `sslviz export`, and add to those given to `animate`.
+        """
+        file = Path(path).expanduser()
+        _check_names("save", options)
+        format_of(file)
+        check_output(file, [])
+        film = self._film_with({"truth": truth, **options})
+        for _ in export(film, file):
+            pass
+        for remark in film.notes():
+            note(remark)
+        return file
+
+    def open(self) -> None:
+        """Open the scene in the window, which is a program of its own. The notebook goes on meanwhile."""
+        if self._has_positions:
+            raise InputError("The window runs on the points that it draws, so it cannot open a film with positions.")
+        if sys.platform == "linux" and not any(map(os.environ.get, ("DISPLAY", "WAYLAND_DISPLAY", "QT_QPA_PLATFORM"))):
+            raise InputError("There is no display for the window. The player and save() need none.")
+        folder = Path(tempfile.mkdtemp(prefix="sslviz-"))
+        setups = tuple(in_a_file(setup, folder) for setup in self._scene.setups)
+        save_lesson(Lesson((replace(self._scene, setups=setups),)), path := folder / "notebook.json")
+        # In a session of its own, the window is not closed by interrupting the notebook.
+        self._window = subprocess.Popen([sys.executable, "-m", "sslviz", str(path)], start_new_session=True)
+
+    def __repr__(self) -> str:
+        titled = zip(self._film.titles, self.logs, strict=True)
+        runs = ", ".join(f"{title} ({len(log)} step{'s' * (len(log) != 1)})" for title, log in titled)
+        return f"<Animation of {len(self._scene)} points: {runs}>"
+
+    def _repr_html_(self) -> str:
+        """In a frame of its own, the player's styles and scripts meet neither the notebook nor another player."""
+        width, height = self._film.options.size
+        return (
+            f'<div><iframe title="{html.escape(repr(self)[1:-1])}" sandbox="allow-scripts" width="100%" '
+            f'height="{height + _CONTROLS_HEIGHT}" style="max-width: {width}px; border: 1px solid #8884" '
+            f'srcdoc="{html.escape(self._page)}"></iframe></div>'
+        )
+
+    @cached_property
+    def _page(self) -> str:
+        from ..export.page import as_html
+
+        return as_html(self._film)
+
+    def _film_with(self, options: dict[str, Any]) -> "Film":
+        start_qt_without_display()
+        from ..export.making import make_film
+
+        options = self._options | options
+        if isinstance(size := options.get("size"), tuple | list):
+            options["size"] = "x".join(map(str, size))
+        return make_film(Lesson((self._scene,)), self._scene, self._runs, **options)
+
+
+def animate(
+    algorithms: Any,
+    X: Any,
+    y: Any = None,
+    *,
+    truth: Any = None,
+    positions: Any = None,
+    must_link: Any = None,
+    cannot_link: Any = None,
+    title: str = "",
+    show_truth: bool = False,
+    **options: Unpack[PictureOptions],
+) -> Animation:
+    """Run one algorithm, or up to four side by side, and keep every step.
+
+    Parameters
+    ----------
+    algorithms : an algorithm, or a list of them
+        Each is a function that calls `ssl_core.show`, an estimator from `ssl_core` or scikit-learn, a name from
+        `sslviz list`, or "FILE.py[:NAME]". "supervised" is the first one's counterpart, on the labels alone.
+    X : array or DataFrame of shape (n_points, n_features)
+        With `graph="precomputed"`, the matrix of weights.
+    y : array or Series of shape (n_points,)
+        Classes as numbers or names. -1, None and NaN mean unlabeled.
+    truth : like y
+        The hidden classes, for the accuracy.
+    positions : array or DataFrame of shape (n_points, 2), or a dict of places in the order of the rows
+        Where to draw the points, if not at their features. A given graph and a sparse X need them.
+    must_link, cannot_link : pairs of row numbers from 0
+    title : str
+    show_truth : bool
+        Show the hidden classes, and cross the mistakes.
+    **options
+        The options of `sslviz export`, such as `pseudocode=True`.
+    """
+    _check_names("animate", options)
+    listed = list(algorithms) if isinstance(algorithms, list | tuple) else [algorithms]
+    if not 1 <= len(listed) <= MOST_SETUPS:
+        raise InputError("Give one algorithm, or a list of at most {n}.", n=MOST_SETUPS)
+    if positions is None and sparse.issparse(X):
+        raise _needs_positions()
+    drawn = X if positions is None else list(positions.values()) if isinstance(positions, dict) else positions
+    scene = scene_of(drawn, y, truth, must_link, cannot_link)
+    space = None if positions is None else _unplaced(X, scene)
+    setups = _setups(listed, scene)
+    if space is None and any(estimator_for(setup).get_params().get("graph") == "precomputed" for setup in setups):
+        raise _needs_positions()
+    scene = replace(scene, setups=setups, title=escaped(title), shows_truth=show_truth)
+    return Animation(scene, [_run(scene, setup, space) for setup in setups], space is not None, dict(options))
+
+
+def _needs_positions() -> InputError:
+    return InputError("A given graph or a sparse X does not say where to draw its points. Add positions=...")
+
+
+def _check_names(function: str, options: PictureOptions) -> None:
+    known = PictureOptions.__annotations__
+    for name in options:
+        if name not in known:
+            raise TypeError(f"{function}() has no keyword {name!r}. Its options are {', '.join(known)}.")
+
+
+def _setups(algorithms: list[Any], scene: Scene) -> tuple[Setup, ...]:
+    """An algorithm that is given by name starts as it does in the window. An estimator keeps its parameters."""
+    made = [
+        (None if each == "supervised" else with_suggestions(setup_for(each), scene))
+        if isinstance(each, str)
+        else setup_for(each)
+        for each in algorithms
+    ]
+    first = next(filter(None, made), Setup())
+    return tuple(setup or replace(first, supervised=True) for setup in made)
+
+
+def _unplaced(X: Any, scene: Scene) -> Space:
+    """What the algorithms see, where the scene holds only the places to draw."""
+    X = sparse.csr_array(X, dtype=float) if sparse.issparse(X) else np.asarray(X, dtype=float)
+    if X.ndim != 2 or scene.points.shape != (X.shape[0], 2):
+        raise InputError("positions must have two coordinates for each row of X.")
+    return Space(X, np.zeros(X.shape[1], bool))
+
+
+def _run(scene: Scene, setup: Setup, space: Space | None) -> Run:
+    run, entries = start_run(scene, setup, space)
+    for entry in entries:
+        run.log.append(entry)
+    for warning in run.outcome.warnings if run.outcome else ():
+        note(Text("Warning: {warning}", warning=warning), run.log.class_names)
+    return run

@@ -1,0 +1,127 @@
+"""From a SOURCE to arrays, and from arrays or DataFrames to a scene."""
+
+import argparse
+from dataclasses import replace
+from os import PathLike, fspath
+from typing import Any
+
+import numpy as np
+
+from ssl_core import labels
+from ssl_core.arrays import Floats, Ints
+from ssl_core.scenes.scene import MOST_CLASSES, Feature, Scene, picture_of
+from ssl_core.scenes.space import space_of
+from ssl_core.tables.table import check_size
+from ssl_core.text import InputError
+
+from ..cli import source as sources
+
+
+def load(
+    source: str | PathLike[str],
+    *,
+    points: int | None = None,
+    noise: float | None = None,
+    seed: int | None = None,
+    labeled: int | None = None,
+    scene: int | None = None,
+    standardize: bool | None = None,
+    **options: Any,
+) -> tuple[Floats, Ints, Ints]:
+    """The points, labels and true classes of a name from `sslviz list`, or of a data, scene or lesson file.
+
+    The keywords are the command's data options, such as `labeled=3` or `label_column="species"`.
+
+    Returns
+    -------
+    X : ndarray of shape (n_points, n_features)
+        As an algorithm would see it: standardized if the source is, and with a column for each category.
+    y : ndarray of shape (n_points,)
+        Class numbers from 0, and -1 for unlabeled.
+    truth : ndarray of shape (n_points,)
+        Every class that is known, hidden or not, and otherwise -1.
+    """
+    options |= {"points": points, "noise": noise, "seed": seed, "labeled": labeled}
+    lesson, index = sources.load(fspath(source), _as_arguments(options | {"scene": scene, "standardize": standardize}))
+    found = lesson.scenes[index]
+    truth = np.where(found.truth >= 0, found.truth, found.labels)
+    return space_of(found, one_hot=True).X.copy(), found.labels.copy(), truth
+
+
+def _as_arguments(options: dict[str, Any]) -> argparse.Namespace:
+    parser = argparse.ArgumentParser(exit_on_error=False, allow_abbrev=False)
+    sources.add_source_options(parser)
+    known, words = vars(parser.parse_args([])), []
+    for name, value in options.items():
+        if name not in known:
+            raise TypeError(f"load() has no keyword {name!r}. It takes {', '.join(known)}.")
+        flag = name.replace("_", "-")
+        if isinstance(value, bool):
+            words.append(f"--{flag}" if value else f"--no-{flag}")
+        elif value is not None:
+            words.append(f"--{flag}={','.join(map(str, value)) if isinstance(value, list | tuple) else value}")
+    try:
+        return parser.parse_known_args(words)[0]  # A switch that is off by default has no "--no-" form.
+    except argparse.ArgumentError as error:
+        raise InputError("{name}", name=str(error)) from None
+
+
+def scene_of(X: Any, y: Any, truth: Any, must_link: Any, cannot_link: Any) -> Scene:
+    from ssl_core.algorithms.clustering.links import Links
+
+    points, features = _points(X)
+    (given, known), classes = _classes([y, truth], len(points))
+    scene = Scene(points, given, known, features=features, picture=picture_of(features))
+    Links(must_link, cannot_link, len(points))  # It refuses bad pairs.
+    must, cannot = (
+        np.array([] if pairs is None else list(pairs), int).reshape(-1, 2) for pairs in (must_link, cannot_link)
+    )
+    return replace(scene, classes=classes or scene.classes, must_link=must, cannot_link=cannot)
+
+
+def _points(X: Any) -> tuple[Floats, tuple[Feature, ...]]:
+    """A column of words becomes a categorical feature."""
+    cells = np.asarray(X, dtype=object if isinstance(X, list) else None)
+    if cells.ndim != 2 or cells.size == 0:
+        raise InputError(
+            "X must have a row for each point and a column for each feature, not the shape {shape}.",
+            shape=str(cells.shape),
+        )
+    check_size("X", *cells.shape, spare=0)
+    width = cells.shape[1]
+    names = list(map(str, getattr(X, "columns", "xy" if width == 2 else range(1, width + 1))))
+    points, features = np.empty(cells.shape), []
+    for c, (name, column) in enumerate(zip(names, cells.T, strict=True)):
+        missing = labels.unlabeled_rows(column, minus_one_is_class=True)
+        categories = None
+        try:
+            points[:, c] = np.where(missing, np.nan, column) if missing.any() else column
+        except (TypeError, ValueError):
+            words, points[:, c] = np.unique(column.astype(str), return_inverse=True)
+            categories = tuple(words.tolist())
+        if (bad := missing | ~np.isfinite(points[:, c])).any():
+            raise InputError(
+                "Column '{name}' has no usable value in row {row:d}, counted from 0.", name=name, row=int(bad.argmax())
+            )
+        features.append(Feature(name, categories))
+    return points, tuple(features)
+
+
+def _classes(columns: list[Any], n_points: int) -> tuple[list[Ints], tuple[str, ...]]:
+    """Each column as indexes into the classes that they have between them."""
+    columns = [np.full(n_points, -1) if column is None else labels.as_column(column) for column in columns]
+    for name, column in zip(("y", "truth"), columns, strict=True):
+        if len(column) != n_points:
+            raise InputError("There are {n} points but {m} entries in {name}.", n=n_points, m=len(column), name=name)
+    # A complete column of truth may have the class -1 only if y shows that -1 is a class.
+    known = [~labels.unlabeled_rows(columns[0])]
+    known.append(~labels.unlabeled_rows(columns[1], bool(labels.is_minus_one(columns[0][known[0]]).any())))
+    values = [value for column, rows in zip(columns, known, strict=True) for value in column[rows].tolist()]
+    if len({isinstance(value, str) for value in values}) > 1:
+        raise InputError("y and truth must name the classes alike: all by number, or all by word.")
+    classes = sorted(set(values))
+    if len(classes) > MOST_CLASSES:
+        raise InputError("There are {n} classes, and at most {most} can be drawn.", n=len(classes), most=MOST_CLASSES)
+    codes = np.full((2, n_points), -1)
+    codes[np.array(known)] = np.searchsorted(classes, values)
+    return list(codes), tuple(f"{name:g}" if isinstance(name, float) else str(name) for name in classes)
