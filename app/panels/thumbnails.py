@@ -113,7 +113,8 @@ class Thumbnails(QObject):
         stride = len(scene) // _MOST_DRAWN_POINTS + 1
         self._draw(lesson, scene, scene if stride == 1 else _every(stride, scene))
         del self._to_draw[scene]
-        if 0 < scene.points.size <= _MOST_RUN_CELLS and stride == 1:
+        is_own = any(setup.is_own for setup in scene.setups)  # A user's code runs only on the page that is open.
+        if 0 < scene.points.size <= _MOST_RUN_CELLS and stride == 1 and not is_own:
             self._to_run[scene] = lesson
 
     def _take(self, job: Job) -> None:

@@ -399,6 +399,9 @@ class MainWindow(QMainWindow):
     def _present(self, presenting: bool) -> None:
         if presenting == self.canvas.is_presenting or self._parts is None:
             return
+        if not presenting:
+            # First, since panels that enlarge a full-screen window make Qt forget that it fills the screen.
+            self.screens.end()
         self.canvas.set_look(replace(self.canvas.look, steady=not presenting), presenting)
         self.toolbox.take("select")
         for bar in (self.menuBar(), self.statusBar()):
@@ -408,5 +411,3 @@ class MainWindow(QMainWindow):
         if presenting:
             self.session.ensure_run()
             self.screens.begin()
-        else:
-            self.screens.end()

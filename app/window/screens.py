@@ -34,7 +34,8 @@ class Screens(QObject):
         self.lectern: Lectern | None = None
         self.menu = QMenu(window)
         self.menu.aboutToShow.connect(self._list_screens)
-        self._before = QByteArray()
+        self._state_before, self._place_before = Qt.WindowState.WindowNoState, QByteArray()
+        self._has_moved = False
         self._clock = QElapsedTimer()
         application = QGuiApplication.instance()
         assert isinstance(application, QGuiApplication)
@@ -61,14 +62,18 @@ class Screens(QObject):
         return self.shows_notes and self.for_lecturer is not None
 
     def begin(self) -> None:
-        self._before = self._window.saveGeometry()
+        self._state_before, self._place_before = self._window.windowState(), self._window.saveGeometry()
+        self._has_moved = False
         self._clock.start()
         self._place()
 
     def end(self) -> None:
         self._drop_lectern()
-        self._window.showNormal()
-        self._window.restoreGeometry(self._before)
+        if self._has_moved:
+            self._window.showNormal()
+            self._window.restoreGeometry(self._place_before)
+        else:
+            self._window.setWindowState(self._state_before)
         self._window.activateWindow()
 
     def toggle_notes(self) -> None:
@@ -103,10 +108,11 @@ class Screens(QObject):
             return
         window, screen = self._window, self.for_class
         if window.screen() is not screen:
+            self._has_moved = True
             window.showNormal()
             window.windowHandle().setScreen(screen)
             window.setGeometry(screen.geometry())
-        window.showFullScreen()
+        window.setWindowState(Qt.WindowState.WindowFullScreen)
         if self.for_lecturer is not None:
             self._open_lectern()
         else:

@@ -161,6 +161,8 @@ def test_with_one_screen_the_notes_open_when_asked_for(user):
     assert lectern.upcoming.text().startswith("Next: step 10, ")
     QTest.keySequence(lectern, "F4")
     assert user.window.screens.lectern is None and user.canvas.is_presenting
+    user.press("Esc")
+    assert user.window.windowHandle().windowStates() == Qt.WindowState.WindowNoState
 
 
 def test_a_question_asks_for_points_and_the_run_checks_the_clicks(user):
