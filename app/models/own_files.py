@@ -56,6 +56,7 @@ class OwnFiles(QObject):
         if is_news:
             self._about[_key(setup)] = setup.code, about
             self._names[path_of(setup)] = about.names
+            QTimer.singleShot(0, self, self._look)
         return is_news
 
     def close(self) -> None:
@@ -100,4 +101,4 @@ class OwnFiles(QObject):
 
         lesson = self._document.lesson
         if (scenes := tuple(map(changed, lesson.scenes))) != lesson.scenes:
-            self._document._show(self._document._state._replace(lesson=replace(lesson, scenes=scenes)), False)
+            self._document.amend(replace(lesson, scenes=scenes))

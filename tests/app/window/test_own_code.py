@@ -73,6 +73,7 @@ def test_saving_reruns_even_without_live_and_a_mistake_shows_at_its_line(user, m
     user.wait(lambda: "line 4: IndexError" in says(user))
     assert lit(user) == [(4, "return y[99]")] and user.scene.stale_questions
     assert user.document.history.count() == edits and not user.panels.setup.form.rows
+    user.canvas.setFocus()
     user.press("Home")
     assert says(user) == "second"
 
