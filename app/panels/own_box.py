@@ -54,7 +54,7 @@ class OwnBox(QWidget):
         path = path if path.suffix == ".py" else path.with_name(f"{path.name}.py")
         try:
             with path.open("xb") as file:
-                file.write(files("ssl_core.own").joinpath("template.py").read_bytes())
+                file.write(files("ssl_core.own").joinpath("template.txt").read_bytes())
         except FileExistsError:
             self.refused.emit(Text("{file} exists already, and was left as it is. Choose a new name.", file=path.name))
         except OSError as error:

@@ -4,6 +4,7 @@ import inspect
 import sys
 import traceback
 from collections.abc import Callable
+from functools import partial
 from typing import Any
 
 import numpy as np
@@ -65,7 +66,7 @@ class Function(Wrapper):
         links = {name: np.array(given[name], dtype=int).reshape(-1, 2) for name in self._links}
         if not self._is_recorded:
             return self._call(X, codes, links, lambda step: None)
-        return (yield from as_generator(lambda emit: self._call(X, codes, links, emit)))
+        return (yield from as_generator(partial(self._call, X, codes, links)))
 
     def _call(self, X: Floats, codes: Ints, links: dict[str, Ints], emit: Callable[[Step], None]) -> Ints:
         source, n_steps, n_sampled, shown, last_model = self._source, 0, 0, codes, None

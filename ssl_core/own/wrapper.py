@@ -26,7 +26,7 @@ class Wrapper(Classifier):
         self._tell_of_this_fit(params=())
 
     def _tell_of_this_fit(self, **changes: Any) -> None:
-        vars(self)["guide"] = replace(vars(self).get("guide", self.description.guide), **changes)
+        self.__dict__["guide"] = replace(self.__dict__.get("guide", self.description.guide), **changes)
 
     def get_params(self, deep: bool = True) -> dict[str, Any]:
         return dict(self.settings)
@@ -55,7 +55,7 @@ class Wrapper(Classifier):
         return super().iter_fit(X, y, **inputs)
 
     def _encode(self, y: Any, n_points: int) -> Ints:
-        vars(self).pop("classes_", None)
+        self.__dict__.pop("classes_", None)
         return super()._encode(y, n_points) if self.guide.uses_labels else np.full(n_points, UNDECIDED)
 
     @property

@@ -5,6 +5,7 @@ import textwrap
 import threading
 from dataclasses import replace
 from functools import partial
+from importlib.resources import files
 
 import numpy as np
 import pytest
@@ -17,7 +18,6 @@ from sklearn.semi_supervised import LabelSpreading
 from sklearn.svm import SVC
 
 from ssl_core import TSVM, SeededKMeans, evaluate, record, show
-from ssl_core.own import template
 from ssl_core.own.files import file_setup, split_name
 from ssl_core.own.loading import as_algorithm
 from ssl_core.own.mistakes import MOST_STEPS, CodeError
@@ -234,6 +234,19 @@ def test_a_class_written_on_the_base_classes_loads_from_a_file(tmp_path):
         run_to_end(builtin("blobs"), setup_for(file))
 
 
+def test_a_class_that_never_ends_is_refused(tmp_path):
+    text = """
+        from ssl_core import SeededKMeans
+        class Mine(SeededKMeans):
+            def _steps(self, X, codes):
+                first = next(super()._steps(X, codes))
+                while True:
+                    yield first
+    """
+    with pytest.raises(InputError, match="never ends"):
+        run_to_end(SCENE, setup_for(written(tmp_path, text)))
+
+
 class Majority(ClassifierMixin, BaseEstimator):
     def fit(self, X, y):
         self.classes_, counts = np.unique(y, return_counts=True)
@@ -263,8 +276,9 @@ def test_only_semi_supervised_estimators_get_the_unlabeled_rows():
         record(LinearRegression(), X, y)
 
 
-def test_the_template_labels_three_blobs():
-    assert (record(template.__file__, X, Y)[-1].labels == TRUTH).mean() > 0.9
+def test_the_template_labels_three_blobs(tmp_path):
+    file = written(tmp_path, files("ssl_core.own").joinpath("template.txt").read_text())
+    assert (record(file, X, Y)[-1].labels == TRUTH).mean() > 0.9
 
 
 def test_a_saved_scene_finds_its_file_after_a_move_but_never_runs_it(tmp_path):

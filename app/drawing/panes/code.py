@@ -43,7 +43,7 @@ def _fitted(code: tuple[str, ...], width: float, height: float, _language: str) 
         lines = _lines(code, size, width)
         spare = height - sum(line_height for _, _, line_height in lines)
         wraps = any(words.firstBlock().layout().lineCount() > 1 for _, words, _ in lines)
-        if spare >= 0 and (not wraps or size <= _SMALLEST_FOR_WRAPS):
+        if spare >= 0 and (not wraps or (size <= _SMALLEST_FOR_WRAPS and not isinstance(code[0], SourceLine))):
             break
     return size, lines, min(max(spare / len(code), 0), 9)
 
