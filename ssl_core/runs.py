@@ -212,5 +212,5 @@ def _confidence(estimator: "Algorithm", X: Floats, given: Ints) -> Floats | None
         probabilities = estimator.predict_proba(X)
     else:
         return None
-    sureness = probabilities[np.arange(len(X)), np.searchsorted(estimator.classes_, estimator.transduction_)]
+    sureness = probabilities[np.arange(len(given)), np.searchsorted(estimator.classes_, estimator.transduction_)]
     return np.where(given >= 0, 1.0, sureness)

@@ -8,7 +8,6 @@ from PySide6.QtCore import QSignalBlocker, Qt, Signal
 from PySide6.QtWidgets import QCheckBox, QGridLayout, QLabel, QLineEdit, QSlider, QToolButton, QVBoxLayout, QWidget
 
 from ssl_core.guide import Guide
-from ssl_core.own.description import AnyValue
 from ssl_core.params import Choice, Number, Spec, Switch
 from ssl_core.text import Text
 
@@ -36,6 +35,16 @@ class _Row(QWidget):
     def add_label(self, spec: Spec, editor: QWidget) -> None:
         self.grid.addWidget(QLabel(f"<span>{say(Text(spec.label), rich=True)}</span>", wordWrap=True), 0, 0)
         editor.setAccessibleName(tr(spec.label))
+
+    def offer(self, spec: Spec, word: str) -> None:
+        """Take what was typed, or say why not."""
+        if spec.accepts(value := spec.parse(word or "none")):
+            self.edited.emit(self.name, value, False)
+        else:
+            label, allowed = Text(spec.label), spec.allowed()
+            self.refused.emit(
+                Text("{name} must be {allowed}, not {value}.", name=label, allowed=allowed, value=repr(word))
+            )
 
     def show_value(self, value: Any) -> None:
         raise NotImplementedError
@@ -89,15 +98,7 @@ class NumberRow(_Row):
         if not self.box.isModified():
             return
         self.box.setModified(False)
-        word = self.box.text().strip()
-        value = self._spec.parse(word or "auto")
-        if self._spec.accepts(value):
-            self.edited.emit(self.name, value, False)
-        else:
-            label, allowed = Text(self._spec.label), self._spec.allowed()
-            self.refused.emit(
-                Text("{name} must be {allowed}, not {value}.", name=label, allowed=allowed, value=repr(word))
-            )
+        self.offer(self._spec, self.box.text().strip())
         self.show_value(self._value)
 
 
@@ -121,9 +122,9 @@ class ChoiceRow(_Row):
 
 
 class TypedRow(_Row):
-    def __init__(self, spec: AnyValue) -> None:
+    def __init__(self, spec: Choice) -> None:
         super().__init__(spec)
-        self._spec = spec
+        self._spec, self._value = spec, None
         self.box = QLineEdit(alignment=Qt.AlignmentFlag.AlignRight, placeholderText="None")
         self.box.setFixedWidth(100)
         self.add_label(spec, self.box)
@@ -132,14 +133,15 @@ class TypedRow(_Row):
         self.box.returnPressed.connect(self.box.clearFocus)
 
     def show_value(self, value: Any) -> None:
+        self._value = value
         if not self.box.isModified():
             self.box.setText("" if value is None else str(value))
 
     def _typed(self) -> None:
         if self.box.isModified():
             self.box.setModified(False)
-            word = self.box.text().strip()
-            self.edited.emit(self.name, value if self._spec.accepts(value := self._spec.parse(word)) else word, False)
+            self.offer(self._spec, self.box.text().strip())
+            self.show_value(self._value)
 
 
 class SwitchRow(_Row):
@@ -158,7 +160,7 @@ class SwitchRow(_Row):
 
 
 def _row(spec: Spec) -> _Row:
-    if isinstance(spec, AnyValue):
+    if isinstance(spec, Choice) and not spec.options:
         return TypedRow(spec)
     return (
         NumberRow(spec)

@@ -51,7 +51,7 @@ class AnyValue(Choice):
         for kind in (int, float):
             with suppress(ValueError):
                 return kind(word)
-        return {"": None, "none": None, "true": True, "false": False}.get(word.lower(), word)
+        return {"none": None, "true": True, "false": False}.get(word.lower(), word)
 
 
 def is_plain(value: Any) -> bool:

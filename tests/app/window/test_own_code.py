@@ -60,11 +60,11 @@ def test_the_template_runs_with_a_form_and_never_replaces_a_file(user, mine):
 
 
 def test_saving_reruns_even_without_live_and_a_mistake_shows_at_its_line(user, mine):
-    save(mine, "def mine(X, y, k=1):\n    print('k is', k)\n    show(y, 'first')\n    return y\n")
+    save(mine, "def mine(X, y, k=None):\n    print('k is', k)\n    show(y, 'first')\n    return y\n")
     choose_file(user, "Open a Python file…", mine)
-    user.wait(lambda: says(user) == "first" and "k is 1" in user.panels.setup.own.printed.text())
+    user.wait(lambda: says(user) == "first" and "k is None" in user.panels.setup.own.printed.text())
     user.type_into(user.panels.setup.form.rows["k"].box, "2")
-    user.wait_for_run()
+    user.wait(lambda: user.session.is_complete and user.session.printed == "k is 2")
     user.document.edit(replace(user.scene, questions=(Question(0, "Why?"),)))
     user.push(user.panels.setup.run_box.live)
     edits = user.document.history.count()
