@@ -402,7 +402,7 @@ class MainWindow(QMainWindow):
         if not presenting:
             # First, since panels that enlarge a full-screen window make Qt forget that it fills the screen.
             self.screens.end()
-        self.canvas.set_look(replace(self.canvas.look, steady=not presenting), presenting)
+        self.canvas.set_look(replace(self.canvas.look, steady=not presenting, score=presenting), presenting)
         self.toolbox.take("select")
         for bar in (self.menuBar(), self.statusBar()):
             bar.setVisible(not presenting)
