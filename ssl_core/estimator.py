@@ -7,12 +7,14 @@ from contextlib import contextmanager
 from typing import Any, ClassVar, Self
 
 import numpy as np
+from scipy.sparse import csr_array, issparse
 from sklearn.base import BaseEstimator, ClassifierMixin, clone
+from sklearn.utils import Tags
 from sklearn.utils.validation import check_is_fitted, validate_data
 
 from ssl_core import labels, params
 from ssl_core.arrays import Floats, Ints
-from ssl_core.fields import Field
+from ssl_core.fields import Field, LinearField, decision_values
 from ssl_core.guide import Guide
 from ssl_core.inside import InsideView, Moment
 from ssl_core.panes import Objective
@@ -26,6 +28,10 @@ _LARGEST_VALUE = 1e100
 
 class FitWarning(UserWarning):
     """The run finished, but its result deserves a second look."""
+
+
+class SparseInputError(InputError, TypeError):
+    """scikit-learn refuses sparse data with a `TypeError`, and all our bad input is a `ValueError`."""
 
 
 def _refuse_text_columns(X: Any) -> None:
@@ -43,6 +49,15 @@ def _refuse_text_columns(X: Any) -> None:
                     column=repr(name),
                     word=repr(str(word)),
                 ) from None
+
+
+def _as_rows(X: Any) -> csr_array:
+    """One sparse form for all, with each cell stored once, and the short indexes that scikit-learn's learners need."""
+    index = np.int32 if max(X.nnz, *X.shape) < 2**31 else np.int64
+    rows = csr_array((X.data.copy(), X.indices.astype(index), X.indptr.astype(index)), X.shape)
+    rows.sum_duplicates()
+    rows.eliminate_zeros()
+    return rows
 
 
 class Algorithm(BaseEstimator):
@@ -97,7 +112,7 @@ class Algorithm(BaseEstimator):
             if isinstance(X, list | np.ndarray) and np.ndim(X) > 0 and len(X) == 0:
                 raise InputError("There are no points. Add some, and label a few.")
             X = self._as_points(X, reset=True)
-            if max(X.max(), -X.min()) > _LARGEST_VALUE:
+            if X.dtype != object and max(X.max(), -X.min()) > _LARGEST_VALUE:
                 raise InputError("A value is larger than 1e100, too large to square. Rescale the features.")
             codes = self._encode(y, X.shape[0])
             self._check(X, codes)
@@ -136,7 +151,28 @@ class Algorithm(BaseEstimator):
                 f"{name}.fit() has no keyword {keyword!r}. It takes {', '.join(['X', 'y', *allowed])}.{hint}"
             )
 
-    def _as_points(self, X: Any, reset: bool) -> Floats:
+    def __sklearn_tags__(self) -> Tags:
+        tags = super().__sklearn_tags__()
+        tags.input_tags.sparse = self._takes_sparse()
+        return tags
+
+    def _takes_sparse(self) -> bool:
+        """Whether `_steps` can work on a `csr_array` without making it dense."""
+        return False
+
+    def _sparse_refusal(self) -> Text:
+        """What to do instead."""
+        return Text("Reduce the features with scikit-learn's TruncatedSVD, or use TSVM or SelfTraining.")
+
+    def _as_points(self, X: Any, reset: bool) -> Any:
+        if issparse(X):
+            if not self._takes_sparse():
+                raise SparseInputError(
+                    "{algorithm} cannot take sparse data with these settings. {alternative}",
+                    algorithm=type(self).__name__,
+                    alternative=self._sparse_refusal(),
+                )
+            return _as_rows(validate_data(self, X, accept_sparse="csr", dtype=np.float64, reset=reset))
         try:
             return validate_data(self, X, dtype=np.float64, reset=reset)
         except ValueError:
@@ -200,3 +236,28 @@ class Classifier(ClassifierMixin, Algorithm):
         labeled, given = labels.scored_rows(y, len(predicted), self.classes_)
         weights = None if sample_weight is None else np.asarray(sample_weight)[labeled]
         return float(np.average(predicted[labeled] == given, weights=weights))
+
+
+class MarginClassifier(Classifier):
+    """A classifier whose scores are decision values. Where they are linear, it has `coef_` and `intercept_`."""
+
+    def decision_function(self, X: Any) -> Floats:
+        """One value that is positive for `classes_[1]`; with more classes, a column for each."""
+        X = self._check_new(X)
+        return decision_values(self._field.scores(X))
+
+    @property
+    def coef_(self) -> Floats:
+        """w, of shape (1, n_features) for two classes, else (n_classes, n_features)."""
+        return np.atleast_2d(self._linear_field().weights.T)
+
+    @property
+    def intercept_(self) -> Floats:
+        """b, with one entry for each row of `coef_`."""
+        return np.atleast_1d(self._linear_field().bias)
+
+    def _linear_field(self) -> LinearField:
+        check_is_fitted(self)
+        if (linear := self._field.linear()) is None:
+            raise AttributeError("Only a linear model has coef_ and intercept_.")
+        return linear

@@ -9,7 +9,7 @@ from typing import Any
 
 import numpy as np
 
-from ssl_core.arrays import Floats
+from ssl_core.arrays import Floats, dense_rows
 from ssl_core.mark import Mark
 
 _BLOCK_CELLS = 4_000_000
@@ -17,6 +17,10 @@ _BLOCK_CELLS = 4_000_000
 
 def squared_distances(a: Floats, b: Floats) -> Floats:
     """All pairs. Centered first, since the expansion loses its digits far from zero."""
+    if not (isinstance(a, np.ndarray) and isinstance(b, np.ndarray)):
+        from sklearn.metrics import euclidean_distances  # The window loads this file before it appears.
+
+        return euclidean_distances(a, b, squared=True)  # Centering would make sparse points dense.
     origin = b.mean(axis=0) if len(b) else 0.0
     a, b = a - origin, b - origin
     return np.maximum((a * a).sum(axis=1)[:, None] - 2 * a @ b.T + (b * b).sum(axis=1), 0)
@@ -26,6 +30,11 @@ def lead(scores: Floats) -> Floats:
     """How far each row's largest entry is ahead of the next."""
     ranked = np.sort(scores, axis=1)
     return ranked[:, -1] - ranked[:, -2]
+
+
+def decision_values(scores: Floats) -> Floats:
+    """Scores in the shape of scikit-learn's `decision_function`: two columns become their difference."""
+    return scores[:, 1] - scores[:, 0] if scores.shape[1] == 2 else scores
 
 
 @dataclass(frozen=True, eq=False, kw_only=True)
@@ -46,6 +55,10 @@ class Field(Mark, ABC, name="field"):
         places = np.column_stack([np.tile(xs, len(ys)), np.repeat(ys, len(xs))])
         return self.scores(places).reshape(len(ys), len(xs), -1)
 
+    def linear(self) -> "LinearField | None":
+        """The decision values as weights and a bias, if they are linear."""
+        return None
+
 
 def _as_columns(f: Floats) -> Floats:
     """One decision value f becomes the scores (0, f), so that the lead is |f|."""
@@ -61,6 +74,9 @@ class LinearField(Field):
 
     def scores(self, X: Floats) -> Floats:
         return _as_columns(X @ self.weights.reshape(X.shape[1], -1) + self.bias)
+
+    def linear(self) -> "LinearField":
+        return self
 
 
 @dataclass(frozen=True, eq=False)
@@ -79,7 +95,8 @@ class KernelField(Field):
 
     def scores(self, X: Floats) -> Floats:
         basis, coefficients = self._support()
-        blocks = np.array_split(X, 1 + len(X) * len(basis) // _BLOCK_CELLS)
+        rows = 1 + _BLOCK_CELLS // max(len(coefficients), 1)
+        blocks = (X[start : start + rows] for start in range(0, max(X.shape[0], 1), rows))
         f = np.vstack([np.exp(-self.gamma * squared_distances(block, basis)) @ coefficients for block in blocks])
         return _as_columns(f + self.bias)
 
@@ -118,5 +135,12 @@ class ModelField(Field):
         if hasattr(self.model, "predict_proba"):
             return self.model.predict_proba(X)
         if hasattr(self.model, "decision_function"):
-            return _as_columns(self.model.decision_function(X).reshape(len(X), -1))
+            return _as_columns(self.model.decision_function(X).reshape(X.shape[0], -1))
         return (self.model.predict(X)[:, None] == self.model.classes_).astype(float)
+
+    def linear(self) -> LinearField | None:
+        weights, n_classes = getattr(self.model, "coef_", None), len(self.model.classes_)
+        is_by_pairs = n_classes > 2 and hasattr(self.model, "decision_function_shape")  # As in SVC.
+        if weights is None or is_by_pairs or self.columns is not None:
+            return None
+        return LinearField(dense_rows(weights, slice(None)).T, self.model.intercept_)

@@ -1,6 +1,8 @@
 """Affinity graphs (13.11): W = exp(−distance² / 2σ²), symmetric and with a zero diagonal."""
 
 from dataclasses import dataclass
+from itertools import pairwise
+from typing import Any
 
 import numpy as np
 from scipy import sparse
@@ -50,12 +52,14 @@ class NeighborIndex:
 
     def __init__(self, points: Floats) -> None:
         self.points = points
-        few_features = points.shape[1] <= MOST_TREE_FEATURES
+        few_features = points.shape[1] <= MOST_TREE_FEATURES and not sparse.issparse(points)
         self._tree = KDTree(points, balanced_tree=False) if few_features else None
 
     def nearest(self, places: Floats, k: int) -> tuple[Floats, Ints]:
         """Distances and rows, nearest first, of shape (places, k), or fewer columns if there are fewer points."""
-        k = min(k, len(self.points))
+        k = min(k, self.points.shape[0])
+        if sparse.issparse(self.points) or sparse.issparse(places):
+            return NearestNeighbors(algorithm="brute").fit(self.points).kneighbors(places, k)
         if self._tree is None:
             origin = self.points.mean(axis=0)  # The all-pairs formula loses its digits far from zero.
             return NearestNeighbors(algorithm="brute").fit(self.points - origin).kneighbors(places - origin, k)
@@ -80,7 +84,7 @@ def knn_graph(X: Floats, n_neighbors: int, sigma: float | None = None) -> Graph:
     Copies of a point count as one neighbor, and each is also joined to the first copy. Otherwise they would use up
     one another's neighbors and be cut off from the rest.
     """
-    n = len(X)
+    n = X.shape[0]
     firsts, place = _distinct(X)
     distances, neighbors = _neighbors_of_each(X[firsts], n_neighbors)
     sigma = sigma or _width(distances)
@@ -107,8 +111,13 @@ def _width(distances: Floats) -> float:
     return float(nearest.mean()) if nearest.any() else 1.0
 
 
-def _distinct(X: Floats) -> tuple[Ints, Ints]:
+def _distinct(X: Any) -> tuple[Ints, Ints]:
     """The first row at each distinct place, and for every row which of those it is at."""
+    if sparse.issparse(X):
+        seen: dict[bytes, int] = {}
+        cells = (slice(*ends) for ends in pairwise(X.indptr))
+        place = np.array([seen.setdefault(X.indices[c].tobytes() + X.data[c].tobytes(), len(seen)) for c in cells])
+        return np.unique(place, return_index=True)[1], place
     if len(np.unique(X[:, 0])) == len(X):
         return np.arange(len(X)), np.arange(len(X))
     rows = np.ascontiguousarray(X + 0.0).view(f"V{X.itemsize * X.shape[1]}").ravel()  # Adding 0 turns −0 into 0.
@@ -119,6 +128,6 @@ def _distinct(X: Floats) -> tuple[Ints, Ints]:
 def _neighbors_of_each(points: Floats, k: int) -> tuple[Floats, Ints]:
     distances, rows = NeighborIndex(points).nearest(points, k + 1)
     # Rounding can put a very near neighbor before the point itself.
-    itself = rows == np.arange(len(points))[:, None]
+    itself = rows == np.arange(len(rows))[:, None]
     itself[~itself.any(axis=1), -1] = True
-    return distances[~itself].reshape(len(points), -1), rows[~itself].reshape(len(points), -1)
+    return distances[~itself].reshape(len(rows), -1), rows[~itself].reshape(len(rows), -1)

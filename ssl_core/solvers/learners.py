@@ -4,19 +4,22 @@ from math import ceil
 from typing import Any, Self
 
 import numpy as np
+from scipy import sparse
 from scipy.special import softmax
 from sklearn import config_context
 from sklearn.base import BaseEstimator, ClassifierMixin, clone
 from sklearn.calibration import CalibratedClassifierCV
 from sklearn.linear_model import LogisticRegression
 from sklearn.neighbors import KNeighborsClassifier
+from sklearn.pipeline import Pipeline
 from sklearn.svm import SVC
 from sklearn.tree import DecisionTreeClassifier
 from sklearn.utils.metaestimators import available_if
+from sklearn.utils.validation import has_fit_parameter
 
-from ssl_core.arrays import Floats, Ints
+from ssl_core.arrays import Floats, Ints, dense_rows
 from ssl_core.fields import ModelField
-from ssl_core.text import Text
+from ssl_core.text import InputError, Text
 
 LEARNERS: dict[str | None, str] = {
     name: label.template
@@ -50,14 +53,22 @@ def logistic_regression(cost: float, **settings: Any) -> LogisticRegression:
     return LogisticRegression(**({"alpha": 1 / cost} if _LOGISTIC_TAKES_ALPHA else {"C": cost}), **settings)
 
 
+def can_weigh(model: Any) -> bool:
+    return can_weigh(model[-1]) if isinstance(model, Pipeline) else has_fit_parameter(model, "sample_weight")
+
+
+def weight_keyword(model: Any) -> str:
+    """A Pipeline's weights go to its last step."""
+    return f"{model.steps[-1][0]}__{weight_keyword(model[-1])}" if isinstance(model, Pipeline) else "sample_weight"
+
+
 def fit_learner(model: Any, X: Floats, y: Ints, **weighting: Floats) -> Any:
     """Fit `model`. One that calibrates by cross-validation gets enough copies of the rows to fill its folds."""
     fewest = np.unique(y, return_counts=True)[1].min()
     if isinstance(model, NamedLearner) or (copies := _copies_needed(model, fewest)) == 1:
         return model.fit(X, y, **weighting)
-    return model.fit(
-        np.tile(X, (copies, 1)), np.tile(y, copies), **{k: np.tile(w, copies) for k, w in weighting.items()}
-    )
+    rows = np.tile(np.arange(len(y)), copies)
+    return model.fit(X[rows], np.asarray(y)[rows], **{name: weights[rows] for name, weights in weighting.items()})
 
 
 def _copies_needed(model: Any, fewest: int) -> int:
@@ -92,18 +103,25 @@ def _inverse_square(distances: Floats) -> Floats:
 class _GaussianBayes:
     """scikit-learn's `GaussianNB` with a prior on the variances, and without the checks that took most of its time."""
 
-    def fit(self, X: Floats, y: Ints, sample_weight: Floats | None = None) -> Self:
+    def fit(self, X: Any, y: Ints, sample_weight: Floats | None = None) -> Self:
         self.classes_ = np.unique(y)
         members = (np.asarray(y) == self.classes_[:, None]) * (1.0 if sample_weight is None else sample_weight)
         self._counts = members.sum(axis=1, keepdims=True)
         self._means = members @ X / self._counts
-        scatter = np.array([weights @ (X - mean) ** 2 for weights, mean in zip(members, self._means, strict=True)])
+        if sparse.issparse(X):
+            scatter = members @ X.power(2) - self._counts * self._means**2
+        else:
+            scatter = np.array([share @ (X - mean) ** 2 for share, mean in zip(members, self._means, strict=True)])
         # One label has no variance, and a few have too little. The prior fades as the class grows.
         self._variances = (scatter + _PRIOR_VARIANCE) / self._counts
         return self
 
-    def predict_proba(self, X: Floats) -> Floats:
-        misfits = [(X - mean) ** 2 @ (1 / spread) for mean, spread in zip(self._means, self._variances, strict=True)]
+    def predict_proba(self, X: Any) -> Floats:
+        classes = zip(self._means, 1 / self._variances, strict=True)
+        if sparse.issparse(X):
+            misfits = [X.power(2) @ weight - 2 * (X @ (mean * weight)) + mean**2 @ weight for mean, weight in classes]
+        else:
+            misfits = [(X - mean) ** 2 @ weight for mean, weight in classes]
         return softmax(np.log(self._counts.T) - (np.column_stack(misfits) + np.log(self._variances).sum(axis=1)) / 2, 1)
 
 
@@ -119,12 +137,18 @@ class NamedLearner(ClassifierMixin, BaseEstimator):
 
     def fit(self, X: Any, y: Any, sample_weight: Floats | None = None) -> Self:
         """All but "knn" take weights."""
-        X = np.asarray(X, dtype=float)
-        self._origin = X[0] + np.average(X - X[0], axis=0, weights=sample_weight)  # Exact for a constant column.
-        self._scale = float(np.sqrt(np.average(((X - self._origin) ** 2).mean(axis=1), weights=sample_weight))) or 1.0
+        self._is_sparse = sparse.issparse(X)
+        if self._is_sparse:  # Centering would make it dense.
+            shares = np.ones(len(y)) / len(y) if sample_weight is None else sample_weight / sample_weight.sum()
+            self._origin, variance = np.zeros(X.shape[1]), max((shares @ X.power(2) - (shares @ X) ** 2).mean(), 0)
+        else:
+            X = np.asarray(X, dtype=float)
+            self._origin = X[0] + np.average(X - X[0], axis=0, weights=sample_weight)  # Exact for a constant column.
+            variance = np.average(((X - self._origin) ** 2).mean(axis=1), weights=sample_weight)
+        self._scale = float(np.sqrt(variance)) or 1.0
         weighting = {} if sample_weight is None else {"sample_weight": sample_weight}
         with config_context(assume_finite=True, skip_parameter_validation=True):
-            self._model = self._new_model(len(X)).fit(self._scaled(X), y, **weighting)
+            self._model = self._new_model(X.shape[0]).fit(self._scaled(X), y, **weighting)
         self.classes_ = self._model.classes_
         return self
 
@@ -145,7 +169,22 @@ class NamedLearner(ClassifierMixin, BaseEstimator):
         raise ValueError(f"No learner is named {self.name!r}.")
 
     def _scaled(self, X: Any) -> Floats:
+        if self._is_sparse:
+            return sparse.csr_array(X) / self._scale
+        if sparse.issparse(X):
+            raise InputError("This learner was fitted on dense data, so it cannot predict from sparse data.")
         return (np.asarray(X, dtype=float) - self._origin) / self._scale
+
+    @property
+    def coef_(self) -> Floats:
+        """Of logistic regression, or of the linear SVM with two classes, in the units of X."""
+        if self.name == "linear-svm" and len(self.classes_) > 2:
+            raise AttributeError("This SVM has a boundary for each pair of classes, and no coef_ for each class.")
+        return dense_rows(self._model.coef_, slice(None)) / self._scale
+
+    @property
+    def intercept_(self) -> Floats:
+        return self._model.intercept_ - self.coef_ @ self._origin
 
     def predict(self, X: Any) -> np.ndarray:
         return self.classes_[ModelField(self).scores(X).argmax(axis=1)]

@@ -33,6 +33,12 @@ class ScaledField(Field):
     def on_grid(self, xs: Floats, ys: Floats) -> Floats:
         return self.inner.on_grid((xs - self.low[0]) / self.span[0], (ys - self.low[1]) / self.span[1])
 
+    def linear(self) -> LinearField | None:
+        if (inner := self.inner.linear()) is None:
+            return None
+        weights = (inner.weights.T / self.span).T
+        return LinearField(weights, inner.bias - self.low @ weights)
+
 
 def automatic_gamma(points: Floats) -> float:
     return 1 / (pdist(points).mean() or 1.0)

@@ -2,12 +2,15 @@
 
 from collections.abc import Sequence
 from copy import deepcopy
+from typing import Any
 
 import numpy as np
+from scipy.sparse import issparse
 
 from ssl_core.arrays import Floats, Ints
 from ssl_core.fields import KernelField, LinearField
-from ssl_core.solvers.svm_models import KernelModel, LinearModel
+from ssl_core.solvers.sparse_svm import SparseSvm
+from ssl_core.solvers.svm_models import KernelModel, LinearModel, SparseLinearModel
 from ssl_core.text import Text
 
 MOST_KERNEL_POINTS = 5_000
@@ -16,11 +19,13 @@ STOPPED_SHORT = Text("The SVM solver stopped short of the optimum. Lower the cos
 """The warning for an `Svm` that has not `converged`."""
 
 _JITTER = 1e-8
+_MOST_FACTOR_CELLS = 250_000
 
 
-def default_gamma(X: Floats) -> float:
+def default_gamma(X: Any) -> float:
     """One over the total variance, so that the kernel's width follows the data."""
-    variance = float((X - X[0]).var(axis=0).sum())
+    variances = X.power(2).mean(axis=0) - X.mean(axis=0) ** 2 if issparse(X) else (X - X[0]).var(axis=0)
+    variance = float(variances.sum())
     return 1 / variance if variance > 1e-300 else 1.0
 
 
@@ -46,20 +51,23 @@ class Svm:
     """
 
     def __init__(self, X: Floats, gamma: float | None = None) -> None:
-        self._model = LinearModel(X) if gamma is None else KernelModel(X, gamma)
+        n, linear = X.shape[0], SparseLinearModel if issparse(X) else LinearModel
+        self._model = linear(X) if gamma is None else KernelModel(X, gamma)
         self.converged = True
-        self._most_moves = 1000 + 50 * min(len(X), X.shape[1] if gamma is None else len(X))
+        self._most_moves = 1000 + 50 * min(n, X.shape[1] if gamma is None else n)
         # Each point has a margin of its own, a hair from 1, so that no two reach theirs at the same moment.
-        self._widths = 1 + _JITTER * np.random.default_rng(0).uniform(-1, 1, len(X))
-        self._signs = np.ones(len(X))
+        self._widths = 1 + _JITTER * np.random.default_rng(0).uniform(-1, 1, n)
+        self._signs = np.ones(n)
         self._targets = self._widths.copy()
         self._residuals = self._widths.copy()
         """Target minus score."""
-        self._sides = np.ones(len(X))
+        self._sides = np.ones(n)
         """The sign of each residual, and 0 for the points that are held on the margin."""
         self._margin: list[int] = []
         self._margin_duals: list[float] = []
         self._rounding = 0.0
+        self._slacks: Floats | None = None
+        self._objective: float | None = None
 
     def copy(self) -> "Svm":
         """A solver that goes its own way from here, without a second table of the points."""
@@ -80,22 +88,28 @@ class Svm:
         self.scores = self._targets - self._residuals
         if self._shift:
             self.scores += self._shift
+        self._slacks = self._objective = None
         return self.scores
 
-    def field(self) -> LinearField | KernelField:
+    def field(self, classes: tuple[int, int] | None = None) -> LinearField | KernelField:
         """The model as it is now; later solves do not change it."""
-        return self._model.field(self._shift)
+        return self._model.field(self._shift, classes)
 
     def objective(self) -> float:
-        return self._model.squared_norm() / 2 + float(self.costs.dot(self.slacks()))
+        if self._objective is None:
+            self._objective = self._model.squared_norm() / 2 + float(self.costs.dot(self.slacks()))
+        return self._objective
 
     def slacks(self) -> Floats:
-        return np.maximum(1 - self._signs * self.scores, 0)
+        if self._slacks is None:
+            self._slacks = np.maximum(1 - self._signs * self.scores, 0)
+        return self._slacks
 
     def duals(self) -> Floats:
         """Sign times α: w is the sum of the points weighted by these. Those that are not 0 mark the support vectors."""
         duals = self._pulls.copy()
-        duals[self._margin] = np.where(np.abs(self._margin_duals) > self._rounding, self._margin_duals, 0)
+        for point, dual in zip(self._margin, self._margin_duals, strict=True):
+            duals[point] = dual if abs(dual) > self._rounding else 0
         return duals
 
     def _pose(self, signs: Floats, costs: Floats) -> None:
@@ -189,3 +203,15 @@ class Svm:
         direction = self._signs[point] if alpha <= self._rounding else -self._signs[point]
         room = direction * self._residuals[(self._sides == direction) & (self.costs > 0)]
         return float(direction * room.min()) if len(room) else 0.0
+
+
+AnySvm = Svm | SparseSvm
+
+
+def svm_for(X: Any, gamma: float | None = None) -> AnySvm:
+    """The exact solver, unless the points are sparse and its dense factors could grow large."""
+    if gamma is None and issparse(X):
+        used = len(np.unique(X.indices))
+        if used * min(used, X.shape[0]) > _MOST_FACTOR_CELLS:
+            return SparseSvm(X)
+    return Svm(X, gamma)

@@ -1,6 +1,6 @@
 """The two forms of an SVM's weight vector w, with the linear algebra that `ssl_core.solvers.svm` needs of each."""
 
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 from scipy.linalg import qr_delete
@@ -49,20 +49,32 @@ class LinearModel:
     """w itself. Orthogonal projections keep their digits where the features' scales are extreme or unequal."""
 
     def __init__(self, X: Floats) -> None:
-        self._origin = X[0] + (X - X[0]).mean(axis=0)  # Exact for a constant column.
-        self.table = np.ascontiguousarray((X - self._origin).T)
+        self._origin, self.table = self._tabulate(X)
         """A column for each point."""
         # Shrinking the points lowers all costs alike. This far out, |w|² would be lost in rounding beside the slack.
-        self._unit = max(float(np.abs(self.table).max()) / _WIDEST, 1.0)
+        self._unit = max(float(abs(self.table).max()) / _WIDEST, 1.0)
         self.table /= self._unit
-        self._weights = np.zeros(X.shape[1])
+        self._weights = np.zeros(self.table.shape[0])
         self._factored: list[int] = []
         self._q = self._r = np.empty((0, 0))
         self.bias = 0.0
 
+    def _tabulate(self, X: Floats) -> tuple[Floats, Any]:
+        origin = X[0] + (X - X[0]).mean(axis=0)  # Exact for a constant column.
+        return origin, np.ascontiguousarray((X - origin).T)
+
+    def _point(self, point: int) -> Floats:
+        return self.table[:, point]
+
+    def _points(self, points: list[int]) -> Floats:
+        return self.table.take(points, axis=1)
+
+    def _products(self, weights: Floats) -> Floats:
+        return weights.dot(self.table)
+
     def plan(self, margin: list[int], pulls: Floats, total_pull: float) -> Move:
         # The first margin point fixes the bias. The others confine Δw to be orthogonal to their offsets from it.
-        anchor, held = self.table[:, margin[0]], len(margin) - 1
+        anchor, held = self._point(margin[0]), len(margin) - 1
         change = self.table.dot(pulls) - total_pull * anchor - self._weights
         duals, noise = [-total_pull], 1e-28 * change.dot(change)
         if held:
@@ -79,7 +91,7 @@ class LinearModel:
         if curvature <= noise:
             return Move(duals)
         self._change, self._bias_change = change, -float(change.dot(anchor))
-        score_change = change.dot(self.table)
+        score_change = self._products(change)
         score_change += self._bias_change
         return Move(duals, score_change, curvature)
 
@@ -87,7 +99,7 @@ class LinearModel:
         """Keep `_q` and `_r` the QR factors of the offsets."""
         old, held = self._factored, len(margin) - 1
         if held > _FEW and margin[:-1] == old:
-            rest, along = self.table[:, margin[-1]] - anchor, np.zeros(held - 1)
+            rest, along = self._point(margin[-1]) - anchor, np.zeros(held - 1)
             for _ in range(2):
                 part = rest.dot(self._q)
                 rest, along = rest - self._q.dot(part), along + part
@@ -97,7 +109,7 @@ class LinearModel:
             q, r = qr_delete(self._q, np.triu(self._r), gone[0] - 1, which="col", overwrite_qr=True, check_finite=False)
             self._q, self._r = q[:, :held], np.asfortranarray(r[:held])
         else:
-            packed, reflectors = dgeqrf(self.table.take(margin[1:], axis=1) - anchor[:, None], 32 * held)[:2]
+            packed, reflectors = dgeqrf(self._points(margin[1:]) - anchor[:, None], 32 * held)[:2]
             self._q, self._r = dorgqr(packed, reflectors, 32 * held)[0], packed[:held]
         self._factored = margin.copy()
 
@@ -108,9 +120,34 @@ class LinearModel:
     def squared_norm(self) -> float:
         return float(self._weights.dot(self._weights))
 
-    def field(self, shift: float) -> LinearField:
+    def field(self, shift: float, classes: tuple[int, int] | None) -> LinearField:
         weights = self._weights / self._unit
-        return LinearField(weights, self.bias + shift - float(weights.dot(self._origin)), margins=True)
+        return LinearField(weights, self.bias + shift - float(weights.dot(self._origin)), classes=classes, margins=True)
+
+
+class SparseLinearModel(LinearModel):
+    """The same for sparse points, which are not centered. Features that are zero throughout are left out."""
+
+    def _tabulate(self, X: Any) -> tuple[Floats, Any]:
+        self._n_features, self._used = X.shape[1], np.union1d(X.indices, [0])
+        self._rows = X[:, self._used]
+        return np.zeros(len(self._used)), self._rows.T  # The two share their values.
+
+    def _point(self, point: int) -> Floats:
+        cells, values = slice(*self.table.indptr[point : point + 2]), np.zeros(len(self._used))
+        values[self.table.indices[cells]] = self.table.data[cells]
+        return values
+
+    def _points(self, points: list[int]) -> Floats:
+        return np.column_stack([self._point(point) for point in points])
+
+    def _products(self, weights: Floats) -> Floats:
+        return self._rows @ weights
+
+    def field(self, shift: float, classes: tuple[int, int] | None) -> LinearField:
+        weights = np.zeros(self._n_features)
+        weights[self._used] = self._weights / self._unit
+        return LinearField(weights, self.bias + shift, classes=classes, margins=True)
 
 
 class KernelModel:
@@ -118,15 +155,16 @@ class KernelModel:
 
     def __init__(self, X: Floats, gamma: float) -> None:
         self._X, self._gamma = X.copy(), gamma
-        self.table = np.empty((len(X), len(X)))
+        n = X.shape[0]
+        self.table = np.empty((n, n))
         """The kernel matrix."""
-        for start in range(0, len(X), 64):
+        for start in range(0, n, 64):
             # The floor keeps out subnormal numbers, which are slow.
             exponents = np.maximum(-gamma * squared_distances(X[start : start + 64], X), -100)
             np.exp(exponents, out=self.table[start : start + 64])
         np.fill_diagonal(self.table, 1 + _RIDGE)  # Duplicate points would make it singular.
-        self._coefficients, self._values = np.zeros(len(X)), np.zeros(len(X))
-        self._pulls, self._pulled = np.zeros(len(X)), np.zeros(len(X))
+        self._coefficients, self._values = np.zeros(n), np.zeros(n)
+        self._pulls, self._pulled = np.zeros(n), np.zeros(n)
         self._factored: list[int] = []
         self._r = np.empty((0, 0))
         self.bias = 0.0
@@ -182,5 +220,5 @@ class KernelModel:
     def squared_norm(self) -> float:
         return float(self._coefficients.dot(self._values))
 
-    def field(self, shift: float) -> KernelField:
-        return KernelField(self._X, self._coefficients, self.bias + shift, self._gamma, margins=True)
+    def field(self, shift: float, classes: tuple[int, int] | None) -> KernelField:
+        return KernelField(self._X, self._coefficients, self.bias + shift, self._gamma, classes=classes, margins=True)

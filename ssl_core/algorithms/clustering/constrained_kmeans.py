@@ -4,6 +4,7 @@ from collections.abc import Iterator
 from typing import Any, Self
 
 import numpy as np
+from scipy.sparse import issparse
 from sklearn.base import ClusterMixin
 from sklearn.cluster import kmeans_plusplus
 from sklearn.utils.validation import check_array
@@ -13,7 +14,7 @@ from ssl_core.algorithms.clustering import kmeans_inside
 from ssl_core.algorithms.clustering.kmeans import averages, squared_to_means
 from ssl_core.algorithms.clustering.links import Links, Refusal
 from ssl_core.algorithms.clustering.seeded_kmeans import SeededKMeans
-from ssl_core.arrays import Floats, Ints
+from ssl_core.arrays import Floats, Ints, dense_rows
 from ssl_core.estimator import Algorithm
 from ssl_core.steps import UNDECIDED, Steps
 
@@ -130,17 +131,21 @@ class ConstrainedKMeans(ClusterMixin, Algorithm):
 
     def _steps(self, X: Floats, codes: Ints, must_link: Any = None, cannot_link: Any = None) -> Steps:
         # Not itself a generator, so that bad links and means are refused before the first step is asked for.
-        return self._passes(X, self._first_means(X), Links(must_link, cannot_link, len(X)))
+        return self._passes(X, self._first_means(X), Links(must_link, cannot_link, X.shape[0]))
+
+    def _takes_sparse(self) -> bool:
+        return True
 
     def _first_means(self, X: Floats) -> Floats:
         if self.init is None:
             k = self.n_clusters or 2
-            narration.refuse_bad_count(k, k, len(X))
-            return X[kmeans_plusplus(X - X.mean(axis=0), k, random_state=self.random_state)[1]]
+            narration.refuse_bad_count(k, k, X.shape[0])
+            centered = X if issparse(X) else X - X.mean(axis=0)
+            return dense_rows(X, kmeans_plusplus(centered, k, random_state=self.random_state)[1])
         if isinstance(self.init, str) or np.shape(self.init)[1:] != X.shape[1:]:
             raise narration.misshapen_init(X.shape[1])
         mu = check_array(self.init, dtype=np.float64, copy=True, input_name="init")
-        narration.refuse_bad_count(self.n_clusters or len(mu), len(mu), len(X))
+        narration.refuse_bad_count(self.n_clusters or len(mu), len(mu), X.shape[0])
         return mu
 
 

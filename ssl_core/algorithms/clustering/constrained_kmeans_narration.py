@@ -7,6 +7,7 @@ from itertools import pairwise
 import numpy as np
 
 from ssl_core.algorithms.clustering import kmeans_narration as shared
+from ssl_core.algorithms.clustering.kmeans import rows_at
 from ssl_core.algorithms.clustering.links import Links, Refusal
 from ssl_core.arrays import Floats, Ints
 from ssl_core.guide import Example, Family, Guide, Level, StepKind
@@ -211,7 +212,7 @@ class Narrator(shared.Narrator):
         self._searched: list[int] = []
 
     def start(self, mu: Floats, drawn: bool) -> Step:
-        matches = [np.flatnonzero((mean == self.X).all(axis=1)) for mean in mu]
+        matches = [rows_at(self.X, mean) for mean in mu]
         rows, k = [int(match[0]) for match in matches if len(match)], len(mu)
         if drawn:
             what = Text(
@@ -221,7 +222,7 @@ class Narrator(shared.Narrator):
             what = Text("Start with {rows:points} as the first {k:mean|means}.", k=k, rows=rows)
         else:
             what = Text("Start with the {k} given {k:mean|means}.", k=k)
-        return self._means("start", {"what": what}, mu, labels=np.full(len(self.X), UNDECIDED), focus=Focus(rows))
+        return self._means("start", {"what": what}, mu, labels=np.full(self.X.shape[0], UNDECIDED), focus=Focus(rows))
 
     def clear(self, t: int, d: Floats, nearest: Ints, placed: dict[int, int]) -> Iterator[Event]:
         self.t, self.d, self._nearest, self._so_far, self._dead_ends = t, d, nearest.copy(), placed, 0

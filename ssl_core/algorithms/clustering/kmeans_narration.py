@@ -6,8 +6,8 @@ from typing import Any
 
 import numpy as np
 
-from ssl_core.algorithms.clustering.kmeans import nearest_mean_field
-from ssl_core.arrays import Floats, Ints
+from ssl_core.algorithms.clustering.kmeans import inertia_of, nearest_mean_field
+from ssl_core.arrays import Floats, Ints, dense_rows
 from ssl_core.guide import Chart, Level, StepKind
 from ssl_core.params import Number
 from ssl_core.recording import Frame
@@ -96,7 +96,7 @@ class Narrator:
         self.X = X
 
     def move(self, C: Ints, before: Floats, mu: Floats) -> Step:
-        shifts, inertia = np.linalg.norm(mu - before, axis=1), float(((self.X - mu[C]) ** 2).sum())
+        shifts, inertia = np.linalg.norm(mu - before, axis=1), inertia_of(self.X, C, mu)
         return self._means("move", {"c": int(shifts.argmax()), "shift": shifts.max()}, mu, metrics={"inertia": inertia})
 
     def end(self, key: str, C: Ints, **say: Any) -> Step:
@@ -125,7 +125,7 @@ def explain(X: Floats, frame: Frame, point: int, reasons: Sequence[Text]) -> lis
     """The `reasons`, or else that the point took the nearest mean; then its distances."""
     if not reasons and (c := int(frame.labels[point])) >= 0:
         reasons = [Text("{i:point} joined cluster {c:class}, whose mean was the nearest at its turn.", i=point, c=c)]
-    distances = np.linalg.norm(frame.centers.positions - X[point], axis=1)
+    distances = np.linalg.norm(frame.centers.positions - dense_rows(X, [point]), axis=1)
     nearest = np.argsort(distances, kind="stable")[:4]
     listed = [Text("{distance} to cluster {c:class}", c=int(c), distance=distances[c]) for c in nearest]
     return [

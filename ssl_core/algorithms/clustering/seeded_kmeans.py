@@ -9,11 +9,11 @@ from ssl_core.algorithms.clustering import seeded_kmeans_narration as narration
 from ssl_core.algorithms.clustering.kmeans import averages, nearest_mean_field, squared_to_means
 from ssl_core.algorithms.clustering.kmeans_narration import still_moving
 from ssl_core.arrays import Floats, Ints
-from ssl_core.estimator import Classifier
+from ssl_core.estimator import MarginClassifier
 from ssl_core.steps import Steps
 
 
-class SeededKMeans(Classifier):
+class SeededKMeans(MarginClassifier):
     """k-means with one cluster per class, which starts from the labeled points and keeps them.
 
     This is the book's Constrained Seed k-means, which Basu et al. 2002 call Constrained-KMeans. Their Seeded-KMeans
@@ -65,6 +65,9 @@ class SeededKMeans(Classifier):
         self.n_iter_, self.cluster_centers_, self._field = t, mu, nearest_mean_field(mu)
         yield lambda: tell.end("done" if self.converged_ else "stopped", C)
         return C
+
+    def _takes_sparse(self) -> bool:
+        return True
 
     def _keep(self, result: Ints) -> None:
         super()._keep(result)

@@ -14,10 +14,12 @@ from ssl_core.algorithms.disagreement.disagreement_narration import MOST_POINTS_
 from ssl_core.algorithms.disagreement.views import blind_axis, has_blind_view, split_views
 from ssl_core.arrays import Floats, Ints
 from ssl_core.estimator import Classifier
+from ssl_core.params import Views
 from ssl_core.solvers.committee import Member, Product
 from ssl_core.solvers.gaussians import Units
 from ssl_core.solvers.learners import NamedLearner, fit_learner, make_learner
 from ssl_core.steps import Steps
+from ssl_core.text import Text
 
 _MOST_AUTOMATIC_PICKS = 50
 _ROUNDS_IN_POOL = 5
@@ -35,8 +37,9 @@ class CoTraining(Classifier):
         "auto" is "views", but "algorithms" where an axis or a found view plainly cannot tell the classes apart.
     estimator, second_estimator : str or classifier, default="naive-bayes" and "knn"
         "logistic", "linear-svm", "rbf-svm", "knn", "naive-bayes", "tree", or any scikit-learn classifier.
-    views : pair of sequences of int, or None, default=None
-        Each learner's columns, from 0, when they differ by views.
+    views : pair of sequences of int, str or None, default=None
+        Each learner's columns, from 0, when they differ by views. Or, as on the command line, a string that counts
+        from 1, such as "1-3+7/4-6". Sparse data needs `views`, unless the learners differ by algorithm.
     max_iter : int, default=10
         The rounds, T. The run ends sooner if the pool runs dry.
     pool_size : int or None, default=None
@@ -100,11 +103,11 @@ class CoTraining(Classifier):
         difference, learners, views = self._two_learners(X, codes, random.randint(2**31 - 1))
         D_l, y_hat, h = [np.flatnonzero(codes >= 0)] * 2, codes.copy(), {}  # 3-5
         yield from tell.learners(difference, learners, views)
-        self.taught_by_ = np.full(len(X), -1)
+        self.taught_by_ = np.full(len(codes), -1)
         for t in range(1, self.max_iter + 1):  # 6
             picks = [D_s[:0]] * 2
             for j in (0, 1):  # 7
-                model = fit_learner(clone(learners[j]), X[np.ix_(D_l[j], views[j])], y_hat[D_l[j]])  # 8
+                model = fit_learner(clone(learners[j]), X[D_l[j]][:, views[j]], y_hat[D_l[j]])  # 8
                 h[j] = Member(model, views[j])
                 yield from tell.train(t, j, h[j], D_l[j])
                 if len(D_s) == 0:
@@ -144,8 +147,22 @@ class CoTraining(Classifier):
             self._refuse_above(MOST_POINTS_IF_SLOW, X, narration.USE_VIEWS)
         elif self.estimator in SLOW_LEARNERS or (self.second_estimator in SLOW_LEARNERS and self._no_views(X, codes)):
             self._refuse_above(MOST_POINTS_IF_SLOW, X, USE_FASTER)
-        if self.views is not None and not _are_views(self.views, X.shape[1]):
-            raise narration.bad_views(X.shape[1])
+        self._given_views(X.shape[1])
+
+    def _sparse_refusal(self) -> Text:
+        return narration.SPARSE_NEEDS_VIEWS
+
+    def _takes_sparse(self) -> bool:
+        return self.differ_by == "algorithms" or (self.views is not None and self.differ_by != "parameters")
+
+    def _given_views(self, n_features: int) -> list[Ints] | None:
+        if isinstance(self.views, str) and (groups := Views.ranges(self.views)):
+            if max(part.stop for group in groups for part in group) > n_features:
+                raise narration.missing_feature(n_features)
+            return [np.unique(np.concatenate(group)) for group in groups]
+        if self.views is not None and not _are_views(self.views, n_features):
+            raise narration.bad_views(n_features)
+        return None if self.views is None else [np.array(view) for view in self.views]
 
     def _quotas(self, n_unlabeled: int) -> list[int]:
         """One learner's picks per round, for each class."""
@@ -170,8 +187,8 @@ class CoTraining(Classifier):
         first, second = (make_learner(one, seed) for one in (self.estimator, self.second_estimator))
         if reason := self._no_views(X, codes):
             return reason, [first, second], everything
-        if self.views is not None:
-            return "views", [first, first], [np.array(view) for view in self.views]
+        if given := self._given_views(X.shape[1]):
+            return "views", [first, first], given
         views = list(split_views(X, codes))
         if X.shape[1] > 2 and has_blind_view(X, codes, views):
             if self.differ_by == "auto" and len(X) <= MOST_POINTS_IF_SLOW:

@@ -14,7 +14,7 @@ from ssl_core.arrays import Floats, Ints
 from ssl_core.fields import Field, lead
 from ssl_core.guide import Chart, DataShape, Example, Family, Guide, Level, StepKind
 from ssl_core.mark import Facts
-from ssl_core.params import RANDOM_STATE, Choice, Number
+from ssl_core.params import RANDOM_STATE, Choice, Number, Views
 from ssl_core.recording import Recording
 from ssl_core.remedy import Remedy
 from ssl_core.solvers.committee import Member
@@ -31,8 +31,15 @@ BLIND_VIEW = Text(
 USE_ALGORITHMS = Remedy(Text("Differ by algorithm"), {"differ_by": "algorithms"})
 
 
+SPARSE_NEEDS_VIEWS = Text("Let the learners differ by algorithms, or by views that you give.")
+
+
 def bad_views(n_features: int) -> InputError:
     return InputError("views must be two lists of column numbers from 0 to {last}.", last=n_features - 1)
+
+
+def missing_feature(n_features: int) -> InputError:
+    return InputError("views names a feature that the data lacks: they go from 1 to {n}.", n=n_features)
 
 
 def _setup(sentence: str) -> StepKind:
@@ -182,6 +189,14 @@ GUIDE = Guide(
             or_estimator=True,
             when=("differ_by", ("auto", "algorithms")),
         ),
+        Views(
+            "views",
+            "Views",
+            "Each learner's features, counted from 1, such as 1-3+7/4-6. None lets the algorithm choose.",
+            options={},
+            when=("differ_by", ("auto", "views")),
+            advanced=True,
+        ),
         Number("max_iter", "Rounds T", "How many rounds to run.", slider=(1, 50), integer=True, at_least=1),
         Number(
             "pool_size",
@@ -220,7 +235,7 @@ class Picks(Facts):
 
 class Narrator:
     def __init__(self, X: Floats, codes: Ints) -> None:
-        self.X, self.codes, self.n_labeled, self.sureness = X, codes, int((codes >= 0).sum()), np.ones(len(X))
+        self.X, self.codes, self.n_labeled, self.sureness = X, codes, int((codes >= 0).sum()), np.ones(len(codes))
         self.members: dict[int, Member] = {}
         self.votes: dict[int, Callable[[], Ints]] = {}  # Computed only if a step is shown.
 
@@ -290,7 +305,7 @@ class Narrator:
         return Step("done", say, y_hat, lead(scores), field=field, boundaries=boundaries, ring=CLEAR)
 
     def _ring(self, D_s: Ints) -> Ring:
-        return Ring(Text("pool"), np.bincount(D_s, minlength=len(self.X)) > 0)
+        return Ring(Text("pool"), np.bincount(D_s, minlength=len(self.codes)) > 0)
 
     def _boundaries(self, active: int | None = None) -> Boundaries:
         return Boundaries(list(self.members.values()), self.names[: len(self.members)], active, show_disagreement=True)

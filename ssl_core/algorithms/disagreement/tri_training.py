@@ -53,6 +53,15 @@ class TriTraining(Classifier):
         self.max_iter = max_iter
         self.random_state = random_state
 
+    def predict_proba(self, X: Any) -> Floats:
+        """Each class's share of the three votes."""
+        X = self._check_new(X)
+        shares = self._field.scores(X)
+        return shares / shares.sum(axis=1, keepdims=True)
+
+    def _takes_sparse(self) -> bool:
+        return True
+
     def counterpart(self) -> Any:
         return make_learner(self.estimator)
 
@@ -65,7 +74,7 @@ class TriTraining(Classifier):
         D_l, D_u = np.flatnonzero(codes >= 0), np.flatnonzero(codes < 0)
         learners = [make_learner(self.estimator, random.randint(2**31 - 1)) for _ in range(3)]
         h: dict[int, Member] = {}
-        votes = np.zeros((3, len(X)), dtype=int)
+        votes = np.zeros((3, len(codes)), dtype=int)
         tell = narration.Narrator(codes, h, votes)
 
         def train(i: int, rows: Ints, labels: Ints) -> None:

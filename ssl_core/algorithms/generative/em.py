@@ -3,6 +3,7 @@
 from typing import Any
 
 import numpy as np
+from scipy.sparse import issparse
 
 from ssl_core.algorithms.generative import generative_inside
 from ssl_core.algorithms.generative import generative_narration as narration
@@ -29,7 +30,8 @@ class EMClassifier(Classifier):
         return self._field.scores(X)
 
     def _check(self, X: Floats, codes: Ints) -> None:
-        self._refuse_above(_MOST_VALUES // X.shape[1], X, narration.USE_LESS)
+        if not issparse(X):
+            self._refuse_above(_MOST_VALUES // X.shape[1], X, narration.USE_LESS)
 
     def _is_rising(self, LL: list[float], n_points: int) -> bool:
         """`LL` has the first model's, and then each round's."""

@@ -9,6 +9,7 @@ from scipy.special import entr, logsumexp, rel_entr
 
 from ssl_core.algorithms.generative.binning import Histograms
 from ssl_core.algorithms.generative.pictures import WHOLE, FirstGroups, Responsibilities, WeightedPoints
+from ssl_core.algorithms.generative.word_counts import WordShares
 from ssl_core.arrays import Floats
 from ssl_core.inside import InsideView, Moment
 from ssl_core.panes import Axis, Bar, Bars, Curves, Group, Line, Objective, Pane, Spot, Term, nothing_yet
@@ -73,7 +74,7 @@ def weights(moment: Moment) -> Pane:
     source = log[models[-2 if phase == "M" else -1]]
     if phase == "start":
         groups, labeled = frame.get(FirstGroups), log.given >= 0
-        gamma = np.zeros((len(log.X), len(model.weights)))
+        gamma = np.zeros((len(log.given), len(model.weights)))
         gamma[labeled] = groups.weights if groups else model.shares[log.given[labeled]]
     else:
         gamma = _gamma(log, source.index)
@@ -94,7 +95,7 @@ def weights(moment: Moment) -> Pane:
     )
     bars = _alpha_bars(model, shown, gamma) if point is None else _point_bars(log, source.field, point)
     split = Responsibilities(beliefs[:0] if phase == "start" else _split(gamma, source.field, beliefs))
-    note = _weights_note(phase, isinstance(model.densities, Histograms))
+    note = _weights_note(phase, model.densities)
     return Group([plots, bars], (5, 3) if len(shown) > 2 else (5, 2), stacked=True, note=note, on_plot=[split])
 
 
@@ -113,14 +114,16 @@ def _name(model: Mixture, i: int) -> Text:
     return Text("{c:class}", c=i) if len(model.shares) == len(model.shares.T) else Text("no. {i}", i=i + 1)
 
 
-def _weights_note(phase: str, counts: bool) -> Text:
+def _weights_note(phase: str, densities: Any) -> Text:
     if phase == "start":
         return Text("Only the labeled points have weight so far, so the first model rests on them.")
     if phase == "E":
         return Text("E: the model stands still, and each point gives most weight to what explains it best.")
     if phase == "end":
         return Text("Each point takes the class that holds most of its weight.")
-    if counts:
+    if isinstance(densities, WordShares):
+        return Text("M: the weights stand still, and each word's β becomes its share of the class's weighted counts.")
+    if isinstance(densities, Histograms):
         return Text("M: the weights stand still, and each bar becomes the share of its class's weight in that bin.")
     return Text("M: the weights stand still, and each Gaussian moves to fit its own weighted points.")
 

@@ -108,6 +108,7 @@ class Narrator:
 
     _marks: Callable[[], dict[str, Any]]
     _change: Callable[[Mixture], dict[str, Any]]
+    _expect_keys = ("expect first", "expect")
 
     def __init__(self, codes: Ints, model: Mixture, ll: float) -> None:
         self.codes, self.model, self.ll = codes, model, ll
@@ -129,7 +130,7 @@ class Narrator:
         least = {"belief": beliefs[point].max(), "c": labels[point]}
         say = {"round": self.round, "changed": (labels != before).sum(), "point": point} | least
         focus = Focus([point], [Text("{belief:.0%} for {c:class}", **least)])
-        return Step("expect" if self.round > 1 else "expect first", say, labels, lead(beliefs), focus=focus)
+        return Step(self._expect_keys[self.round > 1], say, labels, lead(beliefs), focus=focus)
 
     def maximize(self, model: Mixture, ll: float, key: str = "maximize") -> Iterator[Event]:
         before, say = self.model, {"round": self.round, "before": self.ll}

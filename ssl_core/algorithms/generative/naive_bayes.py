@@ -1,15 +1,18 @@
-"""Semi-supervised naive Bayes on discrete features (exercise 13.2)."""
+"""Semi-supervised naive Bayes on discrete features or word counts (exercise 13.2)."""
 
 from typing import Any, Self
 
 import numpy as np
+from sklearn.utils import Tags
 
 from ssl_core.algorithms.generative import naive_bayes_narration as narration
 from ssl_core.algorithms.generative.binning import FIRST_BLUR, Binning, Histograms
 from ssl_core.algorithms.generative.em import EMClassifier
+from ssl_core.algorithms.generative.word_counts import WordShares
 from ssl_core.arrays import Floats, Ints
 from ssl_core.solvers.mixture import Mixture
 from ssl_core.steps import Steps
+from ssl_core.text import Text
 
 
 class NaiveBayesEM(EMClassifier):
@@ -30,6 +33,9 @@ class NaiveBayesEM(EMClassifier):
         a prior that outweighs the few labels lets one class swallow another.
     tol, max_iter
         As for `GaussianMixtureEM`, but `tol` is 1e-4 by default.
+    model : {"binned", "multinomial"}, default="binned"
+        With "multinomial" (Nigam et al. 2000), `X` holds counts of words, dense or sparse. There are no bins, and
+        `smoothing` is 1 by default. Each M step is scikit-learn's `MultinomialNB` with γ as the weights.
 
     Attributes
     ----------
@@ -38,6 +44,8 @@ class NaiveBayesEM(EMClassifier):
     bin_edges_ : list of ndarray of shape (bins + 1,)
     histograms_ : list of ndarray of shape (n_classes, bins)
         For each column, p(bin | class).
+    feature_log_prob_ : ndarray of shape (n_classes, n_features)
+        In the multinomial model, ln p(word | class), in place of the two above.
     smoothing_ : float
         The smoothing that was used.
     log_likelihoods_ : ndarray of shape (n_iter_,)
@@ -49,17 +57,45 @@ class NaiveBayesEM(EMClassifier):
     explain = staticmethod(narration.explain)
 
     def __init__(
-        self, bins: int | None = None, smoothing: float | None = None, tol: float = 1e-4, max_iter: int = 300
+        self,
+        bins: int | None = None,
+        smoothing: float | None = None,
+        tol: float = 1e-4,
+        max_iter: int = 300,
+        model: str = "binned",
     ) -> None:
         self.bins = bins
         self.smoothing = smoothing
         self.tol = tol
         self.max_iter = max_iter
+        self.model = model
 
     def fit(self, X: Any, y: Any = None, *, categorical: Any = None) -> Self:  # type: ignore[override]
         return super().fit(X, y, categorical=categorical)
 
     def _steps(self, X: Floats, codes: Ints, categorical: Any = None) -> Steps:
+        return self._on_words(X, codes) if self.model == "multinomial" else self._on_bins(X, codes, categorical)
+
+    def _on_words(self, X: Any, codes: Ints) -> Steps:
+        N, self.smoothing_ = len(self.classes_), float(self.smoothing or 1)
+
+        def counted(gamma: Floats) -> Mixture:
+            return Mixture(gamma.sum(axis=0) / gamma.sum(), np.eye(N), WordShares.of(gamma.T @ X, self.smoothing_))
+
+        model = counted((codes[:, None] == np.arange(N)).astype(float))  # 12
+        gamma, LL = model.expect(X, codes)  # 4, 5, 13
+        tell, history = narration.WordNarrator(codes, model, LL), [LL]
+        yield lambda: tell.start()
+        while self._is_rising(history, len(codes)):  # 3, 10
+            yield from tell.expect(gamma)
+            model = counted(gamma)  # 7, 14, 9
+            gamma, LL = model.expect(X, codes)  # 4, 5, 13
+            history.append(LL)
+            yield from tell.maximize(model, LL, "maximize words")
+        self.feature_log_prob_ = model.densities.log_shares
+        return (yield from self._finish(tell, model, gamma, history))  # 11
+
+    def _on_bins(self, X: Floats, codes: Ints, categorical: Any) -> Steps:
         N = len(self.classes_)
         self.smoothing_ = float(self.smoothing or (codes >= 0).mean())
         binning = Binning.of(X, narration.checked_mask(categorical, X), self.bins, N)  # 1
@@ -85,3 +121,20 @@ class NaiveBayesEM(EMClassifier):
         smoothing, n_bins = self.smoothing_, binning.sizes.repeat(binning.sizes)
         log_beta = np.log(counts + smoothing) - np.log(totals[:, None] + smoothing * n_bins)
         return Mixture(totals / totals.sum(), np.eye(len(totals)), Histograms(binning, log_beta, smoothing))
+
+    def _takes_sparse(self) -> bool:
+        return self.model == "multinomial"
+
+    def _sparse_refusal(self) -> Text:
+        return narration.USE_MULTINOMIAL
+
+    def _as_points(self, X: Any, reset: bool) -> Any:
+        X = super()._as_points(X, reset)
+        if self.model == "multinomial" and X.min() < 0:
+            raise narration.negative_counts()
+        return X
+
+    def __sklearn_tags__(self) -> Tags:
+        tags = super().__sklearn_tags__()
+        tags.input_tags.positive_only = tags.classifier_tags.poor_score = self.model == "multinomial"
+        return tags

@@ -6,13 +6,18 @@ import numpy as np
 
 from ssl_core.algorithms.generative import generative_narration as shared
 from ssl_core.algorithms.generative.binning import FIRST_BLUR
-from ssl_core.arrays import Floats, Mask
+from ssl_core.arrays import Floats, Mask, dense_rows
 from ssl_core.guide import Example, Family, Guide, Level, StepKind
-from ssl_core.params import Number
+from ssl_core.params import Choice, Number
 from ssl_core.recording import Recording
 from ssl_core.solvers.mixture import Mixture
 from ssl_core.steps import Cells, Step
 from ssl_core.text import InputError, Text
+
+USE_MULTINOMIAL = Text("For counts of words, set model to multinomial.")
+
+_LINES = {"binned": range(1, 12), "multinomial": (12, 3, 4, 5, 13, 7, 14, 9, 10, 11)}
+_ON_WORDS = shared.steps(expect=(4, 5, 13), end=(10, 11))
 
 GUIDE = Guide(
     name="naive-bayes",
@@ -22,7 +27,7 @@ GUIDE = Guide(
     assumption="Within a class, the features are independent.",
     fails="When features depend on each other within a class, EM explains that instead of the classes. "
     "With only two features, many histograms fit equally well, and the classes can drift.",
-    limits="Up to 50 million values (points × features).",
+    limits="Up to 50 million values (points × features), unless they are sparse word counts.",
     citation="Nigam, McCallum, Thrun and Mitchell 2000; exercise 13.2",
     baseline="naive Bayes",
     example=Example("two-views", {"points": 200}),
@@ -38,7 +43,11 @@ GUIDE = Guide(
         "    α~i~ = its share of all γ",
         "until LL stops rising",
         "give each point its likeliest class",
+        "count the labeled points' words",
+        "    unlabeled: γ~ji~ ∝ α~i~ × its words' β~iw~",
+        "    β~iw~ = its γ-weighted counts, smoothed",
     ),
+    lines_in_use=lambda params: _LINES[params["model"]],
     steps={
         "bins": StepKind(
             "bins",
@@ -65,6 +74,25 @@ GUIDE = Guide(
             formula=r"\beta_{if}(k)\propto $smoothing+\sum_{x_{jf}=k}\gamma_{ji}",
         ),
         **shared.steps(expect=(4, 5, 6), end=(10, 11)),
+        "start words": StepKind(
+            "first model",
+            (12,),
+            "Each feature counts a word. Add up the counts of the {labeled} labeled points by class, and smooth them. "
+            "The penalized log-likelihood LL is {ll:,.1f}.",
+            Level.ROUND,
+            notable=True,
+            formula=r"\beta_{iw}\propto $smoothing+\sum_{y_j=i}x_{jw}",
+        ),
+        "expect words first": _ON_WORDS["expect first"],
+        "expect words": _ON_WORDS["expect"],
+        "maximize words": StepKind(
+            "M step",
+            (7, 14, 9),
+            "M step {round}: count the words again, each point by its γ. "
+            "Their shares change by up to {change:.2g}; LL goes from {before:,.2f} to {ll:,.2f}.",
+            Level.ROUND,
+            formula=r"\beta_{iw}\propto $smoothing+\sum_j\gamma_{ji}\,x_{jw}",
+        ),
     },
     params=(
         Number(
@@ -76,6 +104,7 @@ GUIDE = Guide(
             auto=True,
             at_least=2,
             at_most=1000,
+            when=("model", ("binned",)),
         ),
         Number(
             "smoothing",
@@ -87,11 +116,22 @@ GUIDE = Guide(
             above=0,
             at_most=1e6,  # Past this, rounding in the penalty makes the likelihood dip.
         ),
+        Choice(
+            "model",
+            "Model",
+            "A histogram for each feature; or, for text, each feature counts a word, and automatic smoothing is 1.",
+            options={"binned": "Histograms", "multinomial": "Word counts"},
+            advanced=True,
+        ),
         *shared.STOPPING,
     ),
     charts=(shared.LIKELIHOOD_CHART,),
     inputs=("categorical",),
 )
+
+
+def negative_counts() -> InputError:
+    return InputError("Negative values in data cannot be counts of words. Do not standardize, or set model to binned.")
 
 
 def checked_mask(categorical: Any, X: Floats) -> Mask:
@@ -122,6 +162,32 @@ class Narrator(shared.Narrator):
         return {"change": change, "smoothing": self.model.densities.smoothing}
 
 
+class WordNarrator(Narrator):
+    _expect_keys = ("expect words first", "expect words")
+
+    def start(self) -> Step:
+        return self._shown("start words", labeled=self.n_labeled, smoothing=self.model.densities.smoothing)
+
+    def _marks(self) -> dict[str, Any]:
+        return {}
+
+
+def _word_evidence(model: Mixture, x: Any, given: int) -> list[Text]:
+    best, second = np.argsort(-model.scores(x)[0], kind="stable")[:2]
+    counts, logs = dense_rows(x, [0])[0], model.densities.log_shares
+    words = np.flatnonzero(counts)
+    telling = words[np.argsort(-np.abs(logs[best] - logs[second])[words] * counts[words], kind="stable")[:3]]
+    return [
+        Text(
+            "Its count of word {w} is {n:g}, and that word's β is {values}.",
+            w=w + 1,
+            n=counts[w],
+            values=[Text("{value} for {c:class}", value=np.exp(logs[c, w]), c=c) for c in (best, second)],
+        )
+        for w in telling
+    ]
+
+
 def _evidence(model: Mixture, x: Floats, given: int) -> list[Text]:
     best, second = np.argsort(-model.scores(x)[0], kind="stable")[:2]
     logs = model.densities.log_shares[:, model.densities.prepare(x).indices]
@@ -137,7 +203,9 @@ def _evidence(model: Mixture, x: Floats, given: int) -> list[Text]:
 
 
 def explain(log: Recording, index: int, point: int) -> list[Text]:
-    reasons = shared.explain_by(_evidence, log, index, point)
+    reasons = shared.explain_by(
+        _word_evidence if log.params["model"] == "multinomial" else _evidence, log, index, point
+    )
     if log[index].key in ("start", "expect first"):
         blur = Text(
             "These first bars blur each label by a bell curve, whose deviation is {blur:.0%} of the range over "

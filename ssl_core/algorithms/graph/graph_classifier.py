@@ -4,6 +4,7 @@ from collections.abc import Callable, Generator, Iterator
 from typing import Any, Self
 
 import numpy as np
+from scipy import sparse
 from sklearn.base import clone
 from sklearn.neighbors import KNeighborsClassifier
 from sklearn.utils import Tags
@@ -15,6 +16,7 @@ from ssl_core.algorithms.graph.given_graph import WeightedVote, checked_weights,
 from ssl_core.algorithms.graph.new_points import VoteField, checked_places, retrained_field
 from ssl_core.arrays import Floats, Ints, Mask
 from ssl_core.estimator import Classifier
+from ssl_core.fields import decision_values
 from ssl_core.remedy import Remedy
 from ssl_core.solvers.graphs import Graph, full_graph, knn_graph
 from ssl_core.solvers.spreading import ScaledRows, one_hot
@@ -59,14 +61,22 @@ class GraphClassifier(Classifier):
         """Each new point's share of every class. The SVM of `induction="retrain"` has no probabilities."""
         return self._new_scores(X)
 
+    @available_if(lambda self: self.induction == "retrain")
+    def decision_function(self, X: Any) -> Floats:
+        """The decision values of the SVM of `induction="retrain"`."""
+        return decision_values(self._new_scores(X))
+
     def counterpart(self) -> Any:
         """Without unlabeled points there is no path to follow, only the nearest label."""
         return KNeighborsClassifier(n_neighbors=1)
 
     def __sklearn_tags__(self) -> Tags:
         tags = super().__sklearn_tags__()
-        tags.input_tags.pairwise = tags.input_tags.sparse = tags.input_tags.positive_only = self._is_given
+        tags.input_tags.pairwise = tags.input_tags.positive_only = self._is_given
         return tags
+
+    def _takes_sparse(self) -> bool:
+        return True
 
     @property
     def _is_given(self) -> bool:
@@ -85,7 +95,9 @@ class GraphClassifier(Classifier):
             return
         if X.shape[1] > _FEW_FEATURES:
             self._refuse_above(_MOST_WITH_MANY_FEATURES, X, narration.use_fewer_features(_FEW_FEATURES))
-        self._refuse_above(_MOST_NEIGHBORS_IN_ALL // min(self.n_neighbors, len(X)), X, narration.USE_FEWER_NEIGHBORS)
+        self._refuse_above(
+            _MOST_NEIGHBORS_IN_ALL // min(self.n_neighbors, len(codes)), X, narration.USE_FEWER_NEIGHBORS
+        )
 
     def _steps(self, X: Floats, codes: Ints, new_points: Any = None) -> Steps:
         if self._is_given and (self.induction != "vote" or (new_points is not None and len(new_points))):
@@ -116,7 +128,8 @@ class GraphClassifier(Classifier):
         self, remedies: Callable[[dict[str, Any]], Iterator[Remedy]], X: Floats, codes: Ints
     ) -> Remedy | None:
         """Which change helps depends on the data, so each is tried, where that is quick."""
-        for remedy in remedies(self.get_params()) if X.size <= _MOST_VALUES_TRIED_AGAIN and not self._is_given else ():
+        is_quick = X.shape[0] * X.shape[1] <= _MOST_VALUES_TRIED_AGAIN and not self._is_given
+        for remedy in remedies(self.get_params()) if is_quick else ():
             other = clone(self).set_params(**remedy.params)
             F = other._limit(other._graph(X, other.sigma), one_hot(codes, len(self.classes_)))[0]
             if F.reached.all() and not _all_alike(F.shares[codes < 0].argmax(axis=1)):
@@ -163,10 +176,14 @@ class GraphClassifier(Classifier):
         """The new points' shares once all are in the graph, that graph, and which of them no label reaches."""
         assert self._known is not None
         known, codes = self._known
-        X, codes = np.vstack([known, places]), np.concatenate([codes, np.full(len(places), UNDECIDED)])
+        if sparse.issparse(known) or sparse.issparse(places):
+            X = sparse.vstack([sparse.csr_array(known), sparse.csr_array(places)], format="csr")
+        else:
+            X = np.vstack([known, places])
+        codes = np.concatenate([codes, np.full(places.shape[0], UNDECIDED)])
         self._check(X, codes)
         graph = self._graph(X, self.sigma_)
-        shares = self._limit(graph, one_hot(codes, len(self.classes_)))[0].shares[len(known) :]
+        shares = self._limit(graph, one_hot(codes, len(self.classes_)))[0].shares[known.shape[0] :]
         unreached = shares.sum(axis=1) == 0
         if unreached.any():
             shares[unreached] = self._vote.scores(places[unreached])

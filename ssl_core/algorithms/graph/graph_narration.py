@@ -8,7 +8,7 @@ from scipy import sparse
 
 from ssl_core.algorithms.graph.replay import GraphSize, Replay, Round, replay_of
 from ssl_core.arrays import Floats, Ints, Mask
-from ssl_core.fields import Field, lead
+from ssl_core.fields import Field, lead, squared_distances
 from ssl_core.guide import Level, StepKind
 from ssl_core.params import Choice, Number
 from ssl_core.recording import Frame, Recording
@@ -287,8 +287,8 @@ def explain(log: Recording, index: int, point: int, scores: Callable[[Replay, in
 
 def _heaviest_edges(log: Recording, frame: Frame, sigma: float, point: int) -> Text:
     if log.params["graph"] == "full":
-        others = np.delete(np.arange(len(log.X)), point)
-        weights = affinity(((log.X[others] - log.X[point]) ** 2).sum(axis=1), sigma)
+        others = np.delete(np.arange(len(log.given)), point)
+        weights = affinity(squared_distances(log.X[others], log.X[[point]])[:, 0], sigma)
     else:
         touching = (frame.edges.pairs == point).any(axis=1)
         others, weights = frame.edges.pairs[touching].sum(axis=1) - point, frame.edges.weights[touching]

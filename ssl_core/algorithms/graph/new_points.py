@@ -4,6 +4,7 @@ from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
+from scipy.sparse import issparse
 from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import StandardScaler
 from sklearn.svm import SVC
@@ -43,7 +44,7 @@ class VoteField(Field):
         """For each place, the rows that vote, and their weights, which sum to 1."""
         if self.n_neighbors is None:
             squared = squared_distances(X, self.points)
-            voters = np.broadcast_to(np.arange(len(self.points)), squared.shape)
+            voters = np.broadcast_to(np.arange(len(self.shares)), squared.shape)
         else:
             distances, voters = NeighborIndex(self.points).nearest(X, self.n_neighbors)
             squared = distances**2
@@ -53,7 +54,8 @@ class VoteField(Field):
 
     def scores(self, X: Floats) -> Floats:
         if self.n_neighbors is None:
-            blocks = np.array_split(X, 1 + len(X) * len(self.points) // _BLOCK_CELLS)
+            rows = 1 + _BLOCK_CELLS // len(self.shares)
+            blocks = (X[start : start + rows] for start in range(0, max(X.shape[0], 1), rows))
             return np.vstack([self.ballots(block)[1] @ self.shares for block in blocks])
         voters, weights = self.ballots(X)
         return np.column_stack([(weights * column[voters]).sum(axis=1) for column in self.shares.T])
@@ -71,8 +73,8 @@ class VoteField(Field):
 
 def retrained_field(X: Floats, labels: Ints, n_neighbors: int) -> Field:
     """An RBF SVM, about as fine-grained as the graph, fitted on the propagated labels or on a sample of them."""
-    sample = np.random.default_rng(0).permutation(len(X))[:_MOST_TRAINING_POINTS]
+    sample = np.random.default_rng(0).permutation(len(labels))[:_MOST_TRAINING_POINTS]
     rows = np.union1d(sample, np.unique(labels, return_index=True)[1])
     width = 2 * knn_graph(X[rows], n_neighbors).sigma
-    model = make_pipeline(StandardScaler(with_std=False), SVC(C=10, gamma=0.5 / width**2))
+    model = make_pipeline(StandardScaler(with_mean=not issparse(X), with_std=False), SVC(C=10, gamma=0.5 / width**2))
     return ModelField(model.fit(X[rows], labels[rows]))

@@ -10,7 +10,7 @@ from ssl_core.algorithms.svm import laplacian_svm_inside as views
 from ssl_core.algorithms.svm import laplacian_svm_narration as narration
 from ssl_core.algorithms.svm import sides
 from ssl_core.arrays import Floats, Ints
-from ssl_core.estimator import Classifier
+from ssl_core.estimator import MarginClassifier
 from ssl_core.solvers.graphs import knn_graph
 from ssl_core.solvers.manifold import ManifoldProblem
 from ssl_core.steps import Steps
@@ -20,7 +20,7 @@ _MOST_PLAIN_FEATURES = 3
 _STAGES = 13
 
 
-class LaplacianSVM(Classifier):
+class LaplacianSVM(MarginClassifier):
     """An RBF SVM whose decision function must also vary little along a nearest-neighbor graph.
 
     It minimizes ½[Σ max(0, 1 − y f)² + γA aᵀKa + γI fᵀLf] over f = Ka + b, where the sum covers the labeled points

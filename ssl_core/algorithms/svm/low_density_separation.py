@@ -10,7 +10,7 @@ from ssl_core.algorithms.svm import low_density_separation_inside as views
 from ssl_core.algorithms.svm import low_density_separation_narration as narration
 from ssl_core.algorithms.svm import sides
 from ssl_core.arrays import Floats, Ints
-from ssl_core.estimator import Classifier
+from ssl_core.estimator import MarginClassifier
 from ssl_core.solvers.paths import PathEmbedding, PathField, PathGraph
 from ssl_core.steps import Steps
 
@@ -19,7 +19,7 @@ _SHARES_OF_C = [0.01 * 100 ** (stage / 11) for stage in range(1, 12)]
 _MOST_OVERRULED = 0.25
 
 
-class LowDensitySeparation(Classifier):
+class LowDensitySeparation(MarginClassifier):
     """A transductive SVM on distances that are short within a dense region and long across a gap.
 
     Path distances are turned into coordinates by classical scaling. On them it minimizes

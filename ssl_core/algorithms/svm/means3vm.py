@@ -9,7 +9,7 @@ from ssl_core.algorithms.svm import means3vm_narration as narration
 from ssl_core.algorithms.svm import sides
 from ssl_core.algorithms.svm.svm_narration import check_share
 from ssl_core.arrays import Floats, Ints, Mask
-from ssl_core.estimator import Classifier
+from ssl_core.estimator import MarginClassifier
 from ssl_core.solvers.label_means import MeansFit, MeansSvm
 from ssl_core.solvers.svm import MOST_KERNEL_POINTS
 from ssl_core.steps import Event, Steps
@@ -18,7 +18,7 @@ _MOST_LABELED = 2000
 _MOST_ROUNDS = 200
 
 
-class MeanS3VM(Classifier):
+class MeanS3VM(MarginClassifier):
     """A semi-supervised SVM that sees the unlabeled points only through two estimated class means.
 
     It minimizes ½|w|² + C1 Σ hinge − C2 ρ subject to f(m⁺) ≥ ρ and f(m⁻) ≤ −ρ, alternating between the model and the

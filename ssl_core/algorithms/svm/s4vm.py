@@ -17,7 +17,7 @@ from ssl_core.algorithms.svm import s4vm_narration as narration
 from ssl_core.algorithms.svm import sides
 from ssl_core.algorithms.svm.svm_narration import check_share
 from ssl_core.arrays import Floats, Ints
-from ssl_core.estimator import Classifier
+from ssl_core.estimator import MarginClassifier
 from ssl_core.fields import ModelField
 from ssl_core.solvers.separators import Search, UnitCube, automatic_gamma, best_worst_case, finish, gains
 from ssl_core.solvers.svm import Svm, side_by_side
@@ -27,7 +27,7 @@ _MOST_POINTS = 3000
 _BALANCE_TOLERANCE = 0.1
 
 
-class S4VM(Classifier):
+class S4VM(MarginClassifier):
     """A transductive SVM that departs from the supervised one only where several good separators make that safe.
 
     If the true labeling is among its candidates and there are two classes, it is never less accurate than the

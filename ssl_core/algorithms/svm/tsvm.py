@@ -1,7 +1,6 @@
 """The transductive SVM of figure 13.4."""
 
 from collections.abc import Generator
-from typing import Any
 
 import numpy as np
 
@@ -9,8 +8,8 @@ from ssl_core.algorithms.svm import tsvm_inside
 from ssl_core.algorithms.svm import tsvm_narration as narration
 from ssl_core.algorithms.svm.tsvm_narration import NO_SLACK, Narrator
 from ssl_core.arrays import Floats, Ints, Mask
-from ssl_core.estimator import Classifier
-from ssl_core.solvers.svm import MOST_KERNEL_POINTS, STOPPED_SHORT, Svm, default_gamma, side_by_side
+from ssl_core.estimator import MarginClassifier
+from ssl_core.solvers.svm import MOST_KERNEL_POINTS, STOPPED_SHORT, AnySvm, default_gamma, side_by_side, svm_for
 from ssl_core.steps import Event, Steps
 
 _MOST_POINTS_FOR_FEW_SWAPS = 50_000
@@ -20,11 +19,11 @@ _FAR_LOWER = 0.5
 """Other class counts are worth a warning if they bring the objective below this fraction of the run's."""
 
 
-class TSVM(Classifier):
+class TSVM(MarginClassifier):
     """Transductive SVM: pseudo-label the unlabeled points, then swap pairs of them while their cost grows.
 
     Features are never rescaled, and the costs depend on their scale. More than two classes are fitted one against
-    the rest.
+    the rest. `X` may be a SciPy sparse matrix, which is never made dense.
 
     Parameters
     ----------
@@ -51,6 +50,8 @@ class TSVM(Classifier):
     ----------
     transduction_ : ndarray of shape (n_samples,)
         The given labels and the last pseudo-labels. A few can differ from `predict`, since swaps come in pairs.
+    coef_, intercept_ : ndarray
+        w and b of the linear kernel: one row for two classes, else a row for each class.
     n_swaps_ : int
         The number of pairs that were swapped.
     """
@@ -82,7 +83,7 @@ class TSVM(Classifier):
         self.positive_share = positive_share
         self.last_solve = last_solve
 
-    def _separate(self, svm: Svm, codes: Ints, positive: int) -> Generator[Event, None, Floats]:
+    def _separate(self, svm: AnySvm, codes: Ints, positive: int) -> Generator[Event, None, Floats]:
         """Figure 13.4, for the class `positive` against the rest. It returns ±1 for every point."""
         tell = Narrator(self, svm, codes, positive)
         Du, Cl = codes < 0, float(self.c_labeled)
@@ -123,7 +124,7 @@ class TSVM(Classifier):
 
     def _steps(self, X: Floats, codes: Ints) -> Steps:
         self.n_swaps_ = 0
-        svm = Svm(X, (self.gamma or default_gamma(X)) if self.kernel == "rbf" else None)
+        svm = svm_for(X, (self.gamma or default_gamma(X)) if self.kernel == "rbf" else None)
         tell = Narrator(self, svm, codes, 1)
         yield tell.start
         if self.c_unlabeled >= self.c_labeled and not self.last_solve and (codes < 0).any():
@@ -174,7 +175,7 @@ class TSVM(Classifier):
         self._warn(narration.CYCLE)
         return True
 
-    def _doubt_the_counts(self, svm: Svm, codes: Ints, y_hat: Floats) -> None:
+    def _doubt_the_counts(self, svm: AnySvm, codes: Ints, y_hat: Floats) -> None:
         """Pseudo-labels left on the wrong side hint that line 2 fixed the wrong counts. Try two likelier ones."""
         Du = np.flatnonzero(codes < 0)
         if self.start != "predicted" or self.warnings_ or (y_hat * svm.scores)[Du].min(initial=0) >= 0:
@@ -202,11 +203,8 @@ class TSVM(Classifier):
         if self.start == "share" and self.positive_share is not None and len(self.classes_) > 2:
             raise narration.share_needs_two_classes()
 
-    def decision_function(self, X: Any) -> Floats:
-        """f(x), which is positive for `classes_[1]`; with more classes, a column for each against the rest."""
-        X = self._check_new(X)
-        scores = self._field.scores(X)
-        return scores[:, 1] if len(self.classes_) == 2 else scores
+    def _takes_sparse(self) -> bool:
+        return True
 
 
 def _worst_pairs(xi: Floats, sides: Floats, most: int) -> tuple[Ints, Ints] | None:

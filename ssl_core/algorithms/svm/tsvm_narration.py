@@ -1,7 +1,7 @@
 """What is said about the TSVM. The window reads it before it appears, so it imports no solver."""
 
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from decimal import Decimal
 from functools import partial
 from typing import TYPE_CHECKING, Any
@@ -20,7 +20,7 @@ from ssl_core.steps import CLEAR, REST, UNDECIDED, Focus, Ring, Step, Tie
 from ssl_core.text import InputError, Text
 
 if TYPE_CHECKING:
-    from ssl_core.solvers.svm import Svm
+    from ssl_core.solvers.svm import AnySvm
 
 NO_SLACK = 1e-6
 """A smaller slack is the solver's rounding."""
@@ -296,7 +296,7 @@ class Costs(Facts):
 class Narrator:
     """The steps of `model` while `svm` fits the class `positive` against the other class, or against the rest."""
 
-    def __init__(self, model: Any, svm: "Svm", codes: Ints, positive: int) -> None:
+    def __init__(self, model: Any, svm: "AnySvm", codes: Ints, positive: int) -> None:
         self.model, self.svm, self.codes, self.unlabeled = model, svm, codes, codes < 0
         self.pair = 0 if len(model.classes_) == 2 else REST, positive
 
@@ -318,7 +318,7 @@ class Narrator:
         guesses = y_hat[self.unlabeled]
         say = {"plus": (guesses > 0).sum(), "minus": (guesses < 0).sum(), "c": self.pair[1], "other": other}
         key = "label" if self.model.start == "predicted" else "label by share"
-        return Step(key, say, labels=as_labels(self.codes, y_hat > 0, self.pair), confidence=y_hat * self.svm.scores)
+        return Step(key, say, labels=self._labels(y_hat), confidence=y_hat * self.svm.scores)
 
     def first_cost(self, Cu: float, Cu_plus: float) -> Step:
         return Step("cheap", {"cu": Cu, "cl": self.model.c_labeled}, facts=Costs(self.model.c_labeled, Cu, Cu_plus))
@@ -329,7 +329,7 @@ class Narrator:
 
     def pairs(self, i: Ints, j: Ints, xi: Floats) -> Step:
         say, points, ties = _about(i, j)
-        figures = _figures(xi[points].tolist(), lambda xi_i, xi_j, *_: xi_i > 0 and xi_j > 0 and xi_i + xi_j > 2)
+        figures = _figures(xi[points].tolist(), lambda xi_i, xi_j: xi_i > 0 and xi_j > 0 and xi_i + xi_j > 2)
         say |= {"xi_i": figures[0], "xi_j": figures[1], "excess": xi[i[0]] + xi[j[0]] - 2}
         return Step("pair" if len(i) == 1 else "many pairs", say, focus=Focus(points, _notes(figures), ties))
 
@@ -337,11 +337,9 @@ class Narrator:
         say, points, ties = _about(i, j)
         old = xi[points].tolist()
         new = [max(2 - slack, 0.0) for slack in old]
-        say["before"], say["total"], *figures = _figures([sum(old), sum(new), *new], lambda a, b, *_: a > b)
+        say["before"], say["total"], *figures = _figures([sum(old), sum(new), *new], lambda a, b: a > b)
         focus = Focus(points, _notes(figures), ties)
-        return Step(
-            "swap" if len(i) == 1 else "swap many", say, labels=as_labels(self.codes, y_hat > 0, self.pair), focus=focus
-        )
+        return Step("swap" if len(i) == 1 else "swap many", say, self._labels(y_hat), focus=focus)
 
     def refit(self, y_hat: Floats, Cu: float, earlier: Sequence[float]) -> Step:
         """`earlier` has this stage's objectives so far."""
@@ -367,6 +365,10 @@ class Narrator:
         key = "combine disputed" if say["disputed"] else "combine"
         return Step(key, say, labels=result, confidence=lead(np.transpose(f)), field=field, ring=CLEAR)
 
+    def _labels(self, y_hat: Floats) -> Ints:
+        # With two classes, the sides are the classes 0 and 1.
+        return (y_hat > 0).astype(np.int16) if self.pair[0] == 0 else as_labels(self.codes, y_hat > 0, self.pair)
+
     def _fitted(
         self,
         key: str,
@@ -380,7 +382,7 @@ class Narrator:
             key,
             {**say, "objective": objective, "support": np.count_nonzero(support)},
             confidence=None if y_hat is None else y_hat * self.svm.scores,
-            field=replace(self.svm.field(), classes=self.pair),
+            field=self.svm.field(self.pair),
             ring=Ring(Text("support vectors"), support),
             metrics={"objective": objective, **metrics},
             facts=facts,
@@ -430,9 +432,10 @@ def _notes(slacks: list[str]) -> list[Text]:
 
 
 def _figures(values: list[float], claim: Callable[..., bool]) -> list[str]:
-    """The values with two decimals, or as many more as `claim` needs to hold of the figures that people read."""
+    """The values with two decimals, or as many more as `claim` needs to hold of the first two as people read them."""
     for decimals in range(2, 9):
-        figures = [f"{value:z.{decimals}f}" for value in values]
-        if claim(*map(Decimal, figures)):
+        form = f"z.{decimals}f"
+        figures = [format(value, form) for value in values]
+        if claim(*map(Decimal, figures[:2])):
             break
     return [figure.replace("-", "−") for figure in figures]

@@ -7,10 +7,10 @@ import numpy as np
 from ssl_core import labels
 from ssl_core.algorithms.wrappers import active_learning_inside
 from ssl_core.algorithms.wrappers import active_learning_narration as narration
+from ssl_core.algorithms.wrappers.learner_classifier import LearnerClassifier
 from ssl_core.algorithms.wrappers.trainers import ColdTrainer, SvmTrainer, Trainer
 from ssl_core.algorithms.wrappers.wrappers_narration import USE_FEWER
 from ssl_core.arrays import Floats, Ints
-from ssl_core.estimator import Classifier
 from ssl_core.solvers.learners import COST
 from ssl_core.solvers.svm import STOPPED_SHORT, default_gamma
 from ssl_core.steps import UNDECIDED, Steps
@@ -20,7 +20,7 @@ _NEW_CLASS = -2
 """An answer that is none of the labeled classes."""
 
 
-class UncertaintySampling(Classifier):
+class UncertaintySampling(LearnerClassifier):
     """Active learning: fit, ask an oracle for the class of the least certain point, and repeat.
 
     Call `fit(X, y, oracle=answers)`, where `answers` is like `y`, with None or NaN where the oracle does not know.
@@ -38,6 +38,8 @@ class UncertaintySampling(Classifier):
 
     Attributes
     ----------
+    estimator_ : classifier
+        The last learner, which predicts indexes into `classes_`. A linear one also gives `coef_` and `intercept_`.
     transduction_ : ndarray of shape (n_samples,)
         The given labels, the answers, and the last learner's guesses for the other points.
     asked_ : ndarray of int
@@ -93,6 +95,9 @@ class UncertaintySampling(Classifier):
     def _check(self, X: Floats, codes: Ints) -> None:
         self._refuse_above(_MOST_POINTS, X, USE_FEWER)
 
+    def _learner(self) -> Any:
+        return self.estimator
+
     def _trainer(self, X: Floats) -> Trainer:
         if self.estimator == "linear-svm":
             # The cost follows the points' variance, so that the questions are the same at any scale.
@@ -101,7 +106,7 @@ class UncertaintySampling(Classifier):
 
     def _steps(self, X: Floats, codes: Ints, oracle: Any = None) -> Steps:
         # Not a generator itself, so that a bad oracle is refused before the first step.
-        return self._ask(X, codes, self._encode_answers(oracle, len(X)))
+        return self._ask(X, codes, self._encode_answers(oracle, len(codes)))
 
     def _encode_answers(self, oracle: Any, n_points: int) -> Ints:
         answers = np.full(n_points, UNDECIDED)

@@ -224,7 +224,7 @@ def explain(log: Recording, index: int, point: int) -> list[Text]:
     field = log[index].field
     if field is None:
         return [] if log.given[point] >= 0 else [Text("Nobody has asked about it yet.")]
-    reasons = describe_confidences(field, log.X[point])
+    reasons = describe_confidences(field, log.X[[point]])
     if log.given[point] >= 0:
         return reasons
     for step, question in log.stated(Question, index):

@@ -5,18 +5,17 @@ from math import ceil
 from typing import Any
 
 import numpy as np
-from sklearn.utils.metaestimators import available_if
-from sklearn.utils.validation import has_fit_parameter
+from sklearn.pipeline import Pipeline
 
 from ssl_core.algorithms.svm.sides import starves_a_class
 from ssl_core.algorithms.svm.tsvm_narration import STANDARDIZE
 from ssl_core.algorithms.wrappers import self_training_inside
 from ssl_core.algorithms.wrappers import self_training_narration as narration
+from ssl_core.algorithms.wrappers.learner_classifier import LearnerClassifier
 from ssl_core.algorithms.wrappers.trainers import ColdTrainer, Opinion, SvmTrainer, Trainer
 from ssl_core.algorithms.wrappers.wrappers_narration import USE_FEWER
 from ssl_core.arrays import Floats, Ints
-from ssl_core.estimator import Classifier
-from ssl_core.solvers.learners import make_learner
+from ssl_core.solvers.learners import can_weigh, make_learner
 from ssl_core.solvers.svm import MOST_KERNEL_POINTS, STOPPED_SHORT, default_gamma
 from ssl_core.steps import Event, Steps
 
@@ -27,7 +26,7 @@ _Rounds = Generator[Event, None, Opinion]
 """A strategy fills in `y_hat`, and returns the last learner `h`."""
 
 
-class SelfTraining(Classifier):
+class SelfTraining(LearnerClassifier):
     """Fit a learner on the labels, let it pseudo-label other points, fit it again, and repeat.
 
     Parameters
@@ -36,6 +35,7 @@ class SelfTraining(Classifier):
         "logistic", "linear-svm", "rbf-svm", "knn", "naive-bayes", "tree", or any classifier. By default, logistic
         regression for "confident" and the linear SVM otherwise. The two SVMs are those of `TSVM`: they see the
         features unscaled. A learner without `predict_proba` has the confidence 1 / (1 + exp(−2|f|)).
+        With a Pipeline that starts from raw text, `X` is a list of strings.
     strategy : {"confident", "all", "ramp"}, default="confident"
         "confident" adopts the surest guesses for good, as scikit-learn's `SelfTrainingClassifier` does with
         `max_iter=None`. "all" pseudo-labels every point, and relabels after each fit until nothing changes. "ramp"
@@ -51,6 +51,8 @@ class SelfTraining(Classifier):
 
     Attributes
     ----------
+    estimator_ : classifier
+        The last learner, which predicts indexes into `classes_`. A linear one also gives `coef_` and `intercept_`.
     transduction_ : ndarray of shape (n_samples,)
         The given labels and the pseudo-labels. A point that was never adopted has the last learner's prediction.
     labeled_iter_ : ndarray of shape (n_samples,)
@@ -150,18 +152,16 @@ class SelfTraining(Classifier):
             return self.estimator
         return "logistic" if self.strategy == "confident" else "linear-svm"
 
-    @available_if(lambda self: hasattr(make_learner(self._learner()), "predict_proba"))
-    def predict_proba(self, X: Any) -> Floats:
-        """The last learner's probabilities, if it has any."""
-        X = self._check_new(X)
-        return self._field.scores(X)
+    def _as_points(self, X: Any, reset: bool) -> Any:
+        """A Pipeline may start from raw text, which is passed on as it is."""
+        if isinstance(self.estimator, Pipeline) and _is_text(X):
+            return np.array(list(X), dtype=object)
+        return super()._as_points(X, reset)
 
     def _check(self, X: Floats, codes: Ints) -> None:
         learner = self._learner()
         self._refuse_above(_MOST_POINTS.get(str(learner), 100_000), X, USE_FEWER)
-        if self.strategy == "ramp" and (
-            learner == "knn" or not has_fit_parameter(make_learner(learner), "sample_weight")
-        ):
+        if self.strategy == "ramp" and (learner == "knn" or not can_weigh(make_learner(learner))):
             raise narration.cannot_weigh()
         fewest = ceil((codes < 0).sum() / _MOST_ROUNDS)
         if self.strategy == "confident" and self.k_best is not None and self.k_best < fewest:
@@ -172,3 +172,8 @@ class SelfTraining(Classifier):
         if learner in ("linear-svm", "rbf-svm"):
             return SvmTrainer(X, len(self.classes_), self.c_labeled, default_gamma(X) if learner == "rbf-svm" else None)
         return ColdTrainer(X, learner)
+
+
+def _is_text(X: Any) -> bool:
+    is_one_column = isinstance(X, list | tuple) or getattr(X, "ndim", None) == 1
+    return is_one_column and all(isinstance(document, str | bytes) for document in X)

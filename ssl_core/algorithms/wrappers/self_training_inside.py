@@ -20,7 +20,7 @@ _WAITING = np.iinfo(np.int32).max
 
 def _rounds(moment: Moment) -> Ints:
     """The round, from 1, in which each point took its first pseudo-label. It is `_WAITING` for all others."""
-    rounds = np.full(len(moment.log.X), _WAITING)
+    rounds = np.full(len(moment.log.given), _WAITING)
     for number, (_, adopted) in enumerate(moment.log.stated(Adopted, moment.frame.index), start=1):
         rounds[adopted.points] = number
     return rounds

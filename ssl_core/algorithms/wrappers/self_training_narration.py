@@ -273,7 +273,7 @@ def explain(log: Recording, index: int, point: int) -> list[Text]:
     field = log[index].field
     if field is None:
         return [] if log.given[point] >= 0 else [Text("It has no pseudo-label yet: the labeled points come first.")]
-    reasons = describe_confidences(field, log.X[point])
+    reasons = describe_confidences(field, log.X[[point]])
     if log.given[point] >= 0:
         return reasons
     changes = [change for change in log.history(point) if change[0] <= index]

@@ -9,8 +9,8 @@ import numpy as np
 
 from ssl_core.arrays import Floats, Ints
 from ssl_core.fields import Field, ModelField, lead
-from ssl_core.solvers.learners import confidences, fit_learner, make_learner, margin_confidences
-from ssl_core.solvers.svm import Svm, side_by_side
+from ssl_core.solvers.learners import confidences, fit_learner, make_learner, margin_confidences, weight_keyword
+from ssl_core.solvers.svm import side_by_side, svm_for
 
 
 class Opinion(NamedTuple):
@@ -45,7 +45,7 @@ class ColdTrainer:
 
     def fit(self, labels: Ints, weights: Floats | None = None) -> Opinion:
         used = labels >= 0
-        weighting = {} if weights is None else {"sample_weight": weights[used]}
+        weighting = {} if weights is None else {weight_keyword(self._learner): weights[used]}
         model = fit_learner(make_learner(self._learner), self._X[used], labels[used], **weighting)
         return Opinion(ModelField(model), confidences(model, self._X))
 
@@ -54,7 +54,7 @@ class SvmTrainer:
     """An SVM that starts from its last solution; with more than two classes, one for each against the rest."""
 
     def __init__(self, X: Floats, n_classes: int, cost: float, gamma: float | None = None) -> None:
-        first = Svm(X, gamma)
+        first = svm_for(X, gamma)
         self._svms = {1: first} if n_classes == 2 else {positive: first.copy() for positive in range(n_classes)}
         self._cost = cost
 
