@@ -85,7 +85,7 @@ class Algorithm(BaseEstimator):
             return []
         scores = field.scores(log.X[[point]])[0]
         ranked = [
-            Text("{c:class}: {score}", c=c, score=float(score))
+            Text("{score} for class {c:class}", c=c, score=float(score))
             for c, score in sorted(zip(field.classes or range(len(scores)), scores, strict=True), key=lambda s: -s[1])
             if c >= 0
         ]
