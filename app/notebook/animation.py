@@ -14,12 +14,14 @@ from typing import TYPE_CHECKING, Any, Literal, TypedDict, Unpack
 import numpy as np
 from scipy import sparse
 
+from ssl_core.algorithms.graph.given_graph import checked_weights, given_graph
 from ssl_core.recording import Recording
 from ssl_core.runs import Run, estimator_for, setup_for, start_run, with_suggestions
 from ssl_core.scenes.markup import escaped
 from ssl_core.scenes.scene import MOST_SETUPS, Lesson, Scene, Setup
 from ssl_core.scenes.scene_file import save_lesson
 from ssl_core.scenes.space import Space
+from ssl_core.steps import Edges
 from ssl_core.text import InputError, Text
 
 from ..cli.console import note, start_qt_without_display
@@ -32,6 +34,7 @@ if TYPE_CHECKING:
     from ..export.film import Film
 
 _CONTROLS_HEIGHT = 90
+_MOST_EDGES = 20_000
 
 
 class PictureOptions(TypedDict, total=False):
@@ -207,10 +210,19 @@ def _unplaced(X: Any, scene: Scene) -> Space:
     return Space(X, np.zeros(X.shape[1], bool))
 
 
+def _edges(X: Any) -> dict[str, Any]:
+    """The user's own function cannot show a graph, so it is drawn for them wherever X is one."""
+    try:
+        return {Edges.mark_name: given_graph(checked_weights(X, is_square=True)).edges(_MOST_EDGES)}
+    except InputError:
+        return {}
+
+
 def _run(scene: Scene, setup: Setup, space: Space | None) -> Run:
     run, entries = start_run(scene, setup, space)
+    edges = _edges(space.X) if space and setup.is_own else {}
     for entry in entries:
-        run.log.append(entry)
+        run.log.append(entry if len(run.log) else entry._replace(marks=edges | entry.marks))
     for warning in run.outcome.warnings if run.outcome else ():
         note(Text("Warning: {warning}", warning=warning), run.log.class_names)
     return run

@@ -87,7 +87,7 @@ def _points(X: Any) -> tuple[Floats, tuple[Feature, ...]]:
             "X must have a row for each point and a column for each feature, not the shape {shape}.",
             shape=str(cells.shape),
         )
-    check_size("X", *cells.shape, spare=0)
+    check_size("X", len(cells), cells.shape[1], spare=0)
     width = cells.shape[1]
     names = list(map(str, getattr(X, "columns", "xy" if width == 2 else range(1, width + 1))))
     points, features = np.empty(cells.shape), []

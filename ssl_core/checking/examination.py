@@ -144,7 +144,7 @@ class Examination:
 
     def _failure(self, error: BaseException) -> Failure:
         blamed = mistakes.blame(error)
-        line, cause = blamed and blamed.line, error
+        line, cause = blamed.line if blamed else None, error
         while cause.__cause__ is not None:
             cause = cause.__cause__
         why = blamed.text if blamed else mistakes.reason(error)

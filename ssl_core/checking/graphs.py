@@ -1,6 +1,6 @@
 """Label propagation and the harmonic function leave open the graph, its width, ties, and when F has converged."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
 
 import numpy as np
@@ -17,7 +17,11 @@ _DOUBLINGS = 14
 _TIE = 1e-6
 _LOST_IN_ROUNDING = 1e-13
 _ROUNDS_TO_FOLLOW = 500
-_JOININGS = {"either": np.maximum, "both": np.minimum, "mean": lambda a, b: (a + b) / 2}
+_JOININGS: dict[str, Callable[[Floats, Floats], Floats]] = {
+    "either": np.maximum,
+    "both": np.minimum,
+    "mean": lambda a, b: (a + b) / 2,
+}
 
 
 class PropagationFigure(Figure):

@@ -70,12 +70,14 @@ class SelfTrainingFigure(Figure):
     def readings(self) -> list[Reading]:
         known = {**self.hints, **self.stated}
         thresholds = self._each_of(threshold=(0.75, 0.8, 0.9, 0.95, 0.7))
-        rules = [{**each, "strategy": "confident", "k_best": None} for each in thresholds]
-        best = [{**each, "strategy": "confident"} for each in self._each_of(k_best=(1,)) if each["k_best"]]
+        rules: list[Reading] = [{**each, "strategy": "confident", "k_best": None} for each in thresholds]
+        best: list[Reading] = [
+            {**each, "strategy": "confident"} for each in self._each_of(k_best=(1,)) if each["k_best"]
+        ]
         if "threshold" in self.stated and not known.get("k_best"):
             return [*rules, *({**each, "by_margin": True} for each in rules)]
         rules = best + rules if known.get("k_best") and known.get("criterion") != "threshold" else rules + best
-        relabeling = [{**self.stated, "strategy": strategy} for strategy in ("all", "ramp")]
+        relabeling: list[Reading] = [{**self.stated, "strategy": strategy} for strategy in ("all", "ramp")]
         return rules + relabeling if {"threshold", "k_best"} & set(known) else relabeling + rules
 
     def course(self, scene: Scene, reading: Reading, result: Ints) -> Course:

@@ -47,7 +47,7 @@ def _scene(kind: str, n: int, most_classes: int, random: np.random.Generator) ->
     noise = random.normal(size=(n, 2))
     if kind == "stretched":
         noise = noise * (2, 0.4) @ np.linalg.qr(random.normal(size=(2, 2)))[0]
-    noise *= {"apart": 0.5, "dense": np.where(truth == 0, 0.3, 1.2)[:, None]}.get(kind, 1)
+    noise *= np.where(truth == 0, 0.3, 1.2)[:, None] if kind == "dense" else 0.5 if kind == "apart" else 1
     points = random.uniform(-2.5, 2.5, (n, 2)) if kind == "uniform" else centers[truth] + noise
     labels = np.full(n, -1)
     for label in range(k):

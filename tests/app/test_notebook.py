@@ -98,6 +98,11 @@ def test_a_given_graph_is_drawn_at_its_positions(form):
         sslviz.animate(HarmonicFunction(graph="precomputed"), form(W + W.T), y)
 
 
+def test_the_users_own_function_is_drawn_on_the_graph():
+    film = sslviz.animate(nearest, [[0, 1, 0], [1, 0, 2], [0, 2, 0]], [0, -1, 1], positions=[[0, 0], [1, 1], [2, 0]])
+    assert film.logs[0][-1].edges.pairs.tolist() == [[0, 1], [1, 2]]
+
+
 @pytest.mark.parametrize(
     ("changes", "message"),
     [

@@ -86,13 +86,14 @@ def test_shared_defaults_are_made_alike(verdict_on):
 
 
 def test_an_exception_differs_only_on_its_scenes(verdict_on):
-    verdict = verdict_on(
-        "def mine(X, y):\n    assert len(X) < 9\n"
-        + source("seeded-kmeans", {}).split("y):\n")[1].replace("show(labels)", ""),
-        "seeded-kmeans",
-    )
+    text = source("seeded-kmeans", {"(X, y):": "(X, y):\n    assert len(X) < 9"})
+    verdict = verdict_on(text, "seeded-kmeans")
     assert verdict.agree == 4 * 11  # Each size comes eleven times.
-    assert (verdict.smallest.has_failed, verdict.smallest.line, len(verdict.smallest.scene)) == (True, 2, 9)
+    assert (verdict.smallest.has_failed, verdict.smallest.line, len(verdict.smallest.scene)) == (
+        True,
+        text.splitlines().index("    assert len(X) < 9") + 1,
+        9,
+    )
 
 
 @pytest.mark.parametrize("body", ["pass", "show(y)"])

@@ -122,7 +122,7 @@ RIGHT = {
         "a hundred rounds": {"while True": "for _ in range(100)", "alpha=0.9": "alpha=0.99"},
         "loose stop, narrow": {"1e-6": "1e-3", "sigma=1.0, alpha=0.9": "sigma=0.1, alpha=0.99"},
         "closed form": {
-            "    while True:": "    return np.linalg.solve(np.eye(len(X)) - alpha * S, Y).argmax(axis=1)\n    while True:"
+            "while True:": "return np.linalg.solve(np.eye(len(X)) - alpha * S, Y).argmax(axis=1)\n    while True:"
         },
         "width from the data": {"sigma=1.0, ": "", "2 * sigma**2": "np.median(squared) / 3"},
         "nearest neighbors": {"alpha=0.9": "alpha=0.9, k=4", "diagonal(W, 0)": "diagonal(W, 0)" + _NEAREST},

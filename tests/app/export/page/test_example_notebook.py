@@ -16,8 +16,8 @@ def test_the_example_runs_and_its_players_keep_apart(tmp_path, request):
     outputs = [output for cell in notebook.cells for output in cell.get("outputs", ())]
     assert [output.text for output in outputs if output.get("name") == "stderr"] == []
     said = "\n".join(output.get("text") or output.data["text/plain"] for output in outputs)
-    assert "Swap the worst pair." in said or "Solve with Cu" in said
-    assert said.count("Labels only") == 2
+    assert "my_tsvm on 40 points" in said
+    assert said.count("95% interval") == 2
     accuracy = dict(line.split(": ") for line in outputs[-1].text.splitlines())
     assert float(accuracy["self-training"]) < float(accuracy["TSVM"])
 
@@ -25,11 +25,9 @@ def test_the_example_runs_and_its_players_keep_apart(tmp_path, request):
     page = request.getfixturevalue("browser").new_page()
     page.set_content("".join(players))
     first, second = (page.frame_locator("iframe").nth(number) for number in range(2))
-    before = [
-        frame.locator("#place").inner_text()
-        for frame in (first, second)
-        if frame.locator("#picture").wait_for() is None
-    ]
+    for player in (first, second):
+        player.locator("#picture").wait_for()
+    before = [player.locator("#place").inner_text() for player in (first, second)]
     first.locator("#forward").click()
     assert first.locator("#place").inner_text() != before[0]
     assert second.locator("#place").inner_text() == before[1]
