@@ -84,6 +84,8 @@ class Objective(Pane):
     goal: Text
     """Such as "Minimize (13.9)"."""
     terms: Sequence[Term]
+    fall: float | None = None
+    """How far this step lowered the sum, which its three digits may not show."""
 
 
 @dataclass(frozen=True, eq=False)

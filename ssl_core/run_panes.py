@@ -126,7 +126,10 @@ def chart_pane(chart: RunChart, index: int, length: int) -> Curves:
 def label_name(log: Recording, label: int) -> Text:
     if label < 0:
         return Text("the rest") if label == REST else Text("undecided")
-    return Text("{c:class}", c=label) if log.class_names else Text("cluster {number}", number=label + 1)
+    if not log.class_names:
+        return Text("cluster {number}", number=label + 1)
+    # A digit alone would be read as a count or a score.
+    return Text("class {c:class}", c=label) if log.class_names[label].isdigit() else Text("{c:class}", c=label)
 
 
 def label_changes(log: Recording, point: int) -> list[tuple[int, int]]:

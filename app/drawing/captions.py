@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from PySide6.QtCore import QPointF, QRectF
 from PySide6.QtGui import QPainter
 
-from ssl_core.runs import ACCURACY
+from ssl_core.runs import ACCURACY, DECIDED
 from ssl_core.scenes.markup import as_plain, has_formula
 
 from ..i18n import say, tr
@@ -58,8 +58,10 @@ def progress(shot: Shot) -> tuple[str, str]:
     accuracy = shot.frame.metrics.get(ACCURACY)
     if accuracy is None:
         return step, ""
-    if (shot.frame.labels < 0).any():
-        return step, tr("{share:.0%} right so far", share=accuracy)
+    if (share := shot.frame.metrics.get(DECIDED, 1)) < 1:
+        judged = int(((shot.scene.truth >= 0) & (shot.run.log.given < 0)).sum())
+        right, decided = round(accuracy * judged), round(share * judged)
+        return step, tr("{right} of {n} right, {waiting} waiting", right=right, n=decided, waiting=judged - decided)
     return step, tr("accuracy {share:.1%}", share=accuracy)
 
 

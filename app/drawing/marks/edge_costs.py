@@ -44,6 +44,5 @@ def draw_highest_cost(plot: Plot, edges: EdgeCosts) -> None:
     at = QPointF(*plot.pixels[edges.pairs[edges.costs.argmax()]].mean(axis=0))
     if plot.view.box.contains(at):
         words = say(Text("costs {cost}", cost=edges.costs.max()), rich=True)
-        draw_tag(
-            plot.painter, at, 14, words, plot.view.box, [], plot.pixels[:: len(plot.pixels) // 500 + 1], plot.theme
-        )
+        points = plot.pixels[:: len(plot.pixels) // 500 + 1]
+        draw_tag(plot.painter, at, 14, words, plot.view.box, [], points, plot.theme, may_stand_off=True)

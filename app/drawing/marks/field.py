@@ -124,9 +124,12 @@ class _Contours:
                 path.addPolygon(polygon(corners[start:end]))
         return path
 
+    def lines(self, level: float) -> list[Floats]:
+        return [np.asarray(line) for line in self._tracer.lines(level)]
+
     def draw_level(self, painter: QPainter, level: float) -> None:
-        for line in self._tracer.lines(level):
-            draw_curve(painter, np.asarray(line))
+        for line in self.lines(level):
+            draw_curve(painter, line)
 
 
 class Regions:
@@ -142,6 +145,16 @@ class Regions:
         regions = list(self.contours.values())
         for region in regions if len(regions) > 2 else regions[1:]:
             region.draw_level(painter, 0)
+
+
+def border_pixels(field: Field, space: Space, view: Viewport, count: int) -> Floats:
+    """`count` places along the longest piece of a field's boundary, or none if it is out of view."""
+    regions = _still_regions(field, space, view, _even_grid(view.width, view.height, _is_flat(field)))
+    line = max((line for region in regions.contours.values() for line in region.lines(0)), key=len, default=None)
+    if line is None:
+        return np.empty((0, 2))
+    along = np.linspace(0, len(line) - 1, count)
+    return np.column_stack([np.interp(along, np.arange(len(line)), axis) for axis in line.T])
 
 
 @lru_cache(maxsize=1)

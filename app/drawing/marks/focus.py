@@ -19,7 +19,8 @@ from .table import Depth, Plot, draws
 
 MOST_TAGS = 4
 _MOST_HALOS = 300
-_DIRECTIONS = ((1, -1), (-1, -1), (1, 1), (-1, 1), (1, 0), (-1, 0), (0, -1), (0, 1))
+_DIRECTIONS = np.array([(1, -1), (-1, -1), (1, 1), (-1, 1), (1, 0), (-1, 0), (0, -1), (0, 1)])
+_UNIT_DIRECTIONS = _DIRECTIONS / np.linalg.norm(_DIRECTIONS, axis=1, keepdims=True)
 
 
 def _centers(plot: Plot) -> Floats | None:
@@ -86,25 +87,25 @@ def draw_tag(
     taken: list[QRectF],
     marks: Floats,
     theme: Theme,
+    may_stand_off: bool = False,
 ) -> QRectF:
-    """Words beside a place, on the side where they hide least."""
+    """Words beside a place, on the side where they hide least. If they may stand off, a line leads to them."""
     words = fitted(html, 15 if room.width() > 320 else 12, room.width() - 16, 40)
     width, height = words.idealWidth() + 12, words.size().height() + 4
 
-    def box_toward(direction: tuple[int, int]) -> QRectF:
-        step = (gap + 3) / math.hypot(*direction)
-        middle = at + QPointF(direction[0] * (step + width / 2), direction[1] * (step + height / 2))
-        return QRectF(middle.x() - width / 2, middle.y() - height / 2, width, height)
-
-    def cost(box: QRectF) -> float:
-        hidden = (np.abs(marks - (box.center().x(), box.center().y())) < (width / 2 + 4, height / 2 + 4)).all(axis=1)
-        overlaps = sum(box.intersects(other.adjusted(2, 2, -2, -2)) for other in taken)
-        return 1e4 * (not room.contains(box)) + 1e3 * overlaps + hidden.sum()
-
-    box = min(map(box_toward, _DIRECTIONS), key=cost)
+    half, gaps = np.array([width, height]) / 2, gap + 3 + np.array([0, 25, 50] if may_stand_off else [0])
+    middles = (at.toTuple() + gaps[:, None, None] * _UNIT_DIRECTIONS + _DIRECTIONS * half).reshape(-1, 2)
+    apart = np.abs(marks[:, 0] - middles[:, :1]), np.abs(marks[:, 1] - middles[:, 1:])
+    hidden = np.count_nonzero((apart[0] < half[0] + 4) & (apart[1] < half[1] + 4), axis=1)
+    boxes = [QRectF(left, top, width, height) for left, top in (middles - half).tolist()]
+    others = [other.adjusted(2, 2, -2, -2) for other in taken]
+    misfits = [1e4 * (not room.contains(box)) + 1e3 * sum(map(box.intersects, others)) for box in boxes]
+    box = boxes[int((hidden + misfits).argmin())]
     box.moveLeft(max(min(box.left(), room.right() - width), room.left()))
     box.moveTop(max(min(box.top(), room.bottom() - height), room.top()))
     painter.setPen(pen(theme.focus, 1.2))
+    if may_stand_off:
+        painter.drawLine(at, box.center())
     painter.setBrush(QColor(theme.paper))
     painter.drawRoundedRect(box, 5, 5)
     draw_document(painter, box.topLeft() + QPointF(6, 2), words, theme.ink)

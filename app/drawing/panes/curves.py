@@ -22,6 +22,7 @@ from .context import PaneContext, draws_pane
 from .scales import TICK_SIZE, Scale
 
 _NAME_SIZE, _NAME_ROOM = 14, 20
+_MOST_ENLARGED = 20
 _STROKES = {"thin": (1.2, ()), "dashed": (2.0, DASHED), "dotted": (2.4, DOTTED)}
 
 
@@ -172,16 +173,28 @@ def _draw_dots(dots: Dots, pixels: Floats, box: QRectF, on: PaneContext) -> list
     radius = min(point_radius(len(points), box.width() * box.height()), 4.5)
     known = np.isfinite(pixels).all(axis=1)
     rows = np.flatnonzero(known)[np.argsort(looks[known], kind="stable")]  # Given labels go on top.
+    lit, is_few = np.flatnonzero(np.isin(points, on.focus) & known), len(on.focus) <= MOST_TAGS
+    if not is_few:  # Rings on so many would bury the dots, so they get a glow from behind.
+        _draw_discs(pixels[lit], radius * 2, mix(on.theme.paper, on.theme.focus, 0.3), on)
     draw_symbols(on.painter, Symbols(pixels[rows], slots[rows], looks[rows]), radius, on.theme)
     if dots.crossed is not None:
         rows = np.flatnonzero(dots.crossed & known)
-        draw_symbols(on.painter, Symbols(pixels[rows], slots[rows], np.full(len(rows), WRONG)), radius, on.theme)
+        size = radius * (1.5 if len(rows) <= _MOST_ENLARGED else 1)
+        _draw_discs(pixels[rows], size * 1.3, on.theme.paper, on)
+        for look in (looks[rows], np.full(len(rows), WRONG)):
+            draw_symbols(on.painter, Symbols(pixels[rows], slots[rows], look), size, on.theme)
     on.link(points[known], np.hstack([pixels[known] - 9, pixels[known] + 9]), is_round=True)
-    lit, is_few = np.flatnonzero(np.isin(points, on.focus) & known), len(on.focus) <= MOST_TAGS
-    outline(on.painter, on.theme.focus, 2.6 if is_few else 1.4)
-    for place in lit:
-        on.painter.drawEllipse(QPointF(*pixels[place]), *[9 if is_few else radius * 1.8] * 2)
-    return [(QPointF(*pixels[place]), f"<b>x{points[place] + 1}</b>") for place in lit if is_few]
+    tags = [(QPointF(*pixels[place]), f"<b>x{points[place] + 1}</b>") for place in lit if is_few]
+    outline(on.painter, on.theme.focus, 2.6)
+    for at, _ in tags:
+        on.painter.drawEllipse(at, 9, 9)
+    return tags
+
+
+def _draw_discs(pixels: Floats, radius: float, color: str, on: PaneContext) -> None:
+    fill(on.painter, color)
+    for x, y in pixels.tolist():
+        on.painter.drawEllipse(QPointF(x, y), radius, radius)
 
 
 def _draw_spot(spot: Spot, at: QPointF, on: PaneContext) -> None:

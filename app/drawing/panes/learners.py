@@ -17,7 +17,7 @@ from ..pens import draw_arrow, outline
 from ..symbols import SHADES, draw_symbol
 from .context import Link, PaneContext, draw_pane, draws_pane
 
-_RING, _GAP = 8, 10
+_RING, _GAP, _AXIS_ROOM = 8, 10, 56
 
 
 @draws_pane
@@ -56,7 +56,8 @@ def draw_learner_plots(pane: Learners, box: QRectF, on: PaneContext) -> None:
     ]
     taken = [QRectF(at.x() - _RING, at.y() - _RING, 2 * _RING, 2 * _RING) for at, _ in told]
     ways = [np.linspace(at.toTuple(), told[-1][0].toTuple(), 150) for at, _ in told]
-    crowd, room = np.vstack([*middles, *ways]), box.adjusted(0, 24, 0, 0)
+    axis = _AXIS_ROOM * (not isinstance(pane.panes[0], SmallPlot))
+    crowd, room = np.vstack([*middles, *ways]), box.adjusted(axis, 24, 0, 0)
     for at, words in told:
         if words:
             taken.append(draw_tag(on.painter, at, _RING, f"<b>{on.say(words)}</b>", room, taken, crowd, on.theme))

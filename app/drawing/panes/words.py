@@ -5,6 +5,7 @@ from PySide6.QtCore import QPointF, QRectF
 from ssl_core.panes import Formula, Objective, Term, Words
 from ssl_core.text import short_number
 
+from ...i18n import tr
 from ..boxes import cut_left
 from ..formula import draw_formula, typeset
 from ..pens import fill, outline
@@ -68,6 +69,9 @@ def draw_objective(pane: Objective, box: QRectF, on: PaneContext) -> None:
     if total_width and values:
         place = QRectF(whole.left(), above - 17, total_width + 20, 22)
         draw_line(painter, place, f"= {short_number(sum(values))}", 18, theme.ink, Align.AlignLeft, bold=True)
+    if pane.fall is not None:
+        place = QRectF(whole.left() + 2, above + below + 5, total_width + 26, _VALUE_HEIGHT - 3)
+        draw_fitted(painter, place, tr("down {fall}", fall=pane.fall), 14, theme.focus, centered=False)
     painter.restore()
 
 

@@ -10,7 +10,7 @@ from ssl_core.algorithms.clustering.links import Refusal
 from ssl_core.arrays import Floats, Ints
 from ssl_core.inside import InsideView, Moment
 from ssl_core.panes import Axis, Bar, Bars, Group, Objective, Pane, Term
-from ssl_core.recording import Recording
+from ssl_core.recording import Frame, Recording
 from ssl_core.spokes import Spokes
 from ssl_core.steps import Centers, Focus
 from ssl_core.text import Text
@@ -19,7 +19,7 @@ _MOST_BARS = 8
 _MOST_SPOKES = 600
 _AFTER_A_MOVE = ("move", "stopped", "cycle")
 """At these steps the means are no longer the ones that the points chose between."""
-_ABOUT_ALL_POINTS = ("done", *_AFTER_A_MOVE)
+_ABOUT_ALL_POINTS = ("done", "placed", *_AFTER_A_MOVE)
 
 
 @lru_cache(maxsize=4)
@@ -102,12 +102,23 @@ def _distance_bars(moment: Moment, point: int, distances: Floats, struck: dict[i
         words = Text("{value}", value=distances[r])
         words = Text("{name}: {value}", name=words, value=struck[r]) if r in struck else words
         is_own = r == moment.frame.labels[point]
+        if is_own and moment.frame.key in _AFTER_A_MOVE and distances[r] > distances.min():
+            words = Text("{name}: {value}", name=words, value=Text("its cluster so far"))
         name = Text("cluster {c:class}", c=r)
         bars.append(Bar(name, [distances[r]], [r], words, symbol=r, is_lit=is_own, is_struck=r in struck))
     title = Text("From {i:point} to each mean, nearest first", i=point)
     if len(distances) > _MOST_BARS:
         title = Text("From {i:point} to the {n} nearest means", i=point, n=_MOST_BARS)
     return Bars(bars, Axis(None, 0, max(_longest_bars(moment.log)[0], distances.max()) or 1, "hidden"), title=title)
+
+
+def _size_bars(frame: Frame) -> Bars:
+    sizes = np.bincount(frame.labels, minlength=len(frame.centers.positions))
+    bars = [
+        Bar(Text("cluster {c:class}", c=r), [sizes[r]], [r], Text("{value}", value=sizes[r]), symbol=r)
+        for r in np.sort(np.argsort(-sizes, kind="stable")[:_MOST_BARS]).tolist()
+    ]
+    return Bars(bars, Axis(None, 0, sizes.max(), "hidden"), title=Text("The points in each cluster"))
 
 
 def _cost_bars(moment: Moment, squared: Floats) -> Bars:
@@ -138,7 +149,19 @@ def _distances(moment: Moment) -> Pane:
     if frame.key in _ABOUT_ALL_POINTS and moment.point is None:
         rows = np.arange(0, len(squared), -(-len(squared) // _MOST_SPOKES))
         spokes = Spokes(rows, frame.labels[rows])
-        if frame.key == "move":
+        if frame.key == "placed":
+            note = Text("Each line adds its squared length to its cluster's sum. Next, the means move to shorten them.")
+            return Group([_size_bars(frame), _cost_bars(moment, squared)], stacked=True, note=note, on_plot=[spokes])
+        c, nearest = frame.labels[point], distances.argmin()
+        if frame.key == "move" and distances[nearest] < distances[c] and not struck:
+            note = Text(
+                "Gray is what the move saved. {i:point} is still in cluster {c:class}, but cluster {other:class} is "
+                "nearer: the next pass places it anew.",
+                i=point,
+                c=c,
+                other=nearest,
+            )
+        elif frame.key == "move":
             note = Text("No place has a smaller sum than a cluster's average. The gray part is what the move saved.")
         elif frame.key == "done":
             note = Text("Each mean is already its cluster's average, so another pass would repeat this one.")

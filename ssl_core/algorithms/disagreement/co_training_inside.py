@@ -49,7 +49,7 @@ def views(moment: Moment) -> Pane:
             if picks.teacher != j:
                 labels[picks.points] = picks.labels
         plots.append(shared.learner_plot(moment, j, seen.columns[j], labels, seen.names[j]))
-    return Group([Learners(plots, trips), below], (2, 1), stacked=True, note=note)
+    return Group([Learners(plots, trips), below], (2, 1), stacked=True, note=note, on_plot=shared.marked(frame, trips))
 
 
 def _lessons(moment: Moment, picked: list[Picks], step: int) -> list[_Lesson]:
@@ -79,7 +79,9 @@ def _handed_over(moment: Moment, picked: list[Picks]) -> tuple[list[Trip], Pane,
     trips, words = [], []
     for point, label, j, start, end in lessons:
         landing = None if end is None else percent(end)
-        trips.append(Trip(point, label, [Stop(j, percent(start))], Stop(1 - j, landing)))
+        # A plot's axis may be another class's belief, so the tags name theirs.
+        sent, got = (None if p is None else Text("{belief:.0%} for {c:class}", belief=p, c=label) for p in (start, end))
+        trips.append(Trip(point, label, [Stop(j, sent)], Stop(1 - j, got)))
         say = {"h": NAMES[j], "other": NAMES[1 - j], "start": start, "end": landing or "?"}
         words.append(Text("{h} {start:.0%} → {other} {end}", **say))
     point, label, j, start, end = lessons[0]
@@ -136,7 +138,12 @@ def _compared(moment: Moment) -> tuple[list[Trip], Pane, Text]:
 def objective(moment: Moment) -> Objective:
     picks = moment.frame.get(Picks)
     best = float(picks.sureness.max()) if picks else None
-    term = Term(r"\max_{x\in D_s}\;\max_c\;h_j(c\mid x^{(j)})", best, Text("last pick"), moment.frame.key == "pick")
+    term = Term(
+        r"\max_{x\in D_s}\;\max_c\;h_j(c\mid x^{(j)})",
+        best,
+        Text("belief in the surest pick"),
+        moment.frame.key == "pick",
+    )
     return Objective(Text("Teach the surest"), [term])
 
 

@@ -7,13 +7,14 @@ import numpy as np
 from sklearn.decomposition import PCA
 
 from ssl_core.algorithms.disagreement.disagreement_narration import NAMES
+from ssl_core.algorithms.disagreement.pictures import Trip
 from ssl_core.arrays import Floats, Ints
 from ssl_core.fields import lead
 from ssl_core.inside import Moment
 from ssl_core.panes import Axis, Bar, Bars, Curves, Dots, Line, Pane, SmallPlot, nothing_yet
 from ssl_core.recording import Frame, Recording
 from ssl_core.solvers.committee import Member
-from ssl_core.steps import UNDECIDED
+from ssl_core.steps import UNDECIDED, Focus
 from ssl_core.text import Text
 
 MOST_POINTS, MOST_FEATURES = 5_000, 300
@@ -83,6 +84,11 @@ def _belief_curve(xs: Floats, beliefs: Floats | None, labels: Ints, n_classes: i
         Dots(known, xs[known], ys[known], labels[known]),
     ]
     return Curves(Axis(), Axis(name, -0.06, 1.06, "share"), parts, title=title)
+
+
+def marked(frame: Frame, trips: list[Trip]) -> list[Focus]:
+    """The point that the words are about, for a main plot on which the step names none."""
+    return [Focus([trips[0].point])] if trips and frame.focus is None else []
 
 
 def most_disputed(moment: Moment) -> int:

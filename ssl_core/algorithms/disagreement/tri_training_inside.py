@@ -54,7 +54,7 @@ def learners(moment: Moment) -> Pane:
             labels[lessons[j].taken] = lessons[j].labels
             name = Text("{h}: {n} taught", h=name, n=len(lessons[j].taken))
         plots.append(shared.learner_plot(moment, j, np.arange(log.X.shape[1]), labels, name))
-    return Group([Learners(plots, trips), below], (4, 3), stacked=True, note=note)
+    return Group([Learners(plots, trips), below], (4, 3), stacked=True, note=note, on_plot=shared.marked(frame, trips))
 
 
 def _trip(moment: Moment, i: int, points: Ints) -> list[Trip]:

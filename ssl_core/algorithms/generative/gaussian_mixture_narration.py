@@ -62,7 +62,7 @@ GUIDE = Guide(
 def _evidence(model: Mixture, x: Floats, given: int) -> list[Text]:
     logs = model.densities.log_densities(model.densities.prepare(x))[0]
     parts = [
-        Text("{c:class}: α = {weight}, ln N = {log}", c=c, weight=model.weights[c], log=logs[c])
+        Text("class {c:class}: α = {weight}, ln N = {log}", c=c, weight=model.weights[c], log=logs[c])
         for c in np.argsort(-logs - np.log(model.weights), kind="stable")[:2]
     ]
     return [Text("Each class counts by its weight α times its density N here."), *parts]

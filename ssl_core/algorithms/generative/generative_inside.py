@@ -12,9 +12,11 @@ from ssl_core.algorithms.generative.pictures import WHOLE, FirstGroups, Responsi
 from ssl_core.algorithms.generative.word_counts import WordShares
 from ssl_core.arrays import Floats
 from ssl_core.inside import InsideView, Moment
+from ssl_core.mark import Mark
 from ssl_core.panes import Axis, Bar, Bars, Curves, Group, Line, Objective, Pane, Spot, Term, nothing_yet
 from ssl_core.recording import Recording
 from ssl_core.solvers.mixture import Mixture
+from ssl_core.tags import PlaceTags
 from ssl_core.text import Text, short_number
 
 _MOST_COMPONENTS, _MOST_BARS = 6, 4
@@ -93,10 +95,18 @@ def weights(moment: Moment) -> Pane:
         if len(shown) == len(model.weights)
         else Text("Each point counts by its weight γ ({shown} of {all} shown)", shown=len(shown), all=len(gamma.T)),
     )
-    bars = _alpha_bars(model, shown, gamma) if point is None else _point_bars(log, source.field, point)
+    has_beta = len(model.shares) > len(model.shares.T)
+    if point is not None:
+        bars = _point_bars(log, source.field, point)
+    else:
+        bars = _beta_bars(model, shown) if has_beta else _alpha_bars(model, shown, gamma)
     split = Responsibilities(beliefs[:0] if phase == "start" else _split(gamma, source.field, beliefs))
     note = _weights_note(phase, model.densities)
-    return Group([plots, bars], (5, 3) if len(shown) > 2 else (5, 2), stacked=True, note=note, on_plot=[split])
+    marks: list[Mark] = [split]
+    if has_beta:
+        marks.append(PlaceTags(model.densities.data_means()[shown], [Text("{t}", t=i + 1) for i in shown]))
+    shares = (1, 1) if len(shown) > 3 and has_beta else (5, 3) if len(shown) > 2 else (5, 2)
+    return Group([plots, bars], shares, stacked=True, note=note, on_plot=marks)
 
 
 def _split(gamma: Floats, model: Mixture, beliefs: Floats) -> Floats:
@@ -139,6 +149,16 @@ def _alpha_bars(model: Mixture, shown: list[int], gamma: Floats) -> Bars:
         for i in shown
     ]
     return Bars(bars, Axis(None, 0, 1, "hidden"), title=Text("α is each one's share of all the weight"))
+
+
+def _beta_bars(model: Mixture, shown: list[int]) -> Bars:
+    bars = []
+    for i in shown:
+        beta = model.shares[i]
+        name = Text("{name}, α = {alpha:.0%}", name=_name(model, i), alpha=model.weights[i])
+        words = Text("β = {beta:.2f} for {c:class}", beta=beta.max(), c=beta.argmax())
+        bars.append(Bar(name, beta, range(len(beta)), words))
+    return Bars(bars, Axis(None, 0, 1, "hidden"), title=Text("β is how each Gaussian splits among the classes"))
 
 
 def _point_bars(log: Recording, model: Mixture, point: int) -> Bars:

@@ -23,8 +23,8 @@ def _suggest(shape: DataShape) -> dict[str, str]:
 
 def _soft(line: int, formula: str) -> StepKind:
     sentence = (
-        "M step {round}: means shift by at most {shift:.2g}; the least pure Gaussian has "
-        "β = {purity:.2f} for {c:class}. LL goes from {before:,.2f} to {ll:,.2f}."
+        "M step {round}: means shift by at most {shift:.2g}; each Gaussian learns its class shares β "
+        "from the labels that it holds. LL goes from {before:,.2f} to {ll:,.2f}."
     )
     return StepKind("M step", (6, 7, line), sentence, Level.ROUND, formula=formula)
 

@@ -263,7 +263,7 @@ def _product(replay: Replay, point: int, t: int | None) -> Text:
 def _sum(moment: Moment, replay: Replay) -> Pane:
     latest = moment.frame.get(Round)
     if latest is None or latest.t == 0:
-        return nothing_yet(Text("From the first round on, each point adds up what its neighbors have."))
+        return _matrices(moment, replay)  # No point has a sum yet.
     point = _subject(moment, replay, latest.t)
     if why := _no_sum(replay, point, latest.t):
         return nothing_yet(why)
@@ -278,12 +278,23 @@ def _sum(moment: Moment, replay: Replay) -> Pane:
     others = [(Text("{n} more", n=len(rows) - listed), parts[listed:].sum(axis=0))] * (len(rows) > listed)
     others += [(Text("its label"), replay.source[point])] * bool(replay.given[point] >= 0)
     bars += [Bar(name, part / unit, inks, Text("{value}", value=part[c])) for name, part in others]
-    bars.append(Bar(Text("sum"), total / unit, inks, Text("{value}", value=total[c]), is_lit=True))
+    bars.append(Bar(Text("new score"), total / unit, inks, Text("{value}", value=total[c]), is_lit=True))
     note = Text(
-        "Each neighbor passes on its scores, times the edge's factor. The numbers are those of class {c:class}, "
-        "the largest part of the sum.",
+        "Each row is the edge's {factor} × that neighbor's score for class {c:class}. "
+        "Their sum takes {i:point} from {before} to {after}.",
+        factor=Text("share of the weight") if replay.is_harmonic else Text("α S~ij~"),
         c=c,
+        i=point,
+        before=replay.values(_round_before(latest.t))[point, c],
+        after=total[c],
     )
+    if latest.t is None:
+        note = Text(
+            "Each row is an edge's factor × that neighbor's score for class {c:class}. "
+            "Their sum is the score that {i:point} has already.",
+            c=c,
+            i=point,
+        )
     if not replay.after(latest.t).reached[point]:
         note = Text("No label has reached any of its neighbors before this round.")
     title = Text("What {i:point} gets from its neighbors", i=point)
@@ -340,7 +351,7 @@ def _terms(moment: Moment, replay: Replay) -> Pane:
 
 
 VIEWS = (
-    InsideView("matrix", "Weights and scores", partial(_view, _matrices)),
     InsideView("neighbors", "One point's neighbors", partial(_view, _sum)),
+    InsideView("matrix", "Weights and scores", partial(_view, _matrices)),
     InsideView("terms", "The objective's terms", partial(_view, _terms)),
 )

@@ -248,7 +248,7 @@ def _verdict(y_hat: Ints, codes: Ints, unreached: Mask) -> Text:
             n=int(unreached.sum()),
         )
     counts = np.bincount(y_hat[codes < 0], minlength=codes.max() + 1)
-    tally = [Text("{c:class}: {score}", c=c, score=int(count)) for c, count in enumerate(counts)]
+    tally = [Text("{n} in class {c:class}", c=c, n=int(count)) for c, count in enumerate(counts)]
     return Text("Each unlabeled point takes its highest-scoring class ({tally}).", tally=tally)
 
 
@@ -268,7 +268,9 @@ def new_point_step(key: str, places: Floats, scores: Floats, voters: Ints, votes
 
 
 def by_class(values: Floats) -> list[Text]:
-    return [Text("{c:class}: {score}", c=c, score=float(values[c])) for c in np.argsort(-values, kind="stable")[:4]]
+    return [
+        Text("{score} for class {c:class}", c=c, score=float(values[c])) for c in np.argsort(-values, kind="stable")[:4]
+    ]
 
 
 def explain(log: Recording, index: int, point: int, scores: Callable[[Replay, int | None], Text] | None) -> list[Text]:

@@ -282,7 +282,7 @@ def explain(log: Recording, index: int, point: int, own_reason: Callable[[Batch,
     if frame.field is None:
         return []
     p, given = frame.field.scores(log.X[[point]])[0], int(log.given[point])
-    shares = [Text("{c:class} {p:.1%}", c=int(c), p=float(p[c])) for c in np.argsort(-p)[:3]]
+    shares = [Text("{belief:.1%} for {c:class}", c=int(c), belief=float(p[c])) for c in np.argsort(-p)[:3]]
     reasons = [Text("The network's probabilities here: {shares}.", shares=shares)]
     if given >= 0:
         loss = float(-np.log(p[given]))

@@ -65,6 +65,13 @@ def _what_changed(frame: Frame, fits: list[Fit], power: int) -> Text:
             "Red shows the costs under L itself; under its power {power}, f costs {now} in all.", power=power, now=now
         )
     if len(fits) == 1:
+        is_cut = np.not_equal(*frame.labels[frame.edges.pairs.T])
+        if is_cut.any():
+            return Text(
+                "An edge is red where f is steep, on the boundary or not. Those that cross it cost {cut} of {now}.",
+                cut=edge_costs(frame, fits[0].f)[is_cut].sum(),
+                now=now,
+            )
         return Text("The steeper an edge, the more it costs: {now} in all, which this SVM ignores.", now=now)
     if frame.key == "bend" and now > 0.95 * before:
         return Text("At this γ~I~, flatter edges would save too little: they still cost {now} in all.", now=now)

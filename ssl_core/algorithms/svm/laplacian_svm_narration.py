@@ -69,8 +69,8 @@ GUIDE = Guide(
         "bend": StepKind(
             "weigh the graph",
             (4, 5, 6, 7, 8),
-            "γ~I~ = {weight}: after {steps} Newton {steps:step|steps}, {changed} {changed:point changes|points change} "
-            "class and {cut} {cut:edge is|edges are} cut.",
+            "Raise γ~I~ to {weight}, so that steep edges cost more. After {steps} Newton {steps:step|steps}, "
+            "{changed} {changed:point changes|points change} class and {cut} {cut:edge is|edges are} cut.",
             Level.ROUND,
             formula=r"\min \sum \xi_i^2 + \gamma_A \|f\|^2 + \gamma_I f^T L f",
         ),

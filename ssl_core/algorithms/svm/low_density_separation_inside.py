@@ -86,18 +86,22 @@ def _two_paths(moment: Moment) -> Pane:
     by_line, by_path = [], []
     for (step, path), distance, hops in zip(paths, straight, paid, strict=True):
         c, name = int(log.given[path.points[1]]), Text("to {j:point}", j=path.points[1])
-        if step <= moment.frame.index:
-            inks: list[Ink] = ["faint" if place % 2 else c for place in range(len(hops))]
-            by_line.append(Bar(name, [distance], [c], Text("{value}", value=distance), c))
-            by_path.append(Bar(name, hops, inks, Text("{value}", value=hops.sum()), c))
+        inks: list[Ink] = ["faint" if place % 2 else c for place in range(len(hops))]
+        words = Text("{before} → {after}", before=hops.sum(), after=log.entries[step].say["distance"])
+        by_line.append(Bar(name, [distance], [c], Text("{value}", value=distance), c))
+        by_path.append(Bar(name, hops, inks, words, c, is_lit=step == moment.frame.index))
+        if step == moment.frame.index:
             shown = EdgeCosts(_hops_of(path), hops, max(each.max() for each in paid))
     note = Text("Each piece of a bar is one hop, and the long hops make most of the cost.")
+    title = Text("The cheapest path's cost → its path distance")
     if len(by_path) == 2 and straight[1] < straight[0]:
-        note = Text("The label that is nearer in a straight line costs more to reach, so it counts as farther.")
+        note = Text(
+            "Each piece is a hop. The label that is nearer in a straight line costs more, so it is farther by path."
+        )
     i = paths[0][1].points[0]
     panes = [
         Bars(by_line, Axis(None, 0, straight.max(), "hidden"), title=Text("From {i:point}, in a straight line", i=i)),
-        Bars(by_path, Axis(None, 0, max(map(sum, paid)), "hidden"), title=Text("The cost of its cheapest path")),
+        Bars(by_path, Axis(None, 0, max(map(sum, paid)), "hidden"), title=title),
     ]
     return Group(panes, stacked=True, note=note, on_plot=[shown])
 

@@ -20,7 +20,7 @@ from ssl_core.solvers.paths import PathField, PathGraph
 from ssl_core.steps import CLEAR, Edges, Event, Focus, Ring, Step, Tie
 from ssl_core.text import Text
 
-_PATH_DISTANCE = r"\frac{m}{\rho} \ln (1 + \sum c(d)) = $distance"
+_PATH_DISTANCE = r"\frac{m}{\rho} \ln (1 + \sum c) = \frac{$mean}{$rho} \ln (1 + $cost) = $distance"
 
 
 def _suggest(shape: DataShape) -> dict[str, float]:
@@ -71,16 +71,16 @@ GUIDE = Guide(
         "path": StepKind(
             "follow a path",
             (3,),
-            "By path, the label nearest to {i:point} is {j:point} of class {c:class}: {straight} away, and its "
-            "{hops}-hop path counts as {distance}.",
+            "By path, the label nearest to {i:point} is {j:point} of class {c:class}. Its {hops}-hop path costs "
+            "{cost}, which gives a path distance of {distance}.",
             notable=True,
             formula=_PATH_DISTANCE,
         ),
         "other path": StepKind(
             "compare another path",
             (3,),
-            "{j:point} of class {c:class} is {straight} away. Its {hops}-hop path counts as {distance}, and the "
-            "longest hop, {longest}, weighs most.",
+            "{j:point} of class {c:class} is {straight} away in a straight line. Its {hops}-hop path, with a hop "
+            "of {longest}, costs {cost}: a path distance of {distance}.",
             formula=_PATH_DISTANCE,
         ),
         "embed": StepKind(
@@ -241,6 +241,7 @@ class Narrator:
             path.append(int(onward[c, path[-1]]))
         say = {"i": i, "j": path[-1], "c": c, "hops": len(path) - 1, "straight": straight[rank, i]}
         say["longest"] = np.linalg.norm(np.diff(X[path], axis=0), axis=1).max()
+        say |= {"cost": costs[c, i], "mean": graph.unit, "rho": graph.rho}
         say["distance"] = graph.distances(costs[c, i]) * graph.unit
         return Step(key, say, focus=Focus([i, path[-1]], ties=[Tie(a, b) for a, b in pairwise(path)]))
 
@@ -250,6 +251,6 @@ def explain(log: Recording, index: int, point: int) -> list[Text]:
     graph = field.embedding.graph if isinstance(field, PathField) else PathGraph(log.X, log.params["rho"])
     distances = graph.distances(graph.costs(np.array([point]))[0]) * graph.unit
     nearest = sorted((distances[log.given == c].min(), c) for c in range(log.given.max() + 1))
-    each = [Text("{c:class}: {score}", c=c, score=float(distance)) for distance, c in nearest]
+    each = [Text("{score} for class {c:class}", c=c, score=float(distance)) for distance, c in nearest]
     reasons = [Text("Path distance to the nearest label of each class: {distances}.", distances=each)]
     return reasons if field is None else [verdict(field.scores(log.X[[point]])[0]), *reasons]

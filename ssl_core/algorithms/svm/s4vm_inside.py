@@ -9,6 +9,7 @@ from ssl_core.algorithms.svm.svm_narration import of_class_shown
 from ssl_core.arrays import Ints, Mask
 from ssl_core.inside import InsideView, Moment
 from ssl_core.panes import Axis, Bar, Bars, Curves, Ink, Objective, Pane, Rule, Spot, Term, nothing_yet
+from ssl_core.tags import BoundaryTags
 from ssl_core.text import Text
 
 _MOST_STARTS = 100
@@ -23,6 +24,7 @@ class Stakes:
         votes: Votes = of_class_shown(Votes, log, moment.frame, moment.point)[-1]
         self.c, self.candidates, self.risk = votes.c, votes.candidates, log.params["risk"]
         self.y0 = np.where(log.given >= 0, log.given == votes.c, votes.f > 0)
+        self._n_drawn = len(moment.frame.boundaries.fields) if moment.frame.boundaries else 0
         self.bet = votes.n_shown - 1 if key == "candidate" else None
         self.chosen, self._is_one_of_many = votes.chosen, len(log.class_names) > 2
         if self.bet is not None:
@@ -62,9 +64,9 @@ class Stakes:
             ("alert", Text("labels spoiled, times λ = {risk}", risk=self.risk)),
             ("first", Text("labels mended")),
         ]
-        return Bars(
-            bars, Axis(None, float(low), max(float(changes.max()), 1.0), "whole"), key=key, title=title, note=note
-        )
+        names = [Text("{t}", t=t) if t else Text("y~0~") for t in range(self._n_drawn)]
+        axis = Axis(None, float(low), max(float(changes.max()), 1.0), "whole")
+        return Bars(bars, axis, key=key, title=title, note=note, on_plot=[BoundaryTags(names)] if names else [])
 
 
 def gain_and_loss(moment: Moment) -> Pane:
@@ -76,7 +78,9 @@ def gain_and_loss(moment: Moment) -> Pane:
         return worst_cases(moment)
     mended, spoiled = stakes.outcomes(stakes.answer)
     J = mended - stakes.risk * spoiled
-    bars = [stakes.bar(Text("if {t} is true", t=t + 1), mended[t], spoiled[t], t == J.argmin()) for t in range(len(J))]
+    bars = [
+        stakes.bar(Text("if line {t} is true", t=t + 1), mended[t], spoiled[t], t == J.argmin()) for t in range(len(J))
+    ]
     title = Text("The safe choice, against y~0~")
     if stakes.bet is not None:
         title = Text("Betting on candidate {t}, against y~0~", t=stakes.bet + 1)
@@ -95,7 +99,7 @@ def worst_cases(moment: Moment) -> Pane:
     is_changed = stakes.chosen is not None and bool((stakes.chosen != stakes.y0).any())
     bars = [stakes.bar(Text("keep y~0~"), 0, 0, stakes.chosen is not None and not is_changed)]
     for t, candidate in enumerate(stakes.candidates):
-        bars.append(stakes.bar(Text("bet on {t}", t=t + 1), *stakes.worst(candidate), t == stakes.bet))
+        bars.append(stakes.bar(Text("bet on line {t}", t=t + 1), *stakes.worst(candidate), t == stakes.bet))
     note = Text("Each answer is judged by the candidate under which it does worst, and keeping y~0~ risks nothing.")
     if is_changed:
         bars.append(stakes.bar(Text("safe choice"), *stakes.worst(stakes.answer), True))

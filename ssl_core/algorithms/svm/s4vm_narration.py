@@ -82,8 +82,8 @@ GUIDE = Guide(
         "choose": StepKind(
             "choose safely",
             (8, 9),
-            "Change {changed} {changed:label|labels} of y~0~: whichever candidate is true, the net gain J~t~ is at "
-            "least {gain}.",
+            "Change {changed} {changed:label|labels} of y~0~, the supervised SVM's answer: whichever candidate is "
+            "true, the net gain J~t~ is at least {gain}.",
             Level.ROUND,
             notable=True,
             formula=r"y \approx \arg \max_y \min_t J_t(y)",
@@ -256,7 +256,7 @@ class Narrator:
 
     def _boundaries(self, found: list[Candidate], active: int | None = None) -> Boundaries:
         fields = [self._svm, *(self._cube.unscaled(candidate.field, self._pair) for candidate in found)]
-        return Boundaries(fields, [Text("supervised SVM")] + [Text("separators")] * len(found), active)
+        return Boundaries(fields, [Text("y~0~: the supervised SVM")] + [Text("separators")] * len(found), active)
 
 
 def explain(log: Recording, index: int, point: int) -> list[Text]:

@@ -70,7 +70,9 @@ def _solution(log: Recording, index: int) -> _Solution | None:
     assert costs is not None
     y = np.where(np.where(frame.labels == UNDECIDED, f > 0, frame.labels == frame.field.classes[1]), 1.0, -1.0)
     xi = 1 - y * f
-    return _Solution(frame, frame.field, costs, frame.field.classes, f, y, xi * (xi > NO_SLACK), log.given < 0)
+    return _Solution(
+        frame, frame.field, costs, frame.field.classes, f, y, np.where(xi > NO_SLACK, xi, 0), log.given < 0
+    )
 
 
 @lru_cache(maxsize=8)
@@ -84,6 +86,9 @@ def objective(moment: Moment) -> Objective:
     if not (now and now.costs.Cu):
         plus = minus = None
     is_lit = key in ("cheap", "double", "reach", *_SWAP)
+    fall = None
+    if now and key in ("refit", *_SWAP) and (before := _solution(moment.log, moment.frame.index - 1)):
+        fall = sum(before.terms()) - sum(now.terms())
     terms = [
         Term(r"\frac{1}{2}\|w\|^2", margin, Text("margin")),
         Term(r"+\ C_l \sum \xi_l", labeled, Text("labeled")),
@@ -91,9 +96,10 @@ def objective(moment: Moment) -> Objective:
     if moment.log.params["balanced"]:
         terms.append(Term(r"+\ C_u^+ \sum \xi_+", plus, Text("positive"), is_lit))
         terms.append(Term(r"+\ C_u^- \sum \xi_-", minus, Text("negative"), is_lit))
-        return Objective(Text("Minimize (13.10)"), terms)
+        return Objective(Text("Minimize (13.10)"), terms, fall)
     both = None if plus is None or minus is None else plus + minus
-    return Objective(Text("Minimize (13.9)"), [*terms, Term(r"+\ C_u \sum \xi_u", both, Text("unlabeled"), is_lit)])
+    terms.append(Term(r"+\ C_u \sum \xi_u", both, Text("unlabeled"), is_lit))
+    return Objective(Text("Minimize (13.9)"), terms, fall)
 
 
 def losses(moment: Moment) -> Pane:
@@ -142,17 +148,27 @@ def _loss_note(now: _Solution, pairs: Ints) -> Text:
         return Text("An unlabeled point may take either line. The lower one is the hat, highest on the boundary.")
     if key in _PAIR:
         gain = (2 * now.xi[pairs] - 2 - np.maximum(now.xi[pairs] - 2, 0)).sum()
+        if key == "pair" and now.xi[pairs].max() <= 2:
+            return Text(
+                "A swap turns each slack ξ into 2 − ξ. So it saves twice the excess over 2: 2 × {excess} = {gain}.",
+                excess=gain / 2,
+                gain=gain,
+            )
         return Text("A swap moves each point onto the other line. That would save {gain} of slack.", gain=gain)
     if key in _SWAP:
-        return Text("The scores stay, and each swapped point is now on the other line.")
+        return Text(
+            "Each swapped point is now on the other line. The objective falls by the slack saved, times its cost."
+        )
     if key in ("label", "label by share", "cheap"):
         return Text("Each point sits on the line of its label. One above the hat would cost less with the other label.")
     if not (len(plus) and len(minus)):
         return Text("All pseudo-labels are on one line, so there is no pair to swap.")
     worst = {"a": plus.max(), "b": minus.max()}
-    if min(worst.values()) > 0 and sum(worst.values()) > 2 + NO_SLACK:
-        return Text("The highest pseudo-labels of the two lines, {a:.2f} and {b:.2f}, are worth swapping.", **worst)
-    return Text("The highest pseudo-labels of the two lines, {a:.2f} and {b:.2f}, are not worth swapping.", **worst)
+    if min(worst.values()) == 0:
+        return Text("A swap needs an unlabeled point with slack on each line, and there is no such pair.")
+    pays = sum(worst.values()) > 2 + NO_SLACK
+    verdict = Text("Their sum is over 2, so a swap pays.") if pays else Text("A swap needs a sum over 2.")
+    return Text("The largest unlabeled slacks on the two lines are {a} and {b}. {verdict}", verdict=verdict, **worst)
 
 
 def _segments(moment: Moment, now: _Solution, pairs: Ints) -> list[Mark]:

@@ -1,6 +1,6 @@
-"""What is said about the TSVM. The window reads it before it appears, so it imports no solver."""
+"""What is said about the TSVM. The window reads it before it appears, so it loads no heavy library."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from decimal import Decimal
 from functools import partial
@@ -16,6 +16,7 @@ from ssl_core.mark import Facts
 from ssl_core.params import Choice, Number, Switch
 from ssl_core.recording import Recording
 from ssl_core.remedy import Remedy
+from ssl_core.solvers.gaps import widest_gap
 from ssl_core.steps import CLEAR, REST, UNDECIDED, Focus, Ring, Step, Tie
 from ssl_core.text import InputError, Text
 
@@ -25,6 +26,9 @@ if TYPE_CHECKING:
 NO_SLACK = 1e-6
 """A smaller slack is the solver's rounding."""
 MANY_SWAPS = 50
+_MOST_POINTS_SEARCHED = 1_000
+_STUCK = 0.5
+"""A run is stuck if an empty gap has less than this fraction of its objective."""
 
 USE_LINEAR = Text("Use the linear kernel, or label propagation.")
 SWAP_MORE = Text("Set swaps_per_step to {n} or more.", n=MANY_SWAPS)
@@ -141,13 +145,8 @@ _STEPS = {
     "reach": _raising(
         "No more swaps at this cost. C~u~ reaches C~l~ = {cu}, for one last stage that the book leaves out."
     ),
-    "done": _result(
-        "Done after {swaps} {swaps:swap|swaps}. The pseudo-labels are the answer, and all agree with the boundary."
-    ),
-    "done with strays": _result(
-        "Done after {swaps} {swaps:swap|swaps}. {stray} {stray:pseudo-label stays|pseudo-labels stay} on the wrong "
-        "side of the boundary, since swaps come only in pairs."
-    ),
+    "done": _result("Done after {swaps} {swaps:swap|swaps}. {verdict}"),
+    "done with strays": _result("Done after {swaps} {swaps:swap|swaps}. {verdict}"),
     "plain": _result("No point is unlabeled, so the ordinary SVM is the answer."),
     "combine": _result("Done after {swaps} {swaps:swap|swaps}. Each point was claimed by exactly one class."),
     "combine disputed": _result(
@@ -354,11 +353,46 @@ class Narrator:
             return Step("stop", {"cu": Cu})
         return Step("double" if Cu < Cl else "reach", {"cu": Cu}, facts=Costs(Cl, Cu, Cu_plus))
 
-    def done(self, y_hat: Floats) -> Step:
+    def done(self, y_hat: Floats, X: Any = None) -> Step:
         strays, swaps = np.flatnonzero(self.unlabeled & (y_hat * self.svm.scores < 0)), self.model.n_swaps_
+        if not self.unlabeled.any():
+            return Step("plain")
+        verdict = Text("The pseudo-labels are the answer, and all agree with the boundary.")
+        if stuck := self._stuck(X):
+            verdict = Text(
+                "The search is stuck at an objective of {objective}: a boundary through the widest gap has only "
+                "{better}, but no swap leads there.",
+                **stuck,
+            )
+        elif len(strays):
+            verdict = Text(
+                "{stray} {stray:pseudo-label stays|pseudo-labels stay} on the wrong side of the boundary, since swaps "
+                "come only in pairs.",
+                stray=len(strays),
+            )
+        say = {"swaps": swaps, "verdict": verdict}
         if len(strays):
-            return Step("done with strays", {"swaps": swaps, "stray": len(strays)}, focus=Focus(strays))
-        return Step("done", {"swaps": swaps}) if self.unlabeled.any() else Step("plain")
+            return Step("done with strays", say | {"stray": len(strays)}, focus=Focus(strays))
+        return Step("done", say)
+
+    def warnings(self, X: Any) -> Iterator[tuple[Text, Remedy | None]]:
+        """At the end of a run with two classes. An earlier warning names a likelier cause."""
+        if not self.model.warnings_ and (stuck := self._stuck(X)):
+            warning = Text(
+                "The search is stuck: its objective is {objective}, and a boundary through the widest gap has only "
+                "{better}. Low density separation looks for such gaps.",
+                **stuck,
+            )
+            yield warning, None
+
+    def _stuck(self, X: Any) -> dict[str, float] | None:
+        """For a line in the plane: the run's objective, and a far lower one if a gap has it."""
+        is_planar = isinstance(X, np.ndarray) and X.shape[1] == 2 and self.model.kernel == "linear"
+        if not (is_planar and len(X) <= _MOST_POINTS_SEARCHED and self.unlabeled.any()):
+            return None
+        # A margin that fills the gap leaves no slack, and has |w| = 2 / gap.
+        gap, objective = widest_gap(X, self.codes), self.svm.objective()
+        return {"objective": objective, "better": 2 / gap**2} if _STUCK * objective * gap**2 > 2 else None
 
     def combine(self, result: Ints, f: Sequence[Floats], claims: Sequence[Mask], field: Field) -> Step:
         say = {"swaps": self.model.n_swaps_, "disputed": (np.sum(claims, axis=0) != 1).sum()}
@@ -395,7 +429,7 @@ def explain(log: Recording, index: int, point: int) -> list[Text]:
         return [] if log.given[point] >= 0 else [Text("It has no pseudo-label yet: the labeled points come first.")]
     if frame.field.classes is None:
         scores = frame.field.scores(log.X[[point]])[0]
-        ranked = [Text("{c:class}: {score}", c=c, score=scores[c]) for c in np.argsort(-scores, kind="stable")]
+        ranked = [Text("{score} for class {c:class}", c=c, score=scores[c]) for c in np.argsort(-scores, kind="stable")]
         return [Text("The model's scores here: {scores}.", scores=ranked)]
     score, label = float(frame.field.scores(log.X[[point]])[0, 1]), frame.labels[point]
     if label == UNDECIDED:

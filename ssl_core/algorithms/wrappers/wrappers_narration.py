@@ -27,11 +27,11 @@ def opinion_in(log: Recording, field: Field) -> Opinion:
 def describe_confidences(field: Field, row: Floats) -> list[Text]:
     found = confidences_at(field, row)[0]
     order = np.argsort(-found, kind="stable")
-    ranked = [Text("{c:class}: {score}", c=c, score=round(found[c], 3)) for c in order]
+    ranked = [Text("{score} for class {c:class}", c=c, score=round(found[c], 3)) for c in order]
     reasons = [Text("The learner's confidence here: {confidences}.", confidences=ranked)]
     model = field.model if isinstance(field, ModelField) else None
     if model is None or (hasattr(model, "decision_function") and not hasattr(model, "predict_proba")):
         scores = field.scores(row)[0]
-        listed = [Text("{c:class}: {score}", c=c, score=scores[c]) for c in order]
+        listed = [Text("{score} for class {c:class}", c=c, score=scores[c]) for c in order]
         reasons.append(Text("It has no probabilities, so p is in proportion to exp(2f). Here f is {f}.", f=listed))
     return reasons
