@@ -14,3 +14,5 @@ class Remedy:
     params: Mapping[str, Any] = field(default_factory=dict)
     """New values for parameters of the guide."""
     standardize: bool = False
+    algorithm: str | None = None
+    """Another algorithm to run instead, where no setting of this one helps."""

@@ -110,6 +110,8 @@ def with_suggestions(setup: Setup, scene: Scene) -> Setup:
 
 
 def mended(setup: Setup, remedy: Remedy) -> Setup:
+    if remedy.algorithm:
+        return Setup(remedy.algorithm, dict(remedy.params), standardize=setup.standardize or remedy.standardize)
     defaults = estimator_for(replace(setup, params={})).get_params(deep=False)
     changed = {name: value for name, value in {**setup.params, **remedy.params}.items() if value != defaults[name]}
     return replace(setup, params=changed, standardize=setup.standardize or remedy.standardize)
@@ -175,12 +177,14 @@ def _entries(run: Run, scene: Scene, estimator: "Algorithm", steps: Iterator[Ste
         yield entry._replace(metrics={**entry.metrics, **score}) if score else entry
     confidence = _confidence(estimator, run.space.X, run.log.given)
     remedies = (_new_in(remedy, run, scene) for remedy in estimator._remedies)
-    useful = tuple(remedy for remedy in remedies if remedy.params or remedy.standardize)
+    useful = tuple(remedy for remedy in remedies if remedy.params or remedy.standardize or remedy.algorithm)
     run.outcome = Outcome(bool(estimator.converged_), tuple(estimator.warnings_), confidence, useful)
 
 
 def _new_in(remedy: Remedy, run: Run, scene: Scene) -> Remedy:
     """Only what it would change, in plain values that a scene can save."""
+    if remedy.algorithm:
+        return remedy
     changes = {name: np.asarray(new).item() for name, new in remedy.params.items() if new != run.log.params[name]}
     return Remedy(remedy.name, changes, remedy.standardize and not (scene.standardize or run.setup.standardize))
 

@@ -137,5 +137,8 @@ def run_with_progress(scene: Scene, setup: Setup) -> Run:
         note(Text("Warning: {warning}", warning=warning), run.log.class_names)
     for remedy in run.outcome.remedies:
         flags = [f"--set {setting}" for setting in _settings(remedy.params)] + ["--standardize"] * remedy.standardize
-        note(Text("{name}: add {flags}", name=remedy.name, flags=" ".join(flags)))
+        if remedy.algorithm:
+            note(Text("{name}: run with {flags}", name=remedy.name, flags=" ".join([f"-a {remedy.algorithm}", *flags])))
+        else:
+            note(Text("{name}: add {flags}", name=remedy.name, flags=" ".join(flags)))
     return run

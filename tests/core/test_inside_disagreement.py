@@ -44,8 +44,8 @@ def test_a_pick_travels_with_both_learners_beliefs():
             least = np.sort(beliefs[1 - j][points, frame.labels[points]])[:3]
             assert [bar.lengths[0] for bar in bars.bars] == pytest.approx(least, abs=0.02)
             for (point, label, (teacher,), to), belief in zip(plots.trips, least, strict=True):
-                assert (teacher.plot, str(teacher.words)) == (j, f"{beliefs[j][point, label]:.0%}")
-                assert (to.plot, str(to.words)) == (1 - j, f"{belief:.0%}")
+                assert (teacher.plot, str(teacher.words)) == (j, f"{beliefs[j][point, label]:.0%} for {label + 1}")
+                assert (to.plot, str(to.words)) == (1 - j, f"{belief:.0%} for {label + 1}")
         if frame.key == "teach":
             for to, points, labels in pending:
                 known[to][points] = labels

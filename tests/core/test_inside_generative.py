@@ -53,7 +53,13 @@ def test_the_weights_follow_bayes_rule_and_the_m_step_averages_by_them(model):
         assert plots.weights == pytest.approx(gamma.T) and same.weights == pytest.approx(gamma.T)
         assert log[e_step + 1].gaussians.means == pytest.approx(gamma.T @ SCENE.points / gamma.sum(axis=0)[:, None])
         assert same.earlier is log[e_step].gaussians and plots.earlier is None
-        assert [sum(bar.lengths) for bar in alphas.bars] == pytest.approx(gamma.mean(axis=0))
+        if isinstance(model, MixtureOfExperts):
+            drawn, tags = log[e_step + 1].gaussians, weights(at(log, e_step + 1)).on_plot[1]
+            assert np.array([bar.lengths for bar in alphas.bars]) == pytest.approx(drawn.class_shares)
+            assert [bar.name.values["alpha"] for bar in alphas.bars] == pytest.approx(gamma.mean(axis=0))
+            assert tags.positions == pytest.approx(drawn.means) and list(map(str, tags.names)) == list("1234")
+        else:
+            assert [sum(bar.lengths) for bar in alphas.bars] == pytest.approx(gamma.mean(axis=0))
         point = log[e_step].say["point"]
         assert [sum(bar.lengths) for bar in bars.bars] == pytest.approx(gamma[point])
         factors = [[float(word) for word in str(bar.name).replace("−", "-").split("×")] for bar in bars.bars]

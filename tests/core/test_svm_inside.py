@@ -107,17 +107,21 @@ def test_each_edge_costs_its_weight_times_the_squared_change():
     f, edges = log[1].field.scores(log.X)[:, 1], log[1].edges
     expected = [w * (f[i] - f[j]) ** 2 for (i, j), w in zip(edges.pairs, edges.weights, strict=True)]
     assert view(log, 1).on_plot[0].costs == pytest.approx(expected, abs=1e-9)
+    crossing = sum(cost for cost, (i, j) in zip(expected, edges.pairs, strict=True) if f[i] * f[j] < 0)
+    assert view(log, 1).note.values == pytest.approx({"cut": crossing, "now": sum(expected)}, rel=1e-4)
 
 
 def test_the_bars_of_a_path_add_up_to_the_cheapest_cost():
     log = record(LowDensitySeparation(rho=10), *MOONS)
     cheapest = floyd_warshall(np.expm1(10 * cdist(log.X, log.X) / pdist(log.X).mean()))
     straight, by_path = view(log, 3).panes
-    assert len(view(log, 2).panes[1].bars) == 1
+    assert [bar.is_lit for bar in view(log, 2).panes[1].bars] == [True, False]
     for frame, line, path in zip(log[2:4], straight.bars, by_path.bars, strict=True):
         i, j = frame.focus.points
         assert line.lengths == pytest.approx([np.linalg.norm(log.X[i] - log.X[j])])
-        assert sum(path.lengths) == pytest.approx(cheapest[i, j])
+        assert sum(path.lengths) == pytest.approx(cheapest[i, j]) == frame.say["cost"]
+        distance = pdist(log.X).mean() / 10 * np.log1p(cheapest[i, j])
+        assert path.words.values == pytest.approx({"before": cheapest[i, j], "after": distance})
     for spot in parts(view(log, 1), Spot):
         assert spot.y == pytest.approx(np.expm1(10 * spot.x / pdist(log.X).mean()))
 

@@ -375,7 +375,7 @@ class Narrator:
             return Step("done with strays", say | {"stray": len(strays)}, focus=Focus(strays))
         return Step("done", say)
 
-    def warnings(self, X: Any) -> Iterator[tuple[Text, Remedy | None]]:
+    def warnings(self, X: Any) -> Iterator[tuple[Text, Remedy]]:
         """At the end of a run with two classes. An earlier warning names a likelier cause."""
         if not self.model.warnings_ and (stuck := self._stuck(X)):
             warning = Text(
@@ -383,7 +383,7 @@ class Narrator:
                 "{better}. Low density separation looks for such gaps.",
                 **stuck,
             )
-            yield warning, None
+            yield warning, Remedy(Text("Use low density separation"), algorithm="lds")
 
     def _stuck(self, X: Any) -> dict[str, float] | None:
         """For a line in the plane: the run's objective, and a far lower one if a gap has it."""
