@@ -8,15 +8,17 @@ import shlex
 import subprocess
 import sys
 import tempfile
+from dataclasses import replace
 from pathlib import Path
 
 from ssl_core.checking.guard import check
 from ssl_core.own.files import file_setup, path_of
+from ssl_core.scenes.markup import escaped
 from ssl_core.scenes.scene import Lesson
 from ssl_core.scenes.scene_file import save_lesson
 from ssl_core.text import Text
 
-from ..i18n import say
+from ..i18n import say, tr
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -32,7 +34,9 @@ def main(args: argparse.Namespace) -> int:
     if found:
         # In a new folder it can replace none of the user's files.
         path = Path(tempfile.mkdtemp(prefix="sslviz-check-"), f"{path_of(mine).stem}-and-{args.against}.json")
-        save_lesson(Lesson((found.scene,)), path)
+        notes = "\n".join(say(line, found.scene.classes) for line in lines)
+        title = "" if found.has_failed else tr("They part at your step {step}", step=found.parting.step + 1)
+        save_lesson(Lesson((replace(found.scene, title=title, notes=escaped(notes)),)), path)
         command = _command("sslviz", str(path))
         facts["smallest"] |= {"scene": str(path), "command": command}
         lines.append(Text("To see the two side by side: {command}", command=command))

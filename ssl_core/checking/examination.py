@@ -23,8 +23,7 @@ from ssl_core.inputs import as_y, inputs_for
 from ssl_core.own import mistakes
 from ssl_core.own.files import path_of
 from ssl_core.runs import estimator_for, guide_of, run_to_end
-from ssl_core.scenes.markup import escaped
-from ssl_core.scenes.scene import Question, Scene, Setup
+from ssl_core.scenes.scene import Scene, Setup
 from ssl_core.scenes.space import space_of
 from ssl_core.text import InputError, Text
 
@@ -189,10 +188,7 @@ class Examination:
         steps, keys = self._steps(both, answer)
         parting = self._figure.parting(scene, reading, steps)
         kind, _, line = keys[parting.step].partition("-")
-        asked = Question(parting.step, escaped(parting.why.render(class_names=scene.classes)))
-        return Difference(
-            replace(both, questions=(asked,)), scene.title, parting, int(line) if kind == "line" else None
-        )
+        return Difference(both, scene.title, parting, int(line) if kind == "line" else None)
 
     def _steps(self, scene: Scene, answer: Ints) -> tuple[list[Ints], list[str]]:
         """The labels and keys of a run that gives `answer`. With a random start, that can take several."""

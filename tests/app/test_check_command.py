@@ -1,13 +1,11 @@
 import json
 import tempfile
-from dataclasses import replace
 from pathlib import Path
 
 import pytest
 from sslviz.cli.main import main
 
 from ssl_core.checking import guard
-from ssl_core.own.files import approved
 from ssl_core.scenes.scene_file import load_lesson
 from tests.core.checking.versions import WRONG, source
 
@@ -36,10 +34,7 @@ def test_a_wrong_version_leaves_a_scene_that_shows_both(check):
     assert status == 1
     assert [setup.algorithm for setup in scene.setups] == ["mine.py", "seeded-kmeans"]
     assert scene.labels[found["point"] - 1] >= 0, "The point that moved is a seed."
-    assert (
-        replace(scene, setups=(approved(scene.setups[0]), scene.setups[1])).fitting_questions[0].step
-        == found["step"] - 1
-    )
+    assert scene.title == f"They part at your step {found['step']}"
     assert main(["export", found["scene"], "-a", "mine.py", "-a", "seeded-kmeans", "-o", "both.png"]) == 0
 
 

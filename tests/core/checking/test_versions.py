@@ -76,7 +76,6 @@ def test_the_step_and_point_are_where_the_saved_runs_part(verdict_on):
         if (frame.labels != labels).any():
             break
     assert (found.parting.step, found.parting.point) == (frame.index, (frame.labels != labels).argmax())
-    assert found.scene.fitting_questions[0].step == frame.index
 
 
 def test_shared_defaults_are_made_alike(verdict_on):
