@@ -30,6 +30,7 @@ class PropagationFigure(Figure):
     spellings = {
         "sigma": ("width", "bandwidth"),
         "gamma": (),
+        "alpha": (),
         "n_neighbors": ("k", "knn", "neighbors", "nneighbours"),
         "max_iter": ("niter", "iters", "iterations", "maxiters", "rounds", "steps"),
         "tol": ("eps", "tolerance"),
@@ -105,6 +106,8 @@ class PropagationFigure(Figure):
 
 class HarmonicFigure(PropagationFigure):
     """Equations 13.12 to 13.17."""
+
+    spellings = {name: others for name, others in PropagationFigure.spellings.items() if name != "alpha"}
 
     def _alphas(self) -> Sequence[float]:
         return (1.0,)

@@ -169,6 +169,8 @@ class SelfTrainingFigure(Figure):
         return p.argmax(axis=1) if hasattr(model, "predict_proba") else model.predict(X), p.max(axis=1)
 
     def _depends_on_chance(self, scene: Scene, course: Course) -> bool:
+        if getattr(self._learner, "probability", None) is True:  # An SVC calibrates on random folds.
+            return True
         for labels, _ in course.moves[:: max(len(course.moves) // 4, 1)]:
             (a, p), (b, q) = (self._opinion(scene, labels, order=order) for order in (1, -1))
             if (a != b).any() or abs(p - q).max() > _DOUBT:

@@ -27,7 +27,7 @@ def test_a_right_version_gets_one_line(check):
     assert said == (0, "mine.py agrees with seeded-kmeans on all 143 scenes.\n", "")
 
 
-def test_a_wrong_version_leaves_a_scene_that_shows_both(check):
+def test_a_wrong_version_leaves_a_scene_that_shows_both(check, qapp):
     status, out, _ = check(source("seeded-kmeans", WRONG["seeded-kmeans"]["seeds move"]), "--json")
     found = json.loads(out)["smallest"]
     scene = load_lesson(Path(found["scene"])).scenes[0]

@@ -119,6 +119,7 @@ RIGHT = {
     },
     "label-propagation": {
         "iterated": {},
+        "alpha in the body": {", alpha=0.9):": "):\n    alpha = 0.3"},
         "a hundred rounds": {"while True": "for _ in range(100)", "alpha=0.9": "alpha=0.99"},
         "loose stop, narrow": {"1e-6": "1e-3", "sigma=1.0, alpha=0.9": "sigma=0.1, alpha=0.99"},
         "closed form": {
