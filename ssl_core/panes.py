@@ -4,6 +4,7 @@ Whatever names a point by its number is linked with the plot: it lights up when 
 the point is hovered or selected in any pane. The fields that `glides` names slide from one step's value to the next.
 """
 
+import operator
 from collections.abc import Mapping, Sequence
 from dataclasses import KW_ONLY, dataclass, field, replace
 from typing import Any, ClassVar, Literal
@@ -263,7 +264,10 @@ def nothing_yet(why: Text, title: Text | None = None) -> Pane:
 
 
 def between(old: Any, new: Any, share: float) -> Any:
-    """The pane `new`, with whatever glides only `share` of the way there from `old`."""
+    """The pane `new`, with whatever glides only `share` of the way there from `old`.
+
+    If nothing glides, it is `new` itself, so that its picture can be kept.
+    """
     if isinstance(new, SmallPlot) and not isinstance(old, SmallPlot) and new.enters_from is not None:
         old = replace(new, positions=new.enters_from)
     if type(old) is not type(new):
@@ -271,7 +275,8 @@ def between(old: Any, new: Any, share: float) -> Any:
     if isinstance(new, list | tuple):
         # Parts may come and go, so each is matched with the one of its own kind that has its place among them.
         earlier = {kind: iter([part for part in old if type(part) is kind]) for kind in set(map(type, new))}
-        return [between(next(earlier[type(part)], None), part, share) for part in new]
+        parts = [between(next(earlier[type(part)], None), part, share) for part in new]
+        return new if all(map(operator.is_, parts, new)) else parts
     if isinstance(new, Dots) and not np.array_equal(old.points, new.points):
         return new
     changes: dict[str, Any] = {}
@@ -279,8 +284,10 @@ def between(old: Any, new: Any, share: float) -> Any:
         holders: Mapping[str, Any] = vars(new)
         inner = (name for name in ("panes", "parts", "bars", "x", "y", "axis") if name in holders)
         changes = {name: between(getattr(old, name), holders[name], share) for name in inner}
+        changes = {name: part for name, part in changes.items() if part is not holders[name]}
     for name in getattr(new, "glides", ()):
         start, end = getattr(old, name), getattr(new, name)
-        if start is not None and end is not None and np.shape(start) == np.shape(end):
+        is_comparable = start is not None and end is not None and np.shape(start) == np.shape(end)
+        if is_comparable and np.not_equal(start, end).any():
             changes[name] = np.multiply(start, 1 - share) + np.multiply(end, share)
     return replace(new, **changes) if changes else new

@@ -115,9 +115,12 @@ class _Contours:
     def __init__(self, heights: Floats, xs: Floats, ys: Floats) -> None:
         self.highest = heights.max()
         self._tracer = contour_generator(xs, ys, heights, line_type="Separate", fill_type="ChunkCombinedOffset")
+        self._paths: dict[float, QPainterPath] = {}
 
     def above(self, level: float) -> QPainterPath:
-        path = QPainterPath()
+        if level in self._paths:
+            return self._paths[level]
+        path = self._paths[level] = QPainterPath()
         (corners,), (offsets,) = self._tracer.filled(level, np.inf)  # type: ignore[misc]
         if corners is not None and offsets is not None:
             for start, end in pairwise(offsets.tolist()):
@@ -234,7 +237,7 @@ def draw_learners(plot: Plot, boundaries: Boundaries) -> None:
     olds = earlier if len(earlier) == len(boundaries.fields) else [None] * len(boundaries.fields)
     regions = [_regions_of(shot, new, old, view) for new, old in zip(boundaries.fields, olds, strict=True)]
     if boundaries.show_disagreement:
-        _hatch(painter, _disagreement(regions), view, theme)
+        _hatch(painter, _disagreement(*regions), view, theme)
     assert shot.run is not None
     names = _learner_names(shot.run, len(shot.run.log))
     for place, name in enumerate(boundaries.names):
@@ -250,7 +253,8 @@ def _learner_names(run: Run, length: int) -> list[Text]:
     return list(dict.fromkeys(name for _, mark in run.log.stated(Boundaries) for name in mark.names))
 
 
-def _disagreement(regions: list[Regions]) -> QPainterPath:
+@lru_cache(maxsize=4)
+def _disagreement(*regions: Regions) -> QPainterPath:
     """Where the first learner's class is not some other learner's."""
     path = QPainterPath()
     for column, region in regions[0].contours.items():

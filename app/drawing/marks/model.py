@@ -2,11 +2,12 @@
 
 import math
 from collections.abc import Sequence
-from functools import partial
+from dataclasses import replace
+from functools import cache, partial
 
 import numpy as np
 from PySide6.QtCore import QPointF, QRectF
-from PySide6.QtGui import QColor, QPainter
+from PySide6.QtGui import QColor, QPainter, QPolygonF
 
 from ssl_core.arrays import Floats
 from ssl_core.mark import Mark
@@ -22,7 +23,7 @@ from .table import Depth, LegendEntry, Plot, draws
 _EDGE_GRADES = 4
 _MOST_SMOOTH_EDGES = 6000
 _HISTOGRAM_DEPTH = 46
-_CIRCLE = np.column_stack([np.cos(np.linspace(0, 2 * np.pi, 90)), np.sin(np.linspace(0, 2 * np.pi, 90))])
+_CIRCLE = np.column_stack([np.cos(np.linspace(0, 2 * np.pi, 91)), np.sin(np.linspace(0, 2 * np.pi, 91))])
 
 
 @draws(Edges, Depth.GRAPH, fades_in=True)
@@ -79,11 +80,16 @@ def draw_link(painter: QPainter, ends: Floats, must: bool, theme: Theme) -> None
         draw_segments(painter, ends)
 
 
-def draw_center(painter: QPainter, at: QPointF, color: str, theme: Theme, size: float = 13) -> None:
+@cache
+def _cross(size: float) -> QPolygonF:
     arm = 0.36
     quarter = np.array([(arm, -1), (arm, -arm), (1, -arm)])
     turns = [np.linalg.matrix_power(np.array([[0, 1], [-1, 0]]), turn) for turn in range(4)]
-    cross = polygon(size * np.vstack([quarter @ turn for turn in turns])).translated(at)
+    return polygon(size * np.vstack([quarter @ turn for turn in turns]))
+
+
+def draw_center(painter: QPainter, at: QPointF, color: str, theme: Theme, size: float = 13) -> None:
+    cross = _cross(size).translated(at)
     outline(painter, theme.paper, size * 0.4)
     painter.drawPolygon(cross)
     painter.setPen(pen(theme.ink, 1.8))
@@ -111,6 +117,18 @@ def center_pixels(plot: Plot, centers: Centers) -> Floats:
 
 
 @draws(Gaussians, Depth.MODEL, needs="places", fades_in=True, legend=mean_entry)
+def draw_kept_gaussians(plot: Plot, gaussians: Gaussians) -> None:
+    """At an E step they stand still, so they are painted once."""
+    shot, old = plot.shot, plot.before(Gaussians)
+    motion = (old, shot.blend) if shot.is_moving and old not in (None, gaussians) else None
+    key = (gaussians, motion, shot.run, shot.plane, plot.view, plot.theme)
+
+    def paint(painter: QPainter) -> None:
+        draw_gaussians(replace(plot, painter=painter), gaussians)
+
+    draw_layer(plot.painter, "gaussians", plot.view.box, key, paint)
+
+
 def draw_gaussians(plot: Plot, gaussians: Gaussians) -> None:
     """Ellipses at one and two standard deviations. In a projection they are the marginals', so still true."""
     painter, shot, space, view, theme = plot.painter, plot.shot, plot.space, plot.view, plot.theme
@@ -124,14 +142,17 @@ def draw_gaussians(plot: Plot, gaussians: Gaussians) -> None:
     )
     shares = shot.glide(old.class_shares if old else None, gaussians.class_shares)
     class_colors = np.array([QColor(plot.color(c)).getRgbF() for c in range(shares.shape[1])])
-    for mean, covariance, share in zip(means, covariances, shares, strict=True):
-        color = QColor.fromRgbF(*np.clip(share @ class_colors / max(share.sum(), 1e-12), 0, 1)[:3]).name()
-        variances, axes = np.linalg.eigh(covariance)
-        rim = (_CIRCLE * np.sqrt(np.maximum(variances, 0))) @ axes.T * units
-        for deviations, width in ((1, 3.2), (2, 1.8)):
+    tints = np.clip(shares @ class_colors / np.maximum(shares.sum(axis=1, keepdims=True), 1e-12), 0, 1)
+    variances, axes = np.linalg.eigh(covariances)
+    circle = _CIRCLE if min(view.width, view.height) > 260 else _CIRCLE[::3]
+    rims = (circle * np.sqrt(np.maximum(variances, 0))[:, None]) @ axes.transpose(0, 2, 1) * units
+    inner, outer = (view.to_pixels(means[:, None] + deviations * rims) for deviations in (1, 2))
+    for i, middle in enumerate(view.to_pixels(means).tolist()):
+        color = QColor.fromRgbF(*tints[i, :3]).name()
+        for rim, width in ((inner[i], 3.2), (outer[i], 1.8)):
             outline(painter, mix(color, theme.ink, 0.3), width)
-            draw_curve(painter, view.to_pixels(mean + deviations * rim))
-        draw_center(painter, view.to_point(mean), color, theme, size=9)
+            draw_curve(painter, rim)
+        draw_center(painter, QPointF(*middle), color, theme, size=9)
 
 
 @draws(Centers, Depth.MODEL, needs="places", legend=mean_entry)

@@ -1,5 +1,7 @@
 """Named bars, one above another."""
 
+from functools import partial
+
 import numpy as np
 from PySide6.QtCore import QPointF, QRectF
 
@@ -11,6 +13,7 @@ from ..theme import mix
 from ..type import document, draw_document, fitted
 from .context import PaneContext, draws_pane
 from .curves import draw_key, draw_rule, draw_x_axis
+from .kept import draw_kept
 from .scales import Scale
 
 _TALLEST_ROW, _SYMBOL_ROOM = 52, 20
@@ -18,6 +21,10 @@ _TALLEST_ROW, _SYMBOL_ROOM = 52, 20
 
 @draws_pane
 def draw_bars(pane: Bars, box: QRectF, on: PaneContext) -> None:
+    draw_kept(pane, box, on, partial(_draw_bars, pane, QRectF(box)))
+
+
+def _draw_bars(pane: Bars, box: QRectF, on: PaneContext) -> None:
     draw_key([Line((), (), name, ink, "columns") for ink, name in pane.key], box, on)
     ends = [np.array([np.minimum(bar.lengths, 0).sum(), np.maximum(bar.lengths, 0).sum()]) for bar in pane.bars]
     x = Scale(pane.axis, [*ends, np.array([rule.x for rule in pane.rules], dtype=float)])
@@ -56,14 +63,15 @@ def _draw_bar(bar: Bar, row: QRectF, area: QRectF, x: Scale, size: int, on: Pane
         painter.drawRoundedRect(row, 4, 4)
     if bar.point is not None:
         on.link([bar.point], np.array([row.getCoords()]))
-    thickness, reached = min(row.height() * 0.62, 24), {True: 0.0, False: 0.0}
-    for length, ink in zip(bar.lengths, bar.inks, strict=True):
-        start = reached[bool(length > 0)]
-        reached[bool(length > 0)] += length
-        left, right = np.sort(x.to_pixels([start, start + length])).clip(area.left(), area.right()).tolist()
+    thickness, reached, spans = min(row.height() * 0.62, 24), {True: 0.0, False: 0.0}, []
+    for length in map(float, bar.lengths):
+        start = reached[length > 0]
+        reached[length > 0] += length
+        spans.append(sorted((start, start + length)))
+    *pieces, (_, end) = x.to_pixels([*spans, (0, reached[True])]).clip(area.left(), area.right()).tolist()
+    for (left, right), ink in zip(pieces, bar.inks, strict=True):
         fill(painter, mix(theme.paper, on.color(ink), 0.3 if bar.is_struck else 1))
         painter.drawRect(QRectF(left, middle - thickness / 2, right - left, thickness))
-    end = float(x.to_pixels(reached[True]).clip(area.left(), area.right()))
     left = row.left() + 4
     if bar.symbol is not None:
         draw_symbol(painter, QPointF(left + 7, middle), on.shot.slot(bar.symbol), SHADES - 1, size * 0.4, theme)

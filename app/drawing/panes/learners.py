@@ -2,20 +2,19 @@
 
 from collections.abc import Hashable, Sequence
 from dataclasses import replace
-from functools import lru_cache
+from functools import partial
 
 import numpy as np
 from PySide6.QtCore import QLineF, QPointF, QRectF
-from PySide6.QtGui import QPainter
 
 from ssl_core.algorithms.disagreement.pictures import Learners, Stop, Trip
 from ssl_core.panes import Pane, SmallPlot
 
-from ..layers import draw_layer
 from ..marks.focus import draw_tag
 from ..pens import draw_arrow, outline
 from ..symbols import SHADES, draw_symbol
 from .context import Link, PaneContext, draw_pane, draws_pane
+from .kept import draw_kept
 
 _RING, _GAP, _AXIS_ROOM = 8, 10, 56
 
@@ -29,7 +28,6 @@ def draw_learner_plots(pane: Learners, box: QRectF, on: PaneContext) -> None:
     width, middles = (box.width() + _GAP) / count, []
     for j, plot in enumerate(pane.panes):
         links = _draw_plot(plot, QRectF(box.left() + j * width, box.top(), width - _GAP, box.height()), quiet)
-        on.links.extend(links)
         middles += [(link.boxes[:, :2] + link.boxes[:, 2:]) / 2 for link in links[:1]]
     if len(middles) < count:  # There was no room for the plots.
         return
@@ -63,32 +61,13 @@ def draw_learner_plots(pane: Learners, box: QRectF, on: PaneContext) -> None:
             taken.append(draw_tag(on.painter, at, _RING, f"<b>{on.say(words)}</b>", room, taken, crowd, on.theme))
 
 
-class _Drawn:
-    """Where a plot that is kept as a picture has its points."""
-
-    links: Sequence[Link] = ()
-
-
-@lru_cache(maxsize=12)
-def _drawn(_key: Hashable) -> _Drawn:
-    return _Drawn()
-
-
 def _draw_plot(plot: Pane, box: QRectF, on: PaneContext) -> Sequence[Link]:
-    """A small plot changes only when its learner does, so it is painted once. A curve glides."""
-
-    def paint(painter: QPainter) -> None:
-        drawn.links = links = list[Link]()
-        draw_pane(plot, box, replace(on, painter=painter, links=links))
-
+    """A small plot changes only when its learner does, so it is kept from step to step."""
+    key: Hashable = plot
     if isinstance(plot, SmallPlot):
         arrays = (None if each is None else each.tobytes() for each in (plot.labels, plot.confidence))
-        drawn = _drawn((on.shot.run, on.shot.plane, on.look, box.getRect(), on.say(plot.title), *plot.marks, *arrays))
-        draw_layer(on.painter, "learner", box, drawn, paint)
-    else:
-        drawn = _Drawn()
-        paint(on.painter)
-    return drawn.links
+        key = (on.say(plot.title), *plot.marks, *arrays)
+    return draw_kept(key, box, on, partial(draw_pane, plot, box))
 
 
 def _draw_way(way: QLineF, label: int, width: float, on: PaneContext) -> None:

@@ -248,7 +248,7 @@ def _verdict(y_hat: Ints, codes: Ints, unreached: Mask) -> Text:
             n=int(unreached.sum()),
         )
     counts = np.bincount(y_hat[codes < 0], minlength=codes.max() + 1)
-    tally = [Text("{n} in class {c:class}", c=c, n=int(count)) for c, count in enumerate(counts)]
+    tally = [Text("{score} in class {c:class}", c=c, score=int(count)) for c, count in enumerate(counts)]
     return Text("Each unlabeled point takes its highest-scoring class ({tally}).", tally=tally)
 
 

@@ -206,7 +206,7 @@ def _(run, frame):
 def _(run, frame):
     stray = (slacks(run, frame)[run.unlabeled] > 1).sum()
     assert (frame.key == "done") == (stray == 0)
-    return {"swaps": swaps(run), "stray": stray}
+    return {"swaps": swaps(run), "verdict": lambda said: said.values == ({"stray": stray} if stray else {})}
 
 
 @tsvm.step("combine", "combine disputed")
@@ -552,7 +552,7 @@ lds = Audit(
     given=lambda: Run(LowDensitySeparation(rho=3.0, cost=5.0), seed=1),
     three=lambda: Run(LowDensitySeparation(), classes=3),
 )
-_PATH_DISTANCE = r"\frac{m}{\rho} \ln (1 + \sum c(d)) = $distance"
+_PATH_DISTANCE = r"\frac{m}{\rho} \ln (1 + \sum c) = \frac{$mean}{$rho} \ln (1 + $cost) = $distance"
 
 
 def path_distances(run):
@@ -620,6 +620,7 @@ def _(run, frame):
     assert distance == pytest.approx(distances[rivals].min()) and rivals[path[-1]]
     ends = {"i": path[0], "j": path[-1], "c": run.given[path[-1]]}
     straight = np.linalg.norm(run.X[path[0]] - run.X[path[-1]])
+    ends |= {"cost": np.sum(np.exp(rho * hops / m) - 1), "mean": m, "rho": rho}
     return ends | {"hops": len(hops), "longest": hops.max(), "straight": straight, "distance": distance}
 
 
