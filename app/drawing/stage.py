@@ -261,7 +261,7 @@ def _draw_panes(painter: QPainter, free: QRectF, stage: Stage, shot: Shot) -> No
         return
     if look.upright:
         box = cut_bottom(free, _UPRIGHT_INSIDE).adjusted(to_edge + 4, 4, 0, 0)
-    elif len(stage.shots) == 1 and free.width() > 1.4 * free.height():
+    elif len(stage.shots) == 1 and free.width() > 1.2 * free.bottom():  # A second row of the legend must not tip this.
         box = cut_right(free, round(free.width() * 0.52)).adjusted(_GUTTER, 0, 0, -2)
     else:
         box = cut_bottom(free, round(free.height() * 0.55)).adjusted(to_edge, 0, 0, 0)
