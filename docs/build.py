@@ -105,7 +105,9 @@ def main() -> None:
     PICTURES.mkdir(exist_ok=True)
     _export("example", "-a", "tsvm", "--inside", "--formula", "--speed", "2", name="tsvm.gif")
     for name, algorithm in catalog.algorithms().items():
-        _export("example", "-a", name, "--inside", "--formula", "--steps", str(_telling_step(algorithm)), name=f"{name}.png")
+        _export(
+            "example", "-a", name, "--inside", "--formula", "--steps", str(_telling_step(algorithm)), name=f"{name}.png"
+        )
     _screenshots()
 
 

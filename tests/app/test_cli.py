@@ -228,7 +228,9 @@ def test_an_experiment_needs_classes(sslviz):
 
 
 def bare_python(*arguments, cwd):
-    environment = {name: value for name, value in os.environ.items() if name.startswith(("PYTHON", "SYSTEMROOT", "PATH"))}
+    environment = {
+        name: value for name, value in os.environ.items() if name.startswith(("PYTHON", "SYSTEMROOT", "PATH"))
+    }
     environment |= {"PYTHONPATH": str(ROOT), "LC_ALL": "C"}
     return subprocess.run([sys.executable, *arguments], cwd=cwd, env=environment, capture_output=True)
 

@@ -75,8 +75,10 @@ def group_is_gone(pid):
 def test_run_look_and_save(opened, qtbot, tmp_path):
     dialog = opened(IRIS)
     assert not dialog.save_csv.isEnabled()
-    for key in (Key.Key_End, Key.Key_Space):
-        qtbot.keyClick(dialog.algorithms, key)
+    dialog.algorithms.setCurrentItem(
+        *dialog.algorithms.findItems("Constrained Seed k-means", Qt.MatchFlag.MatchExactly)
+    )
+    qtbot.keyClick(dialog.algorithms, Key.Key_Space)
     for field, words in ((dialog.labeled, "20"), (dialog.repeats, "2"), (dialog.counts, "1, 3")):
         type_in(qtbot, field, words)
     assert dialog.status.text() == "Each split: 30 labeled, 75 unlabeled, 45 test points"

@@ -73,6 +73,7 @@ def test_the_example_holds_the_truth_among_rivals_and_gains():
     assert (log[-1].labels == scene.truth).sum() >= (log[0].labels == scene.truth).sum() + 15
 
 
+@pytest.mark.filterwarnings("ignore:The first SVM gave")
 def test_it_holds_where_tsvm_takes_the_wrong_gap():
     scene = builtin("islands", seed=12)
     log = record(S4VM(), scene.points, scene.labels)

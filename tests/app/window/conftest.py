@@ -6,9 +6,9 @@ from ssl_core.scenes.scene import Lesson, Scene
 from tests.app.window.user import User
 
 
-@pytest.fixture(scope="package")
+@pytest.fixture(scope="module")
 def shared_window(qapp, tmp_path_factory):
-    """One for all tests, since its worker process takes seconds to start."""
+    """One for all tests of a file, since its worker process takes seconds to start."""
     window = MainWindow(Lesson((Scene(),)), Preferences(tmp_path_factory.mktemp("settings")), "en")
     window.showNormal()
     yield window
