@@ -18,8 +18,8 @@ VIEWS = [view.name for view in catalog.algorithm("label-propagation").inside]
 
 
 def row_of(user, point):
-    """Where the inside view's first pane shows a point."""
-    points, boxes, _ = user.canvas.links[0]
+    """Where the inside view's matrix shows a point."""
+    points, boxes, _ = next(link for link in user.canvas.links if len(link.points) == len(GRAPH))
     x, y = boxes[points == point][0].reshape(2, 2).mean(axis=0) * user.canvas.scale
     return QPoint(round(x), round(y))
 
