@@ -66,7 +66,7 @@ def test_a_view_is_chosen_by_key_or_list_and_the_scene_keeps_it(user, tmp_path):
 
 
 def test_a_point_under_the_pointer_lights_up_on_the_plot_and_in_the_pane(user):
-    user.open(replace(GRAPH, panes=("inside",)))
+    user.open(replace(GRAPH, panes=("inside:matrix",)))
     user.press("End")
     user.wait(lambda: user.player.before is None)
     user.wait(lambda: user.canvas.width() > 1000)
