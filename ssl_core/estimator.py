@@ -173,8 +173,10 @@ class Algorithm(BaseEstimator):
                     alternative=self._sparse_refusal(),
                 )
             return _as_rows(validate_data(self, X, accept_sparse="csr", dtype=np.float64, reset=reset))
+        # scikit-learn's checks take as long as a small fit, and would leave such an array as it is.
+        is_ready = type(X) is np.ndarray and X.dtype == np.float64 and X.ndim == 2 and X.size and np.isfinite(X).all()
         try:
-            return validate_data(self, X, dtype=np.float64, reset=reset)
+            return validate_data(self, X, dtype=np.float64, reset=reset, skip_check_array=bool(is_ready))
         except ValueError:
             _refuse_text_columns(X)
             raise

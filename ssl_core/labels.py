@@ -10,6 +10,8 @@ from ssl_core.text import InputError
 
 
 def as_column(y: Any) -> np.ndarray:
+    if type(y) is np.ndarray and y.ndim == 1 and y.dtype.kind in "iuf":
+        return y
     from sklearn.utils.validation import column_or_1d  # The window loads this file before it appears.
 
     # NumPy would turn the list ["cat", nan] into the words "cat" and "nan".

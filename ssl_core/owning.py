@@ -8,10 +8,11 @@ from typing import Any
 
 import numpy as np
 
+from ssl_core.steps import Tie
 from ssl_core.text import Text
 
-_UNCHANGING = (int, float, str, type(None), np.generic, Enum, Text)
-_PLAIN = frozenset({bool, int, float, str, type(None), Text, np.float64, np.int64, np.bool_})
+_UNCHANGING = (int, float, str, type(None), np.generic, Enum, Text, Tie)
+_PLAIN = frozenset({bool, int, float, str, type(None), Text, Tie, np.float64, np.int64, np.bool_})
 """The commonest of those. A log copies thousands of small marks, and a call for each part would double its time."""
 
 
