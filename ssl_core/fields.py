@@ -28,6 +28,8 @@ def squared_distances(a: Floats, b: Floats) -> Floats:
 
 def lead(scores: Floats) -> Floats:
     """How far each row's largest entry is ahead of the next."""
+    if scores.shape[1] == 2:
+        return np.abs(scores[:, 1] - scores[:, 0])
     ranked = np.sort(scores, axis=1)
     return ranked[:, -1] - ranked[:, -2]
 

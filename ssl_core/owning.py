@@ -21,7 +21,7 @@ def owned(value: Any, earlier: Any = None) -> Any:
 
     `earlier` is the copy made a step ago. Whatever still equals it is shared, so a kernel's points are stored once.
     """
-    kind = type(value)
+    kind: Any = type(value)
     if type(earlier) is not kind:
         earlier = None
     if kind is dict:

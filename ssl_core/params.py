@@ -92,7 +92,7 @@ class Choice(Param):
 
 
 @dataclass(frozen=True, kw_only=True)
-class Views(Choice):
+class FeatureGroups(Choice):
     """Two groups of features. Typed, they are such as "1-3+7/4-6"; the algorithm checks any other form."""
 
     def allowed(self) -> Text:

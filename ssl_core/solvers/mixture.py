@@ -30,7 +30,7 @@ class Mixture(Field):
     def expect(self, prepared: Any, codes: Ints | None = None) -> tuple[Floats, float]:
         """The E step: γ of shape (points, components), and the penalized log-likelihood."""
         logs = self.log_joint(prepared, codes)
-        largest = logs.max(axis=1, keepdims=True)
+        largest = np.asfortranarray(logs).max(axis=1, keepdims=True)  # NumPy is slow along short rows.
         gamma = np.exp(logs - largest)
         totals = gamma.sum(axis=1, keepdims=True)
         return gamma / totals, float((largest + np.log(totals)).sum() + self.densities.penalty)

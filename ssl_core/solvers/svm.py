@@ -56,7 +56,7 @@ class Svm:
         self.converged = True
         self._most_moves = 1000 + 50 * min(n, X.shape[1] if gamma is None else n)
         # Each point has a margin of its own, a hair from 1, so that no two reach theirs at the same moment.
-        self._widths = 1 + _JITTER * np.random.default_rng(0).uniform(-1, 1, n)
+        self._widths: Floats = 1 + _JITTER * np.random.default_rng(0).uniform(-1, 1, int(n))
         self._signs = np.ones(n)
         self._targets = self._widths.copy()
         self._residuals = self._widths.copy()

@@ -140,7 +140,7 @@ def test_each_way_to_differ_is_told_and_gives_two_different_learners(settings, c
     assert np.mean(log[-1].labels == scene.truth) > 0.97
 
 
-@pytest.mark.parametrize("views", [[[0]], [[0], []], [[0], [2]], [[0], [-1]], [[0.5], [1]], "xy"])
+@pytest.mark.parametrize("views", [[[0]], [[0], []], [[0], [2]], [[0], [-1]], [[0.5], [1]], 7])
 def test_bad_views_are_explained(views):
     with pytest.raises(ValueError, match="two lists of column numbers from 0 to 1"):
         CoTraining(views=views).iter_fit([[0, 0], [1, 1]], [0, 1])

@@ -39,6 +39,9 @@ LIT = {
         "bins": ["cut each numeric feature"],
         "start": ["count the labels, blurred"],
         "maximize": ["M: for each class", "bars, smoothed", "share of all γ"],
+        "start words": ["count the labeled points' words"],
+        "expect words first, expect words": ["E: for each point", "labeled", "its words"],
+        "maximize words": ["M: for each class", "counts, smoothed", "share of all γ"],
     },
     CoTraining: {
         "pool": ["pool = s unlabeled points", "remove them from the unlabeled set"],

@@ -14,7 +14,7 @@ from ssl_core.algorithms.disagreement.disagreement_narration import MOST_POINTS_
 from ssl_core.algorithms.disagreement.views import blind_axis, has_blind_view, split_views
 from ssl_core.arrays import Floats, Ints
 from ssl_core.estimator import Classifier
-from ssl_core.params import Views
+from ssl_core.params import FeatureGroups
 from ssl_core.solvers.committee import Member, Product
 from ssl_core.solvers.gaussians import Units
 from ssl_core.solvers.learners import NamedLearner, fit_learner, make_learner
@@ -156,7 +156,7 @@ class CoTraining(Classifier):
         return self.differ_by == "algorithms" or (self.views is not None and self.differ_by != "parameters")
 
     def _given_views(self, n_features: int) -> list[Ints] | None:
-        if isinstance(self.views, str) and (groups := Views.ranges(self.views)):
+        if isinstance(self.views, str) and (groups := FeatureGroups.ranges(self.views)):
             if max(part.stop for group in groups for part in group) > n_features:
                 raise narration.missing_feature(n_features)
             return [np.unique(np.concatenate(group)) for group in groups]

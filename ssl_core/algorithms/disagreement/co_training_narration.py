@@ -14,7 +14,7 @@ from ssl_core.arrays import Floats, Ints
 from ssl_core.fields import Field, lead
 from ssl_core.guide import Chart, DataShape, Example, Family, Guide, Level, StepKind
 from ssl_core.mark import Facts
-from ssl_core.params import RANDOM_STATE, Choice, Number, Views
+from ssl_core.params import RANDOM_STATE, Choice, FeatureGroups, Number
 from ssl_core.recording import Recording
 from ssl_core.remedy import Remedy
 from ssl_core.solvers.committee import Member
@@ -189,7 +189,7 @@ GUIDE = Guide(
             or_estimator=True,
             when=("differ_by", ("auto", "algorithms")),
         ),
-        Views(
+        FeatureGroups(
             "views",
             "Views",
             "Each learner's features, counted from 1, such as 1-3+7/4-6. None lets the algorithm choose.",

@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
+from itertools import accumulate, pairwise
 from typing import Self
 
 import numpy as np
@@ -82,7 +83,7 @@ class Binning:
 
     def by_column(self, table: Floats) -> list[Floats]:
         """Cut a table of shape (classes, all columns' bins) into one per column."""
-        return np.split(table, np.cumsum(self.sizes)[:-1], axis=1)
+        return [table[:, start:end] for start, end in pairwise(accumulate(self.sizes.tolist(), initial=0))]
 
 
 @dataclass(frozen=True, eq=False)

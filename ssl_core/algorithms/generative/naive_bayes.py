@@ -70,8 +70,8 @@ class NaiveBayesEM(EMClassifier):
         self.max_iter = max_iter
         self.model = model
 
-    def fit(self, X: Any, y: Any = None, *, categorical: Any = None) -> Self:  # type: ignore[override]
-        return super().fit(X, y, categorical=categorical)
+    def fit(self, X: Any, y: Any = None, *, categorical: Any = None, **others: Any) -> Self:
+        return super().fit(X, y, categorical=categorical, **others)
 
     def _steps(self, X: Floats, codes: Ints, categorical: Any = None) -> Steps:
         return self._on_words(X, codes) if self.model == "multinomial" else self._on_bins(X, codes, categorical)

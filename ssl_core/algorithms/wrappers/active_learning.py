@@ -58,8 +58,8 @@ class UncertaintySampling(LearnerClassifier):
         self.budget = budget
         self.random_state = random_state
 
-    def fit(self, X: Any, y: Any = None, *, oracle: Any = None) -> Self:  # type: ignore[override]
-        return super().fit(X, y, oracle=oracle)
+    def fit(self, X: Any, y: Any = None, *, oracle: Any = None, **others: Any) -> Self:
+        return super().fit(X, y, oracle=oracle, **others)
 
     def _ask(self, X: Floats, codes: Ints, oracle: Ints) -> Steps:
         trainer, y, Du = self._trainer(X), codes.copy(), codes < 0

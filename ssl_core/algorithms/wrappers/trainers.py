@@ -31,8 +31,7 @@ class Opinion(NamedTuple):
 
     def lead(self) -> Floats:
         """How far the likeliest class is ahead of the next."""
-        p = self.confidences
-        return np.abs(p[:, 1] - p[:, 0]) if p.shape[1] == 2 else lead(p)
+        return lead(self.confidences)
 
 
 class ColdTrainer:

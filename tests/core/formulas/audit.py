@@ -18,11 +18,13 @@ NAMES = np.array(["A", "B", "C"], dtype=object)
 class Run:
     """A recorded run on overlapping clusters that are off center and of unequal width and height."""
 
-    def __init__(self, model, classes=2, seed=0, labeled=3, each=14, knows=None):
+    def __init__(self, model, classes=2, seed=0, labeled=3, each=14, knows=None, counts=False):
         random = np.random.default_rng(seed)
         self.truth = np.tile(np.arange(classes), each)
         centers = np.array([[0, 0], [2.2, 0.4], [1, 2.2]])
         self.X = (centers[self.truth] + random.normal(size=(len(self.truth), 2))) * [2.5, 1.5] + [4, -3]
+        if counts:
+            self.X = np.maximum(self.X - [0, -6], 0).round()
         self.labeled = np.arange(len(self.X)) < labeled * classes
         self.unlabeled, self.given = ~self.labeled, np.where(self.labeled, self.truth, -1)
         self.model, self.classes = model, classes

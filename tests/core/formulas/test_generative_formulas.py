@@ -12,7 +12,7 @@ from tests.core.formulas.audit import NAMES, Audit, Run, assert_says, each_run
 RESPONSIBILITY = r"\gamma_{ji}=\alpha_i\,p(x_j\mid i)\,/\sum_k\alpha_k\,p(x_j\mid k)"
 CLASS_BELIEF = r"p(y\mid x_j)=\sum_i\beta_{y|i}\,\gamma_{ji},\quad\gamma_{ji}\propto\alpha_i\,p(x_j\mid i)"
 MEAN = r"\mu_i=\sum_j\gamma_{ji}\,x_j\,/\sum_j\gamma_{ji}"
-MODEL_STEPS = ("start", "maximize", "maximize hard", "maximize em1", "maximize em2")
+MODEL_STEPS = ("start", "maximize", "maximize hard", "maximize em1", "maximize em2", "start words", "maximize words")
 
 
 class Model(NamedTuple):
@@ -61,8 +61,16 @@ def assert_bars(run, frame, counts_of):
         assert bars == pytest.approx(counts / counts.sum(axis=1, keepdims=True))
 
 
+def word_shares(frame):
+    return np.exp(frame.field.densities.log_shares)
+
+
 def components(run, frame):
     """β, each point's density under each component, and the prior's penalty."""
+    if frame.key.endswith("words"):
+        shares = word_shares(frame)
+        densities = np.prod(shares ** run.X[:, None], axis=2)
+        return np.eye(run.classes), densities, -np.log(shares * shares.shape[1]).sum()
     if frame.cells is not None:
         bars = frame.cells.histograms
         densities = np.prod([b[:, bins].T for b, bins in zip(bars, bins_of(run, frame), strict=True)], axis=0)
@@ -172,7 +180,13 @@ EXPERTS = audit_of(
     hard=lambda: Run(MixtureOfExperts(variant="hard", tol=0.01), labeled=5),
     em2=lambda: Run(MixtureOfExperts(variant="em2", covariance="round", tol=0.01), labeled=5),
 )
-BAYES = audit_of(NaiveBayesEM, RESPONSIBILITY, laplace=lambda: Run(NaiveBayesEM(bins=6, smoothing=1, tol=0.01)))
+BAYES = audit_of(
+    NaiveBayesEM,
+    RESPONSIBILITY,
+    laplace=lambda: Run(NaiveBayesEM(bins=6, smoothing=1, tol=0.01)),
+    words=lambda: Run(NaiveBayesEM(model="multinomial"), classes=3, counts=True),
+)
+BAYES.step("expect words first", "expect words", formula=RESPONSIBILITY)(expect)
 
 
 def first_gaussians(run, frame):
@@ -250,6 +264,24 @@ def count_again(run, frame):
     assert_bars(run, frame, lambda bins, size: old.gamma.T @ np.eye(size)[bins])
     change = np.abs(np.hstack(frame.cells.histograms) - np.hstack(run.before(frame).cells.histograms)).max()
     return said | {"change": change, "smoothing": smoothing_of(run)}
+
+
+def assert_word_shares(run, frame, gamma):
+    counts = 1 + gamma.T @ run.X
+    assert word_shares(frame) == pytest.approx(counts / counts.sum(axis=1, keepdims=True))
+
+
+@BAYES.step("start words", formula=r"\beta_{iw}\propto $smoothing+\sum_{y_j=i}x_{jw}")
+def count_labeled_words(run, frame):
+    assert_word_shares(run, frame, run.given[:, None] == np.arange(run.classes))
+    return likelihood(run, frame) | {"labeled": run.labeled.sum(), "smoothing": 1}
+
+
+@BAYES.step("maximize words", formula=r"\beta_{iw}\propto $smoothing+\sum_j\gamma_{ji}\,x_{jw}")
+def count_words_again(run, frame):
+    said, old = climbed(run, frame)
+    assert_word_shares(run, frame, old.gamma)
+    return said | {"change": np.abs(word_shares(frame) - word_shares(run.before(frame))).max(), "smoothing": 1}
 
 
 @each_run(GAUSSIAN, EXPERTS, BAYES)
