@@ -23,7 +23,7 @@ from ..styled import styled
 from .widgets import plain_label
 
 _REDRAW_MS = 120
-_TICK_ROOM, _VALUE_ROOM, _LOWEST_PLOT, _NARROWEST_AXIS = 15, 56, 68, 46
+_TICK_ROOM, _VALUE_ROOM, _LOWEST_PLOT, _NARROWEST_AXIS = 15, 56, 116, 46
 
 
 class _ShortAxis(pg.AxisItem):

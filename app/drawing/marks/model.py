@@ -120,13 +120,15 @@ def center_pixels(plot: Plot, centers: Centers) -> Floats:
 def draw_kept_gaussians(plot: Plot, gaussians: Gaussians) -> None:
     """At an E step they stand still, so they are painted once."""
     shot, old = plot.shot, plot.before(Gaussians)
-    motion = (old, shot.blend) if shot.is_moving and old not in (None, gaussians) else None
-    key = (gaussians, motion, shot.run, shot.plane, plot.view, plot.theme)
 
     def paint(painter: QPainter) -> None:
         draw_gaussians(replace(plot, painter=painter), gaussians)
 
-    draw_layer(plot.painter, "gaussians", plot.view.box, key, paint)
+    if shot.is_moving and old not in (None, gaussians):
+        draw_gaussians(plot, gaussians)
+    else:
+        key = (gaussians, shot.run, shot.plane, plot.view, plot.theme)
+        draw_layer(plot.painter, "gaussians", plot.view.box, key, paint)
 
 
 def draw_gaussians(plot: Plot, gaussians: Gaussians) -> None:

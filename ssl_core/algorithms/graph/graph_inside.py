@@ -278,7 +278,7 @@ def _sum(moment: Moment, replay: Replay) -> Pane:
     others = [(Text("{n} more", n=len(rows) - listed), parts[listed:].sum(axis=0))] * (len(rows) > listed)
     others += [(Text("its label"), replay.source[point])] * bool(replay.given[point] >= 0)
     bars += [Bar(name, part / unit, inks, Text("{value}", value=part[c])) for name, part in others]
-    bars.append(Bar(Text("new score"), total / unit, inks, Text("{value}", value=total[c]), is_lit=True))
+    bars.append(Bar(Text("new score"), total / unit, inks, Text("{value}", value=total[c]), point=point, is_lit=True))
     note = Text(
         "Each row is the edge's {factor} × that neighbor's score for class {c:class}. "
         "Their sum takes {i:point} from {before} to {after}.",

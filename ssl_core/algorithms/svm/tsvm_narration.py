@@ -383,7 +383,7 @@ class Narrator:
                 "{better}. Low density separation looks for such gaps.",
                 **stuck,
             )
-            yield warning, Remedy(Text("Use low density separation"), algorithm="lds")
+            yield warning, Remedy(Text("Low density separation"), algorithm="lds")
 
     def _stuck(self, X: Any) -> dict[str, float] | None:
         """For a line in the plane: the run's objective, and a far lower one if a gap has it."""

@@ -54,7 +54,7 @@ def test_an_export_starts_from_the_scenes_panes(tmp_path):
 @pytest.mark.parametrize(
     ("flags", "status", "words"),
     [
-        ("--inside hinge", 2, "no inside view 'hinge'. This run has: matrix"),
+        ("--inside hinge", 2, "no inside view 'hinge'. This run has: neighbors"),
         ("--why 0", 2, "from 1 to 200"),
         ("--why 201", 2, "from 1 to 200"),
         ("-a supervised -a seeded-kmeans --inside", 0, "no room for inside views"),
@@ -68,7 +68,7 @@ def test_what_cannot_be_shown_is_said(tmp_path, capsys, flags, status, words):
 def test_a_handout_has_the_panes_words_as_text(tmp_path):
     path = exported(tmp_path / "a.pdf", *HARMONIC, "--inside", "--why", "7")
     words = "".join(PdfReader(path).pages[0].extract_text().split())
-    assert "x7atstep4" in words and "weights" in words
+    assert "x7atstep4" in words and "getsfromitsneighbors" in words
 
 
 @pytest.mark.parametrize("theme", [LIGHT, DARK])
