@@ -5,12 +5,17 @@ from typing import NamedTuple
 
 import numpy as np
 
+from ssl_core.arrays import Floats, Ints
 from ssl_core.guide import Level
 from ssl_core.recording import Recording
 from ssl_core.scenes.markup import clicks
 from ssl_core.scenes.scene import Scene
 
 _MOST_GOOD_STOPS = 10
+_MOST_TRIED, _MOST_POINTS = 100, 300
+"""So many steps are compared, at so many points."""
+_LEAST_NEWS = 0.04
+_LARGE_MARKS = ("field", "boundaries", "edges", "centers", "gaussians", "cells")
 
 
 class Stop(NamedTuple):
@@ -19,30 +24,66 @@ class Stop(NamedTuple):
     step: int
 
 
+class _Picture(NamedTuple):
+    classes: Ints
+    """A row of the points' labels, and one for each model with the class that it gives them."""
+    shades: Floats
+    marks: set[str]
+
+
 def good_stops(logs: Sequence[Recording], most: int = _MOST_GOOD_STOPS) -> list[int]:
-    """The first and the last step, the first step of each kind, and with room to spare a few notable ones."""
+    """The first and the last step, the first notable step of each kind, and then steps whose picture is news."""
     length = max(map(len, logs))
-    firsts: dict[tuple[int, str], tuple[bool, bool, int]] = {}
+    firsts: dict[tuple[int, str], tuple[bool, int]] = {}
     for place, log in enumerate(logs):
         for index, entry in enumerate(log.entries):
-            kind = log.kind(index)
-            firsts.setdefault((place, entry.key), (not kind.notable, kind.level == Level.DETAIL, index))
-    wanted = dict.fromkeys([0, length - 1, *(index for *_, index in sorted(firsts.values()))])
-    stops = set(list(wanted)[:most])
-    later = [
-        index
-        for index in range(length)
-        if index not in stops and any(log.kind(index).notable for log in logs if index < len(log))
-    ]
-    count = min(most - len(stops), len(later), 2)
-    stops.update(later[int(place)] for place in (np.arange(count) + 1) * len(later) / (count + 1))
+            if (kind := log.kind(index)).notable:
+                firsts.setdefault((place, entry.key), (kind.level == Level.DETAIL, index))
+    stops = list(dict.fromkeys([0, length - 1, *(index for _, index in sorted(firsts.values()))]))[:most]
+    tried = {*stops, *np.linspace(0, length - 1, min(length, _MOST_TRIED)).round().astype(int).tolist()}
+    pictures = {index: [_picture(log, min(index, len(log) - 1)) for log in logs if len(log)] for index in sorted(tried)}
+
+    def change(a: int, b: int) -> float:
+        return max(map(_difference, pictures[a], pictures[b]))
+
+    def news(index: int) -> float:
+        """How far the picture is from those at the stops on either side of it."""
+        before, after = max(stop for stop in stops if stop <= index), min(stop for stop in stops if stop >= index)
+        return min(change(index, before), change(index, after))
+
+    while len(stops) < most and (fresh := {i: worth for i in pictures if (worth := news(i)) >= _LEAST_NEWS}):
+        # Of two equally new pictures, the one in the longer stretch without a stop is the better.
+        stops.append(max(fresh, key=lambda i: fresh[i] * min(abs(i - stop) for stop in stops) ** 0.5))
     return sorted(stops)
 
 
-def with_question_steps(steps: Sequence[int], scene: Scene, length: int) -> list[int]:
-    """A run starts at its first step, and always stops at a question and at the step that answers it."""
-    asked = [step for question in scene.fitting_questions for step in (question.step, question.step + 1)]
-    return sorted(step for step in {0, *steps, *asked} if step < length)
+def _picture(log: Recording, index: int) -> _Picture:
+    frame, some = log[index], slice(None, None, len(log.given) // _MOST_POINTS + 1)
+    fields = [*([frame.field] if frame.field else []), *(frame.boundaries.fields if frame.boundaries else [])]
+    sides = [field.scores(log.X[some]).argmax(axis=1) for field in fields]
+    drawn = {name for name in _LARGE_MARKS if frame.marks.get(name)}
+    return _Picture(np.array([frame.labels[some], *sides]), frame.confidence[some], drawn)
+
+
+def _difference(a: _Picture, b: _Picture) -> float:
+    """Roughly the share of the points that look different, or lie on another side of a boundary."""
+    if a.marks != b.marks or a.classes.shape != b.classes.shape:
+        return 1
+    return float(np.maximum((a.classes != b.classes).any(axis=0), abs(a.shades - b.shades) / 2).mean())
+
+
+def with_question_steps(steps: Sequence[int], scene: Scene, logs: Sequence[Recording], length: int) -> list[int]:
+    """A run starts at its first step, and always stops at a question and at the step that answers it.
+
+    That also holds for a stop at which the algorithm itself asks, as an active learner does.
+    """
+    stops = {0, *steps, *(question.step + offset for question in scene.fitting_questions for offset in (0, 1))}
+    stops |= {step + 1 for step in stops for log in logs if _asks(log, step)}
+    return sorted(step for step in stops if step < length)
+
+
+def _asks(log: Recording, step: int) -> bool:
+    return step < len(log) and (log.guide.name, log.entries[step].key) == ("active-learning", "ask")
 
 
 def page_stops(scene: Scene, slide: str, logs: Sequence[Recording]) -> list[Stop]:
@@ -51,5 +92,5 @@ def page_stops(scene: Scene, slide: str, logs: Sequence[Recording]) -> list[Stop
     lines = [Stop(click, 0) for click in range(last_click + 1)]
     if not logs:
         return lines
-    steps = with_question_steps(scene.fitting_stops or good_stops(logs), scene, max(map(len, logs)))
+    steps = with_question_steps(scene.fitting_stops or good_stops(logs), scene, logs, max(map(len, logs)))
     return lines + [Stop(last_click, step) for step in steps[1:]]

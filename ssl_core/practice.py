@@ -9,6 +9,8 @@ from ssl_core.recording import Recording
 from ssl_core.text import Text
 
 _MOST_QUESTIONS = 6
+_FARTHEST = 500
+"""In steps. A search goes no farther, since it runs while the user types."""
 
 
 class _Kind(NamedTuple):
@@ -50,6 +52,13 @@ def right_points(log: Recording, step: int) -> list[int]:
         if ((later := log[index].labels)[now >= 0] >= 0).all():
             return np.flatnonzero(later != now).tolist()
     return []
+
+
+def nearest_steps_to_ask(log: Recording, step: int, taken: Collection[int] = ()) -> list[int]:
+    """The nearest steps before and after `step` at which some point is right, apart from those `taken`."""
+    sides = range(min(step, len(log)) - 1, -1, -1), range(step + 1, len(log))
+    found = (next((i for i in side[:_FARTHEST] if i not in taken and right_points(log, i)), None) for side in sides)
+    return [index for index in found if index is not None]
 
 
 def is_right(clicked: Collection[int], right: Collection[int], wanted: int) -> bool:

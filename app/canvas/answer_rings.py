@@ -10,7 +10,8 @@ from ..drawing.theme import Theme
 from ..models.quiz import Quiz
 
 RIGHT_COLORS = {"light": "#00872e", "dark": "#4be37a"}
-_RADIUS, _SMALL_RADIUS = 18, 11
+_RADIUS, _SMALL_RADIUS = 12, 11
+"""A larger ring would run through the tag that gives the point's number."""
 _FEW, _MOST = 6, 2000
 
 
@@ -26,7 +27,7 @@ def draw_answer_rings(painter: QPainter, pixels: Floats, quiz: Quiz, theme: Them
     for point in quiz.picked:
         at, is_wrong = QPointF(*pixels[point]), bool(right) and point not in right
         outline(painter, theme.alert if is_wrong else theme.ink, 3 if point not in right else 1.5)
-        painter.drawEllipse(at, *[_RADIUS if point not in right else radius + 4] * 2)
+        painter.drawEllipse(at, *[_RADIUS if point not in right else radius - 3] * 2)
         if is_wrong:
-            reach = QPointF(_RADIUS, -_RADIUS) * 0.7
+            reach = QPointF(_RADIUS, -_RADIUS) * 0.8
             painter.drawLine(at - reach, at + reach)

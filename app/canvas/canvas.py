@@ -4,7 +4,17 @@ from dataclasses import replace
 
 import numpy as np
 from PySide6.QtCore import QEvent, QPointF, QRectF, QSizeF, Qt, Signal
-from PySide6.QtGui import QColor, QImage, QKeyEvent, QMouseEvent, QPainter, QPaintEvent, QResizeEvent, QWheelEvent
+from PySide6.QtGui import (
+    QColor,
+    QImage,
+    QKeyEvent,
+    QMouseEvent,
+    QNativeGestureEvent,
+    QPainter,
+    QPaintEvent,
+    QResizeEvent,
+    QWheelEvent,
+)
 from PySide6.QtWidgets import QWidget
 
 from ssl_core.arrays import Floats
@@ -175,10 +185,20 @@ class Canvas(QWidget):
             self._pointer = self.hovered = None
             self.update()
 
+    def event(self, event: QEvent) -> bool:
+        if isinstance(event, QNativeGestureEvent) and event.gestureType() == Qt.NativeGestureType.ZoomNativeGesture:
+            self._zoom_at(event.position(), max(1 + event.value(), 0.1))
+            return True
+        return super().event(event)
+
     def wheelEvent(self, event: QWheelEvent) -> None:
-        if self._held is None:
-            x, y = self._pointer_at(event.position(), event.modifiers()).place
-            self._frame(self.bounds.zoomed(1.2 ** (event.angleDelta().y() / 120), float(x), float(y)))
+        """A wheel zooms. Two fingers on a touchpad, whose scrolling has phases, pan; with Ctrl they zoom."""
+        if event.phase() != Qt.ScrollPhase.NoScrollPhase and not event.modifiers() & _CONTROL:
+            if self._held is None and not event.pixelDelta().isNull():
+                view = self._pointer_at(event.position(), event.modifiers()).view
+                self._pan(view, np.array([event.pixelDelta().x(), event.pixelDelta().y()]) / self.scale)
+        elif event.phase() != Qt.ScrollPhase.ScrollMomentum:
+            self._zoom_at(event.position(), 1.2 ** (event.angleDelta().y() / 120))
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
         """Shift and an arrow move a crosshair; Enter clicks there, and Shift+Enter holds the button for a drag."""
@@ -265,6 +285,11 @@ class Canvas(QWidget):
     def _frame(self, bounds: Bounds) -> None:
         self.bounds, self.is_zoomed = bounds, True
         self.redraw()
+
+    def _zoom_at(self, position: QPointF, factor: float) -> None:
+        if self._held is None:
+            x, y = self._pointer_at(position, Qt.KeyboardModifier.NoModifier).place
+            self._frame(self.bounds.zoomed(factor, float(x), float(y)))
 
     def _pan(self, view: Viewport, pixels: Floats) -> None:
         x, y = self.bounds.x - pixels[0] * view.unit_x, self.bounds.y + pixels[1] * view.unit_y

@@ -124,13 +124,15 @@ class ExportDialog(QDialog):
 
     def _description(self, film: Film) -> list[Text]:
         chosen, count = FORMATS[self.form.suffix], len(self._lesson.scenes)
+        asks = any(scene.questions for scene in self._lesson.scenes) and self.form.student.isChecked()
+        caution = [Text("The run itself still shows what happens after a question.")] * asks
         if self.form.is_whole_lesson:
             chosen.check_holds_lesson()
-            own = Text("Each scene keeps its own panes and stops. The preview shows this one.")
-            return [lesson_contents(count, self.form.student.isChecked()), own]
+            own = Text("Each page keeps its own panes and stops. The preview shows this one.")
+            return [lesson_contents(count, self.form.student.isChecked()), *caution, own]
         chosen.check_installed()
-        only = [Text("This is only one of the lesson's {n} scenes.", n=count)] * (count > 1)
-        return [*only, contents(film, chosen), *film.notes()]
+        only = [Text("This is only one of the lesson's {n} pages.", n=count)] * (count > 1)
+        return [*only, contents(film, chosen), *caution, *film.notes()]
 
     def _tell(self, *texts: Text, urgent: bool = False) -> None:
         font = self.font()
@@ -155,7 +157,7 @@ class ExportDialog(QDialog):
     def _show_running(self, number: int) -> None:
         count = len(self._lesson.scenes)
         self.progress.setValue(round(_PROGRESS_STEPS * _RUNNING * (number - 1) / count))
-        self._tell(Text("Running scene {i} of {n}…", i=number, n=count))
+        self._tell(Text("Running page {i} of {n}…", i=number, n=count))
 
     def _write_lesson(self) -> Generator[float, None, None]:
         deck = make_deck(self._lesson, self._runs.runs.__getitem__, **self.form.lesson_options())

@@ -28,8 +28,8 @@ class OptionsForm(QWidget):
         self._sizes = [*dict.fromkeys([*_SIZES, given.size]), film.size_for_points()]
         self.format = _choice([say(each.title) for each in FORMATS.values()], 0)
         self.choose_format(suffix)
-        self.scenes = _choice([tr("Only this scene"), tr("The whole lesson")], 0)
-        self.student = _switch(tr("For students: no notes or answers"), False)
+        self.scenes = _choice([tr("Only this page"), tr("The whole lesson")], 0)
+        self.student = _switch(tr("For students: no notes or written answers"), False)
         sizes = [f"{width} × {height}" for width, height in self._sizes]
         sizes[-1] = tr("{size}, to fit the points", size=sizes[-1])
         # A drawing is seldom as wide as a slide.
@@ -60,7 +60,7 @@ class OptionsForm(QWidget):
         self._rows = QFormLayout(self)
         self._rows.setContentsMargins(0, 0, 0, 0)
         self._rows.addRow(tr("Format"), self.format)
-        self._rows.addRow(tr("Scenes"), self.scenes)
+        self._rows.addRow(tr("Pages"), self.scenes)
         self._rows.addRow(self.student)
         has_secrets = any(scene.notes or any(asked.answer for asked in scene.questions) for scene in lesson.scenes)
         self._rows.setRowVisible(self.scenes, len(lesson.scenes) > 1 or has_secrets)
@@ -110,6 +110,11 @@ class OptionsForm(QWidget):
             "caption": self.caption.isChecked(),
             "legend": self.legend.isChecked(),
         }
+
+    def choose_whole_lesson(self) -> None:
+        """Unless there is no such choice."""
+        if self._rows.isRowVisible(self.scenes):
+            self.scenes.setCurrentIndex(1)
 
     def choose_format(self, suffix: str) -> None:
         if suffix in FORMATS:

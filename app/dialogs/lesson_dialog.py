@@ -21,7 +21,7 @@ from PySide6.QtWidgets import (
     QWidget,
 )
 
-from ssl_core.practice import right_points
+from ssl_core.practice import nearest_steps_to_ask, right_points
 from ssl_core.scenes.editing import Wordbooks
 from ssl_core.scenes.markup import blocks
 from ssl_core.scenes.scene import Lesson, Question
@@ -69,6 +69,7 @@ class LessonDialog(FormDialog):
         self.slide = SlideEditor(self._shown(scene.slide), scene.images, stage, folder)
         self.warning = styled(plain_label(wrap=True), "alert")
         self._rows: list[_Row] = []
+        self._offered: list[tuple[_Row, int]] = []
         self._pause = QTimer(self, singleShot=True, interval=_TYPING_PAUSE_MS)
         self._pause.timeout.connect(self._review)
         self.tabs = QTabWidget()
@@ -81,12 +82,14 @@ class LessonDialog(FormDialog):
         self.form.addRow(tr("Lesson title"), whole)
         self.form.addRow(tr("Page title"), self.scene_title)
         self.form.addRow(self.tabs)
-        if lesson.translations:
+        asked = (words for question in scene.questions for words in (question.prompt, question.answer))
+        originals = (lesson.title, lesson.summary, scene.title, scene.slide, scene.notes, *asked)
+        if any(map(Wordbooks(lesson).translations_of, originals)):
             advice = tr(
                 "You are changing the words shown in {name}. Other languages keep theirs.", name=LANGUAGES[language()]
             )
             self.form.addRow(styled(QLabel(advice), "muted"))
-        self.form.addRow(self.warning)
+        self.form.addRow(self._messages())
         for question in scene.questions:
             self._add_row(question)
         for box in (self.lesson_title, self.summary, self.scene_title):
@@ -95,8 +98,9 @@ class LessonDialog(FormDialog):
             editor.textChanged.connect(self._review_soon)
         self.resize(1140, 620)
         self.tabs.setCurrentIndex(0 if scene.slide else 1)
-        (self.slide.text if scene.slide else self.lesson_title).setFocus()
+        (self.slide.text if scene.slide else self.scene_title).setFocus()
         self._as_opened = self._typed()
+        self._check()
         self._review()
 
     @property
@@ -140,6 +144,20 @@ class LessonDialog(FormDialog):
         elif answer == Button.Save and self.problem.isHidden():
             self.accept()
 
+    def _messages(self) -> QWidget:
+        """They have their room even while there are none, so that nothing moves under the pointer."""
+        strip = QWidget()
+        strip.setFixedHeight(2 * self.fontMetrics().lineSpacing() + 4)
+        self.offers = [QPushButton(autoDefault=False) for _ in range(2)]
+        row = QHBoxLayout(strip)
+        row.setContentsMargins(0, 0, 0, 0)
+        row.addWidget(self.problem, 1)
+        for place, button in enumerate(self.offers):
+            button.clicked.connect(partial(self._take_offer, place))
+            row.addWidget(button)
+        row.addWidget(self.warning, 1)
+        return strip
+
     def _notes_and_questions(self) -> QWidget:
         scene, page = self._lesson.scenes[self._index], QWidget()
         self.questions = QTableWidget(0, 6)
@@ -158,6 +176,7 @@ class LessonDialog(FormDialog):
         self.truth = QCheckBox(tr("Open with the truth shown"))
         self.truth.setChecked(scene.shows_truth)
         self.right = styled(plain_label(wrap=True), "muted")
+        self.right.setFixedHeight(2 * self.fontMetrics().lineSpacing())
         beneath = QHBoxLayout()
         for widget, stretch in ((self.add, 0), (self.right, 1), (self.truth, 0)):
             beneath.addWidget(widget, stretch)
@@ -229,15 +248,38 @@ class LessonDialog(FormDialog):
         self._add_row(Question(self._step, "")).setFocus()
 
     def _check(self) -> None:
-        steps = [row.step.value() for row in self._rows if row.prompt.text().strip() and self._fits(row)]
-        self.object_to(tr("A step can carry only one question.") * (len(set(steps)) < len(steps)))
+        """Hold back OK for a question that cannot be asked, and offer steps at which it can."""
+        rows = [row for row in self._rows if row.prompt.text().strip() and self._fits(row)]
+        steps = [row.step.value() - 1 for row in rows]
+        problem = tr("A step can carry only one question.") * (len(set(steps)) < len(steps))
+        told, self._offered = [], []
+        for row, step in zip(rows, steps, strict=True):
+            if self._log is None or not row.points.value():
+                continue
+            if right := right_points(self._log, step):
+                told.append(tr("Right at step {i}: {points}.", i=step + 1, points=_numbers(right)))
+            elif not problem:
+                problem = _nothing_to_click(step, len(self._log))
+                self._offered = [(row, other) for other in nearest_steps_to_ask(self._log, step, steps)]
+        self.right.setText(" ".join(told))
+        self.object_to(problem)
+        for place, button in enumerate(self.offers):
+            button.setVisible(place < len(self._offered))
+        for button, (_, step) in zip(self.offers, self._offered, strict=False):
+            button.setText(tr("Ask at step {i}", i=step + 1))
         self._review_soon()
+
+    def _take_offer(self, place: int, _checked: bool = False) -> None:
+        row, step = self._offered[place]
+        self.tabs.setCurrentIndex(1)
+        row.prompt.setFocus()
+        row.step.setValue(step + 1)
 
     def _review_soon(self) -> None:
         self._pause.start()
 
     def _review(self) -> None:
-        """Bring the preview up to date, and point out what will not work. None of that holds back OK."""
+        """Bring the preview up to date, and name a formula that cannot be typeset. That does not hold back OK."""
         self.slide.show_preview(self.scene_title.text())
         slide, *others = self._typed()
         lines = blocks(slide)
@@ -247,17 +289,14 @@ class LessonDialog(FormDialog):
         for words in (*(line.source for line in lines if line.kind == "text"), *others):
             bad += unreadable_formulas(words, self._ink)
         warnings = [tr("This formula cannot be typeset: {latex}", latex=latex[:80]) for latex in bad[:1]]
-        told = []
-        for row in self._rows:
-            if self._log is not None and row.points.value() and row.prompt.text().strip() and self._fits(row):
-                step = row.step.value()
-                if right := right_points(self._log, step - 1):
-                    told.append(tr("Right at step {i}: {points}.", i=step, points=_numbers(right)))
-                else:
-                    warnings.append(tr("No point can be right at step {i}, since none changes after it.", i=step))
-        self.right.setText(" ".join(told))
         self.warning.setText(" ".join(warnings))
-        self.form.setRowVisible(self.warning, bool(warnings))
+        self.warning.setVisible(bool(warnings))
+
+
+def _nothing_to_click(step: int, length: int) -> str:
+    if step + 1 >= length:
+        return tr("There is nothing to click at step {i}: the run ends at step {n}.", i=step + 1, n=length)
+    return tr("There is nothing to click at step {i}: the next step picks no point and changes no label.", i=step + 1)
 
 
 def _numbers(points: Sequence[int]) -> str:

@@ -9,6 +9,7 @@ from ssl_core.scenes.scene import Lesson
 from ssl_core.scenes.scene_file import load_lesson
 
 from ..i18n import language, tr
+from ..keys import with_native_keys
 from ..messages import EXPECTED, message_for
 from ..models.lessons import lesson_files
 from ..panels.page_list import PageList
@@ -32,7 +33,7 @@ class PagesDialog(FormDialog):
         row.addWidget(self.open_button)
         self.form.addRow(tr("Lesson"), row)
         self.form.addRow(self.pages)
-        self.form.addRow(styled(QLabel(tr("Hold Ctrl or Shift to choose several pages.")), "muted"))
+        self.form.addRow(styled(QLabel(with_native_keys(tr("Hold Ctrl or Shift to choose several pages."))), "muted"))
         self.source.currentIndexChanged.connect(self._show)
         self.open_button.clicked.connect(self._open)
         self.pages.itemSelectionChanged.connect(self._check)

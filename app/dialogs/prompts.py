@@ -53,6 +53,16 @@ def ask_to_save(parent: QWidget, name: str) -> Button:
     return _show(parent, QMessageBox.Icon.Question, question, Button.Save | Button.Discard | Button.Cancel)
 
 
+def ask_to_run(parent: QWidget, path: Path) -> bool:
+    words = tr(
+        "Use {file} as the algorithm? Python code can do anything that you can do on this computer.", file=path.name
+    )
+    box = QMessageBox(QMessageBox.Icon.Question, "sslviz", words, Button.Yes | Button.No, parent)
+    box.setTextFormat(Qt.TextFormat.PlainText)
+    box.setDefaultButton(Button.No)
+    return run_dialog(box) == Button.Yes
+
+
 def ask_to_recover(parent: QWidget, path: Path, file_has_changed: bool) -> Role:
     question = Text("sslviz did not close normally, and has kept unsaved changes to {file}.", file=path.name)
     if file_has_changed:

@@ -45,7 +45,7 @@ class Deck:
 
 
 def about_scene(number: int, remark: Text) -> Text:
-    return Text("Scene {n}: {remark}", n=number, remark=remark)
+    return Text("Page {n}: {remark}", n=number, remark=remark)
 
 
 def make_deck(
@@ -57,7 +57,7 @@ def make_deck(
         try:
             pages.append(_page(shown, scene, _when_needed(runs_of, own), number, options))
         except InputError as error:
-            raise InputError("Scene {n}: {remark}", n=number, remark=error.text) from error
+            raise InputError("Page {n}: {remark}", n=number, remark=error.text) from error
     language = pages[0].film.options.language
     title = lesson.in_language(lesson.title, language) or pages[0].title
     return Deck(title, language, pages, lesson.in_language(lesson.summary, language))

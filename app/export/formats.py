@@ -94,11 +94,11 @@ def contents(film: "Film", chosen: Format) -> Text:
     return Text("Thinned to {n} of {total} steps, {seconds:.0f} s, to keep it short (detail: {detail}).", **facts)
 
 
-def lesson_contents(n_scenes: int, student: bool) -> Text:
+def lesson_contents(n_pages: int, student: bool) -> Text:
     """What a file of a whole lesson will hold, for the user."""
     if student:
-        return Text("The whole lesson, {n} {n:scene|scenes}, without the notes and the written answers.", n=n_scenes)
-    return Text("The whole lesson, {n} {n:scene|scenes}, with the notes and the written answers.", n=n_scenes)
+        return Text("The whole lesson, {n} {n:page|pages}, without the notes and the written answers.", n=n_pages)
+    return Text("The whole lesson, {n} {n:page|pages}, with the notes and the written answers.", n=n_pages)
 
 
 def export(film: "Film", path: Path) -> Generator[float, None, None]:

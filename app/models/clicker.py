@@ -105,7 +105,8 @@ class Clicker(QObject):
         if player.is_practice:
             return sorted({0, *player.timeline.pauses})
         length = sys.maxsize if self._session.is_busy else len(player.timeline)
-        return with_question_steps(scene.fitting_stops, scene, length) if scene.fitting_stops else []
+        stops = scene.fitting_stops
+        return with_question_steps(stops, scene, player.timeline.logs, length) if stops else []
 
     def _follow_document(self, new_data: bool) -> None:
         if new_data and self._player.revealed is not None:

@@ -142,7 +142,7 @@ MENUS = {
     " | focus_canvas present <screens> speaker_notes escape",
     Text("&Lesson"): "gallery | previous_scene next_scene page_back page_forward"
     " | list_pages write add_slide add_scene duplicate_page bring_pages remove_scene scene_earlier scene_later"
-    " | stop_here good_stops keep_stops clear_stops",
+    " | stop_here good_stops keep_stops clear_stops | practice",
     Text("&Help"): "shortcuts about",
 }
 TOOLBAR = (

@@ -13,6 +13,7 @@ from ..dialogs.classes_dialog import ClassesDialog
 from ..dialogs.generate_dialog import GenerateDialog
 from ..dialogs.prompts import run_dialog
 from ..i18n import tr
+from ..keys import with_native_keys
 from ..models import comparing
 from ..models.session import Session
 
@@ -36,7 +37,9 @@ class Edits:
         self.mention_undo()
 
     def mention_undo(self) -> None:
-        self._window.statusBar().showMessage(tr("Undo (Ctrl+Z) brings the earlier data back."), _NOTICE_MS)
+        self._window.statusBar().showMessage(
+            with_native_keys(tr("Undo (Ctrl+Z) brings the earlier data back.")), _NOTICE_MS
+        )
 
     def generate(self) -> None:
         kept = {name: getattr(self._scene, name) for name in ("setups", "standardize")}

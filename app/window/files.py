@@ -1,5 +1,6 @@
 """The commands that read and write files."""
 
+import re
 from collections.abc import Callable
 from dataclasses import replace
 from pathlib import Path
@@ -7,6 +8,7 @@ from pathlib import Path
 from PySide6.QtWidgets import QApplication, QMainWindow
 
 from ssl_core.arrays import Mask
+from ssl_core.scenes.markup import as_plain
 from ssl_core.scenes.scene import Feature, Lesson, Scene, Setup
 from ssl_core.scenes.scene_file import read_lesson, save_lesson
 from ssl_core.tables.links import with_links
@@ -29,6 +31,7 @@ from .preferences import Preferences
 
 _TABLES = " ".join(f"*{suffix}" for suffix in SUFFIXES)
 _NOTICE_MS = 10_000
+_LONGEST_NAME = 60
 
 
 class Files:
@@ -154,7 +157,8 @@ class Files:
     def export_results(self) -> None:
         self._once_run(self._write_results)
 
-    def export(self, suffix: str) -> None:
+    def export(self, suffix: str | None = None) -> None:
+        """With no `suffix`, the format and the pages are chosen as they were last time."""
         if self._session.scene.is_only_slide:
             self._export(suffix)
         else:
@@ -185,7 +189,7 @@ class Files:
             write_results(scene, run, path)
             self._report(path)
 
-    def _export(self, suffix: str) -> None:
+    def _export(self, suffix: str | None) -> None:
         session, look = self._session, self._canvas.look
         film = make_film(
             self._document.lesson,
@@ -202,12 +206,20 @@ class Files:
         dialog = ExportDialog(
             self._window,
             film,
-            self._suggested(suffix),
+            self._suggested(suffix or self._preferences.export_suffix),
             step=session.player.index,
             point=point,
             lesson=self._document.lesson,
         )
+        form, preferences = dialog.form, self._preferences
+        form.student.setChecked(preferences.is_on("export/student"))
+        if suffix is None and preferences.is_on("export/whole"):
+            form.choose_whole_lesson()
         if prompts.run_dialog(dialog) and dialog.saved is not None:
+            preferences.remember("export/student", form.student.isChecked())
+            if suffix is None:
+                preferences.remember("export/format", form.suffix)
+                preferences.remember("export/whole", form.is_whole_lesson)
             self._report(dialog.saved, *dialog.remarks)
 
     def _imported(self, source: Path | str) -> Scene | None:
@@ -240,11 +252,12 @@ class Files:
         return True
 
     def _suggested(self, ending: str) -> Path:
-        algorithm = self._session.guide(self._session.setup)
-        return (
-            self._preferences.last_folder
-            / f"{self._document.name or (algorithm.name if algorithm else 'scene')}{ending}"
-        )
+        """A lesson that has no file yet is named after its title, without the signs that some system forbids."""
+        document, algorithm = self._document, self._session.guide(self._session.setup)
+        title = as_plain(document.lesson.in_language(document.lesson.title, language())) * (document.path is None)
+        title = " ".join(re.sub(r'[\\/:*?"<>|\x00-\x1f]', " ", title).split())[:_LONGEST_NAME].strip(". ")
+        name = title or document.name or (algorithm.name if algorithm else "scene")
+        return self._preferences.last_folder / f"{name}{ending}"
 
     def _report(self, path: Path, *remarks: Text) -> None:
         self._preferences.remember("folder", str(path.resolve().parent))

@@ -10,6 +10,7 @@ from .. import __version__
 from ..dialogs import prompts
 from ..dialogs.shortcuts_dialog import ShortcutsDialog
 from ..i18n import say, tr
+from ..keys import with_native_keys
 from .commands import CLASS_BUTTONS, COMMANDS, MENUS
 
 
@@ -30,7 +31,7 @@ def shortcut_groups() -> dict[str, list[tuple[str, str]]]:
         (tr("Ctrl+arrows"), tr("Pan")),
         ("Tab", tr("Go through the panels")),
     ]
-    return groups
+    return {title: [(with_native_keys(keys), does) for keys, does in pairs] for title, pairs in groups.items()}
 
 
 def show_shortcuts(parent: QWidget) -> None:

@@ -153,11 +153,7 @@ class MainWindow(QMainWindow):
 
     def dropEvent(self, event: QDropEvent) -> None:
         paths = [Path(url.toLocalFile()) for url in event.mimeData().urls() if url.isLocalFile()]
-        work = (
-            partial(self.files.open_file, paths[0])
-            if paths
-            else partial(self.files.import_text, event.mimeData().text())
-        )
+        work = partial(self._take_file, paths[0]) if paths else partial(self.files.import_text, event.mimeData().text())
         QTimer.singleShot(0, self, partial(self.attempt, work))  # A dialog now would hang the drag's source.
 
     def closeEvent(self, event: QCloseEvent) -> None:
@@ -173,6 +169,12 @@ class MainWindow(QMainWindow):
             if self._warm_up.is_alive():
                 self._warm_up.join()
 
+    def _take_file(self, path: Path) -> None:
+        if path.suffix != ".py":
+            self.files.open_file(path)
+        elif prompts.ask_to_run(self, path):
+            self.workspace.setup.own.use(path)
+
     def _handlers(self) -> dict[str, Callable[[], object]]:
         session, files, edits, canvas = self.session, self.files, self.edits, self.canvas
         return {
@@ -185,7 +187,7 @@ class MainWindow(QMainWindow):
             "save": files.save,
             "save_as": files.save_as,
             "save_for_students": files.save_for_students,
-            "export": partial(files.export, ".gif"),
+            "export": files.export,
             "export_step": partial(files.export, ".png"),
             "export_results": files.export_results,
             "export_points": files.export_points,

@@ -5,6 +5,7 @@ from pathlib import Path
 from PySide6.QtCore import QByteArray, QLocale, QSettings, QStandardPaths
 
 from ..drawing.theme import LIGHT, THEMES, Theme
+from ..export.formats import FORMATS
 from ..i18n import LANGUAGES
 
 _MOST_RECENT = 10
@@ -46,6 +47,15 @@ class Preferences:
     def last_folder(self) -> Path:
         folder = Path(str(self._store.value("folder", ".")))
         return folder.resolve() if folder.is_dir() else Path.cwd()
+
+    @property
+    def export_suffix(self) -> str:
+        """Of the last export."""
+        suffix = str(self._store.value("export/format"))
+        return suffix if suffix in FORMATS else ".gif"
+
+    def is_on(self, name: str) -> bool:
+        return bool(self._store.value(name, False, bool))
 
     def recent_files(self) -> list[Path]:
         names = self._store.value("recent", [], list)

@@ -119,6 +119,21 @@ def test_good_stops_are_few_and_show_the_start_the_idea_and_the_end(name, key):
     assert len(stops) <= 10 and (stops[0], stops[-1]) == (0, len(log) - 1) and key in {log[stop].key for stop in stops}
 
 
+def test_good_stops_show_the_boundary_turning_a_little_at_a_time():
+    log = run_of("tsvm")[1]
+    stops = good_stops([log])
+    normals = [np.diff(log[stop].field.scores(np.array([[1, 0], [0, 1], [0, 0.0]])))[:, 0] for stop in stops[2:]]
+    turns = np.abs(np.diff(np.unwrap([np.arctan2(y - zero, x - zero) for x, y, zero in normals])))
+    assert turns.max() < turns.sum() / 2 and np.diff(stops).max() < len(log) / 4 and not {3, 4, 5} & set(stops)
+
+
+def test_a_stop_at_which_an_active_learner_asks_is_followed_by_its_answer():
+    scene, log = run_of("active-learning")
+    scene = replace(scene.with_stops([17]), questions=(Question(1, "Which?"),))
+    assert [stop.step for stop in page_stops(scene, "", [log])] == [0, 1, 2, 3, 17, 18]
+    assert log.kind(3).name == log.kind(18).name == "the answer"
+
+
 def test_the_pair_to_click_is_the_pair_whose_labels_swap():
     log = run_of("tsvm")[1]
     questions = practice_questions(log)

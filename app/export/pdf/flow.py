@@ -32,6 +32,7 @@ class Part:
     """The room above it, except at the top of a page."""
     keeps_next: bool = False
     """No page ends with it, if that can be helped."""
+    ends_page: bool = False
     bookmark: str = ""
     is_nested: bool = False
     """Its bookmark stands under the last one that is not."""
@@ -77,7 +78,7 @@ def _places(parts: Sequence[Part]) -> dict[Part, tuple[int, QRectF]]:
                 end += 1
             together = sum(each.gap + each.height for each in parts[number : end + 1]) - part.gap
             needed = together if together <= HEIGHT else needed
-        if used and used + part.gap + needed > HEIGHT:
+        if used and (parts[number - 1].ends_page or used + part.gap + needed > HEIGHT):
             page, used = page + 1, 0
         top = used + part.gap * bool(used)
         places[part], used = (page, QRectF(_MARGIN, _MARGIN + _HEADER + top, WIDTH, part.height)), top + part.height

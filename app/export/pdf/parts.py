@@ -18,7 +18,7 @@ from ...i18n import tr
 from ..film import Film
 from .flow import HEIGHT, WIDTH, Part
 
-_TEXT_SIZE, _PADDING = 19, 10
+_TEXT_SIZE, _PADDING, _UNDER_RULE = 19, 10, 8
 _LONGEST_PARAGRAPH = 1800
 """In letters. So many fit on a page in any language."""
 _SLIDE_SCALE, _SLIDE_HEIGHT = 0.84, 620
@@ -70,7 +70,7 @@ def picture(film: Film, index: int, height: float = HEIGHT, **flow: Any) -> Part
 
 
 def stop_row(film: Film, index: int, small: Film | None) -> Part:
-    """A step's sentences, beside its picture from the `small` film if there is one."""
+    """A step's sentences, beside its picture from the `small` film if there is one. A rule parts it from the last."""
     size = QSizeF(*small.options.size) if small else QSizeF(0, 0)
     left = size.width() + 16 * bool(small)
     words = f"<b>{tr('Step {i} of {n}.', i=index + 1, n=film.length)}</b> " + "<br>" * (len(film.runs) > 1)
@@ -79,11 +79,14 @@ def stop_row(film: Film, index: int, small: Film | None) -> Part:
     text = document(words, _TEXT_SIZE - 1, WIDTH - left)
 
     def draw(painter: QPainter, box: QRectF) -> None:
+        outline(painter, LIGHT.rule, 1)
+        painter.drawLine(box.topLeft(), box.topRight())
+        box = box.adjusted(0, _UNDER_RULE, 0, 0)
         if small:
             _draw_film(painter, QRectF(box.topLeft(), size), small, index)
         draw_document(painter, QPointF(box.left() + left, box.center().y() - text.size().height() / 2), text, LIGHT.ink)
 
-    return Part(max(size.height(), text.size().height()), draw)
+    return Part(max(size.height(), text.size().height()) + _UNDER_RULE, draw, gap=_UNDER_RULE)
 
 
 def small_film(film: Film) -> Film:

@@ -11,7 +11,7 @@ from pypdf import PdfReader
 from sslviz.cli.main import main
 from sslviz.export.slides.spans import formula_spans
 
-from ssl_core.scenes.scene import Lesson, Scene
+from ssl_core.scenes.scene import Lesson, Question, Scene
 from ssl_core.scenes.scene_file import load_lesson, save_lesson
 from tests.app.export.lessons import all_words, secrets_in, small_lesson
 from tests.app.films import difference
@@ -100,6 +100,19 @@ def test_the_handout_has_bookmarks_and_links_to_the_right_pages(exported):
     assert [f"Step {step} of" in whole for step in range(1, 6)] == [True, True, True, False, True]
 
 
+@pytest.mark.parametrize("scenes", ["all", "2"])
+def test_in_the_students_handout_the_step_after_a_question_is_on_the_next_page(exported, scenes):
+    live = replace(small_lesson().scenes[1], slide="", questions=(Question(0, "Which next?", "Reply"),))
+
+    def last_words(*options):
+        lesson = Lesson((Scene(slide="words"), live))
+        pages = PdfReader(exported(f"{len(options)}.pdf", "--scene", scenes, *options, lesson=lesson)).pages
+        texts = [" ".join(page.extract_text().split()) for page in pages]
+        return next(text for text in texts if "Which next?" in text).split("Which next?")[1].lower()
+
+    assert "step 2" in last_words() and "step 2" not in last_words("--student")
+
+
 def test_stops_that_look_alike_share_a_plot_in_the_handout(exported):
     live = replace(small_lesson().scenes[1], questions=(), stops=tuple(range(9)))
     file = PdfReader(exported("a.pdf", "--scene", "all", lesson=Lesson((live,))))
@@ -165,4 +178,4 @@ def test_a_scene_that_cannot_run_is_named(exported, capsys):
     words, live = small_lesson().scenes
     lesson = Lesson((words, live.with_labels(slice(None), -1)))
     assert not exported("a.pdf", "--scene", "all", lesson=lesson, status=2).exists()
-    assert "Scene 2: No point has a label" in capsys.readouterr().err
+    assert "Page 2: No point has a label" in capsys.readouterr().err

@@ -57,14 +57,17 @@ class Desk:
 
     def crash(self, window):
         """It comes a second after the last change, and nothing is tidied up."""
+        for path in self.copies.glob("*.json"):
+            os.utime(path, (path.stat().st_mtime - 1,) * 2)
         timer = window.recovery.findChild(QTimer)
         if timer.isActive():
             timer.timeout.emit()
-        left = {path: path.read_bytes() for path in self.copies.glob("*") if path.suffix != ".lock"}
+        left = {path: (path.read_bytes(), path.stat()) for path in self.copies.glob("*") if path.suffix != ".lock"}
         self.end(window)
-        for path, content in left.items():
+        for path, (content, status) in left.items():
             if not path.exists():
                 path.write_bytes(content)
+                os.utime(path, ns=(status.st_atime_ns, status.st_mtime_ns))  # The newest copy is recovered first.
 
     def end(self, window):
         self.windows.remove(window)

@@ -16,7 +16,7 @@ def test_the_dialog_saves_the_whole_lesson_and_can_be_canceled(user, tmp_path, m
     user.window.session.document.open(small_lesson(), "lesson")
 
     def export(dialog):
-        assert "only one of the lesson's 2 scenes" in dialog.message.text()
+        assert "only one of the lesson's 2 pages" in dialog.message.text()
         user.choose(dialog.form.scenes, "The whole lesson")
         assert dialog.form.suffix == ".pptx" and not dialog.form.first.isVisible()
         user.choose(dialog.form.format, "GIF animation")
@@ -25,7 +25,7 @@ def test_the_dialog_saves_the_whole_lesson_and_can_be_canceled(user, tmp_path, m
         user.push(dialog.form.student, QPoint(8, 8))
         processes = set(multiprocessing.active_children())
         user.push(dialog.save_button)
-        assert dialog.message.text() == "Running scene 2 of 2…" and dialog.progress.isVisible()
+        assert dialog.message.text() == "Running page 2 of 2…" and dialog.progress.isVisible()
         user.push(dialog.cancel_button)
         assert dialog.isVisible() and not path.exists() and set(multiprocessing.active_children()) == processes
         user.push(dialog.save_button)
@@ -43,7 +43,7 @@ def test_the_dialog_names_a_scene_that_cannot_run(user, tmp_path):
         user.choose(dialog.form.scenes, "The whole lesson")
         dialog.save_to(tmp_path / "a.pdf")
         user.wait(dialog.save_button.isEnabled)
-        assert "Not saved. Scene 2: No point has a label" in dialog.message.text()
+        assert "Not saved. Page 2: No point has a label" in dialog.message.text()
         user.push(dialog.cancel_button)
 
     with user.answering(export):

@@ -40,6 +40,8 @@ class User:
         self.wait(lambda: self.session.is_ready)
         self.panels.setup.parent().setSizes([256, 680, 342])
         self.window.preferences.remember("folder", str(folder))
+        for name in ("format", "whole", "student"):
+            self.window.preferences.remember(f"export/{name}", False)
         self.session.set_live(True)
         self.player.configure(1.0, False, Level.DETAIL)
         self.open(Scene())
