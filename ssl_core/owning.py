@@ -8,11 +8,10 @@ from typing import Any
 
 import numpy as np
 
-from ssl_core.steps import Tie
 from ssl_core.text import Text
 
-_UNCHANGING = (int, float, str, type(None), np.generic, Enum, Text, Tie)
-_PLAIN = frozenset({bool, int, float, str, type(None), Text, Tie, np.float64, np.int64, np.bool_})
+_UNCHANGING = (int, float, str, type(None), np.generic, Enum, Text)
+_PLAIN = frozenset({bool, int, float, str, type(None), Text, np.float64, np.int64, np.bool_})
 """The commonest of those. A log copies thousands of small marks, and a call for each part would double its time."""
 
 
@@ -41,6 +40,8 @@ def owned(value: Any, earlier: Any = None) -> Any:
         return array
     if not (parts := getattr(value, "__dict__", None)) or isinstance(value, _UNCHANGING) or callable(value):
         return value  # Such as a search tree, which a new fit replaces and never changes.
+    if _is_frozen(kind) and _PLAIN.issuperset(map(type, parts.values())):
+        return value
     before = None if earlier is None else vars(earlier)
     if (parts := _owned_parts(parts, before)) is before:
         return earlier
@@ -62,6 +63,11 @@ def _owned_parts(given: dict[Any, Any], earlier: dict[Any, Any] | None) -> dict[
         if is_same:
             is_same = name in before and part is before[name]
     return before if is_same else parts
+
+
+@lru_cache(maxsize=256)
+def _is_frozen(kind: type) -> bool:
+    return getattr(vars(kind).get("__dataclass_params__"), "frozen", False)
 
 
 @lru_cache(maxsize=256)

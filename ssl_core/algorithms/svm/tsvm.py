@@ -132,8 +132,10 @@ class TSVM(MarginClassifier):
         if len(self.classes_) == 2:
             y_hat = yield from self._separate(svm, codes, 1)
             self._field, result = svm.field(), (y_hat > 0).astype(int)
-            yield lambda: tell.done(y_hat)
+            yield lambda: tell.done(y_hat, X)
             self._doubt_the_counts(svm, codes, y_hat)
+            for warning, remedy in tell.warnings(X):
+                self._warn(warning, remedy)
         else:
             turns = []
             for positive in range(len(self.classes_)):
