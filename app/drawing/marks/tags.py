@@ -24,7 +24,7 @@ _MOST_PLACES_TRIED = 120
 
 
 def _draw_badge(plot: Plot, place: Floats, name: Text) -> None:
-    words, at = document(f"<b>{say(name, rich=True)}</b>", 14), QPointF(*place)
+    words, at = document(f"<b>{say(name, rich=True)}</b>", 14), QPointF(*place.tolist())
     plot.painter.setPen(pen(plot.theme.ink, 1.2))
     plot.painter.setBrush(QColor(plot.theme.paper))
     plot.painter.drawEllipse(at, _RADIUS, _RADIUS)

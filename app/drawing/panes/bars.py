@@ -1,7 +1,5 @@
 """Named bars, one above another."""
 
-from functools import partial
-
 import numpy as np
 from PySide6.QtCore import QPointF, QRectF
 
@@ -13,7 +11,6 @@ from ..theme import mix
 from ..type import document, draw_document, fitted
 from .context import PaneContext, draws_pane
 from .curves import draw_key, draw_rule, draw_x_axis
-from .kept import draw_kept
 from .scales import Scale
 
 _TALLEST_ROW, _SYMBOL_ROOM = 52, 20
@@ -21,10 +18,6 @@ _TALLEST_ROW, _SYMBOL_ROOM = 52, 20
 
 @draws_pane
 def draw_bars(pane: Bars, box: QRectF, on: PaneContext) -> None:
-    draw_kept(pane, box, on, partial(_draw_bars, pane, QRectF(box)))
-
-
-def _draw_bars(pane: Bars, box: QRectF, on: PaneContext) -> None:
     draw_key([Line((), (), name, ink, "columns") for ink, name in pane.key], box, on)
     ends = [np.array([np.minimum(bar.lengths, 0).sum(), np.maximum(bar.lengths, 0).sum()]) for bar in pane.bars]
     x = Scale(pane.axis, [*ends, np.array([rule.x for rule in pane.rules], dtype=float)])
