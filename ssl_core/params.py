@@ -1,7 +1,6 @@
 """Parameter specs. Validation, the window's forms, `--set` and the reference page all come from them."""
 
 import math
-import re
 from collections.abc import Mapping
 from dataclasses import KW_ONLY, dataclass
 from numbers import Integral, Real
@@ -89,29 +88,6 @@ class Choice(Param):
 
     def parse(self, word: str) -> Any:
         return None if word not in self.options and word.lower() in ("none", "auto") else word
-
-
-@dataclass(frozen=True, kw_only=True)
-class FeatureGroups(Choice):
-    """Two groups of features. Typed, they are such as "1-3+7/4-6"; the algorithm checks any other form."""
-
-    def allowed(self) -> Text:
-        return Text("two groups of features, such as 1-3+7/4-6")
-
-    def accepts(self, value: Any) -> bool:
-        return not isinstance(value, str) or self.ranges(value) is not None
-
-    def parse(self, word: str) -> Any:
-        return None if word.lower() in ("", "none", "auto") else word
-
-    @staticmethod
-    def ranges(word: str) -> list[list[range]] | None:
-        """Each group's columns, from 0. None if `word` does not name two groups."""
-        groups = [re.split("[+,]", group) for group in word.replace(" ", "").split("/")]
-        if len(groups) != 2 or not all(re.fullmatch(r"\d{1,9}(-\d{1,9})?", part) for part in groups[0] + groups[1]):
-            return None
-        found = [[range(int(part.split("-")[0]) - 1, int(part.split("-")[-1])) for part in group] for group in groups]
-        return found if all(part and part.start >= 0 for part in found[0] + found[1]) else None
 
 
 @dataclass(frozen=True, kw_only=True)

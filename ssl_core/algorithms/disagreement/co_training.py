@@ -11,10 +11,10 @@ from sklearn.utils import check_random_state
 from ssl_core.algorithms.disagreement import co_training_inside
 from ssl_core.algorithms.disagreement import co_training_narration as narration
 from ssl_core.algorithms.disagreement.disagreement_narration import MOST_POINTS_IF_SLOW, SLOW_LEARNERS, USE_FASTER
+from ssl_core.algorithms.disagreement.feature_groups import FeatureGroups
 from ssl_core.algorithms.disagreement.views import blind_axis, has_blind_view, split_views
 from ssl_core.arrays import Floats, Ints
 from ssl_core.estimator import Classifier
-from ssl_core.params import FeatureGroups
 from ssl_core.solvers.committee import Member, Product
 from ssl_core.solvers.gaussians import Units
 from ssl_core.solvers.learners import NamedLearner, fit_learner, make_learner

@@ -9,12 +9,13 @@ from typing import Any
 import numpy as np
 
 from ssl_core.algorithms.disagreement.disagreement_narration import LIMITS, MOST_POINTS_IF_SLOW, NAMES, opinions
+from ssl_core.algorithms.disagreement.feature_groups import FeatureGroups
 from ssl_core.algorithms.disagreement.views import MOST_COLUMNS, blind_axis
 from ssl_core.arrays import Floats, Ints
 from ssl_core.fields import Field, lead
 from ssl_core.guide import Chart, DataShape, Example, Family, Guide, Level, StepKind
 from ssl_core.mark import Facts
-from ssl_core.params import RANDOM_STATE, Choice, FeatureGroups, Number
+from ssl_core.params import RANDOM_STATE, Choice, Number
 from ssl_core.recording import Recording
 from ssl_core.remedy import Remedy
 from ssl_core.solvers.committee import Member
