@@ -353,7 +353,7 @@ class Narrator:
             return Step("stop", {"cu": Cu})
         return Step("double" if Cu < Cl else "reach", {"cu": Cu}, facts=Costs(Cl, Cu, Cu_plus))
 
-    def done(self, y_hat: Floats, X: Any = None) -> Step:
+    def done(self, y_hat: Floats, X: Any) -> Step:
         strays, swaps = np.flatnonzero(self.unlabeled & (y_hat * self.svm.scores < 0)), self.model.n_swaps_
         if not self.unlabeled.any():
             return Step("plain")

@@ -10,6 +10,7 @@ from sslviz.models.comparing import without_setup
 
 from ssl_core.scenes.builtin import builtin
 from ssl_core.scenes.scene import Question, Setup
+from tests.core.test_stuck_tsvm import tall_bars
 
 DIGITS = builtin("digits").without_points(np.arange(1797) >= 120).with_labels_kept(2)
 HURRIED = Setup("seeded-kmeans", {"max_iter": 1})
@@ -91,6 +92,16 @@ def test_one_click_shows_a_remedy_beside_the_run_and_undo_takes_it_back(user, li
     assert button.isHidden()
     user.press("Ctrl+Z")
     assert user.scene.setups == (HURRIED,)
+
+
+def test_one_click_mends_a_stuck_tsvm_with_another_algorithm(user):
+    user.open(tall_bars(0))
+    button = user.panels.setup.run_box.remedy
+    assert button.text() == "Try: Low density separation"
+    user.push(button)
+    user.wait_for_run()
+    before, after = user.session.shown.runs
+    assert before.setup == Setup("tsvm") and np.array_equal(after.log[-1].labels, user.scene.truth)
 
 
 def test_keeping_only_a_standardized_setup_standardizes_the_scene():
