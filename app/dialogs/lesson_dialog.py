@@ -260,7 +260,9 @@ class LessonDialog(FormDialog):
                 told.append(tr("Right at step {i}: {points}.", i=step + 1, points=_numbers(right)))
             elif not problem:
                 problem = _nothing_to_click(step, len(self._log))
-                self._offered = [(row, other) for other in nearest_steps_to_ask(self._log, step, steps)]
+                # Another question needs its own step and the next, for its answer.
+                taken = {other + offset for other in steps if other != step for offset in (-1, 0, 1)}
+                self._offered = [(row, other) for other in nearest_steps_to_ask(self._log, step, taken)]
         self.right.setText(" ".join(told))
         self.object_to(problem)
         for place, button in enumerate(self.offers):

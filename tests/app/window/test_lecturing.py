@@ -42,7 +42,7 @@ def ringed(user):
     found = set()
     for point, position in enumerate(user.session.plane.positions):
         offsets = np.column_stack([columns, rows]) - user.pixel(position).toTuple()
-        on_ring = offsets[np.abs(np.hypot(*offsets.T) - 18 * user.canvas.scale) < 2]
+        on_ring = offsets[np.abs(np.hypot(*offsets.T) - 12 * user.canvas.scale) < 2]
         if len(np.unique(np.floor(np.arctan2(*on_ring.T) * 6 / np.pi))) >= 11:
             found.add(point)
     return found
