@@ -81,7 +81,7 @@ class User:
 
     def menu(self, text):
         bar = self.window.menuBar()
-        ((title, action),) = [(t, a) for t in bar.actions() for a in t.menu().actions() if a.text() == text]
+        title, action = next((t, a) for t in bar.actions() for a in t.menu().actions() if a.text() == text)
         QTest.mouseClick(bar, LEFT, pos=bar.actionGeometry(title).center())
         QTest.mouseClick(title.menu(), LEFT, pos=title.menu().actionGeometry(action).center())
 
