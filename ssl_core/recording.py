@@ -67,7 +67,7 @@ class Frame:
         return self.marks.get(name)
 
     def __repr__(self) -> str:
-        return f"<Frame {self.index}, {self.key!r}: {self.sentence}>"
+        return f"<Step {self.index + 1}, {self.key!r}: {self.sentence}>"
 
     def get(self, kind: type[M]) -> M | None:
         """The mark or the facts of that class."""
@@ -139,7 +139,7 @@ class Recording:
 
     def __repr__(self) -> str:
         shown = range(len(self)) if len(self) <= 10 else [*range(5), None, *range(len(self) - 5, len(self))]
-        lines = ["   …" if index is None else f"{index:>4}  {self[index].sentence}" for index in shown]
+        lines = ["   …" if index is None else f"{index + 1:>4}  {self[index].sentence}" for index in shown]
         return "\n".join([f"{self.guide.title} on {len(self.given)} points, {len(self)} steps", *lines])
 
     def __len__(self) -> int:

@@ -18,7 +18,12 @@ from ssl_core.scenes.scene import Lesson
 from ssl_core.scenes.scene_file import save_lesson
 from ssl_core.text import Text
 
-from ..i18n import say, tr
+from ..i18n import say
+
+_HOW_TO_READ = Text(
+    "The two runs count their steps differently, so compare their ends, and step back through yours alone. "
+    "The title and these notes tell of your file as it was checked."
+)
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -34,8 +39,8 @@ def main(args: argparse.Namespace) -> int:
     if found:
         # In a new folder it can replace none of the user's files.
         path = Path(tempfile.mkdtemp(prefix="sslviz-check-"), f"{path_of(mine).stem}-and-{args.against}.json")
-        notes = "\n".join(say(line, found.scene.classes) for line in lines)
-        title = "" if found.has_failed else tr("They part at your step {step}", step=found.parting.step + 1)
+        notes = "\n".join(say(line, found.scene.classes) for line in [*lines, *[_HOW_TO_READ] * (not found.has_failed)])
+        title = "" if found.has_failed else escaped(say(found.finding(), found.scene.classes))
         save_lesson(Lesson((replace(found.scene, title=title, notes=escaped(notes)),)), path)
         command = _command("sslviz", str(path))
         facts["smallest"] |= {"scene": str(path), "command": command}

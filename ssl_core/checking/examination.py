@@ -10,13 +10,14 @@ import numpy as np
 
 from ssl_core import catalog
 from ssl_core.arrays import Ints
-from ssl_core.checking.figure import Figure, Parting, Reading
+from ssl_core.checking.figure import Figure, Parting, Reading, Shown
 from ssl_core.checking.graphs import HarmonicFigure, PropagationFigure
 from ssl_core.checking.kmeans import ConstrainedFigure, SeededFigure
 from ssl_core.checking.others import OurResult
 from ssl_core.checking.self_training import SelfTrainingFigure
 from ssl_core.checking.settings import constants, our_names
 from ssl_core.checking.time_limit import SECONDS, TimeIsUp, time_limit
+from ssl_core.checking.trials import is_crowded
 from ssl_core.checking.tsvm import TsvmFigure
 from ssl_core.checking.verdict import Difference, Verdict
 from ssl_core.inputs import as_y, inputs_for
@@ -91,6 +92,7 @@ class Examination:
         remarks = self._figure.remarks(reading)
         if excused := sum(isinstance(each, Failure) for i, (_, each) in enumerate(attempts) if i not in differing):
             remarks.append(Text("On {n} {n:scene|scenes} yours fails, as the method itself can there.", n=excused))
+        clearest = min(differing, key=lambda i: (is_crowded(attempts[i][0]), i), default=0)
         return Verdict(
             self._mine.algorithm,
             self._against,
@@ -99,7 +101,7 @@ class Examination:
             untried=len(scenes) - len(attempts),
             settings={name: value for name, value in reading.items() if value is not None and self._is_shown(name)},
             remarks=tuple(remarks),
-            smallest=self._difference(*attempts[min(differing)], reading) if differing else None,
+            smallest=self._difference(*attempts[clearest], reading) if differing else None,
         )
 
     def _is_shown(self, name: str) -> bool:
@@ -186,12 +188,12 @@ class Examination:
         if isinstance(answer, Failure):
             return Difference(both, scene.title, Parting(0, None, answer.why), answer.line, has_failed=True)
         steps, keys = self._steps(both, answer)
-        parting = self._figure.parting(scene, reading, steps)
+        parting = self._figure.locate(scene, reading, steps)
         kind, _, line = keys[parting.step].partition("-")
         return Difference(both, scene.title, parting, int(line) if kind == "line" else None)
 
-    def _steps(self, scene: Scene, answer: Ints) -> tuple[list[Ints], list[str]]:
-        """The labels and keys of a run that gives `answer`. With a random start, that can take several."""
+    def _steps(self, scene: Scene, answer: Ints) -> tuple[list[Shown], list[str]]:
+        """The steps and keys of a run that gives `answer`. With a random start, that can take several."""
         for _ in range(_RERUNS):
             self._tell(None)
             _seed()
@@ -201,8 +203,11 @@ class Examination:
             except (InputError, TimeIsUp):
                 break
             if np.array_equal(log[-1].labels, answer):
-                return [frame.labels for frame in log], [frame.key for frame in log]
-        return [answer], [""]
+                steps = [
+                    Shown(frame.labels, frame.metrics, log.entries[frame.index].marks.get("field")) for frame in log
+                ]
+                return steps, [frame.key for frame in log]
+        return [Shown(answer)], [""]
 
 
 def _seed() -> None:

@@ -4,12 +4,13 @@ from collections.abc import Mapping, Sequence
 from contextlib import AbstractContextManager, nullcontext
 from dataclasses import dataclass, field
 from itertools import product
-from typing import Any, ClassVar, NamedTuple
+from typing import Any, ClassVar, Literal, NamedTuple
 
 import numpy as np
 
 from ssl_core.arrays import Ints, Mask
 from ssl_core.checking.trials import trials
+from ssl_core.fields import Field
 from ssl_core.scenes.scene import Scene
 from ssl_core.text import Text
 
@@ -23,6 +24,16 @@ class Parting(NamedTuple):
     step: int
     point: int | None
     why: Text
+    when: Literal["at", "after", "by"] = "at"
+    """The step is wrong itself, or is the last before something is missing, or may only show an earlier mistake."""
+
+
+class Shown(NamedTuple):
+    """What one call of `show` gave."""
+
+    labels: Ints
+    numbers: Mapping[str, float] = {}
+    model: Field | None = None
 
 
 @dataclass
@@ -73,6 +84,10 @@ class Figure:
         """Whether the figure as printed can itself fail here, or never end."""
         return False
 
+    def locate(self, scene: Scene, reading: Reading, steps: Sequence[Shown]) -> Parting:
+        """As `parting`, for a figure that can also use the numbers and models that were shown."""
+        return self.parting(scene, reading, [step.labels for step in steps])
+
     def parting(self, scene: Scene, reading: Reading, steps: Sequence[Ints]) -> Parting:
         """For a run whose result, the last of `steps`, is not allowed."""
         return first_parting(steps, self.course(scene, reading, steps[-1]))
@@ -106,7 +121,14 @@ def first_parting(steps: Sequence[Ints], course: Course) -> Parting:
             nearest = strays.sum(axis=1).argmin()
             return contrast(step, labels, after[nearest], strays[nearest])
     expected = after[-1] if end is None else end
-    return contrast(last, result, expected, result != expected, is_end=True)
+    ending = contrast(last, result, expected, result != expected, is_end=True)
+    if not (after == result).all(axis=1).any():
+        return ending._replace(when="by")
+    # The book comes through these labels too, and goes on from them.
+    while last > 0 and np.array_equal(steps[last - 1], result):
+        last -= 1
+    why = Text("Your labels change no more, but the book's do. {why}", why=ending.why)
+    return ending._replace(step=last, why=why, when="after")
 
 
 def contrast(step: int, labels: Ints, expected: Ints, wrong: Mask, is_end: bool = False) -> Parting:

@@ -34,6 +34,12 @@ def trials(count: int, most_classes: int, kinds: Sequence[str] = tuple(KINDS)) -
     return sorted(scenes, key=len)
 
 
+def is_crowded(scene: Scene) -> bool:
+    """Whether one point would hide another on the plot."""
+    gaps = np.linalg.norm(scene.points[:, None] - scene.points, axis=2)[np.triu_indices(len(scene), 1)]
+    return bool(gaps.min() < 0.04 * np.ptp(scene.points, axis=0).max())
+
+
 def _scene(kind: str, n: int, most_classes: int, random: np.random.Generator) -> Scene:
     if kind == "slanted":
         return _slanted(n, random)

@@ -21,13 +21,21 @@ class Difference:
     has_failed: bool = False
 
     def lines(self) -> list[Text]:
-        said = Text("The smallest that differs has {n} points: {kind}.", n=len(self.scene), kind=KINDS[self.kind])
+        said = Text("A small one that differs has {n} points: {kind}.", n=len(self.scene), kind=KINDS[self.kind])
+        return [said, self.finding()]
+
+    def finding(self) -> Text:
         if self.has_failed:
-            return [said, self.parting.why]
-        facts = {"step": self.parting.step + 1, "line": self.line, "why": self.parting.why}
+            return self.parting.why
+        step = Text("your step {step}", step=self.parting.step + 1)
         if self.line:
-            return [said, Text("They part at your step {step} (line {line:d}). {why}", **facts)]
-        return [said, Text("They part at your step {step}. {why}", **facts)]
+            step = Text("{step} (line {line:d})", step=step, line=self.line)
+        facts = {"step": step, "why": self.parting.why}
+        if self.parting.when == "by":
+            return Text("They have parted by {step}; the check cannot tell where. {why}", **facts)
+        if self.parting.when == "after":
+            return Text("They part after {step}. {why}", **facts)
+        return Text("They part at {step}. {why}", **facts)
 
 
 @dataclass(frozen=True)
@@ -62,6 +70,7 @@ class Verdict:
             "kind": found.kind,
             "points": len(found.scene),
             "step": None if found.has_failed else found.parting.step + 1,
+            "when": None if found.has_failed else found.parting.when,
             "point": None if found.parting.point is None else found.parting.point + 1,
             "line": found.line,
             "failed": found.has_failed,

@@ -34,7 +34,8 @@ def test_a_wrong_version_leaves_a_scene_that_shows_both(check, qapp):
     assert status == 1
     assert [setup.algorithm for setup in scene.setups] == ["mine.py", "seeded-kmeans"]
     assert scene.labels[found["point"] - 1] >= 0, "The point that moved is a seed."
-    assert scene.title == f"They part at your step {found['step']}"
+    assert scene.title.startswith(f"They part at your step {found['step']} ") and found["why"] in scene.title
+    assert found["why"] in scene.notes and not scene.questions
     assert main(["export", found["scene"], "-a", "mine.py", "-a", "seeded-kmeans", "-o", "both.png"]) == 0
 
 

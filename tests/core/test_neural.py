@@ -180,15 +180,17 @@ def test_the_copies_that_are_shown_are_those_that_are_trained_on(method):
     assert np.array_equal(frame.copies.labels, np.c_[q.argmax(axis=1), p.argmax(axis=1)])
     assert frame.say["differ"] == np.count_nonzero(q.argmax(axis=1) != p.argmax(axis=1)) > 0
     if method is FixMatch:
-        assert q.max(axis=1).min() > 0.95 and set(np.flatnonzero(frame.ring.mask)) == set(frame.copies.points)
+        assert q.max(axis=1).min() > 0.95 and frame.copies.is_first_weak
+        assert sorted([*frame.unsure.points, *frame.copies.points]) == list(np.flatnonzero(Y < 0))
         q = np.round(q)
     assert frame.get(Losses).unlabeled == pytest.approx(cost(method, p, q).sum() / 194, rel=1e-3)
 
 
-def test_the_ring_holds_the_guesses_above_the_threshold():
+def test_the_guesses_below_the_threshold_are_marked():
     frame = asked(record(PseudoLabel(threshold=0.8, n_updates=60), X, Y))[8]
     sure = (frame.field.scores(X).max(axis=1) > 0.8) & (Y < 0)
-    assert np.array_equal(frame.ring.mask, sure) and 0 < frame.say["kept"] == sure.sum() < 194
+    assert set(frame.unsure.points) == set(np.flatnonzero(~sure & (Y < 0)))
+    assert 0 < frame.say["kept"] == sure.sum() < 194
 
 
 def test_the_objective_and_the_doubts_are_those_of_the_network():

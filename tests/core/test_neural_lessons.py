@@ -5,6 +5,8 @@ import numpy as np
 from scipy.spatial.distance import cdist
 
 from ssl_core.algorithms.neural.marks import Batch
+from ssl_core.runs import run_to_end
+from ssl_core.scenes.scene import Setup
 from tests.core.test_lessons import accuracy, played, quotes
 
 
@@ -16,7 +18,7 @@ def is_at_a_tip(one):
 def test_sure_guesses_include_the_wrong_ones_in_both_kinds_of_self_training():
     alone, compared, _, _ = played("old-ideas")
     _, before, picked = alone.asked()
-    assert before.ring is None and picked.ring.mask[alone.wrong(before)].mean() > 0.5
+    assert before.unsure is None and np.isin(np.flatnonzero(alone.wrong(before)), picked.unsure.points).mean() < 0.5
     assert quotes(compared.notes, "95%")
     for log in compared.logs:
         wrong = compared.wrong(log[-1])
@@ -40,7 +42,7 @@ def test_a_graph_and_noise_both_follow_the_moons():
 def test_confidence_alone_makes_the_network_sure_and_leaves_it_wrong():
     sure = played("confidence-and-consistency")[0]
     assert quotes(sure.notes, "95%") and all(accuracy(log) < 0.95 for log in sure.logs)
-    for log in sure.logs[1:]:
+    for log in sure.logs:
         assert np.mean(log[-1].get(Batch).predictions.max(axis=1) > 0.99) > 0.98
         assert is_at_a_tip(sure)[sure.wrong(log[-1])].all()
 
@@ -53,12 +55,13 @@ def test_consistency_finds_the_moons():
     assert before.shifts is None and accuracy(shifted.log, before.index) < 0.95
     assert hurt.any() and np.median(doubt[hurt]) > np.quantile(doubt[~hurt], 0.9)
     assert quotes(shifted.notes, "97%") and accuracy(shifted.log) > 0.97
-    assert quotes(noisy.notes, "93%") and all(accuracy(log) > 0.93 for log in noisy.logs)
+    assert quotes(noisy.notes, "93%", 0.3) and all(accuracy(log) > 0.93 for log in noisy.logs)
 
 
 def test_noise_that_is_wider_than_the_gap_does_harm():
-    sure, _, _, widths = played("confidence-and-consistency")
-    small, right, wide = widths.logs
+    widths = played("confidence-and-consistency")[3]
+    small, (right, wide) = widths.rerun(noise=0.01), widths.logs
+    alone = run_to_end(widths.scene, Setup("pi-model", supervised=True)).log
     gap = cdist(widths.X[widths.truth == 0], widths.X[widths.truth == 1]).min()
 
     def last_noise(log):
@@ -67,4 +70,9 @@ def test_noise_that_is_wider_than_the_gap_does_harm():
 
     assert last_noise(small) < last_noise(right) < gap < last_noise(wide)
     assert accuracy(small) < 0.95 and accuracy(small) < accuracy(right) > 0.93
-    assert widths.has_data_of(sure) and quotes(widths.notes, "80%") and accuracy(wide) < 0.8 < accuracy(sure.logs[0])
+    assert quotes(widths.notes, right.params["noise"], int(wide.params["noise"]), "80%", small.params["noise"])
+    assert accuracy(wide) < 0.8 < accuracy(alone)
+
+
+def test_no_page_about_consistency_has_more_than_two_plots():
+    assert [len(one.logs) for one in played("confidence-and-consistency")] == [2, 1, 2, 2]

@@ -4,10 +4,10 @@ from collections.abc import Sequence
 from functools import partial
 
 import numpy as np
-from PySide6.QtCore import QPointF
+from PySide6.QtCore import QPointF, QRectF
 from PySide6.QtGui import QColor, QPainter
 
-from ssl_core.algorithms.neural.marks import Copies, Doubts, Shifts
+from ssl_core.algorithms.neural.marks import Copies, Doubts, Shifts, Unsure
 from ssl_core.arrays import Floats
 from ssl_core.mark import Mark
 from ssl_core.steps import UNDECIDED
@@ -24,9 +24,18 @@ _MOST_PULLS = 6
 _COPY_RADIUS = 2.0
 
 
-def _copy_entries(marks: Sequence[Mark], theme: Theme) -> list[LegendEntry]:
+def _draw_weak_copy(painter: QPainter, at: QPointF, theme: Theme, half: float = 3.0) -> None:
+    fill(painter, theme.ink)
+    painter.drawRect(QRectF(at.x() - half, at.y() - half, 2 * half, 2 * half))
+
+
+def _copy_entries(marks: Sequence[Copies], theme: Theme) -> list[LegendEntry]:
     dot = partial(draw_symbol, slot=UNDECIDED, look=SHADES - 1, radius=2.6, theme=theme)
-    return [LegendEntry(Text("noisy copy"), dot), LegendEntry(Text("strongest pulls"), line_swatch(theme.focus, 3.5))]
+    entries = [] if all(copies.is_first_weak for copies in marks) else [LegendEntry(Text("noisy copy"), dot)]
+    if any(copies.is_first_weak for copies in marks):
+        entries.append(LegendEntry(Text("weak copy"), partial(_draw_weak_copy, theme=theme)))
+        entries.append(LegendEntry(Text("strong copy"), dot))
+    return [*entries, LegendEntry(Text("strongest pulls"), line_swatch(theme.focus, 3.5))]
 
 
 def _copy_symbols(plot: Plot, places: Floats, labels: np.ndarray) -> Symbols:
@@ -36,7 +45,10 @@ def _copy_symbols(plot: Plot, places: Floats, labels: np.ndarray) -> Symbols:
 
 @draws(Copies, Depth.GRAPH, needs="places", fades_in=True, legend=_copy_entries)
 def draw_copies(plot: Plot, copies: Copies) -> None:
-    symbols = _copy_symbols(plot, copies.places, copies.labels)
+    first = int(copies.is_first_weak)
+    for place in plot.to_pixels(copies.places[:, 0]) if first and len(copies.points) else ():
+        _draw_weak_copy(plot.painter, QPointF(*place), plot.theme, 1.2)
+    symbols = _copy_symbols(plot, copies.places[:, first:], copies.labels[:, first:])
     draw_symbols(plot.painter, symbols, min(_COPY_RADIUS, plot.radius), plot.theme, 0.7)
 
 
@@ -52,7 +64,28 @@ def draw_pulls(plot: Plot, copies: Copies) -> None:
         draw_segments(plot.painter, np.array([(pair[0], point), (point, pair[1])]))
         fill(plot.painter, plot.theme.focus)
         plot.painter.drawEllipse(QPointF(*point), 2.6, 2.6)
+        if copies.is_first_weak:
+            _draw_weak_copy(plot.painter, QPointF(*pair[0]), plot.theme)
+    if copies.is_first_weak:
+        symbols = _copy_symbols(plot, copies.places[rows, 1:], copies.labels[rows, 1:])
     draw_symbols(plot.painter, symbols, max(plot.radius - 1.5, 3), plot.theme)
+
+
+def _draw_hollow(painter: QPainter, at: QPointF, radius: float, theme: Theme) -> None:
+    outline(painter, theme.muted, 1.3)
+    painter.setBrush(QColor(theme.paper))
+    painter.drawEllipse(at, radius, radius)
+
+
+def _unsure_entry(marks: Sequence[Mark], theme: Theme) -> list[LegendEntry]:
+    return [LegendEntry(Text("below the threshold"), partial(_draw_hollow, radius=5.5, theme=theme))]
+
+
+@draws(Unsure, Depth.ON_POINTS, fades_in=True, legend=_unsure_entry)
+def draw_unsure(plot: Plot, unsure: Unsure) -> None:
+    """They turn hollow, so that only the points that pass keep their color."""
+    for place in plot.pixels[unsure.points[plot.visible[unsure.points]]]:
+        _draw_hollow(plot.painter, QPointF(*place), 1.25 * plot.radius, plot.theme)
 
 
 def _arrows(starts: Floats, ends: Floats, head: float) -> Floats:

@@ -55,7 +55,8 @@ class Narrator(neural.Narrator):
     def ask(self, now: neural.Update, batch: Batch) -> Step:
         counts, focus = neural.disagreement(batch)
         say = counts | {"threshold": self.params["threshold"]}
-        return Step("ask", say, ring=self.passing(batch), copies=self.copies(now, batch), focus=focus)
+        copies = self.copies(now, batch, is_first_weak=True)
+        return Step("ask", say, unsure=self.unsure(batch), copies=copies, focus=focus)
 
 
 def explain(log: Recording, index: int, point: int) -> list[Text]:

@@ -19,6 +19,16 @@ class Copies(Mark, name="copies"):
     places: Floats
     labels: Ints
     pulls: Floats
+    is_first_weak: bool = False
+
+
+@dataclass(frozen=True, eq=False)
+class Unsure(Mark, name="unsure"):
+    """The points whose guess is not above the threshold, and which therefore have no target."""
+
+    lasts = False
+
+    points: Ints
 
 
 @dataclass(frozen=True, eq=False)

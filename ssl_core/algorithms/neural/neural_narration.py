@@ -5,7 +5,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from ssl_core.algorithms.neural.marks import Batch, Copies, Losses
+from ssl_core.algorithms.neural.marks import Batch, Copies, Losses, Unsure
 from ssl_core.arrays import Floats, Ints
 from ssl_core.fields import lead
 from ssl_core.guide import Chart, Example, Family, Guide, Level, StepKind
@@ -14,7 +14,7 @@ from ssl_core.panes import Objective, Term
 from ssl_core.params import RANDOM_STATE, Number
 from ssl_core.recording import Recording
 from ssl_core.solvers.network import Attempt, Network, NetworkField, Task, Units
-from ssl_core.steps import CLEAR, Event, Focus, Ring, Step
+from ssl_core.steps import Event, Focus, Step
 from ssl_core.text import Text
 
 _ROUNDS = 16
@@ -39,7 +39,7 @@ NOISE = Number(
 )
 FINAL_NOISE = Number(
     "final_noise",
-    "Noise at the end",
+    "Final share of noise",
     "The noise shrinks to this share of itself, which helps in a plane. With 1 it stays, as in the papers.",
     slider=(0, 1),
     at_least=0,
@@ -233,22 +233,21 @@ class Narrator:
         labels = np.where(self.codes >= 0, self.codes, p.argmax(axis=1))
         # Below a millionth, single precision leaves only rounding error.
         say = vars(losses) | {"labeled": round(losses.labeled, 6), "unlabeled": round(losses.unlabeled, 6)}
-        return Step("train", say, labels=labels, confidence=lead(p), ring=CLEAR, **marks)
+        return Step("train", say, labels=labels, confidence=lead(p), **marks)
 
     def hardest(self, batch: Batch) -> Ints:
         """The rows of the batch to draw, from the largest loss down. A point without a target is left out."""
         rows = np.argsort(-batch.losses, kind="stable")
         return rows[batch.targets[rows].any(axis=1)][: 1 + _MOST_COORDINATES // self.X.shape[1]]
 
-    def passing(self, batch: Batch) -> Ring:
-        points = batch.points[batch.targets.any(axis=1)]
-        return Ring(Text("above the threshold"), np.isin(np.arange(len(self.X)), points))
+    def unsure(self, batch: Batch) -> Unsure:
+        return Unsure(batch.points[~batch.targets.any(axis=1)])
 
-    def copies(self, now: Update, batch: Batch) -> Copies:
+    def copies(self, now: Update, batch: Batch, is_first_weak: bool = False) -> Copies:
         rows = self.hardest(batch)
         places = np.stack([now.task.sources[rows], now.task.places[rows]], axis=1)
         labels = np.column_stack([batch.guesses[rows].argmax(axis=1), batch.predictions[rows].argmax(axis=1)])
-        return Copies(batch.points[rows], self.units.outward(places), labels, pulls(batch)[rows])
+        return Copies(batch.points[rows], self.units.outward(places), labels, pulls(batch)[rows], is_first_weak)
 
 
 def _batch(now: Update) -> Batch:

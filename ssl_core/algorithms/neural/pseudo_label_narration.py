@@ -33,7 +33,7 @@ GUIDE = neural.guide(
 class Narrator(neural.Narrator):
     def ask(self, now: neural.Update, batch: Batch) -> Step:
         counts, _ = neural.disagreement(batch)
-        return Step("ask", counts | {"threshold": self.params["threshold"]}, ring=self.passing(batch))
+        return Step("ask", counts | {"threshold": self.params["threshold"]}, unsure=self.unsure(batch))
 
 
 def explain(log: Recording, index: int, point: int) -> list[Text]:

@@ -3,7 +3,7 @@
 import numpy as np
 import pytest
 
-from ssl_core.algorithms.neural.marks import Copies, Doubts, Shifts
+from ssl_core.algorithms.neural.marks import Copies, Doubts, Shifts, Unsure
 from tests.app.drawing.picture import THEME
 from tests.app.drawing.test_marks import BLUE, LABELS, ORANGE, POINTS, gaps, line, plot
 
@@ -17,6 +17,18 @@ def test_copies_have_their_predicted_classes_and_only_a_pair_that_disagrees_is_j
     assert gaps(picture.pixel(places[1]), picture.added_to(plot(labels=LABELS))).max() < 1.5
     path = picture.pixel(np.vstack([line(POINTS[2], place) for place in places[0]]))
     assert gaps(picture.inked(THEME.focus), path).max() < 4 and gaps(path, picture.inked(THEME.focus)).max() < 8
+
+
+def test_a_weak_copy_is_dark_and_a_strong_one_has_its_class():
+    places = np.array([[(-2, 1), (-1, -1)]], dtype=float)
+    picture = plot(labels=LABELS, copies=Copies(ROWS[:1], places, np.array([(0, 1)]), np.array([0.9]), True))
+    assert picture.shows(THEME.ink, places[0, 0]) and picture.shows(ORANGE, places[0, 1])
+
+
+def test_only_the_points_below_the_threshold_lose_their_color():
+    picture, plain = plot(labels=LABELS, unsure=Unsure(ROWS[:1])), plot(labels=LABELS)
+    assert picture.shows(THEME.paper, POINTS[2]) and not plain.shows(THEME.paper, POINTS[2])
+    assert gaps(picture.added_to(plain), picture.pixel(POINTS[2])).max() < 14
 
 
 def test_a_shift_is_an_arrow_with_its_head_at_the_end_and_bold_if_it_matters():
