@@ -15,6 +15,7 @@ from .algorithms.neural.mean_teacher import MeanTeacher as MeanTeacher
 from .algorithms.neural.pi_model import PiModel as PiModel
 from .algorithms.neural.pseudo_label import PseudoLabel as PseudoLabel
 from .algorithms.neural.vat import VAT as VAT
+from .algorithms.regression.coreg import COREG as COREG
 from .algorithms.svm.laplacian_svm import LaplacianSVM as LaplacianSVM
 from .algorithms.svm.low_density_separation import LowDensitySeparation as LowDensitySeparation
 from .algorithms.svm.means3vm import MeanS3VM as MeanS3VM

@@ -17,6 +17,7 @@ class Family(Enum):
     DISAGREEMENT = Text("Disagreement methods")
     CLUSTERING = Text("Clustering")
     NEURAL = Text("Neural methods")
+    REGRESSION = Text("Regression")
 
 
 class Level(IntEnum):
@@ -105,6 +106,11 @@ class Guide:
     """The parameters that a new setup starts with, on data that the constructor's defaults do not suit."""
     baseline: str = ""
     """What the supervised counterpart is, such as "SVM". Left empty, it has the algorithm's own title."""
+
+    @property
+    def is_regression(self) -> bool:
+        """Whether it takes a numeric target in place of classes."""
+        return self.family is Family.REGRESSION
 
     @property
     def one_hot(self) -> bool:

@@ -47,7 +47,10 @@ def start_recording(estimator: "Algorithm", X: Any, y: Any, **inputs: Any) -> tu
 
     steps = estimator.iter_fit(X, y, **inputs)
     X = estimator._as_points(X, reset=False)
-    classes, given = encode(y, X.shape[0]) if estimator.guide.uses_labels else ((), np.full(X.shape[0], UNDECIDED))
+    has_classes = estimator.guide.uses_labels and not estimator.guide.is_regression
+    classes, given = encode(y, X.shape[0]) if has_classes else ((), np.full(X.shape[0], UNDECIDED))
+    if estimator.guide.is_regression:
+        given = np.where(np.isnan(estimator._encode(y, X.shape[0])), UNDECIDED, 0)
     teller, values = teller_of(estimator), estimator.get_params(deep=False)
     params = {spec.name: values[spec.name] for spec in teller.guide.params}
     return Recording(teller, X, given, [str(name) for name in classes], params), steps

@@ -3,6 +3,7 @@
 import numpy as np
 
 from ssl_core.arrays import Floats
+from ssl_core.neighbor_means import Predictions, Regressors
 from ssl_core.scenes.scene import Scene
 from ssl_core.scenes.target import Target
 from ssl_core.steps import Step
@@ -29,12 +30,13 @@ def misfit(scene: Scene, name: Text, is_regression: bool) -> Text | None:
 def squared_error(step: Step, X: Floats, target: Target) -> dict[str, float] | None:
     """None if the step leaves the model as it was. With many points, only the first and the last model are scored."""
     judged = np.flatnonzero(~target.is_given & ~np.isnan(target.truth))
-    if len(judged) == 0 or (step.predictions is None and step.regressors is None):
+    model, predictions = step.marks.get(Regressors.mark_name), step.marks.get(Predictions.mark_name)
+    if len(judged) and isinstance(predictions, Predictions):
+        predicted = predictions.values[judged]
+    elif len(judged) == 0 or not isinstance(model, Regressors):
         return None
-    if step.predictions is not None:
-        predicted = step.predictions.values[judged]
     elif len(judged) <= _MOST_SCORED_EACH_ROUND or step.key == "fit":
-        predicted = step.regressors.predict(X, X[judged])
+        predicted = model.predict(X, X[judged])
     else:
         return {}
     return {SQUARED_ERROR: float(np.mean((predicted - target.truth[judged]) ** 2))}

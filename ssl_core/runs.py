@@ -18,6 +18,7 @@ from ssl_core.own.files import file_setup, names_file, not_allowed
 from ssl_core.own.mistakes import MOST_STEPS, blaming, too_many_steps
 from ssl_core.recorder import Recorder, start_recording
 from ssl_core.recording import Entry, Recording
+from ssl_core.regression_runs import misfit, squared_error
 from ssl_core.remedy import Remedy
 from ssl_core.scenes.scene import Scene, Setup
 from ssl_core.scenes.space import Space, space_of
@@ -117,12 +118,27 @@ def mended(setup: Setup, remedy: Remedy) -> Setup:
     return replace(setup, params=changed, standardize=setup.standardize or remedy.standardize)
 
 
+def is_regression(setup: Setup) -> bool:
+    """A user's file is always for classes."""
+    known = setup.estimator if setup.is_own else catalog.algorithms().get(setup.algorithm)
+    return known is not None and known.guide.is_regression
+
+
+def _misfit(scene: Scene, setup: Setup) -> Text | None:
+    name = Text("{name}", name=setup.algorithm) if setup.is_own else Text(catalog.algorithm(setup.algorithm).guide.title)
+    return misfit(scene, name, is_regression(setup))
+
+
 def obstacle(scene: Scene, setup: Setup) -> Text | None:
     """What the user must add before this setup can run, if anything."""
     if setup.is_file and setup.code is None:
         return not_allowed(setup)
     if len(scene) == 0:
         return Text("There are no points. Add some, and label a few.")
+    if problem := _misfit(scene, setup):
+        return problem
+    if scene.target is not None:
+        return None if scene.is_labeled.any() else Text("No point has a value. Label a few points.")
     # Only its code can tell whether a user's algorithm needs labels, so its run refuses.
     if not setup.supervised and (setup.is_own or not catalog.algorithm(setup.algorithm).guide.uses_labels):
         return None
@@ -137,17 +153,21 @@ def start_run(scene: Scene, setup: Setup, space: Space | None = None) -> tuple[R
 
     `space` is what the algorithm sees in place of the scene's points, such as a given graph.
     """
-    from ssl_core.supervised import LabelsOnly  # It loads scikit-learn.
+    from ssl_core.regressor import ValuesOnly  # These load scikit-learn.
+    from ssl_core.supervised import LabelsOnly
 
     if problem := obstacle(scene, setup):
         raise InputError(problem.template, **problem.values)
     estimator = estimator_for(setup)
     space = space or space_of(scene, estimator.guide.one_hot, setup.standardize)
     inputs = inputs_for(scene, space, estimator)
-    if setup.supervised:
+    if setup.supervised and scene.target is not None:
+        estimator = ValuesOnly(estimator)
+    elif setup.supervised:
         estimator, inputs = LabelsOnly(estimator), {"categorical": space.categorical}
+    y = as_y(scene.labels) if scene.target is None else scene.target.values
     with blaming():
-        log, steps = start_recording(estimator, space.X, as_y(scene.labels), **inputs)
+        log, steps = start_recording(estimator, space.X, y, **inputs)
     run = Run(setup, space, log, np.asarray(getattr(estimator, "classes_", []), dtype=int))
     log.class_names = tuple(scene.classes[class_id] for class_id in run.class_ids)
     return run, _entries(run, scene, estimator, steps)
@@ -174,6 +194,8 @@ def _entries(run: Run, scene: Scene, estimator: "Algorithm", steps: Iterator[Ste
         entry = recorder.entry(step)
         if step.labels is not None and "labels" in entry.changes and len(judged):
             score = _score(step.labels[judged], scene.truth[judged], run.class_ids)
+        if scene.target is not None and (error := squared_error(step, run.space.X, scene.target)) is not None:
+            score = error
         yield entry._replace(metrics={**entry.metrics, **score}) if score else entry
     confidence = _confidence(estimator, run.space.X, run.log.given)
     remedies = (_new_in(remedy, run, scene) for remedy in estimator._remedies)

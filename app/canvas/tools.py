@@ -75,7 +75,7 @@ class Tool:
         return self.scene_input is not None and not any(guide and self.scene_input in guide.inputs for guide in guides)
 
     def hit(self, pointer: Pointer) -> int | None:
-        return pointer.nearest(self.session.plane.positions, self.scene.labels >= 0)
+        return pointer.nearest(self.session.plane.positions, self.scene.is_labeled)
 
     def add(self, places: Floats, label: int = -1) -> None:
         if len(self.scene) + len(places) <= MOST_POINTS:
@@ -200,12 +200,18 @@ class Label(Tool):
             if label >= 0
             else Text("Click or drag over points to take their labels away.")
         )
+        if label >= 0 and self.scene.target is not None:
+            self.hint = (
+                Text("Click to add a labeled point: its height is its value. A click on a point shows its hidden value.")
+                if self.scene.is_curve
+                else Text("Click or drag over points to label them with their hidden values.")
+            )
 
     def press(self, pointer: Pointer) -> None:
         self._start: Pointer | None = pointer
         point = self.hit(pointer)
         if point is None:
-            if self.label >= 0 and self.scene.is_planar:
+            if self.label >= 0 and (self.scene.is_planar if self.scene.target is None else self.scene.is_curve):
                 self.add(pointer.place[None], self.label)
         elif point == self.session.asked_point and self.label >= 0:
             self.session.answer(self.label)
@@ -229,8 +235,9 @@ class Label(Tool):
             draw_symbols(painter, Symbols(pixels, self.scene.labels[given], np.full(len(pixels), GIVEN)), 6, theme)
 
     def _label(self, points: Ints) -> None:
-        if (self.scene.labels[points] != self.label).any():
-            self.document.preview(self.scene.with_labels(points, self.label))
+        edited = self.scene.with_labels(points, self.label)
+        if (edited.labels != self.scene.labels).any() or (edited.is_labeled != self.scene.is_labeled).any():
+            self.document.preview(edited)
 
 
 class Link(Tool):

@@ -5,8 +5,7 @@ import json
 from typing import Any
 
 from ssl_core import catalog
-from ssl_core.scenes.builtin import TITLES
-from ssl_core.scenes.generators import GENERATORS
+from ssl_core.scenes.builtin import GENERATED, TITLES
 from ssl_core.scenes.scene_file import load_lesson
 from ssl_core.text import Text
 
@@ -29,7 +28,7 @@ def inventory() -> dict[str, list[dict[str, Any]]]:
         algorithms.append(about | {"parameters": parameters, "inside": [view.name for view in algorithm.inside]})
     return {
         "algorithms": algorithms,
-        "datasets": [{"name": n, "title": str(title), "generated": n in GENERATORS} for n, title in TITLES.items()],
+        "datasets": [{"name": n, "title": str(title), "generated": n in GENERATED} for n, title in TITLES.items()],
         "lessons": [{"name": name, "title": load_lesson(path).title} for name, path in lesson_files().items()],
     }
 

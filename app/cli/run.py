@@ -8,6 +8,7 @@ from typing import Any
 
 import numpy as np
 
+from ssl_core.regression_runs import SQUARED_ERROR
 from ssl_core.runs import ACCURACY, Run
 from ssl_core.scenes.files import replacing
 from ssl_core.tables.writing import write_results
@@ -50,22 +51,36 @@ def main(args: argparse.Namespace) -> None:
         "params": run.setup.params,
         "n_points": len(scene),
         "n_features": len(scene.features),
-        "n_labeled": int((scene.labels >= 0).sum()),
+        "n_labeled": int(scene.is_labeled.sum()),
         "steps": len(run.log),
         "converged": run.outcome.converged,
         "warnings": [warning.render(class_names=run.log.class_names) for warning in run.outcome.warnings],
-        "accuracy": run.log[-1].metrics.get(ACCURACY),
-        "labels": run.final_labels(),
     }
+    last = run.log[-1]
+    if scene.target is None:
+        summary |= {"accuracy": last.metrics.get(ACCURACY), "labels": run.final_labels()}
+    else:
+        summary |= {
+            "squared_error": last.metrics.get(SQUARED_ERROR),
+            "supervised_squared_error": run.log[0].metrics.get(SQUARED_ERROR),
+            "values": last.predictions.values.tolist(),
+        }
     print(json.dumps(summary) if args.json else _report(summary, run))
 
 
 def _report(summary: dict[str, Any], run: Run) -> str:
-    counts = sorted(Counter(summary["labels"]).items())
     lines = [
         "{algorithm}: {n_points} points, {n_features} features, {n_labeled} labeled, {steps} steps".format(**summary)
         + ("" if summary["converged"] else ", not converged"),
         run.log[-1].sentence,
+    ]
+    if "values" in summary:
+        errors = "{squared_error:.4g}; with the labels alone: {supervised_squared_error:.4g}"
+        if summary["squared_error"] is not None:
+            lines.append("Mean squared error on the unlabeled points: " + errors.format(**summary))
+        return "\n".join(lines)
+    counts = sorted(Counter(summary["labels"]).items())
+    lines += [
         "Points per class: " + ", ".join(f"{name or 'undecided'}: {count}" for name, count in counts)
         if run.log.class_names
         else "Points per cluster: " + ", ".join(str(count) for _, count in counts),

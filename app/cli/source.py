@@ -8,8 +8,8 @@ from pathlib import Path
 
 from ssl_core import catalog
 from ssl_core.arrays import Mask
+from ssl_core.runs import is_regression
 from ssl_core.scenes import builtin
-from ssl_core.scenes.generators import GENERATORS
 from ssl_core.scenes.scene import Lesson, Scene, Setup
 from ssl_core.scenes.scene_file import read_lesson
 from ssl_core.tables.importing import NO_COLUMN, Imported, ImportOptions, parse_markers, scale_hint, to_scene
@@ -43,7 +43,7 @@ def add_source_options(parser: argparse.ArgumentParser, whole_lesson: bool = Fal
     add("--points", type=int, metavar="N", help="size of a generated set")
     add("--noise", type=float, metavar="SD", help="noise of a generated set")
     add("--seed", type=int, metavar="S", help="seed for generating, choosing labels and splitting (default: 0)")
-    add("--labeled", type=int, metavar="K", help="labels to keep per class; the rest become hidden")
+    add("--labeled", type=int, metavar="K", help="labels to keep per class, or of a numeric target; the rest become hidden")
     if whole_lesson:
         add("--scene", type=_number_or_all, metavar="N|all", help="which scene of a lesson, or all (default: 1)")
     else:
@@ -57,7 +57,7 @@ def add_source_options(parser: argparse.ArgumentParser, whole_lesson: bool = Fal
     about = "A column is a name, or a number from 1. What is left out is guessed, and reported on stderr."
     add = parser.add_argument_group("data files", about).add_argument
     add("--features", action="append", metavar="A,B,...", help="the feature columns; 2-5 is a range")
-    add("--label-column", metavar="COLUMN", help="the class column, or 'none'")
+    add("--label-column", metavar="COLUMN", help="the class column or numeric target, or 'none'")
     add("--categorical", action="append", metavar="A,B,...", help="features whose values are names")
     add("--numeric", action="append", metavar="A,B,...", help="features whose values are amounts")
     add("--unlabeled", action="append", metavar="MARK,...", help="what means 'no label', besides an empty cell")
@@ -79,8 +79,11 @@ def load_with_rows(
     """As `load`, and for a data file also which of its rows became points."""
     _check_options([source], args)
     lesson, index, kept = _load(source, args, algorithm)
-    if kept is not None and args.labeled is None and (lesson.scenes[index].labels >= 0).all():
-        note(Text("Every point is labeled. --labeled K keeps K labels per class and hides the rest."))
+    if kept is not None and args.labeled is None and lesson.scenes[index].is_labeled.all():
+        if lesson.scenes[index].target is None:
+            note(Text("Every point is labeled. --labeled K keeps K labels per class and hides the rest."))
+        else:
+            note(Text("Every point is labeled. --labeled K keeps K labels and hides the rest."))
     return lesson, index, kept
 
 
@@ -106,7 +109,7 @@ def _check_options(sources: Sequence[str], args: argparse.Namespace) -> None:
     def given(names: Sequence[str]) -> list[str]:
         return ["--" + name.replace("_", "-") for name in names if getattr(args, name) is not None]
 
-    if (options := given(_FOR_GENERATED)) and not any(source in GENERATORS for source in sources):
+    if (options := given(_FOR_GENERATED)) and not any(source in builtin.GENERATED for source in sources):
         raise InputError("{option} is for generated data, which {name} is not.", option=options[0], name=sources[0])
     if (options := given(_FOR_DATA_FILES)) and not any(map(_is_data_file, sources)):
         raise InputError("{option} is for data files, which {name} is not.", option=options[0], name=sources[0])
@@ -119,14 +122,14 @@ def _check_options(sources: Sequence[str], args: argparse.Namespace) -> None:
 def _load(source: str, args: argparse.Namespace, algorithm: str | None) -> tuple[Lesson, int, Mask | None]:
     seed, labeled, kept, notes = args.seed or 0, args.labeled, None, []
     if source in builtin.TITLES:
-        points, noise = (args.points, args.noise) if source in GENERATORS else (None, None)
+        points, noise = (args.points, args.noise) if source in builtin.GENERATED else (None, None)
         lesson, labeled = Lesson((builtin.builtin(source, points, noise, seed, labeled),)), None
     elif source == "example":
         name = algorithm if algorithm and algorithm != "supervised" else "tsvm"
         is_known = name in catalog.algorithms()  # Any other is the user's own, or is refused when it is chosen.
         lesson = Lesson((builtin.example(catalog.algorithm(name).guide) if is_known else builtin.builtin("moons"),))
     elif _is_data_file(source):
-        imported = _import(Path(source), args)
+        imported = _import(Path(source), args, algorithm)
         scene = imported.scene.with_setup(Setup("constrained-kmeans")) if args.links else imported.scene
         lesson, kept, notes = Lesson((scene,)), imported.kept, imported.notes
     else:
@@ -147,7 +150,7 @@ def _load(source: str, args: argparse.Namespace, algorithm: str | None) -> tuple
     return replace(lesson, scenes=(*lesson.scenes[:index], scene, *lesson.scenes[index + 1 :])), index, kept
 
 
-def _import(path: Path, args: argparse.Namespace) -> Imported:
+def _import(path: Path, args: argparse.Namespace, algorithm: str | None) -> Imported:
     table = read_table(path, args.encoding, header=args.header, decimal=args.decimal, sheet=args.sheet)
     names = [column.name for column in table.columns]
     no_class = args.label_column in ("none", "") and args.label_column not in names
@@ -158,6 +161,7 @@ def _import(path: Path, args: argparse.Namespace) -> Imported:
         numeric=_columns(args.numeric or (), names, path.name),
         unlabeled=args.unlabeled and parse_markers(",".join(args.unlabeled)),
         drop_bad_rows=bool(args.drop_bad_rows),
+        numeric_target=algorithm is not None and is_regression(Setup(algorithm)),
     )
     return to_scene(table, options)
 

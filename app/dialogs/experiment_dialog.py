@@ -49,7 +49,9 @@ class ExperimentDialog(QDialog):
         self.report: Report | None = None
         self._scene, self._theme, self._name = scene, theme, name
         own = [setup for setup in scene.setups if not setup.supervised]
-        others = [Setup(name) for name in catalog.algorithms() if all(setup.algorithm != name for setup in own)]
+        has_target = scene.target is not None
+        fitting = [name for name, each in catalog.algorithms().items() if each.guide.is_regression == has_target]
+        others = [Setup(name) for name in fitting if all(setup.algorithm != name for setup in own)]
         self._setups = own + [with_suggestions(setup, scene) for setup in others]
         self._titles: dict[str, str] = {}
         self.process: Process | None = None
@@ -99,7 +101,7 @@ class ExperimentDialog(QDialog):
         form.addRow(tr("Test share"), self.test)
         form.addRow(tr("Repeats"), self.repeats)
         form.addRow(tr("Random seed"), self.seed)
-        form.addRow(tr("Curve: labels per class"), self.counts)
+        form.addRow(tr("Curve: labels") if self._scene.target else tr("Curve: labels per class"), self.counts)
         form.addRow(self.standardize)
         return self._form
 
@@ -117,7 +119,8 @@ class ExperimentDialog(QDialog):
         on_page.addWidget(self.curve, 1)
         self.tabs = QTabWidget()
         self.tabs.addTab(self.table, tr("Results"))
-        self.tabs.addTab(page, tr("Accuracy against the number of labels"))
+        of_errors = tr("Squared error against the number of labels")
+        self.tabs.addTab(page, of_errors if self._scene.target else tr("Accuracy against the number of labels"))
         self.notes = notes_box(tr("Messages"), 4)
         column = QVBoxLayout()
         column.addWidget(self.tabs, 1)
@@ -172,7 +175,9 @@ class ExperimentDialog(QDialog):
     def _plan(self) -> plans.Plan:
         """Raises `InputError` with what stands in the way."""
         known, labeled, test = plans.known_classes(self._scene), self.labeled.value(), self.test.value()
-        if len(np.unique(known[known >= 0])) < 2:
+        if self._scene.target is not None:
+            plans.require_values(self._scene)
+        elif len(np.unique(known[known >= 0])) < 2:
             raise InputError("An experiment needs points of at least two known classes. Open labeled data.")
         if not self._chosen():
             raise InputError("Choose at least one algorithm.")

@@ -6,7 +6,7 @@ from PySide6.QtCore import QRectF, Qt
 from PySide6.QtGui import QColor, QPainter, QPaintEvent
 from PySide6.QtWidgets import QHeaderView, QTableWidget, QTableWidgetItem, QWidget
 
-from ssl_core.experiments.report import Accuracies, Report, cells_of, headings
+from ssl_core.experiments.report import Report, Scores, cells_of, headings
 
 from ..drawing.theme import Theme
 from ..drawing.type import Align, draw_line
@@ -44,7 +44,7 @@ class ResultsTable(QTableWidget):
             for row, (name, scores) in enumerate(scored, top):
                 self._show_scores(row, name, scores)
 
-    def _show_scores(self, row: int, name: str, scores: Accuracies) -> None:
+    def _show_scores(self, row: int, name: str, scores: Scores) -> None:
         for c, words in enumerate(cells_of(name, scores, translate), 1):
             item = QTableWidgetItem(words.replace("-", "−") if c > 1 else words)
             if c > 1:

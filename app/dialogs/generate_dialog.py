@@ -1,9 +1,10 @@
 """Size, noise, seed and labels of a generated set. The canvas behind follows each change."""
 
 from PySide6.QtCore import QSignalBlocker, Signal
-from PySide6.QtWidgets import QComboBox, QDoubleSpinBox, QWidget
+from PySide6.QtWidgets import QComboBox, QDoubleSpinBox, QLabel, QWidget
 
-from ssl_core.scenes.generators import GENERATORS, generate
+from ssl_core.scenes.builtin import GENERATED, builtin
+from ssl_core.scenes.curves import CURVES
 from ssl_core.scenes.scene import MOST_POINTS, Scene
 
 from ..i18n import say, tr
@@ -17,7 +18,7 @@ class GenerateDialog(FormDialog):
     def __init__(self, parent: QWidget, name: str) -> None:
         super().__init__(parent, tr("Generate data"))
         self.shape = QComboBox(maxVisibleItems=20)
-        for key, generator in GENERATORS.items():
+        for key, generator in GENERATED.items():
             self.shape.addItem(say(generator.title), key)
         self.shape.setCurrentIndex(max(self.shape.findData(name), 0))
         self.points, self.labeled, self.seed = (
@@ -30,7 +31,8 @@ class GenerateDialog(FormDialog):
         self.form.addRow(tr("Shape"), self.shape)
         self.form.addRow(tr("Points"), self.points)
         self.form.addRow(tr("Noise"), self.noise)
-        self.form.addRow(tr("Labels per class"), self.labeled)
+        self._labeled_name = QLabel(tr("Labels per class"))
+        self.form.addRow(self._labeled_name, self.labeled)
         self.form.addRow(tr("Random seed"), self.seed)
         for box in (self.points, self.noise, self.labeled, self.seed):
             box.setKeyboardTracking(False)
@@ -38,7 +40,8 @@ class GenerateDialog(FormDialog):
         self.shape.currentIndexChanged.connect(self.take_defaults)
 
     def take_defaults(self) -> None:
-        generator = GENERATORS[self.shape.currentData()]
+        generator, has_classes = GENERATED[self.shape.currentData()], self.shape.currentData() not in CURVES
+        self._labeled_name.setText(tr("Labels per class") if has_classes else tr("Labels"))
         with QSignalBlocker(self.points), QSignalBlocker(self.noise), QSignalBlocker(self.labeled):
             self.points.setValue(generator.points)
             self.noise.setValue(generator.noise)
@@ -47,4 +50,4 @@ class GenerateDialog(FormDialog):
 
     def _generate(self) -> None:
         options = self.points.value(), self.noise.value(), self.seed.value(), self.labeled.value()
-        self.generated.emit(generate(self.shape.currentData(), *options))
+        self.generated.emit(builtin(self.shape.currentData(), *options))

@@ -48,7 +48,9 @@ _ENCODINGS = {
     "Windows-1252": "cp1252",
 }
 _MOST_LISTED = 200
-_USUAL_KEPT = 5
+_USUAL_KEPT, _USUAL_KEPT_VALUES = 5, 50
+_PREDICTED = (Role.CLASS, Role.TARGET)
+"""At most one column has either of these roles."""
 _OPTION_NAME = re.compile(r" ?[(（]--[a-z-]+[)）]")
 
 
@@ -230,7 +232,7 @@ class ImportDialog(QDialog):
             button.blockSignals(True)
             button.setChecked(roles == {role})
             button.blockSignals(False)
-            button.setEnabled(len(columns) == 1 if role is Role.CLASS else bool(columns))
+            button.setEnabled(len(columns) == 1 if role in _PREDICTED else bool(columns))
         self._role_group.setExclusive(True)
         self._roles_at_selection = self._roles
 
@@ -239,9 +241,9 @@ class ImportDialog(QDialog):
             return
         # Arrow keys pass through "class" on their way, so each choice starts from the roles as they were.
         roles = before = self._roles_at_selection
-        if role is Role.CLASS:
+        if role in _PREDICTED:
             # As a feature, the former class would give the answer away.
-            roles = [Role.IGNORED if old is Role.CLASS else old for old in roles]
+            roles = [Role.IGNORED if old in _PREDICTED else old for old in roles]
         columns = set(self.preview.selected_columns())
         self._roles = [role if c in columns else old for c, old in enumerate(roles)]
         self._show_table(self._table)
@@ -257,7 +259,7 @@ class ImportDialog(QDialog):
             return
         markers = importing.parse_markers(words) if (words := self.unlabeled.text().strip()) else None
         options = importing.ImportOptions(unlabeled=markers, drop_bad_rows=self.drop.isChecked())
-        self.unlabeled.setEnabled(Role.CLASS in self._roles)
+        self.unlabeled.setEnabled(any(role in self._roles for role in _PREDICTED))
         try:
             imported = importing.to_scene(self._table, options, self._roles)
         except (ValueError, MemoryError) as error:
@@ -269,30 +271,29 @@ class ImportDialog(QDialog):
         n_classes = len(scene.classes) if (scene.labels >= 0).any() else 0
         if self.keep.isEnabled():
             scene = scene.with_labels_kept(self.keep.value())
-        if not n_classes:
+        if not n_classes and scene.target is None:
             notes.append(Text("Without labels you can cluster the points, or label some by hand."))
         if (shown := len(self.preview.cells.rows)) < len(self._table):
             notes.append(Text("The preview shows {shown} of the {n} rows.", shown=shown, n=len(self._table)))
         self.scene, self.kept = scene, imported.kept
         self.notes.setPlainText(_without_options("\n".join(map(say, notes))))
+        sizes = {"n": len(scene), "d": len(scene.features), "k": n_classes, "labeled": scene.is_labeled.sum()}
         self.summary.setText(
-            tr(
-                "{n} {n:point|points}, {d} {d:feature|features}, {k} {k:class|classes}, {labeled} labeled",
-                n=len(scene),
-                d=len(scene.features),
-                k=n_classes,
-                labeled=(scene.labels >= 0).sum(),
-            )
+            tr("{n} {n:point|points}, {d} {d:feature|features}, {k} {k:class|classes}, {labeled} labeled", **sizes)
+            if scene.target is None
+            else tr("{n} {n:point|points}, {d} {d:feature|features}, a numeric target, {labeled} labeled", **sizes)
         )
         self.open_button.setEnabled(True)
 
     def _offer_hiding(self, scene: Scene) -> None:
         """A fully labeled file leaves a semi-supervised method nothing to do until most labels are hidden."""
-        known = scene.labels[scene.labels >= 0]
+        known = np.flatnonzero(scene.is_labeled)
+        usual = _USUAL_KEPT if scene.target is None else _USUAL_KEPT_VALUES
+        self.hide_labels.setText(tr("Labels to keep per class") if scene.target is None else tr("Labels to keep"))
         if not self._keep_is_chosen:
             self.hide_labels.setChecked(len(known) == len(scene))
             self.keep.blockSignals(True)
-            self.keep.setValue(min(max(len(known) // len(scene.classes) // 3, 1), _USUAL_KEPT))
+            self.keep.setValue(min(max(len(known) // max(len(scene.classes), 1) // 3, 1), usual))
             self.keep.blockSignals(False)
         self.hide_labels.setEnabled(len(known) > 0)
         self.keep.setEnabled(len(known) > 0 and self.hide_labels.isChecked())

@@ -25,6 +25,7 @@ ROLE_NAMES = {
     Role.FEATURE: Text("Numeric feature"),
     Role.CATEGORY: Text("Categorical feature"),
     Role.CLASS: Text("Class column"),
+    Role.TARGET: Text("Numeric target"),
     Role.IGNORED: Text("Ignored"),
 }
 
@@ -32,6 +33,7 @@ _SHORT_NAMES = ROLE_NAMES | {
     Role.FEATURE: Text("Numeric"),
     Role.CATEGORY: Text("Categorical"),
     Role.CLASS: Text("Class"),
+    Role.TARGET: Text("Target"),
 }
 _WIDEST_NAME = 180
 _MOST_ROWS = 1_000
@@ -88,13 +90,13 @@ class PreviewModel(QAbstractTableModel):
         row, c, theme = self.rows[index.row()], index.column(), self._theme
         if role == _Data.DisplayRole:
             return self.table.columns[c].word(row)[:80]
-        if role == _Data.TextAlignmentRole and self.roles[c] is Role.FEATURE:
+        if role == _Data.TextAlignmentRole and self.roles[c] in (Role.FEATURE, Role.TARGET):
             return Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter
         if role == _Data.ForegroundRole and self.roles[c] is Role.IGNORED:
             return QColor(mix(theme.muted, theme.paper, 0.25))
         if role == _Data.BackgroundRole and self._bad[row, c]:
             return QColor(mix(theme.paper, theme.alert, 0.3))
-        if role == _Data.BackgroundRole and self.roles[c] is Role.CLASS:
+        if role == _Data.BackgroundRole and self.roles[c] in (Role.CLASS, Role.TARGET):
             return QColor(mix(theme.paper, theme.highlight, 0.6))
         return None
 

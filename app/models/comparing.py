@@ -3,12 +3,18 @@
 from dataclasses import replace
 
 from ssl_core import catalog
-from ssl_core.runs import with_suggestions
+from ssl_core.runs import is_regression, with_suggestions
+from ssl_core.scenes.curves import blank_curve
 from ssl_core.scenes.scene import Scene, Setup
 
 
 def with_setups_of(old: Scene, new: Scene) -> Scene:
-    """New data under the old setups. What was only suggested for the old data gives way to what suits the new."""
+    """New data under the old setups. What was only suggested for the old data gives way to what suits the new.
+
+    Classifiers and regressors cannot take each other's data, so between the two kinds the new data keeps its own.
+    """
+    if is_regression(old.setups[0]) != (new.target is not None):
+        return new
 
     def carried(setup: Setup) -> Setup:
         if setup.algorithm not in catalog.algorithms():
@@ -18,6 +24,14 @@ def with_setups_of(old: Scene, new: Scene) -> Scene:
         return with_suggestions(replace(setup, params=chosen), new)
 
     return replace(new, setups=tuple(map(carried, old.setups)))
+
+
+def ready_to_draw(scene: Scene) -> Scene:
+    """An empty scene takes the kind of canvas that its algorithm needs: a plane, or a feature and a target."""
+    if len(scene) or is_regression(scene.setups[0]) == (scene.target is not None):
+        return scene
+    blank = Scene() if scene.target is not None else blank_curve(scene.setups)
+    return replace(scene, **{name: getattr(blank, name) for name in ("points", "features", "classes", "target")})
 
 
 def with_rival(scene: Scene, setup: Setup) -> Scene:
@@ -50,4 +64,4 @@ def with_setup_changed(scene: Scene, place: int, setup: Setup) -> Scene:
         place = scene.setups.index(old)
     if twin is not None and twin != place and scene.setups.count(old) == 1:
         scene = scene.with_setup(replace(setup, supervised=True), twin)
-    return scene.with_setup(replace(setup, supervised=scene.setups[place].supervised), place)
+    return ready_to_draw(scene.with_setup(replace(setup, supervised=scene.setups[place].supervised), place))

@@ -30,9 +30,9 @@ _MOMENT_SECONDS = 0.1
 _STALE_MS = 600
 """How long a live result may stand in for the next one."""
 
-_ARRAYS = ("points", "labels", "truth", "must_link", "cannot_link", "new_points", "answers")
+_ARRAYS = ("points", "labels", "truth", "must_link", "cannot_link", "new_points", "answers", "target")
 _SETTINGS = ("setups", "first_means", "features", "standardize", "view", "only_view", "projection")
-_PLANE = {"points", "features", "standardize", "view", "only_view", "projection"}
+_PLANE = {"points", "features", "standardize", "view", "only_view", "projection", "target"}
 
 
 def differences(old: Scene, new: Scene) -> set[str]:

@@ -14,13 +14,17 @@ from sklearn.utils import check_array
 
 from ssl_core import labels
 from ssl_core.estimator import Algorithm
-from ssl_core.experiments.plan import Plan, known_classes, numbered, setup_names, split_rows
+from ssl_core.experiments.plan import Plan, known_classes, numbered, require_values, setup_names, split_rows
 from ssl_core.experiments.report import Accuracies, Report, Result
+from ssl_core.experiments.squared_errors import SquaredErrors
 from ssl_core.experiments.trial import Trial, run_trial
 from ssl_core.guide import Guide
 from ssl_core.own.loading import as_algorithm
+from ssl_core.regression_runs import misfit
+from ssl_core.regressor import as_targets
 from ssl_core.runs import estimator_for
 from ssl_core.scenes.scene import Feature, Scene, Setup
+from ssl_core.scenes.target import Target
 from ssl_core.text import InputError, Text
 
 Progress = Callable[[int, int], object]
@@ -56,6 +60,7 @@ def evaluate(
     X : array-like of shape (n_points, n_features)
     y : array-like of shape (n_points,)
         The true classes. Rows without one (see `fit`) are always unlabeled, and are never scored.
+        For a regressor, the true values, with NaN for none; the scores are then squared errors.
     split : three numbers
         The shares of labeled, unlabeled and test rows. Each class keeps at least one label.
     repeats : int
@@ -73,13 +78,17 @@ def evaluate(
         `print(report)` gives a table, and `report.as_dict()` what `sslviz evaluate --json` prints.
     """
     X = check_array(X, dtype=np.float64)
-    classes, codes = labels.encode(y, len(X))
     features = tuple(Feature(str(c + 1)) for c in range(X.shape[1]))
-    scene = Scene(X, truth=codes, classes=tuple(map(str, classes)), features=features, standardize=standardize)
+    scene = Scene(X, classes=(), features=features, standardize=standardize)
     if not isinstance(estimators, Mapping):
         listed = list(map(as_algorithm, estimators if isinstance(estimators, list | tuple) else [estimators]))
         estimators = dict(zip(numbered([each.guide.name for each in listed]), listed, strict=True))
     estimators = {name: as_algorithm(each) for name, each in estimators.items()}
+    if any(each.guide.is_regression for each in estimators.values()):
+        scene = replace(scene, target=Target("y", np.full(len(X), np.nan), as_targets(y, len(X))))
+    else:
+        classes, codes = labels.encode(y, len(X))
+        scene = replace(scene, truth=codes, classes=tuple(map(str, classes)))
     plan = Plan(split, repeats, random_state, curve=tuple(np.unique(list(curve)).tolist()))
     return run_experiment({"": scene}, estimators, plan, n_jobs)
 
@@ -105,8 +114,13 @@ def run_experiment(
     if not estimators:
         raise InputError("Choose at least one algorithm.")
     known = {dataset: known_classes(scene) for dataset, scene in scenes.items()}
+    for scene, guide in product(scenes.values(), (estimator.guide for estimator in estimators.values())):
+        if problem := misfit(scene, Text(guide.title), guide.is_regression):
+            raise InputError(problem.template, **problem.values)
     for dataset, classes in known.items():
-        if len(np.unique(classes[classes >= 0])) < 2:
+        if scenes[dataset].target is not None:
+            require_values(scenes[dataset])
+        elif len(np.unique(classes[classes >= 0])) < 2:
             subject = dataset or Text("this data")
             raise InputError("An experiment needs the true classes, and {name} has fewer than two.", name=subject)
     models = {
@@ -120,6 +134,9 @@ def run_experiment(
         n_labeled, n_unlabeled, n_test = map(len, split_rows(known[dataset], plan, 0, count))
         unlabeled, test = [t.unlabeled for t in own if t.unlabeled], [t.test for t in own if t.test]
         said = {text.template: text for trial in own for text in trial.warnings}
+        has_classes = scenes[dataset].target is None
+        scores = Accuracies.of if has_classes else SquaredErrors.of
+        losses = _loss_note(estimators[name].guide, n_labeled, unlabeled, test) if has_classes else []
         return Result(
             dataset=dataset,
             algorithm=name,
@@ -130,10 +147,10 @@ def run_experiment(
             n_test=n_test,
             n_unknown=int((known[dataset] < 0).sum()),
             repeats=sum(trial.error is None for trial in own),
-            unlabeled=Accuracies.of(unlabeled) if unlabeled else None,
-            test=Accuracies.of(test) if test else None,
+            unlabeled=scores(unlabeled) if unlabeled else None,
+            test=scores(test) if test else None,
             error=next((trial.error for trial in own if trial.error), None),
-            warnings=(*said.values(), *_loss_note(estimators[name].guide, n_labeled, unlabeled, test)),
+            warnings=(*said.values(), *losses),
         )
 
     def report(curve: Sequence[int]) -> Report:

@@ -13,7 +13,7 @@ from ssl_core.scenes.scene import Scene, Setup
 from ssl_core.text import InputError
 
 MOST_REPEATS = 1_000
-_USUAL_COUNTS = (1, 2, 5, 10, 20)
+_USUAL_COUNTS, _USUAL_VALUE_COUNTS = (1, 2, 5, 10, 20), (5, 10, 20, 50, 100)
 
 
 @dataclass(frozen=True)
@@ -73,8 +73,15 @@ def setup_names(setups: Sequence[Setup]) -> list[str]:
 
 
 def known_classes(scene: Scene) -> Ints:
-    """Each point's true class, else its label, else -1."""
+    """Each point's true class, else its label, else -1. All points with a known numeric target are one class."""
+    if scene.target is not None:
+        return np.where(np.isnan(scene.target.known), -1, 0)
     return np.where(scene.truth >= 0, scene.truth, scene.labels)
+
+
+def require_values(scene: Scene) -> None:
+    if (known_classes(scene) >= 0).sum() < 3:
+        raise InputError("An experiment needs the true values of at least three points.")
 
 
 def usual_counts(scene: Scene, plan: Plan) -> tuple[int, ...]:
@@ -82,7 +89,8 @@ def usual_counts(scene: Scene, plan: Plan) -> tuple[int, ...]:
     known = known_classes(scene)
     sizes = np.unique(known[known >= 0], return_counts=True)[1]
     room = np.median(sizes) * sum(plan.split[:2]) / sum(plan.split) / 2 if len(sizes) else 0
-    return tuple(count for count in _USUAL_COUNTS if count <= max(room, 1))
+    usual = _USUAL_COUNTS if scene.target is None else _USUAL_VALUE_COUNTS
+    return tuple(count for count in usual if count <= max(room, usual[0]))
 
 
 def one_against_rest(scene: Scene, positive: Collection[str]) -> Scene:

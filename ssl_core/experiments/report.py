@@ -10,6 +10,7 @@ from typing import Any
 import numpy as np
 
 from ssl_core.experiments.plan import Plan
+from ssl_core.experiments.squared_errors import SquaredErrors, student_interval
 from ssl_core.scenes.files import replacing
 from ssl_core.tables.table import as_text
 from ssl_core.tables.writing import write_csv
@@ -17,6 +18,7 @@ from ssl_core.text import InputError, Text, Translate
 
 _NO_VALUE = "–"
 _MEASURES = ("accuracy", "supervised_accuracy", "gain", "gain_low", "gain_high", "hurt")
+_ERROR_MEASURES = ("squared_error", "supervised_squared_error", *_MEASURES[2:])
 
 
 @dataclass(frozen=True)
@@ -39,17 +41,21 @@ class Accuracies:
         """Whether the interval excludes 0."""
         return self.gain_low is not None and self.gain_high is not None and (self.gain_low > 0 or self.gain_high < 0)
 
+    @property
+    def means(self) -> tuple[float, float]:
+        return self.accuracy, self.supervised_accuracy
+
     @classmethod
     def of(cls, pairs: Sequence[tuple[float, float]]) -> "Accuracies":
-        from scipy.special import stdtrit
-
         own, supervised = np.array(pairs).T
         gains, low, high = own - supervised, None, None
-        if len(gains) > 1:
-            half = stdtrit(len(gains) - 1, 0.975) * gains.std(ddof=1) / np.sqrt(len(gains))
-            low, high = np.clip([gains.mean() - half, gains.mean() + half], -1, 1).tolist()
+        if interval := student_interval(gains):
+            low, high = np.clip(interval, -1, 1).tolist()
         means = float(own.mean()), float(supervised.mean()), float(gains.mean())
         return cls(*means, low, high, float((gains < 0).mean()), tuple(own.tolist()), tuple(supervised.tolist()))
+
+
+Scores = Accuracies | SquaredErrors
 
 
 @dataclass(frozen=True)
@@ -67,14 +73,18 @@ class Result:
     """Those of the unlabeled points whose class nobody knows."""
     repeats: int
     """Those that finished."""
-    unlabeled: Accuracies | None
-    test: Accuracies | None
+    unlabeled: Scores | None
+    test: Scores | None
     """None for a purely transductive method."""
     error: Text | None
     """Why some or all repeats did not finish."""
     warnings: tuple[Text, ...]
 
-    def scored(self) -> list[tuple[str, Accuracies]]:
+    @property
+    def has_squared_errors(self) -> bool:
+        return isinstance(self.unlabeled or self.test, SquaredErrors)
+
+    def scored(self) -> list[tuple[str, Scores]]:
         return [(name, scores) for name, scores in (("unlabeled", self.unlabeled), ("test", self.test)) if scores]
 
 
@@ -83,6 +93,10 @@ class Report:
     plan: Plan
     results: tuple[Result, ...]
     curve: tuple[Result, ...] = ()
+
+    @property
+    def has_squared_errors(self) -> bool:
+        return any(result.has_squared_errors for result in (*self.results, *self.curve))
 
     def __repr__(self) -> str:
         return self.as_table()
@@ -127,26 +141,31 @@ def headings() -> list[Text]:
     ]
 
 
-def cells_of(rows: str, scores: Accuracies, translate: Translate) -> list[str]:
+def cells_of(rows: str, scores: Scores, translate: Translate) -> list[str]:
     """What stands under each heading after the first."""
-    n = len(scores.accuracies)
+    n, form = (len(scores.accuracies), ".4f") if isinstance(scores, Accuracies) else (len(scores.squared_errors), ".4g")
+    own, supervised = scores.means
     return [
         (Text("test points") if rows == "test" else Text("unlabeled points")).render(translate),
-        f"{scores.supervised_accuracy:.4f}",
-        f"{scores.accuracy:.4f}",
-        f"{scores.gain:+z.4f}",
-        _NO_VALUE if scores.gain_low is None else f"[{scores.gain_low:+z.4f}, {scores.gain_high:+z.4f}]",
+        f"{supervised:{form}}",
+        f"{own:{form}}",
+        f"{scores.gain:+z{form}}",
+        _NO_VALUE if scores.gain_low is None else f"[{scores.gain_low:+z{form}}, {scores.gain_high:+z{form}}]",
         f"{round(scores.hurt * n)}/{n}",
     ]
 
 
 def describe_sizes(result: Result, plan: Plan) -> Text:
+    sizes = {"labeled": result.n_labeled, "unlabeled": result.n_unlabeled, "test": result.n_test, "n": plan.repeats}
+    if result.has_squared_errors:
+        return Text(
+            "{labeled} labeled, {unlabeled} unlabeled and {test} test points; "
+            "mean squared error over {n} {n:split|splits}, and the gain is its fall",
+            **sizes,
+        )
     return Text(
         "{labeled} labeled, {unlabeled} unlabeled and {test} test points; mean accuracy over {n} {n:split|splits}",
-        labeled=result.n_labeled,
-        unlabeled=result.n_unlabeled,
-        test=result.n_test,
-        n=plan.repeats,
+        **sizes,
     )
 
 
@@ -155,6 +174,8 @@ def remarks(results: Sequence[Result], plan: Plan, titles: Mapping[str, str] = {
     notes: dict[tuple[str, str], Text] = {}
     if unknown := results[0].n_unknown:
         notes["", ""] = Text("Points of unknown class ({n}) are always unlabeled, and are never scored.", n=unknown)
+        if results[0].has_squared_errors:
+            notes["", ""] = Text("Points of unknown value ({n}) are always unlabeled, and are never scored.", n=unknown)
     for result in results:
         name = titles.get(result.algorithm, result.algorithm)
         said = [(text, Text("{name}: {note}", name=name, note=text)) for text in result.warnings]
@@ -203,11 +224,12 @@ def save_json(report: Report, path: Path) -> None:
 def save_csv(report: Report, path: Path) -> None:
     """One row per data set, algorithm, number of labels and set of scored points."""
     sizes = ("labels_per_class", "n_labeled", "n_unlabeled", "n_test", "repeats")
-    rows: list[list[Any]] = [["dataset", "algorithm", "part", *sizes, "scored_on", *_MEASURES, "error"]]
+    measures = _ERROR_MEASURES if report.has_squared_errors else _MEASURES
+    rows: list[list[Any]] = [["dataset", "algorithm", "part", *sizes, "scored_on", *measures, "error"]]
     for part, results in (("results", report.results), ("curve", report.curve)):
         for result in results:
             start = [as_text(result.dataset), as_text(result.algorithm), part, *(getattr(result, s) for s in sizes)]
-            measured = [[name, *(getattr(scores, m) for m in _MEASURES)] for name, scores in result.scored()]
+            measured = [[name, *(getattr(scores, m) for m in measures)] for name, scores in result.scored()]
             error = as_text(str(result.error or ""))
             rows += [[*start, *cells, error] for cells in measured or [[""] * (1 + len(_MEASURES))]]
     write_csv(path, rows)

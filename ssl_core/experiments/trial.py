@@ -26,7 +26,7 @@ _threads = cache(ThreadpoolController)
 
 @dataclass(frozen=True)
 class Trial:
-    """Each pair is the algorithm's accuracy and its counterpart's."""
+    """Each pair is the algorithm's accuracy and its counterpart's, or with a numeric target their squared errors."""
 
     unlabeled: tuple[float, float] | None = None
     test: tuple[float, float] | None = None
@@ -40,7 +40,7 @@ def run_trial(estimator: Algorithm, scene: Scene, split: Split) -> Trial:
     with warnings.catch_warnings(action="ignore"), _threads().limit(limits=1):
         try:
             with blaming():
-                return _compare(clone(estimator), scene, split)
+                return (_compare if scene.target is None else _compare_regressors)(clone(estimator), scene, split)
         except InputError as error:
             return Trial(error=error.text)
         except MemoryError as error:
@@ -94,6 +94,25 @@ def _compare(model: Any, scene: Scene, split: Split) -> Trial:
             )
         raise InputError("No point is left to score on. Use fewer labels.")
     return Trial(unlabeled, test, tuple(_with_names(note, model, scene) for note in notes))
+
+
+def _compare_regressors(model: Any, scene: Scene, split: Split) -> Trial:
+    assert scene.target is not None
+    known, train = scene.target.known, np.concatenate([split.labeled, split.unlabeled])
+    X = prepare(scene, model.guide.one_hot, train).X
+    model.fit(X[train], np.where(np.arange(len(train)) < len(split.labeled), known[train], np.nan))
+    supervised = model.counterpart().fit(X[split.labeled], known[split.labeled])
+
+    def errors(rows: Ints) -> tuple[float, float] | None:
+        if len(rows) == 0:
+            return None
+        own, alone = (float(np.mean((each.predict(X[rows]) - known[rows]) ** 2)) for each in (model, supervised))
+        return own, alone
+
+    unlabeled, test = errors(split.unlabeled[~np.isnan(known[split.unlabeled])]), errors(split.test)
+    if unlabeled is None and test is None:
+        raise InputError("No point is left to score on. Use fewer labels.")
+    return Trial(unlabeled, test, tuple(model.warnings_))
 
 
 def _typical_first(X: Floats, known: Ints, labeled: Ints) -> Ints:

@@ -5,6 +5,7 @@ from dataclasses import replace
 import numpy as np
 
 from ssl_core.guide import Guide
+from ssl_core.scenes.curves import CURVES, generate_curve
 from ssl_core.scenes.generators import GENERATORS, generate
 from ssl_core.scenes.scene import Feature, Scene, Setup
 from ssl_core.text import InputError, Text
@@ -17,8 +18,11 @@ _REAL = {
 }
 _REAL_LABELS_PER_CLASS = 5
 
+GENERATED = GENERATORS | CURVES
+"""The sets whose size and noise can be chosen."""
+
 TITLES = (
-    {name: generator.title for name, generator in GENERATORS.items()}
+    {name: generator.title for name, generator in GENERATED.items()}
     | {"watermelon": Text("Watermelon 4.0")}
     | {name: title for name, (title, _, _) in _REAL.items()}
 )
@@ -36,6 +40,8 @@ def builtin(
 ) -> Scene:
     if name in GENERATORS:
         return generate(name, points, noise, seed, labeled)
+    if name in CURVES:
+        return generate_curve(name, points, noise, seed, labeled)
     if points is not None or noise is not None:
         raise InputError("{name} is not generated, so its size and noise cannot be set.", name=name)
     if seed < 0:

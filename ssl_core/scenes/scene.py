@@ -12,6 +12,7 @@ from typing import Any
 import numpy as np
 
 from ssl_core.arrays import Floats, Ints, Mask
+from ssl_core.scenes.target import Target
 from ssl_core.text import InputError
 
 MOST_POINTS = 500_000
@@ -154,6 +155,8 @@ class Scene:
     """Where each point is a picture, with its pixels as features row by row: its height and width."""
     layout: Floats | None = None
     """Places that keep neighbors together, which the canvas shows in place of `view`. No run depends on them."""
+    target: Target | None = None
+    """Numbers to predict. A scene that has them has no classes."""
 
     def __post_init__(self) -> None:
         for name in ("labels", "truth", "answers"):
@@ -171,7 +174,21 @@ class Scene:
     @property
     def is_planar(self) -> bool:
         """Whether a place on the canvas is a whole point, so that points can be drawn and moved."""
-        return len(self.features) == 2 and not any(feature.categories for feature in self.features)
+        return self.is_curve or (len(self.features) == 2 and not any(feature.categories for feature in self.features))
+
+    @property
+    def is_curve(self) -> bool:
+        """Whether the canvas shows one feature across, and the numeric target upward."""
+        return self.target is not None and len(self.features) == 1 and not self.features[0].categories
+
+    @property
+    def is_labeled(self) -> Mask:
+        """The points that have a class or a value."""
+        return self.labels >= 0 if self.target is None else self.target.is_given
+
+    @property
+    def has_truth(self) -> bool:
+        return bool((self.truth >= 0 if self.target is None else ~np.isnan(self.target.truth)).any())
 
     @property
     def is_reduced(self) -> bool:
@@ -206,6 +223,9 @@ class Scene:
         arrays += [self.must_link, self.cannot_link, np.array(self.first_means), self.new_points]
         if self.is_reduced and (held := self.held_projection):
             arrays += [held.center, held.scale, held.axes, held.offset]
+        if self.target is not None:
+            for values in (self.target.values, self.target.truth):
+                arrays += [np.isnan(values), np.nan_to_num(values)]
         setups = [
             [setup.algorithm, {name: _plain(value) for name, value in setup.params.items()}, setup.supervised]
             + ["standardized"] * setup.standardize
@@ -258,7 +278,11 @@ class Scene:
         return replace(self, questions=tuple(sorted(questions, key=lambda question: question.step)))
 
     def with_points_added(self, points: Floats, label: int = -1) -> "Scene":
-        unknown = np.full(len(points), -1)
+        """`points` are places on the canvas. Where its height is the target, that is a labeled point's value."""
+        unknown, target = np.full(len(points), -1), self.target
+        if target is not None:
+            target = target.extended(points[:, 1] if self.is_curve and label >= 0 else np.full(len(points), np.nan))
+            points, label = points[:, : len(self.features)], -1
         return replace(
             self,
             points=np.vstack([self.points, points]),
@@ -266,6 +290,7 @@ class Scene:
             truth=np.concatenate([self.truth, unknown]),
             answers=np.concatenate([self.answers, unknown]),
             layout=None,
+            target=target,
         )
 
     def without_points(self, erased: Mask) -> "Scene":
@@ -281,14 +306,19 @@ class Scene:
             cannot_link=links_among(kept, self.cannot_link),
             first_means=tuple(int(kept[:point].sum()) for point in self.first_means if kept[point]),
             layout=None if self.layout is None else self.layout[kept],
+            target=self.target and self.target.only(kept),
         )
 
     def with_points_moved(self, rows: Ints, offset: Floats) -> "Scene":
         points = self.points.copy()
-        points[rows] += offset
-        return replace(self, points=points)
+        points[rows] += offset[: len(self.features)]
+        target = self.target.raised(rows, offset[1]) if self.target and self.is_curve else self.target
+        return replace(self, points=points, target=target)
 
     def with_labels(self, rows: Ints, label: int) -> "Scene":
+        """With a numeric target, -1 hides the points' values, and any other label shows them."""
+        if self.target is not None:
+            return replace(self, target=self.target.hidden(rows) if label < 0 else self.target.revealed(rows))
         labels = self.labels.copy()
         labels[rows] = label
         return replace(self, labels=labels)
@@ -309,6 +339,8 @@ class Scene:
 
     def with_labels_kept(self, per_class: int, seed: int = 0) -> "Scene":
         """Every known class becomes hidden truth, and `per_class` random points of each keep their label."""
+        if self.target is not None:
+            return replace(self, target=self.target.with_kept(per_class, seed))
         truth = np.where(self.truth >= 0, self.truth, self.labels)
         if per_class < 0:
             raise InputError("The number of labels to keep cannot be negative.")

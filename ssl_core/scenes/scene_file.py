@@ -7,6 +7,7 @@ Its dollar signs are then escaped, because version 1 had no formulas.
 
 import base64
 import json
+import math
 import os
 import re
 import sys
@@ -49,6 +50,7 @@ from ssl_core.scenes.scene import (
     Scene,
     Setup,
 )
+from ssl_core.scenes.target import Target
 from ssl_core.text import InputError, Text
 
 VERSION = 2
@@ -222,6 +224,31 @@ def _layout(rows: Any, scene: Reading) -> Floats:
     return places
 
 
+def _value_column(values: Any, _: Reading) -> Floats:
+    require(type(values) is list and all(value is None or type(value) in (int, float) for value in values))
+    _numbers([value for value in values if value is not None])
+    return np.array(values, dtype=float)
+
+
+def _value_column_to_json(values: Floats) -> list[float | None]:
+    return [] if np.isnan(values).all() else [None if math.isnan(value) else value for value in values.tolist()]
+
+
+def _number(value: Any, _: Reading) -> float:
+    require(type(value) in (int, float) and abs(value) <= _LARGEST)
+    return float(value)
+
+
+def _target(content: Any, scene: Reading) -> Target:
+    entries, points = read_entries(content, _TARGET, scene.notes), scene.values["points"]
+    if any((scene.values[name] >= 0).any() for name in ("labels", "truth", "answers")):
+        raise InputError("A scene has class labels or a numeric 'target', and this one has both.")
+    values, truth = (entries[n] if len(entries[n]) else np.full(len(points), np.nan) for n in ("values", "truth"))
+    require(len(values) == len(truth) == len(points) and (entries["aspect"] is None or entries["aspect"] >= 1e-100))
+    frame = {name: entries[name] for name in ("floor", "aspect") if entries[name] is not None}
+    return replace(Target.framed(entries["name"], values, truth, points), **frame)
+
+
 def _are_settings(params: dict[str, Any]) -> bool:
     def is_setting(value: Any) -> bool:
         return abs(value) <= sys.float_info.max if isinstance(value, int | float) else isinstance(value, str | None)
@@ -299,6 +326,18 @@ _PROJECTION: Entries = {
     "offset": (_NUMBERS, REQUIRED),
 }
 _HELD = record(Projection, _PROJECTION)._replace(expected=Text("as sslviz saved it, or null"), read=_projection)
+_VALUES = Kind(Text("a list with one item per point: a number, or null"), _value_column, _value_column_to_json)
+_NUMBER = Kind(Text("a number"), _number)
+_TARGET: Entries = {
+    "name": (TEXT, "y"),
+    "values": (_VALUES, []),
+    "truth": (_VALUES, []),
+    "floor": (_NUMBER, None),
+    "aspect": (_NUMBER, None),
+}
+_NUMERIC_TARGET = record(Target, _TARGET)._replace(
+    expected=Text("an object whose 'values' and 'truth' have one item per point, with an 'aspect' above 0"), read=_target
+)
 
 # A row may consult the rows above it.
 _SCENE: Entries = {
@@ -328,6 +367,7 @@ _SCENE: Entries = {
     "projection": (_HELD, None),
     "picture": (Kind(Text("[height, width], whose product is the number of features, all numeric"), _picture), None),
     "layout": (Kind(Text("a list with one [x, y] per point, or null"), _layout, _LIST), None),
+    "target": (_NUMERIC_TARGET, None),
 }
 _LESSON: Entries = {
     "title": (TEXT, ""),

@@ -167,6 +167,9 @@ def plane_of(scene: Scene) -> Plane:
             "t-SNE of {n} features: neighbors stay together, but distances and sizes mean little", n=len(scene.features)
         )
         return Plane(layout, (Text("t-SNE 1"), Text("t-SNE 2")), note, 1.0, is_layout=True)
+    if scene.target is not None and scene.is_curve:
+        places = np.column_stack([scene.points[:, 0], scene.target.heights])
+        return Plane(places, _axis_names(scene.features[0].name, scene.target.name), None, scene.target.aspect)
     columns, n_features = _shown_columns(scene), len(scene.features)
     seen = Text("the algorithm sees only these two") if scene.only_view else Text("the algorithm sees all")
     if columns is None:

@@ -8,8 +8,10 @@ import numpy as np
 
 from ssl_core.arrays import Floats, Ints, Mask
 from ssl_core.scenes.scene import MOST_CLASSES, Feature, Scene, Setup, picture_of
+from ssl_core.scenes.target import Target
 from ssl_core.tables.roles import guess_class, is_useless, kind_of, rival_class
 from ssl_core.tables.table import UNLABELED_WORDS, Column, Role, Table, check_size, is_missing, tidy, unescaped
+from ssl_core.tables.targets import guess_target, is_measured, target_values
 from ssl_core.text import InputError, Text
 
 NO_COLUMN = -1
@@ -33,6 +35,8 @@ class ImportOptions:
     unlabeled: tuple[str, ...] | None = None
     """What means "no label", besides an empty cell."""
     drop_bad_rows: bool = False
+    numeric_target: bool = False
+    """The label column holds numbers to predict, however few different ones it has."""
 
 
 GUESS = ImportOptions()
@@ -51,14 +55,16 @@ def roles_of(table: Table, options: ImportOptions = GUESS) -> list[Role]:
     kinds = {table.find(key): Role.CATEGORY for key in options.categorical}
     kinds |= {table.find(key): Role.FEATURE for key in options.numeric}
     if options.label_column is None:
-        label = guess_class(table, {*(chosen or ()), *kinds})
+        label = (guess_target if options.numeric_target else guess_class)(table, {*(chosen or ()), *kinds})
     else:
         label = table.find(options.label_column)
     if chosen is not None and label in chosen:
         raise InputError("The column '{name}' cannot be both a feature and the class.", name=table.columns[label].name)
     if chosen is None:
         chosen = {c for c in range(len(table.columns)) if c in kinds or not is_useless(table, c)}
-    roles = {c: kinds.get(c) or kind_of(table.columns[c]) for c in chosen} | {label: Role.CLASS}
+    is_target = label not in (None, NO_COLUMN) and (options.numeric_target or is_measured(table.columns[label or 0]))
+    roles = {c: kinds.get(c) or kind_of(table.columns[c]) for c in chosen}
+    roles |= {} if label is None else {label: Role.TARGET if is_target else Role.CLASS}
     return [roles.get(c, Role.IGNORED) for c in range(len(table.columns))]
 
 
@@ -95,6 +101,11 @@ def to_scene(table: Table, options: ImportOptions = GUESS, roles: list[Role] | N
     if Role.CLASS in roles:
         classes, labels = _classes(table, table.columns[roles.index(Role.CLASS)], kept, options.unlabeled, notes)
         scene = replace(scene, labels=labels, classes=classes or scene.classes)
+    elif Role.TARGET in roles:
+        column = table.columns[roles.index(Role.TARGET)]
+        given = target_values(table, column, kept, options.unlabeled, notes)
+        target = Target.framed(column.name, given, np.full(len(given), np.nan), scene.points)
+        scene = replace(scene, classes=(), target=target, picture=None)
     return Imported(scene.with_setup(Setup(_fitting_algorithm(scene))), notes, kept)
 
 
@@ -125,6 +136,8 @@ def _describe_roles(table: Table, roles: list[Role]) -> list[Text]:
         notes.append(Text("Categorical: {names}.", names=categorical))
     if ignored := names(Role.IGNORED):
         notes.append(Text("Ignored: {names}.", names=ignored))
+    if target := names(Role.TARGET):
+        return [*notes, Text("Numeric target: {name}.", name=target[0])]
     label = names(Role.CLASS)
     return [*notes, Text("Class column: {name}.", name=label[0]) if label else Text("No column holds a class.")]
 
@@ -243,6 +256,8 @@ def _classes(
 
 def _fitting_algorithm(scene: Scene) -> str:
     """One that finishes in seconds on data of this size."""
+    if scene.target is not None:
+        return "coreg"
     if not (scene.labels >= 0).any():
         return "constrained-kmeans"
     if all(feature.categories for feature in scene.features):

@@ -44,6 +44,8 @@ class Role(Enum):
     CATEGORY = "category"
     """A feature whose values are names, not amounts."""
     CLASS = "class"
+    TARGET = "target"
+    """A number to predict, in place of a class."""
     IGNORED = "ignored"
 
 

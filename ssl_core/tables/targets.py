@@ -19,7 +19,7 @@ def guess_target(table: Table, excluded: set[int]) -> int | None:
     """A column that is named like a target, or else the last of several."""
     columns = {c: column for c, column in enumerate(table.columns) if c not in excluded}
     named = [c for c, column in columns.items() if column.declared is Role.CLASS or is_class_name(column.name)]
-    named = named or [c for c, column in columns.items() if tidy(column.name) == "y"]
+    named = named or [c for c, column in columns.items() if tidy(column.name) in ("y", "given value")]
     useful = [c for c in columns if not is_useless(table, c)]
     return named[-1] if named else useful[-1] if len(useful) + len(excluded) > 1 and useful else None
 

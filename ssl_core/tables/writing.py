@@ -1,11 +1,12 @@
 """Points and results as CSV that a spreadsheet shows rightly and that `reading` takes back."""
 
 import csv
+import math
 from collections.abc import Iterator, Sequence
 from pathlib import Path
 from typing import Any
 
-from ssl_core.arrays import Ints
+from ssl_core.arrays import Floats, Ints
 from ssl_core.runs import Run
 from ssl_core.scenes.files import replacing
 from ssl_core.scenes.scene import Scene
@@ -21,6 +22,10 @@ def write_csv(path: Path, rows: Sequence[Sequence[Any]]) -> None:
 
 def write_points(scene: Scene, path: Path) -> None:
     """The features, then `label`, which is empty for an unlabeled point."""
+    if scene.target is not None:
+        column = [as_text(scene.target.name), *_numbers(scene.target.values)]
+        write_csv(path, list(zip(*_feature_columns(scene), column, strict=True)))
+        return
     names = [as_text(name) for name in scene.classes]
     if (scene.labels >= 0).all() and set(names) != {"-1", "1"}:
         names = ["'-1" if name == "-1" else name for name in names]  # Else it would mean "unlabeled".
@@ -29,6 +34,12 @@ def write_points(scene: Scene, path: Path) -> None:
 
 def write_results(scene: Scene, run: Run, path: Path) -> None:
     """The number, the features, the given and the predicted label, and its probability where the method has one."""
+    if scene.target is not None:
+        given = ["given value", *_numbers(scene.target.values)]
+        predicted = ["predicted value", *_numbers(run.log[-1].predictions.values)]
+        ids = ["id", *range(1, len(scene) + 1)]
+        write_csv(path, list(zip(ids, *_feature_columns(scene), given, predicted, strict=True)))
+        return
     labels = run.log[-1].labels
     names = [as_text(name) for name in run.log.class_names] or [str(c + 1) for c in range(labels.max() + 1)]
     confidence = run.outcome.confidence if run.outcome else None
@@ -40,6 +51,10 @@ def write_results(scene: Scene, run: Run, path: Path) -> None:
         ["confidence", *([""] * len(scene) if confidence is None else (f"{value:.6g}" for value in confidence))],
     ]
     write_csv(path, list(zip(*columns, strict=True)))
+
+
+def _numbers(values: Floats) -> list[Any]:
+    return ["" if math.isnan(value) else value for value in values.tolist()]
 
 
 def _named(codes: Ints, names: Sequence[str]) -> list[str]:
