@@ -261,7 +261,7 @@ class Canvas(QWidget):
 
     def _paint_picture(self, painter: QPainter, pointer: Pointer) -> None:
         shot = shots_of(self.session)[self._pane]
-        point = pointer.nearest(shot.plane.positions, shot.scene.labels >= 0)
+        point = pointer.nearest(shot.plane.positions, shot.scene.is_labeled)
         is_in_why = self.session.selection.tolist() == [point] and (self.look.why or not self.is_presenting)
         if point is not None and not is_in_why and pointer.view.box.contains(pointer.at):
             painter.setClipping(False)

@@ -1,4 +1,4 @@
-"""Accuracy against the number of labels: one panel per algorithm, beside its supervised counterpart."""
+"""Accuracy, or squared error, against the number of labels: one panel per algorithm, beside its supervised counterpart."""
 
 import math
 from collections.abc import Mapping, Sequence
@@ -10,9 +10,9 @@ from PySide6.QtGui import QColor, QImage, QPageSize, QPaintDevice, QPainter, QPa
 from PySide6.QtSvg import QSvgGenerator
 
 from ssl_core.arrays import Floats
-from ssl_core.experiments.report import Accuracies, Report, Result
+from ssl_core.experiments.report import Accuracies, Report, Result, Scores
 from ssl_core.scenes.files import replacing
-from ssl_core.text import InputError
+from ssl_core.text import InputError, short_number
 
 from ..drawing.axes import ticks
 from ..drawing.pens import DASHED, fill, outline, polygon
@@ -26,7 +26,7 @@ _HEAD, _FOOT, _GAP = 56, 22, 10
 _AXIS_ROOM = QMarginsF(44, 24, 8, 22)
 _BAND = 0.2
 
-Curve = list[tuple[int, Accuracies]]
+Curve = list[tuple[int, Scores]]
 """Each number of labels with its scores."""
 
 
@@ -112,7 +112,10 @@ def _draw_head(
     painter: QPainter, box: QRectF, report: Report, scored_on: str, datasets: list[str], theme: Theme
 ) -> None:
     n = report.plan.repeats
-    if scored_on == "test":
+    if report.has_squared_errors:
+        points = tr("test points") if scored_on == "test" else tr("unlabeled points")
+        title = tr("Squared error on the {points}, mean of {n} {n:split|splits}", points=points, n=n)
+    elif scored_on == "test":
         title = tr("Accuracy on the test points, mean of {n} {n:split|splits}", n=n)
     else:
         title = tr("Accuracy on the unlabeled points, mean of {n} {n:split|splits}", n=n)
@@ -130,9 +133,13 @@ def _draw_head(
 
 def _draw_panel(painter: QPainter, plot: QRectF, curve: Curve, peers: Curve, theme: Theme) -> None:
     counts = sorted({count for count, _ in peers})
-    means = [value for _, scores in peers for value in (scores.accuracy, scores.supervised_accuracy)]
+    means = [value for _, scores in peers for value in scores.means]
+    is_share = isinstance(curve[0][1], Accuracies)
     margin = max(0.12 * (max(means) - min(means)), 0.02)
     low, high = max(min(means) - margin, -0.02), min(max(means) + margin, 1.02)
+    if not is_share:
+        low, high = 0, 1.12 * max(means) or 1
+    sign = 1 if is_share else -1  # A gain lowers an error.
 
     def x_of(count: int) -> float:
         """The scale is logarithmic."""
@@ -146,8 +153,8 @@ def _draw_panel(painter: QPainter, plot: QRectF, curve: Curve, peers: Curve, the
         return np.array([(x_of(count), y_of(value)) for (count, _), value in zip(curve, accuracies, strict=True)])
 
     # The interval is laid on the counterpart's line, so the gain is clear wherever the band leaves that line.
-    lower = places([s.supervised_accuracy + (s.gain if s.gain_low is None else s.gain_low) for _, s in curve])
-    upper = places([s.supervised_accuracy + (s.gain if s.gain_high is None else s.gain_high) for _, s in curve])
+    lower = places([s.means[1] + sign * (s.gain if s.gain_low is None else s.gain_low) for _, s in curve])
+    upper = places([s.means[1] + sign * (s.gain if s.gain_high is None else s.gain_high) for _, s in curve])
     if len(curve) == 1:
         lower, upper = (ends + [[-8, 0], [8, 0]] for ends in (lower, upper))
     fill(painter, mix(theme.paper, theme.accent, _BAND))
@@ -156,19 +163,19 @@ def _draw_panel(painter: QPainter, plot: QRectF, curve: Curve, peers: Curve, the
     frame.addRect(plot.adjusted(1, 1, -1, -1))
     painter.drawPath(band.intersected(frame))  # Qt's SVG ignores a painter's clipping.
 
-    for value, _ in ticks(max(low, 0), min(high, 1 + 1e-9), max(int(plot.height() / 28), 3)):
+    for value, _ in ticks(max(low, 0), min(high, 1 + 1e-9) if is_share else high, max(int(plot.height() / 28), 3)):
         outline(painter, mix(theme.paper, theme.rule, 0.6), 1)
         painter.drawLine(QPointF(plot.left(), y_of(value)), QPointF(plot.right(), y_of(value)))
         room = QRectF(plot.left() - 44, y_of(value) - 9, 39, 18)
-        draw_line(painter, room, f"{100 * value:.3g}%", 12, theme.muted, Align.AlignRight)
+        draw_line(painter, room, f"{100 * value:.3g}%" if is_share else short_number(value), 12, theme.muted, Align.AlignRight)
     free_from = -math.inf
     for count in counts:
         half = text_width(str(count), 12) / 2
         if x_of(count) - half > free_from:
             free_from = x_of(count) + half + 4
             draw_line(painter, QRectF(x_of(count) - half, plot.bottom() + 2, 2 * half, 18), str(count), 12, theme.muted)
-    _draw_series(painter, places([scores.supervised_accuracy for _, scores in curve]), True, theme)
-    _draw_series(painter, places([scores.accuracy for _, scores in curve]), False, theme)
+    _draw_series(painter, places([scores.means[1] for _, scores in curve]), True, theme)
+    _draw_series(painter, places([scores.means[0] for _, scores in curve]), False, theme)
 
 
 def _draw_series(painter: QPainter, places: Floats, supervised: bool, theme: Theme) -> None:

@@ -56,7 +56,7 @@ class DataPanel(QWidget):
 
     def _refresh(self) -> None:
         scene = self._session.scene
-        labeled = int((scene.labels >= 0).sum())
+        labeled = int(scene.is_labeled.sum())
         self._counts.setText(tr("{n} {n:point|points}, {labeled} labeled", n=len(scene), labeled=labeled))
         self.standardize.setChecked(scene.standardize)
         self.only_view.setChecked(scene.only_view)

@@ -7,8 +7,7 @@ from PySide6.QtCore import QSize, Qt
 from PySide6.QtGui import QAction
 from PySide6.QtWidgets import QHBoxLayout, QLabel, QMenu, QMenuBar, QSizePolicy, QToolBar, QToolButton, QWidget
 
-from ssl_core.scenes.builtin import TITLES
-from ssl_core.scenes.generators import GENERATORS
+from ssl_core.scenes.builtin import GENERATED, TITLES
 
 from ..drawing.icons import class_label, icon
 from ..drawing.rich_text import words_html
@@ -52,7 +51,7 @@ class MenuBar(QMenuBar):
 
     def _list_datasets(self, menu: QMenu) -> None:
         for place, (name, title) in enumerate(TITLES.items()):
-            if place == len(GENERATORS):
+            if place == len(GENERATED):
                 menu.addSeparator()
             menu.addAction(say(title)).setData(name)
         menu.triggered.connect(self._choose_dataset)

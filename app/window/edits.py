@@ -5,6 +5,7 @@ from dataclasses import replace
 import numpy as np
 from PySide6.QtWidgets import QInputDialog, QMainWindow
 
+from ssl_core.runs import is_regression
 from ssl_core.scenes.builtin import builtin
 from ssl_core.scenes.scene import Scene
 
@@ -44,7 +45,13 @@ class Edits:
     def generate(self) -> None:
         kept = {name: getattr(self._scene, name) for name in ("setups", "standardize")}
         dialog = GenerateDialog(self._window, self._dataset)
-        dialog.generated.connect(lambda scene: self._document.preview(replace(scene, **kept), new_data=True))
+        has_target = is_regression(self._scene.setups[0])
+
+        def preview(scene: Scene) -> None:
+            fits = has_target == (scene.target is not None)
+            self._document.preview(replace(scene, **kept) if fits else scene, new_data=True)
+
+        dialog.generated.connect(preview)
         dialog.take_defaults()
         dialog.move(self._window.geometry().topRight() + dialog.rect().topLeft() - dialog.rect().topRight())
         if run_dialog(dialog):
@@ -55,6 +62,8 @@ class Edits:
 
     def keep_labels(self) -> None:
         prompt = tr("Labels to keep per class, at random. The other classes become the hidden truth:")
+        if self._scene.target is not None:
+            prompt = tr("Labels to keep, at random. The other values become the hidden truth:")
         count, agreed = QInputDialog.getInt(self._window, tr("Keep a few labels"), prompt, 3, 0, len(self._scene))
         if agreed:
             self._document.edit(self._scene.with_labels_kept(count, seed=self._draws))
@@ -63,8 +72,8 @@ class Edits:
     def clear(self) -> None:
         """A drawn scene keeps its classes; the canvas goes back to its blank span."""
         scene = self._scene
-        classes = scene.classes if scene.is_planar else Scene().classes
-        self._document.edit(Scene(classes=classes, setups=scene.setups), new_data=True)
+        classes = scene.classes if scene.is_planar and scene.target is None else Scene().classes
+        self._document.edit(comparing.ready_to_draw(Scene(classes=classes, setups=scene.setups)), new_data=True)
 
     def clear_labels(self) -> None:
         self._document.edit(self._scene.with_labels(np.arange(len(self._scene)), -1))

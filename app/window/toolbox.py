@@ -77,11 +77,12 @@ class Toolbox(QObject):
 
     def refresh(self, force: bool = False) -> None:
         scene, tool = self._session.scene, self._canvas.tool
-        state = (scene.classes, scene.is_planar, scene.is_only_slide, tool.is_ignored)
+        has_target = scene.target is not None
+        state = (scene.classes, has_target, scene.is_planar, scene.is_only_slide, tool.is_ignored)
         if state == self._shown and not force:
             return
         self._shown = state
-        lacks_class = isinstance(tool, tools.Label) and tool.label >= len(scene.classes)
+        lacks_class = isinstance(tool, tools.Label) and tool.label >= (1 if has_target else len(scene.classes))
         if lacks_class or (self._current in _NEED_A_PLANE and not scene.is_planar):
             self.take("select")
             return
@@ -92,8 +93,19 @@ class Toolbox(QObject):
             usual = f"{say(COMMANDS[name].text)} ({COMMANDS[name].keys})"
             reason = tr("A place on this canvas does not give all of a point's features.")
             self._actions[name].setToolTip(usual if scene.is_planar else reason)
-        self._name_classes(_with_classes(scene.classes, 2))
+        if has_target:
+            self._offer_values()
+        else:
+            self._name_classes(_with_classes(scene.classes, 2))
         self.hint_changed.emit(say(self._hint(tool)))
+
+    def _offer_values(self) -> None:
+        """A numeric target has no classes, so one button labels points."""
+        self._name_classes((tr("Value"),))
+        self._actions["class_0"].setText(tr("Label with a value"))
+        self._actions["class_0"].setToolTip(f"{tr('Label with a value')} (1)")
+        self._actions["class_0"].setIcon(class_icon(-1, self._canvas.look.theme))
+        self._actions["add_class"].setVisible(False)
 
     def _name_classes(self, names: tuple[str, ...]) -> None:
         for label in range(CLASS_BUTTONS):
@@ -128,7 +140,7 @@ class Toolbox(QObject):
         if session.asked_point is not None and session.run is not None and label in session.run.class_ids:
             session.answer(label)
         elif not self._is_locked:
-            edited = replace(scene, classes=_with_classes(scene.classes, label + 1))
+            edited = scene if scene.target else replace(scene, classes=_with_classes(scene.classes, label + 1))
             if len(session.selection) > 1:
                 session.document.edit(edited.with_labels(session.selection, label))
             elif edited.classes != scene.classes:
