@@ -4,6 +4,7 @@ import numpy as np
 
 from ssl_core.arrays import Floats
 from ssl_core.neighbor_means import Predictions, Regressors
+from ssl_core.recording import Recording
 from ssl_core.scenes.scene import Scene
 from ssl_core.scenes.target import Target
 from ssl_core.steps import Step
@@ -25,6 +26,15 @@ def misfit(scene: Scene, name: Text, is_regression: bool) -> Text | None:
     if scene.target is not None and not is_regression:
         return Text("{name} is for classes, and this data has a numeric target. Choose COREG.", name=name)
     return None
+
+
+def value_name(log: Recording, index: int, point: int) -> Text:
+    """A point's given value, or else its prediction at that step."""
+    model = log[index].regressors
+    if log.given[point] < 0:
+        return Text("predicted {y}", y=model.predict(log.X, log.X[[point]])[0])
+    first = model.members[0]
+    return Text("{label} (given)", label=first.values[first.points == point][0])
 
 
 def squared_error(step: Step, X: Floats, target: Target) -> dict[str, float] | None:

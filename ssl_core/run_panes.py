@@ -14,6 +14,7 @@ from ssl_core.inside import InsideView, Moment
 from ssl_core.panes import Axis, Band, Code, Curves, Formula, Group, Ink, Line, Pane, Rule, Spot, Words, nothing_yet
 from ssl_core.pictures import MISTAKES, neighbors_pane
 from ssl_core.recording import Frame, Recording, Teller
+from ssl_core.regression_runs import SQUARED_ERROR, value_name
 from ssl_core.runs import ACCURACY, DECIDED, Run
 from ssl_core.scenes.scene import Scene
 from ssl_core.steps import REST, UNDECIDED
@@ -93,7 +94,11 @@ def charts_of(runs: Sequence[Run | None], active: int) -> list[RunChart]:
         charts.append(RunChart(Text(chart.title), series, chart.is_share, stages))
     numbered = enumerate(runs, start=1)
     accuracies = [Series(Text("plot {n}", n=n), *each.log.series(ACCURACY)) for n, each in numbered if each is not None]
-    if len(accuracies) == 1 and min(log.series(DECIDED)[1], default=1) < 1:
+    if log.guide.is_regression:
+        logs = [(n, each.log) for n, each in enumerate(runs, start=1) if each is not None]
+        errors = [Series(Text("plot {n}", n=n), *each.series(SQUARED_ERROR)) for n, each in logs]
+        charts.insert(1, RunChart(Text("Squared error on the unlabeled"), errors, False))
+    elif len(accuracies) == 1 and min(log.series(DECIDED)[1], default=1) < 1:
         # Otherwise students would think that the model is learning.
         both = [Series(Text("right"), *log.series(ACCURACY)), Series(Text("decided"), *log.series(DECIDED))]
         charts.insert(1, RunChart(Text("Unlabeled points"), both, True))
@@ -134,6 +139,8 @@ def label_name(log: Recording, label: int) -> Text:
 
 def label_changes(log: Recording, point: int) -> list[tuple[int, int]]:
     """k-means empties its clusters before each pass. Coming back to the same one is no change."""
+    if log.guide.is_regression:
+        return []
     decided = (change for change in log.history(point) if change[1] != UNDECIDED)
     return [next(same) for _, same in groupby(decided, key=lambda change: change[1])]
 
@@ -141,7 +148,9 @@ def label_changes(log: Recording, point: int) -> list[tuple[int, int]]:
 def why_words(moment: Moment, point: int) -> Words:
     log, index = moment.log, moment.frame.index
     label = label_name(log, int(moment.frame.labels[point]))
-    if log.given[point] >= 0:
+    if log.guide.is_regression:
+        label = value_name(log, index, point)
+    elif log.given[point] >= 0:
         label = Text("{label} (given)", label=label_name(log, int(log.given[point])))
     state = Text("{i:point} at step {step}: {label}.", i=point, step=index + 1, label=label)
     return Words(log.algorithm.explain(log, index, point), title=state)

@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from PySide6.QtCore import QPointF, QRectF
 from PySide6.QtGui import QPainter
 
+from ssl_core.regression_runs import SQUARED_ERROR
 from ssl_core.runs import ACCURACY, DECIDED
 from ssl_core.scenes.markup import as_plain, has_formula
 
@@ -55,6 +56,8 @@ def progress(shot: Shot) -> tuple[str, str]:
     if shot.run is None or shot.frame is None or shot.message is not None:
         return "", ""
     step = tr("step {i} / {n}", i=shot.frame.index + 1, n=len(shot.run.log))
+    if SQUARED_ERROR in shot.frame.metrics:
+        return step, tr("squared error {error}", error=shot.frame.metrics[SQUARED_ERROR])
     accuracy = shot.frame.metrics.get(ACCURACY)
     if accuracy is None:
         return step, ""

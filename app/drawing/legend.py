@@ -21,6 +21,7 @@ from .layers import draw_layer
 from .look import Look
 from .marks.model import draw_link, draw_new_point, mean_entry
 from .marks.points import MOST_RINGED
+from .marks.regression import regression_entries
 from .marks.table import TABLE, LegendEntry, Swatch, line_swatch, shows_fields
 from .pens import DOTTED
 from .shot import Shot
@@ -132,8 +133,10 @@ class Legend:
     def __init__(self, shots: Sequence[Shot], look: Look, width: float) -> None:
         self._theme, self._width = look.theme, width
         self._runs = [shot.run for shot in shots]
-        items = [item for source in (_class_entries, _other_entries) for shot in shots for item in source(shot, look)]
-        if len(shots) > 1 and not look.truth:
+        has_target = any(shot.scene.target for shot in shots)
+        sources = [regression_entries] if has_target else [_class_entries, _other_entries]
+        items = [item for source in sources for shot in shots for item in source(shot, look)]
+        if len(shots) > 1 and not look.truth and not has_target:
             items.append(LegendEntry(Text("methods differ"), _symbol(UNDECIDED, symbols.DISPUTED, look.theme)))
         self._rows: list[list[tuple[float, str, LegendEntry]]] = []
         used = width

@@ -66,7 +66,7 @@ def why_of(shot: Shot, look: Look) -> Pane | None:
 def _charts(runs: tuple[Run | None, ...], _lengths: tuple[int, ...]) -> list[RunChart]:
     charts = charts_of(runs, 0)
     if len(runs) > 1:  # One run's own charts would seem to be about all of them.
-        return [chart for chart in charts if chart.title.template == "Accuracy on the unlabeled"]
+        return [chart for chart in charts if chart.title.template.endswith(" on the unlabeled")]
     return charts[:_MOST_CHARTS]
 
 

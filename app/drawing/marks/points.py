@@ -52,6 +52,8 @@ def draw_disputed(plot: Plot) -> None:
 
 @draws(None, Depth.POINTS)
 def draw_points(plot: Plot) -> None:
+    if plot.shot.scene.target is not None:
+        return  # See regression.py.
     painter, shot, view, theme, show_truth = plot.painter, plot.shot, plot.view, plot.theme, plot.look.truth
     pixels, visible, radius = plot.pixels, plot.visible, plot.radius
 
