@@ -237,7 +237,7 @@ def _draw_cell(painter: QPainter, free: QRectF, lost: int, stage: Stage, place: 
         _draw_words_around(painter, free, stage, place)
     _draw_panes(painter, free, stage, shot)
     room = free.adjusted(0, -lost, 0, -margins.bottom())
-    view = Viewport.showing(stage.bounds, room, shot.plane.aspect).without_top(lost)
+    view = Viewport.showing(stage.bounds, room, shot.plane.aspect, shot.plane.is_stretched).without_top(lost)
     draw_plot(painter, shot, view, look, disputed)
     if look.point is not None and look.point < len(shot.scene):
         pixels = view.to_pixels(shot.plane.positions[[look.point]])

@@ -53,10 +53,13 @@ class Viewport:
     unit_y: float
 
     @staticmethod
-    def showing(bounds: Bounds, box: QRectF, aspect: float) -> "Viewport":
+    def showing(bounds: Bounds, box: QRectF, aspect: float, stretched: bool = False) -> "Viewport":
         width, height = max(round(box.width()), 20), max(round(box.height()), 20)
         unit = max(bounds.width / width, bounds.height / height / aspect)
-        return Viewport(round(box.left()), round(box.top()), width, height, bounds.x, bounds.y, unit, unit * aspect)
+        units = unit, unit * aspect
+        if stretched and min(bounds.width, bounds.height) > _SMALLEST_SPAN:
+            units = bounds.width / width, bounds.height / height
+        return Viewport(round(box.left()), round(box.top()), width, height, bounds.x, bounds.y, *units)
 
     def without_top(self, pixels: int) -> "Viewport":
         """Lower, with every place at the same pixel."""

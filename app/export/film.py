@@ -100,7 +100,8 @@ class Film:
         self._thinner = Thinner(self.timeline, self.first, self.last)
         self._frame = lru_cache(maxsize=2 * len(runs))(frame_at)  # Every picture of a motion needs the same two.
         self._plane = plane_of(scene)
-        self._bounds = options.bounds or Bounds.around(np.vstack([self._plane.positions, scene.new_points]))
+        places = np.vstack([self._plane.positions, self._plane.hidden_places, scene.new_points])
+        self._bounds = options.bounds or Bounds.around(places)
         self.titles = [setup_title(run.setup, [run.setup for run in runs]) for run in runs]
 
     def with_options(self, options: Options) -> "Film":

@@ -37,7 +37,7 @@ def generate_curve(
     random = np.random.default_rng(seed)
     X = random.uniform(*curve.span, (points, 1))
     truth = curve.function(X[:, 0]) + random.normal(0, noise, points)
-    target = Target.framed("y", truth, truth, X).with_kept(curve.labeled if labeled is None else labeled, seed)
+    target = Target.framed("y", truth, truth).with_kept(curve.labeled if labeled is None else labeled, seed)
     return Scene(X, classes=(), features=(Feature("x"),), setups=(Setup("coreg"),), target=target)
 
 

@@ -244,9 +244,9 @@ def _target(content: Any, scene: Reading) -> Target:
     if any((scene.values[name] >= 0).any() for name in ("labels", "truth", "answers")):
         raise InputError("A scene has class labels or a numeric 'target', and this one has both.")
     values, truth = (entries[n] if len(entries[n]) else np.full(len(points), np.nan) for n in ("values", "truth"))
-    require(len(values) == len(truth) == len(points) and (entries["aspect"] is None or entries["aspect"] >= 1e-100))
-    frame = {name: entries[name] for name in ("floor", "aspect") if entries[name] is not None}
-    return replace(Target.framed(entries["name"], values, truth, points), **frame)
+    require(len(values) == len(truth) == len(points))
+    target = Target.framed(entries["name"], values, truth)
+    return target if entries["floor"] is None else replace(target, floor=entries["floor"])
 
 
 def _are_settings(params: dict[str, Any]) -> bool:
@@ -333,10 +333,9 @@ _TARGET: Entries = {
     "values": (_VALUES, []),
     "truth": (_VALUES, []),
     "floor": (_NUMBER, None),
-    "aspect": (_NUMBER, None),
 }
 _NUMERIC_TARGET = record(Target, _TARGET)._replace(
-    expected=Text("an object whose 'values' and 'truth' have one item per point, with an 'aspect' above 0"), read=_target
+    expected=Text("an object whose 'values' and 'truth' have one item per point"), read=_target
 )
 
 # A row may consult the rows above it.

@@ -8,8 +8,11 @@ import numpy as np
 
 from ssl_core.arrays import Floats, Ints, Mask
 from ssl_core.scenes.scene import Feature, Projection, Scene
+from ssl_core.scenes.target import Target
 from ssl_core.text import InputError, Text
 
+_CURVE_SHAPE = 1.8
+"""About how many times as wide as high a curve is drawn, where the plot has no shape of its own."""
 _MOST_ENCODED_CELLS = 400_000_000
 _SQUARABLE = 1e-140, 1e140
 """Outside this range, sums of squares underflow or overflow."""
@@ -31,6 +34,10 @@ class Plane:
     projection: Projection | None = None
     is_layout: bool = False
     """Only the points have places on it. A mean or a boundary has none."""
+    is_stretched: bool = False
+    """The height is a target and no distance, so each axis may fill the plot."""
+    hidden_places: Floats = field(default_factory=lambda: np.empty((0, 2)))
+    """Where the truth is drawn, if that is not at the points. A fitted view has room for it."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -161,6 +168,13 @@ def _axis_names(x: str, y: str) -> tuple[Text, Text]:
     return Text("{name}", name=x), Text("{name}", name=y)
 
 
+def _curve_plane(xs: Floats, name: str, target: Target) -> Plane:
+    places, truth = np.column_stack([xs, target.heights]), np.column_stack([xs, target.truth])[~np.isnan(target.truth)]
+    across, up = deviations(np.vstack([places, truth]))
+    aspect = float(np.clip(_CURVE_SHAPE * up / across, 1e-100, 1e100))
+    return Plane(places, _axis_names(name, target.name), None, aspect, is_stretched=True, hidden_places=truth)
+
+
 def plane_of(scene: Scene) -> Plane:
     if (layout := scene.shown_layout) is not None:
         note = Text(
@@ -168,8 +182,7 @@ def plane_of(scene: Scene) -> Plane:
         )
         return Plane(layout, (Text("t-SNE 1"), Text("t-SNE 2")), note, 1.0, is_layout=True)
     if scene.target is not None and scene.is_curve:
-        places = np.column_stack([scene.points[:, 0], scene.target.heights])
-        return Plane(places, _axis_names(scene.features[0].name, scene.target.name), None, scene.target.aspect)
+        return _curve_plane(scene.points[:, 0], scene.features[0].name, scene.target)
     columns, n_features = _shown_columns(scene), len(scene.features)
     seen = Text("the algorithm sees only these two") if scene.only_view else Text("the algorithm sees all")
     if columns is None:

@@ -8,8 +8,6 @@ from ssl_core.arrays import Floats, Ints, Mask
 from ssl_core.text import InputError
 
 _GAP_TO_FLOOR = 0.2
-_HEIGHT_PER_WIDTH = 0.42
-"""The shape that a target's range takes on the plot."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -22,20 +20,16 @@ class Target:
     """Hidden values, for the squared error."""
     floor: float = -4.5
     """With one feature, the height at which unlabeled points lie. It is kept, so that drawing does not move them."""
-    aspect: float = 1.0
-    """With one feature, the units of the target that are drawn as long as one unit of the feature."""
 
     @staticmethod
-    def framed(name: str, values: Floats, truth: Floats, points: Floats) -> "Target":
-        """With a floor and an aspect that suit the numbers."""
+    def framed(name: str, values: Floats, truth: Floats) -> "Target":
+        """With a floor a little below the numbers."""
         known = np.concatenate([values, truth])
         known = known[~np.isnan(known)]
         if len(known) == 0:
             return Target(name, values, truth)
-        width = float(np.ptp(points[:, 0])) or 1.0
         height = float(np.ptp(known)) or abs(float(known[0])) or 1.0
-        aspect = float(np.clip(height / width / _HEIGHT_PER_WIDTH, 1e-100, 1e100))
-        return Target(name, values, truth, float(known.min()) - _GAP_TO_FLOOR * height, aspect)
+        return Target(name, values, truth, float(known.min()) - _GAP_TO_FLOOR * height)
 
     @property
     def is_given(self) -> Mask:

@@ -104,7 +104,7 @@ def to_scene(table: Table, options: ImportOptions = GUESS, roles: list[Role] | N
     elif Role.TARGET in roles:
         column = table.columns[roles.index(Role.TARGET)]
         given = target_values(table, column, kept, options.unlabeled, notes)
-        target = Target.framed(column.name, given, np.full(len(given), np.nan), scene.points)
+        target = Target.framed(column.name, given, np.full(len(given), np.nan))
         scene = replace(scene, classes=(), target=target, picture=None)
     return Imported(scene.with_setup(Setup(_fitting_algorithm(scene))), notes, kept)
 

@@ -23,8 +23,9 @@ from ssl_core.scenes.scene import Scene, Setup
 pytestmark = pytest.mark.filterwarnings("ignore::ssl_core.estimator.FitWarning", "error::RuntimeWarning")
 
 ALL = list(catalog.algorithms().values())
-LABELED = [algorithm for algorithm in ALL if algorithm.guide.uses_labels]
-CLASSIFIERS = [algorithm for algorithm in ALL if is_classifier(algorithm())]
+FOR_CLASSES = [algorithm for algorithm in ALL if not algorithm.guide.is_regression]
+LABELED = [algorithm for algorithm in FOR_CLASSES if algorithm.guide.uses_labels]
+CLASSIFIERS = [algorithm for algorithm in FOR_CLASSES if is_classifier(algorithm())]
 
 
 def over(algorithms):
@@ -79,7 +80,7 @@ def brief(algorithm):
     return algorithm(n_updates=60) if "n_updates" in algorithm().get_params() else algorithm()
 
 
-@over(ALL)
+@over(FOR_CLASSES)
 @pytest.mark.parametrize("dataset", ["overlap", "blobs", "iris"])
 def test_record_ends_where_fit_does_and_the_same_seed_gives_the_same_log(algorithm, dataset):
     scene = builtin(dataset, labeled=3)
@@ -132,13 +133,13 @@ def test_score_counts_labeled_rows_only(algorithm):
     assert model.score(X, np.full(len(truth), -1)) == 0.5
 
 
-@over(ALL)
+@over(FOR_CLASSES)
 @pytest.mark.parametrize("labels", [(2, 1), (1, 1)])
 def test_two_clean_blobs_on_the_blank_canvas(algorithm, labels):
     assert accuracy(algorithm, *two_blobs(labels)) == 1
 
 
-@over(ALL)
+@over(FOR_CLASSES)
 @pytest.mark.parametrize(
     "move",
     [lambda X: X * 100 + 500, lambda X: X + 1e7, lambda X: X * 1e6, lambda X: np.c_[X, np.full(len(X), 7.0)]],
@@ -149,7 +150,7 @@ def test_clean_clusters_are_found_in_any_coordinates(algorithm, move):
     assert accuracy(algorithm, move(X), y, truth) == 1
 
 
-@over(ALL)
+@over(FOR_CLASSES)
 @pytest.mark.parametrize("scale", [1e-4, 0.1, 1e3])
 def test_a_drawn_scene_works_at_any_scale(algorithm, scale):
     X, y, truth = two_blobs()
@@ -159,7 +160,7 @@ def test_a_drawn_scene_works_at_any_scale(algorithm, scale):
     assert advised or matched_accuracy(run.log[-1].labels, truth) == 1
 
 
-@over(ALL)
+@over(FOR_CLASSES)
 def test_unscaled_wine_does_not_collapse_into_one_class(algorithm):
     X, truth = load_wine(return_X_y=True)
     y = np.where(np.arange(len(X)) % 8 == 0, truth, -1)
@@ -196,7 +197,7 @@ def test_no_point_says_what_to_add(algorithm):
         algorithm().fit(np.empty((0, 2)), [])
 
 
-@over(ALL)
+@over(FOR_CLASSES)
 @pytest.mark.parametrize(
     ("X", "y"),
     [
@@ -219,7 +220,7 @@ def test_degenerate_points_give_a_finite_result(algorithm, X, y):
         assert frame.field is None or np.isfinite(frame.field.scores(X)).all()
 
 
-@over(ALL)
+@over(FOR_CLASSES)
 def test_the_supervised_counterpart_runs_beside_it(algorithm):
     X, y, truth = two_blobs()
     scene = Scene(X, labels=y)
@@ -237,7 +238,7 @@ def test_a_few_points_clicked_side_by_side_are_told_apart(algorithm, size):
     assert accuracy(algorithm, X, y, truth) == 1
 
 
-@over([algorithm for algorithm in ALL if "estimator" in algorithm().get_params()])
+@over([algorithm for algorithm in FOR_CLASSES if "estimator" in algorithm().get_params()])
 @pytest.mark.parametrize("learner", [CalibratedClassifierCV(SVC()), make_pipeline(CalibratedClassifierCV(SVC(), cv=3))])
 def test_a_calibrated_learner_works_with_one_label_per_class(algorithm, learner):
     X, y, truth = two_blobs(labels=(1, 1))

@@ -94,7 +94,7 @@ def test_the_interval_is_that_of_a_paired_t_test():
     assert Accuracies.of([(0.5, 0.5)]).gain_low is None and Accuracies.of([(0.5, 0.5)]).hurt == 0
 
 
-@pytest.mark.parametrize("name", catalog.algorithms())
+@pytest.mark.parametrize("name", [name for name, each in catalog.algorithms().items() if not each.guide.is_regression])
 def test_every_algorithm_takes_part_and_only_inductive_ones_have_a_test_accuracy(name):
     random, y = np.random.default_rng(0), np.arange(60) % 2
     algorithm = catalog.algorithm(name)

@@ -136,18 +136,22 @@ def draw_valued_points(plot: Plot) -> None:
         _dots(painter, _lifted(plot, rows, hidden[rows]), _truth_color(theme), min(radius, 2.6))
     if shot.frame and shot.frame.regressors:
         _draw_guesses(plot, shot.frame.regressors, target)
-    is_crowded = given.sum() > _MOST_LARGE_LABELS
+    is_crowded = shot.scene.is_curve or given.sum() > _MOST_LARGE_LABELS
     draw_overlay(painter, plot.pixels[given & plot.visible], SMALL_GIVEN if is_crowded else GIVEN, radius, theme)
-    if not shot.scene.is_curve:
+    if shot.scene.is_curve:
+        _dots(painter, plot.pixels[given & plot.visible], theme.ink, radius * 0.85)
+    else:
         _draw_tinted(plot, target.values, target, radius + 0.5 if is_crowded else given_radius(radius))
 
 
 def _draw_guesses(plot: Plot, model: Regressors, target: Target) -> None:
+    has_ended = plot.shot.scene.is_curve and plot.shot.frame and plot.shot.frame.predictions
+    size = 3 if has_ended else 5  # At the end they must not hide the mean.
     for member, regressor in enumerate(model.members):
         points, values = regressor.points[model.n_given :], regressor.values[model.n_given :]
         for (x, y), level in zip(_lifted(plot, points, values), _levels(values, target).tolist(), strict=True):
             color = "" if plot.shot.scene.is_curve else _tint(level, plot.theme)
-            _draw_guess(plot.painter, QPointF(x, y), member, plot.theme, 5, color)
+            _draw_guess(plot.painter, QPointF(x, y), member, plot.theme, size, color)
 
 
 @draws(Picks, Depth.MODEL)
@@ -162,15 +166,12 @@ def draw_picks(plot: Plot, picks: Picks) -> None:
         _draw_guess(plot.painter, QPointF(*at), by, plot.theme, 8, plot.theme.highlight)
 
 
-def _draw_judge(painter: QPainter, at: QPointF, theme: Theme, radius: float = 12) -> None:
+def _draw_judge(painter: QPainter, at: QPointF, theme: Theme, radius: float = 13) -> None:
     outline(painter, theme.focus, 2, (2, 1.5))
     painter.drawEllipse(at, radius, radius)
 
 
-@draws(
-    Judges,
-    Depth.ON_POINTS,
-)
+@draws(Judges, Depth.ON_POINTS)
 def draw_judges(plot: Plot, judges: Judges) -> None:
     assert plot.shot.frame is not None
     members = plot.shot.frame.regressors.members
@@ -190,9 +191,8 @@ def regression_entries(shot: Shot, look: Look) -> Iterator[LegendEntry]:
     if not is_curve:
         for value, level in zip(_value_range(target), (0, _TINTS - 1), strict=True):
             yield LegendEntry(Text("{name} = {value}", name=target.name[:20], value=value), dot(_tint(level, theme), 6))
-    symbol = partial(draw_symbol, slot=UNDECIDED, theme=theme)
-    yield LegendEntry(Text("given label"), partial(symbol, look=GIVEN, radius=4))
-    yield LegendEntry(Text("unlabeled"), partial(symbol, look=SHADES - 1, radius=5.5))
+    yield LegendEntry(Text("given label"), partial(_swatch_given, theme=theme, is_dark=is_curve))
+    yield LegendEntry(Text("unlabeled"), partial(draw_symbol, slot=UNDECIDED, look=SHADES - 1, radius=5.5, theme=theme))
     if is_curve and look.truth and not np.isnan(target.truth).all():
         yield LegendEntry(Text("true value"), dot(_truth_color(theme), 3))
     if is_curve and shot.ghost:
@@ -204,13 +204,19 @@ def regression_entries(shot: Shot, look: Look) -> Iterator[LegendEntry]:
         name = Text("regressor {j}", j=member + 1) if is_curve else Text("taught to regressor {j}", j=member + 1)
         yield LegendEntry(name, swatch)
     if is_curve:
-        yield LegendEntry(Text("their mean"), line_swatch(_mean_color(theme), 3.6))
+        yield LegendEntry(Text("final mean"), line_swatch(_mean_color(theme), 3.6))
     if look.inside is not None and not shot.run.setup.supervised:
         yield LegendEntry(Text("the pick's neighbors"), partial(_draw_judge, theme=theme, radius=8))
 
 
 def _swatch_dot(painter: QPainter, at: QPointF, color: str, radius: float) -> None:
     _dots(painter, np.array([[at.x(), at.y()]]), color, radius)
+
+
+def _swatch_given(painter: QPainter, at: QPointF, theme: Theme, is_dark: bool) -> None:
+    draw_symbol(painter, at, UNDECIDED, SMALL_GIVEN, 4.5, theme)
+    if is_dark:
+        _swatch_dot(painter, at, theme.ink, 3.8)
 
 
 def _swatch_regressor(painter: QPainter, at: QPointF, member: int, theme: Theme, with_curve: bool) -> None:

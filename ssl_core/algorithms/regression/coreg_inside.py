@@ -42,7 +42,7 @@ def _gains(moment: Moment) -> Pane:
         note = Text("No guess is above 0, so this regressor picks nothing.")
     return Curves(
         x,
-        Axis(Text("fall in squared error"), -reach, reach),
+        Axis(Text("fall in squared error"), min(1.25 * tryout.gains.min(), -0.25 * reach), reach),
         parts,
         title=Text("Gain of each guess of regressor {j}", j=tryout.by + 1),
         note=note,

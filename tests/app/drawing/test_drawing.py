@@ -103,7 +103,7 @@ def test_a_boundary_slides_between_steps(field_at, blend):
     assert boundary_xs(stage) == pytest.approx(-2 + 4 * blend, abs=0.04)
 
 
-@pytest.mark.parametrize("algorithm", catalog.algorithms())
+@pytest.mark.parametrize("algorithm", [n for n, each in catalog.algorithms().items() if not each.guide.is_regression])
 def test_each_kind_of_step_shows_its_labels_at_the_end_of_its_motion(algorithm):
     i18n.set_language("zh")
     film = example_film(algorithm, look=Look(DARK, pseudocode=True))

@@ -175,7 +175,7 @@ def test_every_algorithm_runs_in_the_window(user, name):
     user.wait(
         lambda: user.panels.charts.views and user.panels.charts.views[0].heading.text().count(guide.charts[0].title)
     )
-    point = int(np.flatnonzero(user.scene.labels < 0)[0])
+    point = int(np.flatnonzero(~user.scene.is_labeled)[0])
     user.session.inspect(point)
     for key in ("Right", "Down", "End"):
         user.press(key)
