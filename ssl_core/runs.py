@@ -125,7 +125,9 @@ def is_regression(setup: Setup) -> bool:
 
 
 def _misfit(scene: Scene, setup: Setup) -> Text | None:
-    name = Text("{name}", name=setup.algorithm) if setup.is_own else Text(catalog.algorithm(setup.algorithm).guide.title)
+    name = (
+        Text("{name}", name=setup.algorithm) if setup.is_own else Text(catalog.algorithm(setup.algorithm).guide.title)
+    )
     return misfit(scene, name, is_regression(setup))
 
 

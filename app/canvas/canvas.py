@@ -120,7 +120,9 @@ class Canvas(QWidget):
 
     def fit(self) -> None:
         self._by_keys = False
-        places = np.vstack([self.session.plane.positions, self.session.plane.hidden_places, self.session.scene.new_points])
+        places = np.vstack(
+            [self.session.plane.positions, self.session.plane.hidden_places, self.session.scene.new_points]
+        )
         bounds = Bounds.around(places)
         headroom = _HEADROOM * bounds.height * (len(places) > 0)
         self._frame(replace(bounds, y=bounds.y + headroom / 2, height=bounds.height + headroom))

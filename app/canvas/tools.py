@@ -202,7 +202,9 @@ class Label(Tool):
         )
         if label >= 0 and self.scene.target is not None:
             self.hint = (
-                Text("Click to add a labeled point: its height is its value. A click on a point shows its hidden value.")
+                Text(
+                    "Click to add a labeled point: its height is its value. A click on a point shows its hidden value."
+                )
                 if self.scene.is_curve
                 else Text("Click or drag over points to label them with their hidden values.")
             )

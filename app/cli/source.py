@@ -43,7 +43,12 @@ def add_source_options(parser: argparse.ArgumentParser, whole_lesson: bool = Fal
     add("--points", type=int, metavar="N", help="size of a generated set")
     add("--noise", type=float, metavar="SD", help="noise of a generated set")
     add("--seed", type=int, metavar="S", help="seed for generating, choosing labels and splitting (default: 0)")
-    add("--labeled", type=int, metavar="K", help="labels to keep per class, or of a numeric target; the rest become hidden")
+    add(
+        "--labeled",
+        type=int,
+        metavar="K",
+        help="labels to keep per class, or of a numeric target; the rest become hidden",
+    )
     if whole_lesson:
         add("--scene", type=_number_or_all, metavar="N|all", help="which scene of a lesson, or all (default: 1)")
     else:

@@ -167,7 +167,9 @@ def _draw_panel(painter: QPainter, plot: QRectF, curve: Curve, peers: Curve, the
         outline(painter, mix(theme.paper, theme.rule, 0.6), 1)
         painter.drawLine(QPointF(plot.left(), y_of(value)), QPointF(plot.right(), y_of(value)))
         room = QRectF(plot.left() - 44, y_of(value) - 9, 39, 18)
-        draw_line(painter, room, f"{100 * value:.3g}%" if is_share else short_number(value), 12, theme.muted, Align.AlignRight)
+        draw_line(
+            painter, room, f"{100 * value:.3g}%" if is_share else short_number(value), 12, theme.muted, Align.AlignRight
+        )
     free_from = -math.inf
     for count in counts:
         half = text_width(str(count), 12) / 2

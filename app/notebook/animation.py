@@ -16,7 +16,8 @@ from scipy import sparse
 
 from ssl_core.algorithms.graph.given_graph import checked_weights, given_graph
 from ssl_core.recording import Recording
-from ssl_core.runs import Run, estimator_for, setup_for, start_run, with_suggestions
+from ssl_core.regressor import Regressor
+from ssl_core.runs import Run, estimator_for, is_regression, setup_for, start_run, with_suggestions
 from ssl_core.scenes.markup import escaped
 from ssl_core.scenes.scene import MOST_SETUPS, Lesson, Scene, Setup
 from ssl_core.scenes.scene_file import save_lesson
@@ -28,7 +29,7 @@ from ..cli.console import note, start_qt_without_display
 from ..cli.setups import check_output
 from ..export.formats import export, format_of
 from .cells import in_a_file
-from .data import scene_of
+from .data import scene_of, scene_with_target
 
 if TYPE_CHECKING:
     from ..export.film import Film
@@ -151,7 +152,7 @@ def animate(
     X : array or DataFrame of shape (n_points, n_features)
         With `graph="precomputed"`, the matrix of weights.
     y : array or Series of shape (n_points,)
-        Classes as numbers or names. -1, None and NaN mean unlabeled.
+        Classes as numbers or names. -1, None and NaN mean unlabeled. For a regressor: values, with NaN for unlabeled.
     truth : like y
         The hidden classes, for the accuracy.
     positions : array or DataFrame of shape (n_points, 2), or a dict of places in the order of the rows
@@ -170,7 +171,10 @@ def animate(
     if positions is None and sparse.issparse(X):
         raise _needs_positions()
     drawn = X if positions is None else list(positions.values()) if isinstance(positions, dict) else positions
-    scene = scene_of(drawn, y, truth, must_link, cannot_link)
+    if any(isinstance(each, Regressor) or (isinstance(each, str) and is_regression(Setup(each))) for each in listed):
+        scene = scene_with_target(drawn, y, truth)
+    else:
+        scene = scene_of(drawn, y, truth, must_link, cannot_link)
     space = None if positions is None else _unplaced(X, scene)
     setups = _setups(listed, scene)
     if space is None and any(estimator_for(setup).get_params().get("graph") == "precomputed" for setup in setups):

@@ -11,6 +11,7 @@ from ssl_core import labels
 from ssl_core.arrays import Floats, Ints
 from ssl_core.scenes.scene import MOST_CLASSES, Feature, Scene, picture_of
 from ssl_core.scenes.space import space_of
+from ssl_core.scenes.target import Target
 from ssl_core.tables.table import check_size
 from ssl_core.text import InputError
 
@@ -27,7 +28,7 @@ def load(
     scene: int | None = None,
     standardize: bool | None = None,
     **options: Any,
-) -> tuple[Floats, Ints, Ints]:
+) -> tuple[Floats, np.ndarray, np.ndarray]:
     """The points, labels and true classes of a name from `sslviz list`, or of a data, scene or lesson file.
 
     The keywords are the command's data options, such as `labeled=3` or `label_column="species"`.
@@ -37,13 +38,15 @@ def load(
     X : ndarray of shape (n_points, n_features)
         As an algorithm would see it: standardized if the source is, and with a column for each category.
     y : ndarray of shape (n_points,)
-        Class numbers from 0, and -1 for unlabeled.
+        Class numbers from 0, and -1 for unlabeled. Of a numeric target: its values, and NaN for unlabeled.
     truth : ndarray of shape (n_points,)
-        Every class that is known, hidden or not, and otherwise -1.
+        Every class that is known, hidden or not, and otherwise -1. Of a numeric target: likewise, with NaN.
     """
     options |= {"points": points, "noise": noise, "seed": seed, "labeled": labeled}
     lesson, index = sources.load(fspath(source), _as_arguments(options | {"scene": scene, "standardize": standardize}))
     found = lesson.scenes[index]
+    if found.target is not None:
+        return space_of(found, one_hot=True).X.copy(), found.target.values.copy(), found.target.known
     truth = np.where(found.truth >= 0, found.truth, found.labels)
     return space_of(found, one_hot=True).X.copy(), found.labels.copy(), truth
 
@@ -79,6 +82,15 @@ def scene_of(X: Any, y: Any, truth: Any, must_link: Any, cannot_link: Any) -> Sc
     return replace(scene, classes=classes or scene.classes, must_link=must, cannot_link=cannot)
 
 
+def scene_with_target(X: Any, y: Any, truth: Any) -> Scene:
+    from ssl_core.regressor import as_targets
+
+    points, features = _points(X)
+    hidden = np.full(len(points), np.nan) if truth is None else as_targets(truth, len(points))
+    target = Target.framed(str(getattr(y, "name", None) or "y"), as_targets(y, len(points)).copy(), hidden.copy())
+    return Scene(points, classes=(), features=features, target=target)
+
+
 def _points(X: Any) -> tuple[Floats, tuple[Feature, ...]]:
     """A column of words becomes a categorical feature."""
     cells = np.asarray(X, dtype=object if isinstance(X, list) else None)
@@ -89,7 +101,7 @@ def _points(X: Any) -> tuple[Floats, tuple[Feature, ...]]:
         )
     check_size("X", len(cells), cells.shape[1], spare=0)
     width = cells.shape[1]
-    names = list(map(str, getattr(X, "columns", "xy" if width == 2 else range(1, width + 1))))
+    names = list(map(str, getattr(X, "columns", "xy"[:width] if width <= 2 else range(1, width + 1))))
     points, features = np.empty(cells.shape), []
     for c, (name, column) in enumerate(zip(names, cells.T, strict=True)):
         missing = labels.unlabeled_rows(column, minus_one_is_class=True)

@@ -55,6 +55,8 @@ class Examination:
     def __init__(self, mine: Setup, against: str, tell: Callable[[Verdict | None], None] = lambda _: None) -> None:
         self._mine, self._against, self._tell = mine, against, tell
         self._guide = catalog.algorithm(against).guide
+        if self._guide.is_regression:
+            raise InputError("{name} predicts numbers, and only algorithms for classes can be checked.", name=against)
         self._judged: dict[tuple[int, str], bool] = {}
         estimator = estimator_for(mine)
         if "links" in self._guide.inputs and "links" not in guide_of(estimator).inputs:

@@ -21,7 +21,9 @@ class Curve:
     labeled: int
 
 
-CURVES = {"sinc": Curve(Text("Regression: sin(x)/x"), lambda x: np.sinc(x / np.pi), (-2 * np.pi, 2 * np.pi), 120, 0, 20)}
+CURVES = {
+    "sinc": Curve(Text("Regression: sin(x)/x"), lambda x: np.sinc(x / np.pi), (-2 * np.pi, 2 * np.pi), 120, 0, 20)
+}
 
 
 def generate_curve(

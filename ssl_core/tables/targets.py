@@ -24,7 +24,9 @@ def guess_target(table: Table, excluded: set[int]) -> int | None:
     return named[-1] if named else useful[-1] if len(useful) + len(excluded) > 1 and useful else None
 
 
-def target_values(table: Table, column: Column, kept: Mask, markers: tuple[str, ...] | None, notes: list[Text]) -> Floats:
+def target_values(
+    table: Table, column: Column, kept: Mask, markers: tuple[str, ...] | None, notes: list[Text]
+) -> Floats:
     """NaN for an unlabeled row. −1 is a value like any other, unless it is among the markers."""
     words, codes = column.distinct
     marked = [tidy(marker) for marker in markers or ()]

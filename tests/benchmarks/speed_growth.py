@@ -3,7 +3,7 @@
 import warnings
 
 from ssl_core import catalog
-from tests.benchmarks.speed_record import keywords, scene_of
+from tests.benchmarks.speed_record import keywords, scene_of, y_of
 from tests.benchmarks.timing import Row, best_of, duration, traced_megabytes
 
 
@@ -11,7 +11,7 @@ def _cost(algorithm, points):
     scene = scene_of(algorithm.guide, points)
 
     def fit():
-        algorithm().fit(scene.points, scene.labels, **keywords(algorithm.guide, scene))
+        algorithm().fit(scene.points, y_of(scene), **keywords(algorithm.guide, scene))
 
     return best_of(3, fit)[0], traced_megabytes(fit)
 

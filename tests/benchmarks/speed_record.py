@@ -6,19 +6,22 @@ from dataclasses import replace
 import numpy as np
 
 from ssl_core import catalog, record
-from ssl_core.scenes.builtin import builtin, example
-from ssl_core.scenes.generators import GENERATORS
+from ssl_core.scenes.builtin import GENERATED, builtin, example
 from ssl_core.scenes.scene import Setup
 from tests.benchmarks.timing import Row, best_of, duration
 
 
 def scene_of(guide, points):
     """The algorithm's own kind of data at this size. The watermelons' links go onto three blobs."""
-    if guide.example.dataset in GENERATORS:
+    if guide.example.dataset in GENERATED:
         scene = builtin(guide.example.dataset, **{**guide.example.options, "points": points})
         return replace(scene, setups=(Setup(guide.name),))
     book = example(guide)
     return replace(builtin("blobs", points), setups=book.setups, must_link=book.must_link, cannot_link=book.cannot_link)
+
+
+def y_of(scene):
+    return np.asarray(scene.labels) if scene.target is None else scene.target.values
 
 
 def keywords(guide, scene):
@@ -30,7 +33,7 @@ def keywords(guide, scene):
 def _row(algorithm):
     guide = algorithm.guide
     scene = scene_of(guide, 2000)
-    y, known = np.asarray(scene.labels), keywords(guide, scene)
+    y, known = y_of(scene), keywords(guide, scene)
     fitting, _ = best_of(5, lambda: algorithm().fit(scene.points, y, **known))
     recording, log = best_of(5, lambda: record(algorithm(), scene.points, y, **known))
     return Row(

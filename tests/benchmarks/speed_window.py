@@ -87,7 +87,7 @@ def _edit_rows(folder):
         name += ", with its inside view" * len(panes)
         _until_painted(window, lambda scene=scene: document.open(Lesson((scene,)), ""))
         QTest.qWait(1000)
-        point, times = np.flatnonzero(scene.labels >= 0)[:1], []
+        point, times = np.flatnonzero(scene.is_labeled)[:1], []
         for offset in np.random.default_rng(0).normal(0, 0.05, (9, 2)) * scene.points.std(axis=0):
             moved = scene.with_points_moved(point, offset)
             times.append(_until_painted(window, lambda moved=moved: document.edit(moved)))

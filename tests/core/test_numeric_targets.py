@@ -95,7 +95,9 @@ def test_a_table_gives_its_target_with_minus_one_as_a_value():
 def test_written_points_come_back(tmp_path):
     write_points(SINC, tmp_path / "a.csv")
     scene = to_scene(read_table(tmp_path / "a.csv"), ImportOptions(numeric_target=True)).scene
-    assert np.allclose(scene.points, SINC.points) and np.allclose(scene.target.values, SINC.target.values, equal_nan=True)
+    assert np.allclose(scene.points, SINC.points) and np.allclose(
+        scene.target.values, SINC.target.values, equal_nan=True
+    )
 
 
 def test_an_experiment_compares_squared_errors_on_the_same_split():
@@ -128,7 +130,9 @@ def test_the_lesson_and_the_course_quote_their_runs():
 
 def test_the_moral_holds_on_other_samples():
     def means(noise, labeled):
-        return np.mean([regression.errors(regression.sinc, noise, labeled, 100, seed) for seed in range(200, 212)], axis=0)
+        return np.mean(
+            [regression.errors(regression.sinc, noise, labeled, 100, seed) for seed in range(200, 212)], axis=0
+        )
 
     alone, own, nearest = means(0, 20)
     assert 0.5 < own / alone < 0.8 and nearest < 1.3 * own

@@ -130,7 +130,9 @@ def draw_valued_points(plot: Plot) -> None:
     if not shot.scene.is_curve:
         predictions = shot.frame.predictions if shot.frame else None
         if plot.look.truth or predictions:
-            _draw_tinted(plot, predictions.values if predictions and not plot.look.truth else hidden, target, plot.radius)
+            _draw_tinted(
+                plot, predictions.values if predictions and not plot.look.truth else hidden, target, plot.radius
+            )
     elif plot.look.truth:
         rows = np.flatnonzero(~np.isnan(hidden) & plot.visible)
         _dots(painter, _lifted(plot, rows, hidden[rows]), _truth_color(theme), min(radius, 2.6))

@@ -44,7 +44,11 @@ GUIDE = Guide(
     ),
     steps={
         "fit": StepKind(
-            "fit", (1,), "Both regressors average the nearest of the {n} labeled points. {differ}", Level.ROUND, formula=_FIT
+            "fit",
+            (1,),
+            "Both regressors average the nearest of the {n} labeled points. {differ}",
+            Level.ROUND,
+            formula=_FIT,
         ),
         "pick": StepKind(
             "pick a point",
@@ -129,7 +133,9 @@ class Tryout(Facts):
 
 
 def too_few_labels(k: int) -> Text:
-    return Text("Each regressor averages all of the labels, so its prediction is flat. Label more than {k} points.", k=k)
+    return Text(
+        "Each regressor averages all of the labels, so its prediction is flat. Label more than {k} points.", k=k
+    )
 
 
 class Narrator:
@@ -160,7 +166,9 @@ class Narrator:
     def teach(self, t: int, h: Sequence[NeighborMean], picks: Sequence[Tryout]) -> Step:
         first = picks[0]
         if len(picks) == 2:
-            lessons = Text("{a:point} passes to regressor 2, and {b:point} to regressor 1.", a=first.point, b=picks[1].point)
+            lessons = Text(
+                "{a:point} passes to regressor 2, and {b:point} to regressor 1.", a=first.point, b=picks[1].point
+            )
         else:
             lessons = Text("{a:point} passes to regressor {j}.", a=first.point, j=2 - first.by)
         model, focus = Regressors(tuple(h), self._n_given), Focus([pick.point for pick in picks])
