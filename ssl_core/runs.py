@@ -107,7 +107,12 @@ def with_suggestions(setup: Setup, scene: Scene) -> Setup:
         return setup
     width = sum(len(feature.categories) if guide.one_hot and feature.categories else 1 for feature in scene.features)
     shape = DataShape(len(scene), min(width, 2) if scene.only_view else width, len(scene.classes))
-    return replace(setup, params={**guide.suggest(shape), **setup.params})
+    suggested = dict(guide.suggest(shape))
+    # No suggestion may make a parameter that the user has set stop mattering.
+    for name, values in (spec.when for spec in guide.params if spec.when and spec.name in setup.params):
+        if name in suggested and suggested[name] not in values:
+            del suggested[name]
+    return replace(setup, params=suggested | dict(setup.params))
 
 
 def mended(setup: Setup, remedy: Remedy) -> Setup:

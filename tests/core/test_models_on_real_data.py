@@ -71,3 +71,9 @@ def test_automatic_co_training_gives_up_views_only_where_one_is_blind():
 @pytest.mark.parametrize("algorithm", ALGORITHMS)
 def test_nothing_is_suggested_in_the_plane(algorithm):
     assert with_suggestions(Setup(algorithm), builtin("blobs", points=12)).params == {}
+
+
+def test_a_suggestion_never_switches_off_what_the_user_has_set():
+    iris = builtin("iris", labeled=2)
+    assert with_suggestions(Setup("co-training"), iris).params == {"differ_by": "algorithms"}
+    assert with_suggestions(Setup("co-training", {"views": "1-2/3-4"}), iris).params == {"views": "1-2/3-4"}
