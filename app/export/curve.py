@@ -1,4 +1,4 @@
-"""Accuracy, or squared error, against the number of labels: one panel per algorithm, beside its supervised counterpart."""
+"""Accuracy or squared error against the number of labels: a panel per algorithm, with its supervised counterpart."""
 
 import math
 from collections.abc import Mapping, Sequence
