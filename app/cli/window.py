@@ -9,6 +9,7 @@ from types import TracebackType
 from typing import TYPE_CHECKING
 
 from ssl_core.algorithms.svm.tsvm_narration import GUIDE
+from ssl_core.arrays import Mask
 from ssl_core.scenes.builtin import example
 from ssl_core.scenes.scene import Lesson
 from ssl_core.tables.reading import is_scene_file
@@ -17,6 +18,7 @@ from ssl_core.text import InputError
 from .. import ASSETS, __version__, i18n
 from ..messages import message_for
 from ..models.origin import Origin
+from ..models.weights import HEAVY, weight_of_file
 from . import source
 from .console import WINDOWS_PLATFORM
 from .signals import stopping_between_events
@@ -50,9 +52,7 @@ def main(args: argparse.Namespace) -> int:
 
 def open_window(args: argparse.Namespace) -> "MainWindow":
     origin = _origin(args)
-    lesson, index, kept = (
-        source.load_with_rows(args.source, args) if args.source else (Lesson((example(GUIDE),)), 0, None)
-    )
+    lesson, index, kept = _load(args) if args.source else (Lesson((example(GUIDE),)), 0, None)
     _start_qt()
     from PySide6.QtCore import QTimer
 
@@ -72,6 +72,30 @@ def open_window(args: argparse.Namespace) -> "MainWindow":
             window.preferences.add_recent(path)
     window.show()
     return window
+
+
+def _load(args: argparse.Namespace) -> tuple[Lesson, int, Mask | None]:
+    """A large file is read behind a progress dialog. Its notes and errors go to the terminal like any other's."""
+    path = Path(args.source)
+    weight = 0 if source.is_name(args.source) else weight_of_file(path)
+    if weight <= HEAVY:
+        return source.load_with_rows(args.source, args)
+    _start_qt()
+    from ..dialogs.waiting import wait_for
+    from ..window import style
+    from ..window.preferences import Preferences, default_folder
+
+    preferences = Preferences(default_folder())
+    style.apply_theme(preferences.theme)
+    style.apply_language(args.lang or preferences.language)
+    words = i18n.tr("Opening {file}…", file=path.name)
+    with stopping_between_events(lambda: None):
+        loaded: tuple[Lesson, int, Mask | None] | None = wait_for(
+            None, words, lambda errand: errand.compute(weight, source.load_with_rows, args.source, args)
+        )
+    if loaded is None:
+        raise KeyboardInterrupt  # Cancel ends the command as Ctrl+C does.
+    return loaded
 
 
 def _origin(args: argparse.Namespace) -> Origin | None:

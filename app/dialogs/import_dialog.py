@@ -1,14 +1,12 @@
 """Shows how a data file or pasted table was understood, and lets the user correct it."""
 
 import re
-from dataclasses import replace
 from functools import partial
 from pathlib import Path
 from typing import Any
 
 import numpy as np
-from PySide6.QtCore import Qt
-from PySide6.QtGui import QGuiApplication
+from PySide6.QtCore import Qt, QTimer
 from PySide6.QtWidgets import (
     QButtonGroup,
     QCheckBox,
@@ -19,6 +17,7 @@ from PySide6.QtWidgets import (
     QHBoxLayout,
     QLineEdit,
     QListWidget,
+    QProgressBar,
     QRadioButton,
     QVBoxLayout,
     QWidget,
@@ -27,14 +26,15 @@ from PySide6.QtWidgets import (
 from ssl_core.arrays import Mask
 from ssl_core.scenes.scene import MOST_POINTS, Scene
 from ssl_core.tables import importing
-from ssl_core.tables.reading import read_table, table_from_text
-from ssl_core.tables.table import Role, Table
+from ssl_core.tables.table import Role
 from ssl_core.text import Text
 
 from ..i18n import say, tr
-from ..messages import message_for
+from ..models.table_import import TableImport
+from ..models.table_reader import USUAL_KEPT, Choices, Excerpt, Hiding, Layout, Progress, Understood
 from .import_preview import ROLE_NAMES, Preview
 from .plain import notes_box, plain_label, spin_box
+from .waiting import MOMENT_MS
 
 _ENCODINGS = {
     "UTF-8": "utf-8",
@@ -47,8 +47,6 @@ _ENCODINGS = {
     "Windows-1251": "cp1251",
     "Windows-1252": "cp1252",
 }
-_MOST_LISTED = 200
-_USUAL_KEPT, _USUAL_KEPT_VALUES = 5, 50
 _PREDICTED = (Role.CLASS, Role.TARGET)
 """At most one column has either of these roles."""
 _OPTION_NAME = re.compile(r" ?[(（]--[a-z-]+[)）]")
@@ -62,13 +60,19 @@ class ImportDialog(QDialog):
         self.scene = Scene()
         self.kept: Mask = np.zeros(0, bool)
         self._source = source
-        self._table: Table | None = None
+        self._table: Excerpt | None = None
+        self._names: list[str] = []
         self._roles: list[Role] = []
         self._roles_at_selection: list[Role] = []
-        self._bad_places: list[tuple[int, int]] = []
         self._keep_is_chosen = False
+        self._opens_when_ready = False
+        name = source.name if isinstance(source, Path) else tr("Clipboard")
+        self._import = TableImport(source, name, self)
+        self._import.progressed.connect(self._show_progress)
+        self._import.answered.connect(self._show_answer)
+        self._moment = QTimer(self, singleShot=True, interval=MOMENT_MS)
         self.setModal(True)
-        self.setWindowTitle(tr("Import {name}", name=source.name if isinstance(source, Path) else tr("Clipboard")))
+        self.setWindowTitle(tr("Import {name}", name=name))
 
         layout = QVBoxLayout(self)
         layout.addLayout(self._make_reading_row())
@@ -84,8 +88,20 @@ class ImportDialog(QDialog):
         layout.addLayout(self._make_last_row())
         self.preview.selectionModel().selectionChanged.connect(self._show_role)
         self.resize(1040, 640)
+        self._moment.timeout.connect(self.progress.show)
         self._read()
         self.preview.setFocus()
+
+    def accept(self) -> None:
+        """The scene must be that of the latest choices."""
+        if self._import.is_busy:
+            self._opens_when_ready = True
+        else:
+            super().accept()
+
+    def done(self, result: int) -> None:
+        self._import.close()
+        super().done(result)
 
     def _make_reading_row(self) -> QHBoxLayout:
         self._reading_row = QHBoxLayout()
@@ -141,6 +157,7 @@ class ImportDialog(QDialog):
         self.drop.toggled.connect(self._convert)
         column.addWidget(self.bad_cells)
         column.addWidget(self.drop)
+        self._bad_box.hide()
         return self._bad_box
 
     def _make_label_form(self) -> QFormLayout:
@@ -149,12 +166,14 @@ class ImportDialog(QDialog):
         self.unlabeled.textChanged.connect(self._convert)
         self.hide_labels = QCheckBox(tr("Labels to keep per class"))
         self.hide_labels.setToolTip(tr("The other labels become the hidden truth, which measures the accuracy."))
-        self.keep = spin_box(0, MOST_POINTS, _USUAL_KEPT)
+        self.keep = spin_box(0, MOST_POINTS, USUAL_KEPT)
         self.keep.setAccessibleName(self.hide_labels.text())
         self.standardize = QCheckBox(tr("Standardize the features"))
         self.hide_labels.clicked.connect(self._choose_keep)
         self.keep.valueChanged.connect(self._choose_keep)
         self.standardize.toggled.connect(self._convert)
+        for widget in (self.hide_labels, self.keep):
+            widget.setEnabled(False)  # Until the table is known to have labels.
         form = QFormLayout()
         form.addRow(tr("Unlabeled marker"), self.unlabeled)
         form.addRow(self.hide_labels, self.keep)
@@ -165,6 +184,8 @@ class ImportDialog(QDialog):
 
     def _make_last_row(self) -> QHBoxLayout:
         self.summary = plain_label(wrap=True)
+        self.progress = QProgressBar(textVisible=False, visible=False)
+        self.progress.setFixedWidth(240)
         buttons = QDialogButtonBox()
         self.open_button = buttons.addButton(tr("Open"), QDialogButtonBox.ButtonRole.AcceptRole)
         self.open_button.setDefault(True)
@@ -173,55 +194,73 @@ class ImportDialog(QDialog):
         buttons.rejected.connect(self.reject)
         row = QHBoxLayout()
         row.addWidget(self.summary, 1)
+        row.addWidget(self.progress)
         row.addWidget(buttons)
         return row
 
     def _read(self) -> None:
-        before, self._table = self._table, None
-        layout = {"header": self.header.currentData(), "decimal": self.decimal.currentData()}
-        QGuiApplication.setOverrideCursor(Qt.CursorShape.WaitCursor)
-        try:
-            if isinstance(self._source, Path):
-                table = read_table(self._source, self.encoding.currentData(), sheet=self.sheet.currentData(), **layout)
-            else:
-                table = table_from_text(self._source, name=tr("Clipboard"), **layout)
-            if before is None or [c.name for c in before.columns] != [c.name for c in table.columns]:
-                self._roles = importing.roles_of(table)
-        except (ValueError, OSError, MemoryError) as error:
-            self._show_table(None)
-            self._refuse(message_for(error))
+        """Until the table has been read, no role can be chosen, for its columns may be others."""
+        self._table = None
+        self._convert()
+        if self._import.is_busy:
+            self._show_role()
+            self.open_button.setEnabled(False)
+
+    def _convert(self) -> None:
+        layout = Layout(*(box.currentData() for box in (self.sheet, self.encoding, self.header, self.decimal)))
+        markers = importing.parse_markers(words) if (words := self.unlabeled.text().strip()) else None
+        options = importing.ImportOptions(unlabeled=markers, drop_bad_rows=self.drop.isChecked())
+        hiding = Hiding(self.hide_labels.isChecked(), self.keep.value()) if self._keep_is_chosen else None
+        if not self._import.is_busy:
+            self.progress.setRange(0, 0)
+            self._moment.start()
+        self._import.ask(Choices(layout, self._names, self._roles, options, self.standardize.isChecked(), hiding))
+
+    def _show_progress(self, progress: Progress) -> None:
+        self.summary.setText(say(progress.words))
+        self.progress.setRange(0, progress.total)
+        self.progress.setValue(progress.done)
+
+    def _show_answer(self, table: Excerpt | None, understood: Understood | Text) -> None:
+        self._moment.stop()
+        self.progress.hide()
+        self._show_table(table)
+        opens, self._opens_when_ready = self._opens_when_ready, False
+        if isinstance(understood, Text):
+            self._refuse(understood)
             return
-        finally:
-            QGuiApplication.restoreOverrideCursor()
+        self._show_scene(understood)
+        if opens:
+            self.accept()
+
+    def _show_table(self, table: Excerpt | None) -> None:
+        # Arrow keys pass through "class" on their way, so each choice starts from the roles as they were.
+        before = self._roles_at_selection if self._table and table else None
         self._table = table
-        if table.sheets and self.sheet.count() == 1:
+        self._names, self._roles = (table.names, table.roles) if table else ([], [])
+        if table and table.sheets and self.sheet.count() == 1:
             for name in table.sheets:
                 self.sheet.addItem(name, name)
             self._offer(self.sheet, len(table.sheets) > 1)
             self._offer(self.encoding, False)
-        self._show_table(table)
-        self._convert()
-
-    def _show_table(self, table: Table | None) -> None:
-        bad = np.zeros((0, 0), bool) if table is None else importing.bad_cells(table, self._roles)
-        self.preview.show_table(table, [] if table is None else self._roles, bad)
-        rows = np.flatnonzero(bad.any(axis=1))
+        self.preview.show_table(table)
         self.bad_cells.clear()
-        self._bad_places = [(int(rows[r]), int(c)) for r, c in np.argwhere(bad[rows[:_MOST_LISTED]])[:_MOST_LISTED]]
-        if table is not None:
-            self.bad_cells.addItems([say(importing.describe_cell(table, r, c)) for r, c in self._bad_places])
-        self.drop.setText(tr("Drop the {n} {n:row|rows} without a number in a numeric feature", n=len(rows)))
-        self._bad_box.setHidden(len(rows) == 0)
+        self.bad_cells.addItems([say(words) for _, _, words in table.bad_cells] if table else [])
+        n_bad = table.n_bad_rows if table else 0
+        self.drop.setText(tr("Drop the {n} {n:row|rows} without a number in a numeric feature", n=n_bad))
+        self._bad_box.setHidden(n_bad == 0)
+        self.unlabeled.setEnabled(table is None or any(role in self._roles for role in _PREDICTED))
         self._show_role()
+        self._roles_at_selection = before or self._roles
 
     def _go_to_bad_cell(self, place: int) -> None:
-        if place >= 0:
-            self.preview.go_to(*self._bad_places[place])
+        if place >= 0 and self._table is not None:
+            self.preview.go_to(*self._table.bad_cells[place][:2])
 
     def _show_role(self) -> None:
-        columns = self.preview.selected_columns()
-        if self._table is not None and len(columns) == 1:
-            name = self._table.columns[columns[0]].name
+        columns = self.preview.selected_columns() if self._table else []
+        if len(columns) == 1:
+            name = self._names[columns[0]]
             words = tr("Use '{name}' as", name=self.fontMetrics().elidedText(name, Qt.TextElideMode.ElideRight, 240))
         else:
             words = tr("Use the {n} selected columns as", n=len(columns)) if columns else tr("Select a column")
@@ -239,44 +278,24 @@ class ImportDialog(QDialog):
     def _set_role(self, role: Role, checked: bool) -> None:
         if not checked:
             return
-        # Arrow keys pass through "class" on their way, so each choice starts from the roles as they were.
-        roles = before = self._roles_at_selection
+        roles = self._roles_at_selection
         if role in _PREDICTED:
             # As a feature, the former class would give the answer away.
             roles = [Role.IGNORED if old in _PREDICTED else old for old in roles]
         columns = set(self.preview.selected_columns())
         self._roles = [role if c in columns else old for c, old in enumerate(roles)]
-        self._show_table(self._table)
-        self._roles_at_selection = before
         self._convert()
 
     def _choose_keep(self) -> None:
         self._keep_is_chosen = True
         self._convert()
 
-    def _convert(self) -> None:
-        if self._table is None:
-            return
-        markers = importing.parse_markers(words) if (words := self.unlabeled.text().strip()) else None
-        options = importing.ImportOptions(unlabeled=markers, drop_bad_rows=self.drop.isChecked())
-        self.unlabeled.setEnabled(any(role in self._roles for role in _PREDICTED))
-        try:
-            imported = importing.to_scene(self._table, options, self._roles)
-        except (ValueError, MemoryError) as error:
-            self._refuse(message_for(error))
-            return
-        scene = replace(imported.scene, standardize=self.standardize.isChecked())
-        self._offer_hiding(scene)
-        notes = [*imported.notes, *filter(None, [importing.scale_hint(scene)])]
-        n_classes = len(scene.classes) if (scene.labels >= 0).any() else 0
-        if self.keep.isEnabled():
-            scene = scene.with_labels_kept(self.keep.value())
-        if not n_classes and scene.target is None:
-            notes.append(Text("Without labels you can cluster the points, or label some by hand."))
-        if (shown := len(self.preview.cells.rows)) < len(self._table):
-            notes.append(Text("The preview shows {shown} of the {n} rows.", shown=shown, n=len(self._table)))
-        self.scene, self.kept = scene, imported.kept
-        self.notes.setPlainText(_without_options("\n".join(map(say, notes))))
+    def _show_scene(self, understood: Understood) -> None:
+        self.scene, self.kept = understood.scene, understood.kept
+        scene = self.scene
+        self._offer_hiding(understood)
+        self.notes.setPlainText(_without_options("\n".join(map(say, understood.notes))))
+        n_classes = len(scene.classes) * understood.has_labels
         sizes = {"n": len(scene), "d": len(scene.features), "k": n_classes, "labeled": scene.is_labeled.sum()}
         self.summary.setText(
             tr("{n} {n:point|points}, {d} {d:feature|features}, {k} {k:class|classes}, {labeled} labeled", **sizes)
@@ -285,18 +304,16 @@ class ImportDialog(QDialog):
         )
         self.open_button.setEnabled(True)
 
-    def _offer_hiding(self, scene: Scene) -> None:
-        """A fully labeled file leaves a semi-supervised method nothing to do until most labels are hidden."""
-        known = np.flatnonzero(scene.is_labeled)
-        usual = _USUAL_KEPT if scene.target is None else _USUAL_KEPT_VALUES
-        self.hide_labels.setText(tr("Labels to keep per class") if scene.target is None else tr("Labels to keep"))
+    def _offer_hiding(self, understood: Understood) -> None:
+        has_classes = understood.scene.target is None
+        self.hide_labels.setText(tr("Labels to keep per class") if has_classes else tr("Labels to keep"))
         if not self._keep_is_chosen:
-            self.hide_labels.setChecked(len(known) == len(scene))
+            self.hide_labels.setChecked(understood.hiding.is_on)
             self.keep.blockSignals(True)
-            self.keep.setValue(min(max(len(known) // max(len(scene.classes), 1) // 3, 1), usual))
+            self.keep.setValue(understood.hiding.kept)
             self.keep.blockSignals(False)
-        self.hide_labels.setEnabled(len(known) > 0)
-        self.keep.setEnabled(len(known) > 0 and self.hide_labels.isChecked())
+        self.hide_labels.setEnabled(understood.has_labels)
+        self.keep.setEnabled(understood.has_labels and understood.hiding.is_on)
 
     def _refuse(self, why: Text) -> None:
         self.notes.setPlainText(_without_options(say(why)))

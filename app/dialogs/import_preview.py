@@ -2,7 +2,6 @@
 
 from typing import Any
 
-import numpy as np
 from PySide6.QtCore import (
     QAbstractTableModel,
     QItemSelection,
@@ -14,12 +13,12 @@ from PySide6.QtCore import (
 from PySide6.QtGui import QColor, QPalette
 from PySide6.QtWidgets import QStyle, QStyledItemDelegate, QStyleOptionViewItem, QTableView
 
-from ssl_core.arrays import Ints, Mask
-from ssl_core.tables.table import Role, Table
+from ssl_core.tables.table import Role
 from ssl_core.text import Text
 
 from ..drawing.theme import DARK, LIGHT, Theme, mix
 from ..i18n import say, tr
+from ..models.table_reader import Excerpt
 
 ROLE_NAMES = {
     Role.FEATURE: Text("Numeric feature"),
@@ -36,7 +35,6 @@ _SHORT_NAMES = ROLE_NAMES | {
     Role.TARGET: Text("Target"),
 }
 _WIDEST_NAME = 180
-_MOST_ROWS = 1_000
 
 Index = QModelIndex | QPersistentModelIndex
 _ROOT = QModelIndex()
@@ -51,28 +49,26 @@ def theme_of(palette: QPalette) -> Theme:
 class PreviewModel(QAbstractTableModel):
     def __init__(self, view: QTableView) -> None:
         super().__init__(view)
-        self.table: Table | None = None
+        self.table: Excerpt | None = None
         self.roles: list[Role] = []
-        self._bad: Mask = np.zeros((0, 0), bool)
-        self.rows: Ints = np.zeros(0, int)
-        """The table's first rows, and its first bad ones. Qt visits every row of a selected column."""
         self._theme = theme_of(view.palette())
         self._metrics = view.fontMetrics()
 
-    def show(self, table: Table | None, roles: list[Role], bad: Mask) -> None:
+    def show(self, table: Excerpt | None) -> None:
         """The selection stays while the rows do."""
-        rows = np.union1d(np.arange(min(len(bad), _MOST_ROWS)), np.flatnonzero(bad.any(axis=1))[:_MOST_ROWS])
-        if table is not self.table or not np.array_equal(rows, self.rows):
+        before = self.table
+        if table and before and (table.names, table.lines) == (before.names, before.lines):
+            self.table, self.roles = table, table.roles
+            self.headerDataChanged.emit(Qt.Orientation.Horizontal, 0, len(self.roles) - 1)
+            self.headerDataChanged.emit(Qt.Orientation.Vertical, 0, len(table.lines) - 1)
+            self.dataChanged.emit(self.index(0, 0), self.index(len(table.lines) - 1, len(self.roles) - 1))
+        else:
             self.beginResetModel()
-            self.table, self.roles, self._bad, self.rows = table, roles, bad, rows
+            self.table, self.roles = table, table.roles if table else []
             self.endResetModel()
-        elif table is not None:
-            self.roles, self._bad = roles, bad
-            self.headerDataChanged.emit(Qt.Orientation.Horizontal, 0, len(roles) - 1)
-            self.dataChanged.emit(self.index(0, 0), self.index(len(rows) - 1, len(roles) - 1))
 
     def rowCount(self, parent: Index = _ROOT) -> int:
-        return 0 if parent.isValid() else len(self.rows)
+        return 0 if parent.isValid() or self.table is None else len(self.table.lines)
 
     def columnCount(self, parent: Index = _ROOT) -> int:
         return 0 if parent.isValid() else len(self.roles)
@@ -81,20 +77,20 @@ class PreviewModel(QAbstractTableModel):
         if role != _Data.DisplayRole or self.table is None:
             return None
         if orientation == Qt.Orientation.Vertical:
-            return str(self.table.rows[self.rows[section]])
-        name = self._metrics.elidedText(self.table.columns[section].name, Qt.TextElideMode.ElideMiddle, _WIDEST_NAME)
+            return str(self.table.numbers[section])
+        name = self._metrics.elidedText(self.table.names[section], Qt.TextElideMode.ElideMiddle, _WIDEST_NAME)
         return f"{name}\n{say(_SHORT_NAMES[self.roles[section]])}"
 
     def data(self, index: Index, role: int = _Data.DisplayRole) -> Any:
         assert self.table is not None
-        row, c, theme = self.rows[index.row()], index.column(), self._theme
+        row, c, theme = index.row(), index.column(), self._theme
         if role == _Data.DisplayRole:
-            return self.table.columns[c].word(row)[:80]
+            return self.table.words(row)[c]
         if role == _Data.TextAlignmentRole and self.roles[c] in (Role.FEATURE, Role.TARGET):
             return Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter
         if role == _Data.ForegroundRole and self.roles[c] is Role.IGNORED:
             return QColor(mix(theme.muted, theme.paper, 0.25))
-        if role == _Data.BackgroundRole and self._bad[row, c]:
+        if role == _Data.BackgroundRole and self.table.bad[row, c]:
             return QColor(mix(theme.paper, theme.alert, 0.3))
         if role == _Data.BackgroundRole and self.roles[c] in (Role.CLASS, Role.TARGET):
             return QColor(mix(theme.paper, theme.highlight, 0.6))
@@ -136,25 +132,25 @@ class Preview(QTableView):
     def _fit_columns(self) -> None:
         table, width = self.cells.table, self.fontMetrics().horizontalAdvance
         least = max(width("−0.0000"), *(width(say(name)) for name in _SHORT_NAMES.values()))
-        for c, column in enumerate(table.columns if table else ()):
-            widest = max(least, width(column.name), width(column.word(0)), width(column.word(-1)))
+        for c, words in enumerate(zip(table.names, table.words(0), table.words(-1), strict=True) if table else ()):
+            widest = max(least, *map(width, words))
             self.setColumnWidth(c, min(widest, _WIDEST_NAME) + 14)
 
-    def show_table(self, table: Table | None, roles: list[Role], bad: Mask) -> None:
+    def show_table(self, table: Excerpt | None) -> None:
         """The same columns stay selected."""
         selected, current = self.selected_columns(), self.currentIndex().column()
-        self.cells.show(table, roles, bad)
+        self.cells.show(table)
         if table is not None and not self.selected_columns():
             selection, index = QItemSelection(), self.cells.index
-            for c in [c for c in selected if c < len(roles)] or [0]:
-                selection.select(index(0, c), index(len(self.cells.rows) - 1, c))
+            for c in [c for c in selected if c < len(table.names)] or [0]:
+                selection.select(index(0, c), index(len(table.lines) - 1, c))
             self.selectionModel().setCurrentIndex(
-                index(0, current if 0 < current < len(roles) else 0), _Select.NoUpdate
+                index(0, current if 0 < current < len(table.names) else 0), _Select.NoUpdate
             )
             self.selectionModel().select(selection, _Select.ClearAndSelect)
 
     def go_to(self, row: int, c: int) -> None:
-        self.setCurrentIndex(self.cells.index(int(np.searchsorted(self.cells.rows, row)), c))
+        self.setCurrentIndex(self.cells.index(row, c))
 
     def selected_columns(self) -> list[int]:
         ranges = self.selectionModel().selection().toList()

@@ -15,7 +15,7 @@ from ..models.lessons import lesson_files
 from ..panels.page_list import PageList
 from ..panels.thumbnails import Thumbnails
 from ..styled import styled
-from . import prompts
+from . import prompts, waiting
 from .form_dialog import FormDialog
 
 
@@ -39,15 +39,14 @@ class PagesDialog(FormDialog):
         self.pages.itemSelectionChanged.connect(self._check)
         self.pages.itemDoubleClicked.connect(self.accept)
         for path in lesson_files().values():
-            self._offer(path)
+            self._offer(path, load_lesson(path))
         self.resize(840, 560)
 
     @property
     def chosen(self) -> list[int]:
         return sorted(index.row() for index in self.pages.selectedIndexes())
 
-    def _offer(self, path: Path) -> None:
-        lesson = load_lesson(path)
+    def _offer(self, path: Path, lesson: Lesson) -> None:
         self._lessons.append(lesson)
         self.source.addItem(as_plain(lesson.in_language(lesson.title, language()))[:80] or path.name)
 
@@ -62,8 +61,8 @@ class PagesDialog(FormDialog):
     def _open(self) -> None:
         if path := prompts.file_to_open(self, tr("Open"), self._folder, [f"{tr('Lessons')} (*.json)"]):
             try:
-                self._offer(path)
+                if read := waiting.read_lesson(self, path):
+                    self._offer(path, read[1])
+                    self.source.setCurrentIndex(self.source.count() - 1)
             except EXPECTED as error:
                 prompts.warn(self, message_for(error))
-            else:
-                self.source.setCurrentIndex(self.source.count() - 1)

@@ -1,6 +1,6 @@
 """The user's work: a lesson, the scene on screen, and undo."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any, NamedTuple
@@ -38,6 +38,11 @@ class _State(NamedTuple):
 def _same_drawing(a: Scene, b: Scene) -> bool:
     """True of a scene and its fresh copy, which share their arrays."""
     return all(getattr(a, name) is getattr(b, name) for name in ("points", "labels", "must_link", "cannot_link"))
+
+
+def _write_at_once(lesson: Lesson, path: Path) -> Origin:
+    save_lesson(lesson, path)
+    return Origin.of(path)
 
 
 class _Edit(QUndoCommand):
@@ -115,14 +120,17 @@ class Document(QObject):
         (self.history.setClean if saved else self.history.resetClean)()
         self._show(_State(lesson, index, _Home(name, origin)), True)
 
-    def save(self, path: Path) -> None:
-        """The caller has asked the user if `reason_to_ask` gave a reason."""
+    def save(self, path: Path, write: Callable[[Lesson, Path], Origin | None] = _write_at_once) -> bool:
+        """The caller has asked the user if `reason_to_ask` gave a reason. `write` gives None if it was canceled."""
         self.commit()
-        save_lesson(self.lesson, path)
-        home = self._state.home
-        home.name, home.origin, home.data = path.stem, Origin.of(path), self._state.data
-        self.history.setClean()
+        saved = self._state
+        if (origin := write(saved.lesson, path)) is None:
+            return False
+        saved.home.name, saved.home.origin, saved.home.data = path.stem, origin, saved.data
+        # The window goes on during a long write, so the file may lack the latest change.
+        (self.history.setClean if self.lesson is saved.lesson else self.history.resetClean)()
         self.settled.emit()
+        return True
 
     def go_to(self, index: int) -> bool:
         if not 0 <= index < len(self.lesson.scenes):

@@ -2,7 +2,10 @@
 
 import json
 import uuid
-from contextlib import suppress
+from collections.abc import Iterator
+from concurrent.futures import Future, wait
+from contextlib import contextmanager, suppress
+from functools import partial
 from pathlib import Path
 from typing import NamedTuple
 
@@ -10,12 +13,14 @@ from PySide6.QtCore import QLockFile, QObject, QTimer, Signal
 
 from ssl_core.scenes.files import replacing
 from ssl_core.scenes.scene import Lesson
-from ssl_core.scenes.scene_file import load_lesson, save_lesson
+from ssl_core.scenes.scene_file import lesson_as_json, load_lesson
 from ssl_core.text import Text
 
 from ..messages import EXPECTED, message_for
 from .document import Document
+from .errand import POLL_MS, Errand
 from .origin import Origin, digest_of
+from .weights import HEAVY, LIGHT, weight_of_file, weight_of_lesson
 
 _DELAY_MS = 1000
 _CELLS_PER_MS = 10
@@ -31,12 +36,15 @@ class _Copy:
         self.lock = QLockFile(str(path.with_suffix(".lock")))
         self.lock.setStaleLockTime(0)  # Stale only once its process is gone, however old.
 
-    def write(self, document: Document) -> None:
-        save_lesson(document.lesson, self.path)
-        path, digest, has_other_data = document.origin or (None, None, False)
-        note = [document.name, path, document.index, digest, has_other_data, digest_of(self.path)]
-        with replacing(self._note) as scratch:
-            scratch.write_text(json.dumps(note, default=str))
+    def write(self, lesson: Lesson, name: str, origin: Origin | None, index: int, errand: Errand, weight: int) -> None:
+        content = errand.compute(weight, lesson_as_json, lesson, self.path)
+        path, digest, has_other_data = origin or (None, None, False)
+        with errand.uninterrupted():
+            with replacing(self.path) as scratch:
+                scratch.write_bytes(content)
+            note = [name, path, index, digest, has_other_data, digest_of(self.path)]
+            with replacing(self._note) as scratch:
+                scratch.write_text(json.dumps(note, default=str))
 
     def read_note(self) -> tuple[str, Origin | None, int]:
         """The work's name, origin and scene. Where the note leaves a doubt, Save will ask."""
@@ -82,21 +90,27 @@ class Recovery(QObject):
         self._displaced: list[_Copy] = []
         """Copies of edited work that other data has replaced. Undo brings it back, but not after a crash."""
         self._work, self._is_edited = document.work, False
+        self._writing: tuple[Errand, Future[None]] | None = None
         self._timer = QTimer(self, singleShot=True)
         self._timer.timeout.connect(self._write)
+        self._poll = QTimer(self, interval=10 * POLL_MS)
+        self._poll.timeout.connect(self._end_writing)
         document.changed.connect(self._keep_displaced)
         document.settled.connect(self._schedule)
 
-    def find(self, file: Path | None = None) -> Orphan | None:
+    def find(self, errand: Errand, file: Path | None = None) -> Orphan | None:
         """The newest copy that no running window owns; with `file`, the newest of that file's."""
-        for copy in map(_Copy, sorted(self._folder.glob("[!.]*.json"), key=_written_at, reverse=True)):
-            if copy.lock.tryLock(0):
+        for copy in self._unowned():
+            try:
                 name, origin, index = copy.read_note()
                 if file is None or (origin is not None and origin.path == file):
                     with suppress(*EXPECTED):
-                        lesson = load_lesson(copy.path)
+                        lesson = errand.compute(weight_of_file(copy.path), load_lesson, copy.path)
                         return Orphan(copy, lesson, name, origin, min(index, len(lesson.scenes) - 1))
+            except BaseException:
                 copy.lock.unlock()
+                raise
+            copy.lock.unlock()
         return None
 
     def adopt(self, orphan: Orphan) -> None:
@@ -105,25 +119,40 @@ class Recovery(QObject):
         self._copy, self._is_edited = orphan.copy, True
 
     def has_more(self) -> bool:
-        """Whether a crash has left further work."""
-        if orphan := self.find():
-            orphan.leave()
-        return orphan is not None
+        """Whether a crash has left further work. A large copy is not read just to learn that it is sound."""
+        for copy in self._unowned():
+            copy.lock.unlock()
+            with suppress(*EXPECTED):
+                if weight_of_file(copy.path) > HEAVY or load_lesson(copy.path):
+                    return True
+        return False
 
     def flush(self) -> None:
-        """Write now the copy that is due."""
+        """Finish the copy that is under way, and write now the one that is due."""
+        if self._writing is not None:
+            wait([self._writing[1]])
+            self._end_writing()
         if self._timer.isActive():
             self._timer.stop()
-            self._write()
+            self._write(at_once=True)
 
     def close(self) -> None:
         """The user has saved the work, or has chosen not to."""
         self._timer.stop()
+        if self._writing is not None:
+            self._writing[0].cancel()
+            self._writing = None
+            self._poll.stop()
         while self._displaced:
             self._displaced.pop().remove()
         if self._copy.lock.isLocked():
             self._copy.remove()
             self._copy = self._new_copy()
+
+    def _unowned(self) -> Iterator[_Copy]:
+        """The newest first. Each is locked as it is given."""
+        copies = map(_Copy, sorted(self._folder.glob("[!.]*.json"), key=_written_at, reverse=True))
+        return (copy for copy in copies if copy.lock.tryLock(0))
 
     def _new_copy(self) -> _Copy:
         return _Copy(self._folder / f"{uuid.uuid4().hex}.json")
@@ -144,11 +173,36 @@ class Recovery(QObject):
         elif cells <= _MOST_CELLS and not self._timer.isActive():
             self._timer.start(_DELAY_MS + cells // _CELLS_PER_MS)
 
-    def _write(self) -> None:
-        try:
+    def _write(self, at_once: bool = False) -> None:
+        if self._writing is not None:  # One at a time, so that an older copy never replaces a newer one.
+            self._timer.start(_DELAY_MS)
+            return
+        document, errand = self._document, Errand()
+        weight = 0 if at_once else weight_of_lesson(document.lesson)
+        state = document.lesson, document.name, document.origin, document.index
+        work = partial(self._copy.write, *state, errand, weight)
+        with self._reporting():
             self._folder.mkdir(parents=True, exist_ok=True)
-            if self._copy.lock.isLocked() or self._copy.lock.tryLock(0):
-                self._copy.write(self._document)
+            if not (self._copy.lock.isLocked() or self._copy.lock.tryLock(0)):
+                return
+            if weight <= LIGHT:
+                work()
+            else:
+                self._poll.start()
+                self._writing = errand, errand.start(work)
+
+    def _end_writing(self) -> None:
+        if self._writing is not None and self._writing[1].done():
+            (errand, outcome), self._writing = self._writing, None
+            self._poll.stop()
+            errand.cancel()
+            with self._reporting():
+                outcome.result()
+
+    @contextmanager
+    def _reporting(self) -> Iterator[None]:
+        try:
+            yield
         except EXPECTED as error:
             self.failed.emit(Text("Cannot keep a copy against a crash. {why}", why=message_for(error)))
 

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Callable
 from dataclasses import replace
+from functools import partial
 from pathlib import Path
 
 from PySide6.QtWidgets import QApplication, QMainWindow
@@ -10,14 +11,13 @@ from PySide6.QtWidgets import QApplication, QMainWindow
 from ssl_core.arrays import Mask
 from ssl_core.scenes.markup import as_plain
 from ssl_core.scenes.scene import Feature, Lesson, Scene, Setup
-from ssl_core.scenes.scene_file import read_lesson, save_lesson
 from ssl_core.tables.links import with_links
 from ssl_core.tables.reading import SUFFIXES, is_scene_file
 from ssl_core.tables.writing import write_points, write_results
 from ssl_core.text import InputError, Text
 
 from ..canvas.canvas import Canvas
-from ..dialogs import prompts
+from ..dialogs import prompts, waiting
 from ..dialogs.export_dialog import ExportDialog
 from ..dialogs.gallery_dialog import GalleryDialog
 from ..dialogs.import_dialog import ImportDialog
@@ -25,7 +25,7 @@ from ..export.making import make_film
 from ..i18n import language, say, tr
 from ..models import comparing
 from ..models.origin import Origin
-from ..models.recovery import Recovery
+from ..models.recovery import Orphan, Recovery
 from ..models.session import Session
 from .preferences import Preferences
 
@@ -44,10 +44,11 @@ class Files:
         self._after_run: tuple[Scene, Callable[[], None]] | None = None
 
     def may_drop_work(self) -> bool:
-        if not self._document.is_modified:
-            return True
-        answer = prompts.ask_to_save(self._window, self._document.name)
-        return self.save() if answer == prompts.Button.Save else answer == prompts.Button.Discard
+        while self._document.is_modified:  # Also after saving, if the work has changed during the write.
+            answer = prompts.ask_to_save(self._window, self._document.name)
+            if answer != prompts.Button.Save or not self.save():
+                return answer == prompts.Button.Discard
+        return True
 
     def new(self) -> bool:
         if agreed := self.may_drop_work():
@@ -62,16 +63,15 @@ class Files:
 
     def open_file(self, path: Path) -> None:
         """The file is read first, so that one that cannot be opened costs the user nothing."""
-        if is_scene_file(path):
-            origin, (lesson, notes) = Origin.of(path), read_lesson(path)
-        elif (scene := self._imported(path)) is not None:
-            origin, lesson, notes = None, Lesson((scene,)), []
-        else:
+        read = self._read(path)
+        may_be_saved_there = self._document.is_modified
+        if read is None or not self.may_drop_work():
             return
-        if not self.may_drop_work():
+        if may_be_saved_there and read[0] is not None and read[0] != Origin.of(path):
+            read = self._read(path)
+        if read is None:
             return
-        if origin is not None and origin != (now := Origin.of(path)):  # The work may just have been saved there.
-            origin, (lesson, notes) = now, read_lesson(path)
+        origin, lesson, notes = read
         self._document.open(lesson, path.stem, origin)
         self._preferences.add_recent(path)
         self.mention(notes)
@@ -80,7 +80,7 @@ class Files:
     def offer_crash_copy(self) -> None:
         """Offer the unsaved changes that a crash left of the file just opened."""
         origin = self._document.origin
-        if origin is None or (orphan := self._recovery.find(origin.path)) is None:
+        if origin is None or (orphan := self.find_crash_copy(origin.path)) is None:
             return
         has_changed = orphan.origin is not None and orphan.origin.digest not in (None, origin.digest)
         answer = prompts.ask_to_recover(self._window, origin.path, has_changed)
@@ -90,6 +90,10 @@ class Files:
             orphan.discard()
         else:
             orphan.leave()
+
+    def find_crash_copy(self, file: Path | None = None) -> Orphan | None:
+        """If the user cancels, the copy stays for another time."""
+        return waiting.wait_for(self._window, tr("Reading your unsaved work…"), partial(self._recovery.find, file=file))
 
     def mention(self, notes: list[Text]) -> None:
         self._window.statusBar().showMessage(" ".join(map(say, notes)), _NOTICE_MS)
@@ -146,8 +150,8 @@ class Files:
         if path := prompts.file_to_save(self._window, title, self._suggested("-students.json")):
             if self._document.path is not None and path.resolve() == self._document.path.resolve():
                 raise InputError("{file} is the lesson itself. Choose another name for the copy.", file=path.name)
-            save_lesson(self._document.lesson.for_students(), path)
-            self._report(path)
+            if waiting.write_lesson(self._window, self._document.lesson.for_students(), path):
+                self._report(path)
 
     def export_points(self) -> None:
         if path := prompts.file_to_save(self._window, tr("Save the points"), self._suggested("-points.csv")):
@@ -166,9 +170,9 @@ class Files:
 
     def resume(self) -> None:
         """Go on with the export that was waiting for a run."""
-        waiting, self._after_run = self._after_run, None
-        if waiting is not None and waiting[0] is self._session.scene and self._session.is_complete:
-            waiting[1]()
+        due, self._after_run = self._after_run, None
+        if due is not None and due[0] is self._session.scene and self._session.is_complete:
+            due[1]()
 
     def _once_run(self, work: Callable[[], None]) -> None:
         self._session.player.pause()
@@ -222,6 +226,11 @@ class Files:
                 preferences.remember("export/whole", form.is_whole_lesson)
             self._report(dialog.saved, *dialog.remarks)
 
+    def _read(self, path: Path) -> tuple[Origin | None, Lesson, list[Text]] | None:
+        if is_scene_file(path):
+            return waiting.read_lesson(self._window, path)
+        return None if (scene := self._imported(path)) is None else (None, Lesson((scene,)), [])
+
     def _imported(self, source: Path | str) -> Scene | None:
         dialog = ImportDialog(self._window, source)
         if not prompts.run_dialog(dialog):
@@ -244,9 +253,8 @@ class Files:
 
     def _save_to(self, wanted: Path | None) -> bool:
         path = prompts.cleared_for_writing(self._window, wanted, self._choose_name, self._document.origin)
-        if path is None:
+        if path is None or not self._document.save(path, partial(waiting.write_lesson, self._window)):
             return False
-        self._document.save(path)
         self._preferences.add_recent(path)
         self._report(path)
         return True

@@ -27,7 +27,7 @@ from ssl_core.text import Text
 
 from .. import i18n
 from ..canvas.canvas import Canvas
-from ..dialogs import prompts
+from ..dialogs import prompts, waiting
 from ..drawing.icons import icon
 from ..drawing.look import Look
 from ..drawing.theme import THEMES
@@ -113,7 +113,7 @@ class MainWindow(QMainWindow):
         return self._parts[0]
 
     def recover(self) -> None:
-        if orphan := self.recovery.find():
+        if orphan := self.files.find_crash_copy():
             self.recovery.adopt(orphan)
             more = Text(
                 "sslviz did not close normally. Your latest unsaved work is back. "
@@ -128,6 +128,7 @@ class MainWindow(QMainWindow):
         for dialog in self.findChildren(QDialog):
             if dialog.isVisible():
                 dialog.reject()
+        waiting.cancel_all()
         self.session.document.abandon()
         self.recovery.flush()
 

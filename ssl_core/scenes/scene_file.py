@@ -61,15 +61,20 @@ _MOST_NOTES = 8
 
 
 def save_lesson(lesson: Lesson, path: Path) -> None:
-    """A lone scene without a lesson title is saved as a scene file."""
+    content = lesson_as_json(lesson, path)
+    with replacing(path) as scratch:
+        scratch.write_bytes(content)
+
+
+def lesson_as_json(lesson: Lesson, path: Path) -> bytes:
+    """What the file at `path` is to hold. A lone scene without a lesson title is saved as a scene file."""
     lesson = _with_folders(lesson, lambda folder: _seen_from(path.absolute().parent.resolve(), folder))
     if len(lesson.scenes) == 1 and not (lesson.title or lesson.summary or lesson.translations):
         content = {"format": _SCENE_FORMAT, "version": VERSION, **write_entries(lesson.scenes[0], _SCENE)}
     else:
         content = {"format": _LESSON_FORMAT, "version": VERSION, **write_entries(lesson, _LESSON)}
     members = (f"{json.dumps(key)}: {json.dumps(value, ensure_ascii=False)}" for key, value in content.items())
-    with replacing(path) as scratch:
-        scratch.write_text("{\n" + ",\n".join(members) + "\n}\n", encoding="utf-8")
+    return ("{\n" + ",\n".join(members) + "\n}\n").encode()
 
 
 def load_lesson(path: Path) -> Lesson:

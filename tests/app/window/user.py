@@ -8,6 +8,7 @@ from PySide6.QtGui import QKeySequence
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication, QLineEdit, QToolBar
 from sslviz.canvas.shots import shots_of
+from sslviz.dialogs.waiting import WaitDialog
 from sslviz.drawing.captions import sentence_of
 
 from ssl_core.guide import Level
@@ -124,7 +125,7 @@ class User:
 
         def look():
             dialog = QApplication.activeModalWidget()
-            if dialog is None or any(dialog is known for known in met):
+            if dialog is None or isinstance(dialog, WaitDialog) or any(dialog is known for known in met):
                 return
             met.append(dialog)
             QTimer.singleShot(0, lambda: answer(dialog))

@@ -1,0 +1,82 @@
+"""Waiting for a file. The window keeps moving, and work that takes more than a moment can be canceled."""
+
+from collections.abc import Callable
+from concurrent.futures import wait
+from functools import partial
+from pathlib import Path
+from typing import TypeVar
+
+from PySide6.QtCore import QDeadlineTimer, QEventLoop, Qt, QTimer
+from PySide6.QtWidgets import QDialog, QDialogButtonBox, QProgressBar, QVBoxLayout, QWidget
+
+from ssl_core.scenes.scene import Lesson
+from ssl_core.text import Text
+
+from ..i18n import tr
+from ..models import lesson_io
+from ..models.errand import POLL_MS, Canceled, Errand
+from ..models.origin import Origin
+from .plain import plain_label
+
+Result = TypeVar("Result")
+
+MOMENT_MS = 400
+"""Work that ends sooner shows no progress, which would only flash."""
+_UNNOTICED_SECONDS = 0.02
+
+_under_way: list[Errand] = []
+
+
+class WaitDialog(QDialog):
+    def __init__(self, parent: QWidget | None, words: str) -> None:
+        super().__init__(parent, modal=True)
+        self.setWindowTitle("sslviz")
+        self.setAttribute(Qt.WidgetAttribute.WA_QuitOnClose, False)
+        self.words, buttons = plain_label(words, wrap=True), QDialogButtonBox()
+        self.cancel = buttons.addButton(tr("Cancel"), QDialogButtonBox.ButtonRole.RejectRole)
+        buttons.rejected.connect(self.reject)
+        column = QVBoxLayout(self)
+        for widget in (self.words, QProgressBar(maximum=0, textVisible=False), buttons):
+            column.addWidget(widget)
+        self.setMinimumWidth(380)
+
+
+def wait_for(parent: QWidget | None, words: str, work: Callable[[Errand], Result]) -> Result | None:
+    """The result of `work`, or None if the user cancels it. Until then the user can change nothing."""
+    errand, poll = Errand(), QTimer(interval=POLL_MS)
+    outcome = errand.start(partial(work, errand))
+    _under_way.append(errand)
+    try:
+        if not wait([outcome], _UNNOTICED_SECONDS).done:
+            loop, moment = QEventLoop(), QDeadlineTimer(MOMENT_MS)
+            poll.timeout.connect(lambda: (outcome.done() or moment.hasExpired()) and loop.quit())
+            poll.start()
+            loop.exec(QEventLoop.ProcessEventsFlag.ExcludeUserInputEvents)
+        if not outcome.done():
+            dialog = WaitDialog(parent, words)
+            poll.timeout.connect(lambda: outcome.done() and dialog.accept())
+            if not dialog.exec():
+                errand.cancel()
+            dialog.deleteLater()
+        result: Result = outcome.result()
+    except Canceled:
+        return None
+    finally:
+        poll.stop()
+        errand.cancel()
+        _under_way.remove(errand)
+    return result
+
+
+def cancel_all() -> None:
+    """Before the process ends. A file that is half written is finished first."""
+    for errand in _under_way:
+        errand.cancel()
+
+
+def read_lesson(parent: QWidget, path: Path) -> tuple[Origin, Lesson, list[Text]] | None:
+    return wait_for(parent, tr("Opening {file}…", file=path.name), partial(lesson_io.read, path))
+
+
+def write_lesson(parent: QWidget, lesson: Lesson, path: Path) -> Origin | None:
+    return wait_for(parent, tr("Saving {file}…", file=path.name), partial(lesson_io.write, lesson, path))

@@ -1,0 +1,101 @@
+"""Reading or writing a file while the window goes on."""
+
+import multiprocessing
+from collections.abc import Callable, Iterator
+from concurrent.futures import Future
+from contextlib import contextmanager
+from multiprocessing.process import BaseProcess
+from threading import Lock, Thread
+from typing import Any
+
+from ssl_core.text import InputError
+
+from . import errand_process
+from .weights import HEAVY
+
+POLL_MS = 10
+
+
+class Canceled(Exception):
+    """The errand was canceled before it had changed anything."""
+
+
+class Errand:
+    """`start` runs some work in a thread. That work passes whatever keeps Python busy to `compute`.
+
+    The window polls it. It has no signals, because the thread may be the last to hold it, and Qt crashes if
+    one of its objects is freed there.
+    """
+
+    def __init__(self) -> None:
+        self.progress: Any = None
+        """What the function in `compute` has yielded last."""
+        self._is_canceled = False
+        self._lock = Lock()
+        self._child: BaseProcess | None = None
+        self._pipe: Any = None
+        self._function: object = None
+
+    def start(self, work: Callable[[], Any]) -> Future[Any]:
+        outcome: Future[Any] = Future()
+
+        def run() -> None:
+            try:
+                outcome.set_result(work())
+            except Exception as error:
+                outcome.set_exception(error)
+
+        Thread(target=run, daemon=True).start()
+        return outcome
+
+    def compute(self, weight: int, function: Callable[..., Any], *arguments: Any) -> Any:
+        """Heavy work goes to a process, since one long call such as `json.loads` stops every thread.
+
+        A function that is given again stays in that process, with whatever it remembers.
+        """
+        answers = self._answers_of_child if weight > HEAVY else errand_process.answers
+        for kind, value in answers(function, arguments):
+            self._heed_cancel()
+            self.progress = value if kind == "progress" else None
+            if kind == "error":
+                raise value
+            if kind == "result":
+                break
+        return value
+
+    @contextmanager
+    def uninterrupted(self) -> Iterator[None]:
+        """For writing: the block does not begin after `cancel`, and `cancel` waits for a block that has begun."""
+        with self._lock:
+            self._heed_cancel()
+            yield
+
+    def cancel(self) -> None:
+        """Nothing is written after this. It also ends the process of an errand that is done."""
+        with self._lock:
+            self._is_canceled = True
+            if self._child is not None:
+                self._child.kill()
+
+    def _heed_cancel(self) -> None:
+        if self._is_canceled:
+            raise Canceled
+
+    def _answers_of_child(self, function: object, arguments: tuple[Any, ...]) -> Iterator[errand_process.Answer]:
+        with self.uninterrupted():
+            if self._child is None:
+                context = multiprocessing.get_context("spawn")
+                self._pipe, far_end = context.Pipe()
+                child = context.Process(target=errand_process.serve, args=(far_end,), daemon=True)
+                child.start()
+                far_end.close()
+                self._child, self._function = child, None
+        try:
+            self._pipe.send((None if function is self._function else function, arguments))
+            self._function = function
+            while True:
+                yield self._pipe.recv()
+        except (EOFError, OSError):
+            with self.uninterrupted():
+                self._child = None
+            raise InputError("The process that handles the file has died, perhaps out of memory.") from None
