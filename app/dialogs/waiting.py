@@ -55,8 +55,8 @@ def wait_for(parent: QWidget | None, words: str, work: Callable[[Errand], Result
         if not outcome.done():
             dialog = WaitDialog(parent, words)
             poll.timeout.connect(lambda: outcome.done() and dialog.accept())
-            if not dialog.exec():
-                errand.cancel()
+            dialog.rejected.connect(errand.cancel)
+            dialog.exec()
             dialog.deleteLater()
         result: Result = outcome.result()
     except Canceled:
