@@ -1,10 +1,12 @@
 """The commands of docs/exercises.md work, and show what the page says that they show."""
 
+import argparse
 import json
 import re
 from pathlib import Path
 
 import pytest
+from sslviz.cli import window
 from sslviz.cli.main import main
 
 PAGE = (Path(__file__).parents[2] / "docs" / "exercises.md").read_text(encoding="utf-8")
@@ -20,7 +22,12 @@ def printed(capsys, tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
 
     def run(words):
-        assert main(words if words[0] in ("run", "evaluate") else ["run", *words]) == 0
+        if words[0] not in ("run", "evaluate"):
+            parser = argparse.ArgumentParser()
+            window.add_arguments(parser)
+            parser.parse_args(words)  # The window takes fewer options than `run`.
+            words = ["run", *words]
+        assert main(words) == 0
         return capsys.readouterr().out
 
     return lambda exercise: [run(words) for words in COMMANDS[exercise]]
@@ -48,7 +55,7 @@ def test_em_writes_its_rising_likelihood(printed):
     ("exercise", "algorithm"), [("13.2", "naive-bayes"), ("13.3", "mixture-of-experts"), ("13.8", "self-training")]
 )
 def test_a_scene_runs_the_method_of_its_exercise(printed, exercise, algorithm):
-    assert printed(exercise)[0].startswith(f"{algorithm}:")
+    assert printed(exercise)[-1].startswith(f"{algorithm}:")
 
 
 def test_tsvm_is_compared_on_two_data_sets(printed):
