@@ -6,7 +6,8 @@ from PySide6.QtCore import QRectF, Qt
 from PySide6.QtGui import QColor, QPainter, QPaintEvent
 from PySide6.QtWidgets import QHeaderView, QTableWidget, QTableWidgetItem, QWidget
 
-from ssl_core.experiments.report import Report, Scores, cells_of, headings
+from ssl_core.experiments.report import Report, cells_of, headings
+from ssl_core.experiments.scores import Scores
 
 from ..drawing.theme import Theme
 from ..drawing.type import Align, draw_line
@@ -45,11 +46,13 @@ class ResultsTable(QTableWidget):
                 self._show_scores(row, name, scores)
 
     def _show_scores(self, row: int, name: str, scores: Scores) -> None:
+        low, high = scores.gain_low, scores.gain_high
+        excludes_zero = low is not None and high is not None and (low > 0 or high < 0)
         for c, words in enumerate(cells_of(name, scores, translate), 1):
             item = QTableWidgetItem(words.replace("-", "−") if c > 1 else words)
             if c > 1:
                 item.setTextAlignment(Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter)
-            if c in (_GAIN, _INTERVAL) and scores.is_clear:
+            if c in (_GAIN, _INTERVAL) and excludes_zero:
                 bold = self.font()
                 bold.setBold(True)
                 item.setFont(bold)

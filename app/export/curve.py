@@ -10,7 +10,8 @@ from PySide6.QtGui import QColor, QImage, QPageSize, QPaintDevice, QPainter, QPa
 from PySide6.QtSvg import QSvgGenerator
 
 from ssl_core.arrays import Floats
-from ssl_core.experiments.report import Accuracies, Report, Result, Scores
+from ssl_core.experiments.report import Report, Result
+from ssl_core.experiments.scores import Accuracies, Scores
 from ssl_core.scenes.files import replacing
 from ssl_core.text import InputError, short_number
 

@@ -15,8 +15,8 @@ from sklearn.utils import check_array
 from ssl_core import labels
 from ssl_core.estimator import Algorithm
 from ssl_core.experiments.plan import Plan, known_classes, numbered, require_values, setup_names, split_rows
-from ssl_core.experiments.report import Accuracies, Report, Result
-from ssl_core.experiments.squared_errors import SquaredErrors
+from ssl_core.experiments.report import Report, Result
+from ssl_core.experiments.scores import Accuracies, SquaredErrors
 from ssl_core.experiments.trial import Trial, run_trial
 from ssl_core.guide import Guide
 from ssl_core.own.loading import as_algorithm

@@ -7,10 +7,8 @@ from dataclasses import asdict, dataclass
 from pathlib import Path
 from typing import Any
 
-import numpy as np
-
 from ssl_core.experiments.plan import Plan
-from ssl_core.experiments.squared_errors import SquaredErrors, student_interval
+from ssl_core.experiments.scores import Accuracies, Scores, SquaredErrors
 from ssl_core.scenes.files import replacing
 from ssl_core.tables.table import as_text
 from ssl_core.tables.writing import write_csv
@@ -19,43 +17,6 @@ from ssl_core.text import InputError, Text, Translate
 _NO_VALUE = "–"
 _MEASURES = ("accuracy", "supervised_accuracy", "gain", "gain_low", "gain_high", "hurt")
 _ERROR_MEASURES = ("squared_error", "supervised_squared_error", *_MEASURES[2:])
-
-
-@dataclass(frozen=True)
-class Accuracies:
-    """An algorithm beside its supervised counterpart on one set of rows. The first six are over the repeats."""
-
-    accuracy: float
-    supervised_accuracy: float
-    gain: float
-    gain_low: float | None
-    gain_high: float | None
-    """The 95% Student interval of the mean paired gain, cut to what is possible. None for one repeat."""
-    hurt: float
-    """The share of repeats in which the counterpart was better."""
-    accuracies: tuple[float, ...]
-    supervised_accuracies: tuple[float, ...]
-
-    @property
-    def is_clear(self) -> bool:
-        """Whether the interval excludes 0."""
-        return self.gain_low is not None and self.gain_high is not None and (self.gain_low > 0 or self.gain_high < 0)
-
-    @property
-    def means(self) -> tuple[float, float]:
-        return self.accuracy, self.supervised_accuracy
-
-    @classmethod
-    def of(cls, pairs: Sequence[tuple[float, float]]) -> "Accuracies":
-        own, supervised = np.array(pairs).T
-        gains, low, high = own - supervised, None, None
-        if interval := student_interval(gains):
-            low, high = np.clip(interval, -1, 1).tolist()
-        means = float(own.mean()), float(supervised.mean()), float(gains.mean())
-        return cls(*means, low, high, float((gains < 0).mean()), tuple(own.tolist()), tuple(supervised.tolist()))
-
-
-Scores = Accuracies | SquaredErrors
 
 
 @dataclass(frozen=True)

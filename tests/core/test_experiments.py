@@ -12,7 +12,7 @@ from sklearn.preprocessing import StandardScaler
 from ssl_core import TSVM, LabelPropagation, SeededKMeans, catalog, evaluate
 from ssl_core.experiments.evaluation import estimators_for, run_experiment
 from ssl_core.experiments.plan import Plan, one_against_rest, setup_names, split_rows
-from ssl_core.experiments.report import Accuracies
+from ssl_core.experiments.scores import Accuracies
 from ssl_core.scenes.builtin import builtin
 from ssl_core.scenes.scene import Feature, Scene, Setup
 from ssl_core.scenes.space import prepare
