@@ -26,80 +26,92 @@ class _Row(QWidget):
 
     def __init__(self, spec: Spec) -> None:
         super().__init__()
-        self.name = spec.name
+        self.spec = spec
         self.grid = QGridLayout(self)
         self.grid.setContentsMargins(0, 0, 0, 0)
         self.grid.setSpacing(2)
         self.setToolTip(tip(f"{tr(spec.tip)} ({spec.name})"))
 
-    def add_label(self, spec: Spec, editor: QWidget) -> None:
-        self.grid.addWidget(QLabel(f"<span>{say(Text(spec.label), rich=True)}</span>", wordWrap=True), 0, 0)
-        editor.setAccessibleName(tr(spec.label))
+    def add_label(self, editor: QWidget) -> None:
+        self.grid.addWidget(QLabel(f"<span>{say(Text(self.spec.label), rich=True)}</span>", wordWrap=True), 0, 0)
+        editor.setAccessibleName(tr(self.spec.label))
 
-    def offer(self, spec: Spec, word: str) -> None:
-        """Take what was typed, or say why not."""
-        if spec.accepts(value := spec.parse(word or "none")):
-            self.edited.emit(self.name, value, False)
-        else:
-            label, allowed = Text(spec.label), spec.allowed()
-            self.refused.emit(
-                Text("{name} must be {allowed}, not {value}.", name=label, allowed=allowed, value=repr(word))
-            )
+    def choose(self, value: Any, is_held: bool = False) -> None:
+        self.edited.emit(self.spec.name, value, is_held)
 
     def show_value(self, value: Any) -> None:
         raise NotImplementedError
 
 
-class NumberRow(_Row):
-    def __init__(self, spec: Number) -> None:
+class TypedRow(_Row):
+    def __init__(self, spec: Spec, placeholder: str, width: int) -> None:
         super().__init__(spec)
-        self._spec, self._value = spec, None
-        low, high = spec.slider
-        self._notches = min(int(high - low), _NOTCHES) if spec.integer and not spec.log else _NOTCHES
-        self.box = QLineEdit(alignment=Qt.AlignmentFlag.AlignRight, placeholderText=tr("auto") * spec.auto)
-        self.box.setFixedWidth(72)
-        self.slider = QSlider(Qt.Orientation.Horizontal)
-        self.slider.setMaximum(self._notches)
-        self.slider.setAccessibleName(tr(spec.label))
-        calm(self.slider)
-        self.add_label(spec, self.box)
+        self._value = None
+        self.box = QLineEdit(alignment=Qt.AlignmentFlag.AlignRight, placeholderText=placeholder)
+        self.box.setFixedWidth(width)
+        self.add_label(self.box)
         self.grid.addWidget(self.box, 0, 1)
-        self.grid.addWidget(self.slider, 1, 0, 1, 2)
         self.box.editingFinished.connect(self._typed)
         self.box.returnPressed.connect(self.box.clearFocus)
-        self.slider.valueChanged.connect(self._slid)
-        self.slider.sliderReleased.connect(self.released)
 
     def show_value(self, value: Any) -> None:
         self._value = value
         if not self.box.isModified():
-            self.box.setText("" if value is None else f"{value:.10g}" if isinstance(value, float) else str(value))
-        is_number = value is not None and self._spec.accepts(value)
+            is_rounded = isinstance(self.spec, Number) and isinstance(value, float)
+            self.box.setText("" if value is None else f"{value:.10g}" if is_rounded else str(value))
+
+    def _typed(self) -> None:
+        """Take what was typed, or say why not."""
+        if not self.box.isModified():
+            return
+        self.box.setModified(False)
+        spec, word = self.spec, self.box.text().strip()
+        if spec.accepts(value := spec.parse(word or "none")):
+            self.choose(value)
+        else:
+            label, allowed = Text(spec.label), spec.allowed()
+            self.refused.emit(
+                Text("{name} must be {allowed}, not {value}.", name=label, allowed=allowed, value=repr(word))
+            )
+        self.show_value(self._value)
+
+
+class NumberRow(TypedRow):
+    spec: Number
+
+    def __init__(self, spec: Number) -> None:
+        super().__init__(spec, tr("auto") * spec.auto, width=72)
+        low, high = spec.slider
+        self._notches = min(int(high - low), _NOTCHES) if spec.integer and not spec.log else _NOTCHES
+        self.slider = QSlider(Qt.Orientation.Horizontal)
+        self.slider.setMaximum(self._notches)
+        self.slider.setAccessibleName(tr(spec.label))
+        calm(self.slider)
+        self.grid.addWidget(self.slider, 1, 0, 1, 2)
+        self.slider.valueChanged.connect(self._slid)
+        self.slider.sliderReleased.connect(self.released)
+
+    def show_value(self, value: Any) -> None:
+        super().show_value(value)
+        is_number = value is not None and self.spec.accepts(value)
         if not self.slider.isSliderDown() and (not is_number or self._value_at(self.slider.value()) != value):
             with QSignalBlocker(self.slider):
                 self.slider.setValue(self._notch_of(value) if is_number else 0)
 
     def _value_at(self, notch: int) -> float:
-        (low, high), share = self._spec.slider, notch / self._notches
-        value = low * (high / low) ** share if self._spec.log else low + (high - low) * share
-        return round(value) if self._spec.integer else min(max(float(f"{value:.{3 - self._spec.log}g}"), low), high)
+        (low, high), share = self.spec.slider, notch / self._notches
+        value = low * (high / low) ** share if self.spec.log else low + (high - low) * share
+        return round(value) if self.spec.integer else min(max(float(f"{value:.{3 - self.spec.log}g}"), low), high)
 
     def _notch_of(self, value: float) -> int:
-        low, high = self._spec.slider
+        low, high = self.spec.slider
         value = min(max(value, low), high)
-        share = math.log(value / low, high / low) if self._spec.log else (value - low) / (high - low)
+        share = math.log(value / low, high / low) if self.spec.log else (value - low) / (high - low)
         return round(share * self._notches)
 
     def _slid(self, notch: int) -> None:
         if (value := self._value_at(notch)) != self._value:
-            self.edited.emit(self.name, value, self.slider.isSliderDown())
-
-    def _typed(self) -> None:
-        if not self.box.isModified():
-            return
-        self.box.setModified(False)
-        self.offer(self._spec, self.box.text().strip())
-        self.show_value(self._value)
+            self.choose(value, self.slider.isSliderDown())
 
 
 class ChoiceRow(_Row):
@@ -109,7 +121,7 @@ class ChoiceRow(_Row):
         self.combo = narrow_combo()
         self.combo.addItems([tr(label) for label in spec.options.values()])
         widen_list(self.combo)
-        self.add_label(spec, self.combo)
+        self.add_label(self.combo)
         is_short = max(len(translate(label)) for label in (spec.label, *spec.options.values())) <= 8
         self.grid.addWidget(self.combo, *((0, 1) if is_short else (1, 0)))
         self.combo.activated.connect(self._chosen)
@@ -118,30 +130,7 @@ class ChoiceRow(_Row):
         self.combo.setCurrentIndex(self._values.index(value) if value in self._values else -1)
 
     def _chosen(self, index: int) -> None:
-        self.edited.emit(self.name, self._values[index], False)
-
-
-class TypedRow(_Row):
-    def __init__(self, spec: Choice) -> None:
-        super().__init__(spec)
-        self._spec, self._value = spec, None
-        self.box = QLineEdit(alignment=Qt.AlignmentFlag.AlignRight, placeholderText="None")
-        self.box.setFixedWidth(100)
-        self.add_label(spec, self.box)
-        self.grid.addWidget(self.box, 0, 1)
-        self.box.editingFinished.connect(self._typed)
-        self.box.returnPressed.connect(self.box.clearFocus)
-
-    def show_value(self, value: Any) -> None:
-        self._value = value
-        if not self.box.isModified():
-            self.box.setText("" if value is None else str(value))
-
-    def _typed(self) -> None:
-        if self.box.isModified():
-            self.box.setModified(False)
-            self.offer(self._spec, self.box.text().strip())
-            self.show_value(self._value)
+        self.choose(self._values[index])
 
 
 class SwitchRow(_Row):
@@ -156,19 +145,13 @@ class SwitchRow(_Row):
         self.check.setChecked(bool(value))
 
     def _clicked(self, checked: bool) -> None:
-        self.edited.emit(self.name, checked, False)
+        self.choose(checked)
 
 
 def _row(spec: Spec) -> _Row:
-    if isinstance(spec, Choice) and not spec.options:
-        return TypedRow(spec)
-    return (
-        NumberRow(spec)
-        if isinstance(spec, Number)
-        else ChoiceRow(spec)
-        if isinstance(spec, Choice)
-        else SwitchRow(spec)
-    )
+    if isinstance(spec, Choice):
+        return ChoiceRow(spec) if spec.options else TypedRow(spec, "None", width=100)
+    return NumberRow(spec) if isinstance(spec, Number) else SwitchRow(spec)
 
 
 class ParameterForm(QWidget):
