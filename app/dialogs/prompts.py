@@ -13,6 +13,7 @@ from ..i18n import say, tr
 from ..models.origin import Origin, reason_to_ask
 
 Button = QMessageBox.StandardButton
+Icon = QMessageBox.Icon
 Role = QMessageBox.ButtonRole
 
 
@@ -23,16 +24,15 @@ def run_dialog(dialog: QDialog) -> int:
     return result
 
 
-def _show(parent: QWidget, icon: QMessageBox.Icon, text: Text, buttons: Button) -> Button:
+def _box(parent: QWidget, icon: Icon, text: Text, buttons: Button) -> QMessageBox:
     box = QMessageBox(icon, "sslviz", say(text), buttons, parent)
     box.setTextFormat(Qt.TextFormat.PlainText)
-    return Button(run_dialog(box))
+    return box
 
 
 def _choose(parent: QWidget, question: Text, safe: str, destructive: str, neither: str) -> Role:
     """Enter takes the safe choice, and Esc neither."""
-    box = QMessageBox(QMessageBox.Icon.Warning, "sslviz", say(question), Button.NoButton, parent)
-    box.setTextFormat(Qt.TextFormat.PlainText)
+    box = _box(parent, Icon.Warning, question, Button.NoButton)
     box.setDefaultButton(box.addButton(safe, Role.AcceptRole))
     box.addButton(destructive, Role.DestructiveRole)
     box.setEscapeButton(box.addButton(neither, Role.RejectRole))
@@ -41,24 +41,23 @@ def _choose(parent: QWidget, question: Text, safe: str, destructive: str, neithe
 
 
 def tell(parent: QWidget, text: Text) -> None:
-    _show(parent, QMessageBox.Icon.Information, text, Button.Ok)
+    run_dialog(_box(parent, Icon.Information, text, Button.Ok))
 
 
 def warn(parent: QWidget, text: Text) -> None:
-    _show(parent, QMessageBox.Icon.Warning, text, Button.Ok)
+    run_dialog(_box(parent, Icon.Warning, text, Button.Ok))
 
 
 def ask_to_save(parent: QWidget, name: str) -> Button:
     question = Text("{name} has changes that are not saved. Save them first?", name=name or Text("Untitled"))
-    return _show(parent, QMessageBox.Icon.Question, question, Button.Save | Button.Discard | Button.Cancel)
+    return Button(run_dialog(_box(parent, Icon.Question, question, Button.Save | Button.Discard | Button.Cancel)))
 
 
 def ask_to_run(parent: QWidget, path: Path) -> bool:
-    words = tr(
+    question = Text(
         "Use {file} as the algorithm? Python code can do anything that you can do on this computer.", file=path.name
     )
-    box = QMessageBox(QMessageBox.Icon.Question, "sslviz", words, Button.Yes | Button.No, parent)
-    box.setTextFormat(Qt.TextFormat.PlainText)
+    box = _box(parent, Icon.Question, question, Button.Yes | Button.No)
     box.setDefaultButton(Button.No)
     return run_dialog(box) == Button.Yes
 
