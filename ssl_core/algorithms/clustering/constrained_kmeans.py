@@ -1,6 +1,7 @@
 """Constrained k-means (figure 13.7)."""
 
 from collections.abc import Iterator
+from dataclasses import dataclass
 from typing import Any, Self
 
 import numpy as np
@@ -19,6 +20,7 @@ from ssl_core.estimator import Algorithm
 from ssl_core.steps import UNDECIDED, Steps
 
 
+@dataclass(eq=False, repr=False)
 class ConstrainedKMeans(ClusterMixin, Algorithm):
     """k-means that keeps must-links together and cannot-links apart (Wagstaff et al. 2001).
 
@@ -53,19 +55,11 @@ class ConstrainedKMeans(ClusterMixin, Algorithm):
     inside = kmeans_inside.VIEWS
     objective = staticmethod(kmeans_inside.objective)
 
-    def __init__(
-        self,
-        n_clusters: int | None = None,
-        init: Any = None,
-        recover: bool = True,
-        max_iter: int = 300,
-        random_state: int | np.random.RandomState | None = 0,
-    ) -> None:
-        self.n_clusters = n_clusters
-        self.init = init
-        self.recover = recover
-        self.max_iter = max_iter
-        self.random_state = random_state
+    n_clusters: int | None = None
+    init: Any = None
+    recover: bool = True
+    max_iter: int = 300
+    random_state: int | np.random.RandomState | None = 0
 
     def _passes(self, X: Floats, mu: Floats, links: Links) -> Steps:
         tell, previous, ending = narration.Narrator(X, links), None, "stopped"

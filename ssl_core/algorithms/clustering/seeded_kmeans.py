@@ -1,5 +1,6 @@
 """Constrained Seed k-means (figure 13.9)."""
 
+from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
@@ -13,6 +14,7 @@ from ssl_core.estimator import MarginClassifier
 from ssl_core.steps import Steps
 
 
+@dataclass(eq=False, repr=False)
 class SeededKMeans(MarginClassifier):
     """k-means with one cluster per class, which starts from the labeled points and keeps them.
 
@@ -40,8 +42,7 @@ class SeededKMeans(MarginClassifier):
     inside = kmeans_inside.VIEWS
     objective = staticmethod(kmeans_inside.objective)
 
-    def __init__(self, max_iter: int = 300) -> None:
-        self.max_iter = max_iter
+    max_iter: int = 300
 
     def fit_predict(self, X: Any, y: Any) -> np.ndarray:
         """Fit, and give `labels_`."""

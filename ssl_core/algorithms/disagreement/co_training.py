@@ -1,6 +1,7 @@
 """Co-training, figure 13.6."""
 
 from collections.abc import Sequence
+from dataclasses import dataclass
 from math import ceil
 from typing import Any
 
@@ -25,6 +26,7 @@ _MOST_AUTOMATIC_PICKS = 50
 _ROUNDS_IN_POOL = 5
 
 
+@dataclass(eq=False, repr=False)
 class CoTraining(Classifier):
     """Two learners that label points for each other. They predict together, by the product of their confidences.
 
@@ -68,31 +70,17 @@ class CoTraining(Classifier):
     inside = co_training_inside.VIEWS
     objective = staticmethod(co_training_inside.objective)
 
-    def __init__(
-        self,
-        differ_by: str = "auto",
-        estimator: Any = "naive-bayes",
-        second_estimator: Any = "knn",
-        views: Any = None,
-        max_iter: int = 10,
-        pool_size: int | None = None,
-        n_positive: int | None = None,
-        n_negative: int | None = None,
-        first_order: float = 1.0,
-        second_order: float = 5.0,
-        random_state: Any = 0,
-    ) -> None:
-        self.differ_by = differ_by
-        self.estimator = estimator
-        self.second_estimator = second_estimator
-        self.views = views
-        self.max_iter = max_iter
-        self.pool_size = pool_size
-        self.n_positive = n_positive
-        self.n_negative = n_negative
-        self.first_order = first_order
-        self.second_order = second_order
-        self.random_state = random_state
+    differ_by: str = "auto"
+    estimator: Any = "naive-bayes"
+    second_estimator: Any = "knn"
+    views: Any = None
+    max_iter: int = 10
+    pool_size: int | None = None
+    n_positive: int | None = None
+    n_negative: int | None = None
+    first_order: float = 1.0
+    second_order: float = 5.0
+    random_state: Any = 0
 
     def _steps(self, X: Floats, codes: Ints) -> Steps:
         random, tell = check_random_state(self.random_state), narration.Narrator(X, codes)

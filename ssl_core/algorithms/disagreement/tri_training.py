@@ -1,5 +1,6 @@
 """Tri-training (Zhou and Li 2005b)."""
 
+from dataclasses import dataclass
 from fractions import Fraction
 from math import ceil, floor
 from typing import Any
@@ -20,6 +21,7 @@ from ssl_core.steps import Steps
 _CHANCE = Fraction(1, 2)
 
 
+@dataclass(eq=False, repr=False)
 class TriTraining(Classifier):
     """Three learners of one kind. Where two agree they teach the third, if their error allows. They predict by vote.
 
@@ -48,10 +50,9 @@ class TriTraining(Classifier):
     inside = tri_training_inside.VIEWS
     objective = staticmethod(tri_training_inside.objective)
 
-    def __init__(self, estimator: Any = "logistic", max_iter: int = 30, random_state: Any = 0) -> None:
-        self.estimator = estimator
-        self.max_iter = max_iter
-        self.random_state = random_state
+    estimator: Any = "logistic"
+    max_iter: int = 30
+    random_state: Any = 0
 
     def predict_proba(self, X: Any) -> Floats:
         """Each class's share of the three votes."""

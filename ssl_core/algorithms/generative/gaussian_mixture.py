@@ -1,5 +1,7 @@
 """The semi-supervised Gaussian mixture, (13.5) to (13.8)."""
 
+from dataclasses import dataclass
+
 import numpy as np
 
 from ssl_core.algorithms.generative import gaussian_mixture_narration as narration
@@ -10,6 +12,7 @@ from ssl_core.solvers.mixture import Mixture
 from ssl_core.steps import Steps
 
 
+@dataclass(eq=False, repr=False)
 class GaussianMixtureEM(GaussianEM):
     """One Gaussian per class, fitted to labeled and unlabeled points by EM.
 
@@ -44,13 +47,10 @@ class GaussianMixtureEM(GaussianEM):
     guide = narration.GUIDE
     explain = staticmethod(narration.explain)
 
-    def __init__(
-        self, covariance: str | None = None, prior: float | None = None, tol: float = 1e-5, max_iter: int = 300
-    ) -> None:
-        self.covariance = covariance
-        self.prior = prior
-        self.tol = tol
-        self.max_iter = max_iter
+    covariance: str | None = None
+    prior: float | None = None
+    tol: float = 1e-5
+    max_iter: int = 300
 
     def _steps(self, X: Floats, codes: Ints) -> Steps:
         N = len(self.classes_)

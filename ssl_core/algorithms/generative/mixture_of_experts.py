@@ -1,6 +1,6 @@
 """Miller and Uyar's mixture of experts (exercise 13.3): several Gaussians per class."""
 
-from dataclasses import replace
+from dataclasses import dataclass, replace
 from typing import Any
 
 import numpy as np
@@ -22,6 +22,7 @@ _PASSES = 3
 _DIRECTIONS = 4
 
 
+@dataclass(eq=False, repr=False)
 class MixtureOfExperts(GaussianEM):
     """A Gaussian mixture whose component i emits class y with probability β[i, y], fitted by EM.
 
@@ -52,23 +53,13 @@ class MixtureOfExperts(GaussianEM):
     guide = narration.GUIDE
     explain = staticmethod(narration.explain)
 
-    def __init__(
-        self,
-        components_per_class: int = 2,
-        variant: str = "em1",
-        covariance: str | None = None,
-        prior: float | None = None,
-        tol: float = 1e-4,
-        max_iter: int = 300,
-        random_state: Any = 0,
-    ) -> None:
-        self.components_per_class = components_per_class
-        self.variant = variant
-        self.covariance = covariance
-        self.prior = prior
-        self.tol = tol
-        self.max_iter = max_iter
-        self.random_state = random_state
+    components_per_class: int = 2
+    variant: str = "em1"
+    covariance: str | None = None
+    prior: float | None = None
+    tol: float = 1e-4
+    max_iter: int = 300
+    random_state: Any = 0
 
     def _steps(self, X: Floats, codes: Ints) -> Steps:
         N = len(self.classes_) * self.components_per_class

@@ -1,5 +1,6 @@
 """Semi-supervised naive Bayes on discrete features or word counts (exercise 13.2)."""
 
+from dataclasses import dataclass
 from typing import Any, Self
 
 import numpy as np
@@ -15,6 +16,7 @@ from ssl_core.steps import Steps
 from ssl_core.text import Text
 
 
+@dataclass(eq=False, repr=False)
 class NaiveBayesEM(EMClassifier):
     """Naive Bayes on discrete or binned features, fitted to labeled and unlabeled points by EM.
 
@@ -56,19 +58,11 @@ class NaiveBayesEM(EMClassifier):
     guide = narration.GUIDE
     explain = staticmethod(narration.explain)
 
-    def __init__(
-        self,
-        bins: int | None = None,
-        smoothing: float | None = None,
-        tol: float = 1e-4,
-        max_iter: int = 300,
-        model: str = "binned",
-    ) -> None:
-        self.bins = bins
-        self.smoothing = smoothing
-        self.tol = tol
-        self.max_iter = max_iter
-        self.model = model
+    bins: int | None = None
+    smoothing: float | None = None
+    tol: float = 1e-4
+    max_iter: int = 300
+    model: str = "binned"
 
     def fit(self, X: Any, y: Any = None, *, categorical: Any = None, **others: Any) -> Self:
         return super().fit(X, y, categorical=categorical, **others)

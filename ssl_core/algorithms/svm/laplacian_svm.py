@@ -1,5 +1,6 @@
 """The Laplacian SVM, solved in the primal (Belkin, Niyogi and Sindhwani 2006; Melacci and Belkin 2011)."""
 
+from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
@@ -20,6 +21,7 @@ _MOST_PLAIN_FEATURES = 3
 _STAGES = 13
 
 
+@dataclass(eq=False, repr=False)
 class LaplacianSVM(MarginClassifier):
     """An RBF SVM whose decision function must also vary little along a nearest-neighbor graph.
 
@@ -55,21 +57,12 @@ class LaplacianSVM(MarginClassifier):
     inside = views.VIEWS
     objective = staticmethod(views.objective)
 
-    def __init__(
-        self,
-        gamma_intrinsic: float = 1.0,
-        n_neighbors: int = 6,
-        sigma: float | None = None,
-        gamma_ambient: float = 1e-5,
-        power: int = 1,
-        laplacian: str | None = None,
-    ) -> None:
-        self.gamma_intrinsic = gamma_intrinsic
-        self.n_neighbors = n_neighbors
-        self.sigma = sigma
-        self.gamma_ambient = gamma_ambient
-        self.power = power
-        self.laplacian = laplacian
+    gamma_intrinsic: float = 1.0
+    n_neighbors: int = 6
+    sigma: float | None = None
+    gamma_ambient: float = 1e-5
+    power: int = 1
+    laplacian: str | None = None
 
     def counterpart(self) -> Any:
         # The automatic width needs many points: taken from a few labels, it would be far too narrow.

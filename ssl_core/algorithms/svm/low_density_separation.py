@@ -1,5 +1,6 @@
 """Low density separation (Chapelle and Zien 2005): a transductive SVM, by gradient descent, on path distances."""
 
+from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
@@ -19,6 +20,7 @@ _SHARES_OF_C = [0.01 * 100 ** (stage / 11) for stage in range(1, 12)]
 _MOST_OVERRULED = 0.25
 
 
+@dataclass(eq=False, repr=False)
 class LowDensitySeparation(MarginClassifier):
     """A transductive SVM on distances that are short within a dense region and long across a gap.
 
@@ -48,9 +50,8 @@ class LowDensitySeparation(MarginClassifier):
     inside = views.VIEWS
     objective = staticmethod(views.objective)
 
-    def __init__(self, rho: float | None = None, cost: float = 1.0) -> None:
-        self.rho = rho
-        self.cost = cost
+    rho: float | None = None
+    cost: float = 1.0
 
     def counterpart(self) -> Any:
         return SVC(C=100.0)

@@ -1,6 +1,7 @@
 """meanS3VM by alternating optimization (Li, Kwok and Zhou 2009)."""
 
 from collections.abc import Generator
+from dataclasses import dataclass
 
 import numpy as np
 
@@ -18,6 +19,7 @@ _MOST_LABELED = 2000
 _MOST_ROUNDS = 200
 
 
+@dataclass(eq=False, repr=False)
 class MeanS3VM(MarginClassifier):
     """A semi-supervised SVM that sees the unlabeled points only through two estimated class means.
 
@@ -50,19 +52,11 @@ class MeanS3VM(MarginClassifier):
     inside = views.VIEWS
     objective = staticmethod(views.objective)
 
-    def __init__(
-        self,
-        c_labeled: float = 10.0,
-        c_means: float = 10.0,
-        kernel: str = "linear",
-        gamma: float | None = None,
-        positive_share: float | None = None,
-    ) -> None:
-        self.c_labeled = c_labeled
-        self.c_means = c_means
-        self.kernel = kernel
-        self.gamma = gamma
-        self.positive_share = positive_share
+    c_labeled: float = 10.0
+    c_means: float = 10.0
+    kernel: str = "linear"
+    gamma: float | None = None
+    positive_share: float | None = None
 
     def _check(self, X: Floats, codes: Ints) -> None:
         check_share(self.positive_share, len(self.classes_))

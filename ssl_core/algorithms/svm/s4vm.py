@@ -1,6 +1,7 @@
 """S4VM, the sampling version (Li and Zhou 2011, 2015)."""
 
 from collections.abc import Generator
+from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
@@ -27,6 +28,7 @@ _MOST_POINTS = 3000
 _BALANCE_TOLERANCE = 0.1
 
 
+@dataclass(eq=False, repr=False)
 class S4VM(MarginClassifier):
     """A transductive SVM that departs from the supervised one only where several good separators make that safe.
 
@@ -66,27 +68,15 @@ class S4VM(MarginClassifier):
     inside = views.VIEWS
     objective = staticmethod(views.objective)
 
-    def __init__(
-        self,
-        kernel: str = "rbf",
-        risk: float = 3.0,
-        n_candidates: int = 10,
-        positive_share: float | None = None,
-        gamma: float | None = None,
-        n_starts: int = 100,
-        c_labeled: float = 100.0,
-        c_unlabeled: float = 0.1,
-        random_state: Any = 0,
-    ) -> None:
-        self.kernel = kernel
-        self.risk = risk
-        self.n_candidates = n_candidates
-        self.positive_share = positive_share
-        self.gamma = gamma
-        self.n_starts = n_starts
-        self.c_labeled = c_labeled
-        self.c_unlabeled = c_unlabeled
-        self.random_state = random_state
+    kernel: str = "rbf"
+    risk: float = 3.0
+    n_candidates: int = 10
+    positive_share: float | None = None
+    gamma: float | None = None
+    n_starts: int = 100
+    c_labeled: float = 100.0
+    c_unlabeled: float = 0.1
+    random_state: Any = 0
 
     def _counterpart_among(self, X: Floats) -> Any:
         """The SVM that gives y0."""

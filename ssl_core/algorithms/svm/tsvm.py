@@ -1,6 +1,7 @@
 """The transductive SVM of figure 13.4."""
 
 from collections.abc import Generator
+from dataclasses import dataclass
 
 import numpy as np
 
@@ -19,6 +20,7 @@ _FAR_LOWER = 0.5
 """Other class counts are worth a warning if they bring the objective below this fraction of the run's."""
 
 
+@dataclass(eq=False, repr=False)
 class TSVM(MarginClassifier):
     """Transductive SVM: pseudo-label the unlabeled points, then swap pairs of them while their cost grows.
 
@@ -61,27 +63,15 @@ class TSVM(MarginClassifier):
     inside = tsvm_inside.VIEWS
     objective = staticmethod(tsvm_inside.objective)
 
-    def __init__(
-        self,
-        c_labeled: float = 1.0,
-        c_unlabeled: float = 1e-4,
-        kernel: str = "linear",
-        balanced: bool = False,
-        swaps_per_step: int = 1,
-        gamma: float | None = None,
-        start: str = "predicted",
-        positive_share: float | None = None,
-        last_solve: bool = False,
-    ) -> None:
-        self.c_labeled = c_labeled
-        self.c_unlabeled = c_unlabeled
-        self.kernel = kernel
-        self.balanced = balanced
-        self.swaps_per_step = swaps_per_step
-        self.gamma = gamma
-        self.start = start
-        self.positive_share = positive_share
-        self.last_solve = last_solve
+    c_labeled: float = 1.0
+    c_unlabeled: float = 1e-4
+    kernel: str = "linear"
+    balanced: bool = False
+    swaps_per_step: int = 1
+    gamma: float | None = None
+    start: str = "predicted"
+    positive_share: float | None = None
+    last_solve: bool = False
 
     def _separate(self, svm: AnySvm, codes: Ints, positive: int) -> Generator[Event, None, Floats]:
         """Figure 13.4, for the class `positive` against the rest. It returns ±1 for every point."""

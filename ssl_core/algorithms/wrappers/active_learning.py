@@ -1,5 +1,6 @@
 """Active learning by uncertainty sampling (section 13.1)."""
 
+from dataclasses import dataclass
 from typing import Any, Self
 
 import numpy as np
@@ -20,6 +21,7 @@ _NEW_CLASS = -2
 """An answer that is none of the labeled classes."""
 
 
+@dataclass(eq=False, repr=False)
 class UncertaintySampling(LearnerClassifier):
     """Active learning: fit, ask an oracle for the class of the least certain point, and repeat.
 
@@ -53,10 +55,9 @@ class UncertaintySampling(LearnerClassifier):
     inside = active_learning_inside.VIEWS
     objective = staticmethod(active_learning_inside.objective)
 
-    def __init__(self, estimator: Any = "linear-svm", budget: int = 10, random_state: Any = 0) -> None:
-        self.estimator = estimator
-        self.budget = budget
-        self.random_state = random_state
+    estimator: Any = "linear-svm"
+    budget: int = 10
+    random_state: Any = 0
 
     def fit(self, X: Any, y: Any = None, *, oracle: Any = None, **others: Any) -> Self:
         return super().fit(X, y, oracle=oracle, **others)

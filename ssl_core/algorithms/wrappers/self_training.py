@@ -1,6 +1,7 @@
 """Self-training (exercise 13.8): a learner that is taught by its own guesses."""
 
 from collections.abc import Generator
+from dataclasses import dataclass
 from math import ceil
 from typing import Any
 
@@ -26,6 +27,7 @@ _Rounds = Generator[Event, None, Opinion]
 """A strategy fills in `y_hat`, and returns the last learner `h`."""
 
 
+@dataclass(eq=False, repr=False)
 class SelfTraining(LearnerClassifier):
     """Fit a learner on the labels, let it pseudo-label other points, fit it again, and repeat.
 
@@ -66,21 +68,12 @@ class SelfTraining(LearnerClassifier):
     inside = self_training_inside.VIEWS
     objective = staticmethod(self_training_inside.objective)
 
-    def __init__(
-        self,
-        estimator: Any = None,
-        strategy: str = "confident",
-        threshold: float = 0.75,
-        k_best: int | None = None,
-        c_labeled: float = 1.0,
-        c_unlabeled: float = 1e-4,
-    ) -> None:
-        self.estimator = estimator
-        self.strategy = strategy
-        self.threshold = threshold
-        self.k_best = k_best
-        self.c_labeled = c_labeled
-        self.c_unlabeled = c_unlabeled
+    estimator: Any = None
+    strategy: str = "confident"
+    threshold: float = 0.75
+    k_best: int | None = None
+    c_labeled: float = 1.0
+    c_unlabeled: float = 1e-4
 
     def _steps(self, X: Floats, codes: Ints) -> Steps:
         trainer, tell, y_hat = self._trainer(X), narration.Narrator(self, codes), codes.copy()
