@@ -3,6 +3,7 @@
 import math
 from collections.abc import Mapping
 from dataclasses import KW_ONLY, dataclass
+from functools import partial
 from numbers import Integral, Real
 from typing import Any
 
@@ -104,6 +105,9 @@ class Switch(Param):
 
 
 Spec = Number | Choice | Switch
+
+Count = partial(Number, integer=True, at_least=1)
+"""A whole number from 1, such as the most rounds."""
 
 RANDOM_STATE = Number(
     "random_state",

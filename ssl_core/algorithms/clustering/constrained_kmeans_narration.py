@@ -12,7 +12,7 @@ from ssl_core.algorithms.clustering.links import Links, Refusal
 from ssl_core.arrays import Floats, Ints
 from ssl_core.guide import Example, Family, Guide, Level, StepKind
 from ssl_core.mark import Facts
-from ssl_core.params import RANDOM_STATE, Number, Switch
+from ssl_core.params import RANDOM_STATE, Count, Switch
 from ssl_core.recording import Recording
 from ssl_core.remedy import Remedy
 from ssl_core.steps import UNDECIDED, Event, Focus, Step, Tie
@@ -136,14 +136,12 @@ GUIDE = Guide(
         ),
     },
     params=(
-        Number(
+        Count(
             "n_clusters",
             "Clusters k",
             "Automatic: as many as there are first means, or else known classes, or else 2.",
             slider=(1, 8),
-            integer=True,
             auto=True,
-            at_least=1,
             at_most=_MOST_CLUSTERS,
         ),
         Switch(

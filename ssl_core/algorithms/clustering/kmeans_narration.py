@@ -9,7 +9,7 @@ import numpy as np
 from ssl_core.algorithms.clustering.kmeans import inertia_of, nearest_mean_field
 from ssl_core.arrays import Floats, Ints, dense_rows
 from ssl_core.guide import Chart, Level, StepKind
-from ssl_core.params import Number
+from ssl_core.params import Count
 from ssl_core.recording import Frame
 from ssl_core.remedy import Remedy
 from ssl_core.steps import Centers, Focus, Step, Tie
@@ -21,14 +21,12 @@ _BATCHES = 6
 _MOST_PASSES_IN_DETAIL = 12
 
 CHART = Chart("Sum of squared distances", {"inertia": "to the means"})
-MAX_ITER = Number(
+MAX_ITER = Count(
     "max_iter",
     "Most passes",
     "Stop after this many passes, even if the means still move.",
     slider=(1, 300),
     log=True,
-    integer=True,
-    at_least=1,
     advanced=True,
 )
 

@@ -15,7 +15,7 @@ from ssl_core.arrays import Floats, Ints
 from ssl_core.fields import Field, lead
 from ssl_core.guide import Chart, DataShape, Example, Family, Guide, Level, StepKind
 from ssl_core.mark import Facts
-from ssl_core.params import RANDOM_STATE, Choice, Number
+from ssl_core.params import RANDOM_STATE, Choice, Count, Number
 from ssl_core.recording import Recording
 from ssl_core.remedy import Remedy
 from ssl_core.solvers.committee import Member
@@ -54,7 +54,7 @@ def _order(name: str, label: str) -> Number:
 
 
 def _picks(name: str, label: str, tip: str) -> Number:
-    return Number(name, label, tip, slider=(1, 20), integer=True, auto=True, at_least=1, at_most=10**6, advanced=True)
+    return Count(name, label, tip, slider=(1, 20), auto=True, at_most=10**6, advanced=True)
 
 
 def _suggest(shape: DataShape) -> dict[str, str]:
@@ -198,15 +198,13 @@ GUIDE = Guide(
             when=("differ_by", ("auto", "views")),
             advanced=True,
         ),
-        Number("max_iter", "Rounds T", "How many rounds to run.", slider=(1, 50), integer=True, at_least=1),
-        Number(
+        Count("max_iter", "Rounds T", "How many rounds to run.", slider=(1, 50)),
+        Count(
             "pool_size",
             "Pool size s",
             "How many unlabeled points the learners choose from. Automatic is five rounds' picks.",
             slider=(4, 200),
-            integer=True,
             auto=True,
-            at_least=1,
         ),
         _picks("n_positive", "Positives p", "A learner's picks per round for each class but the first."),
         _picks("n_negative", "Negatives n", "A learner's picks per round for the first class."),

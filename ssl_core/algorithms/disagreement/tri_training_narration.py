@@ -11,7 +11,7 @@ from ssl_core.arrays import Floats, Ints, Mask
 from ssl_core.fields import Field, lead
 from ssl_core.guide import Chart, Example, Family, Guide, Level, StepKind
 from ssl_core.mark import Facts
-from ssl_core.params import RANDOM_STATE, Choice, Number
+from ssl_core.params import RANDOM_STATE, Choice, Count
 from ssl_core.recording import Recording
 from ssl_core.remedy import Remedy
 from ssl_core.solvers.committee import Member
@@ -129,13 +129,11 @@ GUIDE = Guide(
     },
     params=(
         Choice("estimator", "Learner", "The kind of all three learners.", options=LEARNERS, or_estimator=True),
-        Number(
+        Count(
             "max_iter",
             "Most rounds",
             "Stop after this many rounds, even if a learner still accepts points.",
             slider=(1, 30),
-            integer=True,
-            at_least=1,
             advanced=True,
         ),
         RANDOM_STATE,

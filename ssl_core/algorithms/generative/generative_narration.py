@@ -10,7 +10,7 @@ from ssl_core.arrays import Floats, Ints
 from ssl_core.fields import lead
 from ssl_core.guide import Chart, Level, StepKind
 from ssl_core.mark import Facts
-from ssl_core.params import Choice, Number
+from ssl_core.params import Choice, Count, Number
 from ssl_core.recording import Recording
 from ssl_core.remedy import Remedy
 from ssl_core.solvers.gaussians import MOST_FULL, MOST_FULL_BY_DEFAULT, GaussianFitter
@@ -33,13 +33,11 @@ STOPPING = (
         at_least=0,
         advanced=True,
     ),
-    Number(
+    Count(
         "max_iter",
         "Most rounds",
         "Stop after this many rounds of E and M, even if the likelihood still rises.",
         slider=(1, 500),
-        integer=True,
-        at_least=1,
         advanced=True,
     ),
 )

@@ -7,7 +7,7 @@ import numpy as np
 from ssl_core.algorithms.generative import generative_narration as shared
 from ssl_core.arrays import Floats
 from ssl_core.guide import DataShape, Example, Family, Guide, Level, StepKind
-from ssl_core.params import RANDOM_STATE, Choice, Number
+from ssl_core.params import RANDOM_STATE, Choice, Count
 from ssl_core.solvers.mixture import Mixture
 from ssl_core.text import Text
 
@@ -77,13 +77,11 @@ GUIDE = Guide(
         **shared.steps(expect=(3, 4, 5), end=(11, 12), belief=_CLASS_BELIEF),
     },
     params=(
-        Number(
+        Count(
             "components_per_class",
             "Per class",
             "How many Gaussians start on the labels of each class. The most promising of a few starts is shown.",
             slider=(1, 8),
-            integer=True,
-            at_least=1,
             at_most=20,
         ),
         Choice(

@@ -10,7 +10,7 @@ from ssl_core.algorithms.svm.svm_narration import verdict
 from ssl_core.arrays import Floats, Ints
 from ssl_core.guide import Chart, DataShape, Example, Family, Guide, Level, StepKind
 from ssl_core.mark import Facts
-from ssl_core.params import Choice, Number
+from ssl_core.params import Choice, Count, Number
 from ssl_core.recording import Recording
 from ssl_core.remedy import Remedy
 from ssl_core.solvers.graphs import Graph
@@ -93,14 +93,7 @@ GUIDE = Guide(
             at_least=0,
             at_most=1e6,
         ),
-        Number(
-            "n_neighbors",
-            "Neighbors",
-            "Each point is joined to this many of its nearest.",
-            slider=(1, 30),
-            integer=True,
-            at_least=1,
-        ),
+        Count("n_neighbors", "Neighbors", "Each point is joined to this many of its nearest.", slider=(1, 30)),
         Number(
             "sigma",
             "Kernel width",
@@ -119,13 +112,11 @@ GUIDE = Guide(
             at_least=1e-9,
             at_most=1e6,
         ),
-        Number(
+        Count(
             "power",
             "Laplacian power",
             "Use L to this power. Above 1, f must be smooth over longer paths.",
             slider=(1, 4),
-            integer=True,
-            at_least=1,
             at_most=8,
             advanced=True,
         ),

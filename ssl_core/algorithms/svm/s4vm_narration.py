@@ -11,7 +11,7 @@ from ssl_core.arrays import Floats, Ints, Mask
 from ssl_core.fields import Field
 from ssl_core.guide import Chart, Example, Family, Guide, Level, StepKind
 from ssl_core.mark import Facts
-from ssl_core.params import RANDOM_STATE, Choice, Number
+from ssl_core.params import RANDOM_STATE, Choice, Count, Number
 from ssl_core.recording import Recording
 from ssl_core.remedy import Remedy
 from ssl_core.solvers.separators import Candidate, Search, UnitCube
@@ -116,25 +116,16 @@ GUIDE = Guide(
             at_least=0,
             at_most=1e6,
         ),
-        Number(
-            "n_candidates",
-            "Candidates",
-            "T: at most this many separators are kept.",
-            slider=(1, 20),
-            integer=True,
-            at_least=1,
-        ),
+        Count("n_candidates", "Candidates", "T: at most this many separators are kept.", slider=(1, 20)),
         POSITIVE_SHARE,
         rbf_gamma(
             "The kernel is exp(−γ d²) on the scaled features. Automatic: one over their mean distance.", (0.1, 100), 1e6
         ),
-        Number(
+        Count(
             "n_starts",
             "Starts",
             "N: how many labelings the search starts from.",
             slider=(1, 300),
-            integer=True,
-            at_least=1,
             at_most=2000,
             advanced=True,
         ),

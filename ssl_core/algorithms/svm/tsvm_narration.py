@@ -13,7 +13,7 @@ from ssl_core.arrays import Floats, Ints, Mask
 from ssl_core.fields import Field, lead
 from ssl_core.guide import Chart, Example, Family, Guide, Level, StepKind
 from ssl_core.mark import Facts
-from ssl_core.params import Choice, Number, Switch
+from ssl_core.params import Choice, Count, Number, Switch
 from ssl_core.recording import Recording
 from ssl_core.remedy import Remedy
 from ssl_core.solvers.gaps import widest_gap
@@ -207,14 +207,12 @@ _PARAMS = (
         "Weigh the positive pseudo-labels so that both sides count equally (equation 13.10).",
         advanced=True,
     ),
-    Number(
+    Count(
         "swaps_per_step",
         "Swaps per step",
         "The most pairs to swap before fitting again. The book swaps one; more is faster.",
         slider=(1, 100),
         log=True,
-        integer=True,
-        at_least=1,
         advanced=True,
     ),
     Switch(

@@ -13,7 +13,7 @@ from ssl_core.algorithms.wrappers.wrappers_narration import describe_confidences
 from ssl_core.arrays import Ints, Mask
 from ssl_core.guide import Chart, Example, Family, Guide, Level, StepKind
 from ssl_core.mark import Facts
-from ssl_core.params import RANDOM_STATE, Choice, Number
+from ssl_core.params import RANDOM_STATE, Choice, Count
 from ssl_core.recording import Recording
 from ssl_core.solvers.learners import LEARNERS
 from ssl_core.steps import UNDECIDED, Focus, Ring, Step
@@ -113,15 +113,7 @@ GUIDE = Guide(
     ),
     steps=_STEPS,
     params=(
-        Number(
-            "budget",
-            "Questions",
-            "The most points to ask the oracle about.",
-            slider=(1, 50),
-            integer=True,
-            at_least=1,
-            at_most=1000,
-        ),
+        Count("budget", "Questions", "The most points to ask the oracle about.", slider=(1, 50), at_most=1000),
         Choice(
             "estimator",
             "Base learner",

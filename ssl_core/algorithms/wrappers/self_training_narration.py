@@ -12,7 +12,7 @@ from ssl_core.algorithms.wrappers.wrappers_narration import confidences_at, desc
 from ssl_core.arrays import Floats, Ints
 from ssl_core.guide import Chart, Example, Family, Guide, Level, StepKind
 from ssl_core.mark import Facts
-from ssl_core.params import Choice, Number
+from ssl_core.params import Choice, Count, Number
 from ssl_core.recording import Recording
 from ssl_core.remedy import Remedy
 from ssl_core.solvers.learners import LEARNERS
@@ -138,15 +138,13 @@ _PARAMS = (
         below=1,
         when=("strategy", ("confident",)),
     ),
-    Number(
+    Count(
         "k_best",
         "Points per round",
         "Adopt this many of the surest guesses each round. Automatic goes by the threshold.",
         slider=(1, 100),
         log=True,
-        integer=True,
         auto=True,
-        at_least=1,
         when=("strategy", ("confident",)),
     ),
     replace(
