@@ -214,6 +214,10 @@ class Algorithm(BaseEstimator):
             names = [str(name) for name in getattr(self, "classes_", ())]
             warnings.warn(text.render(class_names=names), FitWarning, stacklevel=2)
 
+    def _warn_unconverged(self, text: Text, remedy: Remedy | None = None) -> None:
+        self.converged_ = False
+        self._warn(text, remedy)
+
     def _check_new(self, X: Any) -> Floats:
         check_is_fitted(self)
         return self._as_points(X, reset=False)

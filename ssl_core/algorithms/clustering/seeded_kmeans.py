@@ -61,8 +61,7 @@ class SeededKMeans(MarginClassifier):
                 break
             yield lambda: tell.move(C, before, mu)
         else:
-            self.converged_ = False
-            self._warn(*still_moving(t))
+            self._warn_unconverged(*still_moving(t))
         self.n_iter_, self.cluster_centers_, self._field = t, mu, nearest_mean_field(mu)
         yield lambda: tell.end("done" if self.converged_ else "stopped", C)
         return C

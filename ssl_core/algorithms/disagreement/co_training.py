@@ -107,7 +107,7 @@ class CoTraining(Classifier):
                 y_hat[picks[j]], self.taught_by_[picks[j]] = beliefs[best].argmax(axis=1), j  # 10, 11
                 yield from tell.pick(t, j, picks[j], beliefs[best], y_hat, D_s)
             if not any(map(len, picks)):  # 14
-                yield lambda: tell.unchanged()
+                yield tell.unchanged
                 break  # 15
             D_l = [np.concatenate([D_l[j], picks[1 - j]]) for j in (0, 1)]  # 17, 18
             yield lambda: tell.teach(t, picks, D_l)
@@ -159,7 +159,7 @@ class CoTraining(Classifier):
         return [self.n_negative or automatic] + [self.n_positive or automatic] * (n_classes - 1)
 
     def _no_views(self, X: Floats, codes: Ints) -> str | None:
-        """Why the learners differ by algorithm, if that is plain before any views are sought."""
+        """The reason to differ by algorithm, as a step's key, if one is known before any search for views."""
         if self.differ_by == "algorithms":
             return "algorithms"
         if self.views is None and Units.of(X).varying.sum() < 2:

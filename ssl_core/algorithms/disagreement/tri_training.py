@@ -87,7 +87,7 @@ class TriTraining(Classifier):
             train(i, sample, codes[sample])
             yield lambda: tell.bootstrap(i, sample)
         last_e, last_l, self.n_accepted_ = [_CHANCE] * 3, [0] * 3, np.zeros(3, dtype=int)  # 2: e′ and l′
-        yield lambda: tell.start()
+        yield tell.start
         for t in range(1, self.max_iter + 1):  # 3
             accepted = {}
             for i, (j, k) in enumerate(narration.TEACHERS):  # 4
@@ -106,8 +106,7 @@ class TriTraining(Classifier):
                 train(i, rows, labels)  # 15
             yield lambda: tell.retrain(t, list(accepted))
         else:
-            self.converged_ = False
-            self._warn(*narration.still_changing(t))
+            self._warn_unconverged(*narration.still_changing(t))
         self._field = Vote(list(h.values()))  # 18
         self.estimators_, self.n_iter_ = [member.model for member in h.values()], t
         scores = self._field.scores(X)

@@ -34,7 +34,7 @@ class EMClassifier(Classifier):
             self._refuse_above(_MOST_VALUES // X.shape[1], X, narration.USE_LESS)
 
     def _is_rising(self, LL: list[float], n_points: int) -> bool:
-        """`LL` has the first model's, and then each round's."""
+        """`LL` holds the log-likelihood of the first model, and then that of each round."""
         self.converged_ = len(LL) > 1 and LL[-1] - LL[-2] <= self.tol * n_points
         return not self.converged_ and len(LL) <= self.max_iter
 

@@ -87,7 +87,7 @@ class MixtureOfExperts(GaussianEM):
         return Mixture(gamma.mean(axis=0), beta, gaussians.fit(gamma))  # 7
 
     def _first_model(self, gaussians: GaussianFitter, codes: Ints) -> tuple[Mixture, Floats]:
-        """With the labeled points' weights behind it. EM seldom escapes a bad grouping, so a few are tried."""
+        """The model, and its grouping of the labeled points. EM seldom escapes a bad one, so a few are tried."""
         Z, n_classes, each = gaussians.Z, len(self.classes_), self.components_per_class
         random = check_random_state(self.random_state)
         beta = np.repeat(np.eye(n_classes), each, axis=0)

@@ -79,7 +79,7 @@ class NaiveBayesEM(EMClassifier):
         model = counted((codes[:, None] == np.arange(N)).astype(float))  # 12
         gamma, LL = model.expect(X, codes)  # 4, 5, 13
         tell, history = narration.WordNarrator(codes, model, LL), [LL]
-        yield lambda: tell.start()
+        yield lambda: tell.start("start words")
         while self._is_rising(history, len(codes)):  # 3, 10
             yield from tell.expect(gamma)
             model = counted(gamma)  # 7, 14, 9
@@ -100,8 +100,8 @@ class NaiveBayesEM(EMClassifier):
         model = self._smoothed(binning, binning.blurred((by_bin @ gamma).T, FIRST_BLUR / np.sqrt(l_i)), l_i)  # 2
         gamma, LL = model.expect(in_bin, codes)  # 4-6
         tell, history = narration.Narrator(codes, model, LL), [LL]
-        yield lambda: tell.bins()
-        yield lambda: tell.start()
+        yield tell.bins
+        yield tell.start
         while self._is_rising(history, len(X)):  # 3, 10
             yield from tell.expect(gamma)
             model = self._smoothed(binning, (by_bin @ gamma).T, gamma.sum(axis=0))  # 7-9

@@ -150,8 +150,8 @@ class Narrator(shared.Narrator):
         empty = cells and Cells(cells.edges, [0 * bars for bars in cells.histograms])
         return Step("bins", {"bins": sizes.sum(), "features": len(sizes)}, cells=empty)
 
-    def start(self) -> Step:
-        return self._shown("start", labeled=self.n_labeled, smoothing=self.model.densities.smoothing)
+    def start(self, key: str = "start") -> Step:
+        return self._shown(key, labeled=self.n_labeled, smoothing=self.model.densities.smoothing)
 
     def _marks(self) -> dict[str, Any]:
         edges = self.model.densities.binning.edges
@@ -164,9 +164,6 @@ class Narrator(shared.Narrator):
 
 class WordNarrator(Narrator):
     _expect_keys = ("expect words first", "expect words")
-
-    def start(self) -> Step:
-        return self._shown("start words", labeled=self.n_labeled, smoothing=self.model.densities.smoothing)
 
     def _marks(self) -> dict[str, Any]:
         return {}
@@ -203,9 +200,8 @@ def _evidence(model: Mixture, x: Floats, given: int) -> list[Text]:
 
 
 def explain(log: Recording, index: int, point: int) -> list[Text]:
-    reasons = shared.explain_by(
-        _word_evidence if log.params["model"] == "multinomial" else _evidence, log, index, point
-    )
+    evidence = _word_evidence if log.params["model"] == "multinomial" else _evidence
+    reasons = shared.explain_by(evidence, log, index, point)
     if log[index].key in ("start", "expect first"):
         blur = Text(
             "These first bars blur each label by a bell curve, whose deviation is {blur:.0%} of the range over "

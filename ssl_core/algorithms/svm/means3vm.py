@@ -98,6 +98,5 @@ class MeanS3VM(MarginClassifier):
             fit = svm.push_apart(y, means, self.c_labeled, self.c_means)  # Line 6
             yield lambda: tell.push(fit, means)
         if len(seen) == _MOST_ROUNDS or not fit.converged:
-            self.converged_ = False
-            self._warn(narration.UNSETTLED)
+            self._warn_unconverged(narration.UNSETTLED)
         return fit

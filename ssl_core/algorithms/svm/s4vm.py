@@ -132,8 +132,7 @@ class S4VM(MarginClassifier):
         yield lambda: tell.choice(Z, y_hat, J)
 
         if not svm.converged:
-            self.converged_ = False
-            self._warn(narration.UNSOLVED)
+            self._warn_unconverged(narration.UNSOLVED)
         at_least_share = ((Z < 0).sum(axis=1) <= least[0]) | ((Z > 0).sum(axis=1) <= least[1])
         if len(self.classes_) == 2 and (y_hat != y0).any() and at_least_share.all():
             self._warn(narration.HELD_BY_SHARE, narration.svms_share(y0[y == 0]))

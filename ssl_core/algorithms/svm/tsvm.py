@@ -137,8 +137,7 @@ class TSVM(MarginClassifier):
             result = np.where(codes >= 0, codes, _winners(np.array(f), np.array(claims)))
             yield lambda: tell.combine(result, f, claims, self._field)
         if not svm.converged:
-            self.converged_ = False
-            self._warn(STOPPED_SHORT)
+            self._warn_unconverged(STOPPED_SHORT)
         return result
 
     def _pseudo_labels(self, f: Floats, labeled_share: float) -> Floats:
@@ -159,16 +158,15 @@ class TSVM(MarginClassifier):
         return min(Cu * (u - u_plus) / u_plus, self.c_labeled)
 
     def _is_repeated(self, y_hat: Floats, seen: set[int]) -> bool:
-        """Each swap lowers the objective, so only rounding could bring a labeling back. This one joins `seen`."""
+        """Whether `seen` has this labeling; if not, it is added. Only rounding can bring a labeling back."""
         if (labeling := hash(np.packbits(y_hat > 0).tobytes())) not in seen:
             seen.add(labeling)
             return False
-        self.converged_ = False
-        self._warn(narration.CYCLE)
+        self._warn_unconverged(narration.CYCLE)
         return True
 
     def _doubt_the_counts(self, svm: AnySvm, codes: Ints, y_hat: Floats) -> None:
-        """Pseudo-labels left on the wrong side hint that line 2 fixed the wrong counts. Try two likelier ones."""
+        """If pseudo-labels end on the wrong side, line 2 may have fixed bad class counts. Try two other counts."""
         Du = np.flatnonzero(codes < 0)
         if self.start != "predicted" or self.warnings_ or (y_hat * svm.scores)[Du].min(initial=0) >= 0:
             return

@@ -1,7 +1,7 @@
 """What is said about the TSVM. The window reads it before it appears, so it loads no heavy library."""
 
 from collections.abc import Callable, Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from decimal import Decimal
 from functools import partial
 from typing import TYPE_CHECKING, Any
@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 
 from ssl_core.algorithms.svm.sides import as_labels
+from ssl_core.algorithms.svm.svm_narration import POSITIVE_SHARE
 from ssl_core.arrays import Floats, Ints, Mask
 from ssl_core.fields import Field, lead
 from ssl_core.guide import Chart, Example, Family, Guide, Level, StepKind
@@ -190,14 +191,10 @@ _PARAMS = (
         "Swaps keep the class counts, so the first pseudo-labels fix them. Joachims gives each class a fixed share.",
         options={"predicted": "As predicted", "share": "By share"},
     ),
-    Number(
-        "positive_share",
-        "Positive share",
-        "The share of the unlabeled points that the second class gets. Automatic is its share of the labels.",
-        slider=(0.05, 0.95),
-        auto=True,
-        above=0,
-        below=1,
+    replace(
+        POSITIVE_SHARE,
+        label="Positive share",
+        tip="The share of the unlabeled points that the second class gets. Automatic is its share of the labels.",
         when=("start", ("share",)),
         advanced=True,
     ),
@@ -464,7 +461,7 @@ def _notes(slacks: list[str]) -> list[Text]:
 
 
 def _figures(values: list[float], claim: Callable[..., bool]) -> list[str]:
-    """The values with two decimals, or as many more as `claim` needs to hold of the first two as people read them."""
+    """The values with two decimals, or with more if `claim` would be false of the first two after rounding."""
     for decimals in range(2, 9):
         form = f"z.{decimals}f"
         figures = [format(value, form) for value in values]

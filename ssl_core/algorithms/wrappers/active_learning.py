@@ -88,16 +88,12 @@ class UncertaintySampling(LearnerClassifier):
         else:
             yield lambda: tell.done(h, y)
         if not trainer.converged:
-            self.converged_ = False
-            self._warn(STOPPED_SHORT)
+            self._warn_unconverged(STOPPED_SHORT)
         self._field = h.field
         return h.completing(y)  # 8
 
     def _check(self, X: Floats, codes: Ints) -> None:
         self._refuse_above(_MOST_POINTS, X, USE_FEWER)
-
-    def _learner(self) -> Any:
-        return self.estimator
 
     def _trainer(self, X: Floats) -> Trainer:
         if self.estimator == "linear-svm":

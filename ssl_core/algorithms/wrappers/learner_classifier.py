@@ -31,9 +31,11 @@ class FittedSvm:
 
 
 class LearnerClassifier(MarginClassifier):
+    estimator: Any
+
     def _learner(self) -> Any:
         """A name from `LEARNERS`, or the user's classifier."""
-        raise NotImplementedError
+        return self.estimator
 
     def _takes_sparse(self) -> bool:
         return True  # A learner that cannot says so itself.

@@ -86,8 +86,7 @@ class SelfTraining(LearnerClassifier):
             h = yield from strategy(trainer, h, y_hat, tell)
         self._field, result = h.field, h.completing(y_hat)  # 9
         if not trainer.converged:
-            self.converged_ = False
-            self._warn(STOPPED_SHORT)
+            self._warn_unconverged(STOPPED_SHORT)
         if isinstance(trainer, SvmTrainer) and starves_a_class(codes, result):
             self._warn(narration.STARVED, STANDARDIZE)
         yield lambda: tell.done(y_hat, result)
@@ -126,8 +125,7 @@ class SelfTraining(LearnerClassifier):
                 if len(changed) == 0:  # 7
                     break
                 if (labeling := hash(y_hat.tobytes())) in seen or len(seen) + 1 == _MOST_ROUNDS:
-                    self.converged_ = False
-                    self._warn(narration.UNSETTLED)
+                    self._warn_unconverged(narration.UNSETTLED)
                     yield lambda: tell.unsettled(len(seen) + 1)
                     break
                 seen.add(labeling)
