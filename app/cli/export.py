@@ -155,6 +155,6 @@ def _report(path: Path, what: Text, *remarks: Text) -> None:
 
 
 def _spelled_out(setup: Setup) -> Setup:
-    """With its defaults, since naming one does not make another run."""
+    """The setup with its defaults filled in, so that typing a default value does not count as a change."""
     algorithm = catalog.algorithms().get(setup.algorithm)
     return replace(setup, params=algorithm().get_params(deep=False) | dict(setup.params)) if algorithm else setup

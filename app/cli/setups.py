@@ -112,13 +112,13 @@ def _with_setting(setup: Setup, setting: str) -> Setup:
 
 
 def check_setups(names: Sequence[str], settings: Sequence[str]) -> None:
-    """Before a file is read, so that a slip in a name is the only thing reported."""
+    """Call it before reading the data, so that a mistyped name is the only thing reported."""
     if names:
         typed_setups(Scene(), names, settings if set(names) != {_BASELINE} else ())
 
 
 def check_output(output: Path, sources: Sequence[str]) -> None:
-    """Before the work, so that none is lost to a slip in the name."""
+    """Call it before the work, so that none is lost to a mistyped file name."""
     if not output.parent.is_dir():
         raise InputError("There is no folder {folder}.", folder=str(output.parent))
     if output.resolve() in (Path(source).resolve() for source in sources):

@@ -32,7 +32,7 @@ class OptionsForm(QWidget):
         self.student = _switch(tr("For students: no notes or written answers"), False)
         sizes = [f"{width} × {height}" for width, height in self._sizes]
         sizes[-1] = tr("{size}, to fit the points", size=sizes[-1])
-        # A drawing is seldom as wide as a slide.
+        # A hand-drawn scene is seldom as wide as a slide, so it starts at the size that fits its points.
         is_drawn = film.scene.is_planar and (film.scene.truth < 0).all() and given.size == Options().size
         is_alone = len(film.runs) == 1 and not (given.look.panes or given.slide or given.heading)
         self.pixels = _choice(sizes, len(sizes) - 1 if is_drawn and is_alone else self._sizes.index(given.size))
@@ -66,7 +66,6 @@ class OptionsForm(QWidget):
         self._rows.setRowVisible(self.scenes, len(lesson.scenes) > 1 or has_secrets)
         self._rows.setRowVisible(self.student, has_secrets)
         self.scenes.currentIndexChanged.connect(self._suit_format)
-        self.student.toggled.connect(self._announce)
         self._rows.addRow(tr("Size in pixels"), self.pixels)
         self._rows.addRow(tr("Speed"), self.speed)
         self._rows.addRow(tr("Step"), self.step)
@@ -75,15 +74,15 @@ class OptionsForm(QWidget):
         self._rows.addRow(tr("Detail"), self.level)
         self._rows.addRow(tr("Inside view"), self.inside)
         self._rows.addRow(self.why, self.point)
-        self.why.toggled.connect(self._announce)
         for switch in (self.formula, self.charts, self.pseudocode, self.caption, self.legend, self.motion):
             self._rows.addRow(switch)
-            switch.toggled.connect(self._announce)
         self._n_runs = len(film.runs)
         # Pushing one end of the range past the other takes that along.
         self.first.valueChanged.connect(lambda first: self.last.setValue(max(first, self.last.value())))
         self.last.valueChanged.connect(lambda last: self.first.setValue(min(last, self.first.value())))
-        for choice in (self.format, self.scenes, self.pixels, self.level, self.inside):
+        for switch in self.findChildren(QCheckBox):
+            switch.toggled.connect(self._announce)
+        for choice in self.findChildren(QComboBox):
             choice.currentIndexChanged.connect(self._announce)
         for number in (self.speed, self.step, self.first, self.last, self.point):
             number.setKeyboardTracking(False)
@@ -112,7 +111,7 @@ class OptionsForm(QWidget):
         }
 
     def choose_whole_lesson(self) -> None:
-        """Unless there is no such choice."""
+        """It does nothing if the form does not offer the whole lesson."""
         if self._rows.isRowVisible(self.scenes):
             self.scenes.setCurrentIndex(1)
 

@@ -145,7 +145,7 @@ class LessonDialog(FormDialog):
             self.accept()
 
     def _messages(self) -> QWidget:
-        """They have their room even while there are none, so that nothing moves under the pointer."""
+        """A strip that keeps its height while it is empty, so that nothing moves under the pointer."""
         strip = QWidget()
         strip.setFixedHeight(2 * self.fontMetrics().lineSpacing() + 4)
         self.offers = [QPushButton(autoDefault=False) for _ in range(2)]
@@ -232,7 +232,7 @@ class LessonDialog(FormDialog):
         return not row.run or self._lesson.scenes[self._index].has_run(row.run)
 
     def _move(self, number: int) -> None:
-        """The new step is one of the present run, with all the answers that an active learner has had by now."""
+        """A question that is moved forgets its old run, because its new step is counted in the present one."""
         self._rows[number].run = ""
         self._check()
 
@@ -290,9 +290,8 @@ class LessonDialog(FormDialog):
         ]
         for words in (*(line.source for line in lines if line.kind == "text"), *others):
             bad += unreadable_formulas(words, self._ink)
-        warnings = [tr("This formula cannot be typeset: {latex}", latex=latex[:80]) for latex in bad[:1]]
-        self.warning.setText(" ".join(warnings))
-        self.warning.setVisible(bool(warnings))
+        self.warning.setText(tr("This formula cannot be typeset: {latex}", latex=bad[0][:80]) if bad else "")
+        self.warning.setVisible(bool(bad))
 
 
 def _nothing_to_click(step: int, length: int) -> str:
