@@ -25,8 +25,8 @@ def _last(estimator: Any) -> Any:
     return _last(estimator[-1]) if isinstance(estimator, Pipeline) else estimator
 
 
-def _params(estimator: Any, deep: bool = True) -> dict[str, Any]:
-    return estimator.get_params(deep=deep) if hasattr(estimator, "get_params") else {}
+def _params(estimator: Any) -> dict[str, Any]:
+    return estimator.get_params(deep=True) if hasattr(estimator, "get_params") else {}
 
 
 class Outside(Wrapper):
