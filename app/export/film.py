@@ -218,12 +218,17 @@ class Film:
 
     def frames(self, motion_ms: int = 60) -> Iterator[tuple[QImage, int, float]]:
         """The animation: each picture, its milliseconds (whole tens, from 20) and the share of the work done."""
+        for moment, milliseconds, done in self.schedule(motion_ms):
+            yield self.image(*moment), milliseconds, done
+
+    def schedule(self, motion_ms: int) -> Iterator[tuple[tuple[int, int | None, float], int, float]]:
+        """As `frames`, but with the arguments of `image` in place of each picture."""
         steps, before = self.animation.steps, None
         for number, index in enumerate(steps, start=1):
             left = max(int(self.seconds(index) * 100 + 1e-6) * 10, 20)
             moves = self.options.motion and before is not None
             count = min(_MOTION_MS, left // 2) // motion_ms if moves else 0
             for frame in range(1, count + 1):
-                yield self.image(index, before, ease(frame / (count + 1))), motion_ms, (number - 1) / len(steps)
-            yield self.image(index), left - count * motion_ms, number / len(steps)
+                yield (index, before, ease(frame / (count + 1))), motion_ms, (number - 1) / len(steps)
+            yield (index, None, 1), left - count * motion_ms, number / len(steps)
             before = index

@@ -1,7 +1,9 @@
 """Lossless animated WebP. Pillow's own writer holds every frame, so here each one is encoded alone and appended."""
 
 import struct
+from collections import deque
 from collections.abc import Iterator
+from concurrent.futures import Future, ThreadPoolExecutor
 from pathlib import Path
 
 import imageio.v3 as imageio
@@ -14,32 +16,41 @@ from .film import Film, pixels_of
 _ANIMATED_WITH_ALPHA = b"\x12\0\0\0"
 _BLEND_AND_KEEP = b"\0"
 _RIFF_HEADER = 12
+_ENCODERS = 2
+_EFFORT = {"method": 1, "quality": 20}
+"""A quality above 25 takes nearly twice as long, to save a quarter of the size. The pixels are the same."""
 
 
 def write(film: Film, path: Path) -> Iterator[float]:
     width, height = film.options.size
     shown = np.zeros((height, width), np.uint32)
-    with path.open("wb") as file:
+    waiting: deque[Future[bytes]] = deque()
+    with path.open("wb") as file, ThreadPoolExecutor(_ENCODERS) as encoders:
         file.write(b"RIFF\0\0\0\0WEBP")
         file.write(_chunk(b"VP8X", _ANIMATED_WITH_ALPHA + _triples(width - 1, height - 1)))
         file.write(_chunk(b"ANIM", bytes(6)))  # No background color; loop for ever.
         for image, milliseconds, done in film.frames():
-            pixels = pixels_of(image)
-            file.write(_frame(np.where(pixels != shown, pixels, 0), milliseconds))
-            shown = pixels
+            before, shown = shown, pixels_of(image)
+            waiting.append(encoders.submit(_frame, before, shown, milliseconds))  # Meanwhile the next is painted.
+            if len(waiting) > _ENCODERS:
+                file.write(waiting.popleft().result())
             yield done
+        file.writelines(frame.result() for frame in waiting)
         length = file.tell()
         file.seek(4)
         file.write(struct.pack("<I", length - 8))
 
 
-def _frame(changes: Ints, milliseconds: int) -> bytes:
-    """The box around the changed pixels. Its corner must be even."""
-    rows, columns = (np.flatnonzero(changes.any(axis=axis)).tolist() or [0] for axis in (1, 0))
+def _frame(before: Ints, pixels: Ints, milliseconds: int) -> bytes:
+    """The box around the changed pixels, with the others transparent. Its corner must be even."""
+    changed = pixels != before
+    rows, columns = (np.flatnonzero(changed.any(axis=axis)).tolist() or [0] for axis in (1, 0))
     top, left = rows[0] & ~1, columns[0] & ~1
-    patch = changes[top : rows[-1] + 1, left : columns[-1] + 1]
-    rgba = patch[..., None].view(np.uint8)[..., [2, 1, 0, 3]]
-    still = imageio.imwrite("<bytes>", rgba, extension=".webp", lossless=True, method=1, quality=30)
+    box = np.s_[top : rows[-1] + 1, left : columns[-1] + 1]
+    patch, fresh = np.zeros_like(pixels[box]), pixels[box][changed[box]]
+    patch[changed[box]] = fresh & 0xFF00FF00 | fresh >> 16 & 0xFF | (fresh & 0xFF) << 16  # Red and blue swap places.
+    rgba = patch[..., None].view(np.uint8)
+    still = imageio.imwrite("<bytes>", rgba, plugin="pillow", extension=".webp", lossless=True, exact=True, **_EFFORT)
     place = _triples(left // 2, top // 2, patch.shape[1] - 1, patch.shape[0] - 1, milliseconds)
     return _chunk(b"ANMF", place + _BLEND_AND_KEEP + still[_RIFF_HEADER:])
 

@@ -1,9 +1,14 @@
-"""MP4 and WebP of the TSVM example beside its GIF, in processor time with ffmpeg's included."""
+"""MP4 and WebP of the TSVM example beside its GIF: by the clock, and in processor time with ffmpeg's included.
+
+Both encode while the next picture is painted, so the two times differ if a second core is free.
+"""
 
 import os
 import tempfile
+import time
 from pathlib import Path
 
+import numpy as np
 from sslviz.cli.console import start_qt_without_display
 
 from tests.app.films import example_film, saved
@@ -11,10 +16,10 @@ from tests.benchmarks.timing import Row, duration
 
 
 def _cost(film, path):
-    """Seconds and MB."""
-    start = sum(os.times()[:4])
+    """Seconds by the clock, seconds of the processor, and MB."""
+    clock, processor = time.perf_counter(), sum(os.times()[:4])
     saved(film, path)
-    return sum(os.times()[:4]) - start, path.stat().st_size / 1e6
+    return time.perf_counter() - clock, sum(os.times()[:4]) - processor, path.stat().st_size / 1e6
 
 
 def rows():
@@ -22,14 +27,15 @@ def rows():
     film = example_film("tsvm")
     film.image(0)
     with tempfile.TemporaryDirectory() as folder:
-        gif_seconds, gif_size = _cost(film, Path(folder, "a.gif"))
-        for name in ("WebP", "MP4"):
-            seconds, size = _cost(film, Path(folder, f"a.{name.lower()}"))
+        rounds = [[_cost(film, Path(folder, f"a.{kind}")) for kind in ("gif", "webp", "mp4")] for _ in range(2)]
+    gif, *others = np.min(rounds, axis=0)
+    for name, cost in zip(("WebP", "MP4"), others, strict=True):
+        for column, measure in enumerate(("by the clock", "in processor time")):
             yield Row(
-                f"The TSVM example as {name}, in processor time",
-                f"{duration(seconds)}, {size:.1f} MB",
-                f"its GIF: {duration(gif_seconds)}, {gif_size:.1f} MB",
-                f"{seconds / gif_seconds:.1f} times as long",
+                f"The TSVM example as {name}, {measure}",
+                f"{duration(cost[column])}, {cost[2]:.1f} MB",
+                f"its GIF: {duration(gif[column])}, {gif[2]:.1f} MB",
+                f"{cost[column] / gif[column]:.2f} times as long",
                 "at most 1.5 times",
-                seconds <= 1.5 * gif_seconds,
+                cost[column] <= 1.5 * gif[column],
             )

@@ -89,10 +89,34 @@ def test_the_busiest_examples_make_gifs_under_five_megabytes(tmp_path, algorithm
 def test_a_video_keeps_its_length_colors_and_an_odd_size(tmp_path):
     film = short_film(size=(481, 271))
     with imageio.get_reader(saved(film, tmp_path / "a.mp4"), "FFMPEG") as video:
-        facts, last = video.get_meta_data(), video.get_data(video.count_frames() - 1)
+        facts, last = video.get_meta_data(), [*video.iter_data()][-1]
     assert (facts["codec"], facts["size"]) == ("h264", (482, 272))
     assert facts["duration"] == pytest.approx(film.duration(film.animation.steps), abs=0.05)
     assert difference(last[:271, :481], rgb_of(film.image(film.last))) < 4
+
+
+def frames_of_video(path, size):
+    """Each stored frame, and the millisecond at which it appears."""
+    decode = "-vf showinfo,scale=flags=accurate_rnd+full_chroma_int,setpts=N/TB -r 1 -pix_fmt rgb24 -f rawvideo -"
+    read = subprocess.run([imageio_ffmpeg.get_ffmpeg_exe(), "-i", path, *decode.split()], capture_output=True)
+    times = [round(1000 * float(seconds)) for seconds in re.findall(rb"pts_time:([\d.]+)", read.stderr)]
+    return np.frombuffer(read.stdout, np.uint8).reshape(-1, size[1], size[0], 3)[: len(times)], np.array(times)
+
+
+@pytest.mark.parametrize(("speed", "most_gaps"), [(1, 1000), (1, 2), (20, 1000)])
+def test_a_video_shows_each_picture_at_its_time_with_few_repeats(tmp_path, monkeypatch, speed, most_gaps):
+    monkeypatch.setattr("sslviz.export.mp4._MOST_GAPS", most_gaps)
+    film = example_film("tsvm", size=(320, 180), steps=(1, 4), speed=speed)
+    frames, times = frames_of_video(saved(film, tmp_path / "a.mp4"), (320, 180))
+    pictures, lengths = zip(*((rgb_of(image), length) for image, length, _ in film.frames(40)), strict=True)
+    ends = np.cumsum(lengths)
+    assert times[0] == 0 and ends[-1] - times[-1] <= 40 and np.diff(times).max() <= 1000
+    assert most_gaps == 2 or len(times) < len(pictures) + 12
+    # A player may show the frame before a moment or the one after it.
+    for moment in range(0, times[-1], 40):
+        due = pictures[np.searchsorted(ends, moment, "right")]
+        for frame in {np.searchsorted(times, moment), np.searchsorted(times, moment, "right") - 1}:
+            assert np.abs(np.subtract(frames[frame], due, dtype=np.int16) @ [0.21, 0.72, 0.07]).max() < 40
 
 
 def test_a_video_names_its_matrix_primaries_and_transfer(tmp_path):
