@@ -17,8 +17,8 @@ _ANIMATED_WITH_ALPHA = b"\x12\0\0\0"
 _BLEND_AND_KEEP = b"\0"
 _RIFF_HEADER = 12
 _ENCODERS = 2
-_EFFORT = {"method": 1, "quality": 20}
-"""A quality above 25 takes nearly twice as long, to save a quarter of the size. The pixels are the same."""
+_EFFORT = 20
+"""An effort above 25 takes nearly twice as long, to save a quarter of the size. The pixels are the same."""
 
 
 def write(film: Film, path: Path) -> Iterator[float]:
@@ -50,7 +50,7 @@ def _frame(before: Ints, pixels: Ints, milliseconds: int) -> bytes:
     patch, fresh = np.zeros_like(pixels[box]), pixels[box][changed[box]]
     patch[changed[box]] = fresh & 0xFF00FF00 | fresh >> 16 & 0xFF | (fresh & 0xFF) << 16  # Red and blue swap places.
     rgba = patch[..., None].view(np.uint8)
-    still = imageio.imwrite("<bytes>", rgba, plugin="pillow", extension=".webp", lossless=True, exact=True, **_EFFORT)
+    still = imageio.imwrite("<bytes>", rgba, extension=".webp", lossless=True, exact=True, method=1, quality=_EFFORT)
     place = _triples(left // 2, top // 2, patch.shape[1] - 1, patch.shape[0] - 1, milliseconds)
     return _chunk(b"ANMF", place + _BLEND_AND_KEEP + still[_RIFF_HEADER:])
 
