@@ -17,6 +17,7 @@ MOST_TREE_FEATURES = 12
 """With more features, a k-d tree visits nearly every point, and comparing all pairs is quicker."""
 
 _SMALL_SCENE = 64
+_FEWEST_PLACES_FOR_THREADS = 20_000
 NEGLIGIBLE = 1e-150  # The product of two weights must not underflow.
 
 
@@ -66,7 +67,8 @@ class NeighborIndex:
         # Asking in the tree's own order keeps its nodes in the cache.
         order = self._tree.indices if places is self.points else slice(None)
         distances, rows = np.empty((len(places), k)), np.empty((len(places), k), dtype=np.intp)
-        distances[order], rows[order] = self._tree.query(places[order], range(1, k + 1))
+        workers = -1 if len(places) >= _FEWEST_PLACES_FOR_THREADS else 1
+        distances[order], rows[order] = self._tree.query(places[order], range(1, k + 1), workers=workers)
         return distances, rows
 
 
@@ -127,6 +129,8 @@ def _distinct(X: Any) -> tuple[Ints, Ints]:
 
 def _neighbors_of_each(points: Floats, k: int) -> tuple[Floats, Ints]:
     distances, rows = NeighborIndex(points).nearest(points, k + 1)
+    if (rows[:, 0] == np.arange(len(rows))).all():
+        return distances[:, 1:].copy(), rows[:, 1:]
     # Rounding can put a very near neighbor before the point itself.
     itself = rows == np.arange(len(rows))[:, None]
     itself[~itself.any(axis=1), -1] = True

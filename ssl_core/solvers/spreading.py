@@ -17,6 +17,7 @@ from ssl_core.steps import UNDECIDED
 
 _SAFE_LOG = -300.0  # A total above exp(-300), times any edge weight, is still a float.
 _MOST_CG_ROUNDS = 3000
+_ROUNDING = 1e-9
 _LEAK = 1e-12
 """A group that hangs on edges of weight 1e-20 makes I − S singular in floats. Losing this much a hop prevents it."""
 
@@ -30,7 +31,8 @@ class ScaledRows:
 
     @classmethod
     def of(cls, values: Floats, log_scale: Floats | float = 0.0) -> Self:
-        totals = values @ np.ones(values.shape[1])
+        # For two classes, adding is quicker than the product, which wakes threads that then wait busily.
+        totals = values[:, 0] + values[:, 1] if values.shape[1] == 2 else values @ np.ones(values.shape[1])
         with np.errstate(divide="ignore"):
             return cls(values / np.where(totals > 0, totals, 1)[:, None], np.log(totals) + log_scale)
 
@@ -85,9 +87,53 @@ def _propagate_in_logs(S: sparse.csr_array, alpha: float, F: ScaledRows, source:
     return ScaledRows.of(scaled @ F.shares + own.values(scale), scale)
 
 
-def hops_from(S: sparse.csr_array, starts: Ints) -> Floats:
-    """The fewest edges from any of `starts` to each point; ∞ where no path leads."""
-    return csgraph.dijkstra(S, indices=starts, unweighted=True, min_only=True)
+def hops_from(S: sparse.csr_array, starts: Ints, most: float = np.inf) -> Floats:
+    """The fewest edges from any of `starts` to each point; ∞ where no path of at most `most` edges leads."""
+    return csgraph.dijkstra(S, indices=starts, unweighted=True, min_only=True, limit=most)
+
+
+class Rounds:
+    """F(0) = Y and F(t + 1) = α S F(t) + (1 − α) Y. A round is computed only when it, or a later one, is asked for."""
+
+    def __init__(self, S: sparse.csr_array, alpha: float, Y: Floats) -> None:
+        self.S, self.alpha, self.Y = S, alpha, Y
+        self._t, self._source = 0, (1 - alpha) * Y
+        self._before = self._F = ScaledRows.of(Y)
+
+    def after(self, t: int) -> ScaledRows:
+        assert t >= self._t, "Earlier rounds are not kept."
+        while self._t < t:
+            self._before, self._F = self._F, propagate(self.S, self.alpha, self._F, self._source)
+            self._t += 1
+        return self._F
+
+    def change(self, t: int) -> float:
+        """The most that round t changes a score, as a part of its row's total."""
+        return self.after(t).change_from(self._before)
+
+    def surely_changing_until(self, hops: Floats, last_round: int, tol: float) -> int:
+        """Up to this round, every round's change is above `tol`. `hops` counts the edges from the labels.
+
+        It is enough to follow the farthest point. As S is symmetric, its row of (αS)^t Y comes from walks that start
+        there, and in a large graph few points lie on a walk that can meet a label in time.
+        """
+        far = np.where(np.isfinite(hops), hops, -1).argmax(axis=0, keepdims=True)
+        arrival = int(hops[far[0]])  # Until then each round reaches a new point, whose scores change wholly.
+        between = np.flatnonzero(hops + hops_from(self.S, far, last_round) <= last_round)
+        if not 0 < len(between) < len(hops) / 2:
+            return arrival
+        hop, Y = self.alpha * self.S[between][:, between], self.Y[between]
+        labeled, walks = np.flatnonzero(Y.any(axis=1)), (between == far).astype(float)
+        scores = arrived = walks[labeled] @ Y[labeled]
+        for t in range(1, last_round + 1):
+            walks = hop @ walks
+            before, arrived = arrived, walks[labeled] @ Y[labeled]
+            change = arrived - self.alpha * before
+            total, scores = scores.sum(), scores + change
+            too_small_to_tell = (tol + _ROUNDING) * max(total, scores.sum()) + np.exp(2 * _SAFE_LOG)
+            if t > arrival and np.abs(change).max() <= too_small_to_tell:
+                return t - 1
+        return last_round
 
 
 def limit(S: sparse.csr_array, alpha: float, source: Floats) -> tuple[ScaledRows, bool]:
@@ -102,9 +148,10 @@ def limit(S: sparse.csr_array, alpha: float, source: Floats) -> tuple[ScaledRows
     rows = np.flatnonzero(fed[parts])
     direct = len(rows) <= 500 or _is_dense(S) or _is_thin(S, parts)
     while len(rows):
-        inflow = propagate(S[rows], alpha, F, source[rows])
+        is_all = len(rows) == len(source)
+        inflow = ScaledRows.of(source) if is_all else propagate(S[rows], alpha, F, source[rows])
         scale = inflow.log_totals.max()
-        system = sparse.eye_array(len(rows), format="csr") - alpha * S[rows][:, rows]
+        system = sparse.eye_array(len(rows), format="csr") - alpha * (S if is_all else S[rows][:, rows])
         if direct:
             solution, trusted_down_to = _factor_and_solve(system, inflow.values(scale)), 1e-200
         else:

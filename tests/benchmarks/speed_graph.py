@@ -66,8 +66,8 @@ def rows():
         duration(seconds),
         f"{duration(their_seconds)} (`LabelSpreading`, converged)",
         f"{their_seconds / seconds:.2f} times as fast",
-        "no slower",
-        seconds <= their_seconds,
+        "3 times as fast",
+        3 * seconds <= their_seconds,
     )
     yield Row(
         "the same: accuracy on the unlabeled points",

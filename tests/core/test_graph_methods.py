@@ -1,6 +1,7 @@
 """Graphs, label propagation and the harmonic function against dense formulas and exact arithmetic."""
 
 from fractions import Fraction
+from unittest import mock
 
 import numpy as np
 import pytest
@@ -109,6 +110,26 @@ def test_every_shown_round_is_that_round_of_figure_13_5():
         assert frame.key == "settle" or frame.say["faintest"] == short_number(F[F.any(axis=1)].max(axis=1).min())
     assert f"{shares(F)[40].max():.3g}" in reasons(log, shown[-1].index, 40)
     assert "edges away" in reasons(log, shown[0].index, int(np.argmin(rounds[2].any(axis=1))))
+
+
+@pytest.mark.parametrize(("alpha", "tol"), [(0.99, 1e-6), (0.99, 0.3), (0.3, 1e-2), (0.05, 1e-6)])
+def test_a_fit_skips_rounds_only_where_they_cannot_converge(alpha, tol, monkeypatch):
+    X, y = column(*np.arange(600) + np.random.default_rng(0).uniform(0, 0.5, 600)), np.full(600, -1)
+    y[::40] = np.arange(15) % 2
+    Y, S = (y[:, None] == np.arange(2)).astype(float), normalized(weights(X, 1.5, 4))
+    F, end = Y, 0
+    while (end := end + 1) < 40:
+        before, F = F, alpha * S @ F + (1 - alpha) * Y
+        totals = np.maximum(F.sum(axis=1), before.sum(axis=1))[:, None]
+        if totals.all() and (np.abs(F - before) <= tol * totals).all():
+            break
+    else:
+        F = np.linalg.solve(np.eye(600) - alpha * S, Y)
+    propagate = mock.Mock(wraps=spreading.propagate)
+    monkeypatch.setattr(spreading, "propagate", propagate)
+    model = LabelPropagation(n_neighbors=4, sigma=1.5, alpha=alpha, tol=tol, max_iter=40).fit(X, y)
+    assert model.n_iter_ == end and np.allclose(model.label_distributions_, shares(F), atol=1e-9, rtol=0)
+    assert (end < 40) == (tol > 1e-6 or alpha < 0.99) and propagate.call_count == (end if end < 40 else 0)
 
 
 @pytest.mark.parametrize("max_iter", [None, 3])

@@ -5,7 +5,7 @@ from ssl_core.algorithms.graph import label_propagation_narration as narration
 from ssl_core.algorithms.graph.graph_classifier import GraphClassifier, Propagation
 from ssl_core.arrays import Floats, Ints
 from ssl_core.solvers.graphs import Graph
-from ssl_core.solvers.spreading import ScaledRows, leaders, limit, one_hot, propagate
+from ssl_core.solvers.spreading import Rounds, ScaledRows, leaders, limit, one_hot
 
 
 class LabelPropagation(GraphClassifier):
@@ -79,14 +79,14 @@ class LabelPropagation(GraphClassifier):
         alpha, Y = self.alpha, one_hot(codes, len(self.classes_))
         W = yield from self._build_graph(X, codes)  # 1
         S = W.normalized()  # 2
-        F = ScaledRows.of(Y)  # 3
-        tell = narration.Narrator(S, F, codes, alpha, self.tol, self.max_iter)
+        rounds = Rounds(S, alpha, Y)  # 3 and 6: F starts as Y, and each round makes it α S F + (1 − α) Y.
+        tell = narration.Narrator(rounds, codes, self.tol, self.max_iter)
         yield lambda: tell.start()
         for t in range(1, tell.last_round + 1):  # 4, 5, 7
-            before, F = F, propagate(S, alpha, F, (1 - alpha) * Y)  # 6: F = α S F + (1 − α) Y
-            change = F.change_from(before) if t > tell.arrival else 1.0  # A row that was 0 changes wholly.
-            yield from tell.round(t, F, change)
-            if t > tell.arrival and change <= self.tol:  # 8
+            converged = t > tell.surely_changing and rounds.change(t) <= self.tol
+            yield from tell.round(t, converged)
+            if converged:  # 8
+                F = rounds.after(t)
                 break
         else:
             F = self._solve(W, Y)

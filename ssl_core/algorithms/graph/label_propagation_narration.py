@@ -5,7 +5,6 @@ from math import ceil
 from typing import Any
 
 import numpy as np
-from scipy import sparse
 
 from ssl_core.algorithms.graph import graph_narration as shared
 from ssl_core.algorithms.graph.replay import Replay, Round
@@ -14,7 +13,7 @@ from ssl_core.fields import lead
 from ssl_core.guide import Chart, DataShape, Example, Family, Guide, Level, StepKind
 from ssl_core.params import Number
 from ssl_core.recording import Recording
-from ssl_core.solvers.spreading import ScaledRows, hops_from, leaders
+from ssl_core.solvers.spreading import Rounds, ScaledRows, hops_from, leaders
 from ssl_core.steps import CLEAR, Event, Ring, Step
 from ssl_core.text import Text, short_number
 
@@ -129,37 +128,34 @@ GUIDE = Guide(
 class Narrator:
     """Shows the labels' advance round by round, and the settling after it at ever longer intervals."""
 
-    def __init__(
-        self, S: sparse.csr_array, F: ScaledRows, codes: Ints, alpha: float, tol: float, max_iter: int | None
-    ) -> None:
-        self.codes, self.alpha, self.tol = codes, alpha, tol
-        hops = hops_from(S, np.flatnonzero(codes >= 0))
+    def __init__(self, rounds: Rounds, codes: Ints, tol: float, max_iter: int | None) -> None:
+        self.rounds, self.codes, self.alpha, self.tol = rounds, codes, rounds.alpha, tol
+        hops = hops_from(rounds.S, np.flatnonzero(codes >= 0))
         self._reachable = np.isfinite(hops)
         self.arrival = int(hops[self._reachable].max())
         """The labels advance one edge a round, so the round in which they reach the last point is known."""
-        affordable = shared.rounds_worth_playing(S, F.shares.shape[1])
+        affordable = shared.rounds_worth_playing(rounds.S, rounds.Y.shape[1])
         self.last_round = max_iter or min(self.arrival + _SETTLING_ROUNDS, affordable)
+        self.surely_changing = rounds.surely_changing_until(hops, self.last_round, tol)
+        """These rounds need no test for convergence, so they are computed only if somebody watches."""
         self._stride = max(1, ceil(min(self.arrival, self.last_round) / _MOST_FRONT_STEPS))
-        self._shown, self._next_settling = F, 1
+        self._shown, self._next_settling = rounds.after(0), 1
 
     def start(self) -> Step:
         labeled = int((self.codes >= 0).sum())
         say = {"labeled": labeled, "alpha": self.alpha, "t": 0}
         return Step("start", say, metrics={"reached": labeled}, facts=Round(0))
 
-    def round(self, t: int, F: ScaledRows, change: float) -> Iterator[Event]:
+    def round(self, t: int, converged: bool) -> Iterator[Event]:
+        rounds = self.rounds
         if t <= self.arrival:
-            if t % self._stride and t not in (self.arrival, self.last_round):
-                return
-            yield lambda: self._front(t, F)
-        elif change <= self.tol:
-            yield lambda: self._step("converged", F, t=t, tol=self.tol)
+            if t % self._stride == 0 or t in (self.arrival, self.last_round):
+                yield lambda: self._front(t, rounds.after(t))
+        elif converged:
+            yield lambda: self._step("converged", rounds.after(t), t=t, tol=self.tol)
         elif t in (self.last_round, self.arrival + self._next_settling):
-            yield lambda: self._step("settle", F, t=t, change=100 * change)
+            yield lambda: self._step("settle", rounds.after(t), t=t, change=100 * rounds.change(t))
             self._next_settling *= _SETTLING_STRIDE_GROWTH
-        else:
-            return
-        self._shown = F
 
     def limit(self, F: ScaledRows) -> Step:
         return self._step("limit", F)
@@ -174,6 +170,7 @@ class Narrator:
     def _step(self, key: str, F: ScaledRows, ring: Ring | None = None, **say: Any) -> Step:
         labels = leaders(F.shares, self.codes)
         flipped = int((labels != leaders(self._shown.shares, self.codes)).sum())
+        self._shown = F
         say |= {"flipped": flipped, "alpha": self.alpha, "kept": 1 - self.alpha}
         reached, facts = {"reached": int(F.reached.sum())}, Round(say.get("t"))
         return Step(key, say, labels, lead(F.shares), ring=ring or CLEAR, metrics=reached, facts=facts)
