@@ -10,6 +10,7 @@ from typing import NoReturn
 
 from ..i18n import say
 from ..messages import EXPECTED, message_for
+from .console import ignore_windows_theme
 from .signals import stopping_by_exception
 
 _COMMANDS = {"list": "listing", "run": "run", "export": "export", "evaluate": "evaluate", "check": "check"}
@@ -47,7 +48,10 @@ def main(argv: Sequence[str] | None = None) -> int:
         sys.stdout.reconfigure(errors="backslashreplace")  # Not every console can show ξ or Chinese.
     try:
         with stopping_by_exception():
-            status = command.main(parser.parse_args(words)) or 0
+            args = parser.parse_args(words)
+            if name is None:
+                ignore_windows_theme()
+            status = command.main(args) or 0
         sys.stdout.flush()
     except BrokenPipeError:
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())

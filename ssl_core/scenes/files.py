@@ -3,6 +3,7 @@
 import os
 import secrets
 import shutil
+import sys
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
@@ -14,13 +15,21 @@ def check_writable(path: Path) -> None:
     """Renaming over a file needs no right to the file itself, so its protection is checked here."""
     if path.is_file() and not (path.stat().st_mode & 0o222 and os.access(path, os.W_OK)):
         raise InputError("{file} is read-only. Save under another name.", file=path.name)
-    if path.is_file():
-        try:
-            path.open("rb+").close()
-        except PermissionError:  # Windows locks a file for as long as PowerPoint or Excel shows it.
-            raise InputError(
-                "{file} is open in another program. Close it there, or save under another name.", file=path.name
-            ) from None
+    if path.is_file() and _is_held_open(path):
+        raise InputError(
+            "{file} is open in another program. Close it there, or save under another name.", file=path.name
+        )
+
+
+def _is_held_open(path: Path) -> bool:
+    """On Windows, PowerPoint and Excel let nobody write to a file they show, and most viewers let nobody rename it."""
+    try:
+        path.open("rb+").close()
+        if sys.platform == "win32":
+            path.rename(path)
+    except PermissionError:
+        return True
+    return False
 
 
 @contextmanager
@@ -34,6 +43,7 @@ def replacing(path: Path) -> Iterator[Path]:
         yield scratch
         with scratch.open("rb+") as written:
             os.fsync(written.fileno())
+        check_writable(path)  # It may have been opened during the work.
         if target.is_file():
             shutil.copymode(target, scratch)
         scratch.replace(target)

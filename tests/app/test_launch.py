@@ -10,10 +10,14 @@ from tests.phrases import ROOT
 
 PLAY_AT_ONCE = """
 import sys
+from pathlib import Path
 from PySide6.QtCore import Qt, QTimer
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication
 from sslviz.cli.main import main
+from sslviz.window import preferences
+
+preferences.default_folder = lambda: Path(sys.argv[1])
 
 def click_play():
     (window,) = [widget for widget in QApplication.topLevelWidgets() if widget.inherits("QMainWindow")]
@@ -34,7 +38,7 @@ def watched_run():
 
 application, run = QApplication([]), QApplication.exec
 QApplication.exec = watched_run
-sys.exit(main([]))
+sys.exit(main(["--lang", "en"]))
 """
 
 
@@ -45,7 +49,7 @@ def sslviz(*arguments, **environment):
 
 
 def test_the_window_comes_before_scikit_learn_and_play_is_the_first_click(tmp_path):
-    done = sslviz("-c", PLAY_AT_ONCE, **{**os.environ, "XDG_CONFIG_HOME": str(tmp_path), "LC_ALL": "C.UTF-8"})
+    done = sslviz("-c", PLAY_AT_ONCE, tmp_path, **os.environ)
     assert done.returncode == 0 and "Traceback" not in done.stderr
     assert done.stdout.startswith("False\nAn ordinary SVM")
 

@@ -129,6 +129,10 @@ def test_two_fingers_pan_and_a_pinch_zooms(user):
         QApplication.sendEvent(user.canvas, scroll)
     at += QPointF(20, 30)
     assert user.canvas.bounds.width == fitted.width and (user.pixel(place) - at.toPoint()).manhattanLength() <= 2
+    # Cmd may be pressed for the next command while the canvas still glides.
+    glide = Qt.KeyboardModifier.ControlModifier, Qt.ScrollPhase.ScrollMomentum, False
+    QApplication.sendEvent(user.canvas, QWheelEvent(at, at, QPoint(10, 15), QPoint(20, 30), NO_BUTTON, *glide))
+    assert user.canvas.bounds.width == fitted.width
     zoom, device = Qt.NativeGestureType.ZoomNativeGesture, QPointingDevice.primaryPointingDevice()
     QApplication.sendEvent(user.canvas, QNativeGestureEvent(zoom, device, 2, at, at, at, 0.25, QPointF()))
     assert user.canvas.bounds.width == pytest.approx(fitted.width / 1.25)
