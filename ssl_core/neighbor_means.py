@@ -63,6 +63,13 @@ class Picks(Mark, name="picks"):
 
 
 @dataclass(frozen=True, eq=False)
+class Passed(Picks, name="passed"):
+    """The picks that this step has given to the other regressor."""
+
+    lasts = False
+
+
+@dataclass(frozen=True, eq=False)
 class Predictions(Mark, name="predictions"):
     """A value for every point. A labeled point has its own."""
 

@@ -200,20 +200,12 @@ class Label(Tool):
             if label >= 0
             else Text("Click or drag over points to take their labels away.")
         )
-        if label >= 0 and self.scene.target is not None:
-            self.hint = (
-                Text(
-                    "Click to add a labeled point: its height is its value. A click on a point shows its hidden value."
-                )
-                if self.scene.is_curve
-                else Text("Click or drag over points to label them with their hidden values.")
-            )
 
     def press(self, pointer: Pointer) -> None:
         self._start: Pointer | None = pointer
         point = self.hit(pointer)
         if point is None:
-            if self.label >= 0 and (self.scene.is_planar if self.scene.target is None else self.scene.is_curve):
+            if self.label >= 0 and self.scene.is_planar:
                 self.add(pointer.place[None], self.label)
         elif point == self.session.asked_point and self.label >= 0:
             self.session.answer(self.label)
@@ -240,6 +232,37 @@ class Label(Tool):
         edited = self.scene.with_labels(points, self.label)
         if (edited.labels != self.scene.labels).any() or (edited.is_labeled != self.scene.is_labeled).any():
             self.document.preview(edited)
+
+
+class Value(Label):
+    """Labels the points of a numeric target."""
+
+    _lifted: int | None = None
+
+    def __init__(self, session: Session) -> None:
+        super().__init__(session, 0)
+        self.is_for_curve = self.scene.is_curve
+        self.hint = (
+            Text("Click to add a labeled point. A gray point takes its hidden value; if it has none, drag it up.")
+            if self.is_for_curve
+            else Text("Click or drag over points to label them with their hidden values.")
+        )
+
+    def press(self, pointer: Pointer) -> None:
+        point, target = self.hit(pointer), self.scene.target
+        is_unknown = point is not None and target is not None and np.isnan(target.known[point])
+        self._start, self._lifted = pointer, point if is_unknown and self.scene.is_curve else None
+        if point is not None or self.scene.is_curve:
+            super().press(pointer)
+
+    def drag(self, last: Pointer, pointer: Pointer) -> None:
+        if self._lifted is None or self.scene.target is None:
+            super().drag(last, pointer)
+        elif self._start is None or pointer.distance(self._start) > _SLIP:
+            self._start = None
+            self.document.preview(
+                replace(self.scene, target=self.scene.target.with_value(self._lifted, pointer.place[1]))
+            )
 
 
 class Link(Tool):

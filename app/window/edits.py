@@ -64,7 +64,8 @@ class Edits:
         prompt = tr("Labels to keep per class, at random. The other classes become the hidden truth:")
         if self._scene.target is not None:
             prompt = tr("Labels to keep, at random. The other values become the hidden truth:")
-        count, agreed = QInputDialog.getInt(self._window, tr("Keep a few labels"), prompt, 3, 0, len(self._scene))
+        usual = 3 if self._scene.target is None else 20
+        count, agreed = QInputDialog.getInt(self._window, tr("Keep a few labels"), prompt, usual, 0, len(self._scene))
         if agreed:
             self._document.edit(self._scene.with_labels_kept(count, seed=self._draws))
             self._draws += 1

@@ -34,6 +34,7 @@ _MAKERS: dict[str, Callable[[Session], tools.Tool]] = {
     "new_point": tools.NewPoint,
 }
 _NEED_A_PLANE = ("place", "spray", "new_point")
+_NEED_CLASSES = ("must_link", "cannot_link", "first_means", "new_point")
 _NAMES_WIDTH = 200
 """Pixels for all class names together, so that the toolbar fits a projector."""
 
@@ -78,17 +79,17 @@ class Toolbox(QObject):
     def refresh(self, force: bool = False) -> None:
         scene, tool = self._session.scene, self._canvas.tool
         has_target = scene.target is not None
-        state = (scene.classes, has_target, scene.is_planar, scene.is_only_slide, tool.is_ignored)
+        state = (scene.classes, has_target, scene.is_curve, scene.is_planar, scene.is_only_slide, tool.is_ignored)
         if state == self._shown and not force:
             return
         self._shown = state
-        lacks_class = isinstance(tool, tools.Label) and tool.label >= (1 if has_target else len(scene.classes))
-        if lacks_class or (self._current in _NEED_A_PLANE and not scene.is_planar):
+        useless = (() if scene.is_planar else _NEED_A_PLANE) + (_NEED_CLASSES if has_target else ())
+        if self._current in useless or not self._fits(tool):
             self.take("select")
             return
         self._actions[self._current].setChecked(True)
         for name in _MAKERS:
-            self._actions[name].setEnabled(not self._is_locked and (scene.is_planar or name not in _NEED_A_PLANE))
+            self._actions[name].setEnabled(not self._is_locked and name not in useless)
         for name in _NEED_A_PLANE:
             usual = f"{say(COMMANDS[name].text)} ({COMMANDS[name].keys})"
             reason = tr("A place on this canvas does not give all of a point's features.")
@@ -98,6 +99,13 @@ class Toolbox(QObject):
         else:
             self._name_classes(_with_classes(scene.classes, 2))
         self.hint_changed.emit(say(self._hint(tool)))
+
+    def _fits(self, tool: tools.Tool) -> bool:
+        """Whether a tool that gives labels gives those of this scene."""
+        scene = self._session.scene
+        if isinstance(tool, tools.Value):
+            return scene.target is not None and tool.is_for_curve == scene.is_curve
+        return not isinstance(tool, tools.Label) or tool.label < len(scene.classes)
 
     def _offer_values(self) -> None:
         """A numeric target has no classes, so one button labels points."""
@@ -147,7 +155,7 @@ class Toolbox(QObject):
                 session.document.edit(edited)
             session.select(np.empty(0, int))
             name = "unlabel" if label < 0 else f"class_{label}" if label < CLASS_BUTTONS else "other_class"
-            self.take(name, tools.Label(session, label))
+            self.take(name, tools.Value(session) if scene.target and label >= 0 else tools.Label(session, label))
         self._actions[self._current].setChecked(True)
 
     def _choose_other_class(self) -> None:

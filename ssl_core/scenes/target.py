@@ -56,6 +56,11 @@ class Target:
         values[rows] += rise
         return replace(self, values=values)
 
+    def with_value(self, row: int, value: float) -> "Target":
+        values = self.values.copy()
+        values[row] = value
+        return replace(self, values=values)
+
     def revealed(self, rows: Ints) -> "Target":
         """Those of the rows that have a hidden value get it as their label."""
         values = self.values.copy()

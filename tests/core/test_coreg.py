@@ -89,6 +89,13 @@ def test_minus_one_is_a_value_and_score_counts_labeled_rows_only():
 def test_too_few_labels_give_their_mean_and_a_warning():
     with pytest.warns(FitWarning, match="flat"):
         assert COREG().fit([[0], [1], [5]], [1, 2, np.nan]).transduction_[2] == 1.5
+    with pytest.warns(FitWarning, match="more than 3"):
+        assert COREG().fit([[0], [1], [2], [5]], [1, 2, 6, np.nan]).predict([[-9], [9]]).tolist() == [3, 3]
+
+
+@pytest.mark.parametrize(("k2", "words"), [(3, "the 3 nearest of the 5"), (9, "the 3 or 5 nearest of the 5")])
+def test_the_first_sentence_says_how_many_neighbors_are_averaged(k2, words):
+    assert words in str(record(COREG(k2=k2), np.arange(6.0)[:, None], [1, 2, 3, 4, 5, np.nan])[0].sentence)
 
 
 @pytest.mark.parametrize("X", [np.zeros((8, 2)), np.arange(8.0)[:, None] // 2])

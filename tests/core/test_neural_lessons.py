@@ -19,6 +19,7 @@ def test_sure_guesses_include_the_wrong_ones_in_both_kinds_of_self_training():
     alone, compared, _, _ = played("old-ideas")
     _, before, picked = alone.asked()
     assert before.unsure is None and np.isin(np.flatnonzero(alone.wrong(before)), picked.unsure.points).mean() < 0.5
+    assert len(picked.unsure.points) >= 5  # The class must see that the threshold leaves some out.
     assert quotes(compared.notes, "95%")
     for log in compared.logs:
         wrong = compared.wrong(log[-1])
@@ -72,6 +73,11 @@ def test_noise_that_is_wider_than_the_gap_does_harm():
     assert accuracy(small) < 0.95 and accuracy(small) < accuracy(right) > 0.93
     assert quotes(widths.notes, right.params["noise"], int(wide.params["noise"]), "80%", small.params["noise"])
     assert accuracy(wide) < 0.8 < accuracy(alone)
+
+
+def test_a_clicker_stops_on_the_copies_and_shifts_of_every_consistency_method():
+    for one in [played("old-ideas")[3], *played("confidence-and-consistency")[1:]]:
+        assert any(one.log[stop].copies or one.log[stop].shifts for stop in one.scene.fitting_stops)
 
 
 def test_no_page_about_consistency_has_more_than_two_plots():

@@ -110,12 +110,15 @@ def test_an_experiment_compares_squared_errors_on_the_same_split():
     assert "mean squared error" in str(report) and "accuracy" not in json.dumps(report.as_dict())
 
 
-def test_the_lessons_first_pick_lies_where_the_curve_is_steep():
+def test_the_lessons_first_pick_lies_at_the_peak_where_labels_are_far_apart():
     one = played("regression")[0]
     question, _, pick = one.asked()
-    x = one.X[:, 0]
-    slope = np.abs(np.cos(x) / x - np.sin(x) / x**2)
-    assert slope[pick.say["u"]] > np.quantile(slope, 0.6) and quotes(question.answer, point(pick.say["u"]))
+    x, u = one.X[:, 0], pick.say["u"]
+    labeled = x[one.scene.is_labeled]
+    reach = np.sort(np.abs(x[:, None] - labeled))[:, 2]
+    assert abs(x[u]) < 0.5 and reach[u] > np.quantile(reach, 0.75) and quotes(question.answer, point(u))
+    neighbor = np.flatnonzero(x == labeled[np.abs(labeled - x[u]).argmin()])[0]
+    assert abs(x[u] - x[neighbor]) < reach[neighbor]
 
 
 def test_the_lesson_and_the_course_quote_their_runs():
@@ -135,6 +138,6 @@ def test_the_moral_holds_on_other_samples():
         )
 
     alone, own, nearest = means(0, 20)
-    assert 0.5 < own / alone < 0.8 and nearest < 1.3 * own
+    assert 0.45 < own / alone < 0.7 and nearest < 1.3 * own
     alone, own, _ = means(0.3, 50)
     assert own > 0.98 * alone

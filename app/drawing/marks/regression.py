@@ -4,12 +4,12 @@ from collections.abc import Iterator
 from functools import lru_cache, partial
 
 import numpy as np
-from PySide6.QtCore import QPointF
+from PySide6.QtCore import QPointF, QRectF
 from PySide6.QtGui import QPainter
 
 from ssl_core.algorithms.regression.coreg_inside import Judges
 from ssl_core.arrays import Floats, Ints
-from ssl_core.neighbor_means import NeighborMean, Picks, Regressors
+from ssl_core.neighbor_means import NeighborMean, Passed, Picks, Regressors
 from ssl_core.recording import Frame
 from ssl_core.scenes.target import Target
 from ssl_core.steps import UNDECIDED
@@ -21,6 +21,7 @@ from ..shot import Shot
 from ..symbols import GIVEN, SHADES, SMALL_GIVEN, draw_symbol, given_radius
 from ..theme import Theme, mix
 from .field import learner_style
+from .focus import draw_tag
 from .points import draw_overlay
 from .table import Depth, LegendEntry, Plot, draws, line_swatch
 
@@ -43,11 +44,11 @@ def _dots(painter: QPainter, pixels: Floats, color: str, radius: float) -> None:
 
 
 def _draw_guess(painter: QPainter, at: QPointF, member: int, theme: Theme, size: float = 6, color: str = "") -> None:
-    """A diamond for the first regressor, and a square for the second."""
+    """A diamond for the first regressor, and a square for the second. A `color` leaves only the shape to tell."""
     corners = [(0, -1.2), (1.2, 0), (0, 1.2), (-1.2, 0)] if member == 0 else [(-1, -1), (1, -1), (1, 1), (-1, 1)]
     own = learner_style(member, theme)[0]
     fill(painter, color or own)
-    painter.setPen(pen(own, 2) if color else pen(theme.paper, 1))
+    painter.setPen(pen(own, 2) if color == theme.highlight else pen(theme.ink, 1) if color else pen(theme.paper, 1))
     painter.drawPolygon(polygon(np.multiply(corners, size * 0.9) + (at.x(), at.y())))
 
 
@@ -65,9 +66,9 @@ def _value_range(target: Target) -> tuple[float, float]:
 
 
 def _tint(level: int, theme: Theme) -> str:
-    """From blue for low values to orange for high ones."""
+    """From blue for low values through green to orange. A gray in between would look unlabeled."""
     share = 2 * level / (_TINTS - 1) - 1
-    return mix(mix(theme.paper, theme.ink, 0.12), theme.classes[int(share > 0)], abs(share))
+    return mix(theme.classes[2], theme.classes[int(share > 0)], abs(share))
 
 
 def _levels(values: Floats, target: Target) -> Ints:
@@ -116,6 +117,7 @@ def draw_curves(plot: Plot) -> None:
         color = learner_style(member, theme)[0]
         draw(curve, mix(theme.paper, color, 0.45) if has_ended else color, 1.4 if has_ended else 2.4, DASHED * member)
     if has_ended:
+        _draw_guesses(plot, shot.frame.regressors, target, 3)  # Beneath the mean, which they would hide.
         draw(heights.mean(axis=0), _mean_color(theme), 3.6)
 
 
@@ -136,8 +138,8 @@ def draw_valued_points(plot: Plot) -> None:
     elif plot.look.truth:
         rows = np.flatnonzero(~np.isnan(hidden) & plot.visible)
         _dots(painter, _lifted(plot, rows, hidden[rows]), _truth_color(theme), min(radius, 2.6))
-    if shot.frame and shot.frame.regressors:
-        _draw_guesses(plot, shot.frame.regressors, target)
+    if shot.frame and shot.frame.regressors and not (shot.scene.is_curve and shot.frame.predictions):
+        _draw_guesses(plot, shot.frame.regressors, target, 5)
     is_crowded = shot.scene.is_curve or given.sum() > _MOST_LARGE_LABELS
     draw_overlay(painter, plot.pixels[given & plot.visible], SMALL_GIVEN if is_crowded else GIVEN, radius, theme)
     if shot.scene.is_curve:
@@ -146,12 +148,11 @@ def draw_valued_points(plot: Plot) -> None:
         _draw_tinted(plot, target.values, target, radius + 0.5 if is_crowded else given_radius(radius))
 
 
-def _draw_guesses(plot: Plot, model: Regressors, target: Target) -> None:
-    has_ended = plot.shot.scene.is_curve and plot.shot.frame and plot.shot.frame.predictions
-    size = 3 if has_ended else 5  # At the end they must not hide the mean.
+def _draw_guesses(plot: Plot, model: Regressors, target: Target, size: float) -> None:
     for member, regressor in enumerate(model.members):
         points, values = regressor.points[model.n_given :], regressor.values[model.n_given :]
-        for (x, y), level in zip(_lifted(plot, points, values), _levels(values, target).tolist(), strict=True):
+        shown = np.where(plot.look.truth & ~np.isnan(target.truth[points]), target.truth[points], values)
+        for (x, y), level in zip(_lifted(plot, points, values), _levels(shown, target).tolist(), strict=True):
             color = "" if plot.shot.scene.is_curve else _tint(level, plot.theme)
             _draw_guess(plot.painter, QPointF(x, y), member, plot.theme, size, color)
 
@@ -166,6 +167,20 @@ def draw_picks(plot: Plot, picks: Picks) -> None:
         outline(plot.painter, learner_style(by, plot.theme)[0], 1.8, DOTTED)
         draw_segments(plot.painter, np.array([[start, at]]))
         _draw_guess(plot.painter, QPointF(*at), by, plot.theme, 8, plot.theme.highlight)
+
+
+@draws(Passed, Depth.FOCUS)
+def draw_passed(plot: Plot, passed: Passed) -> None:
+    """The rings are where the guesses stand, since that is where the curves change."""
+    painter, theme, reach = plot.painter, plot.theme, 12
+    places = _lifted(plot, np.array(passed.points), np.array(passed.values))
+    taken = [QRectF(x - reach, y - reach, 2 * reach, 2 * reach) for x, y in places.tolist()]
+    marks = plot.pixels[:: len(plot.pixels) // 500 + 1]
+    for point, place in zip(passed.points, places.tolist(), strict=True):
+        if plot.view.box.contains(at := QPointF(*place)):
+            outline(painter, theme.focus, 3)
+            painter.drawEllipse(at, reach, reach)
+            taken.append(draw_tag(painter, at, reach, f"<b>x{point + 1}</b>", plot.view.box, taken, marks, theme))
 
 
 def _draw_judge(painter: QPainter, at: QPointF, theme: Theme, radius: float = 13) -> None:
@@ -191,8 +206,10 @@ def regression_entries(shot: Shot, look: Look) -> Iterator[LegendEntry]:
         return partial(_swatch_dot, color=color, radius=radius)
 
     if not is_curve:
-        for value, level in zip(_value_range(target), (0, _TINTS - 1), strict=True):
-            yield LegendEntry(Text("{name} = {value}", name=target.name[:20], value=value), dot(_tint(level, theme), 6))
+        low, high = _value_range(target)
+        yield LegendEntry(Text("{name} = {value}", name=target.name[:20], value=low), dot(_tint(0, theme), 6))
+        for value, level in (((low + high) / 2, _TINTS // 2), (high, _TINTS - 1)) if high > low else ():
+            yield LegendEntry(Text("{value}", value=value), dot(_tint(level, theme), 6))
     yield LegendEntry(Text("given label"), partial(_swatch_given, theme=theme, is_dark=is_curve))
     yield LegendEntry(Text("unlabeled"), partial(draw_symbol, slot=UNDECIDED, look=SHADES - 1, radius=5.5, theme=theme))
     if is_curve and look.truth and not np.isnan(target.truth).all():

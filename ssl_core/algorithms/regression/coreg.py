@@ -62,7 +62,7 @@ class COREG(Regressor):
     def _steps(self, X: Floats, y: Any) -> Any:
         random, L, U = check_random_state(self.random_state), np.flatnonzero(~np.isnan(y)), np.flatnonzero(np.isnan(y))
         tell, least = narration.Narrator(X, len(L)), _ROUNDING * y[L].var()
-        if len(L) < min(self.k1, self.k2):
+        if len(L) <= min(self.k1, self.k2):
             self._warn(narration.too_few_labels(min(self.k1, self.k2)))
         h = [NeighborMean(self.k1, self.p1, L, y[L]), NeighborMean(self.k2, self.p2, L, y[L])]  # 1
         yield lambda: tell.start(h)

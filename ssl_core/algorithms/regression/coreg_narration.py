@@ -8,7 +8,7 @@ import numpy as np
 from ssl_core.arrays import Floats, Ints
 from ssl_core.guide import Chart, Example, Family, Guide, Level, StepKind
 from ssl_core.mark import Facts
-from ssl_core.neighbor_means import NeighborMean, Picks, Predictions, Regressors
+from ssl_core.neighbor_means import NeighborMean, Passed, Picks, Predictions, Regressors
 from ssl_core.params import RANDOM_STATE, Number
 from ssl_core.recording import Recording
 from ssl_core.steps import CLEAR, UNDECIDED, Focus, Step
@@ -46,7 +46,7 @@ GUIDE = Guide(
         "fit": StepKind(
             "fit",
             (1,),
-            "Both regressors average the nearest of the {n} labeled points. {differ}",
+            "Each regressor averages the {k} nearest of the {n} labeled {n:point|points}. {differ}",
             Level.ROUND,
             formula=_FIT,
         ),
@@ -138,18 +138,24 @@ def too_few_labels(k: int) -> Text:
     )
 
 
+def _marked(kind: type[Picks], picks: Sequence[Tryout]) -> Picks:
+    return kind([pick.point for pick in picks], [pick.value for pick in picks], [pick.by for pick in picks])
+
+
 class Narrator:
     def __init__(self, X: Floats, n_given: int) -> None:
         self._X, self._n_given = X, n_given
 
     def start(self, h: Sequence[NeighborMean]) -> Step:
-        if h[0].k != h[1].k:
-            differ = Text("One takes {a} of them, and the other {b}.", a=h[0].k, b=h[1].k)
+        k1, k2 = (min(member.k, self._n_given) for member in h)
+        if k1 != k2:
+            differ = Text("One takes {a} of them, and the other {b}.", a=k1, b=k2)
         elif h[0].p != h[1].p and self._X.shape[1] > 1:
             differ = Text("They measure distance in different ways.")
         else:
             differ = Text("They start alike, and only their picks will differ.")
-        say, no_classes = {"n": self._n_given, "differ": differ}, np.full(len(self._X), UNDECIDED)
+        k = k1 if k1 == k2 else Text("{a} or {b}", a=k1, b=k2)
+        say, no_classes = {"k": k, "n": self._n_given, "differ": differ}, np.full(len(self._X), UNDECIDED)
         return Step("fit", say, labels=no_classes, regressors=Regressors(tuple(h), self._n_given))
 
     def pick(self, t: int, tryout: Tryout, picks: Sequence[Tryout]) -> Step:
@@ -159,9 +165,8 @@ class Narrator:
             return Step("none", say, metrics=metrics, facts=tryout)
         say |= {"u": tryout.point, "y": tryout.value, "k": len(tryout.neighbors)}
         say |= {"before": tryout.before, "after": tryout.after}
-        waiting = Picks([p.point for p in picks], [p.value for p in picks], [p.by for p in picks])
         focus = Focus([tryout.point], [Text("ŷ = {y}", y=tryout.value)])
-        return Step("pick", say, metrics=metrics, facts=tryout, picks=waiting, focus=focus)
+        return Step("pick", say, metrics=metrics, facts=tryout, picks=_marked(Picks, picks), focus=focus)
 
     def teach(self, t: int, h: Sequence[NeighborMean], picks: Sequence[Tryout]) -> Step:
         first = picks[0]
@@ -171,8 +176,8 @@ class Narrator:
             )
         else:
             lessons = Text("{a:point} passes to regressor {j}.", a=first.point, j=2 - first.by)
-        model, focus = Regressors(tuple(h), self._n_given), Focus([pick.point for pick in picks])
-        return Step("teach", {"t": t, "lessons": lessons}, regressors=model, picks=CLEAR, focus=focus)
+        model, passed = Regressors(tuple(h), self._n_given), _marked(Passed, picks)
+        return Step("teach", {"t": t, "lessons": lessons}, regressors=model, picks=CLEAR, passed=passed)
 
     def end(self, t: int, h: Sequence[NeighborMean], result: Floats, ran_dry: bool, n_left: int) -> Step:
         if n_left == 0:

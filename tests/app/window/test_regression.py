@@ -5,6 +5,7 @@ import json
 import numpy as np
 import pytest
 import sslviz
+from sslviz.canvas.tools import Select
 from sslviz.cli.main import main
 from sslviz.drawing.marks.field import learner_style
 from sslviz.drawing.theme import LIGHT
@@ -38,6 +39,27 @@ def test_a_newcomer_draws_values_and_unlabeled_points(user):
     assert "is for classes" in user.sentence
 
 
+def test_an_unlabeled_point_is_dragged_up_to_a_value_and_tools_for_classes_are_off(user):
+    user.window.edits.clear()
+    user.tool("must_link")
+    user.choose(user.panels.setup.algorithm, "COREG")
+    assert isinstance(user.window.canvas.tool, Select)
+    assert not any(user.window.commands[name].isEnabled() for name in ("must_link", "first_means", "new_point"))
+    user.tool("place")
+    user.click((1, 2))
+    user.tool("class_0")
+    floor = user.scene.target.floor
+    user.click((1, floor))
+    assert len(user.scene) == 1 and not user.scene.is_labeled.any()
+    user.drag((1, floor), (1.5, 2))
+    assert user.scene.points[0, 0] == pytest.approx(1, abs=0.05)
+    assert user.scene.target.values == pytest.approx([2], abs=0.05)
+    user.press("Ctrl+Z")
+    assert len(user.scene) == 1 and not user.scene.is_labeled.any()
+    user.window.edits.load_dataset("moons")
+    assert isinstance(user.window.canvas.tool, Select) and user.window.commands["must_link"].isEnabled()
+
+
 def test_data_of_the_other_kind_brings_its_own_algorithm(user):
     for name, algorithm in (("sinc", "coreg"), ("moons", "label-propagation")):
         user.window.edits.load_dataset(name)
@@ -58,6 +80,10 @@ def test_a_pick_rises_to_its_guess_and_takes_the_other_regressors_color(qapp):
     assert has(LIGHT.highlight, film.stage(1, 0, 0.5), (guess + film.scene.target.floor) / 2)
     assert has(LIGHT.highlight, film.stage(1), guess) and not has(second, film.stage(1), guess)
     assert log[3].key == "teach" and has(second, film.stage(3), guess)
+    rgb, (view,) = painted(film.stage(3))
+    ringed_rows = np.flatnonzero(where_color(rgb, LIGHT.focus).any(axis=1))
+    at_guess, at_floor = view.to_pixels(np.array([[0, guess], [0, film.scene.target.floor]]))[:, 1]
+    assert np.abs(ringed_rows - at_guess).min() < 3 and np.abs(ringed_rows - at_floor).min() > 15
 
 
 def test_the_last_curve_passes_through_the_predictions(qapp):
@@ -72,8 +98,10 @@ def test_the_last_curve_passes_through_the_predictions(qapp):
 def test_run_takes_a_files_target_and_prints_its_values(tmp_path, capsys):
     (tmp_path / "a.csv").write_text("size,price\n1.5,1\n2.5,2\n3.5,3\n4.5,4\n0.5,\n")
     main(["run", str(tmp_path / "a.csv"), "-a", "coreg", "--json", "-o", str(tmp_path / "b.csv")])
-    assert json.loads(capsys.readouterr().out)["values"] == [1, 2, 3, 4, 2]
-    assert (tmp_path / "b.csv").read_text().split()[-1] == "5,0.5,,2.0"
+    first = (1 + 2 + 3) / 3
+    taught = (first + 1 + 2) / 3
+    assert json.loads(capsys.readouterr().out)["values"] == pytest.approx([1, 2, 3, 4, (first + taught) / 2])
+    assert (tmp_path / "b.csv").read_text().split()[-1].startswith("5,0.5,,1.833")
 
 
 def test_a_notebook_loads_and_animates_values(qapp):
