@@ -20,9 +20,11 @@ from ssl_core.text import Text
 
 from ..i18n import say
 
+# The scene runs the file anew each time it is saved, so these words must stay true once it is mended.
+_TITLE = Text("Your file beside the book's. The notes have what the check found.")
 _HOW_TO_READ = Text(
     "The two runs count their steps differently, so compare their ends, and step back through yours alone. "
-    "The title and these notes tell of your file as it was checked."
+    "Once you have mended your file, check it again: this is only one scene."
 )
 
 
@@ -39,9 +41,10 @@ def main(args: argparse.Namespace) -> int:
     if found:
         # In a new folder it can replace none of the user's files.
         path = Path(tempfile.mkdtemp(prefix="sslviz-check-"), f"{path_of(mine).stem}-and-{args.against}.json")
-        notes = "\n".join(say(line, found.scene.classes) for line in [*lines, *[_HOW_TO_READ] * (not found.has_failed)])
-        title = "" if found.has_failed else escaped(say(found.finding(), found.scene.classes))
-        save_lesson(Lesson((replace(found.scene, title=title, notes=escaped(notes)),)), path)
+        *context, finding = lines
+        told = [Text("When your file was checked: {finding}", finding=finding), *context]
+        notes = "\n".join(say(line, found.scene.classes) for line in [*told, *[_HOW_TO_READ] * (not found.has_failed)])
+        save_lesson(Lesson((replace(found.scene, title=say(_TITLE), notes=escaped(notes)),)), path)
         command = _command("sslviz", str(path))
         facts["smallest"] |= {"scene": str(path), "command": command}
         lines.append(Text("To see the two side by side: {command}", command=command))

@@ -34,8 +34,10 @@ def test_a_wrong_version_leaves_a_scene_that_shows_both(check, qapp):
     assert status == 1
     assert [setup.algorithm for setup in scene.setups] == ["mine.py", "seeded-kmeans"]
     assert scene.labels[found["point"] - 1] >= 0, "The point that moved is a seed."
-    assert scene.title.startswith(f"They part at your step {found['step']} ") and found["why"] in scene.title
-    assert found["why"] in scene.notes and not scene.questions
+    first_note = scene.notes.splitlines()[0]
+    assert first_note.startswith(f"When your file was checked: They part at your step {found['step']} ")
+    assert found["why"] in first_note
+    assert found["why"] not in scene.title and not scene.questions, "Both would be false once the file is mended."
     assert main(["export", found["scene"], "-a", "mine.py", "-a", "seeded-kmeans", "-o", "both.png"]) == 0
 
 
