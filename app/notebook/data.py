@@ -132,6 +132,10 @@ def _classes(columns: list[Any], n_points: int) -> tuple[list[Ints], tuple[str, 
     if len({isinstance(value, str) for value in values}) > 1:
         raise InputError("y and truth must name the classes alike: all by number, or all by word.")
     classes = sorted(set(values))
+    if fraction := next((name for name in classes if isinstance(name, float) and not name.is_integer()), None):
+        raise InputError(
+            "Classes must be whole numbers or names, not {value}. To predict numbers, use COREG.", value=fraction
+        )
     if len(classes) > MOST_CLASSES:
         raise InputError("There are {n} classes, and at most {most} can be drawn.", n=len(classes), most=MOST_CLASSES)
     codes = np.full((2, n_points), -1)

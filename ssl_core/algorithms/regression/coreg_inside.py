@@ -57,7 +57,7 @@ def objective(moment: Moment) -> Objective:
         Text("Pick the largest gain"),
         [
             Term(r"\sum_{x_i \in N(u)} (y_i - h(x_i))^2", before, Text("error without u")),
-            Term(r"- \sum_{x_i \in N(u)} (y_i - h_{+u}(x_i))^2", after, Text("error with u")),
+            Term(r"- \sum_{x_i \in N(u)} (y_i - h_{+u}(x_i))^2", after, Text("minus error with u")),
         ],
     )
 

@@ -12,6 +12,7 @@ from sslviz.drawing.theme import LIGHT
 
 from ssl_core import COREG
 from ssl_core.scenes.builtin import builtin
+from ssl_core.text import InputError
 from tests.app.drawing.test_drawing import painted
 from tests.app.films import example_film, where_color
 
@@ -109,3 +110,5 @@ def test_a_notebook_loads_and_animates_values(qapp):
     assert np.array_equal(y, builtin("sinc", points=30, labeled=8).target.values, equal_nan=True)
     animation = sslviz.animate(COREG(), X, y, truth=truth)
     assert animation._runs[0].log[-1].predictions.values == pytest.approx(COREG().fit(X, y).transduction_)
+    with pytest.raises(InputError, match="whole numbers or names.*use COREG"):
+        sslviz.animate("label-propagation", X, y)
