@@ -6,6 +6,7 @@ from PySide6.QtWidgets import QCheckBox, QGridLayout, QProgressBar, QPushButton,
 from ssl_core.text import Text
 
 from ..i18n import say, tr
+from ..keys import with_native_keys
 from ..models.session import Session
 from ..styled import styled
 from .remedy_button import RemedyButton
@@ -72,7 +73,8 @@ class RunBox(QWidget):
         obstacle, run = session.obstacle(), session.run
         self.button.setText(tr("Cancel") if self._is_slow else tr("Run"))
         self.button.setEnabled(obstacle is None)
-        self.button.setToolTip(tip(say(obstacle) if obstacle else tr("Run, and go to the first step (Ctrl+R).")))
+        hint = say(obstacle) if obstacle else with_native_keys(tr("Run, and go to the first step (Ctrl+R)."))
+        self.button.setToolTip(tip(hint))
         self.live.setChecked(session.is_live)
         self.progress.setVisible(self._is_slow)
         self._steps.setVisible(self._is_slow)
