@@ -1,6 +1,7 @@
 """One timeline over one or several logs. A log that is shorter than the others rests on its last step."""
 
 from collections.abc import Collection, Iterable, Sequence
+from functools import lru_cache
 
 from ssl_core import catalog
 from ssl_core.guide import Level
@@ -46,7 +47,13 @@ class Timeline:
 
 
 def frame_at(log: Recording, index: int) -> Frame:
-    return log[min(index, len(log) - 1)]
+    return _frame(log, min(index, len(log) - 1))
+
+
+@lru_cache(maxsize=8)
+def _frame(log: Recording, index: int) -> Frame:
+    """A log only grows, so a step's frame never changes. Every picture of a motion needs the same two."""
+    return log[index]
 
 
 def setup_title(setup: Setup, setups: Sequence[Setup]) -> Text:
@@ -64,7 +71,7 @@ def setup_title(setup: Setup, setups: Sequence[Setup]) -> Text:
         value = setup.params.get(spec.name, defaults[spec.name])
         if len({twin[spec.name] for twin in twins}) < 2:
             continue
-        if isinstance(spec, Choice):
+        if isinstance(spec, Choice) and spec.options:
             differences.append(Text(spec.options.get(value, "")))
         else:
             words = {"None": Text("auto"), "True": Text("on"), "False": Text("off")}.get(repr(value), value)

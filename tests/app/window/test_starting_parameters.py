@@ -28,3 +28,9 @@ def test_every_baseline_is_titled_by_what_it_is():
     titles = {name: str(setup_title(Setup(name, supervised=True), ())) for name in catalog.algorithms()}
     assert titles["tsvm"] == "Labels only (SVM)" and titles["harmonic"] == "Labels only (nearest neighbor)"
     assert not [name for name, title in titles.items() if catalog.algorithm(name).guide.title in title]
+
+
+def test_setups_that_differ_in_a_typed_choice_are_titled_by_it():
+    setups = [Setup("co-training", {"views": "1/2"}), Setup("co-training")]
+    titles = [str(setup_title(setup, setups)) for setup in setups]
+    assert titles == ["Co-training (Views: 1/2)", "Co-training (Views: auto)"]
