@@ -14,6 +14,7 @@ read as template or markup.
 import html
 import re
 from collections.abc import Callable, Sequence
+from functools import lru_cache
 from numbers import Integral, Real
 from string import Formatter
 from typing import Any
@@ -29,7 +30,8 @@ def short_number(value: float) -> str:
     """Three significant digits, without an exponent where a reader would not expect one."""
     if 999.5 <= abs(value) < 1e7:
         return f"{value:,.0f}".replace("-", "−")
-    return re.sub(r"e\+?(-?)0*", r"e\1", f"{value + 0.0:.3g}").replace("-", "−")
+    digits, _, exponent = f"{value + 0.0:.3g}".partition("e")
+    return (f"{digits}e{int(exponent)}" if exponent else digits).replace("-", "−")
 
 
 def apply_markup(literal: str, rich: bool) -> str:
@@ -37,6 +39,12 @@ def apply_markup(literal: str, rich: bool) -> str:
     if rich:
         return _SUPERSCRIPT.sub(r"<sup>\1</sup>", _SUBSCRIPT.sub(r"<sub>\1</sub>", html.escape(literal, quote=False)))
     return _SUPERSCRIPT.sub(r"^\1", _SUBSCRIPT.sub(r"\1", literal))
+
+
+@lru_cache(maxsize=4096)
+def _parsed(template: str, rich: bool) -> tuple[tuple[str, str | None, str], ...]:
+    """Each stretch of fixed words, marked up, with the name and the spec of the placeholder after it."""
+    return tuple((apply_markup(words, rich), name, spec or "") for words, name, spec, _ in Formatter().parse(template))
 
 
 class Text:
@@ -61,8 +69,8 @@ class Text:
             return html.escape(words) if rich else words
 
         return "".join(
-            apply_markup(literal, rich) + ("" if name is None else show(self.values[name], spec or ""))
-            for literal, name, spec, _ in Formatter().parse(translate(self.template))
+            words if name is None else words + show(self.values[name], spec)
+            for words, name, spec in _parsed(translate(self.template), rich)
         )
 
     def __str__(self) -> str:

@@ -78,7 +78,7 @@ def _class_entries(shot: Shot, look: Look) -> Iterator[LegendEntry]:
         names = [Text("cluster {c:class}", c=slot) for slot in slots]
     else:
         shown = [scene.labels, *([scene.truth] if look.truth else []), *([shot.run.class_ids] if shot.run else [])]
-        slots = np.flatnonzero(np.bincount(np.concatenate(shown) + 1)[1:]).tolist()
+        slots = np.flatnonzero(np.bincount(np.concatenate([labels[labels >= 0] for labels in shown]))).tolist()
         # The slot keeps apart two classes whose shortened names are the same.
         names = [Text("{name}", name=short_name(scene.classes[slot]), slot=slot) for slot in slots]
     for slot, name in zip(slots[:_MOST_CLASSES], names, strict=False):

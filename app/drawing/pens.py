@@ -13,6 +13,8 @@ from ssl_core.arrays import Floats
 Dashes = tuple[float, ...]
 DASHED = (4.0, 3.0)
 DOTTED = (1.0, 2.0)
+_OVERLAP = 0.5
+"""In device pixels."""
 
 
 @lru_cache(maxsize=256)
@@ -50,13 +52,18 @@ def draw_segments(painter: QPainter, ends: Floats) -> None:
         painter.drawLines(shiboken6.wrapInstance(ends.ctypes.data, QLineF), len(ends))  # type: ignore[call-overload]
 
 
-def draw_curve(painter: QPainter, points: Floats) -> None:
-    """A line of many short pieces, in the ways that Qt draws quickest."""
+def draw_curve(painter: QPainter, points: Floats, is_moving: bool = False) -> None:
+    """A line of many short pieces, in the ways that Qt draws quickest.
+
+    Pieces that are drawn one by one take a third of the time, and while they move the eye cannot see their joints.
+    """
     given, quick = painter.pen(), QPen(painter.pen())
     if given.dashPattern() and is_raster(painter):
         quick.setStyle(Qt.PenStyle.SolidLine)
         painter.setPen(quick)
         draw_segments(painter, _dashes(points, np.multiply(given.dashPattern(), given.widthF())))
+    elif is_moving and is_raster(painter) and painter.opacity() == 1:
+        draw_segments(painter, _overlapping_pieces(points, _OVERLAP / pixel_ratio(painter)))
     else:
         quick.setJoinStyle(Qt.PenJoinStyle.BevelJoin)
         painter.setPen(quick)
@@ -74,6 +81,13 @@ def draw_arrow(painter: QPainter, start: QPointF, end: QPointF, color: str, widt
     painter.drawLine(start, end + back * 0.9)
     fill(painter, color)
     painter.drawPolygon(QPolygonF([end, end + back + across, end + back - across]))
+
+
+def _overlapping_pieces(points: Floats, overlap: float) -> Floats:
+    """Each reaches a little past its ends, so that no pale seam shows between two."""
+    ways = points[1:] - points[:-1]
+    reach = ways * (overlap / np.maximum(np.hypot(*ways.T), overlap))[:, None]
+    return np.hstack([points[:-1] - reach, points[1:] + reach]).reshape(-1, 2, 2)
 
 
 def _dashes(points: Floats, pattern: Floats) -> Floats:

@@ -1,9 +1,12 @@
 """One plot: every mark of a shot, back to front."""
 
+from functools import lru_cache
+
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QImage, QPainter
 
-from ssl_core.arrays import Mask
+from ssl_core.arrays import Floats, Mask
+from ssl_core.scenes.space import Plane
 
 from .axes import draw_axes
 from .look import Look
@@ -38,11 +41,17 @@ def _as_picture(shot: Shot, view: Viewport, look: Look, disputed: Mask | None) -
     return picture
 
 
-def _draw_marks(painter: QPainter, shot: Shot, view: Viewport, look: Look, disputed: Mask | None) -> None:
-    pixels = view.to_pixels(shot.plane.positions)
+@lru_cache(maxsize=4)
+def _placed(plane: Plane, view: Viewport) -> tuple[Floats, Mask, float]:
+    """Each point's pixel, which points are in view, and their radius."""
+    pixels = view.to_pixels(plane.positions)
     visible = view.contains(pixels, margin=12)
-    radius = point_radius(int(visible.sum()), view.width * view.height)
-    plot = Plot(painter, shot, view, look, pixels, visible, radius, disputed)
+    pixels.flags.writeable = visible.flags.writeable = False
+    return pixels, visible, point_radius(int(visible.sum()), view.width * view.height)
+
+
+def _draw_marks(painter: QPainter, shot: Shot, view: Viewport, look: Look, disputed: Mask | None) -> None:
+    plot = Plot(painter, shot, view, look, *_placed(shot.plane, view), disputed)
     painter.save()
     painter.setClipRect(view.box, Qt.ClipOperation.IntersectClip)
     for row in TABLE:

@@ -7,7 +7,7 @@ from typing import NamedTuple
 import numpy as np
 import shiboken6
 from PySide6.QtCore import QPointF, Qt
-from PySide6.QtGui import QColor, QImage, QPainter, QPainterPath, QPixmap, QTransform
+from PySide6.QtGui import QColor, QImage, QPainter, QPainterPath, QPen, QPixmap, QTransform
 
 from ssl_core.arrays import Floats, Ints
 
@@ -18,6 +18,10 @@ SHADES = 6
 """Looks 0 to SHADES - 1 are pseudo-labels, from unsure to sure. The others follow."""
 GIVEN, SMALL_GIVEN, UNREACHED, RING, BOLD_RING, WRONG, DISPUTED = range(SHADES, SHADES + 7)
 _LOOKS = DISPUTED + 1
+_FRACTIONS = 4
+
+Disc = tuple[str, float]
+"""A color and a diameter."""
 
 
 class Symbols(NamedTuple):
@@ -129,15 +133,53 @@ def draw_symbols(painter: QPainter, symbols: Symbols, radius: float, theme: Them
         for (x, y), slot, look in zip(pixels.tolist(), slots.tolist(), looks.tolist(), strict=True):
             draw_symbol(painter, QPointF(x, y), slot, look, radius, theme)
         return
-    # One call stamps all points from a sprite sheet, on whole device pixels so that nothing is resampled.
-    to_device, ratio = painter.deviceTransform(), pixel_ratio(painter)
+    ratio = pixel_ratio(painter)
     sheet, blanks = _sheet(8 * (max(int(slots.max()), 0) // 8 + 1), radius, ratio, theme)
     fragments = (blanks * ([1] * 9 + [opacity])).take((slots.astype(int) + 2) * _LOOKS + looks, axis=0)
+    to_device = painter.deviceTransform()
     fragments[:, 0] = np.rint(pixels[:, 0] * ratio + to_device.dx())
     fragments[:, 1] = np.rint(pixels[:, 1] * ratio + to_device.dy())
+    _stamp(painter, sheet, fragments)
+
+
+def _stamp(painter: QPainter, sheet: QPixmap, fragments: Floats) -> None:
+    """One call stamps all points from a sprite sheet, on whole device pixels so that nothing is resampled."""
     painter.save()
     painter.setRenderHint(QPainter.RenderHint.Antialiasing, False)
-    painter.setTransform(QTransform(to_device.inverted()[0]), combine=True)
+    painter.setTransform(QTransform(painter.deviceTransform().inverted()[0]), combine=True)
     first = shiboken6.wrapInstance(fragments.ctypes.data, QPainter.PixmapFragment)
     painter.drawPixmapFragments(first, len(fragments), sheet)  # type: ignore[arg-type]
     painter.restore()
+
+
+@lru_cache(maxsize=32)
+def _disc_sheet(discs: tuple[Disc, ...], ratio: float) -> tuple[QPixmap, int]:
+    """Each disc at every fraction of a pixel, since small ones would show their rounding; and the side of a cell."""
+    cell = 2 * math.ceil(max(diameter for _, diameter in discs) * ratio / 2) + 2
+    image = QImage(cell * _FRACTIONS, cell * _FRACTIONS * len(discs), QImage.Format.Format_ARGB32_Premultiplied)
+    image.fill(0)
+    with QPainter(image) as painter:
+        painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+        for kind, row, column in np.ndindex(len(discs), _FRACTIONS, _FRACTIONS):
+            color, diameter = discs[kind]
+            middle = QPointF(column + 0.5, kind * _FRACTIONS + row + 0.5) * cell + QPointF(column, row) / _FRACTIONS
+            fill(painter, color)
+            painter.drawEllipse(middle, diameter * ratio / 2, diameter * ratio / 2)
+    return QPixmap.fromImage(image), cell
+
+
+def draw_discs(painter: QPainter, pixels: Floats, kinds: Ints, discs: tuple[Disc, ...]) -> None:
+    """At each place the disc that `kinds` picks from `discs`. Later kinds lie on top."""
+    if not is_raster(painter):
+        for kind in np.unique(kinds):
+            painter.setPen(QPen(QColor(discs[kind][0]), discs[kind][1], c=Qt.PenCapStyle.RoundCap))
+            painter.drawPoints(polygon(pixels[kinds == kind]))
+    elif len(pixels):
+        to_device, ratio, order = painter.deviceTransform(), pixel_ratio(painter), np.argsort(kinds, kind="stable")
+        sheet, cell = _disc_sheet(discs, ratio)
+        places = pixels[order] * ratio + (to_device.dx(), to_device.dy())
+        whole, cells = np.divmod(np.rint(places * _FRACTIONS), _FRACTIONS)
+        cells[:, 1] += kinds[order] * _FRACTIONS
+        fragments = np.tile([0.0, 0, 0, 0, cell, cell, 1, 1, 0, 1], (len(pixels), 1))
+        fragments[:, :2], fragments[:, 2:4] = whole, cells * cell
+        _stamp(painter, sheet, fragments)

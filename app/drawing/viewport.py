@@ -70,8 +70,8 @@ class Viewport:
         return QRectF(self.left, self.top, self.width, self.height)
 
     @property
-    def _middle(self) -> Floats:
-        return np.array([self.left + self.width / 2, self.top + self.height / 2])
+    def _middle(self) -> tuple[float, float]:
+        return self.left + self.width / 2, self.top + self.height / 2
 
     def to_pixels(self, positions: Floats) -> Floats:
         pixels = np.empty(np.shape(positions))

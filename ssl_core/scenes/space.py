@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
+from functools import cached_property
 from typing import NamedTuple
 
 import numpy as np
@@ -49,7 +50,7 @@ class Space:
     matrix: Floats | None = None
     offset: Floats = field(default_factory=lambda: np.zeros(2))
 
-    @property
+    @cached_property
     def is_canvas(self) -> bool:
         """Whether each canvas axis is one of the model's two features, so that a field can be drawn truly."""
         return self.matrix is not None and np.array_equal(self.matrix != 0, np.eye(2))

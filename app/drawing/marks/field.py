@@ -17,6 +17,7 @@ from ssl_core.scenes.space import Space
 from ssl_core.steps import Boundaries, Cells
 from ssl_core.text import Text
 
+from ..layers import Paint, draw_layer
 from ..pens import DASHED, DOTTED, Dashes, draw_curve, draw_segments, fill, outline, polygon
 from ..shot import Shot
 from ..theme import FIELD_BANDS, Theme, mix
@@ -25,6 +26,7 @@ from .table import Depth, LegendEntry, Plot, draws, line_swatch, shows_fields
 
 _GRID_CELLS = 16_000
 _TIE = 1e-9
+_BAND_LEVELS = np.linspace(_TIE, 1, FIELD_BANDS).tolist()
 _SURE_ODDS = 19
 """Odds that get the deepest shade."""
 _CLOUD_RADIUS = 1.5
@@ -90,7 +92,7 @@ def _regions_of(shot: Shot, field: Field, old: Field | None, view: Viewport) -> 
     # In motion the eye cannot tell half the resolution.
     stride = 1 if shot.frame.cells else 2
     scores = shot.glide(*(_scores(each, shot.run.space, view, grid)[:, ::stride, ::stride] for each in (old, field)))
-    return Regions(scores, view, _Grid(grid.xs[::stride], grid.ys[::stride]))
+    return Regions(scores, view, _Grid(grid.xs[::stride], grid.ys[::stride]), is_moving=True)
 
 
 @lru_cache(maxsize=48)
@@ -130,15 +132,16 @@ class _Contours:
     def lines(self, level: float) -> list[Floats]:
         return [np.asarray(line) for line in self._tracer.lines(level)]
 
-    def draw_level(self, painter: QPainter, level: float) -> None:
+    def draw_level(self, painter: QPainter, level: float, is_moving: bool) -> None:
         for line in self.lines(level):
-            draw_curve(painter, line)
+            draw_curve(painter, line, is_moving)
 
 
 class Regions:
     """Where each column of a field's scores is in the lead."""
 
-    def __init__(self, scores: Floats, view: Viewport, grid: _Grid) -> None:
+    def __init__(self, scores: Floats, view: Viewport, grid: _Grid, is_moving: bool = False) -> None:
+        self.is_moving = is_moving
         xs, ys = _mesh(grid, view.left, view.top)
         leads = enumerate(_leads(scores))
         self.contours = {column: _Contours(lead, xs, ys) for column, lead in leads if lead.max() > _TIE}
@@ -147,7 +150,7 @@ class Regions:
         # Two regions share one border; tracing it twice would fill the gaps of a dashed line.
         regions = list(self.contours.values())
         for region in regions if len(regions) > 2 else regions[1:]:
-            region.draw_level(painter, 0)
+            region.draw_level(painter, 0, self.is_moving)
 
 
 def border_pixels(field: Field, space: Space, view: Viewport, count: int) -> Floats:
@@ -168,15 +171,26 @@ def _field_regions(plot: Plot, field: Field) -> Regions:
 
 @draws(Field, Depth.BANDS, needs="regions", fades_in=True)
 def draw_bands(plot: Plot, field: Field) -> None:
-    painter = plot.painter
-    painter.save()
-    painter.setRenderHint(QPainter.RenderHint.Antialiasing, False)
-    for column, region in _field_regions(plot, field).contours.items():
-        slot = plot.shot.slot(field.classes[column] if field.classes else column)
-        for band, level in enumerate(np.linspace(_TIE, 1, FIELD_BANDS)):
-            if level < region.highest:
-                painter.fillPath(region.above(level), QColor(plot.theme.band_color(slot, band)))
-    painter.restore()
+    regions = _field_regions(plot, field)
+
+    def paint(painter: QPainter) -> None:
+        painter.save()
+        painter.setRenderHint(QPainter.RenderHint.Antialiasing, False)
+        for column, region in regions.contours.items():
+            slot = plot.shot.slot(field.classes[column] if field.classes else column)
+            for band, level in enumerate(_BAND_LEVELS):
+                if level < region.highest:
+                    painter.fillPath(region.above(level), QColor(plot.theme.band_color(slot, band)))
+        painter.restore()
+
+    _draw_regions(plot, "bands", regions, paint)
+
+
+def _draw_regions(plot: Plot, name: str, regions: Regions, paint: Paint) -> None:
+    if regions.is_moving:
+        paint(plot.painter)
+    else:
+        plot.draw_still(name, regions, paint)
 
 
 @draws(None, Depth.BOUNDARIES)
@@ -209,12 +223,16 @@ def _draw_boundary(plot: Plot, field: Field) -> None:
     if plot.shot.frame and plot.shot.frame.boundaries:
         return
     regions = _field_regions(plot, field)
-    if field.margins:
-        outline(plot.painter, plot.theme.muted, 1.4, DASHED)
-        for region in regions.contours.values():
-            region.draw_level(plot.painter, 1)
-    outline(plot.painter, plot.theme.ink, 2.4)
-    regions.draw_borders(plot.painter)
+
+    def paint(painter: QPainter) -> None:
+        if field.margins:
+            outline(painter, plot.theme.muted, 1.4, DASHED)
+            for region in regions.contours.values():
+                region.draw_level(painter, 1, regions.is_moving)
+        outline(painter, plot.theme.ink, 2.4)
+        regions.draw_borders(painter)
+
+    _draw_regions(plot, "boundary", regions, paint)
 
 
 def learner_style(place: int, theme: Theme) -> tuple[str, Dashes]:
@@ -269,7 +287,8 @@ def _hatch(painter: QPainter, area: QPainterPath, view: Viewport, theme: Theme) 
     fill(painter, theme.paper)
     painter.drawPath(area)
     painter.setClipPath(area, Qt.ClipOperation.IntersectClip)
-    _draw_hatching(painter, QPointF(view.left, view.top), view.width, view.height, theme)
+    hatching = partial(_draw_hatching, corner=view.box.topLeft(), width=view.width, height=view.height, theme=theme)
+    draw_layer(painter, "hatching", view.box, (view, theme), hatching)
     painter.restore()
     painter.setClipRect(view.box, Qt.ClipOperation.IntersectClip)  # An SVG would keep the inner clip.
 

@@ -137,6 +137,7 @@ def draw_gaussians(plot: Plot, gaussians: Gaussians) -> None:
     assert space.matrix is not None
     old = plot.before(Gaussians)
     means = space.to_canvas(shot.glide(old.means if old else None, gaussians.means))
+    is_gliding = shot.is_moving and old is not None and not np.array_equal(old.means, gaussians.means)
     units = np.array([view.unit_x, view.unit_y])
     to_pixels = space.matrix / units  # In the data's own units, tiny or huge variances would leave floating point.
     covariances = shot.glide(
@@ -153,7 +154,7 @@ def draw_gaussians(plot: Plot, gaussians: Gaussians) -> None:
         color = QColor.fromRgbF(*tints[i, :3]).name()
         for rim, width in ((inner[i], 3.2), (outer[i], 1.8)):
             outline(painter, mix(color, theme.ink, 0.3), width)
-            draw_curve(painter, rim)
+            draw_curve(painter, rim, is_gliding)
         draw_center(painter, QPointF(*middle), color, theme, size=9)
 
 

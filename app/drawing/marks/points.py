@@ -1,12 +1,16 @@
 """The points, and the rings and crosses on them."""
 
+from collections.abc import Hashable
+from dataclasses import replace
+
 import numpy as np
 from PySide6.QtGui import QPainter
 
 from ssl_core.arrays import Floats, Ints, Mask
 from ssl_core.recording import Frame
 
-from ..layers import draw_layer
+from ..layers import Paint, draw_fading_layer
+from ..pens import is_raster
 from ..shot import Shot
 from ..symbols import (
     BOLD_RING,
@@ -54,37 +58,57 @@ def draw_disputed(plot: Plot) -> None:
 def draw_points(plot: Plot) -> None:
     if plot.shot.scene.target is not None:
         return  # See regression.py.
-    painter, shot, view, theme, show_truth = plot.painter, plot.shot, plot.view, plot.theme, plot.look.truth
-    pixels, visible, radius = plot.pixels, plot.visible, plot.radius
-
-    def stamp(mask: Mask, slots: Ints, looks: Ints, opacity: float = 1, onto: QPainter = painter) -> None:
-        rows = np.flatnonzero(mask & visible)
-        draw_symbols(onto, Symbols(pixels.take(rows, axis=0), slots[rows], looks[rows]), radius, theme, opacity)
-
-    slots, looks = _appearance(shot, shot.frame, show_truth)
-    steady = ~shot.given
-    if shot.is_moving:
-        old_slots, old_looks = _appearance(shot, shot.before, show_truth)
-        fading = steady & ((old_slots != slots) | (old_looks != looks))
-        steady &= ~fading
-        stamp(fading, old_slots, old_looks, min(1, 2 - 2 * shot.blend))
-        stamp(fading, slots, looks, shot.blend)
-    if shot.frame and len(slots) > _MOST_UNLAYERED and shot.is_moving and shot.before:
-        key = (shot.scene, shot.plane, shot.run, shot.frame.index, shot.before.index, view, theme, show_truth)
-        draw_layer(painter, "points", view.box, key, lambda layer: stamp(steady, slots, looks, onto=layer))
+    painter, shot, view, show_truth = plot.painter, plot.shot, plot.view, plot.look.truth
+    if len(shot.scene) > _MOST_UNLAYERED and is_raster(painter):
+        _draw_cloud(plot)
     else:
-        stamp(steady, slots, looks)
-    ring = shot.frame.ring.mask if shot.frame and shot.frame.ring and visible.sum() <= MOST_RINGED else None
+        _draw_unlabeled(plot)
+    is_ringed = shot.frame and shot.frame.ring and np.count_nonzero(plot.visible) <= MOST_RINGED
+    ring = shot.frame.ring.mask if shot.frame and is_ringed else None
     if ring is not None:
-        stamp(ring & ~shot.given, slots, np.full(len(slots), BOLD_RING if ring.mean() < 1 / 8 else RING))
-    crowded = np.count_nonzero(shot.given & visible) * _ROOM_PER_GIVEN > view.width * view.height
-    stamp(shot.given, slots, np.full(len(slots), SMALL_GIVEN if crowded else GIVEN))
+        slots = _appearance(shot, shot.frame, show_truth)[0]
+        _stamp(plot, ring & ~shot.given, slots, BOLD_RING if ring.mean() < 1 / 8 else RING)
+    crowded = np.count_nonzero(shot.given & plot.visible) * _ROOM_PER_GIVEN > view.width * view.height
+    _stamp(plot, shot.given, shot.scene.labels, SMALL_GIVEN if crowded else GIVEN)
     if ring is not None:
-        outer = radius + 1.5 if crowded else round(given_radius(radius) * 2.3) / 2
-        draw_overlay(painter, pixels[ring & shot.given & visible], RING, outer, theme)
+        outer = plot.radius + 1.5 if crowded else round(given_radius(plot.radius) * 2.3) / 2
+        draw_overlay(painter, plot.pixels[ring & shot.given & plot.visible], RING, outer, plot.theme)
     if show_truth and shot.run is not None and len(shot.run.class_ids):
         wrong = (shot.scene.truth >= 0) & (shot.point_slots >= 0) & (shot.point_slots != shot.scene.truth)
-        stamp(wrong & ~shot.given, slots, np.full(len(slots), WRONG))
+        _stamp(plot, wrong & ~shot.given, shot.scene.truth, WRONG)
+
+
+def _stamp(plot: Plot, mask: Mask, slots: Ints, looks: Ints | int, opacity: float = 1) -> None:
+    rows = np.flatnonzero(mask & plot.visible)
+    looks = np.full(len(rows), looks) if isinstance(looks, int) else looks[rows]
+    symbols = Symbols(plot.pixels.take(rows, axis=0), slots[rows], looks)
+    draw_symbols(plot.painter, symbols, plot.radius, plot.theme, opacity)
+
+
+def _draw_unlabeled(plot: Plot) -> None:
+    shot, steady = plot.shot, ~plot.shot.given
+    slots, looks = _appearance(shot, shot.frame, plot.look.truth)
+    if shot.is_moving:
+        old_slots, old_looks = _appearance(shot, shot.before, plot.look.truth)
+        fading = steady & ((old_slots != slots) | (old_looks != looks))
+        steady &= ~fading
+        _stamp(plot, fading, old_slots, old_looks, min(1, 2 - 2 * shot.blend))
+        _stamp(plot, fading, slots, looks, shot.blend)
+    _stamp(plot, steady, slots, looks)
+
+
+def _draw_cloud(plot: Plot) -> None:
+    """So many points are stamped once for each step, and one step's picture fades into the next."""
+    shot = plot.shot
+
+    def state(frame: Frame | None) -> tuple[Hashable, Paint]:
+        def paint(layer: QPainter) -> None:
+            _stamp(replace(plot, painter=layer), ~shot.given, *_appearance(shot, frame, plot.look.truth))
+
+        return (shot.scene, shot.plane, shot.run, frame and frame.index, plot.view, plot.theme, plot.look.truth), paint
+
+    frames = [shot.before, shot.frame] if shot.is_moving else [shot.frame]
+    draw_fading_layer(plot.painter, "points", plot.view.box, list(map(state, frames)), shot.blend)
 
 
 def draw_overlay(painter: QPainter, pixels: Floats, look: int, radius: float, theme: Theme) -> None:

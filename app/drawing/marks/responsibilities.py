@@ -39,9 +39,17 @@ def draw_responsibilities(plot: Plot, mark: Responsibilities) -> None:
         return
     old = plot.before(Responsibilities)
     shares = plot.shot.glide(old.shares if old else None, mark.shares)
-    largest = shares.max(axis=1)
-    split = np.flatnonzero((largest < WHOLE) & plot.visible & ~plot.shot.given)
-    colors = [plot.color(label) for label in range(shares.shape[1])]
-    for point in split[np.argsort(largest[split])[:_MOST_PIES][::-1]]:
-        slices = [(color, share) for color, share in zip(colors, shares[point].tolist(), strict=True) if share > 0.005]
-        _draw_pie(plot.painter, QPointF(*plot.pixels[point]), plot.radius * 1.35 + 1.5, slices, plot.theme)
+
+    def paint(painter: QPainter) -> None:
+        largest = shares.max(axis=1)
+        split = np.flatnonzero((largest < WHOLE) & plot.visible & ~plot.shot.given)
+        split = split[np.argsort(largest[split])[:_MOST_PIES][::-1]]
+        colors = [plot.color(label) for label in range(shares.shape[1])]
+        for (x, y), own in zip(plot.pixels[split].tolist(), shares[split].tolist(), strict=True):
+            slices = [(color, share) for color, share in zip(colors, own, strict=True) if share > 0.005]
+            _draw_pie(painter, QPointF(x, y), plot.radius * 1.35 + 1.5, slices, plot.theme)
+
+    if np.array_equal(shares, mark.shares):
+        plot.draw_still("pies", (plot.shot.scene, plot.shot.plane, shares.tobytes()), paint)
+    else:
+        paint(plot.painter)

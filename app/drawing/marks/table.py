@@ -1,7 +1,7 @@
 """The table of marks: for each, the function that draws it, how far in front, and its entries in the legend."""
 
 from bisect import insort
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Hashable, Iterable, Sequence
 from dataclasses import dataclass
 from enum import IntEnum, auto
 from typing import Any, Literal, NamedTuple, TypeVar
@@ -14,6 +14,7 @@ from ssl_core.mark import Mark
 from ssl_core.scenes.space import Space
 from ssl_core.text import Text
 
+from ..layers import Paint, draw_layer
 from ..look import Look
 from ..pens import Dashes, outline
 from ..shot import Shot
@@ -71,6 +72,13 @@ class Plot:
     def color(self, label: int) -> str:
         """Of one of the log's classes."""
         return self.theme.class_color(self.shot.slot(label))
+
+    def draw_still(self, name: str, key: Hashable, paint: Paint) -> None:
+        """For what stands still while other things move: it is painted once for all frames with the same `key`."""
+        if self.shot.is_moving and self.painter.opacity() == 1:
+            draw_layer(self.painter, name, self.view.box, (key, self.shot.run, self.view, self.theme), paint)
+        else:
+            paint(self.painter)
 
     def before(self, kind: type[M]) -> M | None:
         """While things move: the mark of the step that they come from, for `shot.glide`."""

@@ -56,4 +56,5 @@ class Scale:
         return np.log10(np.where(values > 0, values, np.nan)) if self.axis.scale == "log" else values
 
     def _place(self, straight: Floats) -> Floats:
-        return self._start + np.clip((straight - self._low) / (self._high - self._low or 1), -50, 50) * self._length
+        share = (straight - self._low) / (self._high - self._low or 1)
+        return self._start + np.minimum(np.maximum(share, -50), 50) * self._length  # `np.clip` is slow on one number.

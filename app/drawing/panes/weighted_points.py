@@ -5,10 +5,10 @@ from dataclasses import replace
 
 import numpy as np
 from PySide6.QtCore import QPointF, QRectF, Qt
-from PySide6.QtGui import QColor, QPainter, QPen
+from PySide6.QtGui import QPainter
 
 from ssl_core.algorithms.generative.pictures import WeightedPoints
-from ssl_core.arrays import Floats
+from ssl_core.arrays import Ints
 from ssl_core.recording import Frame
 from ssl_core.steps import Cells, Gaussians
 
@@ -16,8 +16,8 @@ from ..boxes import cut_top
 from ..layers import draw_layer
 from ..marks.model import draw_cells, draw_gaussians
 from ..marks.table import Plot
-from ..pens import outline, polygon
-from ..symbols import point_radius
+from ..pens import outline
+from ..symbols import draw_discs, point_radius
 from ..theme import mix
 from ..type import draw_fitted
 from ..viewport import Bounds, Viewport
@@ -47,7 +47,7 @@ def draw_weighted_points(pane: WeightedPoints, box: QRectF, on: PaneContext) -> 
         views.append(Viewport.showing(bounds, room, plane.aspect))
     shot, frame = on.shot, on.shot.frame
     assert frame is not None
-    sizes = np.rint(np.sqrt(pane.weights.clip(0)) * _SIZES)
+    sizes = np.rint(np.sqrt(pane.weights.clip(0, 1)) * _SIZES).astype(int)
 
     def layer(name: str, key: Hashable, draw: Callable[[Plot, int], None]) -> None:
         def paint(painter: QPainter) -> None:
@@ -95,12 +95,11 @@ def _draw_model(plot: Plot, _place: int) -> None:
         draw_gaussians(plot, frame.gaussians)
 
 
-def _draw_discs(plot: Plot, sizes: Floats, color: str) -> None:
+def _draw_discs(plot: Plot, sizes: Ints, color: str) -> None:
     """A disc's area is its weight. A point without weight is a gray speck."""
-    for size in np.unique(sizes):
-        ink = mix(plot.theme.paper, color, 0.75) if size > 1 else plot.theme.undecided
-        plot.painter.setPen(QPen(QColor(ink), max(2 * plot.radius * size / _SIZES, 1.5), c=Qt.PenCapStyle.RoundCap))
-        plot.painter.drawPoints(polygon(plot.pixels[plot.visible & (sizes == size)]))
+    inks = [plot.theme.undecided] * 2 + [mix(plot.theme.paper, color, 0.75)] * (_SIZES - 1)
+    discs = tuple((ink, max(2 * plot.radius * size / _SIZES, 1.5)) for size, ink in enumerate(inks))
+    draw_discs(plot.painter, plot.pixels[plot.visible], sizes[plot.visible], discs)
 
 
 def _one(gaussians: Gaussians, i: int) -> Gaussians:
