@@ -3,6 +3,7 @@
 import time
 from collections.abc import Mapping
 from dataclasses import replace
+from functools import lru_cache
 from typing import Any
 
 import numpy as np
@@ -44,6 +45,16 @@ def differences(old: Scene, new: Scene) -> set[str]:
 
 def _is_small(scene: Scene) -> bool:
     return len(scene) <= _MOST_LIVE_POINTS and scene.points.size <= _MOST_LIVE_CELLS
+
+
+@lru_cache(maxsize=1)
+def _obstacle(scene: Scene) -> Text | None:
+    """Several panels ask at every step."""
+    try:
+        problems = [obstacle(scene, setup) for setup in scene.setups]
+    except InputError as error:
+        return message_for(error)
+    return problems[0] if all(problems) else None
 
 
 class Session(QObject):
@@ -149,13 +160,7 @@ class Session(QObject):
 
     def obstacle(self) -> Text | None:
         """Why none of the setups can run."""
-        if not self.is_ready:
-            return None
-        try:
-            problems = [obstacle(self.scene, setup) for setup in self.scene.setups]
-        except InputError as error:
-            return message_for(error)
-        return problems[0] if all(problems) else None
+        return _obstacle(self.scene) if self.is_ready else None
 
     def wake(self) -> None:
         """Start the worker. Until now nothing slow was done, so that the window could appear."""
@@ -258,7 +263,8 @@ class Session(QObject):
 
         has_new_code = bool({setup.code for setup in self.scene.setups} - {None, *(setup.code for setup in old.setups)})
 
-        self.player.pause()
+        if self.player.is_playing or self.player.destination is not None:
+            self.player.pause()  # Every panel answers a pause, and the run should not wait for them.
         if changes == {"answers"} and not from_the_start:
             self._request(self.player.index, keep_shown=True)
             self.player.is_playing = self.is_busy

@@ -169,13 +169,19 @@ class ChartsPanel(QScrollArea):
         self._column.addWidget(self._empty)
         self._later = QTimer(self, singleShot=True, interval=_REDRAW_MS)
         self._later.timeout.connect(self._redraw)
+        self._shown: object = None
         session.changed.connect(self._schedule)
         session.player.changed.connect(self._move_cursor)
         self._schedule()
 
     def _schedule(self) -> None:
-        if not self._later.isActive():
+        """Only for other curves. Drawing the old ones again after an edit would hold up its picture."""
+        session = self._session
+        runs = session.shown.playable if session.shown else []
+        shown = (session.active, [(run, len(run.log)) for run in runs])
+        if shown != self._shown and not self._later.isActive():
             self._later.start()
+        self._shown = shown
 
     def _redraw(self) -> None:
         session, length = self._session, len(self._session.player.timeline)
