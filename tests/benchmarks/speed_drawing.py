@@ -51,8 +51,9 @@ def busy_film(n_points, n_steps=13):
         weights = (2 * scene.truth[basis] - 1) * (0.3 + 0.05 * random.normal(size=len(basis)))
         field = KernelField(scene.points[basis], weights, 0.0, 0.4, margins=True)
         lead = field.scores(scene.points)[:, 1]
-        step = Step(last.key, last.say, (lead > 0).astype(int), np.abs(lead), field=field)
-        log.append(recorder.entry(step if number else replace(step, edges=last.edges)))
+        edges = None if number else last.edges
+        step = Step(last.key, last.say, (lead > 0).astype(int), np.abs(lead), field=field, edges=edges)
+        log.append(recorder.entry(step))
     return Film(scene, [replace(run, log=log)], Options(size=SCREEN))
 
 
@@ -82,6 +83,10 @@ def _playback_rows():
         f"{baseline / ours:.0f} times faster, {1 / ours:.0f} fps",
         "30 times faster",
         baseline / ours >= 30,
+    )
+    large = frame_seconds(busy_film(100_000))
+    yield Row(
+        "The same, 100,000 points", duration(large), "", f"{large / ours:.1f} times as long", "16 ms", large <= 0.016
     )
     larger = frame_seconds(busy_film(200_000))
     yield Row("The same, 200,000 points", duration(larger), "", f"{larger / ours:.1f} times as long", "", None)

@@ -66,6 +66,26 @@ def _until_painted(window, change):
     return time.perf_counter() - start
 
 
+def _edit_row(name, guide, has_inside, times, alone):
+    from ssl_core.guide import Family
+
+    seconds, beside = statistics.median(times), statistics.median(np.subtract(times, alone))
+    if guide.family is Family.NEURAL or guide.is_regression:
+        target, met = "", None  # The targets are for the chapter's algorithms.
+    elif has_inside:
+        target, met = "about 100 ms", seconds <= 0.12
+    else:
+        target, met = "under 100 ms; under 30 ms beside the run", seconds < 0.1 and beside < 0.03
+    return Row(
+        f"From an edit to the new picture, 300 points: {name}" + ", with its inside view" * has_inside,
+        duration(seconds),
+        f"{duration(statistics.median(alone))}, the run alone",
+        f"{1000 * beside:.0f} ms beside the run",
+        target,
+        met,
+    )
+
+
 def _edit_rows(folder):
     from PySide6.QtTest import QTest
     from PySide6.QtWidgets import QApplication
@@ -84,19 +104,17 @@ def _edit_rows(folder):
     document = window.session.document
     for (name, algorithm), panes in product(catalog.algorithms().items(), [(), ("inside",)]):
         scene = replace(scene_of(algorithm.guide, 300), panes=panes)
-        name += ", with its inside view" * len(panes)
         _until_painted(window, lambda scene=scene: document.open(Lesson((scene,)), ""))
         QTest.qWait(1000)
         point, times = np.flatnonzero(scene.is_labeled)[:1], []
-        for offset in np.random.default_rng(0).normal(0, 0.05, (9, 2)) * scene.points.std(axis=0):
-            moved = scene.with_points_moved(point, offset)
+        offsets = np.random.default_rng(0).normal(0, 0.05, (9, 2)) * scene.points.std(axis=0)
+        edits = [scene.with_points_moved(point, offset) for offset in offsets]
+        for moved in edits:
             times.append(_until_painted(window, lambda moved=moved: document.edit(moved)))
             QTest.qWait(250)
-        seconds, alone = statistics.median(times), best_of(3, lambda scene=scene: run_to_end(scene))[0]
-        work, baseline = f"From an edit to the new picture, 300 points: {name}", f"{duration(alone)}, the run alone"
-        yield Row(
-            work, duration(seconds), baseline, f"{1000 * (seconds - alone):+.0f} ms", "about 100 ms", seconds <= 0.12
-        )
+        # Each edit is set against its own run, since a moved label can change the number of steps.
+        alone = [best_of(2, lambda moved=moved: run_to_end(moved))[0] for moved in edits]
+        yield _edit_row(name, algorithm.guide, bool(panes), times, alone)
     document.history.setClean()
     window.close()
     application.processEvents()
