@@ -28,6 +28,7 @@ class CodePanel(QWidget):
         self.code = Code(())
         self.formula = ""
         self.objective: Objective | None = None
+        self._shown: object = None
         self.setAccessibleName(tr("Pseudocode"))
         self.setMinimumSize(280, 160)
         # Typesetting takes two frames, so it waits until nothing moves.
@@ -73,8 +74,12 @@ class CodePanel(QWidget):
             self.formula = ""
         if frame is None or lines != self.code.lines:
             self.objective = None
-        self._calm.start()
-        self.update()
+        # After an edit the old run stays for a moment, and working on it again would hold up the new one.
+        shown = (self.code.lines, self.lit, frame, session.run and len(session.run.log), session.setup)
+        if shown != self._shown:
+            self._shown = shown
+            self._calm.start()
+            self.update()
 
     def _failed_line(self) -> int | None:
         """Where the user's file failed before it made any step."""

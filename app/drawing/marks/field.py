@@ -118,6 +118,7 @@ class _Contours:
         self.highest = heights.max()
         self._tracer = contour_generator(xs, ys, heights, line_type="Separate", fill_type="ChunkCombinedOffset")
         self._paths: dict[float, QPainterPath] = {}
+        self._lines: dict[float, list[Floats]] = {}
 
     def above(self, level: float) -> QPainterPath:
         if level in self._paths:
@@ -130,7 +131,9 @@ class _Contours:
         return path
 
     def lines(self, level: float) -> list[Floats]:
-        return [np.asarray(line) for line in self._tracer.lines(level)]
+        if level not in self._lines:
+            self._lines[level] = [np.asarray(line) for line in self._tracer.lines(level)]
+        return self._lines[level]
 
     def draw_level(self, painter: QPainter, level: float, is_moving: bool) -> None:
         for line in self.lines(level):

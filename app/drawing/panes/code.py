@@ -1,17 +1,19 @@
 """The pseudocode, with the book's line numbers and the current lines lit."""
 
 import html
-from functools import lru_cache
+from functools import lru_cache, partial
 
 from PySide6.QtCore import QPointF, QRectF, Qt
-from PySide6.QtGui import QTextDocument
+from PySide6.QtGui import QPainter, QTextDocument
 
 from ssl_core.own.description import SourceLine
 from ssl_core.panes import Code
 from ssl_core.text import apply_markup
 
 from ...i18n import language, translate
+from ..layers import draw_layer
 from ..pens import fill
+from ..theme import Theme
 from ..type import document, draw_document, draw_words, text_width
 from .context import PaneContext, draws_pane
 
@@ -50,7 +52,13 @@ def _fitted(code: tuple[str, ...], width: float, height: float, _language: str) 
 
 @draws_pane
 def draw_code(pane: Code, box: QRectF, on: PaneContext) -> None:
-    painter, lit, theme = on.painter, pane.lit, on.theme
+    numbers = tuple(getattr(line, "number", None) for line in pane.lines)
+    key = (pane.lines, numbers, tuple(pane.lit), box.getRect(), on.theme, language())
+    draw_layer(on.painter, "code", box, key, partial(_paint, pane=pane, box=box, theme=on.theme))
+
+
+def _paint(painter: QPainter, pane: Code, box: QRectF, theme: Theme) -> None:
+    lit = pane.lit
     size, lines, leading = _fitted(pane.lines, box.width(), box.height(), language())
     heights = [height + leading for _, _, height in lines]
     # Code that is too long even in small type scrolls, by whole lines, to keep the lit lines in view.
