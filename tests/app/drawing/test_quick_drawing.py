@@ -1,6 +1,8 @@
 """The quick ways of drawing give the pictures that the plain ways do."""
 
 from dataclasses import replace
+from functools import partial
+from itertools import pairwise
 
 import numpy as np
 import pytest
@@ -8,10 +10,13 @@ from PySide6.QtCore import QPointF, QRectF
 from PySide6.QtGui import QImage, QPainter
 from sslviz.drawing import layers
 from sslviz.drawing.marks import points
+from sslviz.drawing.panes.context import PaneContext, draw_pane
 from sslviz.drawing.pens import draw_curve, fill, outline
 from sslviz.drawing.symbols import draw_discs
 from sslviz.export.film import Film, Options, rgb_of
 
+from ssl_core.own.description import source_lines
+from ssl_core.panes import Code
 from ssl_core.recorder import Recorder
 from ssl_core.scenes.builtin import builtin
 from ssl_core.steps import Step
@@ -92,3 +97,14 @@ def test_a_cloud_looks_as_its_points_stamped_anew_at_any_step_in_any_order(monke
     start, end, between = picture(300, False, 0), picture(300, False, 1), picture(0, False, 1, 0, 0.25)
     plot = np.s_[:230]  # Beneath it stands the step's number.
     assert np.abs(between - (0.75 * start + 0.25 * end))[plot].max() <= 5
+
+
+def test_kept_pseudocode_follows_its_lit_lines_and_their_numbers():
+    def picture(pane):
+        on = partial(PaneContext, shot=None, look=BARE, links=[])
+        return painted(lambda painter: draw_pane(pane, QRectF(0, 0, 140, 140), on(painter)))
+
+    first, later = (tuple(source_lines(["a = 1", "b = 2"], start)) for start in (1, 7))
+    pictures = [picture(pane) for pane in (Code(first, [1]), Code(first, [2]), Code(later, [2]), Code(first, [1]))]
+    assert [np.array_equal(*pair) for pair in pairwise(pictures)] == [False] * 3
+    assert np.array_equal(pictures[0], pictures[-1])
