@@ -15,7 +15,7 @@ from ..drawing.theme import Theme
 from ..i18n import language, say, tr
 from ..models.session import Session
 from ..styled import styled
-from .commands import MENUS, TOOLBAR
+from .commands import MENUS, SUBMENUS, TOOLBAR
 
 Actions = Mapping[str, QAction]
 
@@ -34,31 +34,34 @@ class MenuBar(QMenuBar):
         self.recent = QMenu(tr("Open recent"), self)
         self.recent.aboutToShow.connect(self._list_recent)
         self.recent.triggered.connect(self._open_recent)
+        self._actions, self._lists = actions, {"<recent>": self.recent, "<screens>": screens}
         for title, entries in MENUS.items():
-            menu = self.addMenu(say(title))
-            for entry in entries.split():
-                if entry == "|":
-                    menu.addSeparator()
-                elif entry == "<recent>":
-                    menu.addMenu(self.recent)
-                elif entry == "<screens>":
-                    menu.addMenu(screens)
-                elif entry == "<datasets>":
-                    self.data = menu
-                    self._list_datasets(menu)
-                else:
-                    menu.addAction(actions[entry])
+            self._fill(self.addMenu(say(title)), entries)
+
+    def _fill(self, menu: QMenu, entries: str) -> None:
+        for entry in entries.split():
+            if entry == "|":
+                menu.addSeparator()
+            elif entry in self._lists:
+                menu.addMenu(self._lists[entry])
+            elif entry in SUBMENUS:
+                title, inner = SUBMENUS[entry]
+                self._fill(menu.addMenu(say(title)), inner)
+            elif entry == "<datasets>":
+                self.data = menu
+                self._list_datasets(menu)
+            else:
+                menu.addAction(self._actions[entry])
 
     def _list_datasets(self, menu: QMenu) -> None:
-        for place, (name, title) in enumerate(TITLES.items()):
-            if place == len(GENERATED):
-                menu.addSeparator()
-            menu.addAction(say(title)).setData(name)
-        menu.triggered.connect(self._choose_dataset)
+        generated, real = menu.addMenu(tr("Generated shapes")), menu.addMenu(tr("Real data"))
+        for name, title in TITLES.items():
+            (generated if name in GENERATED else real).addAction(say(title)).setData(name)
+        for sets in (generated, real):
+            sets.triggered.connect(self._choose_dataset)
 
     def _choose_dataset(self, action: QAction) -> None:
-        if action.data():
-            self._load_dataset(action.data())
+        self._load_dataset(action.data())
 
     def _list_recent(self) -> None:
         self.recent.clear()
@@ -76,6 +79,8 @@ class ToolBar(QToolBar):
         super().__init__(movable=False, iconSize=QSize(24, 24))
         self.setToolButtonStyle(Qt.ToolButtonStyle.ToolButtonTextUnderIcon)
         self.setContextMenuPolicy(Qt.ContextMenuPolicy.PreventContextMenu)
+        self._actions = actions
+        self._special: list[QAction] = []
         for entry in TOOLBAR.split():
             if entry == "|":
                 self.addSeparator()
@@ -87,12 +92,25 @@ class ToolBar(QToolBar):
                 button.setMenu(data_menu)
                 button.setFocusPolicy(Qt.FocusPolicy.NoFocus)
                 self.addWidget(button)
-            elif entry == "<space>":
+            elif entry == "<special>":
+                self._before_special = self.addSeparator()
                 space = QWidget()
                 space.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Preferred)
-                self.addWidget(space)
+                self._after_special = self.addWidget(space)
             else:
                 self.addAction(actions[entry])
+
+    def show_special(self, names: list[str]) -> None:
+        """Of the tools that only some algorithms use, show just these. The Tools menu always has them all."""
+        wanted = [self._actions[name] for name in names]
+        self._before_special.setVisible(bool(wanted))
+        if wanted != self._special:
+            for action in self._special:
+                self.removeAction(action)
+            self._special = wanted
+            self.insertActions(self._after_special, wanted)
+            if layout := self.layout():
+                layout.activate()
 
 
 class LessonBar(QWidget):

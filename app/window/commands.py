@@ -1,5 +1,6 @@
 """Every command, as a table. Menus, the toolbar and the list of shortcuts are all made from it."""
 
+from collections.abc import Iterator
 from typing import NamedTuple
 
 from PySide6.QtCore import QObject
@@ -68,11 +69,11 @@ COMMANDS = {
     "import_links": Command(Text("Import links…")),
     "keep_labels": Command(Text("Keep a few labels per class…")),
     "run": Command(Text("Run"), "Ctrl+R"),
-    "live": Command(Text("Live"), "Ctrl+L", checkable=True),
+    "live": Command(Text("Live: run again after every edit"), "Ctrl+L", checkable=True),
     "play": Command(Text("Play or pause"), "Space", "play"),
     "first": Command(Text("First step"), "Home", "first"),
-    "back": Command(Text("Back"), "Left", "back"),
-    "forward": Command(Text("Forward"), "Right", "forward"),
+    "back": Command(Text("Previous step"), "Left", "back"),
+    "forward": Command(Text("Next step"), "Right", "forward"),
     "previous_round": Command(Text("Previous round"), "Up"),
     "next_round": Command(Text("Next round"), "Down .", "next_round"),
     "last": Command(Text("Last step"), "End", "last"),
@@ -97,7 +98,7 @@ COMMANDS = {
     "show_tools": Command(Text("Show the drawing tools while presenting"), "D", "", Text("Tools"), True),
     "show_parameters": Command(Text("Show the parameters"), "S", "", Text("Algorithm and parameters"), True),
     "show_panels": Command(Text("Show the notes and the side panels"), "R", "", Text("Notes and panels"), True),
-    "focus_canvas": Command(Text("Give the keys to the canvas"), "F6"),
+    "focus_canvas": Command(Text("Use the canvas by keyboard"), "F6"),
     "present": Command(Text("Presenter mode"), "F5 Shift+F5 F11", "present", Text("Present")),
     "gallery": Command(Text("Lessons…"), "Ctrl+J", "lessons", Text("Lessons")),
     "speaker_notes": Command(Text("Show the lecturer's notes while presenting"), "F4", "", Text("Notes"), True),
@@ -126,29 +127,44 @@ COMMANDS = {
 
 _CLASSES = " ".join(f"class_{label}" for label in range(CLASS_BUTTONS))
 
-# A bar is a separator, and a name in angle brackets is filled in by `bars`.
+# A bar is a separator. A name in angle brackets is one of the submenus, or else a list that `bars` fills in.
 MENUS = {
     Text("&File"): "new open <recent> save save_as save_for_students"
     " | export export_step export_results export_points | quit",
     Text("&Edit"): "undo redo | paste select_all delete | add_class rename_classes | clear_labels clear_links clear",
     Text("&Data"): "<datasets> | generate import_table import_links keep_labels",
     Text("&Tools"): f"select place spray erase pan | {_CLASSES} other_class unlabel"
-    " | must_link cannot_link first_means new_point",
-    Text("&Run"): "run live | play first back forward previous_round next_round last | slower faster loop"
-    " | why experiment practice",
-    Text("&View"): "zoom_in zoom_out fit | truth numbers"
-    " | show_inside next_inside show_formula show_charts show_pseudocode show_why"
-    f" | show_tools show_parameters show_panels | light dark | {' '.join(LANGUAGES)}"
-    " | focus_canvas present <screens> speaker_notes escape",
-    Text("&Lesson"): "gallery | previous_scene next_scene page_back page_forward"
-    " | list_pages write add_slide add_scene duplicate_page bring_pages remove_scene scene_earlier scene_later"
-    " | stop_here good_stops keep_stops clear_stops | practice",
+    " | must_link cannot_link first_means new_point | focus_canvas",
+    Text("&Run"): "run live | play <go_to> slower faster loop | why experiment practice",
+    Text("&View"): "zoom_in zoom_out fit | truth numbers | <panes> show_parameters show_panels"
+    " | present <presenting> | <themes> <languages>",
+    Text("&Lesson"): "gallery | previous_scene next_scene list_pages | write add_slide add_scene <arrange>"
+    " | <clicker> practice",
     Text("&Help"): "shortcuts about",
+}
+SUBMENUS = {
+    "<go_to>": (Text("Go to"), "first back forward last | previous_round next_round"),
+    "<panes>": (Text("Beside the plot"), "show_inside next_inside | show_formula show_charts show_pseudocode show_why"),
+    "<presenting>": (Text("While presenting"), "show_tools speaker_notes <screens> escape"),
+    "<themes>": (Text("Theme"), " ".join(THEME_CHOICES)),
+    # In both languages, so that someone who cannot read the menus still finds it.
+    "<languages>": (Text("Language / 语言"), " ".join(LANGUAGES)),
+    "<arrange>": (Text("Arrange the pages"), "duplicate_page bring_pages remove_scene | scene_earlier scene_later"),
+    "<clicker>": (Text("Clicker and stops"), "page_forward page_back | stop_here good_stops keep_stops clear_stops"),
 }
 TOOLBAR = (
     f"<data> gallery | select place spray erase clear fit | {_CLASSES} other_class add_class unlabel"
-    " | must_link cannot_link first_means new_point <space> show_inside present export"
+    " <special> show_inside present export"
 )
+
+
+def commands_in(entries: str) -> Iterator[str]:
+    """Those of a menu and of its submenus."""
+    for entry in entries.split():
+        if entry in SUBMENUS:
+            yield from commands_in(SUBMENUS[entry][1])
+        elif entry in COMMANDS:
+            yield entry
 
 
 def make_actions(parent: QObject) -> dict[str, QAction]:

@@ -11,17 +11,17 @@ from ..dialogs import prompts
 from ..dialogs.shortcuts_dialog import ShortcutsDialog
 from ..i18n import say, tr
 from ..keys import with_native_keys
-from .commands import CLASS_BUTTONS, COMMANDS, MENUS
+from .commands import CLASS_BUTTONS, COMMANDS, MENUS, commands_in
 
 
 def shortcut_groups() -> dict[str, list[tuple[str, str]]]:
     groups = {}
     for title, entries in MENUS.items():
         pairs = []
-        for name in entries.split():
+        for name in commands_in(entries):
             if name == "class_0":
                 pairs.append((f"1 … {CLASS_BUTTONS}", tr("Label, or answer an active learner")))
-            elif name in COMMANDS and COMMANDS[name].keys and not name.startswith("class_"):
+            elif COMMANDS[name].keys and not name.startswith("class_"):
                 pairs.append((COMMANDS[name].keys.split()[0], say(COMMANDS[name].text).removesuffix("…")))
         groups[re.sub(r"\(&\w\)|&", "", say(title))] = pairs
     groups[tr("On the canvas")] = [

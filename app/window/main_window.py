@@ -254,6 +254,7 @@ class MainWindow(QMainWindow):
         self.setCentralWidget(workspace)
         self.setMenuBar(menus)
         self.addToolBar(toolbar)
+        self.toolbox.special_changed.connect(toolbar.show_special)
         workspace.restore_layout(self.preferences)
         workspace.setup.data_replaced.connect(self.edits.mention_undo)
         if tab is not None:

@@ -40,6 +40,7 @@ QCheckBox::indicator:unchecked, QRadioButton::indicator:unchecked, QListWidget::
     border: 1px solid {t.muted}; background: {t.paper}; }}
 QRadioButton::indicator:unchecked {{ border-radius: 7px; }}
 QMenu {{ border: 1px solid {t.rule}; }}
+QMenu::indicator:non-exclusive:unchecked {{ border: 1px solid {t.muted}; background: {t.paper}; }}
 QMenu::item:selected {{ background: {t.accent}; color: {t.paper}; }}
 QStatusBar {{ border-top: 1px solid {t.rule}; font-size: 14px; }}
 QSplitter::handle {{ background: {t.rule}; }}

@@ -34,7 +34,8 @@ _MAKERS: dict[str, Callable[[Session], tools.Tool]] = {
     "new_point": tools.NewPoint,
 }
 _NEED_A_PLANE = ("place", "spray", "new_point")
-_NEED_CLASSES = ("must_link", "cannot_link", "first_means", "new_point")
+_SPECIAL = ("must_link", "cannot_link", "first_means", "new_point")
+"""Only some algorithms read what these tools make, and none of those for a numeric target."""
 _NAMES_WIDTH = 200
 """Pixels for all class names together, so that the toolbar fits a projector."""
 
@@ -46,6 +47,8 @@ def _with_classes(names: tuple[str, ...], at_least: int) -> tuple[str, ...]:
 
 class Toolbox(QObject):
     hint_changed = Signal(str)
+    special_changed = Signal(list)
+    """The names of the special tools that belong in the toolbar now."""
 
     def __init__(self, session: Session, canvas: Canvas, actions: Mapping[str, QAction]) -> None:
         super().__init__(canvas)
@@ -79,11 +82,12 @@ class Toolbox(QObject):
     def refresh(self, force: bool = False) -> None:
         scene, tool = self._session.scene, self._canvas.tool
         has_target = scene.target is not None
-        state = (scene.classes, has_target, scene.is_curve, scene.is_planar, scene.is_only_slide, tool.is_ignored)
+        special = [name for name in _SPECIAL if name == self._current or not _MAKERS[name](self._session).is_ignored]
+        state = (scene.classes, has_target, scene.is_curve, scene.is_planar, scene.is_only_slide, tool.is_ignored, special)
         if state == self._shown and not force:
             return
         self._shown = state
-        useless = (() if scene.is_planar else _NEED_A_PLANE) + (_NEED_CLASSES if has_target else ())
+        useless = (() if scene.is_planar else _NEED_A_PLANE) + (_SPECIAL if has_target else ())
         if self._current in useless or not self._fits(tool):
             self.take("select")
             return
@@ -98,6 +102,7 @@ class Toolbox(QObject):
             self._offer_values()
         else:
             self._name_classes(_with_classes(scene.classes, 2))
+        self.special_changed.emit(special)
         self.hint_changed.emit(say(self._hint(tool)))
 
     def _fits(self, tool: tools.Tool) -> bool:
@@ -130,7 +135,10 @@ class Toolbox(QObject):
 
     def _hint(self, tool: tools.Tool) -> Text:
         if self._session.scene.is_only_slide and isinstance(tool, tools.Select):
-            return Text("Press F2 to write this slide. To put a scene beside it, choose a set under Data or draw.")
+            return Text("Page Down goes on, F5 presents, and F2 edits this slide. Draw, or use Data, to add a plot.")
+        if isinstance(tool, tools.Place | tools.Spray):
+            first = self._actions["class_0"].iconText()
+            return Text("{hint} To label a point, choose {name} in the toolbar.", hint=tool.hint, name=first)
         if not (tool.is_ignored and self._session.is_ready):
             return tool.hint
         if isinstance(tool, tools.Label):

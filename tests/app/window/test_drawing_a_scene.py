@@ -100,7 +100,7 @@ def test_first_means_decide_the_clusters(user):
 
 
 def test_a_tool_says_so_when_the_algorithm_ignores_it(user):
-    user.tool("must_link")
+    user.menu("Must-link")
     assert "Used only by: Constrained k-means" in user.window.hint.text()
     user.open(square("constrained-kmeans"))
     user.tool("class_0")

@@ -12,7 +12,7 @@ from PySide6.QtWidgets import QApplication, QDialogButtonBox, QLabel, QMessageBo
 from sslviz.canvas.shots import heading_of
 from sslviz.models.lessons import lesson_files
 from sslviz.models.origin import Origin
-from sslviz.window.commands import COMMANDS, MENUS
+from sslviz.window.commands import COMMANDS, MENUS, commands_in
 from sslviz.window.main_window import MainWindow
 from sslviz.window.preferences import Preferences
 
@@ -255,7 +255,7 @@ def test_nothing_is_clipped_on_a_projector(user):
 
 
 def test_every_command_is_in_a_menu_and_help_lists_its_shortcut(user):
-    assert set(COMMANDS) <= {entry for entries in MENUS.values() for entry in entries.split()}
+    assert set(COMMANDS) <= {entry for entries in MENUS.values() for entry in commands_in(entries)}
     keys = [key for command in COMMANDS.values() for key in command.keys.split()]
     assert len(keys) == len(set(keys))
 

@@ -141,7 +141,7 @@ def test_editing_a_translated_page_keeps_the_other_language(user):
     add(" more")
     user.menu("简体中文")
     add(" 2")
-    user.menu(user.window.menuBar().data.actions()[0].text())
+    user.menu("Separated squares")
     assert (user.scene.slide, user.document.lesson.in_language(user.scene.slide, "zh")) == ("One more", "一 2")
 
 

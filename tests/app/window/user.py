@@ -18,6 +18,15 @@ LEFT = Qt.MouseButton.LeftButton
 PATIENCE_MS = 120_000
 
 
+def _ways_to(text, menu):
+    """Each way is the entries to click, with the menu that each is in."""
+    for action in menu.actions():
+        if action.menu():
+            yield from ([(menu, action), *rest] for rest in _ways_to(text, action.menu()))
+        elif action.text() == text:
+            yield [(menu, action)]
+
+
 class User:
     def __init__(self, window, qtbot):
         self.window, self.qtbot = window, qtbot
@@ -81,10 +90,9 @@ class User:
         self.push(toolbar.widgetForAction(self.window.commands[name]))
 
     def menu(self, text):
-        bar = self.window.menuBar()
-        title, action = next((t, a) for t in bar.actions() for a in t.menu().actions() if a.text() == text)
-        QTest.mouseClick(bar, LEFT, pos=bar.actionGeometry(title).center())
-        QTest.mouseClick(title.menu(), LEFT, pos=title.menu().actionGeometry(action).center())
+        for menu, action in next(_ways_to(text, self.window.menuBar())):
+            self.wait(menu.isVisible)
+            QTest.mouseClick(menu, LEFT, pos=menu.actionGeometry(action).center())
 
     def choose(self, combo, text):
         self.push(combo)

@@ -1,0 +1,57 @@
+"""What a newcomer does not need stays out of the way, and can still be reached."""
+
+from dataclasses import replace
+
+from PySide6.QtWidgets import QToolBar
+from sslviz.window.help import shortcut_groups
+
+from ssl_core.scenes.builtin import builtin
+from ssl_core.scenes.scene import Setup
+
+SPECIAL = ("must_link", "cannot_link", "first_means", "new_point")
+
+
+def special_buttons(user):
+    (toolbar,) = [bar for bar in user.window.findChildren(QToolBar) if bar.isVisible()]
+    return [name for name in SPECIAL if toolbar.widgetForAction(user.window.commands[name])]
+
+
+def test_the_toolbar_has_the_tools_that_the_algorithm_uses(user):
+    user.open(replace(builtin("moons", 40), setups=(Setup("tsvm"),)))
+    assert special_buttons(user) == []
+    user.choose(user.panels.setup.algorithm, "Constrained k-means")
+    assert special_buttons(user) == ["must_link", "cannot_link", "first_means"]
+    user.choose(user.panels.setup.algorithm, "Label propagation")
+    assert special_buttons(user) == ["new_point"]
+
+
+def test_a_tool_without_a_button_is_reached_by_key_or_menu_and_shows_while_in_hand(user):
+    user.open(replace(builtin("moons", 40), setups=(Setup("tsvm"),)))
+    user.press("M")
+    user.click_point(0, 25)
+    assert special_buttons(user) == ["must_link"] and len(user.scene.must_link) == 1
+    user.menu("Drop a new point")
+    assert special_buttons(user) == ["new_point"]
+    user.tool("select")
+    assert special_buttons(user) == []
+
+
+def test_the_menus_are_short(user):
+    for title in user.window.menuBar().actions():
+        entries = [action for action in title.menu().actions() if action.isVisible() and not action.isSeparator()]
+        assert len(entries) <= 13, title.text()
+
+
+def test_submenus_load_data_and_step_and_help_lists_their_keys(user):
+    user.menu("Iris")
+    user.wait_for_run()
+    assert len(user.scene) == 150 and user.document.history.count() == 1
+    user.menu("First step")
+    user.menu("Next step")
+    user.wait(lambda: user.player.index == 1)
+    assert ("Right", "Next step") in shortcut_groups()["Run"]
+
+
+def test_the_drawing_tools_say_how_to_label(user):
+    user.tool("spray")
+    assert "choose A in the toolbar" in user.window.hint.text()
