@@ -1,10 +1,10 @@
-"""The export dialog's options. Those that mean nothing for the chosen format are hidden."""
+"""The export dialog's options. Those that mean nothing for the chosen format are hidden, and rare ones tucked away."""
 
 from dataclasses import replace
 from typing import Any
 
-from PySide6.QtCore import Signal
-from PySide6.QtWidgets import QCheckBox, QComboBox, QDoubleSpinBox, QFormLayout, QSpinBox, QWidget
+from PySide6.QtCore import Qt, Signal
+from PySide6.QtWidgets import QCheckBox, QComboBox, QDoubleSpinBox, QFormLayout, QSpinBox, QToolButton, QWidget
 
 from ssl_core.run_panes import inside_views
 from ssl_core.scenes.scene import Lesson
@@ -14,6 +14,7 @@ from ..export.film import FASTEST, SLOWEST, Film, Options
 from ..export.formats import FORMATS
 from ..i18n import say, tr
 from ..models.timeline import LEVEL_NAMES
+from ..styled import styled
 
 _SIZES = ((640, 360), (960, 540), (1280, 720), (1920, 1080), (3840, 2160), (1024, 768), (900, 900))
 _LEVELS = (None, *LEVEL_NAMES)
@@ -56,6 +57,12 @@ class OptionsForm(QWidget):
         self.point = QSpinBox(minimum=1, maximum=max(len(film.scene), 1), value=point + 1, prefix="x")
         self.point.setAccessibleName(tr("The point's number:"))
         self.motion = _switch(tr("Motion between steps"), given.motion)
+        self.more = styled(QToolButton(toolButtonStyle=Qt.ToolButtonStyle.ToolButtonTextBesideIcon), "more")
+        self.more.setText(tr("More options"))
+        self.more.setCheckable(True)
+        # A pane that comes along from the window shows its switch.
+        self.more.setChecked(any(pane.isChecked() for pane in (self.why, self.formula, self.charts, self.pseudocode)))
+        self.more.toggled.connect(self._arrange)
 
         self._rows = QFormLayout(self)
         self._rows.setContentsMargins(0, 0, 0, 0)
@@ -69,10 +76,11 @@ class OptionsForm(QWidget):
         self._rows.addRow(tr("Size in pixels"), self.pixels)
         self._rows.addRow(tr("Speed"), self.speed)
         self._rows.addRow(tr("Step"), self.step)
+        self._rows.addRow(tr("Inside view"), self.inside)
+        self._rows.addRow(self.more)
         self._rows.addRow(tr("From step"), self.first)
         self._rows.addRow(tr("To step"), self.last)
         self._rows.addRow(tr("Detail"), self.level)
-        self._rows.addRow(tr("Inside view"), self.inside)
         self._rows.addRow(self.why, self.point)
         for switch in (self.formula, self.charts, self.pseudocode, self.caption, self.legend, self.motion):
             self._rows.addRow(switch)
@@ -159,20 +167,27 @@ class OptionsForm(QWidget):
             self.choose_format(".pptx")
 
     def _announce(self) -> None:
+        self._arrange()
+        self.changed.emit()
+
+    def _arrange(self) -> None:
         shows, n_runs = FORMATS[self.suffix].shows, 0 if self.is_whole_lesson else self._n_runs
         self._rows.setRowVisible(self.pixels, shows in ("animation", "one step") and not self.is_whole_lesson)
         self._rows.setRowVisible(self.speed, shows in ("animation", "player"))
-        self._rows.setRowVisible(self.motion, shows == "animation" and n_runs > 0)
         self._rows.setRowVisible(self.step, shows == "one step" and n_runs > 0)
-        for field in (self.first, self.last, self.level):
-            self._rows.setRowVisible(field, shows != "one step" and n_runs > 0)
-        self._rows.setRowVisible(self.pseudocode, n_runs == 1)
-        for pane in (self.inside, self.formula):
-            self._rows.setRowVisible(pane, 0 < n_runs <= MOST_SHOTS_WITH_PANES)
-        for switch in (self.charts, self.why):
-            self._rows.setRowVisible(switch, n_runs > 0)
+        self._rows.setRowVisible(self.inside, 0 < n_runs <= MOST_SHOTS_WITH_PANES)
+        tucked: dict[QWidget, bool] = {
+            **dict.fromkeys((self.first, self.last, self.level), shows != "one step" and n_runs > 0),
+            **dict.fromkeys((self.charts, self.why), n_runs > 0),
+            **dict.fromkeys((self.caption, self.legend), True),
+            self.formula: 0 < n_runs <= MOST_SHOTS_WITH_PANES,
+            self.pseudocode: n_runs == 1,
+            self.motion: shows == "animation" and n_runs > 0,
+        }
+        for field, applies in tucked.items():
+            self._rows.setRowVisible(field, applies and self.more.isChecked())
+        self.more.setArrowType(Qt.ArrowType.DownArrow if self.more.isChecked() else Qt.ArrowType.RightArrow)
         self.point.setEnabled(self.why.isChecked())
-        self.changed.emit()
 
 
 def _choice(names: list[str], index: int) -> QComboBox:

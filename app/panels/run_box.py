@@ -22,7 +22,7 @@ class RunBox(QWidget):
         super().__init__()
         self._session = session
         self._is_slow = False
-        self.button = styled(QPushButton(), "primary")
+        self.button = QPushButton()
         self.live = QCheckBox(tr("Live"))
         self.live.setToolTip(tip(tr("Rerun after every edit and show the end, with the last boundary as a ghost.")))
         calm(self.button, self.live)
@@ -80,13 +80,15 @@ class RunBox(QWidget):
         self._steps.setVisible(self._is_slow)
         self._steps.setText(tr("Running: {n} {n:step|steps} so far", n=session.steps_done))
         if obstacle is not None:
-            self._say(say(obstacle))
+            self._say(say(obstacle), "muted")  # While someone is still drawing, nothing has gone wrong.
         elif session.shown is not None and (error := session.shown.errors[session.active]):
             self._say(say(error))
         else:
             warnings = run.outcome.warnings if run and run.outcome else ()
             self._say("\n".join(say(warning, run.log.class_names) for warning in warnings if run))
 
-    def _say(self, words: str) -> None:
+    def _say(self, words: str, role: str = "alert") -> None:
+        if role != self.note.objectName():
+            self.note.style().polish(styled(self.note, role))
         self.note.setText(words)
         self.note.setVisible(bool(words))

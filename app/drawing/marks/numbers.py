@@ -21,6 +21,8 @@ from .table import Depth, Plot, draws
 
 _MOST_NUMBERED = 40
 _ROOM_PER_NUMBER = 3000
+_MOST_OVERLAP = 2
+"""Pixels. A number that would cover more of other points and numbers is left out."""
 _SIZE, _HALF_HEIGHT = 13, 5
 _SIDES = np.array([(1, 1), (1, -1), (-1, 1), (-1, -1), (1, 0), (-1, 0), (0, 1), (0, -1)])
 
@@ -58,6 +60,8 @@ def _baselines(
         middles = pixels[point] + _SIDES * (gap / np.hypot(*_SIDES.T)[:, None] + half - 1)
         distances = np.hypot(*np.maximum(np.abs(middles[:, None] - taken) - half, 0).T).T
         cost = np.maximum(room - 2 - distances, 0).sum(axis=1) + 100 * ~view.contains(middles, margin=-half[0])
+        if cost.min() > _MOST_OVERLAP:
+            continue
         middle = middles[cost.argmin()]
         taken, room = np.vstack([taken, middle]), np.append(room, half[0] + 3)
         yield point, QPointF(middle[0] - half[0], middle[1] + half[1])

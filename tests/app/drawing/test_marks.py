@@ -129,6 +129,17 @@ def test_points_are_numbered_from_one():
     assert max(widths[:9]) + 2 < min(widths[9:])
 
 
+def test_a_crowd_is_not_covered_with_its_numbers():
+    ink = []
+    for spacing in (0.12, 1.2):
+        grid = spacing * (np.indices((6, 6)).reshape(2, -1).T - 2.5)
+        picture = Plot(Scene(grid), numbers=True)
+        digits = picture.added_to(Plot(Scene(grid)))
+        low, high = np.sort(picture.pixel(grid[[0, -1]]), axis=0)
+        ink.append(((digits > low) & (digits < high)).all(axis=1).sum())
+    assert ink[0] == 0 and ink[1] > 200
+
+
 def test_standardized_features_are_drawn_equally_wide():
     scene = Scene(np.array([(0.0, 0), (1, 100)]), np.array([0, 1]), standardize=True)
     picture = Picture(scene)

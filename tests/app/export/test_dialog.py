@@ -58,6 +58,8 @@ def test_the_chosen_options_reach_the_file(open_dialog, save, qtbot, tmp_path):
     dialog = open_dialog(look=Look(DARK))
     assert "Thinned to" in dialog.message.text()
     qtbot.keyClick(dialog.form.pixels, Qt.Key.Key_Home)
+    assert not any(rare.isVisible() for rare in (dialog.form.first, dialog.form.motion, dialog.form.legend))
+    qtbot.mouseClick(dialog.form.more, LEFT)
     type_into(qtbot, dialog.form.first, "3")
     type_into(qtbot, dialog.form.last, "5")
     for switch in (dialog.form.motion, dialog.form.pseudocode):
@@ -145,11 +147,12 @@ def test_it_fits_a_projector_and_tab_reaches_every_option(open_dialog, qtbot, la
     i18n.set_language(language)
     dialog = open_dialog()
     form, reached = dialog.form, []
-    for _ in range(16):
+    qtbot.mouseClick(form.more, LEFT)
+    form.format.setFocus()
+    for _ in range(17):
         reached.append(dialog.focusWidget())
         qtbot.keyClick(dialog.focusWidget(), Qt.Key.Key_Tab)
     switches = [
-        form.inside,
         form.why,
         form.formula,
         form.charts,
@@ -158,8 +161,9 @@ def test_it_fits_a_projector_and_tab_reaches_every_option(open_dialog, qtbot, la
         form.legend,
         form.motion,
     ]
-    assert reached[:14] == [form.format, form.pixels, form.speed, form.first, form.last, form.level, *switches]
-    assert set(reached[14:]) == {dialog.save_button, dialog.cancel_button}
+    usual = [form.format, form.pixels, form.speed, form.inside, form.more]
+    assert reached[:15] == [*usual, form.first, form.last, form.level, *switches]
+    assert set(reached[15:]) == {dialog.save_button, dialog.cancel_button}
     for _ in FORMATS:
         assert dialog.sizeHint().width() <= 1280 and dialog.sizeHint().height() <= 660
         qtbot.keyClick(form.format, Qt.Key.Key_Down)

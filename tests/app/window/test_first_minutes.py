@@ -2,6 +2,7 @@
 
 from dataclasses import replace
 
+from PySide6.QtGui import QColor
 from PySide6.QtWidgets import QToolBar
 from sslviz.window.help import shortcut_groups
 
@@ -50,6 +51,16 @@ def test_submenus_load_data_and_step_and_help_lists_their_keys(user):
     user.menu("Next step")
     user.wait(lambda: user.player.index == 1)
     assert ("Right", "Next step") in shortcut_groups()["Run"]
+
+
+def test_advice_on_an_unfinished_drawing_is_not_red(user):
+    note, theme = user.panels.setup.run_box.note, user.canvas.look.theme
+    user.tool("place")
+    user.click((0, 0))
+    assert "No point has a label" in note.text() and note.palette().windowText().color() == QColor(theme.muted)
+    user.open(replace(builtin("moons", 40), setups=(Setup("tsvm"),)))
+    user.type_into(user.panels.setup.form.rows["c_labeled"].box, "-1")
+    assert note.isVisible() and note.palette().windowText().color() == QColor(theme.alert)
 
 
 def test_the_drawing_tools_say_how_to_label(user):

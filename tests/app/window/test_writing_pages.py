@@ -8,6 +8,7 @@ from PySide6.QtCore import QPoint, Qt
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QDialogButtonBox, QMessageBox
 from sslviz.export.film import rgb_of
+from sslviz.i18n import tr
 
 from ssl_core.scenes.builtin import builtin
 from ssl_core.scenes.scene import Lesson, Question, Scene
@@ -141,7 +142,7 @@ def test_editing_a_translated_page_keeps_the_other_language(user):
     add(" more")
     user.menu("简体中文")
     add(" 2")
-    user.menu("Separated squares")
+    user.menu(tr("Separated squares"))
     assert (user.scene.slide, user.document.lesson.in_language(user.scene.slide, "zh")) == ("One more", "一 2")
 
 
