@@ -130,7 +130,7 @@ def test_a_lesson_is_written_in_the_app_and_its_question_pauses_playback(user, t
     user.press("Right", "Right")
 
     def write(dialog):
-        QTest.keyClicks(dialog.focusWidget(), "Swaps")
+        QTest.keyClicks(dialog.lesson_title, "Swaps")
         QTest.keyClicks(dialog.notes, "Watch <i>this</i>.")
         user.push(dialog.add)
         QTest.keyClicks(dialog.questions.cellWidget(0, 1), "Which pair?")

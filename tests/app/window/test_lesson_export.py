@@ -18,7 +18,7 @@ def test_the_dialog_saves_the_whole_lesson_and_can_be_canceled(user, tmp_path, m
     def export(dialog):
         assert "only one of the lesson's 2 pages" in dialog.message.text()
         user.choose(dialog.form.scenes, "The whole lesson")
-        assert dialog.form.suffix == ".pptx" and not dialog.form.first.isVisible()
+        assert dialog.form.suffix == ".pptx" and not dialog.form.inside.isVisible()
         user.choose(dialog.form.format, "GIF animation")
         assert "holds only one scene" in dialog.message.text() and not dialog.save_button.isEnabled()
         user.choose(dialog.form.format, "PowerPoint slides")
