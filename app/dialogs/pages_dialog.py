@@ -1,5 +1,6 @@
 """Choosing pages of another lesson: one that comes with the app, or a file."""
 
+from functools import partial
 from pathlib import Path
 
 from PySide6.QtWidgets import QComboBox, QDialogButtonBox, QHBoxLayout, QLabel, QListWidget, QPushButton, QWidget
@@ -11,6 +12,7 @@ from ssl_core.scenes.scene_file import load_lesson
 from ..i18n import language, tr
 from ..keys import with_native_keys
 from ..messages import EXPECTED, message_for
+from ..models import lesson_io
 from ..models.lessons import lesson_files
 from ..panels.page_list import PageList
 from ..panels.thumbnails import Thumbnails
@@ -61,7 +63,7 @@ class PagesDialog(FormDialog):
     def _open(self) -> None:
         if path := prompts.file_to_open(self, tr("Open"), self._folder, [f"{tr('Lessons')} (*.json)"]):
             try:
-                if read := waiting.read_lesson(self, path):
+                if read := waiting.wait_for(self, tr("Opening {file}…", file=path.name), partial(lesson_io.read, path)):
                     self._offer(path, read[1])
                     self.source.setCurrentIndex(self.source.count() - 1)
             except EXPECTED as error:

@@ -10,7 +10,6 @@ from PySide6.QtCore import QDeadlineTimer, QEventLoop, Qt, QTimer
 from PySide6.QtWidgets import QDialog, QDialogButtonBox, QProgressBar, QVBoxLayout, QWidget
 
 from ssl_core.scenes.scene import Lesson
-from ssl_core.text import Text
 
 from ..i18n import tr
 from ..models import lesson_io
@@ -43,20 +42,26 @@ class WaitDialog(QDialog):
 
 def wait_for(parent: QWidget | None, words: str, work: Callable[[Errand], Result]) -> Result | None:
     """The result of `work`, or None if the user cancels it. Until then the user can change nothing."""
-    errand, poll = Errand(), QTimer(interval=POLL_MS)
+    errand, poll, loop = Errand(), QTimer(interval=POLL_MS), QEventLoop()
     outcome = errand.start(partial(work, errand))
     _under_way.append(errand)
+    poll.timeout.connect(loop.quit)
+
+    def go_on_until(deadline: QDeadlineTimer) -> None:
+        while not (outcome.done() or deadline.hasExpired()):
+            if loop.exec(QEventLoop.ProcessEventsFlag.ExcludeUserInputEvents) < 0:
+                break  # The application is ending, and no event loop runs any more.
+
     try:
-        if not wait([outcome], _UNNOTICED_SECONDS).done:
-            loop, moment = QEventLoop(), QDeadlineTimer(MOMENT_MS)
-            poll.timeout.connect(lambda: (outcome.done() or moment.hasExpired()) and loop.quit())
-            poll.start()
-            loop.exec(QEventLoop.ProcessEventsFlag.ExcludeUserInputEvents)
+        wait([outcome], _UNNOTICED_SECONDS)
+        poll.start()
+        go_on_until(QDeadlineTimer(MOMENT_MS))
         if not outcome.done():
             dialog = WaitDialog(parent, words)
-            poll.timeout.connect(lambda: outcome.done() and dialog.accept())
             dialog.rejected.connect(errand.cancel)
+            poll.timeout.connect(lambda: outcome.done() and dialog.accept())
             dialog.exec()
+            go_on_until(QDeadlineTimer(QDeadlineTimer.ForeverConstant.Forever))
             dialog.deleteLater()
         result: Result = outcome.result()
     except Canceled:
@@ -72,10 +77,6 @@ def cancel_all() -> None:
     """Before the process ends. A file that is half written is finished first."""
     for errand in _under_way:
         errand.cancel()
-
-
-def read_lesson(parent: QWidget, path: Path) -> tuple[Origin, Lesson, list[Text]] | None:
-    return wait_for(parent, tr("Opening {file}…", file=path.name), partial(lesson_io.read, path))
 
 
 def write_lesson(parent: QWidget, lesson: Lesson, path: Path) -> Origin | None:

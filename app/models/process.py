@@ -1,9 +1,11 @@
 """A second process, for the runs or for an experiment. The window never waits for it."""
 
+import gc
 import multiprocessing
 from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
 from enum import Enum
+from functools import cache
 from multiprocessing.connection import Connection
 from threading import Thread
 from typing import Any
@@ -18,6 +20,12 @@ from . import worker_process
 class Event(Enum):
     LOADED = "The window's process has imported the algorithms too, so `catalog` answers at once."
     DIED = "The process has ended without being stopped."
+
+
+@cache
+def _load_algorithms() -> None:
+    catalog.algorithms()
+    gc.freeze()  # Otherwise each full collection visits all of scikit-learn, and the window stands still meanwhile.
 
 
 class Process(QObject):
@@ -51,7 +59,7 @@ class Process(QObject):
         self._listener.join()
 
     def _listen(self) -> None:
-        catalog.algorithms()  # Messages name the algorithms' classes. Importing them here keeps the window moving.
+        _load_algorithms()  # Messages name the algorithms' classes. Importing them here keeps the window moving.
         self._received.emit(Event.LOADED)
         try:
             while True:

@@ -79,6 +79,7 @@ class Session(QObject):
         self.own_files = OwnFiles(self.document, self)
         self.scene = self.document.scene
         self.plane: Plane = plane_of(self.scene)
+        self._prepared: tuple[Scene, Plane] | None = None
         self.is_ready = False
         """The algorithms are loaded."""
         self.shown: Job | None = None
@@ -167,6 +168,10 @@ class Session(QObject):
         if self.worker.process is None:
             self.worker.start()
 
+    def prepare(self, scene: Scene) -> None:
+        """Work out the plane of a large scene that is about to be shown. Any thread may do this."""
+        self._prepared = scene, plane_of(scene)
+
     def set_live(self, live: bool) -> None:
         self._live_choice = live
         if live and self._wanted is None:
@@ -238,7 +243,7 @@ class Session(QObject):
         self.active = min(self.active, len(self.scene.setups) - 1) * (not new_data)
         moved = old.layout is not self.scene.layout
         if changes & _PLANE or moved:
-            plane = plane_of(self.scene)
+            plane = self._new_plane()
             self._aspect = plane.aspect
             stands_still = self.document.in_gesture and not new_data
             self.plane = replace(plane, aspect=self.plane.aspect) if stands_still else plane
@@ -256,6 +261,12 @@ class Session(QObject):
             self._rerun(old, changes, from_the_start=bool(new_data or new_axes))
         else:
             self.changed.emit()
+
+    def _new_plane(self) -> Plane:
+        prepared, self._prepared = self._prepared, None
+        if prepared and prepared[0].layout is self.scene.layout and not differences(prepared[0], self.scene) & _PLANE:
+            return prepared[1]
+        return plane_of(self.scene)
 
     def _rerun(self, old: Scene, changes: set[str], from_the_start: bool) -> None:
         def kinds(scene: Scene) -> list[Setup]:

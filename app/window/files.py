@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Callable
+from contextlib import suppress
 from dataclasses import replace
 from functools import partial
 from pathlib import Path
@@ -23,7 +24,9 @@ from ..dialogs.gallery_dialog import GalleryDialog
 from ..dialogs.import_dialog import ImportDialog
 from ..export.making import make_film
 from ..i18n import language, say, tr
-from ..models import comparing
+from ..messages import EXPECTED
+from ..models import comparing, lesson_io
+from ..models.errand import Errand
 from ..models.origin import Origin
 from ..models.recovery import Orphan, Recovery
 from ..models.session import Session
@@ -93,7 +96,14 @@ class Files:
 
     def find_crash_copy(self, file: Path | None = None) -> Orphan | None:
         """If the user cancels, the copy stays for another time."""
-        return waiting.wait_for(self._window, tr("Reading your unsaved work…"), partial(self._recovery.find, file=file))
+
+        def find(errand: Errand) -> Orphan | None:
+            if orphan := self._recovery.find(errand, file):
+                with suppress(*EXPECTED):  # Whatever is wrong, the copy is now locked and must be handed over.
+                    self._session.prepare(orphan.lesson.scenes[orphan.place])
+            return orphan
+
+        return waiting.wait_for(self._window, tr("Reading your unsaved work…"), find)
 
     def mention(self, notes: list[Text]) -> None:
         self._window.statusBar().showMessage(" ".join(map(say, notes)), _NOTICE_MS)
@@ -227,8 +237,13 @@ class Files:
             self._report(dialog.saved, *dialog.remarks)
 
     def _read(self, path: Path) -> tuple[Origin | None, Lesson, list[Text]] | None:
+        def read(errand: Errand) -> tuple[Origin, Lesson, list[Text]]:
+            origin, lesson, notes = lesson_io.read(path, errand)
+            errand.compute(0, self._session.prepare, lesson.scenes[0])
+            return origin, lesson, notes
+
         if is_scene_file(path):
-            return waiting.read_lesson(self._window, path)
+            return waiting.wait_for(self._window, tr("Opening {file}…", file=path.name), read)
         return None if (scene := self._imported(path)) is None else (None, Lesson((scene,)), [])
 
     def _imported(self, source: Path | str) -> Scene | None:
@@ -236,7 +251,13 @@ class Files:
         if not prompts.run_dialog(dialog):
             return None
         self.remember_rows(dialog.scene, dialog.kept)
-        return comparing.with_setups_of(dialog.scene, dialog.scene)
+        scene = dialog.scene
+
+        def make_ready(errand: Errand) -> Scene:
+            errand.compute(0, self._session.prepare, scene)
+            return comparing.with_setups_of(scene, scene)
+
+        return waiting.wait_for(self._window, tr("Laying out the points…"), make_ready)
 
     def _with_links(self, path: Path) -> tuple[Scene, list[Text]]:
         scene = self._session.scene
