@@ -38,6 +38,9 @@ class WaitDialog(QDialog):
         for widget in (self.words, QProgressBar(maximum=0, textVisible=False), buttons):
             column.addWidget(widget)
         self.setMinimumWidth(380)
+        # An impatient Enter or Space must not cancel. Esc does.
+        self.cancel.setAutoDefault(False)
+        self.setFocus()
 
 
 def wait_for(parent: QWidget | None, words: str, work: Callable[[Errand], Result]) -> Result | None:

@@ -69,10 +69,11 @@ def _import(window, path):
     """The user waits for the preview, changes a choice, and presses Open."""
     from PySide6.QtCore import QTimer
     from PySide6.QtWidgets import QApplication
+    from sslviz.dialogs.import_dialog import ImportDialog
 
     def answer():
         dialog = QApplication.activeModalWidget()
-        if dialog is not None and dialog.open_button.isEnabled():
+        if isinstance(dialog, ImportDialog) and dialog.open_button.isEnabled():
             (dialog.open_button if dialog.standardize.isChecked() else dialog.standardize).click()
 
     timer = QTimer(interval=100, timeout=answer)

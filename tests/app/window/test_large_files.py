@@ -92,6 +92,24 @@ def test_canceling_to_open_or_to_save_changes_nothing(desk, gate):
     assert window.files.save() and mark in marks_of(path)
 
 
+def test_an_impatient_key_does_not_cancel_saving(desk, gate):
+    def press(dialog):
+        for key in (Qt.Key.Key_Return, Qt.Key.Key_Space):
+            QTest.keyClick(dialog.focusWidget(), key)
+
+    window = desk.start("a.json")
+    mark = desk.edit(window)
+    meanwhile(gate, press)
+    assert window.files.save() and mark in marks_of(desk.folder / "a.json")
+
+
+def test_the_plane_that_was_prepared_is_that_of_the_scene_on_screen(desk):
+    session, points = desk.start().session, np.random.default_rng(0).normal(size=(9, 2))
+    session.prepare(Scene(points + 1))
+    session.document.edit(Scene(points), new_data=True)
+    assert np.array_equal(session.plane.positions, points)
+
+
 def test_a_change_during_saving_is_still_unsaved(desk, gate):
     window, late = desk.start("a.json"), []
     early = desk.edit(window)
