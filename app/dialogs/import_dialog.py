@@ -184,7 +184,8 @@ class ImportDialog(QDialog):
 
     def _make_last_row(self) -> QHBoxLayout:
         self.summary = plain_label(wrap=True)
-        self.progress = QProgressBar(textVisible=False, visible=False)
+        self.progress = QProgressBar(textVisible=False)
+        self.progress.hide()
         self.progress.setFixedWidth(240)
         buttons = QDialogButtonBox()
         self.open_button = buttons.addButton(tr("Open"), QDialogButtonBox.ButtonRole.AcceptRole)

@@ -62,7 +62,7 @@ def wait_for(parent: QWidget | None, words: str, work: Callable[[Errand], Result
         if not outcome.done():
             dialog = WaitDialog(parent, words)
             dialog.rejected.connect(errand.cancel)
-            poll.timeout.connect(lambda: outcome.done() and dialog.accept())
+            poll.timeout.connect(lambda: dialog.accept() if outcome.done() else None)
             dialog.exec()
             go_on_until(QDeadlineTimer(QDeadlineTimer.ForeverConstant.Forever))
             dialog.deleteLater()

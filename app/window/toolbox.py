@@ -83,7 +83,15 @@ class Toolbox(QObject):
         scene, tool = self._session.scene, self._canvas.tool
         has_target = scene.target is not None
         special = [name for name in _SPECIAL if name == self._current or not _MAKERS[name](self._session).is_ignored]
-        state = (scene.classes, has_target, scene.is_curve, scene.is_planar, scene.is_only_slide, tool.is_ignored, special)
+        state = (
+            scene.classes,
+            has_target,
+            scene.is_curve,
+            scene.is_planar,
+            scene.is_only_slide,
+            tool.is_ignored,
+            special,
+        )
         if state == self._shown and not force:
             return
         self._shown = state

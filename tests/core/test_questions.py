@@ -55,7 +55,17 @@ def reopened(scene, folder):
 
 
 def test_every_field_of_a_scene_is_known_to_change_the_run_or_not():
-    assert {field.name for field in fields(Scene)} == {*ANOTHER_RUN, *THE_SAME_RUN, "questions"}
+    assert {field.name for field in fields(Scene)} == {*ANOTHER_RUN, *THE_SAME_RUN, "questions", "target"}
+
+
+def test_a_targets_numbers_change_the_run_and_its_name_and_floor_do_not(tmp_path):
+    scene = replace(builtin("sinc"), questions=ASKED)
+
+    def questions_after(**change):
+        return reopened(replace(scene, target=replace(scene.target, **change)), tmp_path).fitting_questions
+
+    assert questions_after(values=scene.target.values + 1) == questions_after(truth=scene.target.truth + 1) == ()
+    assert questions_after(name="height", floor=-9.0) == scene.questions != ()
 
 
 @pytest.mark.parametrize("name", ANOTHER_RUN)

@@ -42,6 +42,7 @@ def test_a_newcomer_draws_values_and_unlabeled_points(user):
 
 def test_an_unlabeled_point_is_dragged_up_to_a_value_and_tools_for_classes_are_off(user):
     user.window.edits.clear()
+    user.choose(user.panels.setup.algorithm, "Constrained k-means")
     user.tool("must_link")
     user.choose(user.panels.setup.algorithm, "COREG")
     assert isinstance(user.window.canvas.tool, Select)

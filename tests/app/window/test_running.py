@@ -250,6 +250,17 @@ def test_in_a_drawn_scene_the_user_answers_the_active_learner(user):
     assert user.scene.answers[second] == 0
 
 
+def test_clearing_the_scene_withdraws_the_active_learners_question(user):
+    points = np.column_stack([np.linspace(-4, 4, 12), np.arange(12) % 3])
+    user.open(Scene(points, labels=np.array([0, *[-1] * 10, 1]), setups=(Setup("active-learning"),)))
+    user.press("End")
+    asked_meanwhile = []
+    user.session.renumbered.connect(note := lambda: asked_meanwhile.append(user.session.asked_point))
+    user.tool("clear")
+    user.session.renumbered.disconnect(note)
+    assert asked_meanwhile == [None] and user.canvas.answer_bar.isHidden()
+
+
 def test_two_chosen_columns_can_be_all_that_the_algorithm_sees(user):
     user.open(builtin("iris"))
     data = user.panels.setup.data
