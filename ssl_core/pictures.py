@@ -67,7 +67,9 @@ def _mistakes(moment: Moment) -> Pane:
     if scene is None or scene.picture is None or not (scene.truth >= 0).any():
         return nothing_yet(Text("Mistakes can be shown only for pictures whose true classes are known."), title)
     if (labels == REST).any():
-        return nothing_yet(Text("One class is being told from the rest, so no point has its last label yet."), title)
+        return nothing_yet(
+            Text("The run is still separating one class from the rest, so no point has its final label yet."), title
+        )
     decided = np.flatnonzero((labels >= 0) & (scene.truth >= 0) & (moment.log.given < 0))
     if len(decided) == 0:
         return nothing_yet(Text("No unlabeled point has a label yet."), title)

@@ -82,7 +82,7 @@ def _shot(session: Session, place: int) -> Shot:
 
 def _advice(session: Session) -> Text:
     if len(session.scene) == 0:
-        return Text("Click with Place or drag with Spray to add points, or choose a set under Data.")
+        return Text("Click with Place or drag with Spray to add points, or choose a data set under Data.")
     if not session.is_ready or session.is_busy:
         return Text("Running…")
     return session.obstacle() or Text("Press Run, or Play.")

@@ -97,7 +97,9 @@ class Tool:
 
 
 class Select(Tool):
-    hint = Text("Click a point to ask why; drag it to move it. Drag a box to select several. Right-drag pans.")
+    hint = Text(
+        "Click a point to see why it has its label, or drag it. Drag a box to select several. Right-drag to pan."
+    )
     cursor = Qt.CursorShape.ArrowCursor
     _start: Pointer | None = None
     _grabbed: int | None = None
@@ -273,9 +275,9 @@ class Link(Tool):
         super().__init__(session)
         self.must = must
         self.hint = (
-            Text("Click two points, or drag between them, to keep them together. Again removes the link.")
+            Text("Click two points, or drag between them, to keep them together. Do it again to remove the link.")
             if must
-            else Text("Click two points, or drag between them, to keep them apart. Again removes the link.")
+            else Text("Click two points, or drag between them, to keep them apart. Do it again to remove the link.")
         )
 
     def press(self, pointer: Pointer) -> None:
@@ -306,7 +308,7 @@ class Link(Tool):
 
 
 class FirstMeans(Tool):
-    hint = Text("Click the points that k-means starts from, one for each cluster. Again removes one.")
+    hint = Text("Click the points that k-means starts from, one for each cluster. Click one again to remove it.")
     scene_input = "first_means"
 
     def press(self, pointer: Pointer) -> None:

@@ -231,7 +231,7 @@ class ExperimentDialog(QDialog):
         elif isinstance(message, Report):
             self._show_report(message)
         elif message is Event.DIED:
-            self._end(Text("The experiment's process ended early, perhaps out of memory."))
+            self._end(Text("The experiment stopped early. The computer may be out of memory."))
         elif message is not Event.LOADED:
             self._end(message)
 
@@ -250,14 +250,14 @@ class ExperimentDialog(QDialog):
         if report is None:
             notes = [
                 Text(
-                    "The points are split at random, again and again. On each split, every algorithm meets the same "
-                    "kind of model fitted on the labeled points alone."
+                    "The points are split at random, again and again. On each split, every algorithm is compared with "
+                    "the same kind of model fitted on the labeled points alone."
                 )
             ]
         else:
             notes = [
                 describe_sizes(report.results[0], report.plan),
-                Text("A gain is bold where its interval excludes 0. 'Hurt' counts the splits with a loss."),
+                Text("A gain is bold if its interval excludes 0. 'Hurt' counts the splits that got worse."),
                 *remarks(report.results + report.curve, report.plan, self._titles),
             ]
         self.notes.setPlainText("\n".join(map(say, notes)))

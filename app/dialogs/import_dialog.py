@@ -162,10 +162,14 @@ class ImportDialog(QDialog):
 
     def _make_label_form(self) -> QFormLayout:
         self.unlabeled = QLineEdit(placeholderText=tr("Automatic"))
-        self.unlabeled.setToolTip(tr("What means 'no label' besides an empty cell, such as ? or -1. Commas separate."))
+        self.unlabeled.setToolTip(
+            tr("What means 'no label' besides an empty cell, such as ? or -1. Put commas between several.")
+        )
         self.unlabeled.textChanged.connect(self._convert)
         self.hide_labels = QCheckBox(tr("Labels to keep per class"))
-        self.hide_labels.setToolTip(tr("The other labels become the hidden truth, which measures the accuracy."))
+        self.hide_labels.setToolTip(
+            tr("The other labels are hidden from the algorithm, and are used to measure its accuracy.")
+        )
         self.keep = spin_box(0, MOST_POINTS, USUAL_KEPT)
         self.keep.setAccessibleName(self.hide_labels.text())
         self.standardize = QCheckBox(tr("Standardize the features"))

@@ -187,7 +187,9 @@ class LessonDialog(FormDialog):
         for row in (1, 2):
             form.setRowVisible(row, len(scene) > 0 or bool(scene.questions))
         if scene.stale_questions:
-            advice = tr("A stale question belongs to another run. Undo the change, or move it and check its answer.")
+            advice = tr(
+                "A stale question was written before the scene changed. Undo that, or move it and check its answer."
+            )
             form.addRow("", QLabel(advice))
         return page
 
@@ -206,7 +208,7 @@ class LessonDialog(FormDialog):
         wanted = min(question.points, 10**7)
         points = spin_box(0, max(_MOST_POINTS_TO_CLICK, wanted), wanted)
         points.setSpecialValueText(tr("no clicks"))
-        points.setToolTip(tr("The class answers by clicking so many points. The next step tells which are right."))
+        points.setToolTip(tr("Students answer by clicking this many points. The next step shows the answer."))
         row = self.questions.rowCount()
         self.questions.insertRow(row)
         remove = QPushButton(tr("Remove"), autoDefault=False)

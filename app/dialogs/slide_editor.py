@@ -78,7 +78,10 @@ class SlideEditor(QWidget):
         beneath, left, right = QHBoxLayout(), QVBoxLayout(), QVBoxLayout()
         beneath.addWidget(self.insert)
         beneath.addWidget(
-            styled(plain_label(tr("It is kept in the lesson, at up to 1920 pixels and 2 MB."), True), "muted"), 1
+            styled(
+                plain_label(tr("The picture is saved inside the lesson, at up to 1920 pixels and 2 MB."), True), "muted"
+            ),
+            1,
         )
         left.addWidget(self.text, 1)
         left.addLayout(beneath)
@@ -97,9 +100,9 @@ class SlideEditor(QWidget):
             replace(self._stage, shots=shots, heading=Heading(title) if title else None, slide=slide)
         )
         place = (
-            tr("It stands beside the scene. Clear the canvas to have it alone.")
+            tr("The slide is shown beside the plot. Clear the canvas to show it alone.")
             if shots
-            else tr("It stands alone. Choose data to put a scene beside it.")
+            else tr("The slide is shown alone. Choose data to put a plot beside it.")
         )
         self.caption.setText(tr("It takes {n} {n:click|clicks}. {place}", n=clicks(text), place=place))
 

@@ -34,7 +34,7 @@ Curve = list[tuple[int, Scores]]
 def save_curves(report: Report, path: Path, scored_on: str, theme: Theme, titles: Mapping[str, str] = {}) -> None:
     """PNG, SVG or PDF, by the extension."""
     if not report.curve:
-        raise InputError("A picture shows the curve, and this experiment has none.")
+        raise InputError("Only a curve can be saved as a picture, and this experiment has none.")
     n_panels = len({(result.dataset, result.algorithm) for result in report.curve})
     box = QRectF(0, 0, _WIDTH, max(540, _HEAD + _FOOT + 210 * math.ceil(n_panels / 4)))
     content, size = QBuffer(), box.size().toSize()

@@ -127,7 +127,7 @@ class Film:
         if (look.inside is not None or look.formula) and len(self.runs) > MOST_SHOTS_WITH_PANES:
             yield Text("More than two plots leave no room for inside views or formulas, so those are left out.")
         if count := len(self.scene.stale_questions):
-            yield Text("Left out: {n} stale {n:question|questions}, written for another run.", n=count)
+            yield Text("Left out: {n} stale {n:question|questions}, written before the scene was changed.", n=count)
         words = [self.title, *self.scene.classes, *map(self.prompt, range(self.first, self.last + 1))]
         words += [*map(str, self._plane.axis_names), *(name for row in self._plane.categories for name in row or ())]
         if missing := list(filter(has_no_font, dict.fromkeys("".join(words)))):

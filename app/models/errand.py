@@ -98,4 +98,4 @@ class Errand:
         except (EOFError, OSError):
             with self.uninterrupted():
                 self._child = None
-            raise InputError("The process that handles the file has died, perhaps out of memory.") from None
+            raise InputError("Reading or writing the file stopped early. The computer may be out of memory.") from None

@@ -67,7 +67,7 @@ class LayoutMaker(QObject):
 
     def _hear(self, message: Any) -> None:
         if message is Event.DIED:
-            self.cancel(Text("The layout's process ended early, perhaps out of memory."))
+            self.cancel(Text("The t-SNE layout stopped early. The computer may be out of memory."))
         elif isinstance(message, Text):
             self.cancel(message)
         elif message is not Event.LOADED:

@@ -145,7 +145,7 @@ def _understand(table: Table, excerpt: Excerpt, choices: Choices) -> Understood:
     if has_labels and hiding.is_on:
         scene = scene.with_labels_kept(hiding.kept)
     if not has_labels and scene.target is None:
-        notes.append(Text("Without labels you can cluster the points, or label some by hand."))
+        notes.append(Text("No point has a label. You can cluster the points, or label some by hand."))
     if len(excerpt.lines) < len(table):
         notes.append(Text("The preview shows {shown} of the {n} rows.", shown=len(excerpt.lines), n=len(table)))
     return Understood(scene, imported.kept, notes, hiding, has_labels)

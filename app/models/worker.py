@@ -147,5 +147,5 @@ class Worker(QObject):
         jobs, self._running, self._waiting = (self._running, self._waiting), None, None
         self._end_process()
         for job in filter(None, jobs):
-            job.end(Text("The process that runs the algorithm has died, perhaps out of memory. The scene is kept."))
+            job.end(Text("The run stopped early. The computer may be out of memory. The scene is kept."))
             self.progressed.emit(job)

@@ -115,7 +115,9 @@ class NotesPanel(_Page):
                 mark = f'<b style="color: {self._alert}">{tr("Stale")}</b>'
                 stale += f'<p>{mark} <span class="muted">{prompt}</span> {self._offer_to_attach(number)}</p>'
         if stale:
-            advice = tr("A stale question belongs to another run. Undo the change, or move it and check its answer.")
+            advice = tr(
+                "A stale question was written before the scene changed. Undo that, or move it and check its answer."
+            )
             stale += f'<p class="muted">{advice}</p>'
         notes = "".join(f"<p>{line}</p>" for line in self._typeset(scene.notes).splitlines() if line.strip())
         return f'{stale}{notes}{fitting}<p><a href="edit:">{tr("Write this page…")}</a></p>'

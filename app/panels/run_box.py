@@ -24,7 +24,9 @@ class RunBox(QWidget):
         self._is_slow = False
         self.button = QPushButton()
         self.live = QCheckBox(tr("Live"))
-        self.live.setToolTip(tip(tr("Rerun after every edit and show the end, with the last boundary as a ghost.")))
+        self.live.setToolTip(
+            tip(tr("Run again after every edit and show the result. The boundary from before stays as a dotted line."))
+        )
         calm(self.button, self.live)
         self.note = plain_label(role="alert")
         self.remedy = RemedyButton(session)

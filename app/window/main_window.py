@@ -117,8 +117,7 @@ class MainWindow(QMainWindow):
         if orphan := self.files.find_crash_copy():
             self.recovery.adopt(orphan)
             more = Text(
-                "sslviz did not close normally. Your latest unsaved work is back. "
-                "There is more: start sslviz again to get it."
+                "sslviz did not close normally. Your latest unsaved work is back. Start sslviz again to get more of it."
             )
             self._notify(
                 more if self.recovery.has_more() else Text("sslviz did not close normally. Your unsaved work is back.")

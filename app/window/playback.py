@@ -75,7 +75,7 @@ class Playback:
         if self._player.is_practice:
             self._player.set_practice(())
         elif not self._quiz.begin_practice():
-            raise InputError("No label changes in this run in a way to ask about. Try other data or other labels.")
+            raise InputError("This run has no change of label to ask about. Try other data or other labels.")
 
     def _change_speed(self, by: int) -> None:
         place = min(max(SPEEDS.index(self._player.speed) + by, 0), len(SPEEDS) - 1)

@@ -104,7 +104,7 @@ class Toolbox(QObject):
             self._actions[name].setEnabled(not self._is_locked and name not in useless)
         for name in _NEED_A_PLANE:
             usual = f"{say(COMMANDS[name].text)} ({COMMANDS[name].keys})"
-            reason = tr("A place on this canvas does not give all of a point's features.")
+            reason = tr("Points cannot be drawn here, because the canvas does not show all of their features.")
             self._actions[name].setToolTip(usual if scene.is_planar else reason)
         if has_target:
             self._offer_values()

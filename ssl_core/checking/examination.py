@@ -152,7 +152,7 @@ class Examination:
             cause = cause.__cause__
         why = blamed.text if blamed else mistakes.reason(error)
         if isinstance(cause, TimeIsUp):
-            why = Text("Yours had not ended after {n} seconds. Does a loop never end?", n=SECONDS)
+            why = Text("Yours had not ended after {n} seconds. Look for a loop that never ends.", n=SECONDS)
             return Failure(mistakes.at_line(str(path_of(self._mine)), line, why).text if line else why, line, True)
         return Failure(why, line, str(cause) == str(mistakes.too_many_steps()))
 

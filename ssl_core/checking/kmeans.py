@@ -118,7 +118,7 @@ class ConstrainedFigure(Figure):
 def _broken_link(scene: Scene, labels: Ints) -> tuple[int, Text] | None:
     for i, j in np.sort(scene.must_link).tolist():
         if labels[i] != labels[j]:
-            return j, Text("Yours parts {j:point} from {i:point}, although they have a must-link.", i=i, j=j)
+            return j, Text("Yours separates {j:point} from {i:point}, although they have a must-link.", i=i, j=j)
     for i, j in np.sort(scene.cannot_link).tolist():
         if labels[i] == labels[j]:
             return j, Text("Yours puts {j:point} with {i:point}, although they have a cannot-link.", i=i, j=j)

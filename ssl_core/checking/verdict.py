@@ -21,7 +21,7 @@ class Difference:
     has_failed: bool = False
 
     def lines(self) -> list[Text]:
-        said = Text("A small one that differs has {n} points: {kind}.", n=len(self.scene), kind=KINDS[self.kind])
+        said = Text("A small scene where they differ has {n} points: {kind}.", n=len(self.scene), kind=KINDS[self.kind])
         return [said, self.finding()]
 
     def finding(self) -> Text:
@@ -32,7 +32,7 @@ class Difference:
             step = Text("{step} (line {line:d})", step=step, line=self.line)
         facts = {"step": step, "why": self.parting.why}
         if self.parting.when == "by":
-            return Text("They have parted by {step}; the check cannot tell where. {why}", **facts)
+            return Text("They differ by {step}, but the check cannot tell where that began. {why}", **facts)
         if self.parting.when == "after":
             return Text("They part after {step}. {why}", **facts)
         return Text("They part at {step}. {why}", **facts)

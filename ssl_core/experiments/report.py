@@ -121,7 +121,7 @@ def describe_sizes(result: Result, plan: Plan) -> Text:
     if result.has_squared_errors:
         return Text(
             "{labeled} labeled, {unlabeled} unlabeled and {test} test points; "
-            "mean squared error over {n} {n:split|splits}, and the gain is its fall",
+            "mean squared error over {n} {n:split|splits}, and the gain is how far it falls",
             **sizes,
         )
     return Text(

@@ -72,11 +72,11 @@ def _compare(model: Any, scene: Scene, split: Split) -> Trial:
     notes, judged = list(model.warnings_), (given < 0) & (known[train] >= 0)
     if "oracle" in model.guide.inputs:
         judged[model.asked_] = False
-        notes.append(Text("It asks for more labels, which its counterpart lacks. The asked points are not scored."))
+        notes.append(Text("It asks for extra labels, which the baseline does not get. Those points are not scored."))
 
     if isinstance(model, Function):
         notes.append(
-            Text("A function is compared with the nearest labeled point, so the gain also reflects its model.")
+            Text("A function's baseline is the nearest labeled point, so some of the gain may come from its model.")
         )
 
     def accuracies(rows: Ints, predicted: Ints) -> tuple[float, float]:

@@ -28,7 +28,8 @@ def path_of(setup: Setup) -> Path:
 
 def not_allowed(setup: Setup) -> Text:
     return Text(
-        "This scene uses {file}, and Python code runs only at your word. Trust it in the window, or name it with -a.",
+        "This scene uses {file}, and Python code runs only if you allow it. "
+        "Trust it in the window, or name it with -a.",
         file=path_of(setup).name,
     )
 
@@ -50,4 +51,4 @@ def approved(setup: Setup) -> Setup:
         with tokenize.open(path) as file:
             return replace(setup, code=file.read())
     except (SyntaxError, UnicodeError):
-        raise InputError("{file} is not text in UTF-8. Save it as that.", file=path.name) from None
+        raise InputError("{file} is not UTF-8 text. Save it with the encoding UTF-8.", file=path.name) from None

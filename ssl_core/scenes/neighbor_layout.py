@@ -13,7 +13,7 @@ _PERPLEXITY = 30
 
 def obstacle_to_layout(scene: Scene) -> Text | None:
     if scene.is_reduced:
-        return Text("t-SNE is only for looking, so first let the algorithm use all features.")
+        return Text("The algorithm cannot run on a t-SNE layout. First let it use all features.")
     if not _FEWEST_POINTS <= len(scene) <= _MOST_POINTS:
         return Text("t-SNE takes from {fewest} to {most} points.", fewest=_FEWEST_POINTS, most=_MOST_POINTS)
     return None

@@ -131,7 +131,7 @@ def test_a_process_that_dies_is_reported(opened, qtbot):
     click(qtbot, dialog.run_button)
     dialog.process.child.kill()
     qtbot.waitUntil(dialog.algorithms.isEnabled, timeout=PATIENCE_MS)
-    assert "ended early" in dialog.notes.toPlainText() and dialog.run_button.text() == "Run"
+    assert "stopped early" in dialog.notes.toPlainText() and dialog.run_button.text() == "Run"
 
 
 def test_a_disabled_run_says_why(opened, qtbot):

@@ -59,7 +59,7 @@ def test_a_scene_runs_its_file_only_if_the_command_names_it(mine, tmp_path, caps
         "export scene.json --scene all -o a.html",
     ):
         assert main(command.split()) == 2
-        assert "only at your word" in capsys.readouterr().err and not (tmp_path / "trace").exists()
+        assert "only if you allow it" in capsys.readouterr().err and not (tmp_path / "trace").exists()
     assert (
         main(["export", "scene.json", "-a", "mine.py", "--pseudocode", "--charts", "--no-motion", "-o", "a.gif"]) == 0
     )

@@ -288,7 +288,7 @@ def test_a_saved_scene_finds_its_file_after_a_move_but_never_runs_it(tmp_path):
     (tmp_path / "a").rename(tmp_path / "b")
     (scene,) = load_lesson(tmp_path / "b" / "scene.json").scenes
     assert scene.setups == (Setup("mine.py", folder=str((tmp_path / "b").resolve())),)
-    with pytest.raises(InputError, match="runs only at your word"):
+    with pytest.raises(InputError, match="runs only if you allow it"):
         run_to_end(scene)
     assert not (tmp_path / "trace").exists()
 

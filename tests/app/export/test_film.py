@@ -40,7 +40,7 @@ def test_a_long_run_is_thinned_at_any_speed_and_says_so(long_film, speed):
     film = long_film.with_options(Options(speed=speed))
     steps = film.animation.steps
     assert 30 < film.duration(steps) < 60
-    assert f"Thinned to {len(steps):,} of {len(film.timeline):,} steps" in str(contents(film, FORMATS[".gif"]))
+    assert f"Only {len(steps):,} of {len(film.timeline):,} steps" in str(contents(film, FORMATS[".gif"]))
 
 
 def test_a_chosen_level_is_not_thinned_further(long_film):

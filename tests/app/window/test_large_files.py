@@ -223,7 +223,7 @@ def test_a_large_table_passes_through_the_processes_whole(desk, qtbot):
 
 def test_a_process_that_dies_is_a_message_and_one_that_is_busy_can_be_canceled(qtbot):
     errand, heavy = Errand(), 10**9
-    with pytest.raises(InputError, match="has died"):
+    with pytest.raises(InputError, match="stopped early"):
         errand.compute(heavy, os._exit, 1)
     outcome = errand.start(lambda: errand.compute(heavy, time.sleep, 600))
     qtbot.waitUntil(lambda: errand._child is not None, timeout=PATIENCE_MS)

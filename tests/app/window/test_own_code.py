@@ -108,7 +108,7 @@ def test_an_opened_lesson_runs_nothing_until_the_user_agrees(user, mine, tmp_pat
         user.document.go_to(1)
         user.wait_for_run()
         user.qtbot.wait(300)
-        assert "only at your word" in say(user.session.shown.errors[1]) and not trace.exists()
+        assert "only if you allow it" in say(user.session.shown.errors[1]) and not trace.exists()
         user.document.go_to(0)
         user.push(user.panels.setup.own.allow)
         user.wait(lambda: says(user) == "ran")

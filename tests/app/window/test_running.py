@@ -142,7 +142,7 @@ def test_the_workers_death_is_a_message_and_the_next_run_works(user):
     user.wait(lambda: user.session.shown)
     user.session.worker.process.child.kill()
     user.wait_for_run()
-    assert "has died" in user.panels.setup.run_box.note.text() and user.scene.points is scene.points
+    assert "stopped early" in user.panels.setup.run_box.note.text() and user.scene.points is scene.points
     user.open(EXAMPLE)
     assert user.session.is_complete
 
