@@ -5,7 +5,9 @@ The video's clock ticks 25 times a second. While a picture stands still, most ti
 
 import errno
 import re
+from collections import deque
 from collections.abc import Iterable, Iterator, Sequence
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import closing
 from itertools import accumulate, chain, pairwise
 from math import ceil
@@ -23,6 +25,7 @@ from .film import Film, pixels_of
 
 _TICKS_A_SECOND = 25
 _TICK_MS = 1000 // _TICKS_A_SECOND
+_MOST_WAITING = 8
 _MOST_GAPS = 1000  # Each takes about 22 letters of ffmpeg's command line, and Windows allows 32,767.
 # Without the tags, players guess the color space from the size, and the class colors shift.
 _TAGS = "-color_range tv -colorspace bt709 -color_primaries bt709 -color_trc bt709"
@@ -50,13 +53,18 @@ def write(film: Film, path: Path) -> Iterator[float]:
     )
     planes = _Planes(width, height)
     try:
-        with closing(video):
-            next(video)
+        # A thread feeds ffmpeg, so that the next pictures are painted while it encodes.
+        with closing(video), ThreadPoolExecutor(1) as feeder:
+            waiting = deque([feeder.submit(next, video)])
             for (image, _, done), own_ticks in zip(film.frames(_TICK_MS), ticks, strict=True):
                 planes.show(pixels_of(image))
-                for _ in own_ticks:
-                    video.send(planes.values.data)
+                frame = planes.values.tobytes()
+                waiting.extend(feeder.submit(video.send, frame) for _ in own_ticks)
+                while len(waiting) > _MOST_WAITING:
+                    waiting.popleft().result()
                 yield done
+            for sending in waiting:
+                sending.result()
         # imageio does not report a failure of ffmpeg at the end, but then the file cannot be opened.
         imageio.get_reader(path, "FFMPEG").close()
     except OSError as error:

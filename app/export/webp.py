@@ -4,10 +4,11 @@ import struct
 from collections import deque
 from collections.abc import Iterator
 from concurrent.futures import Future, ThreadPoolExecutor
+from io import BytesIO
 from pathlib import Path
 
-import imageio.v3 as imageio
 import numpy as np
+from PIL import Image
 
 from ssl_core.arrays import Ints
 
@@ -16,7 +17,7 @@ from .film import Film, pixels_of
 _ANIMATED_WITH_ALPHA = b"\x12\0\0\0"
 _BLEND_AND_KEEP = b"\0"
 _RIFF_HEADER = 12
-_ENCODERS = 2
+_ENCODERS, _MOST_WAITING = 2, 6
 _EFFORT = 20
 """An effort above 25 takes nearly twice as long, to save a quarter of the size. The pixels are the same."""
 
@@ -31,8 +32,9 @@ def write(film: Film, path: Path) -> Iterator[float]:
         file.write(_chunk(b"ANIM", bytes(6)))  # No background color; loop for ever.
         for image, milliseconds, done in film.frames():
             before, shown = shown, pixels_of(image)
-            waiting.append(encoders.submit(_frame, before, shown, milliseconds))  # Meanwhile the next is painted.
-            if len(waiting) > _ENCODERS:
+            # The threads only encode, which needs no Python, so the next picture can be painted meanwhile.
+            waiting.append(encoders.submit(_frame, *_patch(before, shown), milliseconds))
+            if len(waiting) > _MOST_WAITING:
                 file.write(waiting.popleft().result())
             yield done
         file.writelines(frame.result() for frame in waiting)
@@ -41,18 +43,20 @@ def write(film: Film, path: Path) -> Iterator[float]:
         file.write(struct.pack("<I", length - 8))
 
 
-def _frame(before: Ints, pixels: Ints, milliseconds: int) -> bytes:
-    """The box around the changed pixels, with the others transparent. Its corner must be even."""
+def _patch(before: Ints, pixels: Ints) -> tuple[Image.Image, int, int]:
+    """The box around the changed pixels, with the others transparent, and its corner, which must be even."""
     changed = pixels != before
     rows, columns = (np.flatnonzero(changed.any(axis=axis)).tolist() or [0] for axis in (1, 0))
     top, left = rows[0] & ~1, columns[0] & ~1
     box = np.s_[top : rows[-1] + 1, left : columns[-1] + 1]
-    patch, fresh = np.zeros_like(pixels[box]), pixels[box][changed[box]]
-    patch[changed[box]] = fresh & 0xFF00FF00 | fresh >> 16 & 0xFF | (fresh & 0xFF) << 16  # Red and blue swap places.
-    rgba = patch[..., None].view(np.uint8)
-    still = imageio.imwrite("<bytes>", rgba, extension=".webp", lossless=True, exact=True, method=1, quality=_EFFORT)
-    place = _triples(left // 2, top // 2, patch.shape[1] - 1, patch.shape[0] - 1, milliseconds)
-    return _chunk(b"ANMF", place + _BLEND_AND_KEEP + still[_RIFF_HEADER:])
+    patch = pixels[box] * changed[box]
+    return Image.frombytes("RGBA", patch.shape[::-1], patch.data, "raw", "BGRA"), left, top
+
+
+def _frame(patch: Image.Image, left: int, top: int, milliseconds: int) -> bytes:
+    patch.save(still := BytesIO(), "WEBP", lossless=True, exact=True, method=1, quality=_EFFORT)
+    place = _triples(left // 2, top // 2, patch.width - 1, patch.height - 1, milliseconds)
+    return _chunk(b"ANMF", place + _BLEND_AND_KEEP + still.getvalue()[_RIFF_HEADER:])
 
 
 def _triples(*numbers: int) -> bytes:
