@@ -3,7 +3,7 @@
 from dataclasses import replace
 
 import numpy as np
-from PySide6.QtCore import QEvent, QPointF, QRectF, QSizeF, Qt, Signal
+from PySide6.QtCore import QEvent, QPointF, QRectF, QSizeF, Qt, QTimer, Signal
 from PySide6.QtGui import (
     QColor,
     QImage,
@@ -38,6 +38,7 @@ _MOST_CIRCLED = 2000
 _KEY_STRIDE = 8
 _LEAST_SLIDE_SCALE = 0.625
 """A slide shrinks with a small canvas, so that it breaks its lines as it will in class."""
+_MANY_POINTS, _BREATH_MS = 50_000, 20
 _HEADROOM = 0.05
 """Above the points, for a second row of the legend to cover."""
 _NO_PLOT = Viewport(-100, -100, 20, 20, 0, 0, 1, 1)
@@ -78,6 +79,7 @@ class Canvas(QWidget):
         session.player.changed.connect(self._place_answer_bar)
         session.selected.connect(self.update)
         session.reframed.connect(self.fit)
+        session.reframed.connect(self._delay_large_picture)
         session.renumbered.connect(self._reset_tool)
         self.fit()
 
@@ -127,6 +129,12 @@ class Canvas(QWidget):
         headroom = _HEADROOM * bounds.height * (len(places) > 0)
         self._frame(replace(bounds, y=bounds.y + headroom / 2, height=bounds.height + headroom))
         self.is_zoomed = False
+
+    def _delay_large_picture(self) -> None:
+        """Taking a large scene in and painting it are then two short pauses, not one long one."""
+        if len(self.session.scene) > _MANY_POINTS:
+            self.setUpdatesEnabled(False)
+            QTimer.singleShot(_BREATH_MS, self, lambda: self.setUpdatesEnabled(True))
 
     def zoom(self, factor: float) -> None:
         self._frame(self.bounds.zoomed(factor, self.bounds.x, self.bounds.y))

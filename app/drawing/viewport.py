@@ -25,7 +25,8 @@ class Bounds:
     def around(positions: Floats) -> "Bounds":
         if len(positions) == 0:
             return Bounds()
-        low, high = np.clip([positions.min(axis=0), positions.max(axis=0)], -_FARTHEST_PLACE, _FARTHEST_PLACE)
+        columns = np.ascontiguousarray(positions.T)  # NumPy is slow down the columns of a narrow array.
+        low, high = np.clip([columns.min(axis=1), columns.max(axis=1)], -_FARTHEST_PLACE, _FARTHEST_PLACE)
         (x, y), size = (low + high) / 2, (high - low) * 1.14
         if size.max() < _SMALLEST_SPAN:
             size = np.full(2, max(10, 1e-6 * abs(x), 1e-6 * abs(y)))

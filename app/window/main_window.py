@@ -52,7 +52,6 @@ from .workspace import Workspace
 
 _FIRST_SIZE, _FRAME = QSize(1400, 820), QSize(8, 40)
 _NOTICE_MS = 15_000
-_MANY_POINTS, _BREATH_MS = 50_000, 20
 _NAVIGATION = {Qt.Key.Key_Left, Qt.Key.Key_Right, Qt.Key.Key_Up, Qt.Key.Key_Down, Qt.Key.Key_Home, Qt.Key.Key_End}
 
 
@@ -326,10 +325,6 @@ class MainWindow(QMainWindow):
         if is_opened or self.session.scene.shows_truth != self._scene_shows_truth:
             self._scene_shows_truth = self.session.scene.shows_truth
             self._restyle(truth=self._scene_shows_truth)
-        if is_opened and len(self.session.scene) > _MANY_POINTS:
-            # Taking the scene in and painting it are two short pauses, not one long one.
-            self.canvas.setUpdatesEnabled(False)
-            QTimer.singleShot(_BREATH_MS, self, lambda: self.canvas.setUpdatesEnabled(True))
         if is_opened and self.session.scene.is_only_slide:
             self.toolbox.take("select")
         if is_opened and len(self.session.document.lesson.scenes) == 1 and self.session.document.history.count() == 0:
