@@ -263,6 +263,10 @@ def nothing_yet(why: Text, title: Text | None = None) -> Pane:
     return Words([why], is_quiet=True, title=title)
 
 
+def _subject(shown: Bar | Bars) -> object:
+    return str(shown.title) if isinstance(shown, Bars) else (str(shown.name), shown.point, list(shown.inks))
+
+
 def between(old: Any, new: Any, share: float) -> Any:
     """The pane `new`, with whatever glides only `share` of the way there from `old`.
 
@@ -279,6 +283,8 @@ def between(old: Any, new: Any, share: float) -> Any:
         return new if all(map(operator.is_, parts, new)) else parts
     if isinstance(new, Dots) and not np.array_equal(old.points, new.points):
         return new
+    if isinstance(new, Bar | Bars) and _subject(old) != _subject(new):
+        return new  # One point's scores must never stand beside another's name.
     changes: dict[str, Any] = {}
     if isinstance(new, Pane):
         holders: Mapping[str, Any] = vars(new)

@@ -88,10 +88,10 @@ def contents(film: "Film", chosen: Format) -> Text:
     if chosen.shows != "animation":
         if detail is None:
             return Text("{n} {n:step|steps}.", **facts)
-        return Text("Only {n} of {total} steps are shown (detail: {detail}).", **facts)
+        return Text("Only {n} of {total} steps are shown. Kept: {detail}.", **facts)
     if detail is None:
         return Text("{n} {n:step|steps}, {seconds:.0f} s.", **facts)
-    return Text("Only {n} of {total} steps are shown, to keep it to {seconds:.0f} s (detail: {detail}).", **facts)
+    return Text("Only {n} of {total} steps are shown, so that it lasts {seconds:.0f} s. Kept: {detail}.", **facts)
 
 
 def lesson_contents(n_pages: int, student: bool) -> Text:

@@ -62,7 +62,7 @@ class Thinner:
             steps.add(step)
         if len(steps) == len(cut.steps):
             return cut
-        return Cut(sorted(steps), Text("{level}, and the start in full", level=cut.detail))
+        return Cut(sorted(steps), Text("{level}, after every early step", level=cut.detail))
 
     @cached_property
     def _first_of_each_kind(self) -> set[int]:

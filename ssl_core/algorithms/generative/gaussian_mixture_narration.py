@@ -39,7 +39,7 @@ GUIDE = Guide(
             "first model",
             (1,),
             "Fit each Gaussian to its labels and a prior (weight {pull}, variance {spread}). "
-            "Up to {from_prior:.0%} of its variance is prior. The penalized LL is {ll:,.1f}.",
+            "The prior gives up to {from_prior:.0%} of its variance. The penalized LL is {ll:,.1f}.",
             Level.ROUND,
             notable=True,
             formula=r"\mathrm{tr}\,\Sigma_i=(\sum_{y_j=i}\|x_j-\mu_i\|^2+$pull\times $spread)\,/\,(l_i+$pull)",

@@ -60,7 +60,7 @@ def _gamma(log: Recording, step: int) -> Floats:
 
 def _absent(moment: Moment, most: int) -> Pane | None:
     if moment.frame.field is None:
-        return nothing_yet(Text("There is no model yet."))
+        return nothing_yet(Text("This view appears once there is a model, at the next step."))
     if moment.log.X.size * len(moment.frame.field.weights) > most:
         return nothing_yet(
             Text("This picture takes at most {most} values (points × features × components).", most=most)
@@ -286,7 +286,7 @@ def _accuracy(log: Recording, step: int, truth: bytes) -> float:
 def likelihood_and_accuracy(moment: Moment) -> Pane:
     log, (models, phase) = moment.log, _Place.of(moment)
     if phase == "none":
-        return nothing_yet(Text("There is no model yet."))
+        return nothing_yet(Text("This view appears once there is a model, at the next step."))
     likelihood, truth = _likelihood_curve(moment, len(models)), np.where(log.given < 0, moment.truth, -1)
     if (truth < 0).all():
         return Group([likelihood, nothing_yet(Text("No unlabeled point has a hidden class to check."))], stacked=True)

@@ -60,7 +60,7 @@ def _view(show: Callable[[Moment, Replay], Pane], moment: Moment) -> Pane:
     sizes, latest = np.zeros(len(log.given)), frame.get(Round)
     key = _SCORE_KEY if "alpha" in log.params else _LEAD_KEY
     if frame.get(GraphSize) is None:
-        pane = nothing_yet(Text("There is no graph yet."))
+        pane = nothing_yet(Text("This view appears once the graph is built, at the next step."))
     elif (replay := _small_replay(moment)) is None:
         limits = {"points": MOST_POINTS, "edges": MOST_EDGES_REPLAYED}
         return nothing_yet(Text("This view takes up to {points} points and {edges} edges.", **limits))

@@ -66,7 +66,7 @@ GUIDE = Guide(
             "spread",
             (5, 6, 7),
             "Round {t}: the labels reach {new} more {new:point|points}, with {left} to go. "
-            "The faintest winning score is {faintest}, and it still counts.",
+            "Even a score as small as {faintest} gives a label.",
             Level.ROUND,
             formula=_UPDATE,
         ),
@@ -74,7 +74,7 @@ GUIDE = Guide(
             "spread",
             (5, 6, 7),
             "Round {t}: the labels reach the last {new:point|points} that a path leads to. "
-            "The faintest winning score is {faintest}.",
+            "The smallest score that gives a label is {faintest}.",
             Level.ROUND,
             True,
             _UPDATE,

@@ -95,7 +95,7 @@ def gain_and_loss(moment: Moment) -> Pane:
 def worst_cases(moment: Moment) -> Pane:
     stakes, title = Stakes(moment), Text("Each answer in its worst case")
     if not len(stakes.candidates):
-        return nothing_yet(Text("There are no candidates yet."), title)
+        return nothing_yet(Text("The candidates appear at a later step."), title)
     is_changed = stakes.chosen is not None and bool((stakes.chosen != stakes.y0).any())
     bars = [stakes.bar(Text("keep y~0~"), 0, 0, stakes.chosen is not None and not is_changed)]
     for t, candidate in enumerate(stakes.candidates):

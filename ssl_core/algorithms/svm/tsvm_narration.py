@@ -250,7 +250,7 @@ GUIDE = Guide(
     charts=(
         Chart("Objective", {"objective": "objective"}, stages=_STAGES),
         # Early swaps lower the objective by too little to see, since Cu is tiny then.
-        Chart("Fall in this stage / C~u~", {"descent": "objective"}, stages=_STAGES),
+        Chart("Objective's drop in this stage / C~u~", {"descent": "objective"}, stages=_STAGES),
     ),
 )
 

@@ -43,7 +43,7 @@ _STEPS = {
     "ask": StepKind(
         "ask",
         (3, 4),
-        "Question {number} of {budget}: {i:point} is the least certain point, with {p1:.1%} for {c1:class} "
+        "Label request {number} of {budget}: {i:point} is the least certain point, with {p1:.1%} for {c1:class} "
         "and {p2:.1%} for {c2:class}.",
         notable=True,
         formula=_LEAST_CERTAIN,
@@ -51,7 +51,7 @@ _STEPS = {
     "wait": StepKind(
         "ask you",
         (3, 4),
-        "Question {number} of {budget}: {i:point} is the least certain point, and its class is not known. "
+        "Label request {number} of {budget}: {i:point} is the least certain point, and its class is not known. "
         "You are the oracle: which is it?",
         Level.ROUND,
         notable=True,

@@ -96,6 +96,15 @@ def test_a_pane_that_does_not_move_stays_the_same_object():
     assert still is new.panes[0] and moving.bars[0].lengths == pytest.approx([0.4])
 
 
+@pytest.mark.parametrize("other", [{"about": 2}, {"name": "x5"}, {"ink": 1}])
+def test_a_bar_glides_only_from_a_bar_about_the_same_thing(other):
+    def pane(length, about=1, name="x4", ink=0):
+        return Bars([Bar(Text(name), [length], [ink])], title=Text("What {i:point} gets", i=about))
+
+    assert between(pane(0.2), pane(0.6), 0.5).bars[0].lengths == pytest.approx([0.4])
+    assert between(pane(0.2), pane(0.6, **other), 0.5).bars[0].lengths == [0.6]
+
+
 @pytest.mark.parametrize("algorithm", ["mixture-of-experts", "co-training", "seeded-kmeans"])
 def test_a_kept_picture_is_never_stale(algorithm):
     scene, run = example_run(algorithm)
