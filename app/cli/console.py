@@ -22,6 +22,8 @@ def progress_bar(description: str, **options: Any) -> Any:
     from tqdm import tqdm
 
     class StoppableBar(tqdm):
+        monitor_interval = 0  # Otherwise each bar leaves a thread behind.
+
         def update(self, n: float | None = 1) -> bool | None:
             raise_if_stopped()
             return super().update(n)

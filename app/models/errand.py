@@ -1,16 +1,15 @@
 """Reading or writing a file while the window goes on."""
 
-import multiprocessing
 from collections.abc import Callable, Iterator
 from concurrent.futures import Future
 from contextlib import contextmanager
-from multiprocessing.process import BaseProcess
 from threading import Lock, Thread
 from typing import Any
 
 from ssl_core.text import InputError
 
 from . import errand_process
+from .child import Child
 from .weights import HEAVY
 
 POLL_MS = 10
@@ -32,8 +31,7 @@ class Errand:
         """What the function in `compute` has yielded last."""
         self._is_canceled = False
         self._lock = Lock()
-        self._child: BaseProcess | None = None
-        self._pipe: Any = None
+        self._child: Child | None = None
         self._function: object = None
 
     def start(self, work: Callable[[], Any]) -> Future[Any]:
@@ -75,7 +73,7 @@ class Errand:
         with self._lock:
             self._is_canceled = True
             if self._child is not None:
-                self._child.kill()
+                self._child.process.kill()
 
     def _heed_cancel(self) -> None:
         if self._is_canceled:
@@ -84,17 +82,13 @@ class Errand:
     def _answers_of_child(self, function: object, arguments: tuple[Any, ...]) -> Iterator[errand_process.Answer]:
         with self.uninterrupted():
             if self._child is None:
-                context = multiprocessing.get_context("spawn")
-                self._pipe, far_end = context.Pipe()
-                child = context.Process(target=errand_process.serve, args=(far_end,), daemon=True)
-                child.start()
-                far_end.close()
-                self._child, self._function = child, None
+                self._child, self._function = Child(errand_process.serve), None
+            child = self._child
         try:
-            self._pipe.send((None if function is self._function else function, arguments))
+            child.send((None if function is self._function else function, arguments))
             self._function = function
             while True:
-                yield self._pipe.recv()
+                yield child.receive()
         except (EOFError, OSError):
             with self.uninterrupted():
                 self._child = None

@@ -1,11 +1,10 @@
 """A second process, for the runs or for an experiment. The window never waits for it."""
 
 import gc
-import multiprocessing
 from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
 from enum import Enum
-from functools import cache
+from functools import cache, partial
 from multiprocessing.connection import Connection
 from threading import Thread
 from typing import Any
@@ -15,6 +14,7 @@ from PySide6.QtCore import QObject, Qt, Signal
 from ssl_core import catalog
 
 from . import worker_process
+from .child import Child
 
 
 class Event(Enum):
@@ -37,16 +37,13 @@ class Process(QObject):
         super().__init__()
         self._hear, self._is_stopped = hear, False
         self._received.connect(self._pass_on, Qt.ConnectionType.QueuedConnection)
-        context = multiprocessing.get_context("spawn")
-        self._pipe, far_end = context.Pipe()
-        self.child = context.Process(target=worker_process.main, args=(serve, far_end), daemon=True)
-        self.child.start()
-        far_end.close()
+        self._far = Child(partial(worker_process.main, serve))
+        self.child = self._far.process
         self._sender, self._listener = ThreadPoolExecutor(1), Thread(target=self._listen, daemon=True)
         self._listener.start()
 
     def send(self, message: object) -> None:
-        self._sender.submit(self._pipe.send, message)
+        self._sender.submit(self._far.send, message)
 
     def stop(self) -> None:
         """Nothing is heard after this."""
@@ -63,7 +60,7 @@ class Process(QObject):
         self._received.emit(Event.LOADED)
         try:
             while True:
-                self._received.emit(self._pipe.recv())
+                self._received.emit(self._far.receive())
         except (Exception, SystemExit):  # The pipe has closed, or a user's class cannot be loaded on this side.
             self._received.emit(Event.DIED)
 
