@@ -286,7 +286,7 @@ def test_a_drawing_that_an_example_displaced_outlives_a_crash(desk):
     window.recovery.flush()
     load_example(window)
     desk.crash(window)
-    assert "There is more" in desk.start().statusBar().currentMessage()
+    assert "to get more of it" in desk.start().statusBar().currentMessage()
     assert mark in shown(desk.start())
 
 
