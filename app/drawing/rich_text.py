@@ -5,6 +5,7 @@ import html
 import math
 import re
 from functools import lru_cache
+from itertools import product
 
 from PySide6.QtCore import QBuffer, QPointF, Qt
 from PySide6.QtGui import (
@@ -17,6 +18,7 @@ from PySide6.QtGui import (
     QTextCursor,
     QTextDocument,
     QTextFormat,
+    QTextFrameFormat,
     QTextLength,
     QTextTable,
 )
@@ -111,9 +113,15 @@ class RichText:
                 shape.setCellPadding(0.3 * size)
                 shape.setCellSpacing(0)
                 shape.setBorderCollapse(True)
-                shape.setBorder(1)
-                shape.setBorderBrush(rule)
                 table.setFormat(shape)
+                # Qt 6.8 draws no rules for a border that is set on the whole table.
+                for row, column in product(range(table.rows()), range(table.columns())):
+                    cell = table.cellAt(row, column)
+                    style = cell.format().toTableCellFormat()
+                    style.setBorder(1)
+                    style.setBorderStyle(QTextFrameFormat.BorderStyle.BorderStyle_Solid)
+                    style.setBorderBrush(rule)
+                    cell.setFormat(style)
 
     def _open_gaps(self, size: int) -> list[tuple[int, Typeset, float]]:
         """Each stand-in becomes a space as wide and as tall as its formula."""

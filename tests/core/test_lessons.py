@@ -20,6 +20,7 @@ from ssl_core.scenes.builtin import builtin
 from ssl_core.scenes.scene import Setup
 from ssl_core.scenes.scene_file import load_lesson
 from ssl_core.text import InputError
+from tests.phrases import ROOT
 
 A, B = 0, 1
 COURSE = "chapter-13"
@@ -131,7 +132,7 @@ def test_the_course_comes_first_and_the_lessons_follow_in_order():
 
 
 def test_the_manual_lists_every_lesson():
-    manual = (ASSETS.resolve().parent / "docs" / "lessons.md").read_text(encoding="utf-8")
+    manual = (ROOT / "docs" / "lessons.md").read_text(encoding="utf-8")
     assert re.findall(r"^\| \d+ \| `(.+?)` \| (.+?) \|", manual, re.M) == [(name, lesson(name).title) for name in NAMES]
 
 

@@ -7,7 +7,7 @@ import pytest
 from PySide6.QtCore import QMimeData, QPoint, QPointF, Qt, QUrl
 from PySide6.QtGui import QDragEnterEvent, QDropEvent, QNativeGestureEvent, QPointingDevice, QWheelEvent
 from PySide6.QtTest import QTest
-from PySide6.QtWidgets import QApplication, QDialogButtonBox, QLabel, QMessageBox
+from PySide6.QtWidgets import QApplication, QDialogButtonBox, QLabel, QMenu, QMessageBox
 from sslviz import keys
 from sslviz.window.help import shortcut_groups
 
@@ -103,7 +103,7 @@ def test_presenting_numbers_the_pages(user):
 
 
 def test_practice_is_in_the_lesson_menu(user):
-    (lesson,) = (title.menu() for title in user.window.menuBar().actions() if title.text() == "&Lesson")
+    (lesson,) = (menu for menu in user.window.findChildren(QMenu) if menu.title() == "&Lesson")
     assert user.window.commands["practice"] in lesson.actions()
 
 
