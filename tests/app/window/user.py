@@ -7,6 +7,7 @@ from PySide6.QtCore import QPoint, Qt, QTimer
 from PySide6.QtGui import QKeySequence
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication, QLineEdit, QToolBar
+from shiboken6 import isValid
 from sslviz.canvas.shots import shots_of
 from sslviz.dialogs.waiting import WaitDialog
 from sslviz.drawing.captions import sentence_of
@@ -143,23 +144,36 @@ class User:
                 assert waiting, f"Unexpected: {dialog} {getattr(dialog, 'text', str)()}"
                 waiting.pop(0)(dialog)
             except Exception as error:
-                errors.append(error)
-                for open_dialog in reversed(met):
-                    open_dialog.reject()
+                give_up(error)
+
+        def give_up(error):
+            errors.append(error)
+            for open_dialog in filter(isValid, reversed(met)):
+                open_dialog.reject()
 
         timer = QTimer(interval=10, timeout=look)
         timer.start()
+        watchdog = QTimer(interval=PATIENCE_MS, timeout=lambda: give_up(TimeoutError("A dialog has stayed open.")))
+        watchdog.start()
         try:
             yield
             self.wait(lambda: errors or not (waiting or QApplication.activeModalWidget()))
         finally:
             timer.stop()
+            watchdog.stop()
         if errors:
             raise errors[0]
 
     def naming(self, path):
-        """An answer to a file chooser."""
-        return lambda dialog: self.type_into(dialog.findChild(QLineEdit, "fileNameEdit"), str(path))
+        """An answer to a file chooser. The name is pasted, since Qt's completion interferes with typing on Windows."""
+
+        def answer(dialog):
+            box = dialog.findChild(QLineEdit, "fileNameEdit")
+            box.setFocus()
+            box.setText(str(path))
+            QTest.keyClick(box, Qt.Key.Key_Return)
+
+        return answer
 
     def pushing(self, button, expecting=""):
         """An answer to a message box."""
