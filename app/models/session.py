@@ -139,10 +139,11 @@ class Session(QObject):
         """The point whose class an active learner is waiting for."""
         if self.run is None or self.is_busy or self.player.index < len(self.run.log) - 1:
             return None
-        if self.shown is not None and differences(self.shown.scene, self.scene):
-            return None  # The run is about to be replaced, and its point may be gone.
         focus = self.run.log[-1].focus
-        return int(focus.points[0]) if focus and focus.asks else None
+        if not (focus and focus.asks and self.shown):
+            return None
+        # After a change the run is about to be replaced, and its point may be gone.
+        return None if differences(self.shown.scene, self.scene) else int(focus.points[0])
 
     @property
     def printed(self) -> str:
