@@ -61,9 +61,9 @@ class Edits:
             self._document.abandon(new_data=True)
 
     def keep_labels(self) -> None:
-        prompt = tr("How many labels should each class keep? The rest are hidden, and measure the accuracy.")
+        prompt = tr("How many labels should each class keep, at random? The rest are hidden, to measure accuracy.")
         if self._scene.target is not None:
-            prompt = tr("How many labels should stay? The rest are hidden, and measure the error.")
+            prompt = tr("How many labels should stay, at random? The rest are hidden, to measure the error.")
         usual = 3 if self._scene.target is None else 20
         count, agreed = QInputDialog.getInt(self._window, tr("Keep a few labels"), prompt, usual, 0, len(self._scene))
         if agreed:

@@ -165,7 +165,7 @@ class User:
             raise errors[0]
 
     def naming(self, path):
-        """An answer to a file chooser. The name is pasted, since Qt's completion interferes with typing on Windows."""
+        """An answer to a file chooser. The name is pasted: under wine, typing it once left the dialog open."""
 
         def answer(dialog):
             box = dialog.findChild(QLineEdit, "fileNameEdit")
