@@ -2,9 +2,9 @@
 
 import inspect
 import warnings
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
-from typing import Any, ClassVar, Self
+from typing import Any, ClassVar, Self, TypeVar
 
 import numpy as np
 from scipy.sparse import csr_array, issparse
@@ -24,6 +24,7 @@ from ssl_core.steps import Event, Step, Steps
 from ssl_core.text import InputError, Text
 
 _LARGEST_VALUE = 1e100
+_Value = TypeVar("_Value")
 
 
 class FitWarning(UserWarning):
@@ -61,7 +62,7 @@ def _as_rows(X: Any) -> csr_array:
 
 
 class Algorithm(BaseEstimator):
-    """An estimator that can tell its steps. After a fit it has `converged_` and `warnings_`."""
+    """An estimator that can tell its steps. After a fit it has `converged_`, `warnings_` and `chosen_`."""
 
     guide: ClassVar[Guide]
     inside: ClassVar[Sequence[InsideView]] = ()
@@ -115,6 +116,8 @@ class Algorithm(BaseEstimator):
             if X.dtype != object and max(X.max(), -X.min()) > _LARGEST_VALUE:
                 raise InputError("A value is larger than 1e100, too large to square. Rescale the features.")
             codes = self._encode(y, X.shape[0])
+            self.chosen_: dict[str, Any] = {}
+            self._settle(X, codes, inputs)
             self._check(X, codes)
             self.converged_ = self._is_waiting = True
             self.warnings_: list[Text] = []
@@ -184,6 +187,18 @@ class Algorithm(BaseEstimator):
     def _encode(self, y: Any, n_points: int) -> Ints:
         self.classes_, codes = labels.encode(y, n_points)
         return codes
+
+    def _settle(self, X: Floats, codes: Ints, inputs: dict[str, Any]) -> None:
+        """Call `_choose` here wherever the rule needs only the data. The log's `params` then hold what was chosen."""
+
+    def _choose(self, name: str, rule: Callable[[], _Value]) -> _Value:
+        """The parameter's value, or the rule's if it is "auto". The fitted model has it as `name_`."""
+        value = getattr(self, name)
+        if params.is_auto(value):
+            value = rule()
+            self.chosen_[name] = value.item() if isinstance(value, np.generic) else value
+        setattr(self, f"{name}_", value)
+        return value
 
     def _check(self, X: Floats, codes: Ints) -> None:
         """Refuse, before any work, what this algorithm cannot take."""

@@ -5,11 +5,19 @@ from collections.abc import Mapping
 from dataclasses import KW_ONLY, dataclass
 from functools import partial
 from numbers import Integral, Real
-from typing import Any
+from typing import Any, Final
 
 import numpy as np
 
 from ssl_core.text import InputError, Text
+
+AUTO: Final = "auto"
+"""The default of a parameter whose right value depends on the data. `fit` chooses the value."""
+
+
+def is_auto(value: Any) -> bool:
+    """As in scikit-learn, `None` also leaves the choice to the algorithm."""
+    return value is None or (isinstance(value, str) and value == AUTO)
 
 
 @dataclass(frozen=True)
@@ -30,7 +38,9 @@ class Number(Param):
     log: bool = False
     integer: bool = False
     auto: bool = False
-    """`None` is allowed: the algorithm chooses."""
+    """`AUTO` is allowed: the algorithm chooses."""
+    optional: bool = False
+    """`None` is allowed: the algorithm does without."""
     above: float | None = None
     at_least: float | None = None
     below: float | None = None
@@ -41,11 +51,13 @@ class Number(Param):
         limits = ", ".join(f"{sign}{bound:g}" for sign, bound in bounds if bound is not None)
         kind = Text("a whole number") if self.integer else Text("a number")
         kind = Text("{kind} {limits}", kind=kind, limits=limits) if limits else kind
-        return Text("{kind}, or none for automatic", kind=kind) if self.auto else kind
+        if self.auto or self.optional:
+            return Text("{kind}, or {word}", kind=kind, word=AUTO if self.auto else "none")
+        return kind
 
     def accepts(self, value: Any) -> bool:
-        if value is None:
-            return self.auto
+        if is_auto(value):
+            return self.auto or (self.optional and value is None)
         if isinstance(value, np.random.RandomState):
             return self.name == "random_state"
         if isinstance(value, bool) or not isinstance(value, Integral if self.integer else Real):
@@ -63,8 +75,8 @@ class Number(Param):
         )
 
     def parse(self, word: str) -> Any:
-        if word.lower() in ("none", "auto"):
-            return None
+        if word.lower() in ("none", AUTO):
+            return AUTO if self.auto else None
         try:
             number = float(word.replace("−", "-"))
         except ValueError:
@@ -75,7 +87,7 @@ class Number(Param):
 @dataclass(frozen=True, kw_only=True)
 class Choice(Param):
     options: Mapping[str | None, str]
-    """Each value with its label."""
+    """Each value with its label. `AUTO` among them leaves the choice to the algorithm."""
     or_estimator: bool = False
     """In the library, any scikit-learn classifier will do as well."""
 
@@ -84,11 +96,13 @@ class Choice(Param):
 
     def accepts(self, value: Any) -> bool:
         if value is None or isinstance(value, str):
-            return value in self.options
+            return value in self.options or (is_auto(value) and AUTO in self.options)
         return self.or_estimator and hasattr(value, "fit")
 
     def parse(self, word: str) -> Any:
-        return None if word not in self.options and word.lower() in ("none", "auto") else word
+        if word in self.options or word.lower() not in ("none", AUTO):
+            return word
+        return AUTO if AUTO in self.options else None
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -115,7 +129,7 @@ RANDOM_STATE = Number(
     "The same seed gives the same run.",
     slider=(0, 99),
     integer=True,
-    auto=True,
+    optional=True,
     at_least=0,
     below=2**32,
     advanced=True,

@@ -51,7 +51,7 @@ def start_recording(estimator: "Algorithm", X: Any, y: Any, **inputs: Any) -> tu
     classes, given = encode(y, X.shape[0]) if has_classes else ((), np.full(X.shape[0], UNDECIDED))
     if estimator.guide.is_regression:
         given = np.where(np.isnan(estimator._encode(y, X.shape[0])), UNDECIDED, 0)
-    teller, values = teller_of(estimator), estimator.get_params(deep=False)
+    teller, values = teller_of(estimator), estimator.get_params(deep=False) | estimator.chosen_
     params = {spec.name: values[spec.name] for spec in teller.guide.params}
     return Recording(teller, X, given, [str(name) for name in classes], params), steps
 

@@ -1,8 +1,8 @@
 """Running one of a scene's setups: the bridge between scenes and estimators."""
 
 import warnings
-from collections.abc import Iterator
-from dataclasses import dataclass, replace
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass, field, replace
 from itertools import count
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
@@ -42,6 +42,8 @@ class Outcome:
     """The probability of each point's label, where the method has probabilities. It is 1 for a given label."""
     remedies: tuple[Remedy, ...] = ()
     """Changes that would mend the warnings."""
+    chosen: Mapping[str, Any] = field(default_factory=dict)
+    """The value that the algorithm chose for each parameter that was "auto"."""
 
 
 @dataclass(eq=False)
@@ -207,7 +209,7 @@ def _entries(run: Run, scene: Scene, estimator: "Algorithm", steps: Iterator[Ste
     confidence = _confidence(estimator, run.space.X, run.log.given)
     remedies = (_new_in(remedy, run, scene) for remedy in estimator._remedies)
     useful = tuple(remedy for remedy in remedies if remedy.params or remedy.standardize or remedy.algorithm)
-    run.outcome = Outcome(bool(estimator.converged_), tuple(estimator.warnings_), confidence, useful)
+    run.outcome = Outcome(bool(estimator.converged_), tuple(estimator.warnings_), confidence, useful, estimator.chosen_)
 
 
 def _new_in(remedy: Remedy, run: Run, scene: Scene) -> Remedy:
