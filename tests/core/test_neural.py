@@ -47,6 +47,12 @@ def small_network(features, classes, random):
     return Network(sizes, 3 * Network.random(sizes, random).theta.astype(float))
 
 
+def settled(model, U):
+    """With its automatic parameters chosen for these points, and not yet trained."""
+    model.iter_fit(U, np.arange(len(U)) % 2)
+    return model
+
+
 def moments(log, point=None):
     return [Moment(log, frame, log.X[:, [0, -1]], np.full(len(log.X), -1), point) for frame in log]
 
@@ -63,7 +69,8 @@ def test_the_gradient_is_that_of_finite_differences(method, features, classes):
     L, U = random.normal(size=(5, features)), random.normal(size=(12, features))
     labels = np.eye(classes)[np.arange(5) % classes]
     threshold = {"threshold": np.median(network.probabilities(U).max(axis=1))}
-    task = method(**threshold if method in (PseudoLabel, FixMatch) else {})._task(network, U, 0.5, random)
+    model = method(**threshold if method in (PseudoLabel, FixMatch) else {})
+    task = settled(model, U)._task(network, U, 0.5, random)
 
     def terms(theta):
         p_l, p_u = (predictions(network.sizes, theta, Z) for Z in (L, task.places))
@@ -99,7 +106,7 @@ def test_adam_takes_the_steps_of_scikit_learns():
 def test_vats_shift_has_length_epsilon_and_is_the_worst():
     random = np.random.default_rng(3)
     network, U = small_network(2, 2, random), random.normal(size=(60, 2))
-    shifts = VAT(epsilon=0.01)._task(network, U, 0, random).places - U
+    shifts = settled(VAT(epsilon=0.01), U)._task(network, U, 0, random).places - U
     assert np.linalg.norm(shifts, axis=1) == pytest.approx(0.01)
 
     def change(shift):
@@ -248,6 +255,15 @@ def test_why_gives_a_points_own_cost_or_says_that_it_is_not_in_the_batch():
 
 def test_a_run_has_a_few_dozen_steps_however_long_it_trains():
     assert len(record(PseudoLabel(n_updates=300), X, Y)) == len(record(PseudoLabel(n_updates=900), X, Y)) == 34
+
+
+@pytest.mark.parametrize("automatic", [{}, {"learning_rate": None, "epsilon": None}])
+def test_the_automatic_rate_and_shift_follow_their_rules_and_are_reported(automatic):
+    wide = np.tile(X, 4)
+    model = VAT(n_updates=20, **automatic).fit(wide, Y)
+    assert model.chosen_ == pytest.approx({"learning_rate": 0.015, "epsilon": 0.18 * 8**0.5})
+    given = VAT(n_updates=20, **model.chosen_).fit(wide, Y)
+    assert given.chosen_ == {} and np.array_equal(given.predict_proba(wide), model.predict_proba(wide))
 
 
 def test_overruled_labels_are_reported():

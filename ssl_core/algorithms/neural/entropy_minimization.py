@@ -7,6 +7,7 @@ from numpy.random import Generator
 from ssl_core.algorithms.neural import entropy_minimization_narration as narration
 from ssl_core.algorithms.neural.training import NeuralClassifier
 from ssl_core.arrays import Floats
+from ssl_core.params import AUTO
 from ssl_core.solvers.network import Network, Task, entropy
 
 
@@ -30,7 +31,7 @@ class EntropyMinimization(NeuralClassifier):
         weight: float = 0.5,
         ramp: float = 0.5,
         n_updates: int = 600,
-        learning_rate: float | None = None,
+        learning_rate: float | str = AUTO,
         hidden_units: int = 32,
         batch_size: int = 256,
         random_state: Any = 0,

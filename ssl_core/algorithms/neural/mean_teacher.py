@@ -7,6 +7,7 @@ from numpy.random import Generator
 from ssl_core.algorithms.neural import mean_teacher_narration as narration
 from ssl_core.algorithms.neural.training import NeuralClassifier
 from ssl_core.arrays import Floats
+from ssl_core.params import AUTO
 from ssl_core.solvers.network import Network, Task, noisy, squared_difference
 
 
@@ -41,7 +42,7 @@ class MeanTeacher(NeuralClassifier):
         weight: float = 15.0,
         ramp: float = 0.1,
         n_updates: int = 600,
-        learning_rate: float | None = None,
+        learning_rate: float | str = AUTO,
         hidden_units: int = 32,
         batch_size: int = 256,
         random_state: Any = 0,

@@ -77,7 +77,7 @@ _PARAMS = (
     Number(
         "learning_rate",
         "Learning rate",
-        "The size of Adam's steps. Automatic is 0.03 in a plane, and less with more features.",
+        "The size of Adam's steps. Automatic is 0.03 √(2 / features), and at most 0.03.",
         slider=(0.001, 0.1),
         log=True,
         auto=True,

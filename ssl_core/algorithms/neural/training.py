@@ -25,8 +25,8 @@ class NeuralClassifier(Classifier):
     ramp : float
         The share of the updates over which w(t) rises, as a square, from 0 to `weight`.
     n_updates : int
-    learning_rate : float or None
-        None is 0.03 in a plane, and falls as the root of the number of features, since each has weights that move.
+    learning_rate : float or "auto"
+        "auto" is 0.03 in a plane, and falls as the root of the number of features, since each has weights that move.
     hidden_units : int
         The width of each hidden layer.
     batch_size : int
@@ -42,6 +42,7 @@ class NeuralClassifier(Classifier):
 
     narrator: ClassVar[type[Narrator]]
     inside = neural_inside.VIEWS
+    learning_rate_: float
     _units: Units | None = None
 
     def __init__(
@@ -49,7 +50,7 @@ class NeuralClassifier(Classifier):
         weight: float,
         ramp: float,
         n_updates: int,
-        learning_rate: float | None,
+        learning_rate: float | str,
         hidden_units: int,
         batch_size: int,
         random_state: Any,
@@ -62,6 +63,9 @@ class NeuralClassifier(Classifier):
         self.batch_size = batch_size
         self.random_state = random_state
 
+    def _settle(self, X: Floats, codes: Ints, inputs: dict[str, Any]) -> None:
+        self._choose("learning_rate", lambda: 0.03 * min(2 / X.shape[1], 1) ** 0.5)
+
     def _steps(self, X: Floats, codes: Ints) -> Steps:
         units, T = self._units or Units.of(X), self.n_updates
         Z, Y = units.inward(X).astype(np.float32), np.eye(len(self.classes_), dtype=np.float32)[codes]
@@ -70,7 +74,7 @@ class NeuralClassifier(Classifier):
         for_labels, random = np.random.default_rng(check_random_state(self.random_state).randint(2**31)).spawn(2)
         sizes = (X.shape[1], self.hidden_units, self.hidden_units, len(self.classes_))
         teacher = student = Network.random(sizes, for_labels)  # Line 1
-        adam = Adam(student.theta, self.learning_rate or 0.03 * min(2 / X.shape[1], 1) ** 0.5)
+        adam = Adam(student.theta, self.learning_rate_)
         tell = self.narrator(X, codes, units, self.get_params())
         yield tell.start
         for t in range(T + 1):  # Line 2

@@ -7,7 +7,8 @@ from numpy.random import Generator
 
 from ssl_core.algorithms.neural import vat_narration as narration
 from ssl_core.algorithms.neural.training import NeuralClassifier
-from ssl_core.arrays import Floats
+from ssl_core.arrays import Floats, Ints
+from ssl_core.params import AUTO
 from ssl_core.solvers.network import Network, Task, divergence, softmax
 
 _XI = 0.01
@@ -19,8 +20,8 @@ class VAT(NeuralClassifier):
 
     Parameters
     ----------
-    epsilon : float or None, default=None
-        The length of the shift, in standard deviations of the data. None is 0.18 √features.
+    epsilon : float or "auto", default="auto"
+        The length of the shift, in standard deviations of the data. "auto" is 0.18 √features.
     weight, ramp, n_updates, learning_rate, hidden_units, batch_size, random_state
         As for every neural method: see `NeuralClassifier`.
     """
@@ -29,15 +30,16 @@ class VAT(NeuralClassifier):
     narrator = narration.Narrator
     explain = staticmethod(narration.explain)
     objective = staticmethod(narration.objective)
+    epsilon_: float
 
     def __init__(
         self,
         *,
-        epsilon: float | None = None,
+        epsilon: float | str = AUTO,
         weight: float = 1.0,
         ramp: float = 0.2,
         n_updates: int = 600,
-        learning_rate: float | None = None,
+        learning_rate: float | str = AUTO,
         hidden_units: int = 32,
         batch_size: int = 256,
         random_state: Any = 0,
@@ -45,13 +47,16 @@ class VAT(NeuralClassifier):
         super().__init__(weight, ramp, n_updates, learning_rate, hidden_units, batch_size, random_state)
         self.epsilon = epsilon
 
+    def _settle(self, X: Floats, codes: Ints, inputs: dict[str, Any]) -> None:
+        super()._settle(X, codes, inputs)
+        self._choose("epsilon", lambda: 0.18 * X.shape[1] ** 0.5)
+
     def _task(self, teacher: Network, U: Floats, progress: float, random: Generator) -> Task:
-        epsilon = float(self.epsilon or 0.18 * U.shape[1] ** 0.5)
         logits = teacher.forward(U)[-1]
         q = softmax(logits)  # Line 3
         d = _XI * _unit(random.standard_normal(U.shape, np.float32))  # Line 4
         g = _power_step(teacher, U + d, logits, q)  # Line 5
-        r = epsilon * _unit(np.where(g.any(axis=1, keepdims=True), g, d))  # Line 6
+        r = float(self.epsilon_) * _unit(np.where(g.any(axis=1, keepdims=True), g, d))  # Line 6
         return Task(divergence, U + r, q, U, q)  # Line 7
 
 
