@@ -20,6 +20,11 @@ def is_auto(value: Any) -> bool:
     return value is None or (isinstance(value, str) and value == AUTO)
 
 
+def brief(value: Any) -> str:
+    """A value that an algorithm chose, as it is shown."""
+    return f"{value:.3g}" if isinstance(value, float) else str(value)
+
+
 @dataclass(frozen=True)
 class Param:
     name: str

@@ -11,7 +11,7 @@ import numpy as np
 
 from ssl_core import catalog, params
 from ssl_core.arrays import Floats, Ints
-from ssl_core.guide import DataShape, Guide
+from ssl_core.guide import Guide
 from ssl_core.inputs import as_y, inputs_for
 from ssl_core.own.description import is_plain
 from ssl_core.own.files import file_setup, names_file, not_allowed
@@ -98,23 +98,6 @@ def setup_for(algorithm: Any) -> Setup:
     if all(key in in_form and is_plain(value) for key, value in changed.items()):
         return Setup(name, changed)
     return Setup(name, estimator=estimator)
-
-
-def with_suggestions(setup: Setup, scene: Scene) -> Setup:
-    """A newly made setup, with what its algorithm suggests for this data wherever it has no value of its own."""
-    if setup.is_own:
-        return setup
-    guide = catalog.algorithm(setup.algorithm).guide
-    if guide.suggest is None:
-        return setup
-    width = sum(len(feature.categories) if guide.one_hot and feature.categories else 1 for feature in scene.features)
-    shape = DataShape(len(scene), min(width, 2) if scene.only_view else width, len(scene.classes))
-    suggested = dict(guide.suggest(shape))
-    # No suggestion may make a parameter that the user has set stop mattering.
-    for name, values in (spec.when for spec in guide.params if spec.when and spec.name in setup.params):
-        if name in suggested and suggested[name] not in values:
-            del suggested[name]
-    return replace(setup, params=suggested | dict(setup.params))
 
 
 def mended(setup: Setup, remedy: Remedy) -> Setup:

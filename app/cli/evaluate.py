@@ -14,7 +14,7 @@ from ssl_core.text import InputError, Text
 from .. import i18n
 from . import source
 from .console import note, progress_bar, start_qt_without_display
-from .setups import add_settings_option, check_output, check_setups, is_new, printing_aside, started, typed_setups
+from .setups import add_settings_option, check_output, check_setups, chosen_setups, printing_aside
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -94,21 +94,15 @@ def _run(scenes: dict[str, Scene], plan: Plan, args: argparse.Namespace) -> Repo
 
     first = next(iter(scenes.values()))
     # Every algorithm is compared with its supervised counterpart anyway.
-    setups = [setup for setup in typed_setups(first, args.algorithm, args.set) if not setup.supervised]
+    setups = [setup for setup in chosen_setups(first, args.algorithm, args.set) if not setup.supervised]
     estimators = estimators_for(setups)
-    params = {
-        (dataset, name): started(setup, scene, dataset).params
-        for dataset, scene in scenes.items()
-        for name, setup in zip(estimators, setups, strict=True)
-        if scene is not first or is_new(setup, first)
-    }
     with progress_bar("evaluate", unit=" fits") as bar, printing_aside():
 
         def show(done: int, total: int) -> None:
             bar.total = total
             bar.update(done - bar.n)
 
-        return run_experiment(scenes, estimators, plan, args.jobs, show, params=params)
+        return run_experiment(scenes, estimators, plan, args.jobs, show)
 
 
 def _save(report: Report, path: Path, args: argparse.Namespace) -> None:

@@ -8,6 +8,7 @@ from typing import Any
 
 import numpy as np
 
+from ssl_core.params import brief
 from ssl_core.regression_runs import SQUARED_ERROR
 from ssl_core.runs import ACCURACY, Run
 from ssl_core.scenes.files import replacing
@@ -49,6 +50,7 @@ def main(args: argparse.Namespace) -> None:
     summary = {
         "algorithm": run.log.guide.name,
         "params": run.setup.params,
+        "chosen": run.outcome.chosen,
         "n_points": len(scene),
         "n_features": len(scene.features),
         "n_labeled": int(scene.is_labeled.sum()),
@@ -74,6 +76,8 @@ def _report(summary: dict[str, Any], run: Run) -> str:
         + ("" if summary["converged"] else ", not converged"),
         run.log[-1].sentence,
     ]
+    if chosen := summary["chosen"]:
+        lines.insert(1, "Chosen from the data: " + ", ".join(f"{key}={brief(chosen[key])}" for key in chosen))
     if "values" in summary:
         errors = "{squared_error:.4g}; with the labels alone: {supervised_squared_error:.4g}"
         if summary["squared_error"] is not None:

@@ -11,7 +11,7 @@ from typing import Any
 from ssl_core import catalog, params
 from ssl_core.guide import Guide
 from ssl_core.own.files import file_setup, names_file, split_name
-from ssl_core.runs import Run, estimator_for, guide_of, start_run, with_suggestions
+from ssl_core.runs import Run, estimator_for, guide_of, start_run
 from ssl_core.scenes.scene import Scene, Setup
 from ssl_core.text import InputError, Text
 
@@ -32,37 +32,12 @@ def add_settings_option(parser: argparse.ArgumentParser) -> None:
     )
 
 
-def chosen_setups(scene: Scene, names: Sequence[str], settings: Sequence[str]) -> tuple[Setup, ...]:
-    """The scene's own setups, or those named. An algorithm that is new to the scene starts as it suggests."""
-    return tuple(
-        started(setup, scene) if is_new(setup, scene) else setup for setup in typed_setups(scene, names, settings)
-    )
-
-
-def is_new(setup: Setup, scene: Scene) -> bool:
-    return all(own.algorithm != setup.algorithm for own in scene.setups)
-
-
-def started(setup: Setup, scene: Scene, dataset: str = "") -> Setup:
-    """`setup` with its algorithm's suggestions for this data, which are reported."""
-    new = with_suggestions(setup, scene)
-    added = _settings({key: value for key, value in new.params.items() if key not in setup.params})
-    if added and not setup.supervised:
-        said = Text(
-            "{name} starts with {settings}, which suits this data. --set chooses another value.",
-            name=setup.algorithm,
-            settings=added,
-        )
-        note(Text("{name}: {note}", name=dataset, note=said) if dataset else said)
-    return new
-
-
 def _settings(values: Mapping[str, Any]) -> list[str]:
     return [f"{key}={str(value).lower()}" for key, value in values.items()]
 
 
-def typed_setups(scene: Scene, names: Sequence[str], settings: Sequence[str]) -> tuple[Setup, ...]:
-    """The setups with only the scene's and the user's values. `NAME:KEY=VALUE,...` sets them for that one alone."""
+def chosen_setups(scene: Scene, names: Sequence[str], settings: Sequence[str]) -> tuple[Setup, ...]:
+    """The scene's own setups, or those named. `NAME:KEY=VALUE,...` sets parameters of that one alone."""
     setups = [_named(scene, split_name(name)[0]) for name in names] or list(scene.setups)
     for setting in settings:
         key = setting.partition("=")[0].strip()
@@ -114,7 +89,7 @@ def _with_setting(setup: Setup, setting: str) -> Setup:
 def check_setups(names: Sequence[str], settings: Sequence[str]) -> None:
     """Call it before reading the data, so that a mistyped name is the only thing reported."""
     if names:
-        typed_setups(Scene(), names, settings if set(names) != {_BASELINE} else ())
+        chosen_setups(Scene(), names, settings if set(names) != {_BASELINE} else ())
 
 
 def check_output(output: Path, sources: Sequence[str]) -> None:

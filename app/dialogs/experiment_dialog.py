@@ -26,7 +26,6 @@ from PySide6.QtWidgets import (
 from ssl_core import catalog
 from ssl_core.experiments import plan as plans
 from ssl_core.experiments.report import PICTURES, WRITERS, Report, check_suffix, describe_sizes, remarks
-from ssl_core.runs import with_suggestions
 from ssl_core.scenes.scene import Scene, Setup
 from ssl_core.text import InputError, Text
 
@@ -52,7 +51,7 @@ class ExperimentDialog(QDialog):
         has_target = scene.target is not None
         fitting = [name for name, each in catalog.algorithms().items() if each.guide.is_regression == has_target]
         others = [Setup(name) for name in fitting if all(setup.algorithm != name for setup in own)]
-        self._setups = own + [with_suggestions(setup, scene) for setup in others]
+        self._setups = own + others
         self._titles: dict[str, str] = {}
         self.process: Process | None = None
         if application := QCoreApplication.instance():

@@ -2,28 +2,17 @@
 
 from dataclasses import replace
 
-from ssl_core import catalog
-from ssl_core.runs import is_regression, with_suggestions
+from ssl_core.runs import is_regression
 from ssl_core.scenes.curves import blank_curve
 from ssl_core.scenes.scene import Scene, Setup
 
 
 def with_setups_of(old: Scene, new: Scene) -> Scene:
-    """New data under the old setups. What was only suggested for the old data gives way to what suits the new.
+    """New data under the old setups.
 
     Classifiers and regressors cannot take each other's data, so between the two kinds the new data keeps its own.
     """
-    if is_regression(old.setups[0]) != (new.target is not None):
-        return new
-
-    def carried(setup: Setup) -> Setup:
-        if setup.algorithm not in catalog.algorithms():
-            return setup
-        suggested = with_suggestions(Setup(setup.algorithm), old).params.items()
-        chosen = {name: value for name, value in setup.params.items() if (name, value) not in suggested}
-        return with_suggestions(replace(setup, params=chosen), new)
-
-    return replace(new, setups=tuple(map(carried, old.setups)))
+    return replace(new, setups=old.setups) if is_regression(old.setups[0]) == (new.target is not None) else new
 
 
 def ready_to_draw(scene: Scene) -> Scene:

@@ -5,7 +5,7 @@ from functools import lru_cache
 
 from ssl_core import catalog
 from ssl_core.guide import Level
-from ssl_core.params import Choice
+from ssl_core.params import AUTO, Choice
 from ssl_core.recording import Frame, Recording
 from ssl_core.scenes.scene import Setup
 from ssl_core.text import Text
@@ -74,7 +74,9 @@ def setup_title(setup: Setup, setups: Sequence[Setup]) -> Text:
         if isinstance(spec, Choice) and spec.options:
             differences.append(Text(spec.options.get(value, "")))
         else:
-            words = {"None": Text("auto"), "True": Text("on"), "False": Text("off")}.get(repr(value), value)
+            words = {AUTO: Text("auto"), "None": Text("none"), "True": Text("on"), "False": Text("off")}.get(
+                str(value), value
+            )
             differences.append(Text("{label}: {value}", label=Text(spec.label), value=words))
     return Text("{title} ({differences})", title=title, differences=differences) if differences else title
 

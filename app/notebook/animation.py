@@ -17,7 +17,7 @@ from scipy import sparse
 from ssl_core.algorithms.graph.given_graph import checked_weights, given_graph
 from ssl_core.recording import Recording
 from ssl_core.regressor import Regressor
-from ssl_core.runs import Run, estimator_for, is_regression, setup_for, start_run, with_suggestions
+from ssl_core.runs import Run, estimator_for, is_regression, setup_for, start_run
 from ssl_core.scenes.markup import escaped
 from ssl_core.scenes.scene import MOST_SETUPS, Lesson, Scene, Setup
 from ssl_core.scenes.scene_file import save_lesson
@@ -176,7 +176,7 @@ def animate(
     else:
         scene = scene_of(drawn, y, truth, must_link, cannot_link)
     space = None if positions is None else _unplaced(X, scene)
-    setups = _setups(listed, scene)
+    setups = _setups(listed)
     if space is None and any(estimator_for(setup).get_params().get("graph") == "precomputed" for setup in setups):
         raise _needs_positions()
     scene = replace(scene, setups=setups, title=escaped(title), shows_truth=show_truth)
@@ -194,14 +194,8 @@ def _check_names(function: str, options: PictureOptions) -> None:
             raise TypeError(f"{function}() has no keyword {name!r}. Its options are {', '.join(known)}.")
 
 
-def _setups(algorithms: list[Any], scene: Scene) -> tuple[Setup, ...]:
-    """An algorithm that is given by name starts as it does in the window. An estimator keeps its parameters."""
-    made = [
-        (None if each == "supervised" else with_suggestions(setup_for(each), scene))
-        if isinstance(each, str)
-        else setup_for(each)
-        for each in algorithms
-    ]
+def _setups(algorithms: list[Any]) -> tuple[Setup, ...]:
+    made = [None if isinstance(each, str) and each == "supervised" else setup_for(each) for each in algorithms]
     first = next(filter(None, made), Setup())
     return tuple(setup or replace(first, supervised=True) for setup in made)
 

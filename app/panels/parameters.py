@@ -8,7 +8,7 @@ from PySide6.QtCore import QSignalBlocker, Qt, Signal
 from PySide6.QtWidgets import QCheckBox, QGridLayout, QLabel, QLineEdit, QSlider, QToolButton, QVBoxLayout, QWidget
 
 from ssl_core.guide import Guide
-from ssl_core.params import Choice, Number, Spec, Switch
+from ssl_core.params import AUTO, Choice, Number, Spec, Switch, brief, is_auto
 from ssl_core.text import Text
 
 from ..i18n import say, tr, translate
@@ -16,6 +16,10 @@ from ..styled import styled
 from .widgets import calm, narrow_combo, tip, widen_list
 
 _NOTCHES = 100
+
+
+def _automatic(chosen: str) -> str:
+    return tr("auto: {value}", value=chosen)
 
 
 class _Row(QWidget):
@@ -42,11 +46,14 @@ class _Row(QWidget):
     def show_value(self, value: Any) -> None:
         raise NotImplementedError
 
+    def show_chosen(self, chosen: Any) -> None:
+        """What the algorithm chose for "auto", or None while that is not known."""
+
 
 class TypedRow(_Row):
     def __init__(self, spec: Spec, placeholder: str, width: int) -> None:
         super().__init__(spec)
-        self._value = None
+        self._value, self._placeholder = None, placeholder
         self.box = QLineEdit(alignment=Qt.AlignmentFlag.AlignRight, placeholderText=placeholder)
         self.box.setFixedWidth(width)
         self.add_label(self.box)
@@ -58,7 +65,11 @@ class TypedRow(_Row):
         self._value = value
         if not self.box.isModified():
             is_rounded = isinstance(self.spec, Number) and isinstance(value, float)
-            self.box.setText("" if value is None else f"{value:.10g}" if is_rounded else str(value))
+            is_blank = value is None or (value == AUTO and self.spec.accepts(None))
+            self.box.setText("" if is_blank else f"{value:.10g}" if is_rounded else str(value))
+
+    def show_chosen(self, chosen: Any) -> None:
+        self.box.setPlaceholderText(self._placeholder if chosen is None else _automatic(brief(chosen)))
 
     def _typed(self) -> None:
         """Take what was typed, or say why not."""
@@ -80,7 +91,7 @@ class NumberRow(TypedRow):
     spec: Number
 
     def __init__(self, spec: Number) -> None:
-        super().__init__(spec, tr("auto") * spec.auto, width=72)
+        super().__init__(spec, tr("auto") * spec.auto, width=104 if spec.auto else 72)
         low, high = spec.slider
         self._notches = min(int(high - low), _NOTCHES) if spec.integer and not spec.log else _NOTCHES
         self.slider = QSlider(Qt.Orientation.Horizontal)
@@ -93,7 +104,16 @@ class NumberRow(TypedRow):
 
     def show_value(self, value: Any) -> None:
         super().show_value(value)
-        is_number = value is not None and self.spec.accepts(value)
+        if not (self.spec.auto and is_auto(value)):
+            self._slide_to(value)
+
+    def show_chosen(self, chosen: Any) -> None:
+        super().show_chosen(chosen)
+        if chosen is not None:
+            self._slide_to(chosen)
+
+    def _slide_to(self, value: Any) -> None:
+        is_number = not is_auto(value) and self.spec.accepts(value)
         if not self.slider.isSliderDown() and (not is_number or self._value_at(self.slider.value()) != value):
             with QSignalBlocker(self.slider):
                 self.slider.setValue(self._notch_of(value) if is_number else 0)
@@ -115,6 +135,8 @@ class NumberRow(TypedRow):
 
 
 class ChoiceRow(_Row):
+    spec: Choice
+
     def __init__(self, spec: Choice) -> None:
         super().__init__(spec)
         self._values = list(spec.options)
@@ -127,7 +149,13 @@ class ChoiceRow(_Row):
         self.combo.activated.connect(self._chosen)
 
     def show_value(self, value: Any) -> None:
+        value = AUTO if is_auto(value) and AUTO in self._values else value
         self.combo.setCurrentIndex(self._values.index(value) if value in self._values else -1)
+
+    def show_chosen(self, chosen: Any) -> None:
+        if AUTO in (options := self.spec.options):
+            words = _automatic(tr(options[chosen])) if chosen in self._values else tr(options[AUTO])
+            self.combo.setItemText(self._values.index(AUTO), words)
 
     def _chosen(self, index: int) -> None:
         self.choose(self._values[index])
@@ -164,6 +192,7 @@ class ParameterForm(QWidget):
         self.guide, self.defaults = guide, defaults
         self.rows = {spec.name: _row(spec) for spec in guide.params}
         self._values = dict(defaults)
+        self._chosen: Mapping[str, Any] = {}
         self.more = styled(QToolButton(autoRaise=True), "more")
         self.more.setText(tr("More"))
         self.more.setCheckable(True)
@@ -188,10 +217,19 @@ class ParameterForm(QWidget):
             row.show_value(self._values[name])
         self._arrange()
 
+    def show_chosen(self, chosen: Mapping[str, Any]) -> None:
+        self._chosen = {
+            name: value for name, value in chosen.items() if is_auto(self._values.get(name, "")) and not is_auto(value)
+        }
+        for name, row in self.rows.items():
+            row.show_chosen(self._chosen.get(name))
+        self._arrange()
+
     def _arrange(self) -> None:
         self.more.setArrowType(Qt.ArrowType.DownArrow if self.more.isChecked() else Qt.ArrowType.RightArrow)
+        used = {**self._values, **self._chosen}
         for spec in self.guide.params:
-            matters = spec.when is None or self._values[spec.when[0]] in spec.when[1]
+            matters = spec.when is None or any(values[spec.when[0]] in spec.when[1] for values in (self._values, used))
             # A value that differs from its default is never hidden: it would change the run unseen.
             tucked = spec.advanced and not self.more.isChecked() and self._values[spec.name] == self.defaults[spec.name]
             row = self.rows[spec.name]

@@ -18,7 +18,6 @@ from PySide6.QtWidgets import (
 )
 
 from ssl_core import catalog
-from ssl_core.runs import with_suggestions
 from ssl_core.scenes.builtin import example
 from ssl_core.scenes.scene import MOST_SETUPS, Scene, Setup
 
@@ -71,6 +70,7 @@ class SetupPanel(QWidget):
         self.compare.menu().triggered.connect(self._add_rival)
         self.baseline.clicked.connect(self.toggle_baseline)
         session.changed.connect(self._refresh)
+        session.finished.connect(self._show_chosen)
         self._shown: tuple[tuple[Setup, ...], int, bool, int] | None = None
         self._refresh()
 
@@ -176,6 +176,16 @@ class SetupPanel(QWidget):
             self._replace_form()
         if self.form is not None:
             self.form.show_values(session.setup.params)
+        self._show_chosen()
+
+    def _show_chosen(self) -> None:
+        run = self._session.run
+        if self.form is None:
+            return
+        if run is None or run.log.guide is not self.form.guide:
+            self.form.show_chosen({})
+        else:
+            self.form.show_chosen({**run.log.params, **(run.outcome.chosen if run.outcome else {})})
 
     def _show_choice(self) -> None:
         setup = self._session.setup
@@ -220,10 +230,7 @@ class SetupPanel(QWidget):
             self._show_choice()
             (self.own.pick if name == _PICK else self.own.start_new)()
         elif name not in (_IN_USE, self._session.setup.algorithm):
-            self._edit(comparing.with_setup_changed(self._session.scene, self._session.active, self._new_setup(name)))
-
-    def _new_setup(self, name: str) -> Setup:
-        return with_suggestions(Setup(name), self._session.scene)
+            self._edit(comparing.with_setup_changed(self._session.scene, self._session.active, Setup(name)))
 
     def _set_parameter(self, name: str, value: Any, is_held: bool) -> None:
         assert self.form is not None
@@ -238,7 +245,7 @@ class SetupPanel(QWidget):
         if action.data() in (_PICK, _NEW):
             (self.own.pick if action.data() == _PICK else self.own.start_new)(as_rival=True)
             return
-        rival = self._new_setup(action.data()) if action.data() else replace(self._session.setup, supervised=False)
+        rival = Setup(action.data()) if action.data() else replace(self._session.setup, supervised=False)
         self._edit(comparing.with_rival(self._session.scene, rival))
         self._session.activate(len(self._session.scene.setups) - 1)
 

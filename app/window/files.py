@@ -25,7 +25,7 @@ from ..dialogs.import_dialog import ImportDialog
 from ..export.making import make_film
 from ..i18n import language, say, tr
 from ..messages import EXPECTED
-from ..models import comparing, lesson_io
+from ..models import lesson_io
 from ..models.errand import Errand
 from ..models.origin import Origin
 from ..models.recovery import Orphan, Recovery
@@ -255,7 +255,7 @@ class Files:
 
         def make_ready(errand: Errand) -> Scene:
             errand.compute(0, self._session.prepare, scene)
-            return comparing.with_setups_of(scene, scene)
+            return scene
 
         return waiting.wait_for(self._window, tr("Laying out the points…"), make_ready)
 

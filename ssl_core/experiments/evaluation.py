@@ -9,7 +9,6 @@ from typing import Any
 
 import numpy as np
 from joblib import Parallel, delayed
-from sklearn.base import clone
 from sklearn.utils import check_array
 
 from ssl_core import labels
@@ -108,9 +107,7 @@ def run_experiment(
     n_jobs: int | None = None,
     progress: Progress = lambda done, total: None,
     before_curve: Callable[[Report], object] = lambda report: None,
-    params: Mapping[tuple[str, str], Mapping[str, Any]] = {},
 ) -> Report:
-    """`params` holds, by data set and algorithm, the parameters that apply to that data set alone."""
     if not estimators:
         raise InputError("Choose at least one algorithm.")
     known = {dataset: known_classes(scene) for dataset, scene in scenes.items()}
@@ -123,10 +120,6 @@ def run_experiment(
         elif len(np.unique(classes[classes >= 0])) < 2:
             subject = dataset or Text("this data")
             raise InputError("An experiment needs the true classes, and {name} has fewer than two.", name=subject)
-    models = {
-        (dataset, name): clone(estimators[name]).set_params(**params.get((dataset, name), {}))
-        for dataset, name in product(scenes, estimators)
-    }
     trials: dict[tuple[str, int | None, str], list[Trial]] = {}
 
     def result(dataset: str, count: int | None, name: str) -> Result:
@@ -140,7 +133,7 @@ def run_experiment(
         return Result(
             dataset=dataset,
             algorithm=name,
-            params={key: _plain(value) for key, value in models[dataset, name].get_params(deep=False).items()},
+            params={key: _plain(value) for key, value in estimators[name].get_params(deep=False).items()},
             labels_per_class=count,
             n_labeled=n_labeled,
             n_unlabeled=n_unlabeled,
@@ -163,10 +156,10 @@ def run_experiment(
     counts = list(dict.fromkeys((plan.labeled, *plan.curve)))
     keys = list(product(counts, range(plan.repeats), scenes, estimators))
     jobs = (
-        (models[dataset, name], scenes[dataset], split_rows(known[dataset], plan, repeat, count))
+        (estimators[name], scenes[dataset], split_rows(known[dataset], plan, repeat, count))
         for count, repeat, dataset, name in keys
     )
-    if not all(type(model).__module__.startswith("ssl_core.algorithms") for model in models.values()):
+    if not all(type(model).__module__.startswith("ssl_core.algorithms") for model in estimators.values()):
         n_jobs = 1  # Another process could not import the user's code.
     progress(0, len(keys))
     with closing(_run_all(jobs, len(keys), n_jobs)) as finished:

@@ -1,8 +1,7 @@
 """Scenes and lessons as versioned JSON. docs/scene-format.md describes it.
 
-A new entry is a field of its class and one row in its table here. Version 1 is read by the same tables, since
-version 2 only adds entries: a question without `run` is tied to the run of the scene that it was saved in.
-Its dollar signs are then escaped, because version 1 had no formulas.
+A new entry is a field of its class and one row in its table here. Older versions are read by the same tables, since
+each version only adds entries, and then go through `migrations`.
 """
 
 import base64
@@ -37,7 +36,7 @@ from ssl_core.scenes.json_entries import (
     unless_empty,
     write_entries,
 )
-from ssl_core.scenes.markup import escaped
+from ssl_core.scenes.migrations import migrated
 from ssl_core.scenes.scene import (
     MOST_CLASSES,
     MOST_POINTS,
@@ -53,7 +52,7 @@ from ssl_core.scenes.scene import (
 from ssl_core.scenes.target import Target
 from ssl_core.text import InputError, Text
 
-VERSION = 2
+VERSION = 3
 _SCENE_FORMAT, _LESSON_FORMAT = "sslviz-scene", "sslviz-lesson"
 _LARGEST = 1e300
 """Past this, the distance between two places may not be a number."""
@@ -105,7 +104,7 @@ def read_lesson(path: Path) -> tuple[Lesson, list[Text]]:
         why = Text("{why} {note}", why=error.text, note=notes[-1]) if notes else error.text
         raise InputError("Cannot open {file}. {why}", file=path.name, why=why) from None
     lesson = _with_folders(lesson, lambda folder: os.path.normpath(path.absolute().parent.resolve() / folder))
-    return lesson if version >= 2 else _with_plain_dollars(lesson), notes[:_MOST_NOTES]
+    return migrated(lesson, version), notes[:_MOST_NOTES]
 
 
 def _with_folders(lesson: Lesson, moved: Callable[[str], str]) -> Lesson:
@@ -123,15 +122,6 @@ def _seen_from(start: Path, folder: str) -> str:
         return Path(os.path.relpath(folder or start, start)).as_posix()
     except ValueError:  # They are on different drives.
         return folder
-
-
-def _with_plain_dollars(lesson: Lesson) -> Lesson:
-    def plain_scene(scene: Scene) -> Scene:
-        questions = tuple(replace(q, prompt=escaped(q.prompt), answer=escaped(q.answer)) for q in scene.questions)
-        return replace(scene, title=escaped(scene.title), notes=escaped(scene.notes), questions=questions)
-
-    books = {code: {escaped(k): escaped(v) for k, v in book.items()} for code, book in lesson.translations.items()}
-    return Lesson(tuple(map(plain_scene, lesson.scenes)), escaped(lesson.title), escaped(lesson.summary), books)
 
 
 def _with_whole_characters(members: dict[str, Any]) -> dict[str, Any]:

@@ -3,7 +3,6 @@ import json
 import os
 import subprocess
 import sys
-from dataclasses import replace
 from pathlib import Path
 from xml.etree import ElementTree
 
@@ -14,10 +13,8 @@ from PySide6.QtSvg import QSvgRenderer
 from sslviz import i18n
 from sslviz.cli.main import main
 
-from ssl_core import catalog
+from ssl_core import LabelPropagation, catalog
 from ssl_core.scenes.builtin import builtin
-from ssl_core.scenes.scene import Lesson, Setup
-from ssl_core.scenes.scene_file import save_lesson
 
 ROOT = Path(__file__).parents[2]
 MELONS = "编号,色泽,密度,含糖率,好瓜\n" + "".join(
@@ -116,20 +113,15 @@ def test_the_changes_in_the_events_add_up_to_the_result(sslviz, algorithm):
     assert min(labels) == 0 and [events[0]["classes"][label] for label in labels] == result["labels"]
 
 
-def test_a_new_setup_starts_as_its_algorithm_suggests_and_says_so(sslviz):
-    _, out, err = sslviz("run wine -a label-propagation --json")
-    assert json.loads(out)["params"] == {"alpha": 0.9} and "starts with alpha=0.9" in err
-    _, out, err = sslviz("run wine -a label-propagation --set alpha=0.99 --json")
-    assert json.loads(out)["params"] == {"alpha": 0.99} and "starts with" not in err
-    assert answer(sslviz, "run wine -a label-propagation --only-view")["params"] == {}
-    results = answer(sslviz, "evaluate moons wine -a label-propagation --repeats 1")["results"]
-    assert [result["params"]["alpha"] for result in results] == [0.99, 0.9]
-
-
-def test_a_saved_setup_takes_no_suggestion(sslviz):
-    save_lesson(Lesson((replace(builtin("wine"), setups=(Setup("label-propagation"),)),)), Path("saved.json"))
-    assert answer(sslviz, "run saved.json")["params"] == {}
-    assert answer(sslviz, "run saved.json -a label-propagation")["params"] == {}
+def test_a_command_has_the_librarys_defaults_and_says_what_was_chosen(sslviz):
+    scene = builtin("digits")
+    model = LabelPropagation().fit(scene.points, scene.labels)
+    result = answer(sslviz, "run digits -a label-propagation")
+    assert result["params"] == {} and result["chosen"] == model.chosen_ and model.chosen_["alpha"] < 0.99
+    assert result["labels"] == [str(label) for label in model.transduction_]
+    assert f"alpha={model.alpha_:.3g}" in sslviz("run digits -a label-propagation")[1]
+    assert "alpha" not in answer(sslviz, "run digits -a label-propagation --set alpha=0.5")["chosen"]
+    assert answer(sslviz, "run digits -a label-propagation --only-view --set alpha=auto")["chosen"]["alpha"] == 0.99
 
 
 @pytest.mark.parametrize(

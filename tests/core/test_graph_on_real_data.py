@@ -1,15 +1,12 @@
 """Real data with no settings: what the graph methods reach, and what an experiment says when a method fails."""
 
-from dataclasses import replace
-
 import numpy as np
 import pytest
 from sklearn.semi_supervised import LabelSpreading
 
-from ssl_core import HarmonicFunction, LabelPropagation, SeededKMeans, catalog
+from ssl_core import HarmonicFunction, LabelPropagation, SeededKMeans
 from ssl_core.experiments.evaluation import estimators_for, run_experiment
 from ssl_core.experiments.plan import Plan, split_rows
-from ssl_core.runs import with_suggestions
 from ssl_core.scenes.builtin import builtin
 from ssl_core.scenes.scene import Scene, Setup
 from ssl_core.scenes.space import prepare
@@ -18,7 +15,7 @@ from ssl_core.text import InputError
 
 def experiment(dataset, algorithm, plan):
     scene = builtin(dataset)
-    return run_experiment({dataset: scene}, estimators_for([with_suggestions(Setup(algorithm), scene)]), plan, 1)
+    return run_experiment({dataset: scene}, estimators_for([Setup(algorithm)]), plan, 1)
 
 
 def label_spreading(scene, plan, kernel):
@@ -71,16 +68,6 @@ def test_an_experiment_on_a_drawn_scene_says_that_it_has_no_truth():
     drawn = Scene(np.random.default_rng(0).normal(size=(20, 2)), labels=np.array([0, 1] + [-1] * 18))
     with pytest.raises(InputError, match="no hidden true class"):
         run_experiment({"": drawn}, {"harmonic": HarmonicFunction()}, Plan(repeats=1), 1)
-
-
-@pytest.mark.parametrize("name", catalog.algorithms())
-def test_suggestions_are_valid_and_leave_the_plane_and_given_values_alone(name):
-    guide, wine = catalog.algorithm(name).guide, builtin("wine")
-    assert with_suggestions(Setup(name), builtin("moons")) == Setup(name)
-    assert with_suggestions(Setup(name), replace(wine, only_view=True)) == Setup(name)
-    for key, value in with_suggestions(Setup(name), wine).params.items():
-        assert guide.param(key).accepts(value)
-        assert with_suggestions(Setup(name, {key: "mine"}), wine).params[key] == "mine"
 
 
 def test_numbers_too_large_to_compute_with_are_refused():

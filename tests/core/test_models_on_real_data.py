@@ -7,7 +7,6 @@ from ssl_core import ConstrainedKMeans, CoTraining, record
 from ssl_core.estimator import FitWarning
 from ssl_core.experiments.evaluation import estimators_for, run_experiment
 from ssl_core.experiments.plan import Plan
-from ssl_core.runs import with_suggestions
 from ssl_core.scenes.builtin import builtin
 from ssl_core.scenes.scene import Setup
 
@@ -24,7 +23,7 @@ ALGORITHMS = (
 
 def results(dataset, algorithms, **plan):
     scene = builtin(dataset)
-    estimators = estimators_for([with_suggestions(Setup(name), scene) for name in algorithms])
+    estimators = estimators_for([Setup(name) for name in algorithms])
     return run_experiment({dataset: scene}, estimators, Plan(**plan), n_jobs=1).results
 
 
@@ -66,14 +65,3 @@ def test_automatic_co_training_gives_up_views_only_where_one_is_blind():
     assert log[1].key == "blind view found" and np.mean(log[-1].labels == digits.truth) > 0.7
     with pytest.warns(FitWarning, match="cannot tell the classes apart"):
         assert record(CoTraining("views", max_iter=1), digits.points, digits.labels)[1].key == "views found"
-
-
-@pytest.mark.parametrize("algorithm", ALGORITHMS)
-def test_nothing_is_suggested_in_the_plane(algorithm):
-    assert with_suggestions(Setup(algorithm), builtin("blobs", points=12)).params == {}
-
-
-def test_a_suggestion_never_switches_off_what_the_user_has_set():
-    iris = builtin("iris", labeled=2)
-    assert with_suggestions(Setup("co-training"), iris).params == {"differ_by": "algorithms"}
-    assert with_suggestions(Setup("co-training", {"views": "1-2/3-4"}), iris).params == {"views": "1-2/3-4"}

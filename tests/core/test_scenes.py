@@ -69,7 +69,7 @@ def test_a_file_of_version_1_opens_whole_with_its_questions_on_their_steps(tmp_p
     lesson, notes = read_lesson(VERSION_1)
     assert_same(lesson, LESSON)
     save_lesson(lesson, tmp_path / "again.json")
-    assert json.loads((tmp_path / "again.json").read_bytes())["version"] == 2 and notes == []
+    assert json.loads((tmp_path / "again.json").read_bytes())["version"] == 3 and notes == []
     assert [asked.step for asked in load_lesson(tmp_path / "again.json").scenes[0].fitting_questions] == [3]
 
 
@@ -99,7 +99,7 @@ def test_a_file_saved_again_by_an_editor_opens(encoding, tmp_path):
 @pytest.mark.parametrize(
     ("change", "cause"),
     [
-        ({"version": 3}, "newer sslviz"),
+        ({"version": 4}, "newer sslviz"),
         ({"format": "other"}, "not an sslviz"),
         ({"points": [[1, 2], [3]]}, "'points'"),
         ({"points": [[1, 2], [3, float("nan")]]}, "'points'"),

@@ -1,13 +1,11 @@
 """With the settings that a new experiment starts from, no SVM or wrapper collapses on the built-in real data."""
 
-from dataclasses import replace
 from functools import cache
 
 import pytest
 
 from ssl_core.experiments.evaluation import estimators_for, run_experiment
 from ssl_core.experiments.plan import Plan
-from ssl_core.runs import with_suggestions
 from ssl_core.scenes.builtin import builtin
 from ssl_core.scenes.scene import Scene, Setup
 
@@ -29,7 +27,7 @@ def result(setup, name, labeled, seed):
 
 
 def new_setup(algorithm, name):
-    return with_suggestions(Setup(algorithm), data(name))
+    return Setup(algorithm)
 
 
 @pytest.mark.parametrize("labeled", [2, 10])
@@ -52,9 +50,3 @@ def test_where_the_planes_defaults_collapse_they_say_why_and_a_new_setup_does_no
     plane = result(Setup(algorithm), name, 2, seed)
     assert plane.unlabeled.accuracy < 0.7 and any(cause in str(warning) for warning in plane.warnings)
     assert result(new_setup(algorithm, name), name, 2, seed).unlabeled.accuracy > 0.85
-
-
-@pytest.mark.parametrize("algorithm", ALGORITHMS)
-def test_the_plane_keeps_the_defaults(algorithm):
-    for scene in (builtin("moons"), replace(data("wine"), only_view=True)):
-        assert not with_suggestions(Setup(algorithm), scene).params

@@ -6,22 +6,25 @@ from ssl_core.scenes.builtin import builtin
 from ssl_core.scenes.scene import Setup
 
 
-def test_a_chosen_algorithm_starts_with_its_suggestion_in_the_form_and_the_scene(user, shared_window, qtbot):
+def test_the_form_shows_what_was_chosen_until_the_user_chooses(user, shared_window, qtbot):
     session, panel = shared_window.session, user.panels.setup
-    session.document.edit(builtin("wine"), new_data=True)
+    session.document.edit(builtin("moons"), new_data=True)
     qtbot.waitUntil(panel.algorithm.isEnabled, timeout=60_000)
     user.choose(panel.algorithm, "Label propagation")
-    assert panel.form.rows["alpha"].box.text() == "0.9"
-    assert session.scene.setups == (Setup("label-propagation", {"alpha": 0.9}),)
+    session.start()
+    row = panel.form.rows["alpha"]
+    qtbot.waitUntil(lambda: row.box.placeholderText() == "auto: 0.99", timeout=60_000)
+    assert row.box.text() == "" and row.slider.value() > 90 and session.scene.setups == (Setup("label-propagation"),)
+    qtbot.keyClicks(row.box, "0.5\r")
+    assert session.setup.params == {"alpha": 0.5} and row.box.placeholderText() == "auto"
+    row.box.selectAll()
+    qtbot.keyClicks(row.box, "auto\r")
+    assert session.setup.params == {} and row.box.text() == ""
 
 
-def test_suggestions_follow_the_data_and_the_users_values_stay():
+def test_the_users_values_stay_with_new_data():
     moons = builtin("moons").with_setup(Setup("label-propagation", {"n_neighbors": 5}))
-    wine = with_setups_of(moons, builtin("wine"))
-    assert wine.setups[0].params == {"n_neighbors": 5, "alpha": 0.9}
-    assert with_setups_of(wine, builtin("moons")).setups == moons.setups
-    chosen = moons.with_setup(Setup("label-propagation", {"alpha": 0.5}))
-    assert with_setups_of(chosen, builtin("wine")).setups == chosen.setups
+    assert with_setups_of(moons, builtin("wine")).setups == moons.setups
 
 
 def test_every_baseline_is_titled_by_what_it_is():

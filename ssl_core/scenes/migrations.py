@@ -1,0 +1,55 @@
+"""What a lesson that was saved in an older format needs, so that it looks and runs as it did."""
+
+from dataclasses import replace
+from typing import Any
+
+from ssl_core.scenes.markup import escaped
+from ssl_core.scenes.scene import Lesson, Scene
+
+DEFAULTS_OF_FORMAT_2: dict[str, dict[str, Any]] = {
+    "label-propagation": {"alpha": 0.99},
+}
+"""By algorithm, each default that gives another run today. A file leaves out the parameters that have their default."""
+
+
+def migrated(lesson: Lesson, version: int) -> Lesson:
+    if version < 2:
+        lesson = _with_plain_dollars(lesson)
+    if version < 3:
+        lesson = replace(lesson, scenes=tuple(map(_with_old_defaults, lesson.scenes)))
+    return lesson
+
+
+def _with_plain_dollars(lesson: Lesson) -> Lesson:
+    """Format 1 had no formulas."""
+
+    def plain_scene(scene: Scene) -> Scene:
+        questions = tuple(replace(q, prompt=escaped(q.prompt), answer=escaped(q.answer)) for q in scene.questions)
+        return replace(scene, title=escaped(scene.title), notes=escaped(scene.notes), questions=questions)
+
+    books = {code: {escaped(k): escaped(v) for k, v in book.items()} for code, book in lesson.translations.items()}
+    return replace(
+        lesson,
+        scenes=tuple(map(plain_scene, lesson.scenes)),
+        title=escaped(lesson.title),
+        summary=escaped(lesson.summary),
+        translations=books,
+    )
+
+
+def _with_old_defaults(scene: Scene) -> Scene:
+    """The parameters are part of a run's key, so the questions and stops get the key that the same run has now."""
+    setups = tuple(
+        replace(setup, params={**DEFAULTS_OF_FORMAT_2.get(setup.algorithm, {}), **setup.params})
+        for setup in scene.setups
+    )
+    if setups == scene.setups:
+        return scene
+    renewed = replace(scene, setups=setups)
+    new_words = dict(zip(scene.run_key.split(), renewed.run_key.split(), strict=True))
+
+    def rekeyed(key: str) -> str:
+        return " ".join(new_words.get(word, word) for word in key.split())
+
+    questions = tuple(replace(question, run=rekeyed(question.run)) for question in scene.questions)
+    return replace(renewed, questions=questions, stops_run=rekeyed(scene.stops_run))
