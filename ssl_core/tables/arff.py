@@ -71,6 +71,9 @@ def _cells(name: str, row: int, words: list[str], attributes: list[_Attribute]) 
         if given or len(words) % 2 or words[-1] != "}":
             raise invalid(Text("a sparse row holds pairs of an attribute's number and a value"))
         words = cells
+    if words[len(attributes) :] == [""]:  # A comma ends the row.
+        words = words[:-1]
+    words = ["?" if word == "<null>" else word for word in words]  # KEEL's mark for a missing value.
     if len(words) != len(attributes):
         raise invalid(Text("it has {n} {n:value|values} in place of {m}", n=len(words), m=len(attributes)))
     for word, (title, _, values) in zip(words, attributes, strict=True):

@@ -19,12 +19,17 @@ def table_from_rows(
     name: str, rows: Iterable[Row], header: bool | None, decimal: str | None, height: int = 0, semicolons: bool = False
 ) -> Table:
     """There are at least `height` rows. `semicolons` between the cells hint at a country where 1.234 is a thousand."""
-    filled = ((number, trimmed) for number, raw in rows if (trimmed := _trimmed(raw)))
+    filled: Iterator[Row] = ((number, trimmed) for number, raw in rows if (trimmed := _trimmed(raw)))
     head = list(islice(filled, _HEAD))
     if not head:
         raise InputError("{file} is empty.", file=name)
     check_size(name, height, max(len(cells) for _, cells in head))
     notes: list[Text] = []
+    if header is None and (stated := _stated_height(head)):
+        head += islice(filled, max(stated + 2 - len(head), 0))
+        if len(head) == stated + 1:
+            notes.append(Text("Row {row} gives the table's size, and is no point.", row=str(head.pop(0)[0])))
+        head, filled = head[:_HEAD], chain(head[_HEAD:], filled)
     declared, listed = orange_roles(head)
     start, end = (0, sum(row < head[0][0] + 3 for row, _ in head)) if declared else find_start(head, header)
     names, body = head[start][1] if end > start else [], head[end:]
@@ -56,6 +61,14 @@ def table_from_rows(
         for c, title, column, mark in zip(kept, titles, words, marks, strict=True)
     )
     return Table(name, tuple(columns), numbers, tuple(notes))
+
+
+def _stated_height(head: list[Row]) -> int:
+    """The number of rows, if the first row may give it and then the number of features. Otherwise 0."""
+    size = re.fullmatch(r"(\d{1,6}) (\d{1,4})", " ".join(head[0][1][:2]))
+    if size is None or len(head) < 5:
+        return 0
+    return int(size[1]) if max(len(cells) for _, cells in head[1:]) - int(size[2]) in (0, 1) else 0
 
 
 def _trimmed(raw: list[str]) -> list[str]:

@@ -2,7 +2,6 @@
 
 import csv
 import io
-import locale
 import re
 import zipfile
 import zlib
@@ -17,7 +16,7 @@ import numpy as np
 from ssl_core.scenes.scene import MOST_POINTS
 from ssl_core.tables.arff import WEIGHTS_NOTE, table_from_arff
 from ssl_core.tables.layout import table_from_rows
-from ssl_core.tables.table import Column, Role, Row, Table, check_size, looks_numeric
+from ssl_core.tables.table import Column, Role, Row, Table, check_size, is_missing, looks_numeric
 from ssl_core.text import InputError, Text
 
 SUFFIXES = (".csv", ".tsv", ".txt", ".data", ".dat", ".tab", ".xlsx", ".xls", ".ods", ".arff", ".libsvm", ".svm")
@@ -26,10 +25,12 @@ SUFFIXES = (".csv", ".tsv", ".txt", ".data", ".dat", ".tab", ".xlsx", ".xls", ".
 _MOST_TEXT_MB = 500
 _MOST_WORKBOOK_MB = 100
 _WORKBOOK_STARTS = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0")
-_IN_CHINA = ("utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32", "gb18030", "big5", "cp1252")
+_ENCODINGS = ["utf_8", "utf_16", "gb18030", "cp1252"]
 _DELIMITERS = "\t;,|，"
 _SPACES = " "
 _LIBSVM_ROW = re.compile(r"[+-]?[\d.]+([eE][+-]?\d+)?(\s+\w+:[^\s:/]+)*")
+_ROW_WITHOUT_LABEL = re.compile(r"(\d+:[+-]?[\d.]+([eE][+-]?\d+)?(\s+|$))+")
+"""SVMlin keeps the labels in another file."""
 _OTHER_FORMATS = {"MATLAB": rb"MATLAB \d", "NumPy": rb"\x93NUMPY|PK.*\.npy"}
 _FILLED_CELL = re.compile(rb'<c r="([A-Z]+)(\d+)"[^>/]*><[fiv]')
 
@@ -64,7 +65,7 @@ def read_table(
         raise InputError("{file} is larger than {most} MB. Take a sample of it.", file=path.name, most=most)
     if is_workbook:
         return _from_workbook(path, data, header, sheet)
-    used = encoding or _guess_encoding(data)
+    used = encoding or _encoding_of(path.name, data)
     try:
         text = data.decode(used)
     except LookupError:
@@ -86,13 +87,15 @@ def read_table(
     return replace(table, notes=(note, *table.notes))
 
 
-def _guess_encoding(data: bytes) -> str:
-    import chardet
+def _encoding_of(name: str, data: bytes) -> str:
+    from charset_normalizer import from_bytes
 
-    if b"\0" not in data:  # ASCII misleads chardet, so it sees only the other words, unless this may be UTF-16.
-        data = b" ".join(word for word in dict.fromkeys(re.findall(rb"[@-\xff]+", data)) if not word.isascii())
-    is_chinese = str(locale.getlocale()[0]).startswith(("zh", "Chinese"))  # A few GBK words can pass for Korean.
-    return chardet.detect(data, include_encodings=_IN_CHINA if is_chinese else None)["encoding"] or "latin-1"
+    # At the default threshold, rows that end in one Chinese character can count as noise.
+    if (best := from_bytes(data, cp_isolation=_ENCODINGS, threshold=0.3).best()) is None:
+        raise InputError(
+            "{file} is neither text nor a workbook, or its encoding is a rare one. Name it (--encoding).", file=name
+        )
+    return best.encoding
 
 
 def table_from_text(
@@ -107,6 +110,9 @@ def table_from_text(
     uncommented = [data for line in head[:20] if (data := line.partition("#")[0].strip())]
     if any(":" in line for line in uncommented) and _LIBSVM_ROW.fullmatch(uncommented[0]):
         return _from_libsvm(name, text)
+    if uncommented and all(map(_ROW_WITHOUT_LABEL.fullmatch, uncommented)):
+        table = _from_libsvm(name, re.sub(r"(?m)^(?=[ \t]*\d)", "0 ", text))
+        return replace(table, columns=table.columns[:-1])
     if head and head[0].lstrip().startswith(("{", "[{", "[[", "<?xml", "<!", "<html")):
         raise InputError("{file} holds JSON or markup, not a table. Save it as CSV.", file=name)
     hint = re.match(r'"?sep=(.)"?\n', text)
@@ -153,11 +159,17 @@ def _delimiter(sample: str) -> str:
     if chosen == "," and split[_SPACES] == best > 0:
         decimal_commas = all(re.fullmatch(r"[+-]?\d+,\d+([eE][+-]?\d+)?", word) for word in words if "," in word)
         return _SPACES if decimal_commas else ","
-    if chosen == "\t" and all(map(looks_numeric, words)):
-        # Numbers lined up with any mixture of tabs and spaces.
+    if chosen == "\t" and all(map(_is_value, words)):
+        # Numbers and quoted names, lined up with any mixture of tabs and spaces.
         even = len({len(line.split()) for line in lines}) == 1
-        return _SPACES if even and len({line.rstrip().count("\t") for line in lines}) > 1 else chosen
+        ragged = len({line.rstrip().count("\t") for line in lines}) > 1
+        joined = not all(_is_value(cell.strip()) for line in lines for cell in line.split("\t"))
+        return _SPACES if even and (ragged or joined) else chosen
     return chosen
+
+
+def _is_value(word: str) -> bool:
+    return word == '""' or looks_numeric(word) or is_missing(word)
 
 
 def _from_workbook(path: Path, data: bytes, header: bool | None, title: str | None) -> Table:

@@ -22,6 +22,7 @@ _MEASUREMENT = re.compile(r"[(<>~]?-?\d+[.,]\d+ ?[^\d.,]{1,8}")
 _DATE_OR_TIME = re.compile(r"\d+([-/.:])\d+\1\d+([ T].*)?")
 _COORDINATE_NAME = re.compile(r"[xyz]|x_?\d+")
 _MOST_CATEGORIES = 100
+_MOST_LEVELS = 10
 _DRAWDATA = {"x", "y", "color", "label"}
 _RESULTS = {"predicted label", "confidence"}
 
@@ -35,7 +36,15 @@ def kind_of(column: Column) -> Role:
     if column.declared in (Role.FEATURE, Role.CATEGORY):
         return column.declared
     is_amount = column.is_numeric or sum(bool(_MEASUREMENT.fullmatch(word)) for word in column.distinct[0][:4]) > 1
-    return Role.FEATURE if is_amount and not column.listed else Role.CATEGORY
+    return Role.FEATURE if is_amount and not column.listed and not _has_levels(column) else Role.CATEGORY
+
+
+def _has_levels(column: Column) -> bool:
+    """A few whole numbers and a word, such as 2, 4 and "more". A word in only a few rows is a bad cell."""
+    n_words = (np.isnan(column.numbers) & ~column.missing).sum()
+    if n_words < max(2, len(column.cells) / 10) or (column.numbers % 1 > 0).any():
+        return False
+    return len(column.distinct[0]) <= min(_MOST_LEVELS, len(column.cells) / 2)
 
 
 def guess_class(table: Table, excluded: set[int]) -> int | None:
@@ -50,7 +59,7 @@ def guess_class(table: Table, excluded: set[int]) -> int | None:
     if "y" in names and "x" not in names and len(table.columns) > 2 and _may_be_class(columns[names["y"]]):
         return names["y"]
     useful = [c for c in columns if not is_useless(table, c)]
-    if len(useful) < (1 if excluded else 2):
+    if table.libsvm or len(useful) < (1 if excluded else 2):
         return None
     words = [c for c in useful if kind_of(columns[c]) is Role.CATEGORY]
     for c in (useful[-1], *(words if len(words) == 1 else ()), useful[0]):

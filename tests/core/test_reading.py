@@ -384,6 +384,27 @@ def test_links(tmp_path):
             read_links(path, 5)
 
 
+@pytest.mark.parametrize(
+    "content",
+    [
+        "ML 0 1\nCL 0 3\n",
+        "kind,i,j\nmust,0,1\ncannot,0,3\n",
+        "1,1,0,-1\n1,1,0,0\n0,0,1,0\n-1,0,0,1\n",
+        "0 1 0 -1\n0 0 0 0\n0 0 0 0\n0 0 0 0\n",
+        "0 0 0 0\n1 0 0 0\n0 0 0 0\n-1 0 0 0\n",
+    ],
+)
+def test_links_with_the_word_first_or_as_a_matrix(content, tmp_path):
+    (tmp_path / "links.txt").write_text(content)
+    assert [pairs.tolist() for pairs in read_links(tmp_path / "links.txt", 4)[:2]] == [[[0, 1]], [[0, 3]]]
+
+
+def test_a_matrix_of_links_for_other_points_is_refused(tmp_path):
+    (tmp_path / "links.txt").write_text("0 1 0 -1\n" * 4)
+    with pytest.raises(InputError, match="each of the 5 points"):
+        read_links(tmp_path / "links.txt", 5)
+
+
 def test_links_follow_their_rows_past_dropped_ones(tmp_path):
     imported = to_scene(table_from_text("x,y\n0.5,1\n?,2\n2.5,3\n3.5,4\n"), ImportOptions(drop_bad_rows=True))
     (tmp_path / "links.txt").write_text("0 3 1\n1 2 1\n2 3 -1\n")

@@ -31,6 +31,7 @@ SAME_TABLE = {
     "ARFF weights": arff(rows(form="{},{},{}, {{2.5}}")),
     "ARFF sparse weights": arff(rows(form="{{0 {}, 1 {}, 2 {}}},{{2}}")),
     "ARFF comments": arff(rows(form="{},{},{} % it's a note, {{1}}")),
+    "ARFF comma at the end": arff(rows(form="{},{},{},")),
     "ARFF spaces": arff(rows(form="{}  {}\t{}")),
     "ARFF list on two lines": arff(rows(), "a, % the first\n 'b'"),
     "Orange type words": orange("numeric\tnumeric\tcategorical", "\t\tclass"),
@@ -79,6 +80,8 @@ def test_missing_labels_in_single_quotes_orange_and_keel():
     for text in (
         rows(["a", "?", "b"] * 4, "{},{},'{}'"),
         orange("c\tc\td", "\t\tclass", ["a", "~", "b"] * 4),
+        arff(rows(["a", "<null>", "b"] * 4)),
+        arff(rows(["a", "", "b"] * 4)),
         arff(rows(["a", "unlabeled", "b"] * 4), more="@inputs x, y\n@outputs kind\n"),
     ):
         assert names_of(scene_of(text)) == ["a", None, "b"] * 4
@@ -88,6 +91,48 @@ def test_keel_names_the_class_and_the_features():
     more = "@attribute spare real\n@attribute label {l,r}\n@inputs x, y, label\n@outputs kind\n"
     scene = scene_of(arff(rows(form="{}, {}, {}, 0.5, l"), more=more))
     assert names_of(scene) == KINDS and [feature.name for feature in scene.features] == ["x", "y", "label"]
+
+
+def test_sparse_rows_without_labels_are_unlabeled_points():
+    scene = scene_of("# no labels\n" + rows([0, 1] * 6, "1:{} 2:{} 3:{}"))
+    assert scene.points.tolist() == [[*point, i % 2] for i, point in enumerate(POINTS)]
+    assert not scene.is_labeled.any() and not any(feature.categories for feature in scene.features)
+
+
+@pytest.mark.parametrize("header", ["", "seats,price,verdict\n"])
+@pytest.mark.parametrize("seats", [("2", "4", "more"), ("2", "3", "4", "5more"), ("none", "1", "2")])
+def test_a_few_numbers_and_a_word_are_levels(seats, header):
+    cells = [[seat, price, "ab"[i % 2]] for i, price in enumerate(["low", "mid", "top"] * 2) for seat in seats]
+    scene = scene_of(header + joined(cells))
+    assert [scene.features[0].categories[int(code)] for code in scene.points[:, 0]] == [row[0] for row in cells]
+
+
+def test_a_word_in_a_few_rows_of_whole_numbers_is_a_bad_cell():
+    cells = [["oops" if i in (7, 9) else str(i % 3), f"{i}.5", "ab"[i % 2]] for i in range(40)]
+    with pytest.raises(InputError, match="row 8, column '1' holds 'oops'"):
+        scene_of(joined(cells))
+
+
+def test_numbers_between_spaces_and_a_name_after_a_tab():
+    text = rows([f"car number {i}" for i in range(12)], '{}   {}\t"{}"')
+    assert scene_of(text).points.tolist() == POINTS
+    assert scene_of(text.replace("11.25", "?"), drop_bad_rows=True).points.tolist() == POINTS[:11]
+    assert scene_of("1 000,5\t2,5\n2 000,5\t3,5\n").points.tolist() == [[1000.5, 2.5], [2000.5, 3.5]]
+
+
+@pytest.mark.parametrize("times", [1, 30])
+@pytest.mark.parametrize(
+    ("size", "form"), [("{} 2", "{} {}"), ("{} 3", "{} {} {}"), ("{} 2 2", "{} {} {}"), ("{},2,a,b", "{},{},{}")]
+)
+def test_a_line_with_the_tables_size_is_no_point(size, form, times):
+    text = size.format(12 * times) + "\n" + rows(form=form) * times
+    assert scene_of(text).points.tolist() == POINTS * times and "Row 1 gives the table's size" in notes_of(text)
+
+
+def test_whole_numbers_that_are_not_the_size_stay_a_point():
+    text = rows(form="{} {}") * 30
+    assert scene_of("250 2\n" + text).points.tolist() == [[250, 2], *POINTS * 30]
+    assert len(table_from_text("360 2\n" + text, header=False)) == 361
 
 
 def test_an_escaped_quote_in_an_arff_name():
@@ -121,21 +166,23 @@ def test_libsvm_with_float_labels_or_costs(form):
 @pytest.mark.parametrize(
     ("encoding", "names"),
     [
-        ("cp949", "사과 바나나"),
-        ("koi8_r", "яблоко банан"),
-        ("cp1253", "μήλο μπανάνα"),
         *(("gbk", names) for names in ("好瓜 坏瓜", "是 否", "正例 反例", "猫 狗", "良性 恶性", "合格 不合格")),
-        ("cp1252", "grün weiß"),
-        ("cp1251", "хорошо плохо"),
-        ("cp932", "りんご みかん"),
+        *(("cp1252", names) for names in ("grün weiß", "año niño")),
     ],
 )
-def test_a_few_words_among_many_figures_keep_their_letters(encoding, names, tmp_path, monkeypatch):
-    monkeypatch.setattr("locale.getlocale", lambda: ("zh_CN" if encoding == "gbk" else "en_US", "UTF-8"))
+def test_a_few_words_among_many_figures_keep_their_letters(encoding, names, tmp_path):
     (tmp_path / "data.csv").write_text("x,y,label\n" + rows(names.split() * 6) * 25, encoding)
     imported = to_scene(read_table(tmp_path / "data.csv"))
     assert names_of(imported.scene)[:2] == names.split()
     assert names.replace(" ", ", ") in str(imported.notes[0]) and "--encoding" in str(imported.notes[0])
+
+
+@pytest.mark.parametrize(("encoding", "names"), [("big5", "蘋果 香蕉"), ("cp1251", "хорошо плохо")])
+def test_a_rare_encoding_is_asked_for(encoding, names, tmp_path):
+    (tmp_path / "data.csv").write_text("x,y,label\n" + rows(names.split() * 6) * 25, encoding)
+    with pytest.raises(InputError, match="--encoding"):
+        read_table(tmp_path / "data.csv")
+    assert names_of(to_scene(read_table(tmp_path / "data.csv", encoding)).scene)[:2] == names.split()
 
 
 @pytest.mark.parametrize("name", ["IDNumber", "ID_number", "Sample_code_number", "Instance"])
