@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 from functools import partial
 from pathlib import Path
 
-from PySide6.QtCore import QTimer
+from PySide6.QtCore import QTimer, Signal
 from PySide6.QtWidgets import (
     QCheckBox,
     QFormLayout,
@@ -48,6 +48,7 @@ class _Row:
     points: QSpinBox
     run: str
     as_opened: Question
+    is_removed: bool = False
 
 
 class LessonDialog(FormDialog):
@@ -55,6 +56,8 @@ class LessonDialog(FormDialog):
 
     `stage` is the page as the window shows it, at `step`. Pictures are looked for in `folder` first.
     """
+
+    edited = Signal()
 
     def __init__(self, parent: QWidget, lesson: Lesson, index: int, step: int, stage: Stage, folder: Path) -> None:
         super().__init__(parent, tr("Write this page"))
@@ -94,30 +97,30 @@ class LessonDialog(FormDialog):
             self._add_row(question)
         for box in (self.lesson_title, self.summary, self.scene_title):
             box.setCursorPosition(0)
-        for editor in (self.scene_title, self.notes, self.slide.text):
-            editor.textChanged.connect(self._review_soon)
+        for editor in (self.lesson_title, self.summary, self.scene_title, self.notes, self.slide.text):
+            editor.textChanged.connect(self._take_edit)
+        self.truth.toggled.connect(self._take_edit)
         self.resize(1140, 620)
         self.tabs.setCurrentIndex(0 if scene.slide else 1)
         (self.slide.text if scene.slide else self.scene_title).setFocus()
-        self._as_opened = self._typed()
+        self._as_opened = self._entered()
         self._check()
         self._review()
 
     @property
     def lesson(self) -> Lesson:
-        """A question whose words were cleared is left out."""
         lesson, scene, books = self._lesson, self._lesson.scenes[self._index], Wordbooks(self._lesson)
         written = partial(books.rewrite, language=language())
         questions = [
-            Question(
-                row.step.value() - 1,
-                written(row.as_opened.prompt, row.prompt.text()),
-                written(row.as_opened.answer, row.answer.text()),
-                row.run,
-                row.points.value(),
+            replace(
+                row.as_opened,
+                step=row.step.value() - 1,
+                prompt=written(row.as_opened.prompt, row.prompt.text()),
+                answer=written(row.as_opened.answer, row.answer.text()),
+                run=row.run,
+                points=row.points.value(),
             )
-            for row in self._rows
-            if row.prompt.text().strip()
+            for row in self._filled_rows()
         ]
         scene = replace(
             scene,
@@ -131,7 +134,7 @@ class LessonDialog(FormDialog):
         scenes = list(lesson.scenes)
         scenes[self._index] = books.without_unused_pictures(scene)
         title, summary = written(lesson.title, self.lesson_title.text()), written(lesson.summary, self.summary.text())
-        return Lesson(tuple(scenes), title, summary, books.books)
+        return replace(lesson, scenes=tuple(scenes), title=title, summary=summary, translations=books.books)
 
     def start_with_slide(self) -> None:
         self.tabs.setCurrentWidget(self.slide)
@@ -139,7 +142,7 @@ class LessonDialog(FormDialog):
 
     def reject(self) -> None:
         """Esc is easily pressed, and typed words have no undo."""
-        if self._typed() == self._as_opened or (answer := ask_to_save(self, tr("This text"))) == Button.Discard:
+        if self._entered() == self._as_opened or (answer := ask_to_save(self, tr("This text"))) == Button.Discard:
             super().reject()
         elif answer == Button.Save and self.problem.isHidden():
             self.accept()
@@ -193,13 +196,28 @@ class LessonDialog(FormDialog):
             form.addRow("", QLabel(advice))
         return page
 
+    def _filled_rows(self) -> list[_Row]:
+        """A row that is left blank is no question, unless another language has words for it."""
+        translated = Wordbooks(self._lesson).translations_of
+        return [
+            row
+            for row in self._rows
+            if not row.is_removed
+            and (row.prompt.text().strip() or row.answer.text().strip() or translated(row.as_opened.prompt))
+        ]
+
+    def _entered(self) -> list[object]:
+        numbers = [(row.step.value(), row.points.value(), row.run) for row in self._filled_rows()]
+        return [*self._typed(), *numbers, self.truth.isChecked()]
+
     def _typed(self) -> list[str]:
         boxes = [self.lesson_title, self.summary, self.scene_title]
-        boxes += [box for row in self._rows for box in (row.prompt, row.answer) if box.text()]
+        boxes += [box for row in self._filled_rows() for box in (row.prompt, row.answer)]
         return [self.slide.text.toPlainText(), self.notes.toPlainText(), *(box.text() for box in boxes)]
 
     def _shown(self, words: str) -> str:
-        return self._lesson.in_language(words, language())
+        shown = self._lesson.in_language(words, language())
+        return shown if shown.strip() else ""
 
     def _add_row(self, question: Question) -> QLineEdit:
         step = spin_box(1, 10**7, min(question.step, 10**7) + 1)
@@ -212,8 +230,7 @@ class LessonDialog(FormDialog):
         row = self.questions.rowCount()
         self.questions.insertRow(row)
         remove = QPushButton(tr("Remove"), autoDefault=False)
-        remove.clicked.connect(prompt.clear)
-        remove.clicked.connect(lambda: self.questions.hideRow(row))
+        remove.clicked.connect(lambda: self._remove(row))
         for column, editor in enumerate((step, prompt, answer, points)):
             self.questions.setCellWidget(row, column, editor)
         self.questions.setCellWidget(row, _REMOVE, remove)
@@ -229,6 +246,11 @@ class LessonDialog(FormDialog):
             attach.clicked.connect(lambda: self._attach(row))
             self.questions.setCellWidget(row, _ATTACH, attach)
         return prompt
+
+    def _remove(self, number: int) -> None:
+        self._rows[number].is_removed = True
+        self.questions.hideRow(number)
+        self._check()
 
     def _fits(self, row: _Row) -> bool:
         return not row.run or self._lesson.scenes[self._index].has_run(row.run)
@@ -251,9 +273,12 @@ class LessonDialog(FormDialog):
 
     def _check(self) -> None:
         """Hold back OK for a question that cannot be asked, and offer steps at which it can."""
-        rows = [row for row in self._rows if row.prompt.text().strip() and self._fits(row)]
+        filled = self._filled_rows()
+        rows = [row for row in filled if self._fits(row)]
         steps = [row.step.value() - 1 for row in rows]
         problem = tr("A step can carry only one question.") * (len(set(steps)) < len(steps))
+        if blank := [row.step.value() for row in filled if not row.prompt.text().strip()]:
+            problem = tr("The question at step {i} is empty. Write it, or click Remove.", i=blank[0])
         told, self._offered = [], []
         for row, step in zip(rows, steps, strict=True):
             if self._log is None or not row.points.value():
@@ -271,7 +296,7 @@ class LessonDialog(FormDialog):
             button.setVisible(place < len(self._offered))
         for button, (_, step) in zip(self.offers, self._offered, strict=False):
             button.setText(tr("Ask at step {i}", i=step + 1))
-        self._review_soon()
+        self._take_edit()
 
     def _take_offer(self, place: int, _checked: bool = False) -> None:
         row, step = self._offered[place]
@@ -279,8 +304,9 @@ class LessonDialog(FormDialog):
         row.prompt.setFocus()
         row.step.setValue(step + 1)
 
-    def _review_soon(self) -> None:
+    def _take_edit(self) -> None:
         self._pause.start()
+        self.edited.emit()
 
     def _review(self) -> None:
         """Bring the preview up to date, and name a formula that cannot be typeset. That does not hold back OK."""

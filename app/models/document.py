@@ -12,9 +12,13 @@ from ssl_core.scenes.editing import without_words_removed_from
 from ssl_core.scenes.scene import Lesson, Scene
 from ssl_core.scenes.scene_file import save_lesson
 
+from .lessons import is_shipped
 from .origin import Origin
 
 _UNDO_LIMIT = 500
+
+Draft = Callable[[], tuple[Lesson, int]]
+"""Gives the lesson and its page as they would be if the open dialog were accepted."""
 
 
 @dataclass(eq=False)
@@ -64,6 +68,7 @@ class Document(QObject):
     """The argument is true for a different scene altogether, and false for an edit of this one."""
     settled = Signal()
     """A gesture has ended, or the file's name or saved state has changed."""
+    drafted = Signal()
 
     def __init__(self, lesson: Lesson, parent: QObject | None = None) -> None:
         super().__init__(parent)
@@ -71,7 +76,7 @@ class Document(QObject):
         self.history.setUndoLimit(_UNDO_LIMIT)
         self._state = _State(lesson, 0, _Home())
         self._before_gesture: _State | None = None
-        self._books_as_opened = lesson.translations
+        self._draft: Draft | None = None
 
     @property
     def path(self) -> Path | None:
@@ -111,11 +116,14 @@ class Document(QObject):
         return not self.history.isClean()
 
     @property
+    def has_unsaved_work(self) -> bool:
+        return self.is_modified or self._draft is not None
+
+    @property
     def in_gesture(self) -> bool:
         return self._before_gesture is not None
 
     def open(self, lesson: Lesson, name: str, origin: Origin | None = None, index: int = 0, saved: bool = True) -> None:
-        self._books_as_opened = lesson.translations
         self.history.clear()
         (self.history.setClean if saved else self.history.resetClean)()
         self._show(_State(lesson, index, _Home(name, origin)), True)
@@ -131,6 +139,14 @@ class Document(QObject):
         (self.history.setClean if self.lesson is saved.lesson else self.history.resetClean)()
         self.settled.emit()
         return True
+
+    def set_draft(self, draft: Draft | None) -> None:
+        """Words that are being typed are no edit yet, but they must outlive a crash."""
+        self._draft = draft
+        self.drafted.emit()
+
+    def with_draft(self) -> tuple[Lesson, int]:
+        return self._draft() if self._draft else (self.lesson, self.index)
 
     def go_to(self, index: int) -> bool:
         if not 0 <= index < len(self.lesson.scenes):
@@ -204,15 +220,12 @@ class Document(QObject):
     def _own_words(self, successor: Scene) -> dict[str, Any]:
         """What outlasts the data: all but a shipped lesson's words, which would not fit other data."""
         stands_alone = bool(self.scene.slide) and 0 in (len(self.scene), len(successor))
-        shipped = {
-            words
-            for code, book in self._books_as_opened.items()
-            for words in book
-            if self.origin is None and not stands_alone and self.lesson.in_language(words, code) == book[words]
-        }
-        kept = {name: getattr(self.scene, name) for name in ("title", "notes", "slide")}
-        questions = tuple(question for question in self.scene.questions if question.prompt not in shipped)
-        texts = {name: words for name, words in kept.items() if words not in shipped}
+
+        def stays(words: str) -> bool:
+            return self.origin is not None or stands_alone or not is_shipped(words, self.lesson)
+
+        texts = {name: words for name in ("title", "notes", "slide") if stays(words := getattr(self.scene, name))}
+        questions = tuple(q for q in self.scene.questions if stays(q.prompt) or (q.answer and stays(q.answer)))
         images = self.scene.images if "slide" in texts else {}
         return texts | {"questions": questions, "images": images, "panes": self.scene.panes}
 

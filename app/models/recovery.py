@@ -97,6 +97,7 @@ class Recovery(QObject):
         self._poll.timeout.connect(self._end_writing)
         document.changed.connect(self._keep_displaced)
         document.settled.connect(self._schedule)
+        document.drafted.connect(self._schedule)
 
     def find(self, errand: Errand, file: Path | None = None) -> Orphan | None:
         """The newest copy that no running window owns; with `file`, the newest of that file's."""
@@ -168,7 +169,7 @@ class Recovery(QObject):
 
     def _schedule(self) -> None:
         cells = sum(scene.points.size for scene in self._document.lesson.scenes)
-        if not self._document.is_modified:
+        if not self._document.has_unsaved_work:
             self.close()
         elif cells <= _MOST_CELLS and not self._timer.isActive():
             self._timer.start(_DELAY_MS + cells // _CELLS_PER_MS)
@@ -178,9 +179,9 @@ class Recovery(QObject):
             self._timer.start(_DELAY_MS)
             return
         document, errand = self._document, Errand()
-        weight = 0 if at_once else weight_of_lesson(document.lesson)
-        state = document.lesson, document.name, document.origin, document.index
-        work = partial(self._copy.write, *state, errand, weight)
+        lesson, index = document.with_draft()
+        weight = 0 if at_once else weight_of_lesson(lesson)
+        work = partial(self._copy.write, lesson, document.name, document.origin, index, errand, weight)
         with self._reporting():
             self._folder.mkdir(parents=True, exist_ok=True)
             if not (self._copy.lock.isLocked() or self._copy.lock.tryLock(0)):

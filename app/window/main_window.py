@@ -126,7 +126,7 @@ class MainWindow(QMainWindow):
         """End without asking: cancel exports, and leave unsaved work for recovery."""
         for dialog in self.findChildren(QDialog):
             if dialog.isVisible():
-                dialog.reject()
+                dialog.done(QDialog.DialogCode.Rejected)  # Its own `reject` may ask a question.
         waiting.cancel_all()
         self.session.document.abandon()
         self.recovery.flush()

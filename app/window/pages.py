@@ -78,8 +78,7 @@ class Pages:
         stage = Stage(shots_of(session), canvas.bounds, replace(canvas.look, steady=False), active=-1)
         folder = self._preferences.last_folder
         dialog = LessonDialog(self._window, document.lesson, document.index, session.player.index, stage, folder)
-        if run_dialog(dialog):
-            document.edit_lesson(dialog.lesson, document.index)
+        self._take_words(dialog, document.index, is_new_page=False)
 
     def _add_slide(self) -> None:
         """The page comes into being only when its dialog is accepted."""
@@ -89,8 +88,16 @@ class Pages:
         stage, folder = Stage([], canvas.bounds, canvas.look), self._preferences.last_folder
         dialog = LessonDialog(self._window, replace(lesson, scenes=scenes), index, 0, stage, folder)
         dialog.start_with_slide()
-        if run_dialog(dialog):
-            self._document.edit_lesson(dialog.lesson, index, new_data=True)
+        self._take_words(dialog, index, is_new_page=True)
+
+    def _take_words(self, dialog: LessonDialog, index: int, is_new_page: bool) -> None:
+        document = self._document
+        dialog.edited.connect(lambda: document.set_draft(lambda: (dialog.lesson, index)))
+        try:
+            if run_dialog(dialog):
+                document.edit_lesson(dialog.lesson, index, new_data=is_new_page)
+        finally:
+            document.set_draft(None)
 
     def _add_scene(self) -> None:
         """A new scene starts with the data of the one before it, since most are variations."""

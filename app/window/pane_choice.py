@@ -11,7 +11,7 @@ from PySide6.QtGui import QAction
 from ssl_core import catalog
 from ssl_core.inside import InsideView
 from ssl_core.run_panes import inside_view, inside_views
-from ssl_core.scenes.scene import PANES
+from ssl_core.scenes.scene import PANES, Lesson
 
 from ..canvas.canvas import Canvas
 from ..drawing.stage import MOST_SHOTS_WITH_PANES
@@ -19,6 +19,11 @@ from ..models.session import Session
 
 _ROOMY_WINDOW = 1600
 """From this width on, the canvas has room for panes beside both of the window's columns."""
+
+
+def _is_for_teaching(lesson: Lesson) -> bool:
+    page, *others = lesson.scenes
+    return any((others, lesson.title, page.title, page.notes, page.slide, page.questions, page.stops))
 
 
 class PaneChoice(QObject):
@@ -61,12 +66,14 @@ class PaneChoice(QObject):
 
     def shows(self, part: str) -> bool:
         """Whether the "tools", the "parameters" or the "panels" stand around the canvas."""
-        if self._canvas.is_presenting:
-            return part != "panels" and self._parts.get(part, False)
         scene = self._session.scene
+        needs_trust = any(setup.is_file and setup.code is None for setup in scene.setups)  # Its button must show.
+        if self._canvas.is_presenting:
+            return part != "panels" and self._parts.get(part, needs_trust and part == "parameters")
         has_neighbor = bool(set(scene.panes) - {"formula"}) or bool(scene.slide and len(scene))
         is_crowded = has_neighbor and self._canvas.window().width() < _ROOMY_WINDOW
-        gives_way = "parameters" if scene.notes else "panels"  # A lesson's notes say what to look for.
+        # A lesson's notes say what to look for.
+        gives_way = "parameters" if scene.notes and not needs_trust else "panels"
         return self._parts.get(part, not (is_crowded and part == gives_way))
 
     def choose_view(self, name: str) -> None:
@@ -113,13 +120,13 @@ class PaneChoice(QObject):
             self._keep(inside=views[(views.index(self.view) + 1) % len(views) if self.view else 0].name)
 
     def _keep(self, **choice: Any) -> None:
-        """Undo takes it back and Save keeps it, but merely looking inside is no reason to ask about saving."""
+        """In a lesson this is the lecturer's preparation. Looking inside a bare scene is no reason to save it."""
         document, canvas = self._session.document, self._canvas
         panes = replace(canvas.look.with_panes(document.scene.panes), **choice).panes
         if panes != document.scene.panes:
-            was_saved = not (document.is_modified or document.in_gesture)
+            is_only_a_look = not (document.is_modified or document.in_gesture or _is_for_teaching(document.lesson))
             document.edit(replace(document.scene, panes=panes))
-            if was_saved:
+            if is_only_a_look:
                 document.history.setClean()
             if len(document.scene) > 1 and not canvas.is_zoomed:
                 canvas.fit()

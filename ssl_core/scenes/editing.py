@@ -44,9 +44,14 @@ class Wordbooks:
         return self.enter(typed.strip(), translations)
 
     def enter(self, words: str, translations: Mapping[str, str]) -> str:
-        """Words that are translated otherwise elsewhere in the lesson get a trailing space, to tell them apart."""
-        if not words:
-            return words
+        """Words that are translated otherwise elsewhere in the lesson get a trailing space, to tell them apart.
+
+        So do empty words that another language still has.
+        """
+        if not words.strip():
+            if not any(translations.values()):
+                return ""
+            words = " "
         while self._uses[words] > 0 and self.translations_of(words) != translations:
             words += " "
         self._uses[words] += 1

@@ -1,14 +1,21 @@
 """Atomic writes."""
 
 import os
+import re
 import secrets
 import shutil
 import sys
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from pathlib import Path
+from typing import BinaryIO
 
 from ssl_core.text import InputError
+
+if sys.platform != "win32":
+    import fcntl
+
+_SCRATCH = re.compile(r"\.sslviz-[0-9a-f]{8}(?=\.|$)")
 
 
 def check_writable(path: Path) -> None:
@@ -37,17 +44,50 @@ def replacing(path: Path) -> Iterator[Path]:
     """Give a scratch path that becomes `path` only if the block ends well. It keeps the extension."""
     check_writable(path)
     target = path.resolve()
-    scratch = target.with_name(f".sslviz-{secrets.token_hex(4)}{path.suffix}")
+    _remove_abandoned(target.parent)
     try:
-        scratch.touch()
-        yield scratch
-        with scratch.open("rb+") as written:
-            os.fsync(written.fileno())
-        check_writable(path)  # It may have been opened during the work.
-        if target.is_file():
-            shutil.copymode(target, scratch)
-        scratch.replace(target)
+        with _scratch_file(target.parent, path.suffix) as scratch:
+            yield scratch
+            with scratch.open("rb+") as written:
+                os.fsync(written.fileno())
+            check_writable(path)  # It may have been opened during the work.
+            if target.is_file():
+                shutil.copymode(target, scratch)
+            scratch.replace(target)
     except OSError as error:
         raise OSError(error.errno, error.strerror or str(error), str(path)) from error
+
+
+@contextmanager
+def _scratch_file(folder: Path, suffix: str) -> Iterator[Path]:
+    """A lock beside it tells other processes that it is in use. The system lets go of that when its holder dies."""
+    name = f".sslviz-{secrets.token_hex(4)}"
+    scratch, lock = folder / f"{name}{suffix}", folder / f"{name}.in-use"
+    try:
+        with lock.open("ab") as held:
+            with suppress(OSError):  # On a disk without locks, nothing is ever taken for abandoned.
+                _lock(held)
+            scratch.touch()
+            yield scratch
     finally:
         scratch.unlink(missing_ok=True)
+        lock.unlink(missing_ok=True)
+
+
+def _remove_abandoned(folder: Path) -> None:
+    """A process that is killed while it writes leaves its scratch file behind."""
+    with suppress(OSError):
+        for name in filter(None, map(_SCRATCH.match, os.listdir(folder))):
+            lock = folder / f"{name[0]}.in-use"
+            with suppress(OSError):
+                with suppress(FileNotFoundError):
+                    with lock.open("rb+") as free:
+                        _lock(free)
+                    lock.unlink()
+                (folder / name.string).unlink()
+
+
+def _lock(file: BinaryIO) -> None:
+    """Windows needs no lock, since it does not remove a file that is open."""
+    if sys.platform != "win32":
+        fcntl.flock(file, fcntl.LOCK_EX | fcntl.LOCK_NB)

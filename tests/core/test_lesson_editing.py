@@ -61,3 +61,19 @@ def test_a_backslash_after_a_table_brings_the_next_line_along():
         ("So", 0),
         (table, 1),
     ]
+
+
+@pytest.mark.parametrize(("first", "second"), [("en", "zh"), ("zh", "en")])
+def test_words_are_emptied_in_one_language_at_a_time(first, second):
+    lesson = retitled(LESSON, 0, "", first)
+    assert not titles(lesson, first)[0].strip() and [t.strip() for t in titles(lesson, second)] == titles(
+        LESSON, second
+    )
+    again = retitled(lesson, 0, "New", first)
+    assert titles(again, first)[0].strip() == "New" and titles(again, second)[0].strip() == titles(LESSON, second)[0]
+    assert retitled(lesson, 0, "", second).scenes[0].title == ""
+
+
+def test_two_emptied_pages_keep_their_own_translations():
+    lesson = retitled(LESSON, 1, "二", "zh")
+    assert titles(retitled(retitled(lesson, 0, "", "en"), 1, "", "en"), "zh") == ["切", "二"]
