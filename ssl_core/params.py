@@ -20,6 +20,11 @@ def is_auto(value: Any) -> bool:
     return value is None or (isinstance(value, str) and value == AUTO)
 
 
+def fixed(value: Any) -> Any:
+    """The value that the user has set, or None for a solver that has a rule of its own."""
+    return None if is_auto(value) else value
+
+
 def brief(value: Any) -> str:
     """A value that an algorithm chose, as it is shown."""
     return f"{value:.3g}" if isinstance(value, float) else str(value)

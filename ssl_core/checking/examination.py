@@ -23,6 +23,7 @@ from ssl_core.checking.verdict import Difference, Verdict
 from ssl_core.inputs import as_y, inputs_for
 from ssl_core.own import mistakes
 from ssl_core.own.files import path_of
+from ssl_core.params import is_auto
 from ssl_core.runs import estimator_for, guide_of, run_to_end
 from ssl_core.scenes.scene import Scene, Setup
 from ssl_core.scenes.space import space_of
@@ -76,13 +77,13 @@ class Examination:
         self._figure = kind(stated, hints) if against in FIGURES else OurResult(against, stated)
 
     def _usable(self, settings: dict[str, Any]) -> dict[str, Any]:
-        """A keyword of the same name may mean something else. None leaves the value to the user's code."""
+        """A keyword of the same name may mean something else. None or "auto" leaves the value to the user's code."""
         specs = {spec.name: spec for spec in self._guide.params}
         return {
             name: value
             for name, value in settings.items()
             if (specs[name].accepts(value) if name in specs else isinstance(value, int | float) and value > 0)
-            if value is not None or name == "n_clusters"
+            if not is_auto(value) or name == "n_clusters"
         }
 
     def verdict(self) -> Verdict:

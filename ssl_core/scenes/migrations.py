@@ -1,15 +1,22 @@
 """What a lesson that was saved in an older format needs, so that it looks and runs as it did."""
 
+from contextlib import suppress
 from dataclasses import replace
 from typing import Any
 
 from ssl_core.scenes.markup import escaped
-from ssl_core.scenes.scene import Lesson, Scene
+from ssl_core.scenes.scene import Lesson, Scene, Setup
+from ssl_core.scenes.space import space_of
+from ssl_core.text import InputError
 
 DEFAULTS_OF_FORMAT_2: dict[str, dict[str, Any]] = {
     "label-propagation": {"alpha": 0.99},
+    "harmonic": {"class_mass": "plain"},
+    "lapsvm": {"power": 1},
+    "lds": {"cost": 1.0},
 }
 """By algorithm, each default that gives another run today. A file leaves out the parameters that have their default."""
+_MOST_POINTS_OF_LDS = 3000
 
 
 def migrated(lesson: Lesson, version: int) -> Lesson:
@@ -37,10 +44,23 @@ def _with_plain_dollars(lesson: Lesson) -> Lesson:
     )
 
 
+def _old_rho(scene: Scene, setup: Setup) -> dict[str, float]:
+    """In format 2, LDS took ρ from the neighbors with any number of features, and not only in the plane."""
+    if setup.algorithm == "lds" and "rho" not in setup.params and 1 < len(scene) <= _MOST_POINTS_OF_LDS:
+        with suppress(InputError):  # Such data had no run to keep.
+            if (X := space_of(scene, True, setup.standardize).X).shape[1] > 2:
+                from ssl_core.solvers.paths import rho_by_neighbors  # It loads SciPy.
+
+                return {"rho": rho_by_neighbors(X)}
+    return {}
+
+
 def _with_old_defaults(scene: Scene) -> Scene:
     """The parameters are part of a run's key, so the questions and stops get the key that the same run has now."""
     setups = tuple(
-        replace(setup, params={**DEFAULTS_OF_FORMAT_2.get(setup.algorithm, {}), **setup.params})
+        replace(
+            setup, params={**DEFAULTS_OF_FORMAT_2.get(setup.algorithm, {}), **_old_rho(scene, setup), **setup.params}
+        )
         for setup in scene.setups
     )
     if setups == scene.setups:

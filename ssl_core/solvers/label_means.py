@@ -30,11 +30,10 @@ class MeansFit(NamedTuple):
 
 
 class MeansSvm:
-    """Fits f = Σ a k(x, ·) + b on fixed points. The linear kernel sees them with a total variance of 1."""
+    """Fits f = Σ a k(x, ·) + b on fixed points. Without γ the kernel is linear, with a total variance of 1."""
 
-    def __init__(self, X: Floats, kernel: str, gamma: float | None) -> None:
-        self._X = X
-        self.gamma = (gamma or default_gamma(X)) if kernel == "rbf" else None
+    def __init__(self, X: Floats, gamma: float | None) -> None:
+        self._X, self.gamma = X, gamma
         self._origin = X[0] + (X - X[0]).mean(axis=0)
         self.unit = 1.0 if self.gamma else default_gamma(X) ** -0.5
         self._points = (X - self._origin) / self.unit

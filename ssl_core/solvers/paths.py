@@ -23,20 +23,22 @@ def hop_costs(lengths: Floats, rho: float) -> Floats:
     return np.expm1(np.clip(rho * lengths, 1e-100, _LARGEST_EXPONENT))
 
 
+def rho_by_neighbors(X: Floats) -> float:
+    """The ρ that makes ρ d = 4 for the typical distance to a point's fifth neighbor, whatever the density."""
+    lengths, fifth = pdist(X), min(5, len(X) - 1)
+    typical = np.partition(squareform(lengths / (lengths.mean() or 1.0)), fifth, axis=1)[:, fifth].mean()
+    return 4 / max(float(typical), 1 / 16)
+
+
 class PathGraph:
-    """All pairs of points, joined at the cost exp(ρ d) − 1, with d in units of the mean distance.
+    """All pairs of points, joined at the cost exp(ρ d) − 1, with d in units of the mean distance."""
 
-    By default ρ d is 4 for the typical distance to a point's fifth neighbor, whatever the dimension and density.
-    """
-
-    def __init__(self, X: Floats, rho: float | None = None) -> None:
-        self.points = X.copy()
+    def __init__(self, X: Floats, rho: float) -> None:
+        self.points, self.rho = X.copy(), rho
         lengths = pdist(X)
         self.unit = float(lengths.mean()) or 1.0
         lengths = squareform(lengths / self.unit)
         nearest = np.argsort(lengths, axis=1)[:, : _DETOURS_TRIED + 1]
-        typical = np.take_along_axis(lengths, nearest[:, :6], axis=1)[:, -1].mean()
-        self.rho = rho or 4 / max(float(typical), 1 / 16)
         self.highest_exact_rho = _LARGEST_EXPONENT / max(float(lengths.max()), 1.0)
         """Up to this ρ, no hop's cost is capped."""
         costs = hop_costs(lengths, self.rho)

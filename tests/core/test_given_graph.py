@@ -50,7 +50,8 @@ def test_two_labels_split_the_karate_club(model, form):
 def test_it_agrees_with_the_graph_built_from_points_whatever_its_scale_and_diagonal(model):
     X, y = blobs(80)
     W = 50 * knn_graph(X, 8).weights + sparse.eye_array(80)
-    before, built, given = W.copy(), clone(model).set_params(graph="knn").fit(X, y), clone(model).fit(W, y)
+    before, given = W.copy(), clone(model).fit(W, y)
+    built = clone(model).set_params(graph="knn", **given.chosen_).fit(X, y)
     assert given.label_distributions_ == pytest.approx(built.label_distributions_, abs=1e-5)
     assert (before != W).nnz == 0
 

@@ -167,8 +167,8 @@ def test_a_large_graph_says_why_it_has_no_view():
     ("model", "change"),
     [
         (LabelPropagation(n_neighbors=2), {"n_neighbors": 8}),
-        (HarmonicFunction(sigma=1e-3), {"sigma": None}),
-        (HarmonicFunction("full", sigma=30), {"sigma": None}),
+        (HarmonicFunction(sigma=1e-3), {"sigma": "auto"}),
+        (HarmonicFunction("full", sigma=30), {"sigma": "auto"}),
     ],
 )
 def test_a_remedy_mends_its_warning(model, change):

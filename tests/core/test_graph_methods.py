@@ -170,6 +170,11 @@ def test_the_harmonic_function_is_the_closed_form(n, features, graph):
     model = HarmonicFunction(graph=graph).fit(X, y)
     W = weights(X, model.sigma_, 8 if graph == "knn" else None)
     f = np.linalg.solve((np.diag(W.sum(axis=1)) - W)[6:, 6:], W[6:, :6] @ Y[:6])
+    if features > 2:
+        plain = HarmonicFunction(class_mass="plain").fit(X, y)
+        assert np.allclose(plain.label_distributions_[6:], f, atol=1e-7, rtol=0)
+        f *= (Y.sum(axis=0) + 1) / f.sum(axis=0)
+        f /= f.sum(axis=1, keepdims=True)
     assert np.allclose(model.label_distributions_, np.vstack([Y[:6], f]), atol=1e-7, rtol=0)
 
 

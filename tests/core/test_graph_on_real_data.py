@@ -40,12 +40,9 @@ def test_label_propagation_is_no_worse_than_label_spreading(dataset, repeats, la
 
 @pytest.mark.parametrize("labeled", [2, 10])
 @pytest.mark.parametrize(("dataset", "repeats"), [("iris", 10), ("wine", 10), ("breast-cancer", 5), ("digits", 1)])
-def test_the_harmonic_function_keeps_up_with_the_labels_alone_or_says_why(dataset, repeats, labeled):
+def test_the_harmonic_function_keeps_up_with_the_labels_alone(dataset, repeats, labeled):
     report = experiment(dataset, "harmonic", Plan(repeats=repeats, labeled=labeled))
-    if (dataset, labeled) == ("breast-cancer", 2):
-        assert HarmonicFunction.guide.fails in str(report)
-    else:
-        assert report.results[0].unlabeled.gain > -0.03
+    assert report.results[0].unlabeled.gain > -0.03
 
 
 def test_a_result_far_below_the_labels_alone_stays_and_has_a_note():

@@ -6,7 +6,7 @@ from ssl_core import LowDensitySeparation, record
 from ssl_core.algorithms.svm.low_density_separation import descend
 from ssl_core.runs import ACCURACY, run_to_end
 from ssl_core.scenes.builtin import builtin, example
-from ssl_core.solvers.paths import PathEmbedding, PathGraph
+from ssl_core.solvers.paths import PathEmbedding, PathGraph, rho_by_neighbors
 
 
 def floyd_warshall(X, rho):
@@ -39,7 +39,7 @@ def test_a_tiny_rho_gives_back_straight_distances():
 
 def test_a_known_point_is_placed_at_its_own_coordinates():
     X = builtin("moons", points=80).points
-    embedding = PathEmbedding(PathGraph(X))
+    embedding = PathEmbedding(PathGraph(X, rho_by_neighbors(X)))
     assert embedding.place(X) == pytest.approx(embedding.coordinates, abs=1e-8)
 
 

@@ -35,13 +35,13 @@ def test_the_svms_share_frees_the_candidates():
 
 def test_a_higher_power_mends_a_flat_f():
     X, truth = load_wine(return_X_y=True)
-    before, after = accuracies(LaplacianSVM(), scale(X), a_few_labels(truth), truth, "so flat")
+    before, after = accuracies(LaplacianSVM(power=1), scale(X), a_few_labels(truth), truth, "so flat")
     assert after > before + 0.2
 
 
 def test_trusting_the_labels_mends_a_push_that_overrules_them():
     X, truth = (part[:500] for part in load_digits(return_X_y=True))
-    before, after = accuracies(LowDensitySeparation(), X, a_few_labels(truth, seed=1), truth, "The push")
+    before, after = accuracies(LowDensitySeparation(rho=8, cost=1), X, a_few_labels(truth, seed=1), truth, "The push")
     assert after > before + 0.1
 
 

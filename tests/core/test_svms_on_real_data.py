@@ -1,4 +1,4 @@
-"""With the settings that a new experiment starts from, no SVM or wrapper collapses on the built-in real data."""
+"""With its defaults, no SVM or wrapper collapses on the built-in real data."""
 
 from functools import cache
 
@@ -26,27 +26,25 @@ def result(setup, name, labeled, seed):
     return run_experiment({name: data(name)}, estimators_for([setup]), plan, n_jobs=1).results[0]
 
 
-def new_setup(algorithm, name):
-    return Setup(algorithm)
-
-
 @pytest.mark.parametrize("labeled", [2, 10])
 @pytest.mark.parametrize("name", ["iris", "wine", "breast-cancer", "digits"])
 @pytest.mark.parametrize("algorithm", ALGORITHMS)
 def test_the_unlabeled_points_cost_little_at_worst(algorithm, name, labeled):
-    scores = result(new_setup(algorithm, name), name, labeled, seed=0).unlabeled
+    scores = result(Setup(algorithm), name, labeled, seed=0).unlabeled
     assert scores.accuracy > max(scores.supervised_accuracy - 0.1, 0.7)
 
 
 @pytest.mark.parametrize(
-    ("algorithm", "name", "seed", "cause"),
+    ("algorithm", "settings", "name", "seed", "cause"),
     [
-        ("lds", "breast-cancer", 4, "The push changed the class"),
-        ("lds", "digits", 5, "The push changed the class"),
-        ("lapsvm", "breast-cancer", 104, "a class got almost no unlabeled points"),
+        ("lds", {"rho": 9, "cost": 1}, "breast-cancer", 4, "The push changed the class"),
+        ("lds", {"rho": 8.5, "cost": 1}, "digits", 5, "The push changed the class"),
+        ("lapsvm", {"power": 1}, "breast-cancer", 104, "a class got almost no unlabeled points"),
     ],
 )
-def test_where_the_planes_defaults_collapse_they_say_why_and_a_new_setup_does_not(algorithm, name, seed, cause):
-    plane = result(Setup(algorithm), name, 2, seed)
+def test_where_the_planes_settings_collapse_they_say_why_and_the_defaults_do_not(
+    algorithm, settings, name, seed, cause
+):
+    plane = result(Setup(algorithm, settings), name, 2, seed)
     assert plane.unlabeled.accuracy < 0.7 and any(cause in str(warning) for warning in plane.warnings)
-    assert result(new_setup(algorithm, name), name, 2, seed).unlabeled.accuracy > 0.85
+    assert result(Setup(algorithm), name, 2, seed).unlabeled.accuracy > 0.85

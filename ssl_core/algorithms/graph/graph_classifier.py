@@ -17,6 +17,7 @@ from ssl_core.algorithms.graph.new_points import VoteField, checked_places, retr
 from ssl_core.arrays import Floats, Ints, Mask
 from ssl_core.estimator import Classifier
 from ssl_core.fields import decision_values
+from ssl_core.params import fixed
 from ssl_core.remedy import Remedy
 from ssl_core.solvers.graphs import Graph, full_graph, knn_graph
 from ssl_core.solvers.spreading import ScaledRows, one_hot
@@ -38,7 +39,7 @@ class GraphClassifier(Classifier):
 
     graph: str
     n_neighbors: int
-    sigma: float | None
+    sigma: float | str | None
     induction: str
 
     def _propagate(self, X: Floats, codes: Ints) -> Propagation:
@@ -46,6 +47,10 @@ class GraphClassifier(Classifier):
 
     def _limit(self, graph: Graph, Y: Floats) -> tuple[ScaledRows, bool]:
         raise NotImplementedError
+
+    def _final_scores(self, graph: Graph, Y: Floats) -> ScaledRows:
+        """What the classes would be read from on another graph."""
+        return self._limit(graph, Y)[0]
 
     def fit(self, X: Any, y: Any = None, *, new_points: Any = None, **others: Any) -> Self:
         """Run to the end. `new_points` are classified afterwards, in steps of their own."""
@@ -129,17 +134,19 @@ class GraphClassifier(Classifier):
     ) -> Remedy | None:
         """Which change helps depends on the data, so each is tried, where that is quick."""
         is_quick = X.shape[0] * X.shape[1] <= _MOST_VALUES_TRIED_AGAIN and not self._is_given
-        for remedy in remedies(self.get_params()) if is_quick else ():
+        for remedy in remedies(self.get_params() | self.chosen_ | {"sigma": fixed(self.sigma)}) if is_quick else ():
             other = clone(self).set_params(**remedy.params)
-            F = other._limit(other._graph(X, other.sigma), one_hot(codes, len(self.classes_)))[0]
+            other.chosen_ = {}
+            other._settle(X, codes, {})
+            F = other._final_scores(other._graph(X, fixed(other.sigma)), one_hot(codes, len(self.classes_)))
             if F.reached.all() and not _all_alike(F.shares[codes < 0].argmax(axis=1)):
                 return remedy
         return None
 
     def _build_graph(self, X: Floats, codes: Ints) -> Generator[Event, None, Graph]:
         yield lambda: narration.points_step(codes)
-        graph = self._graph(X, self.sigma)
-        self.sigma_ = graph.sigma
+        graph = self._graph(X, fixed(self.sigma))
+        self.sigma_ = graph.sigma if self._is_given else self._choose("sigma", lambda: graph.sigma)
         yield lambda: narration.graph_step(graph, self.graph, self.n_neighbors)
         return graph
 
@@ -183,7 +190,7 @@ class GraphClassifier(Classifier):
         codes = np.concatenate([codes, np.full(places.shape[0], UNDECIDED)])
         self._check(X, codes)
         graph = self._graph(X, self.sigma_)
-        shares = self._limit(graph, one_hot(codes, len(self.classes_)))[0].shares[known.shape[0] :]
+        shares = self._final_scores(graph, one_hot(codes, len(self.classes_))).shares[known.shape[0] :]
         unreached = shares.sum(axis=1) == 0
         if unreached.any():
             shares[unreached] = self._vote.scores(places[unreached])

@@ -10,7 +10,7 @@ from ssl_core.algorithms.graph.replay import GraphSize, Replay, Round, replay_of
 from ssl_core.arrays import Floats, Ints, Mask
 from ssl_core.fields import Field, lead, squared_distances
 from ssl_core.guide import Level, StepKind
-from ssl_core.params import Choice, Number
+from ssl_core.params import AUTO, Choice, Number
 from ssl_core.recording import Frame, Recording
 from ssl_core.remedy import Remedy
 from ssl_core.solvers.graphs import Graph, affinity
@@ -144,7 +144,7 @@ def shared_steps(
 USE_KNN = Text("Use the nearest-neighbor graph (graph=knn).")
 USE_FEWER_NEIGHBORS = Text("Use fewer neighbors.")
 STOPPED_SHORT = Text("The solver stopped short of the exact limit, as some edges are very weak. Raise σ.")
-_AUTOMATIC_SIGMA = Remedy(Text("Use the automatic σ"), {"sigma": None})
+_AUTOMATIC_SIGMA = Remedy(Text("Use the automatic σ"), {"sigma": AUTO})
 
 
 def use_fewer_features(most: int) -> Text:

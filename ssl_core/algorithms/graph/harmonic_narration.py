@@ -1,6 +1,7 @@
 """What is said about the harmonic function."""
 
 from collections.abc import Iterator
+from dataclasses import dataclass
 from math import ceil
 from typing import Any
 
@@ -11,6 +12,8 @@ from ssl_core.algorithms.graph.replay import Replay, Round, filled_evenly
 from ssl_core.arrays import Floats, Ints
 from ssl_core.fields import lead
 from ssl_core.guide import Chart, Example, Family, Guide, Level, StepKind
+from ssl_core.mark import Facts
+from ssl_core.params import AUTO, Choice
 from ssl_core.recording import Recording
 from ssl_core.solvers.spreading import leaders
 from ssl_core.steps import Event, Step
@@ -25,7 +28,8 @@ GUIDE = Guide(
     family=Family.GRAPH,
     summary="Hold the labels fixed, and make every other point the weighted average of its neighbors.",
     assumption="Points that a heavy edge joins have nearly the same class values.",
-    fails="With very few labels on a well-connected graph the values go flat, and one class can take nearly all.",
+    fails="Edges between the classes let a label leak across. With very few labels the values go flat, and the "
+    "labels' class shares then decide much.",
     limits=shared.LIMITS,
     citation="Zhu, Ghahramani and Lafferty 2003; equations 13.12 to 13.17",
     example=Example("moons", {"noise": 0.3, "labeled": 2}),
@@ -66,12 +70,37 @@ GUIDE = Guide(
             True,
             r"f_u=(D_{uu}-W_{uu})^{-1}W_{ul}\,f_l",
         ),
+        "weigh": StepKind(
+            "weigh the classes",
+            (9,),
+            "So that no class swamps the others, scale each one's values until their total follows its share of the "
+            "labels. {flipped} {flipped:point changes|points change} class.",
+            Level.ROUND,
+            True,
+            r"f_{ic}\leftarrow f_{ic}\,\frac{l_c+1}{\sum_{j\in U}f_{jc}}",
+        ),
     },
-    params=(*shared.GRAPH_PARAMS, *shared.LATER_PARAMS),
+    params=(
+        *shared.GRAPH_PARAMS,
+        *shared.LATER_PARAMS,
+        Choice(
+            "class_mass",
+            "Class mass",
+            "Normalized scales each class's values to its share of the labels. The book leaves them plain. "
+            "Automatic: normalized with more than 2 features.",
+            options={AUTO: "Automatic", "plain": "Plain", "normalized": "Normalized"},
+            advanced=True,
+        ),
+    ),
     charts=(Chart("Energy", {"energy": "energy"}),),
     inputs=("new_points",),
     baseline="nearest neighbor",
 )
+
+
+@dataclass(frozen=True, eq=False)
+class ClassFactors(Facts):
+    factors: Floats
 
 
 class Narrator:
@@ -92,6 +121,11 @@ class Narrator:
     def solve(self, f: Floats) -> Step:
         return self._step("solve", f)
 
+    def weigh(self, plain: Floats, factors: Floats, f: Floats) -> Step:
+        labels = leaders(f, self.codes)
+        flipped = int((labels != leaders(plain, self.codes)).sum())
+        return Step("weigh", {"flipped": flipped}, labels, lead(f), facts=ClassFactors(factors))
+
     def _step(self, key: str, arrived: Floats, **say: Any) -> Step:
         f = filled_evenly(arrived)
         # With two classes, this is (13.12) for the difference of the two columns, which is ±1 at the labels.
@@ -106,6 +140,12 @@ def explain(log: Recording, index: int, point: int) -> list[Text]:
         values = shared.by_class(replay.values(t)[point])
         if not replay.after(t).reached[point]:
             return Text("No label has reached it, so its values are even: {values}.", values=values)
+        if weighed := log[index].get(ClassFactors):
+            return Text(
+                "Its neighbors' average is {values}. Scaled by class mass, that gives {scaled}.",
+                values=values,
+                scaled=shared.by_class(replay.values(t)[point] * weighed.factors),
+            )
         return Text("The weighted average of its neighbors gave it these values: {values}.", values=values)
 
     return shared.explain(log, index, point, scores if log.given[point] < 0 else None)

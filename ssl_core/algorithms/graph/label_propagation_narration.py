@@ -10,7 +10,7 @@ from ssl_core.algorithms.graph import graph_narration as shared
 from ssl_core.algorithms.graph.replay import Replay, Round
 from ssl_core.arrays import Ints
 from ssl_core.fields import lead
-from ssl_core.guide import Chart, DataShape, Example, Family, Guide, Level, StepKind
+from ssl_core.guide import Chart, Example, Family, Guide, Level, StepKind
 from ssl_core.params import Number
 from ssl_core.recording import Recording
 from ssl_core.solvers.spreading import Rounds, ScaledRows, hops_from, leaders
@@ -22,11 +22,6 @@ _SETTLING_ROUNDS = 64
 _SETTLING_STRIDE_GROWTH = 4
 _UPDATE = r"F\leftarrow $alpha\,SF+$kept\,Y"
 _VOTE = r"F(x)\propto\sum_{j\in L}W_{xj}Y_j+\sum_{j\in U}W_{xj}\frac{F_j}{\|F_j\|_1}"
-
-
-def _suggest(shape: DataShape) -> dict[str, float]:
-    """With more features than the plane has, a few edges cross the whole graph, and α = 0.99 mixes the classes."""
-    return {"alpha": 0.9} if shape.n_features > 2 else {}
 
 
 GUIDE = Guide(
@@ -111,8 +106,9 @@ GUIDE = Guide(
             "alpha",
             "Spread α",
             "How much a point listens to its neighbors. The rest, 1 − α, goes to its own label. "
-            "With many features, try 0.9.",
+            "Automatic: 0.99 in the plane, otherwise 0.9.",
             slider=(0.01, 0.999),
+            auto=True,
             above=0,
             below=1,
         ),
@@ -120,7 +116,6 @@ GUIDE = Guide(
     ),
     charts=(Chart("Points reached", {"reached": "reached"}),),
     inputs=("new_points",),
-    suggest=_suggest,
     baseline="nearest neighbor",
 )
 

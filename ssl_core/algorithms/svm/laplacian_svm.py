@@ -12,6 +12,7 @@ from ssl_core.algorithms.svm import laplacian_svm_narration as narration
 from ssl_core.algorithms.svm import sides
 from ssl_core.arrays import Floats, Ints
 from ssl_core.estimator import MarginClassifier
+from ssl_core.params import AUTO, fixed
 from ssl_core.solvers.graphs import knn_graph
 from ssl_core.solvers.manifold import ManifoldProblem
 from ssl_core.steps import Steps
@@ -35,21 +36,22 @@ class LaplacianSVM(MarginClassifier):
         γI, the weight of the graph. At 0 this is a squared-hinge SVM.
     n_neighbors : int, default=6
         Neighbors of each point in the graph.
-    sigma : float, optional
-        The kernel's width. By default, the distance that a tenth of all pairs of distinct points fall below.
+    sigma : float or "auto", default="auto"
+        The kernel's width. Automatic: the distance that a tenth of all pairs of distinct points fall below.
     gamma_ambient : float, default=1e-5
         γA, the weight of the kernel norm.
-    power : int, default=1
-        The power of the Laplacian.
-    laplacian : {"plain", "normalized"}, optional
-        D − W, or I − D^-½ W D^-½. By default the second with more than three features, where degrees vary widely.
+    power : int or "auto", default="auto"
+        The power of the Laplacian. Automatic: 1 in the plane. With more features 2, since L itself then lets f be flat
+        but for a spike at each label.
+    laplacian : {"auto", "plain", "normalized"}, default="auto"
+        D − W, or I − D^-½ W D^-½. Automatic: the second with more than three features, where degrees vary widely.
 
     Attributes
     ----------
     transduction_ : ndarray of shape (n_samples,)
         The class of every point.
-    sigma_ : float
-        The width that was used.
+    sigma_, power_, laplacian_
+        The values that were used.
     """
 
     guide = narration.GUIDE
@@ -59,28 +61,35 @@ class LaplacianSVM(MarginClassifier):
 
     gamma_intrinsic: float = 1.0
     n_neighbors: int = 6
-    sigma: float | None = None
+    sigma: float | str | None = AUTO
     gamma_ambient: float = 1e-5
-    power: int = 1
-    laplacian: str | None = None
+    power: int | str | None = AUTO
+    laplacian: str | None = AUTO
 
     def counterpart(self) -> Any:
         # The automatic width needs many points: taken from a few labels, it would be far too narrow.
-        return SVC(C=100.0, gamma=0.5 / self.sigma**2 if self.sigma else "scale")
+        sigma = fixed(self.sigma)
+        return SVC(C=100.0, gamma=0.5 / sigma**2 if sigma else "scale")
+
+    def _settle(self, X: Floats, codes: Ints, inputs: dict[str, Any]) -> None:
+        self.power_ = self._choose("power", lambda: 1 if X.shape[1] <= 2 else 2)
+        is_plain = X.shape[1] <= _MOST_PLAIN_FEATURES
+        self.laplacian_ = self._choose("laplacian", lambda: "plain" if is_plain else "normalized")
 
     def _check(self, X: Floats, codes: Ints) -> None:
         self._refuse_above(_MOST_POINTS, X, narration.FOR_MORE_POINTS)
 
     def _steps(self, X: Floats, codes: Ints) -> Steps:
         graph = knn_graph(X, self.n_neighbors)  # Line 1
-        normalized = self.laplacian == "normalized" if self.laplacian else X.shape[1] > _MOST_PLAIN_FEATURES
+        normalized = self.laplacian_ == "normalized"
         # The normalized L is I − D^-½ W D^-½, except that a point without edges costs nothing.
         D, W = (np.sign(graph.degrees), graph.normalized()) if normalized else (graph.degrees, graph.weights)
         L = sparse.csr_array(sparse.diags_array(D) - W)  # Line 2
         y = sides.targets(codes, len(self.classes_))
-        problem = ManifoldProblem(X, self.sigma, L, self.power, y, self.gamma_ambient)
+        problem = ManifoldProblem(X, fixed(self.sigma), L, self.power_, y, self.gamma_ambient)
+        self._choose("sigma", lambda: problem.sigma)
         tell = narration.Narrator(codes, graph, problem)
-        yield lambda: tell.graph(normalized, self.power)
+        yield lambda: tell.graph(normalized, self.power_)
 
         fit = svm = problem.solve(0.0)  # Line 3
         yield lambda: tell.supervised(svm)
@@ -89,11 +98,11 @@ class LaplacianSVM(MarginClassifier):
             yield lambda: tell.bend(gamma_I, before, fit)
         labels = sides.winners(codes, fit.f)  # Line 10
 
-        self._field, self.sigma_, self.converged_ = fit.field, problem.sigma, fit.converged
+        self._field, self.converged_ = fit.field, fit.converged
         if not fit.converged:
             self._warn(narration.UNSETTLED)
         if sides.starves_a_class(codes, labels) and not sides.starves_a_class(codes, sides.winners(codes, svm.f)):
-            self._warn(narration.TOO_FLAT, narration.higher_power(self.power))
+            self._warn(narration.TOO_FLAT, narration.higher_power(self.power_))
         yield lambda: tell.done(svm, fit)
         return labels
 

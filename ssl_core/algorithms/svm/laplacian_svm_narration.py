@@ -8,21 +8,15 @@ import numpy as np
 from ssl_core.algorithms.svm import sides
 from ssl_core.algorithms.svm.svm_narration import verdict
 from ssl_core.arrays import Floats, Ints
-from ssl_core.guide import Chart, DataShape, Example, Family, Guide, Level, StepKind
+from ssl_core.guide import Chart, Example, Family, Guide, Level, StepKind
 from ssl_core.mark import Facts
-from ssl_core.params import Choice, Count, Number
+from ssl_core.params import AUTO, Choice, Count, Number
 from ssl_core.recording import Recording
 from ssl_core.remedy import Remedy
 from ssl_core.solvers.graphs import Graph
 from ssl_core.solvers.manifold import ManifoldProblem, Solution
 from ssl_core.steps import Step
 from ssl_core.text import Text
-
-
-def _suggest(shape: DataShape) -> dict[str, int]:
-    """With many features, L itself lets f be flat but for a spike at each label, and one class takes all."""
-    return {"power": 2} if shape.n_features > 2 else {}
-
 
 GUIDE = Guide(
     name="lapsvm",
@@ -35,7 +29,6 @@ GUIDE = Guide(
     citation="Belkin, Niyogi and Sindhwani 2006; Melacci and Belkin 2011",
     example=Example("moons", {"seed": 3}),
     baseline="SVM",
-    suggest=_suggest,
     pseudocode=(
         "join each point to its k nearest",
         "L = the graph's Laplacian",
@@ -115,8 +108,9 @@ GUIDE = Guide(
         Count(
             "power",
             "Laplacian power",
-            "Use L to this power. Above 1, f must be smooth over longer paths.",
+            "Use L to this power. Above 1, f must be smooth over longer paths. Automatic: 1 in the plane, otherwise 2.",
             slider=(1, 4),
+            auto=True,
             at_most=8,
             advanced=True,
         ),
@@ -124,7 +118,7 @@ GUIDE = Guide(
             "laplacian",
             "Laplacian",
             "Normalized divides f by the root of each point's degree. Automatic: normalized with more than 3 features.",
-            options={None: "Automatic", "plain": "Plain", "normalized": "Normalized"},
+            options={AUTO: "Automatic", "plain": "Plain", "normalized": "Normalized"},
             advanced=True,
         ),
     ),

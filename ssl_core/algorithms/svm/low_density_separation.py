@@ -12,7 +12,8 @@ from ssl_core.algorithms.svm import low_density_separation_narration as narratio
 from ssl_core.algorithms.svm import sides
 from ssl_core.arrays import Floats, Ints
 from ssl_core.estimator import MarginClassifier
-from ssl_core.solvers.paths import PathEmbedding, PathField, PathGraph
+from ssl_core.params import AUTO
+from ssl_core.solvers.paths import PathEmbedding, PathField, PathGraph, rho_by_neighbors
 from ssl_core.steps import Steps
 
 _MOST_POINTS = 3000
@@ -31,18 +32,19 @@ class LowDensitySeparation(MarginClassifier):
 
     Parameters
     ----------
-    rho : float, optional
-        A hop of length d costs exp(ρ d / m) − 1, where m is the mean distance. By default the exponent is 4 at the mean
-        distance to a point's fifth neighbor, and ρ is at most 64.
-    cost : float, default=1.0
-        C, in units of one over the total variance of the coordinates.
+    rho : float or "auto", default="auto"
+        A hop of length d costs exp(ρ d / m) − 1, where m is the mean distance. Automatic: in the plane, the exponent
+        is 4 at the mean distance to a point's fifth neighbor, and ρ is at most 64. With more features, ρ is 4.
+    cost : float or "auto", default="auto"
+        C, in units of one over the total variance of the coordinates. Automatic: 1 in the plane. With more features
+        10, since gaps are then less clean and the labels need more weight.
 
     Attributes
     ----------
     transduction_ : ndarray of shape (n_samples,)
         The class of every point.
-    rho_ : float
-        The ρ that was used.
+    rho_, cost_ : float
+        The values that were used.
     """
 
     guide = narration.GUIDE
@@ -50,18 +52,20 @@ class LowDensitySeparation(MarginClassifier):
     inside = views.VIEWS
     objective = staticmethod(views.objective)
 
-    rho: float | None = None
-    cost: float = 1.0
+    rho: float | str | None = AUTO
+    cost: float | str | None = AUTO
 
     def counterpart(self) -> Any:
         return SVC(C=100.0)
 
-    def _check(self, X: Floats, codes: Ints) -> None:
-        self._refuse_above(_MOST_POINTS, X, narration.FOR_MORE_POINTS)
+    def _settle(self, X: Floats, codes: Ints, inputs: dict[str, Any]) -> None:
+        self._refuse_above(_MOST_POINTS, X, narration.FOR_MORE_POINTS)  # The rule for ρ compares all pairs too.
+        self.rho_ = self._choose("rho", lambda: rho_by_neighbors(X) if X.shape[1] <= 2 else 4.0)
+        self.cost_ = self._choose("cost", lambda: 1.0 if X.shape[1] <= 2 else 10.0)
 
     def _steps(self, X: Floats, codes: Ints) -> Steps:
-        C, y, unlabeled = self.cost, sides.targets(codes, len(self.classes_)), codes < 0
-        graph = PathGraph(X, self.rho)  # Line 1
+        C, y, unlabeled = self.cost_, sides.targets(codes, len(self.classes_)), codes < 0
+        graph = PathGraph(X, self.rho_)  # Line 1
         tell = narration.Narrator(codes, graph)
         yield from tell.paths()
         embedding = PathEmbedding(graph)  # Lines 2 to 4
@@ -82,7 +86,7 @@ class LowDensitySeparation(MarginClassifier):
             before, f = f, Z @ w + b
             yield lambda: tell.push(before, narration.Cut(w, b, f, share), field())
 
-        self._field, self.rho_, self.converged_ = field(), graph.rho, settled
+        self._field, self.converged_ = field(), settled
         if embedding.is_capped:
             self._warn(narration.GAP_TOO_WIDE, narration.lower_rho(graph))
         if not settled:

@@ -11,7 +11,7 @@ from scipy.sparse.csgraph import dijkstra
 from ssl_core.algorithms.svm import sides
 from ssl_core.algorithms.svm.svm_narration import cost, verdict
 from ssl_core.arrays import Floats, Ints, Mask
-from ssl_core.guide import Chart, DataShape, Example, Family, Guide, Level, StepKind
+from ssl_core.guide import Chart, Example, Family, Guide, Level, StepKind
 from ssl_core.mark import Facts
 from ssl_core.params import Number
 from ssl_core.recording import Recording
@@ -21,11 +21,6 @@ from ssl_core.steps import CLEAR, Edges, Event, Focus, Ring, Step, Tie
 from ssl_core.text import Text
 
 _PATH_DISTANCE = r"\frac{m}{\rho} \ln (1 + \sum c) = \frac{$mean}{$rho} \ln (1 + $cost) = $distance"
-
-
-def _suggest(shape: DataShape) -> dict[str, float]:
-    """The defaults suit the plane. With more features, gaps are less clean and the labels need more weight."""
-    return {"rho": 4.0, "cost": 10.0} if shape.n_features > 2 else {}
 
 
 GUIDE = Guide(
@@ -39,7 +34,6 @@ GUIDE = Guide(
     citation="Chapelle and Zien 2005",
     example=Example("moons", {"noise": 0.4, "seed": 3}),
     baseline="SVM",
-    suggest=_suggest,
     pseudocode=(
         "a hop of length d costs exp(ρd/m) − 1",
         "find the cheapest path for each pair",
@@ -121,7 +115,8 @@ GUIDE = Guide(
             "rho",
             "Hop penalty ρ",
             "It multiplies a hop's length over the mean distance m. Near 0, distances are straight; when large, only a "
-            "path's longest hop counts. Automatic: from the distances between neighbors.",
+            "path's longest hop counts. Automatic: in the plane, 4m over the distance to the fifth neighbor; "
+            "otherwise 4.",
             slider=(0.5, 100),
             log=True,
             auto=True,
@@ -131,8 +126,10 @@ GUIDE = Guide(
         cost(
             "cost",
             "Cost C",
-            "The price of a point inside the margin, in units of one over the coordinates' total variance.",
+            "The price of a point inside the margin, in units of one over the coordinates' total variance. "
+            "Automatic: 1 in the plane, otherwise 10.",
             (0.01, 100),
+            auto=True,
         ),
     ),
     charts=(Chart("Crowding at the boundary", {"crowding": "Σ exp(−3f^2^)"}),),

@@ -2,6 +2,7 @@
 
 from collections.abc import Generator
 from dataclasses import dataclass
+from typing import Any
 
 import numpy as np
 
@@ -11,8 +12,9 @@ from ssl_core.algorithms.svm import sides
 from ssl_core.algorithms.svm.svm_narration import check_share
 from ssl_core.arrays import Floats, Ints, Mask
 from ssl_core.estimator import MarginClassifier
+from ssl_core.params import AUTO, fixed
 from ssl_core.solvers.label_means import MeansFit, MeansSvm
-from ssl_core.solvers.svm import MOST_KERNEL_POINTS
+from ssl_core.solvers.svm import MOST_KERNEL_POINTS, default_gamma
 from ssl_core.steps import Event, Steps
 
 _MOST_LABELED = 2000
@@ -36,10 +38,10 @@ class MeanS3VM(MarginClassifier):
         C2, the reward for the margin between the means.
     kernel : {"linear", "rbf"}, default="linear"
         With the linear kernel |w|² is multiplied by the total variance, so the costs mean the same at any scale.
-    gamma : float, optional
-        The RBF kernel is exp(−γ d²). By default γ is one over the total variance.
-    positive_share : float, optional
-        With two classes, the share of the unlabeled points in the second. By default, its share of the labels.
+    gamma : float or "auto", default="auto"
+        The RBF kernel is exp(−γ d²). Automatic: one over the total variance.
+    positive_share : float or "auto", default="auto"
+        With two classes, the share of the unlabeled points in the second. Automatic: its share of the labels.
 
     Attributes
     ----------
@@ -55,8 +57,13 @@ class MeanS3VM(MarginClassifier):
     c_labeled: float = 10.0
     c_means: float = 10.0
     kernel: str = "linear"
-    gamma: float | None = None
-    positive_share: float | None = None
+    gamma: float | str | None = AUTO
+    positive_share: float | str | None = AUTO
+
+    def _settle(self, X: Floats, codes: Ints, inputs: dict[str, Any]) -> None:
+        self.gamma_ = self._choose("gamma", lambda: default_gamma(X)) if self.kernel == "rbf" else None
+        if len(self.classes_) == 2:
+            self._choose("positive_share", codes[codes >= 0].mean)
 
     def _check(self, X: Floats, codes: Ints) -> None:
         check_share(self.positive_share, len(self.classes_))
@@ -66,7 +73,7 @@ class MeanS3VM(MarginClassifier):
             raise narration.too_many_labels(_MOST_LABELED, (codes >= 0).sum())
 
     def _steps(self, X: Floats, codes: Ints) -> Steps:
-        svm, supervised, fits = MeansSvm(X.copy(), self.kernel, self.gamma), [], []
+        svm, supervised, fits = MeansSvm(X.copy(), self.gamma_), [], []
         for pair, y in sides.each(codes, len(self.classes_)):
             tell = narration.Narrator(X, codes, svm, pair)
             supervised.append(svm.fit_labels(y, self.c_labeled))  # Line 1
@@ -83,7 +90,7 @@ class MeanS3VM(MarginClassifier):
         unlabeled, u = np.flatnonzero(y == 0), (y == 0).sum()
         if u < 2:
             return fit
-        share = self.positive_share or np.mean(y[y != 0] > 0)
+        share = fixed(self.positive_share) or np.mean(y[y != 0] > 0)
         u_plus = int(np.clip(round(share * u), 1, u - 1))  # Line 2
         seen: list[Mask] = []
         while len(seen) < _MOST_ROUNDS:  # Line 3

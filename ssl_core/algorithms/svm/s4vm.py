@@ -20,6 +20,7 @@ from ssl_core.algorithms.svm.svm_narration import check_share
 from ssl_core.arrays import Floats, Ints
 from ssl_core.estimator import MarginClassifier
 from ssl_core.fields import ModelField
+from ssl_core.params import AUTO, fixed
 from ssl_core.solvers.separators import Search, UnitCube, automatic_gamma, best_worst_case, finish, gains
 from ssl_core.solvers.svm import Svm, side_by_side
 from ssl_core.steps import Event, Steps
@@ -45,11 +46,11 @@ class S4VM(MarginClassifier):
         λ: how many mended errors one new error outweighs.
     n_candidates : int, default=10
         T, the most separators to keep.
-    positive_share : float, optional
-        With two classes, the share of the unlabeled points in the second; a candidate may be 0.05 off. By default it
-        is that class's share of the labels; if one side leads by a single label, equal sides are allowed too.
-    gamma : float, optional
-        The RBF kernel is exp(−γ d²). By default γ is one over the mean distance between the scaled points.
+    positive_share : float or "auto", default="auto"
+        With two classes, the share of the unlabeled points in the second; a candidate may be 0.05 off. Automatic:
+        that class's share of the labels; if one side leads by a single label, equal sides are allowed too.
+    gamma : float or "auto", default="auto"
+        The RBF kernel is exp(−γ d²). Automatic: one over the mean distance between the scaled points.
     n_starts : int, default=100
         N, the number of labelings that the search starts from.
     c_labeled, c_unlabeled : float, default=100.0 and 0.1
@@ -71,8 +72,8 @@ class S4VM(MarginClassifier):
     kernel: str = "rbf"
     risk: float = 3.0
     n_candidates: int = 10
-    positive_share: float | None = None
-    gamma: float | None = None
+    positive_share: float | str | None = AUTO
+    gamma: float | str | None = AUTO
     n_starts: int = 100
     c_labeled: float = 100.0
     c_unlabeled: float = 0.1
@@ -81,16 +82,22 @@ class S4VM(MarginClassifier):
     def _counterpart_among(self, X: Floats) -> Any:
         """The SVM that gives y0."""
         scaler = MinMaxScaler().fit(X)
-        gamma = self.gamma or automatic_gamma(scaler.transform(X[:: 1 + (len(X) - 1) // _MOST_POINTS]))
+        gamma = fixed(self.gamma) or automatic_gamma(scaler.transform(X[:: 1 + (len(X) - 1) // _MOST_POINTS]))
         svm = SVC(C=self.c_labeled, kernel=self.kernel, gamma=gamma)
         return make_pipeline(FrozenEstimator(scaler), OneVsRestClassifier(svm))
+
+    def _settle(self, X: Floats, codes: Ints, inputs: dict[str, Any]) -> None:
+        if len(self.classes_) == 2:
+            self._choose("positive_share", codes[codes >= 0].mean)
 
     def _check(self, X: Floats, codes: Ints) -> None:
         check_share(self.positive_share, len(self.classes_))
         self._refuse_above(_MOST_POINTS, X, narration.FOR_MORE_POINTS)
 
     def _steps(self, X: Floats, codes: Ints) -> Steps:
-        cube, labeled, random = UnitCube(X, self.kernel, self.gamma), codes >= 0, check_random_state(self.random_state)
+        cube, labeled = UnitCube(X, self.kernel, fixed(self.gamma)), codes >= 0
+        self.gamma_ = cube.gamma and self._choose("gamma", lambda: cube.gamma)
+        random = check_random_state(self.random_state)
         fields, scores, chosen = [], [], []
         for pair, y in sides.each(codes, len(self.classes_)):
             svm = Svm(cube.points[labeled], cube.gamma)
@@ -146,13 +153,10 @@ class S4VM(MarginClassifier):
 
     def _least_on_each_side(self, y: Floats) -> tuple[int, int]:
         """How many points every candidate must call negative, and positive."""
-        given = y[y != 0]
-        if self.positive_share is None:
-            mean = given.mean()
-        else:
-            mean = (given.sum() + (2 * self.positive_share - 1) * (len(y) - len(given))) / len(y)
+        given, share = y[y != 0], fixed(self.positive_share)
+        mean = given.mean() if share is None else (given.sum() + (2 * share - 1) * np.sum(y == 0)) / len(y)
         lowest, highest = mean - _BALANCE_TOLERANCE, mean + _BALANCE_TOLERANCE
-        if self.positive_share is None and abs(given.sum()) == 1:
+        if share is None and abs(given.sum()) == 1:
             # An odd number of labels cannot be even, so a lead of one label must not rule out equal classes.
             lowest, highest = min(lowest, -_BALANCE_TOLERANCE), max(highest, _BALANCE_TOLERANCE)
         negative, positive = (max(int(np.ceil(len(y) * part / 2 - 1e-9)), 0) for part in (1 - highest, 1 + lowest))

@@ -6,7 +6,7 @@ import numpy as np
 
 from ssl_core.arrays import Floats
 from ssl_core.inside import Moment
-from ssl_core.params import Number
+from ssl_core.params import Number, is_auto
 from ssl_core.recording import Frame, Recording
 from ssl_core.text import InputError, Text
 
@@ -21,13 +21,13 @@ POSITIVE_SHARE = Number(
 )
 
 
-def check_share(share: float | None, n_classes: int) -> None:
-    if share is not None and n_classes > 2:
+def check_share(share: float | str | None, n_classes: int) -> None:
+    if not is_auto(share) and n_classes > 2:
         raise InputError("positive_share needs two classes, and there are {n}. Leave it automatic.", n=n_classes)
 
 
-def cost(name: str, label: str, tip: str, slider: tuple[float, float], advanced: bool = False) -> Number:
-    return Number(name, label, tip, slider=slider, log=True, at_least=1e-6, at_most=1e6, advanced=advanced)
+def cost(name: str, label: str, tip: str, slider: tuple[float, float], **others: Any) -> Number:
+    return Number(name, label, tip, slider=slider, log=True, at_least=1e-6, at_most=1e6, **others)
 
 
 def rbf_gamma(tip: str, slider: tuple[float, float], at_most: float) -> Number:

@@ -2,6 +2,7 @@
 
 from collections.abc import Generator
 from dataclasses import dataclass
+from typing import Any
 
 import numpy as np
 
@@ -10,6 +11,7 @@ from ssl_core.algorithms.svm import tsvm_narration as narration
 from ssl_core.algorithms.svm.tsvm_narration import NO_SLACK, Narrator
 from ssl_core.arrays import Floats, Ints, Mask
 from ssl_core.estimator import MarginClassifier
+from ssl_core.params import AUTO, fixed, is_auto
 from ssl_core.solvers.svm import MOST_KERNEL_POINTS, STOPPED_SHORT, AnySvm, default_gamma, side_by_side, svm_for
 from ssl_core.steps import Event, Steps
 
@@ -38,13 +40,13 @@ class TSVM(MarginClassifier):
         Multiply the cost of the positive pseudo-labels by u⁻/u⁺, up to Cl (equation 13.10).
     swaps_per_step : int, default=1
         The most pairs that are swapped between two solves.
-    gamma : float, optional
-        γ of the RBF kernel. By default, one over the total variance of the points.
+    gamma : float or "auto", default="auto"
+        γ of the RBF kernel. Automatic: one over the total variance of the points.
     start : {"predicted", "share"}, default="predicted"
         The first pseudo-labels: the supervised SVM's predictions, or, as Joachims has it, a fixed share of the
         top-scoring points. Swaps never change their counts.
-    positive_share : float, optional
-        With `start="share"` and two classes, the share of `classes_[1]`. By default, its share of the labels.
+    positive_share : float or "auto", default="auto"
+        With `start="share"` and two classes, the share of `classes_[1]`. Automatic: its share of the labels.
     last_solve : bool, default=False
         Run one more stage at Cu = Cl. Figure 13.4 stops before it.
 
@@ -54,6 +56,8 @@ class TSVM(MarginClassifier):
         The given labels and the last pseudo-labels. A few can differ from `predict`, since swaps come in pairs.
     coef_, intercept_ : ndarray
         w and b of the linear kernel: one row for two classes, else a row for each class.
+    gamma_ : float or None
+        The γ that was used; None with the linear kernel.
     n_swaps_ : int
         The number of pairs that were swapped.
     """
@@ -68,9 +72,9 @@ class TSVM(MarginClassifier):
     kernel: str = "linear"
     balanced: bool = False
     swaps_per_step: int = 1
-    gamma: float | None = None
+    gamma: float | str | None = AUTO
     start: str = "predicted"
-    positive_share: float | None = None
+    positive_share: float | str | None = AUTO
     last_solve: bool = False
 
     def _separate(self, svm: AnySvm, codes: Ints, positive: int) -> Generator[Event, None, Floats]:
@@ -112,9 +116,14 @@ class TSVM(MarginClassifier):
             yield lambda: tell.higher_cost(Cu, Cu_plus)
         return y_hat
 
+    def _settle(self, X: Floats, codes: Ints, inputs: dict[str, Any]) -> None:
+        self.gamma_ = self._choose("gamma", lambda: default_gamma(X)) if self.kernel == "rbf" else None
+        if self.start == "share" and len(self.classes_) == 2:
+            self._choose("positive_share", codes[codes >= 0].mean)
+
     def _steps(self, X: Floats, codes: Ints) -> Steps:
         self.n_swaps_ = 0
-        svm = svm_for(X, (self.gamma or default_gamma(X)) if self.kernel == "rbf" else None)
+        svm = svm_for(X, self.gamma_)
         tell = Narrator(self, svm, codes, 1)
         yield tell.start
         if self.c_unlabeled >= self.c_labeled and not self.last_solve and (codes < 0).any():
@@ -148,7 +157,8 @@ class TSVM(MarginClassifier):
                 self._warn(narration.ONE_SIDED, narration.STANDARDIZE)
         else:
             is_positive = np.zeros(len(f), dtype=bool)
-            is_positive[np.argsort(-f, kind="stable")[: round((self.positive_share or labeled_share) * len(f))]] = True
+            count = round((fixed(self.positive_share) or labeled_share) * len(f))
+            is_positive[np.argsort(-f, kind="stable")[:count]] = True
         return np.where(is_positive, 1.0, -1.0)
 
     def _positive_cost(self, Cu: float, y_hat: Floats, Du: Mask) -> float:
@@ -190,7 +200,7 @@ class TSVM(MarginClassifier):
             self._refuse_above(MOST_KERNEL_POINTS, X, narration.USE_LINEAR)
         elif self.swaps_per_step < narration.MANY_SWAPS:
             self._refuse_above(_MOST_POINTS_FOR_FEW_SWAPS, X, narration.SWAP_MORE)
-        if self.start == "share" and self.positive_share is not None and len(self.classes_) > 2:
+        if self.start == "share" and not is_auto(self.positive_share) and len(self.classes_) > 2:
             raise narration.share_needs_two_classes()
 
     def _takes_sparse(self) -> bool:

@@ -14,7 +14,7 @@ from ssl_core.arrays import Floats, Ints, Mask
 from ssl_core.fields import Field, lead
 from ssl_core.guide import Chart, Example, Family, Guide, Level, StepKind
 from ssl_core.mark import Facts
-from ssl_core.params import Choice, Count, Number, Switch
+from ssl_core.params import AUTO, Choice, Count, Number, Switch
 from ssl_core.recording import Recording
 from ssl_core.remedy import Remedy
 from ssl_core.solvers.gaps import widest_gap
@@ -271,7 +271,7 @@ def wrong_counts(found: int, better: int) -> Text:
 
 def by_share(share: float | None) -> Remedy:
     """None is the share of the labels."""
-    return Remedy(Text("Start by share"), {"start": "share", "positive_share": share and round(share, 5)})
+    return Remedy(Text("Start by share"), {"start": "share", "positive_share": round(share, 5) if share else AUTO})
 
 
 def share_needs_two_classes() -> InputError:
