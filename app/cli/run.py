@@ -54,6 +54,7 @@ def main(args: argparse.Namespace) -> None:
         "n_points": len(scene),
         "n_features": len(scene.features),
         "n_labeled": int(scene.is_labeled.sum()),
+        "standardized": scene.standardize or run.setup.standardize,
         "steps": len(run.log),
         "converged": run.outcome.converged,
         "warnings": [warning.render(class_names=run.log.class_names) for warning in run.outcome.warnings],
@@ -73,6 +74,7 @@ def main(args: argparse.Namespace) -> None:
 def _report(summary: dict[str, Any], run: Run) -> str:
     lines = [
         "{algorithm}: {n_points} points, {n_features} features, {n_labeled} labeled, {steps} steps".format(**summary)
+        + (", standardized" if summary["standardized"] else "")
         + ("" if summary["converged"] else ", not converged"),
         run.log[-1].sentence,
     ]

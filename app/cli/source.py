@@ -12,7 +12,7 @@ from ssl_core.runs import is_regression
 from ssl_core.scenes import builtin
 from ssl_core.scenes.scene import Lesson, Scene, Setup
 from ssl_core.scenes.scene_file import read_lesson
-from ssl_core.tables.importing import NO_COLUMN, Imported, ImportOptions, parse_markers, scale_hint, to_scene
+from ssl_core.tables.importing import NO_COLUMN, Imported, ImportOptions, parse_markers, to_scene
 from ssl_core.tables.links import with_links
 from ssl_core.tables.reading import is_scene_file, read_table
 from ssl_core.tables.table import find_column
@@ -53,7 +53,11 @@ def add_source_options(parser: argparse.ArgumentParser, whole_lesson: bool = Fal
         add("--scene", type=_number_or_all, metavar="N|all", help="which scene of a lesson, or all (default: 1)")
     else:
         add("--scene", type=int, metavar="N", help="which scene of a lesson (default: 1)")
-    add("--standardize", action=switch, help="give each numeric feature mean 0 and deviation 1")
+    add(
+        "--standardize",
+        action=switch,
+        help="give each numeric feature mean 0 and deviation 1 (default: if a table's units differ widely)",
+    )
     add("--view", metavar="A,B", help="the two features to draw, or 'pca' (the default with more than two)")
     add("--only-view", action=switch, help="the algorithm sees only the two dimensions that are drawn")
     add("--links", type=Path, metavar="FILE", help="rows of 'i j 1' (must-link) or 'i j -1' (cannot-link)")
@@ -148,8 +152,6 @@ def _load(source: str, args: argparse.Namespace, algorithm: str | None) -> tuple
     if args.links:
         scene, said = with_links(scene, args.links, args.links_from, kept)
         notes = notes + said
-    if kept is not None and args.standardize is None and (hint := scale_hint(scene)):
-        notes.append(hint)
     for text in notes:
         note(Text("{name}: {note}", name=Path(source).name, note=text))
     return replace(lesson, scenes=(*lesson.scenes[:index], scene, *lesson.scenes[index + 1 :])), index, kept
@@ -167,6 +169,7 @@ def _import(path: Path, args: argparse.Namespace, algorithm: str | None) -> Impo
         unlabeled=args.unlabeled and parse_markers(",".join(args.unlabeled)),
         drop_bad_rows=bool(args.drop_bad_rows),
         numeric_target=algorithm is not None and is_regression(Setup(algorithm)),
+        standardize=args.standardize,
     )
     return to_scene(table, options)
 

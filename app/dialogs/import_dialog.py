@@ -65,6 +65,7 @@ class ImportDialog(QDialog):
         self._roles: list[Role] = []
         self._roles_at_selection: list[Role] = []
         self._keep_is_chosen = False
+        self._chosen_standardize: bool | None = None
         self._opens_when_ready = False
         name = source.name if isinstance(source, Path) else tr("Clipboard")
         self._import = TableImport(source, name, self)
@@ -175,7 +176,7 @@ class ImportDialog(QDialog):
         self.standardize = QCheckBox(tr("Standardize the features"))
         self.hide_labels.clicked.connect(self._choose_keep)
         self.keep.valueChanged.connect(self._choose_keep)
-        self.standardize.toggled.connect(self._convert)
+        self.standardize.clicked.connect(self._choose_standardize)
         for widget in (self.hide_labels, self.keep):
             widget.setEnabled(False)  # Until the table is known to have labels.
         form = QFormLayout()
@@ -214,12 +215,14 @@ class ImportDialog(QDialog):
     def _convert(self) -> None:
         layout = Layout(*(box.currentData() for box in (self.sheet, self.encoding, self.header, self.decimal)))
         markers = importing.parse_markers(words) if (words := self.unlabeled.text().strip()) else None
-        options = importing.ImportOptions(unlabeled=markers, drop_bad_rows=self.drop.isChecked())
+        options = importing.ImportOptions(
+            unlabeled=markers, drop_bad_rows=self.drop.isChecked(), standardize=self._chosen_standardize
+        )
         hiding = Hiding(self.hide_labels.isChecked(), self.keep.value()) if self._keep_is_chosen else None
         if not self._import.is_busy:
             self.progress.setRange(0, 0)
             self._moment.start()
-        self._import.ask(Choices(layout, self._names, self._roles, options, self.standardize.isChecked(), hiding))
+        self._import.ask(Choices(layout, self._names, self._roles, options, hiding))
 
     def _show_progress(self, progress: Progress) -> None:
         self.summary.setText(say(progress.words))
@@ -295,10 +298,15 @@ class ImportDialog(QDialog):
         self._keep_is_chosen = True
         self._convert()
 
+    def _choose_standardize(self) -> None:
+        self._chosen_standardize = self.standardize.isChecked()
+        self._convert()
+
     def _show_scene(self, understood: Understood) -> None:
         self.scene, self.kept = understood.scene, understood.kept
         scene = self.scene
         self._offer_hiding(understood)
+        self.standardize.setChecked(scene.standardize)
         self.notes.setPlainText(_without_options("\n".join(map(say, understood.notes))))
         n_classes = len(scene.classes) * understood.has_labels
         sizes = {"n": len(scene), "d": len(scene.features), "k": n_classes, "labeled": scene.is_labeled.sum()}

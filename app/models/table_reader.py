@@ -1,7 +1,7 @@
 """All that the import dialog shows of a table. A large table stays in an errand's process, which imports no Qt."""
 
 from collections.abc import Generator
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from pathlib import Path
 from typing import NamedTuple
 
@@ -40,7 +40,6 @@ class Choices(NamedTuple):
     roles: list[Role]
     """They hold for columns of these `names`. The roles of other columns are guessed."""
     options: importing.ImportOptions
-    standardize: bool
     hiding: Hiding | None
     """None until the user has chosen."""
 
@@ -139,8 +138,7 @@ def _excerpt(table: Table, roles: list[Role]) -> Excerpt:
 
 def _understand(table: Table, excerpt: Excerpt, choices: Choices) -> Understood:
     imported = importing.to_scene(table, choices.options, excerpt.roles)
-    scene = replace(imported.scene, standardize=choices.standardize)
-    notes = [*imported.notes, *filter(None, [importing.scale_hint(scene)])]
+    scene, notes = imported.scene, imported.notes
     hiding, has_labels = choices.hiding or _usual_hiding(scene), bool(scene.is_labeled.any())
     if has_labels and hiding.is_on:
         scene = scene.with_labels_kept(hiding.kept)

@@ -43,13 +43,13 @@ class Edits:
         )
 
     def generate(self) -> None:
-        kept = {name: getattr(self._scene, name) for name in ("setups", "standardize")}
+        setups = self._scene.setups
         dialog = GenerateDialog(self._window, self._dataset)
         has_target = is_regression(self._scene.setups[0])
 
         def preview(scene: Scene) -> None:
             fits = has_target == (scene.target is not None)
-            self._document.preview(replace(scene, **kept) if fits else scene, new_data=True)
+            self._document.preview(replace(scene, setups=setups) if fits else scene, new_data=True)
 
         dialog.generated.connect(preview)
         dialog.take_defaults()

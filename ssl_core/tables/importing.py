@@ -9,6 +9,7 @@ import numpy as np
 from ssl_core.arrays import Floats, Ints, Mask
 from ssl_core.scenes.scene import MOST_CLASSES, Feature, Scene, Setup, picture_of
 from ssl_core.scenes.target import Target
+from ssl_core.scenes.units import in_even_units
 from ssl_core.tables.roles import guess_class, is_useless, kind_of, rival_class
 from ssl_core.tables.table import UNLABELED_WORDS, Column, Role, Table, check_size, is_missing, tidy, unescaped
 from ssl_core.tables.targets import guess_target, is_measured, target_values
@@ -18,7 +19,6 @@ NO_COLUMN = -1
 """As `label_column`: no column holds the class."""
 
 _MAYBE_UNLABELED = ("none", "unknown", "missing", "未知", "无", "(1)", "1-", "-1")
-_UNEVEN_SPREAD = 20
 _MOST_FOR_TSVM = 2_000
 _MOST_FOR_GRAPH = 20_000
 _MOST_FEATURES_FOR_LARGE_GRAPH = 5
@@ -37,6 +37,7 @@ class ImportOptions:
     drop_bad_rows: bool = False
     numeric_target: bool = False
     """The label column holds numbers to predict, however few different ones it has."""
+    standardize: bool | None = None
 
 
 GUESS = ImportOptions()
@@ -106,24 +107,10 @@ def to_scene(table: Table, options: ImportOptions = GUESS, roles: list[Role] | N
         given = target_values(table, column, kept, options.unlabeled, notes)
         target = Target.framed(column.name, given, np.full(len(given), np.nan))
         scene = replace(scene, classes=(), target=target, picture=None)
+    scene, why = in_even_units(scene, options.standardize)
+    if why:
+        notes.append(Text("{why} You can turn that off (--no-standardize).", why=why))
     return Imported(scene.with_setup(Setup(_fitting_algorithm(scene))), notes, kept)
-
-
-def scale_hint(scene: Scene) -> Text | None:
-    """Says so where one feature's unit would decide every distance."""
-    amounts = zip(scene.features, scene.points.std(axis=0), strict=True)
-    varying = sorted((spread, feature.name) for feature, spread in amounts if spread and not feature.categories)
-    if scene.standardize or len(varying) < 2:
-        return None
-    spreads, names = zip(*varying, strict=True)
-    if spreads[-1] < _UNEVEN_SPREAD * np.median(spreads[:-1]):
-        return None
-    return Text(
-        "'{wide}' varies {times:,.0f} times as widely as '{narrow}'. Standardizing (--standardize) evens that out.",
-        wide=names[-1],
-        narrow=names[0],
-        times=spreads[-1] / spreads[0],
-    )
 
 
 def _describe_roles(table: Table, roles: list[Role]) -> list[Text]:
@@ -265,5 +252,5 @@ def _fitting_algorithm(scene: Scene) -> str:
     if len(scene) <= _MOST_FOR_TSVM and len(scene.classes) == 2 == len(scene.features):
         return "tsvm"
     if len(scene) <= _MOST_FOR_GRAPH or len(scene.features) <= _MOST_FEATURES_FOR_LARGE_GRAPH:
-        return "label-propagation" if len(scene.features) <= 2 else "harmonic"  # The default α suits the plane.
+        return "label-propagation" if len(scene.features) <= 2 else "harmonic"
     return "seeded-kmeans"

@@ -61,10 +61,23 @@ def test_enter_accepts_the_guesses_and_hides_most_labels_of_a_fully_labeled_tabl
 def test_labels_to_keep_and_standardizing(opened, qtbot):
     dialog = opened(pasted())
     qtbot.keyClick(dialog.keep, Key.Key_Down)
+    assert dialog.scene.standardize and dialog.standardize.isChecked()
+    assert "standardized, since 'b' has over 10 times the range of 'kind'" in dialog.notes.toPlainText()
     click(qtbot, dialog.standardize)
-    assert (dialog.scene.labels >= 0).sum() == 6 and dialog.scene.standardize
+    assert (dialog.scene.labels >= 0).sum() == 6 and "standardized" not in dialog.notes.toPlainText()
     click(qtbot, dialog.hide_labels)
+    assert not dialog.scene.standardize and not dialog.standardize.isChecked()
     assert (dialog.scene.labels >= 0).all() and "24 labeled" in dialog.summary.text()
+
+
+def test_standardizing_follows_the_features_until_the_user_chooses(opened, qtbot):
+    dialog = opened(pasted([[*row[:1], f"0.{row[0]}", *row[2:]] for row in ROWS]))
+    assert dialog.standardize.isChecked()
+    click_column(qtbot, dialog, 2)
+    click(qtbot, dialog.role_buttons[Role.IGNORED])
+    assert not dialog.scene.standardize and not dialog.standardize.isChecked()
+    click(qtbot, dialog.standardize)
+    assert dialog.scene.standardize
 
 
 def test_roles_change_by_mouse(opened, qtbot):
