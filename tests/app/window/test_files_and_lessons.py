@@ -70,6 +70,22 @@ def test_a_failed_save_or_open_keeps_the_work(user, tmp_path):
     assert user.window.isVisible() and len(user.scene) == 1 and user.document.is_modified
 
 
+def test_a_dropped_table_in_uneven_units_is_standardized_and_generated_points_after_it_are_not(user, tmp_path):
+    source = tmp_path / "people.csv"
+    source.write_text("age,income,label\n23,41000,a\n25,78000,\n61,39000,b\n58,80000,\n")
+    content = QMimeData()
+    content.setUrls([QUrl.fromLocalFile(str(source))])
+    details = (QPoint(600, 300), Qt.DropAction.CopyAction, content, Qt.MouseButton.NoButton, Qt.KeyboardModifier(0))
+    with user.answering(lambda dialog: user.push(dialog.open_button)):
+        for event in (QDragEnterEvent(*details), QDropEvent(*details)):
+            QApplication.sendEvent(user.window, event)
+    user.wait(lambda: len(user.scene) == 4)
+    assert user.scene.standardize and user.panels.data.standardize.isChecked()
+    with user.answering(lambda dialog: okay(user, dialog)):
+        user.press("Ctrl+D")
+    assert len(user.scene) > 4 and not user.scene.standardize
+
+
 def test_a_dropped_csv_opens_and_its_points_and_results_save(user, tmp_path):
     source = tmp_path / "points.csv"
     source.write_text("x,y,label\n-3,0,=1+1\n-2.5,1,\n3,0,<b>x</b>\n2.5,1,\n")
