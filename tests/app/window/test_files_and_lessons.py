@@ -80,7 +80,7 @@ def test_a_dropped_table_in_uneven_units_is_standardized_and_generated_points_af
         for event in (QDragEnterEvent(*details), QDropEvent(*details)):
             QApplication.sendEvent(user.window, event)
     user.wait(lambda: len(user.scene) == 4)
-    assert user.scene.standardize and user.panels.data.standardize.isChecked()
+    assert user.scene.standardize and user.panels.setup.data.standardize.isChecked()
     with user.answering(lambda dialog: okay(user, dialog)):
         user.press("Ctrl+D")
     assert len(user.scene) > 4 and not user.scene.standardize
