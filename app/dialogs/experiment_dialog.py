@@ -26,6 +26,8 @@ from PySide6.QtWidgets import (
 from ssl_core import catalog
 from ssl_core.experiments import plan as plans
 from ssl_core.experiments.report import PICTURES, WRITERS, Report, check_suffix, describe_sizes, remarks
+from ssl_core.jobs.process import Lost
+from ssl_core.jobs.serving import News, Result
 from ssl_core.scenes.scene import Scene, Setup
 from ssl_core.text import InputError, Text
 
@@ -33,8 +35,8 @@ from ..drawing.theme import Theme
 from ..export.curve import save_curves
 from ..i18n import say, tr
 from ..messages import message_for
-from ..models.process import Event, Process
-from ..models.worker_process import serve_experiment
+from ..models.process import Background, Message
+from ..models.worker_process import experiment
 from . import prompts
 from .experiment_results import CurveView, ResultsTable
 from .plain import notes_box, plain_label, spin_box
@@ -53,7 +55,7 @@ class ExperimentDialog(QDialog):
         others = [Setup(name) for name in fitting if all(setup.algorithm != name for setup in own)]
         self._setups = own + others
         self._titles: dict[str, str] = {}
-        self.process: Process | None = None
+        self.process: Background | None = None
         if application := QCoreApplication.instance():
             application.aboutToQuit.connect(self._stop)
         self.setWindowTitle(tr("Did the unlabeled points help?"))
@@ -155,7 +157,7 @@ class ExperimentDialog(QDialog):
     def _warm_up(self) -> None:
         """The process loads scikit-learn while the user is still choosing."""
         if self.process is None and self.run_button.isEnabled():
-            self.process = Process(serve_experiment, self._hear)
+            self.process = Background(self._hear)
 
     def _stop(self) -> None:
         if self.process is not None:
@@ -210,7 +212,7 @@ class ExperimentDialog(QDialog):
         self._show_running(True)
         self._warm_up()
         assert self.process is not None
-        self.process.send(({self._name: scene}, setups, self._plan()))
+        self.process.submit(experiment, {self._name: scene}, setups, self._plan())
 
     def _show_running(self, running: bool) -> None:
         self.run_button.setText(tr("Cancel") if running else tr("Run"))
@@ -224,15 +226,19 @@ class ExperimentDialog(QDialog):
         self.progress.setMaximum(total)
         self.progress.setValue(done)
 
-    def _hear(self, message: Event | tuple[int, int] | Report | Text | None) -> None:
-        if isinstance(message, tuple):
-            self._show_progress(*message)
-        elif isinstance(message, Report):
-            self._show_report(message)
-        elif message is Event.DIED:
-            self._end(Text("The experiment stopped early. The computer may be out of memory."))
-        elif message is not Event.LOADED:
-            self._end(message)
+    def _hear(self, message: Message) -> None:
+        match message:
+            case News((done, total)):
+                self._show_progress(done, total)
+            case News(report):
+                self._show_report(report)
+            case Result(Report() as report):
+                self._show_report(report)
+                self._end(None)
+            case Lost():
+                self._end(Text("The experiment stopped early. The computer may be out of memory."))
+            case Exception():
+                self._end(message_for(message))
 
     def _end(self, failure: Text | None) -> None:
         self._stop()

@@ -6,10 +6,10 @@ from contextlib import contextmanager
 from threading import Lock, Thread
 from typing import Any
 
+from ssl_core.jobs.process import Lost, Process
+from ssl_core.jobs.serving import listener
 from ssl_core.text import InputError
 
-from . import errand_process
-from .child import Child
 from .weights import HEAVY
 
 POLL_MS = 10
@@ -28,11 +28,10 @@ class Errand:
 
     def __init__(self) -> None:
         self.progress: Any = None
-        """What the function in `compute` has yielded last."""
+        """What the function in `compute` has told last."""
         self._is_canceled = False
         self._lock = Lock()
-        self._child: Child | None = None
-        self._function: object = None
+        self._process: Process | None = None
 
     def start(self, work: Callable[[], Any]) -> Future[Any]:
         outcome: Future[Any] = Future()
@@ -51,15 +50,12 @@ class Errand:
 
         A function that is given again stays in that process, with whatever it remembers.
         """
-        answers = self._answers_of_child if weight > HEAVY else errand_process.answers
-        for kind, value in answers(function, arguments):
-            self._heed_cancel()
-            self.progress = value if kind == "progress" else None
-            if kind == "error":
-                raise value
-            if kind == "result":
-                break
-        return value
+        before = listener.set(self._hear)
+        try:
+            return self._in_process(function, arguments) if weight > HEAVY else function(*arguments)
+        finally:
+            listener.reset(before)
+            self._hear(None)  # After `cancel`, neither a result nor an error counts.
 
     @contextmanager
     def uninterrupted(self) -> Iterator[None]:
@@ -72,24 +68,25 @@ class Errand:
         """Nothing is written after this. It also ends the process of an errand that is done."""
         with self._lock:
             self._is_canceled = True
-            if self._child is not None:
-                self._child.process.kill()
+            if self._process is not None:
+                self._process.close()
 
     def _heed_cancel(self) -> None:
         if self._is_canceled:
             raise Canceled
 
-    def _answers_of_child(self, function: object, arguments: tuple[Any, ...]) -> Iterator[errand_process.Answer]:
+    def _hear(self, progress: object) -> None:
+        self._heed_cancel()
+        self.progress = progress
+
+    def _in_process(self, function: Callable[..., Any], arguments: tuple[Any, ...]) -> Any:
+        """The function must write no file, since its process may be ended at any time."""
         with self.uninterrupted():
-            if self._child is None:
-                self._child, self._function = Child(errand_process.serve), None
-            child = self._child
+            process = self._process = self._process or Process()
         try:
-            child.send((None if function is self._function else function, arguments))
-            self._function = function
-            while True:
-                yield child.receive()
-        except (EOFError, OSError):
+            process.submit(function, *arguments)
+            return process.result(self._hear)
+        except Lost:
             with self.uninterrupted():
-                self._child = None
+                self._process = None
             raise InputError("Reading or writing the file stopped early. The computer may be out of memory.") from None

@@ -1,18 +1,18 @@
 """Gives the document's scene a layout that keeps neighbors together, while the user goes on working."""
 
 from dataclasses import replace
-from typing import Any
 
 from PySide6.QtCore import QObject, QTimer, Signal
 
 from ssl_core.arrays import Floats
-from ssl_core.scenes.neighbor_layout import obstacle_to_layout
+from ssl_core.jobs.process import Lost
+from ssl_core.scenes.neighbor_layout import neighbor_layout, obstacle_to_layout
 from ssl_core.scenes.scene import Scene
 from ssl_core.text import Text
 
+from ..messages import message_for
 from .document import Document
-from .layout_process import serve_layout
-from .process import Event, Process
+from .process import Background, Message
 
 
 def _same_layout(a: Scene, b: Scene) -> bool:
@@ -27,7 +27,7 @@ class LayoutMaker(QObject):
         self._document = document
         self.is_busy = False
         self.error: Text | None = None
-        self._process: Process | None = None
+        self._process: Background | None = None
         self._asked = document.scene
         self._made: Floats | None = None
         """The layout of `_asked`. It is kept, so that going to the PCA and back takes no time."""
@@ -62,17 +62,17 @@ class LayoutMaker(QObject):
             self._document.edit(replace(scene, layout=self._made))
             self.cancel()
         elif self._process is None:
-            self._process = Process(serve_layout, self._hear)
-            self._process.send(scene)
+            self._process = Background(self._hear)
+            self._process.submit(neighbor_layout, scene)
 
-    def _hear(self, message: Any) -> None:
-        if message is Event.DIED:
+    def _hear(self, message: Message) -> None:
+        if isinstance(message, Lost):
             self.cancel(Text("The t-SNE layout stopped early. The computer may be out of memory."))
-        elif isinstance(message, Text):
-            self.cancel(message)
-        elif message is not Event.LOADED:
+        elif isinstance(message, Exception):
+            self.cancel(message_for(message))
+        elif message.value is not None:
             self._end_process()
-            self._made = message
+            self._made = message.value
             self._advance()
 
     def _end_process(self) -> None:

@@ -1,25 +1,21 @@
-"""A second process, for the runs or for an experiment. The window never waits for it."""
+"""A process for the window's jobs. The window never waits for it."""
 
 import gc
 from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
-from enum import Enum
-from functools import cache, partial
-from multiprocessing.connection import Connection
+from functools import cache
 from threading import Thread
 from typing import Any
 
 from PySide6.QtCore import QObject, Qt, Signal
 
 from ssl_core import catalog
+from ssl_core.jobs.process import Lost, Process
+from ssl_core.jobs.serving import News, Result
 
-from . import worker_process
-from .child import Child
+from .worker_process import warm_up
 
-
-class Event(Enum):
-    LOADED = "The window's process has imported the algorithms too, so `catalog` answers at once."
-    DIED = "The process has ended without being stopped."
+Message = News | Result | Exception
 
 
 @cache
@@ -28,42 +24,51 @@ def _load_algorithms() -> None:
     gc.freeze()  # Otherwise each full collection visits all of scikit-learn, and the window stands still meanwhile.
 
 
-class Process(QObject):
-    """Runs `serve` on the far end of a pipe. `hear` gets each of its messages, and each `Event`."""
+class Background(QObject):
+    """`hear` gets each message in the window's thread. The first is `Result(None)`, once the process is warm."""
 
+    loaded = Signal()
+    """The window's process has imported the algorithms too, so `catalog` answers at once."""
     _received = Signal(object)
 
-    def __init__(self, serve: Callable[[Connection], None], hear: Callable[[Any], None]) -> None:
+    def __init__(self, hear: Callable[[Message], None]) -> None:
         super().__init__()
         self._hear, self._is_stopped = hear, False
         self._received.connect(self._pass_on, Qt.ConnectionType.QueuedConnection)
-        self._far = Child(partial(worker_process.main, serve))
-        self.child = self._far.process
+        self._process = Process()
+        self.child = self._process.child
         self._sender, self._listener = ThreadPoolExecutor(1), Thread(target=self._listen, daemon=True)
+        self.submit(warm_up)
         self._listener.start()
 
-    def send(self, message: object) -> None:
-        self._sender.submit(self._far.send, message)
+    def submit(self, function: Callable[..., Any], *arguments: Any) -> None:
+        self._sender.submit(self._process.submit, function, *arguments)
+
+    def ask_to_stop(self) -> None:
+        self._sender.submit(self._process.ask_to_stop)
 
     def stop(self) -> None:
         """Nothing is heard after this."""
         self._is_stopped = True
-        assert self.child.pid
-        worker_process.end_with_children(self.child.pid)
-        self.child.kill()
-        self.child.join()
+        self._process.close()
         self._sender.shutdown()
         self._listener.join()
 
     def _listen(self) -> None:
         _load_algorithms()  # Messages name the algorithms' classes. Importing them here keeps the window moving.
-        self._received.emit(Event.LOADED)
-        try:
-            while True:
-                self._received.emit(self._far.receive())
-        except (Exception, SystemExit):  # The pipe has closed, or a user's class cannot be loaded on this side.
-            self._received.emit(Event.DIED)
+        message: Message | None = None
+        self._received.emit(None)
+        while not isinstance(message, Lost):
+            try:
+                message = self._process.receive()
+            except Exception as error:
+                message = error.with_traceback(None)  # Its frames would keep this object alive.
+            self._received.emit(message)
 
-    def _pass_on(self, message: object) -> None:
-        if not self._is_stopped:
+    def _pass_on(self, message: Message | None) -> None:
+        if self._is_stopped:
+            return
+        if message is None:
+            self.loaded.emit()
+        else:
             self._hear(message)

@@ -1,6 +1,5 @@
 """All that the import dialog shows of a table. A large table stays in an errand's process, which imports no Qt."""
 
-from collections.abc import Generator
 from dataclasses import dataclass
 from pathlib import Path
 from typing import NamedTuple
@@ -8,6 +7,7 @@ from typing import NamedTuple
 import numpy as np
 
 from ssl_core.arrays import Ints, Mask
+from ssl_core.jobs.serving import tell
 from ssl_core.scenes.scene import Scene
 from ssl_core.tables import importing
 from ssl_core.tables.reading import read_table, table_from_text
@@ -91,14 +91,14 @@ class TableReader:
         self._source, self._name = source, name
         self._read: tuple[Layout, Table] | None = None
 
-    def __call__(self, choices: Choices) -> Generator[Progress, None, Answer]:
+    def __call__(self, choices: Choices) -> Answer:
         excerpt = None
         try:
             if self._read is None or self._read[0] != choices.layout:
                 self._read = None
-                yield Progress(Text("Reading {file}…", file=self._name))
+                tell(Progress(Text("Reading {file}…", file=self._name)))
                 self._read = choices.layout, self._table(choices.layout)
-                yield from _look_through(self._read[1])
+                _look_through(self._read[1])
             table = self._read[1]
             are_same = [column.name for column in table.columns] == choices.names
             excerpt = _excerpt(table, choices.roles if are_same else importing.roles_of(table))
@@ -113,12 +113,12 @@ class TableReader:
         return table_from_text(self._source, name=self._name, header=header, decimal=decimal)
 
 
-def _look_through(table: Table) -> Generator[Progress, None, None]:
+def _look_through(table: Table) -> None:
     """Each column keeps what it finds, so this is the slow part of guessing the roles."""
     total = len(table.columns)
     for done, column in enumerate(table.columns):
         words = Text("Read {n} {n:row|rows}. Checking column {i} of {total}…", n=len(table), i=done + 1, total=total)
-        yield Progress(words, done, total)
+        tell(Progress(words, done, total))
         _ = column.is_numeric or column.distinct
 
 

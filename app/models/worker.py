@@ -4,13 +4,14 @@ import time
 
 from PySide6.QtCore import QObject, QTimer, Signal
 
+from ssl_core.jobs.serving import News
 from ssl_core.recording import Entry
 from ssl_core.runs import Outcome, Run
 from ssl_core.scenes.scene import Scene
 from ssl_core.text import Text
 
 from . import worker_process
-from .process import Event, Process
+from .process import Background, Message
 
 _GRACE_SECONDS = 0.25
 """While a point is dragged, a run gets this long to finish, or no picture would ever arrive."""
@@ -67,7 +68,7 @@ class Worker(QObject):
 
     def __init__(self, parent: QObject | None = None) -> None:
         super().__init__(parent)
-        self.process: Process | None = None
+        self.process: Background | None = None
         self._has_started = False
         self._running: Job | None = None
         self._waiting: Job | None = None
@@ -81,7 +82,8 @@ class Worker(QObject):
     def start(self) -> None:
         """Start a process, in place of any that there is."""
         self._end_process()
-        self.process, self._has_started = Process(worker_process.serve_runs, self._hear), True
+        self.process, self._has_started = Background(self._hear), True
+        self.process.loaded.connect(self.loaded)
 
     def submit(self, job: Job, patient: bool = False) -> None:
         """Before the first `start` the job just waits."""
@@ -102,15 +104,13 @@ class Worker(QObject):
         self._waiting = self._running = None
         self._end_process()
 
-    def _hear(self, message: Event | list[worker_process.News] | None) -> None:
-        if message is Event.LOADED:
-            self.loaded.emit()
-        elif message is Event.DIED:
+    def _hear(self, message: Message) -> None:
+        if isinstance(message, Exception):
             self._report_death()
         else:
-            self._take(message)
+            self._take(message.value if isinstance(message, News) else None)
 
-    def _take(self, batch: list[worker_process.News] | None) -> None:
+    def _take(self, batch: worker_process.Batch | None) -> None:
         job = self._running
         if batch is None:
             self._interrupt.stop()
@@ -127,12 +127,12 @@ class Worker(QObject):
         if self._waiting is not None and self.process is not None:
             self._running, self._waiting, self._is_idle = self._waiting, None, False
             self._started_at = time.monotonic()
-            self.process.send(self._running.scene)
+            self.process.submit(worker_process.run_scene, self._running.scene)
 
     def _stop_running(self) -> None:
         if self._running is not None and self.process is not None:
             self._running = None
-            self.process.send(None)
+            self.process.ask_to_stop()
             self._give_up.start()
 
     def _end_process(self) -> None:

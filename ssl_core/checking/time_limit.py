@@ -1,10 +1,11 @@
 """Stops the user's code on a scene where it does not end."""
 
-import ctypes
 import threading
 import time
 from collections.abc import Iterator
 from contextlib import contextmanager
+
+from ssl_core.jobs.interrupt import raise_in
 
 SECONDS = 3
 """The processor time that the user's code gets for one scene. Code that only waits gets thrice that."""
@@ -25,9 +26,7 @@ def time_limit() -> Iterator[None]:
             if time.process_time() - processor > SECONDS or time.monotonic() - clock > 3 * SECONDS:
                 # While it is recorded, a function has a thread of its own.
                 for thread in set(threading.enumerate()) - before - {watcher} or {caller}:
-                    ctypes.pythonapi.PyThreadState_SetAsyncExc(
-                        ctypes.c_ulong(thread.ident or 0), ctypes.py_object(TimeIsUp)
-                    )
+                    raise_in(thread, TimeIsUp)
                 return
 
     watcher = threading.Thread(target=watch, daemon=True)

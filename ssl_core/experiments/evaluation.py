@@ -8,7 +8,7 @@ from itertools import product
 from typing import Any
 
 import numpy as np
-from joblib import Parallel, delayed
+from joblib import effective_n_jobs
 from sklearn.utils import check_array
 
 from ssl_core import labels
@@ -18,6 +18,8 @@ from ssl_core.experiments.report import Report, Result
 from ssl_core.experiments.scores import Accuracies, SquaredErrors
 from ssl_core.experiments.trial import Trial, run_trial
 from ssl_core.guide import Guide
+from ssl_core.jobs.parallel import in_parallel
+from ssl_core.jobs.process import Lost
 from ssl_core.own.loading import as_algorithm
 from ssl_core.regression_runs import misfit
 from ssl_core.regressor import as_targets
@@ -195,16 +197,18 @@ def _loss_note(guide: Guide, n_labeled: int, *scored: Sequence[tuple[float, floa
 
 def _run_all(jobs: Generator[Any], total: int, n_jobs: int | None) -> Generator[Trial]:
     """The trials in order. With `n_jobs` left open, they start here and move to workers once that would pay."""
+    done = 0
     if n_jobs is None:
         start = time.perf_counter()
-        for done, job in enumerate(jobs, 1):
+        for job in jobs:
             yield run_trial(*job)
-            spent = time.perf_counter() - start
+            done, spent = done + 1, time.perf_counter() - start
             if spent > 1 and total - done > 1 and spent / done * (total - done) > _SECONDS_WORTH_WORKERS:
                 break
-        else:
-            return
-    yield from Parallel(-1 if n_jobs is None else n_jobs, return_as="generator")(delayed(run_trial)(*j) for j in jobs)
+    try:
+        yield from in_parallel(run_trial, jobs, min(effective_n_jobs(-1 if n_jobs is None else n_jobs), total - done))
+    except Lost:
+        raise InputError("The experiment stopped early. The computer may be out of memory.") from None
 
 
 def _plain(value: Any) -> Any:

@@ -1,11 +1,12 @@
 """Turns a function that calls back into a generator, so that its steps can be played before it ends."""
 
-import ctypes
 from collections.abc import Callable, Generator
 from contextvars import copy_context
 from queue import SimpleQueue
 from threading import Thread
 from typing import Any, TypeVar
+
+from ssl_core.jobs.interrupt import raise_in
 
 Item = TypeVar("Item")
 Result = TypeVar("Result")
@@ -39,7 +40,7 @@ def as_generator(work: Callable[[Callable[[Item], None]], Result]) -> Generator[
             may_go_on.put(True)
     except KeyboardInterrupt:
         # Ctrl+C reaches only the main thread, and an endless loop would go on in the other.
-        ctypes.pythonapi.PyThreadState_SetAsyncExc(ctypes.c_ulong(thread.ident or 0), ctypes.py_object(_Stopped))
+        raise_in(thread, _Stopped)
         raise
     finally:
         may_go_on.put(False)

@@ -116,10 +116,7 @@ def test_rows_of_unknown_class_are_used_but_not_scored():
 
 
 def test_the_results_do_not_depend_on_the_number_of_processes():
-    from joblib.externals.loky import get_reusable_executor
-
     one, two = (evaluate(LabelPropagation(), X, Y, repeats=2, curve=[1, 3], n_jobs=n).as_dict() for n in (1, 2))
-    get_reusable_executor().shutdown()
     assert json.dumps(one) == json.dumps(two) and [point["n_labeled"] for point in one["curve"]] == [3, 9]
 
 

@@ -226,6 +226,6 @@ def test_a_process_that_dies_is_a_message_and_one_that_is_busy_can_be_canceled(q
     with pytest.raises(InputError, match="stopped early"):
         errand.compute(heavy, os._exit, 1)
     outcome = errand.start(lambda: errand.compute(heavy, time.sleep, 600))
-    qtbot.waitUntil(lambda: errand._child is not None, timeout=PATIENCE_MS)
+    qtbot.waitUntil(lambda: errand._process is not None, timeout=PATIENCE_MS)
     errand.cancel()
     assert isinstance(outcome.exception(60), Canceled)
