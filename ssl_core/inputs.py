@@ -6,6 +6,7 @@ from typing import Any
 import numpy as np
 
 from ssl_core.arrays import Floats, Ints
+from ssl_core.params import is_auto
 from ssl_core.scenes.scene import Scene
 from ssl_core.scenes.space import Space
 
@@ -24,8 +25,14 @@ def _first_means(scene: Scene, space: Space, model: Any) -> dict[str, Any]:
     n_classes = int((np.union1d(scene.labels, scene.truth) >= 0).sum())
     if scene.first_means:
         model.set_params(init=space.X[list(scene.first_means)])
-    elif model.init is None and model.n_clusters is None and n_classes > 1:
-        model.set_params(n_clusters=n_classes)
+    model._n_known_classes = n_classes
+    return {}
+
+
+def _units(scene: Scene, space: Space, model: Any) -> dict[str, Any]:
+    """The scene has standardized its points, or was told not to."""
+    if is_auto(model.standardize):
+        model.set_params(standardize=False)
     return {}
 
 
@@ -35,6 +42,7 @@ INPUTS: dict[str, Callable[[Scene, Space, Any], dict[str, Any]]] = {
     "categorical": lambda scene, space, _: {"categorical": space.categorical},
     "new_points": _new_points,
     "first_means": _first_means,
+    "units": _units,
 }
 """A row gives keywords for `fit`, or sets the model's parameters."""
 

@@ -23,12 +23,14 @@ class NeighborMean:
     p: float
     points: Ints
     values: Floats
+    units: Floats | float = 1.0
+    """What each feature is divided by before distances are measured."""
 
     def nearest(self, X: Floats, places: Floats) -> tuple[Floats, Ints]:
         """For each place, the distances to its neighbors and their indexes into `points`, nearest first."""
         from scipy.spatial import KDTree  # The window loads this file before SciPy.
 
-        known = X[self.points]
+        known, places = X[self.points] / self.units, places / self.units
         unit = 2.0 ** np.frexp(np.ptp(known, axis=0).max())[1]  # A power of two changes no distance's rank.
         scaled = np.clip((places - known[0]) / unit, -_FARTHEST, _FARTHEST)
         ranks = range(1, min(self.k, len(known)) + 1)

@@ -16,6 +16,7 @@ from ssl_core.fields import squared_distances
 from ssl_core.inputs import as_y, inputs_for
 from ssl_core.own.function import Function
 from ssl_core.own.mistakes import blaming
+from ssl_core.params import AUTO
 from ssl_core.scenes.scene import MOST_CLASSES, Scene
 from ssl_core.scenes.space import Space, prepare
 from ssl_core.supervised import fit_counterpart
@@ -99,8 +100,9 @@ def _compare(model: Any, scene: Scene, split: Split) -> Trial:
 def _compare_regressors(model: Any, scene: Scene, split: Split) -> Trial:
     assert scene.target is not None
     known, train = scene.target.known, np.concatenate([split.labeled, split.unlabeled])
-    X = prepare(scene, model.guide.one_hot, train).X
-    model.fit(X[train], np.where(np.arange(len(train)) < len(split.labeled), known[train], np.nan))
+    X, categorical, *_ = prepare(scene, model.guide.one_hot, train)
+    inputs = inputs_for(scene, Space(X, categorical), model)
+    model.fit(X[train], np.where(np.arange(len(train)) < len(split.labeled), known[train], np.nan), **inputs)
     supervised = model.counterpart().fit(X[split.labeled], known[split.labeled])
 
     def errors(rows: Ints) -> tuple[float, float] | None:
@@ -127,7 +129,7 @@ def _linked_by_labels(seen: Scene, model: Any) -> Scene:
     """With links that imply one between every two labeled points. The model starts from the classes' means."""
     groups = [np.flatnonzero(seen.labels == label) for label in np.unique(seen.labels[seen.labels >= 0])]
     starts_from_means = hasattr(model, "n_clusters") and hasattr(model, "init")
-    if starts_from_means and model.n_clusters in (None, len(groups)) and model.init is None:
+    if starts_from_means and model.n_clusters in (None, AUTO, len(groups)) and model.init is None:
         # From other first means, a class's linked points may stay in a cluster of strangers and misname it.
         model.set_params(n_clusters=len(groups), init=np.array([seen.points[group].mean(axis=0) for group in groups]))
     return replace(

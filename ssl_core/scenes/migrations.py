@@ -4,6 +4,7 @@ from contextlib import suppress
 from dataclasses import replace
 from typing import Any
 
+from ssl_core.params import is_auto
 from ssl_core.scenes.markup import escaped
 from ssl_core.scenes.scene import Lesson, Scene, Setup
 from ssl_core.scenes.space import space_of
@@ -17,6 +18,7 @@ DEFAULTS_OF_FORMAT_2: dict[str, dict[str, Any]] = {
 }
 """By algorithm, each default that gives another run today. A file leaves out the parameters that have their default."""
 _MOST_POINTS_OF_LDS = 3000
+_MOST_FULL_FEATURES = 64
 
 
 def migrated(lesson: Lesson, version: int) -> Lesson:
@@ -55,11 +57,35 @@ def _old_rho(scene: Scene, setup: Setup) -> dict[str, float]:
     return {}
 
 
+def _old_rules(scene: Scene, setup: Setup) -> dict[str, Any]:
+    """What "auto" came to in format 2, for the parameters whose rule is another today beyond the plane."""
+    if setup.algorithm not in ("gaussian-mixture", "mixture-of-experts", "co-training", "naive-bayes"):
+        return {}
+    one_hot = setup.algorithm != "naive-bayes"
+    width = sum(len(feature.categories) if one_hot and feature.categories else 1 for feature in scene.features)
+    if width <= 2 or scene.only_view:
+        return {}
+    match setup.algorithm:
+        case "co-training":
+            old: dict[str, Any] = {"differ_by": "sufficient-views"}
+        case "naive-bayes":
+            old = {"smoothing": 1.0} if setup.params.get("model") == "multinomial" else {}
+        case _:
+            old = {"covariance": "full" if width <= _MOST_FULL_FEATURES else "diagonal"}
+    return {name: value for name, value in old.items() if is_auto(setup.params.get(name))}
+
+
 def _with_old_defaults(scene: Scene) -> Scene:
     """The parameters are part of a run's key, so the questions and stops get the key that the same run has now."""
     setups = tuple(
         replace(
-            setup, params={**DEFAULTS_OF_FORMAT_2.get(setup.algorithm, {}), **_old_rho(scene, setup), **setup.params}
+            setup,
+            params={
+                **DEFAULTS_OF_FORMAT_2.get(setup.algorithm, {}),
+                **_old_rho(scene, setup),
+                **setup.params,
+                **_old_rules(scene, setup),
+            },
         )
         for setup in scene.setups
     )

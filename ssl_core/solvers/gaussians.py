@@ -95,19 +95,23 @@ def _diagonals(whitening: Floats) -> Floats:
     return whitening if whitening.ndim == 2 else np.diagonal(whitening, axis1=1, axis2=2)
 
 
-class GaussianFitter:
-    """Fits k Gaussians to weighted points. None for `shape` or `strength` is automatic."""
+def fading_strength(n_features: int, n_labels: float, n_points: float) -> float:
+    """The prior fades as a Gaussian's labels and points outnumber the features, or one could swallow the others."""
+    return n_features / max(n_labels, 1) * (n_features / max(n_points, 1))
 
-    def __init__(self, X: Floats, codes: Ints, k: int, shape: str | None, strength: float | None) -> None:
-        self.shape = shape or ("full" if X.shape[1] <= MOST_FULL_BY_DEFAULT else "diagonal")
+
+class GaussianFitter:
+    """Fits k Gaussians to weighted points. None for `strength` is automatic."""
+
+    def __init__(self, X: Floats, codes: Ints, k: int, shape: str, strength: float | None) -> None:
+        self.shape = shape
         self.units = Units.of(X, common_scale=shape == "round")
         self.Z = self.units.standard(X)
         d = self.Z.shape[1]
         self.target = k ** (-2 / max(d, 1))  # So that k Gaussians together have the data's volume.
-        # The prior fades as labels and points outnumber the features, or one Gaussian could swallow the others.
-        per_label, per_point = (d / max(n / k, 1) for n in ((codes >= 0).sum(), len(X)))
-        self.first_strength = per_label**2 if strength is None else strength
-        self.strength = per_label * per_point if strength is None else strength
+        n_labels = (codes >= 0).sum() / k
+        self.first_strength = fading_strength(d, n_labels, n_labels) if strength is None else strength
+        self.strength = fading_strength(d, n_labels, len(X) / k) if strength is None else strength
 
     def fit(self, gamma: Floats, is_first: bool = False) -> GaussianDensities:
         """One Gaussian per column of γ. The first model is pulled by `first_strength`, but penalized like the rest."""

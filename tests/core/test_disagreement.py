@@ -186,7 +186,7 @@ def test_a_constant_column_is_never_a_view():
 
 def test_co_training_finds_its_views_and_names_them():
     X, y, _, first = planted(1, (2, 3))
-    model = CoTraining(max_iter=1)
+    model = CoTraining("views", max_iter=1)
     sentence = record(model, X, y)[1].sentence
     assert list(first) in [list(view) for view in model.views_]
     for j, view in enumerate(model.views_, 1):
@@ -296,7 +296,7 @@ def test_a_learner_without_probabilities_picks_by_its_margin():
         (TriTraining("rbf-svm"), (20_001, 2), "naive Bayes"),
         (CoTraining("parameters"), (20_001, 2), "differ by views"),
         (CoTraining(), (20_001, 1), "naive Bayes"),
-        (CoTraining(), (4, 3_001), "Give the views"),
+        (CoTraining("views"), (4, 3_001), "Give the views"),
     ],
 )
 def test_too_much_is_refused_and_the_alternative_named(model, shape, alternative):

@@ -17,6 +17,7 @@ from ssl_core.algorithms.clustering.links import Links, Refusal
 from ssl_core.algorithms.clustering.seeded_kmeans import SeededKMeans
 from ssl_core.arrays import Floats, Ints, dense_rows
 from ssl_core.estimator import Algorithm
+from ssl_core.params import AUTO
 from ssl_core.steps import UNDECIDED, Steps
 
 
@@ -28,8 +29,8 @@ class ConstrainedKMeans(ClusterMixin, Algorithm):
 
     Parameters
     ----------
-    n_clusters : int, optional
-        By default the number of means in `init`, or else 2.
+    n_clusters : int or "auto", default="auto"
+        "auto" is the number of means in `init`, or else 2.
     init : array of shape (n_clusters, n_features), optional
         The first means. By default, points drawn by k-means++.
     recover : bool, default=True
@@ -55,11 +56,13 @@ class ConstrainedKMeans(ClusterMixin, Algorithm):
     inside = kmeans_inside.VIEWS
     objective = staticmethod(kmeans_inside.objective)
 
-    n_clusters: int | None = None
+    n_clusters: int | str | None = AUTO
     init: Any = None
     recover: bool = True
     max_iter: int = 300
     random_state: int | np.random.RandomState | None = 0
+
+    _n_known_classes = 0  # A scene sets this.
 
     def _passes(self, X: Floats, mu: Floats, links: Links) -> Steps:
         tell, previous, ending = narration.Narrator(X, links), None, "stopped"
@@ -132,14 +135,14 @@ class ConstrainedKMeans(ClusterMixin, Algorithm):
 
     def _first_means(self, X: Floats) -> Floats:
         if self.init is None:
-            k = self.n_clusters or 2
+            k = self._choose("n_clusters", lambda: max(self._n_known_classes, 2))
             narration.refuse_bad_count(k, k, X.shape[0])
             centered = X if issparse(X) else X - X.mean(axis=0)
             return dense_rows(X, kmeans_plusplus(centered, k, random_state=self.random_state)[1])
         if isinstance(self.init, str) or np.shape(self.init)[1:] != X.shape[1:]:
             raise narration.misshapen_init(X.shape[1])
         mu = check_array(self.init, dtype=np.float64, copy=True, input_name="init")
-        narration.refuse_bad_count(self.n_clusters or len(mu), len(mu), X.shape[0])
+        narration.refuse_bad_count(self._choose("n_clusters", lambda: len(mu)), len(mu), X.shape[0])
         return mu
 
 

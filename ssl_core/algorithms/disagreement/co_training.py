@@ -6,6 +6,7 @@ from math import ceil
 from typing import Any
 
 import numpy as np
+from scipy.sparse import issparse
 from sklearn.base import clone
 from sklearn.utils import check_random_state
 
@@ -16,6 +17,7 @@ from ssl_core.algorithms.disagreement.feature_groups import FeatureGroups
 from ssl_core.algorithms.disagreement.views import blind_axis, has_blind_view, split_views
 from ssl_core.arrays import Floats, Ints
 from ssl_core.estimator import Classifier
+from ssl_core.params import AUTO, is_auto
 from ssl_core.solvers.committee import Member, Product
 from ssl_core.solvers.gaussians import Units
 from ssl_core.solvers.learners import NamedLearner, fit_learner, make_learner
@@ -32,23 +34,25 @@ class CoTraining(Classifier):
 
     Parameters
     ----------
-    differ_by : {"auto", "views", "algorithms", "parameters"}, default="auto"
+    differ_by : {"auto", "views", "sufficient-views", "algorithms", "parameters"}, default="auto"
         With "views" each learner sees some of the features: one each of two, or the groups from `split_views`. If
         fewer than two features vary, the learners differ by algorithm instead. With "algorithms" they are `estimator`
         and `second_estimator`. With "parameters" both are nearest neighbors, under distances of two orders.
-        "auto" is "views", but "algorithms" where an axis or a found view plainly cannot tell the classes apart.
+        "sufficient-views" is "views", but "algorithms" where an axis or a found view plainly cannot tell the classes
+        apart. "auto" is "algorithms", since a table's columns seldom make two views that each suffice. But it is
+        "sufficient-views" with given `views`, in the plane, and on more than 20,000 dense points.
     estimator, second_estimator : str or classifier, default="naive-bayes" and "knn"
         "logistic", "linear-svm", "rbf-svm", "knn", "naive-bayes", "tree", or any scikit-learn classifier.
-    views : pair of sequences of int, str or None, default=None
+    views : pair of sequences of int, str or "auto", default="auto"
         Each learner's columns, from 0, when they differ by views. Or, as on the command line, a string that counts
         from 1, such as "1-3+7/4-6". Sparse data needs `views`, unless the learners differ by algorithm.
     max_iter : int, default=10
         The rounds, T. The run ends sooner if the pool runs dry.
-    pool_size : int or None, default=None
-        s. None is five rounds' picks.
-    n_positive, n_negative : int or None, default=None
+    pool_size : int or "auto", default="auto"
+        s. "auto" is five rounds' picks.
+    n_positive, n_negative : int or "auto", default="auto"
         How many points a learner picks per round: n of the first class, and p of each other class, from among those
-        that it predicts to be so. None uses about half the unlabeled points in T rounds, but is at most 50.
+        that it predicts to be so. "auto" uses about half the unlabeled points in T rounds, but is at most 50.
     first_order, second_order : float, default=1 and 5
         The Minkowski orders, when the learners differ by parameters.
     random_state : int, RandomState or None, default=0
@@ -59,6 +63,8 @@ class CoTraining(Classifier):
         The given label, or else the prediction.
     estimators_ : list of two classifiers
         They predict indexes into `classes_`, each from its columns in `views_`.
+    differ_by_ : str
+        What "auto" came to: "views" or "algorithms".
     views_ : list of two ndarrays
     taught_by_ : ndarray of shape (n_samples,)
         The learner, 0 or 1, that labeled each point for the other; -1 if neither did.
@@ -70,14 +76,14 @@ class CoTraining(Classifier):
     inside = co_training_inside.VIEWS
     objective = staticmethod(co_training_inside.objective)
 
-    differ_by: str = "auto"
+    differ_by: str | None = AUTO
     estimator: Any = "naive-bayes"
     second_estimator: Any = "knn"
-    views: Any = None
+    views: Any = AUTO
     max_iter: int = 10
-    pool_size: int | None = None
-    n_positive: int | None = None
-    n_negative: int | None = None
+    pool_size: int | str | None = AUTO
+    n_positive: int | str | None = AUTO
+    n_negative: int | str | None = AUTO
     first_order: float = 1.0
     second_order: float = 5.0
     random_state: Any = 0
@@ -85,10 +91,11 @@ class CoTraining(Classifier):
     def _steps(self, X: Floats, codes: Ints) -> Steps:
         random, tell = check_random_state(self.random_state), narration.Narrator(X, codes)
         D_u = random.permutation(np.flatnonzero(codes < 0))
-        quotas = self._quotas(len(D_u))  # n, then p for each other class.
-        D_s, D_u = np.split(D_u, [self.pool_size or _ROUNDS_IN_POOL * 2 * sum(quotas)])  # 1, 2
+        quotas = self._quotas
+        D_s, D_u = np.split(D_u, [self._pool_size])  # 1, 2
         yield lambda: tell.pool(D_s, D_u)
         difference, learners, views = self._two_learners(X, codes, random.randint(2**31 - 1))
+        self._report(difference, views)
         D_l, y_hat, h = [np.flatnonzero(codes >= 0)] * 2, codes.copy(), {}  # 3-5
         yield from tell.learners(difference, learners, views)
         self.taught_by_ = np.full(len(codes), -1)
@@ -130,6 +137,23 @@ class CoTraining(Classifier):
     def counterpart(self) -> Any:
         return _Neighbors(self.first_order) if self.differ_by == "parameters" else make_learner(self.estimator)
 
+    def _settle(self, X: Floats, codes: Ints, inputs: dict[str, Any]) -> None:
+        n_classes, n_unlabeled = len(self.classes_), int((codes < 0).sum())
+        picks = min(max(ceil(n_unlabeled / (4 * n_classes * self.max_iter)), 1), _MOST_AUTOMATIC_PICKS)
+        n, p = self._choose("n_negative", lambda: picks), self._choose("n_positive", lambda: picks)
+        self._quotas = [n] + [p] * (n_classes - 1)
+        self._pool_size = self._choose("pool_size", lambda: _ROUNDS_IN_POOL * 2 * sum(self._quotas))
+        is_table = issparse(X) or (X.shape[1] > 2 and len(X) <= MOST_POINTS_IF_SLOW)
+        usual = "algorithms" if is_table and is_auto(self.views) else "sufficient-views"
+        self._wanted = usual if is_auto(self.differ_by) else self.differ_by
+
+    def _report(self, difference: str, views: Sequence[Ints]) -> None:
+        """What "auto" came to. It can depend on the search for views."""
+        has_views = difference.startswith("views")
+        self._choose("differ_by", lambda: "views" if has_views else "algorithms")
+        if has_views:
+            self._choose("views", lambda: FeatureGroups.typed(views))
+
     def _check(self, X: Floats, codes: Ints) -> None:
         if self.differ_by == "parameters":
             self._refuse_above(MOST_POINTS_IF_SLOW, X, narration.USE_VIEWS)
@@ -141,30 +165,28 @@ class CoTraining(Classifier):
         return narration.SPARSE_NEEDS_VIEWS
 
     def _takes_sparse(self) -> bool:
-        return self.differ_by == "algorithms" or (self.views is not None and self.differ_by != "parameters")
+        if self.differ_by == "parameters":
+            return False
+        return is_auto(self.differ_by) or self.differ_by == "algorithms" or not is_auto(self.views)
 
     def _given_views(self, n_features: int) -> list[Ints] | None:
+        if is_auto(self.views):
+            return None
         if isinstance(self.views, str) and (groups := FeatureGroups.ranges(self.views)):
             if max(part.stop for group in groups for part in group) > n_features:
                 raise narration.missing_feature(n_features)
             return [np.unique(np.concatenate(group)) for group in groups]
-        if self.views is not None and not _are_views(self.views, n_features):
+        if not _are_views(self.views, n_features):
             raise narration.bad_views(n_features)
-        return None if self.views is None else [np.array(view) for view in self.views]
-
-    def _quotas(self, n_unlabeled: int) -> list[int]:
-        """One learner's picks per round, for each class."""
-        n_classes = len(self.classes_)
-        automatic = min(max(ceil(n_unlabeled / (4 * n_classes * self.max_iter)), 1), _MOST_AUTOMATIC_PICKS)
-        return [self.n_negative or automatic] + [self.n_positive or automatic] * (n_classes - 1)
+        return [np.array(view) for view in self.views]
 
     def _no_views(self, X: Floats, codes: Ints) -> str | None:
         """The reason to differ by algorithm, as a step's key, if one is known before any search for views."""
-        if self.differ_by == "algorithms":
+        if self._wanted == "algorithms":
             return "algorithms"
-        if self.views is None and Units.of(X).varying.sum() < 2:
+        if is_auto(self.views) and Units.of(X).varying.sum() < 2:
             return "one view"
-        is_free = self.views is None and self.differ_by == "auto"
+        is_free = is_auto(self.views) and self._wanted == "sufficient-views"
         return "blind view" if is_free and blind_axis(X, codes) is not None else None
 
     def _two_learners(self, X: Floats, codes: Ints, seed: int) -> tuple[str, list[Any], list[Ints]]:
@@ -179,9 +201,9 @@ class CoTraining(Classifier):
             return "views", [first, first], given
         views = list(split_views(X, codes))
         if X.shape[1] > 2 and has_blind_view(X, codes, views):
-            if self.differ_by == "auto" and len(X) <= MOST_POINTS_IF_SLOW:
+            if self._wanted == "sufficient-views" and len(X) <= MOST_POINTS_IF_SLOW:
                 return "blind view found", [first, second], everything
-            self._warn(narration.BLIND_VIEW, narration.USE_ALGORITHMS if len(X) <= MOST_POINTS_IF_SLOW else None)
+            self._warn(narration.BLIND_VIEW, narration.use_algorithms(len(X) > MOST_POINTS_IF_SLOW))
         return "views found", [first, first], views
 
 

@@ -8,14 +8,14 @@ from typing import Any
 
 import numpy as np
 
-from ssl_core.algorithms.disagreement.disagreement_narration import LIMITS, MOST_POINTS_IF_SLOW, NAMES, opinions
+from ssl_core.algorithms.disagreement.disagreement_narration import LIMITS, NAMES, opinions
 from ssl_core.algorithms.disagreement.feature_groups import FeatureGroups
 from ssl_core.algorithms.disagreement.views import MOST_COLUMNS, blind_axis
 from ssl_core.arrays import Floats, Ints
 from ssl_core.fields import Field, lead
-from ssl_core.guide import Chart, DataShape, Example, Family, Guide, Level, StepKind
+from ssl_core.guide import Chart, Example, Family, Guide, Level, StepKind
 from ssl_core.mark import Facts
-from ssl_core.params import RANDOM_STATE, Choice, Count, Number
+from ssl_core.params import AUTO, RANDOM_STATE, Choice, Count, Number
 from ssl_core.recording import Recording
 from ssl_core.remedy import Remedy
 from ssl_core.solvers.committee import Member
@@ -29,10 +29,13 @@ BLIND_VIEW = Text(
     "One of the two views found cannot tell the classes apart, so its learner may teach mistakes. "
     "Let the learners differ by algorithm."
 )
-USE_ALGORITHMS = Remedy(Text("Differ by algorithm"), {"differ_by": "algorithms"})
-
-
 SPARSE_NEEDS_VIEWS = Text("Let the learners differ by algorithms, or by views that you give.")
+
+
+def use_algorithms(are_many: bool) -> Remedy:
+    """Nearest neighbors, the usual second learner, refuses many points."""
+    faster = {"second_estimator": "logistic"} if are_many else {}
+    return Remedy(Text("Differ by algorithm"), {"differ_by": "algorithms"} | faster)
 
 
 def bad_views(n_features: int) -> InputError:
@@ -55,11 +58,6 @@ def _order(name: str, label: str) -> Number:
 
 def _picks(name: str, label: str, tip: str) -> Number:
     return Count(name, label, tip, slider=(1, 20), auto=True, at_most=10**6, advanced=True)
-
-
-def _suggest(shape: DataShape) -> dict[str, str]:
-    """A table's columns seldom make two views that each suffice, and two algorithms need no such luck."""
-    return {"differ_by": "algorithms"} if shape.n_features > 2 and shape.n_points <= MOST_POINTS_IF_SLOW else {}
 
 
 GUIDE = Guide(
@@ -171,8 +169,14 @@ GUIDE = Guide(
             "differ_by",
             "Differ by",
             "What makes the two learners see the points differently. "
-            "Automatic: views, unless one of them cannot tell the classes apart.",
-            options={"auto": "Automatic", "views": "Views", "algorithms": "Algorithms", "parameters": "Parameters"},
+            "Automatic: algorithms, but views if you give them, or in the plane if each axis tells the classes apart.",
+            options={
+                AUTO: "Automatic",
+                "views": "Views",
+                "sufficient-views": "Views, if each suffices",
+                "algorithms": "Algorithms",
+                "parameters": "Parameters",
+            },
         ),
         Choice(
             "estimator",
@@ -180,7 +184,7 @@ GUIDE = Guide(
             "The learner on both views, or the first of two algorithms.",
             options=LEARNERS,
             or_estimator=True,
-            when=("differ_by", ("auto", "views", "algorithms")),
+            when=("differ_by", (AUTO, "views", "sufficient-views", "algorithms")),
         ),
         Choice(
             "second_estimator",
@@ -188,14 +192,15 @@ GUIDE = Guide(
             "The other algorithm.",
             options=LEARNERS,
             or_estimator=True,
-            when=("differ_by", ("auto", "algorithms")),
+            when=("differ_by", (AUTO, "sufficient-views", "algorithms")),
         ),
         FeatureGroups(
             "views",
             "Views",
-            "Each learner's features, counted from 1, such as 1-3+7/4-6. None lets the algorithm choose.",
+            "Each learner's features, counted from 1, such as 1-3+7/4-6. "
+            "Automatic splits them where they depend least on each other within a class.",
             options={},
-            when=("differ_by", ("auto", "views")),
+            when=("differ_by", (AUTO, "views", "sufficient-views")),
             advanced=True,
         ),
         Count("max_iter", "Rounds T", "How many rounds to run.", slider=(1, 50)),
@@ -206,14 +211,21 @@ GUIDE = Guide(
             slider=(4, 200),
             auto=True,
         ),
-        _picks("n_positive", "Positives p", "A learner's picks per round for each class but the first."),
-        _picks("n_negative", "Negatives n", "A learner's picks per round for the first class."),
+        _picks(
+            "n_positive",
+            "Positives p",
+            "A learner's picks per round for each class but the first. Automatic uses half the points in T rounds.",
+        ),
+        _picks(
+            "n_negative",
+            "Negatives n",
+            "A learner's picks per round for the first class. Automatic uses half the points in T rounds.",
+        ),
         _order("first_order", "First order"),
         _order("second_order", "Second order"),
         RANDOM_STATE,
     ),
     charts=(Chart("Disagreement", {"disputed": "Points in dispute"}),),
-    suggest=_suggest,
 )
 
 

@@ -1,10 +1,14 @@
 """Co-training's views as a parameter that can be typed."""
 
 import re
+from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any
 
-from ssl_core.params import Choice
+import numpy as np
+
+from ssl_core.arrays import Ints
+from ssl_core.params import AUTO, Choice
 from ssl_core.text import Text
 
 
@@ -16,10 +20,20 @@ class FeatureGroups(Choice):
         return Text("two groups of features, such as 1-3+7/4-6")
 
     def accepts(self, value: Any) -> bool:
-        return not isinstance(value, str) or self.ranges(value) is not None
+        return not isinstance(value, str) or value == AUTO or self.ranges(value) is not None
 
     def parse(self, word: str) -> Any:
-        return None if word.lower() in ("", "none", "auto") else word
+        return AUTO if word.lower() in ("", "none", AUTO) else word
+
+    @staticmethod
+    def typed(views: Sequence[Ints]) -> str:
+        """The word for two groups of rising columns."""
+
+        def group(view: Ints) -> str:
+            runs = np.split(view + 1, np.flatnonzero(np.diff(view) > 1) + 1)
+            return "+".join(f"{run[0]}-{run[-1]}" if len(run) > 1 else str(run[0]) for run in runs)
+
+        return "/".join(map(group, views))
 
     @staticmethod
     def ranges(word: str) -> list[list[range]] | None:

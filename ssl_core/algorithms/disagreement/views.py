@@ -14,7 +14,7 @@ from ssl_core.algorithms.generative.gaussian_mixture import GaussianMixtureEM
 from ssl_core.arrays import Floats, Ints, Mask
 from ssl_core.estimator import FitWarning
 from ssl_core.fields import squared_distances
-from ssl_core.solvers.gaussians import Units
+from ssl_core.solvers.gaussians import MOST_FULL_BY_DEFAULT, Units
 from ssl_core.text import InputError
 
 MOST_COLUMNS = 3_000  # The cut takes cubic time.
@@ -68,8 +68,10 @@ def _dependence(X: Floats, codes: Ints, columns: Mask) -> Floats:
     quotas = {-1: _MOST_ROWS} | dict.fromkeys(range(codes.max() + 1), _MOST_ROWS // (codes.max() + 1) + 1)
     rows = np.concatenate([random.permutation(np.flatnonzero(codes == code))[:n] for code, n in quotas.items()])
     X = X[np.ix_(rows, columns)]
+    # Diagonal Gaussians would explain dependence between columns by the classes, and so hide it.
+    covariance = "full" if X.shape[1] <= MOST_FULL_BY_DEFAULT else "diagonal"
     with warnings.catch_warnings(action="ignore", category=FitWarning):  # Rough pseudo-labels are enough.
-        guessed = GaussianMixtureEM(max_iter=_EM_ROUNDS).fit(X, codes[rows]).transduction_
+        guessed = GaussianMixtureEM(covariance, max_iter=_EM_ROUNDS).fit(X, codes[rows]).transduction_
     for code in np.unique(guessed):
         own = X[guessed == code] - X[guessed == code][0]  # Exactly zero where a class is constant.
         X[guessed == code] = own - own.mean(axis=0)

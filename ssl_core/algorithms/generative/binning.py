@@ -16,10 +16,13 @@ _REPEATS_OF_A_LEVEL = 4
 FIRST_BLUR = 0.2  # As a share of the range, for a class with one label.
 
 
-def _automatic_bins(n_points: int, n_values: int, n_classes: int) -> int:
-    if n_values <= min(_MOST_AUTOMATIC_BINS, n_points / _REPEATS_OF_A_LEVEL):
-        return n_values
+def usual_bins(n_points: int, n_classes: int) -> int:
     return min(max(round(n_points ** (1 / 3)), n_classes), _MOST_AUTOMATIC_BINS)
+
+
+def _automatic_bins(n_points: int, n_values: int, n_classes: int) -> int:
+    has_levels = n_values <= min(_MOST_AUTOMATIC_BINS, n_points / _REPEATS_OF_A_LEVEL)
+    return n_values if has_levels else usual_bins(n_points, n_classes)
 
 
 def _around(values: Floats, rim: float) -> Floats:

@@ -9,7 +9,8 @@ from ssl_core.algorithms.generative import generative_inside
 from ssl_core.algorithms.generative import generative_narration as narration
 from ssl_core.arrays import Floats, Ints
 from ssl_core.estimator import Classifier
-from ssl_core.solvers.gaussians import MOST_FULL
+from ssl_core.params import is_auto
+from ssl_core.solvers.gaussians import MOST_FULL, GaussianFitter
 from ssl_core.solvers.mixture import Mixture
 from ssl_core.steps import Steps
 
@@ -50,6 +51,30 @@ class EMClassifier(Classifier):
 
 class GaussianEM(EMClassifier):
     covariance: str | None
+    prior: float | str | None
+    covariance_: str
+    _among: Floats | None = None
+
+    def _n_gaussians(self) -> int:
+        raise NotImplementedError
+
+    def _supported_covariance(self, X: Floats, codes: Ints) -> str:
+        raise NotImplementedError
+
+    def _counterpart_among(self, X: Floats) -> Any:
+        """With the same form of covariance, so that a difference in form is no gain."""
+        model = self.counterpart()
+        model._among = X
+        return model
+
+    def _settle(self, X: Floats, codes: Ints, inputs: dict[str, Any]) -> None:
+        self._choose("covariance", lambda: self._supported_covariance(X if self._among is None else self._among, codes))
+
+    def _fitter(self, X: Floats, codes: Ints) -> GaussianFitter:
+        strength: Any = None if is_auto(self.prior) else self.prior
+        gaussians = GaussianFitter(X, codes, self._n_gaussians(), self.covariance_, strength)
+        self._choose("prior", lambda: gaussians.strength)
+        return gaussians
 
     def _check(self, X: Floats, codes: Ints) -> None:
         super()._check(X, codes)

@@ -4,10 +4,12 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from ssl_core.algorithms.generative import covariance
 from ssl_core.algorithms.generative import gaussian_mixture_narration as narration
 from ssl_core.algorithms.generative.em import GaussianEM
 from ssl_core.arrays import Floats, Ints
-from ssl_core.solvers.gaussians import GaussianFitter
+from ssl_core.params import AUTO
+from ssl_core.solvers.gaussians import MOST_FULL_BY_DEFAULT
 from ssl_core.solvers.mixture import Mixture
 from ssl_core.steps import Steps
 
@@ -18,11 +20,13 @@ class GaussianMixtureEM(GaussianEM):
 
     Parameters
     ----------
-    covariance : {None, "full", "diagonal", "round"}, default=None
-        The form of each covariance. None is "full" up to 64 features, and "diagonal" above.
-    prior : float or None, default=None
+    covariance : {"auto", "full", "diagonal", "round"}, default="auto"
+        The form of each covariance. "auto" is "full", but "diagonal" above 64 features, or where a class has fewer
+        points than a full covariance has numbers, and fewer labels than a quarter of the features. Pixels and counts,
+        of which a quarter lie at their column's least value, get "round" in place of "diagonal".
+    prior : float or "auto", default="auto"
         How many imaginary points pull each covariance toward the columns' variances (shrunk, so that the Gaussians
-        together have the data's volume). 0 is plain maximum likelihood. None is features² / (labels × points), both
+        together have the data's volume). 0 is plain maximum likelihood. "auto" is features² / (labels × points), both
         counted per class; for the first model the points are the labeled ones.
     tol : float, default=1e-5
         Stop when a round gains no more than this much log-likelihood per point.
@@ -36,8 +40,8 @@ class GaussianMixtureEM(GaussianEM):
     weights_, means_ : ndarray of shape (n_classes,) and (n_classes, n_features)
     covariances_ : ndarray of shape (n_classes, n_features, n_features)
         Only the variances, (n_classes, n_features), unless the covariances are full.
-    prior_ : float
-        The strength that was used.
+    covariance_, prior_ : str and float
+        The form and the strength that were used.
     log_likelihoods_ : ndarray of shape (n_iter_,)
         After each round, with the prior's penalty. It never falls. Constant columns are left out.
         The penalty is `prior_` times each Gaussian's KL divergence from one with the prior's covariance, summed.
@@ -47,19 +51,18 @@ class GaussianMixtureEM(GaussianEM):
     guide = narration.GUIDE
     explain = staticmethod(narration.explain)
 
-    covariance: str | None = None
-    prior: float | None = None
+    covariance: str | None = AUTO
+    prior: float | str | None = AUTO
     tol: float = 1e-5
     max_iter: int = 300
 
     def _steps(self, X: Floats, codes: Ints) -> Steps:
         N = len(self.classes_)
-        gaussians = GaussianFitter(X, codes, N, self.covariance, self.prior)
-        self.prior_ = gaussians.strength
+        gaussians = self._fitter(X, codes)
         gamma = (codes[:, None] == np.arange(N)).astype(float)
         model = Mixture(gamma.sum(axis=0) / gamma.sum(), np.eye(N), gaussians.fit(gamma, is_first=True))  # 1
         gamma, LL = model.expect(gaussians.Z, codes)  # 3-5: (13.5)
-        tell, history = narration.Narrator(codes, model, LL), [LL]
+        tell, history = narration.Narrator(X, codes, model, LL), [LL]
         yield lambda: tell.start(gaussians)
         while self._is_rising(history, len(X)):  # 2, 10
             yield from tell.expect(gamma)
@@ -69,3 +72,11 @@ class GaussianMixtureEM(GaussianEM):
             history.append(LL)
             yield from tell.maximize(model, LL)
         return (yield from self._finish(tell, model, gamma, history))  # 11
+
+    def _n_gaussians(self) -> int:
+        return len(self.classes_)
+
+    def _supported_covariance(self, X: Floats, codes: Ints) -> str:
+        k = self._n_gaussians()
+        is_scarce = covariance.too_few_points(X, k) and covariance.too_few_labels(X, (codes >= 0).sum() / k)
+        return covariance.diagonal_if_possible(X) if is_scarce or X.shape[1] > MOST_FULL_BY_DEFAULT else "full"

@@ -54,7 +54,7 @@ GUIDE = Guide(
         ),
         **shared.steps(expect=(3, 4, 5), end=(10, 11)),
     },
-    params=(*shared.GAUSSIAN_PARAMS, *shared.STOPPING),
+    params=(shared.COVARIANCE, shared.PRIOR, *shared.STOPPING),
     charts=(shared.LIKELIHOOD_CHART,),
 )
 

@@ -5,12 +5,13 @@ from typing import Any
 
 import numpy as np
 
+from ssl_core.algorithms.generative.covariance import diagonal_if_possible
 from ssl_core.algorithms.generative.pictures import FirstGroups
 from ssl_core.arrays import Floats, Ints
 from ssl_core.fields import lead
 from ssl_core.guide import Chart, Level, StepKind
 from ssl_core.mark import Facts
-from ssl_core.params import Choice, Count, Number
+from ssl_core.params import AUTO, Choice, Count, Number
 from ssl_core.recording import Recording
 from ssl_core.remedy import Remedy
 from ssl_core.solvers.gaussians import MOST_FULL, MOST_FULL_BY_DEFAULT, GaussianFitter
@@ -41,28 +42,27 @@ STOPPING = (
         advanced=True,
     ),
 )
-GAUSSIAN_PARAMS = (
-    Choice(
-        "covariance",
-        "Covariance",
-        "The shapes that a Gaussian may take. Automatic is full up to 64 features, and diagonal above.",
-        options={
-            None: "Automatic",
-            "full": "Full: any ellipse",
-            "diagonal": "Diagonal: upright",
-            "round": "Round: circles",
-        },
-    ),
-    Number(
-        "prior",
-        "Prior strength",
-        "Imaginary points that keep each Gaussian from collapsing. Automatic fades as points are added.",
-        slider=(1e-3, 100),
-        log=True,
-        auto=True,
-        at_least=0,
-        at_most=1e6,  # Past this, rounding in the penalty makes the likelihood dip.
-    ),
+COVARIANCE = Choice(
+    "covariance",
+    "Covariance",
+    "The shapes that a Gaussian may take. Automatic is full, but diagonal (for pixels, round) "
+    "where there are too few labels and points for so many features.",
+    options={
+        AUTO: "Automatic",
+        "full": "Full: any ellipse",
+        "diagonal": "Diagonal: upright",
+        "round": "Round: circles",
+    },
+)
+PRIOR = Number(
+    "prior",
+    "Prior strength",
+    "Imaginary points that keep each Gaussian from collapsing. Automatic fades as points are added.",
+    slider=(1e-3, 100),
+    log=True,
+    auto=True,
+    at_least=0,
+    at_most=1e6,  # Past this, rounding in the penalty makes the likelihood dip.
 )
 GAUSSIAN_LIMITS = "Up to 50 million values (points × features). Full covariances take up to 256 features."
 USE_LESS = Text("Use fewer features, or a sample of the rows.")
@@ -151,6 +151,10 @@ class Narrator:
 
 
 class GaussianNarrator(Narrator):
+    def __init__(self, X: Floats, codes: Ints, model: Mixture, ll: float) -> None:
+        super().__init__(codes, model, ll)
+        self.X = X
+
     def start(self, fitter: GaussianFitter, groups: Floats | None = None) -> Step:
         pull, spread = fitter.first_strength, fitter.target * (fitter.units.scale**2).sum()
         covariances, weights = self.model.densities.data_covariances(), self.model.weights
@@ -185,7 +189,7 @@ class GaussianNarrator(Narrator):
                 "full covariances can follow the points' spread and not their classes. "
                 "Compare with covariance set to diagonal or round."
             )
-            yield misled, Remedy(Text("Use diagonal covariances"), {"covariance": "diagonal"})
+            yield misled, Remedy(Text("Use simpler covariances"), {"covariance": diagonal_if_possible(self.X)})
 
 
 def top_three(values: Floats) -> list[Text]:

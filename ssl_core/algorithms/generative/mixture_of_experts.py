@@ -6,11 +6,13 @@ from typing import Any
 import numpy as np
 from sklearn.utils import check_random_state
 
+from ssl_core.algorithms.generative import covariance
 from ssl_core.algorithms.generative import mixture_of_experts_narration as narration
 from ssl_core.algorithms.generative.em import GaussianEM
 from ssl_core.arrays import Floats, Ints
 from ssl_core.fields import squared_distances
-from ssl_core.solvers.gaussians import GaussianFitter
+from ssl_core.params import AUTO
+from ssl_core.solvers.gaussians import MOST_FULL_BY_DEFAULT, GaussianFitter
 from ssl_core.solvers.mixture import Mixture
 from ssl_core.steps import Steps
 
@@ -33,11 +35,14 @@ class MixtureOfExperts(GaussianEM):
     ----------
     components_per_class : int, default=2
         How many Gaussians start on each class's labels. With 1 and `variant="hard"` this is `GaussianMixtureEM`
-        at the same `tol`.
+        at the same `covariance` and `tol`.
     variant : {"hard", "em1", "em2"}, default="em1"
         "hard" ties each component to one class. "em1" (EM-I) learns β from the labeled points; "em2" (EM-II) also
         counts the unlabeled points by the current β, and so moves it more slowly.
-    covariance, prior, tol, max_iter
+    covariance : {"auto", "full", "diagonal", "round"}, default="auto"
+        "auto" is "round" where a component has fewer points than a full covariance has numbers, or "diagonal" if the
+        columns are in very different units. Otherwise it is "full" up to 64 features, and "diagonal" above.
+    prior, tol, max_iter
         As for `GaussianMixtureEM`; the automatic prior counts the labels per component.
     random_state : int, RandomState or None, default=0
         Parts the components that start on the same label, and picks the groupings past two features.
@@ -46,7 +51,7 @@ class MixtureOfExperts(GaussianEM):
     ----------
     class_shares_ : ndarray of shape (n_components, n_classes)
         β.
-    transduction_, weights_, means_, covariances_, prior_, log_likelihoods_, n_iter_
+    transduction_, weights_, means_, covariances_, covariance_, prior_, log_likelihoods_, n_iter_
         As for `GaussianMixtureEM`, with a row per component.
     """
 
@@ -55,18 +60,17 @@ class MixtureOfExperts(GaussianEM):
 
     components_per_class: int = 2
     variant: str = "em1"
-    covariance: str | None = None
-    prior: float | None = None
+    covariance: str | None = AUTO
+    prior: float | str | None = AUTO
     tol: float = 1e-4
     max_iter: int = 300
     random_state: Any = 0
 
     def _steps(self, X: Floats, codes: Ints) -> Steps:
-        N = len(self.classes_) * self.components_per_class
-        gaussians = GaussianFitter(X, codes, N, self.covariance, self.prior)
+        gaussians = self._fitter(X, codes)
         model, groups = self._first_model(gaussians, codes)  # 1
         gamma, LL = model.expect(gaussians.Z, codes)  # 3-5
-        tell, history = narration.Narrator(codes, model, LL), [LL]
+        tell, history = narration.Narrator(X, codes, model, LL), [LL]
         yield lambda: tell.start(gaussians, groups)
         while self._is_rising(history, len(X)):  # 2, 11
             yield from tell.expect(gamma)
@@ -74,8 +78,16 @@ class MixtureOfExperts(GaussianEM):
             gamma, LL = model.expect(gaussians.Z, codes)  # 3-5
             history.append(LL)
             yield from tell.maximize(model, LL, f"maximize {self.variant}")
-        self.prior_, self.class_shares_ = gaussians.strength, model.shares
+        self.class_shares_ = model.shares
         return (yield from self._finish(tell, model, gamma, history))  # 12
+
+    def _n_gaussians(self) -> int:
+        return len(self.classes_) * self.components_per_class
+
+    def _supported_covariance(self, X: Floats, codes: Ints) -> str:
+        if covariance.too_few_points(X, self._n_gaussians()):
+            return covariance.round_if_possible(X)
+        return "full" if X.shape[1] <= MOST_FULL_BY_DEFAULT else covariance.diagonal_if_possible(X)
 
     def _maximize(self, gaussians: GaussianFitter, gamma: Floats, beta: Floats, codes: Ints) -> Mixture:
         if self.variant != "hard":  # 8

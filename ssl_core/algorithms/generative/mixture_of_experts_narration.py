@@ -1,24 +1,19 @@
 """What is said about the mixture of experts."""
 
+from dataclasses import replace
 from functools import partial
 
 import numpy as np
 
 from ssl_core.algorithms.generative import generative_narration as shared
 from ssl_core.arrays import Floats
-from ssl_core.guide import DataShape, Example, Family, Guide, Level, StepKind
+from ssl_core.guide import Example, Family, Guide, Level, StepKind
 from ssl_core.params import RANDOM_STATE, Choice, Count
 from ssl_core.solvers.mixture import Mixture
 from ssl_core.text import Text
 
 _LEAST_TOLD = 0.0005  # A smaller γ would read 0.0%.
 _CLASS_BELIEF = r"p(y\mid x_j)=\sum_i\beta_{y|i}\,\gamma_{ji},\quad\gamma_{ji}\propto\alpha_i\,p(x_j\mid i)"
-
-
-def _suggest(shape: DataShape) -> dict[str, str]:
-    """Round Gaussians, where each of the two per class would have fewer points than a full covariance has numbers."""
-    d, per_gaussian = shape.n_features, shape.n_points / (2 * max(shape.n_classes, 1))
-    return {"covariance": "round"} if d > 2 and per_gaussian < d * (d + 1) / 2 else {}
 
 
 def _soft(line: int, formula: str) -> StepKind:
@@ -90,12 +85,16 @@ GUIDE = Guide(
             "Hard ties each Gaussian to one class. EM-I learns β from the labels; EM-II does so more slowly.",
             options={"hard": "Hard", "em1": "Soft, EM-I", "em2": "Soft, EM-II"},
         ),
-        *shared.GAUSSIAN_PARAMS,
+        replace(
+            shared.COVARIANCE,
+            tip="The shapes that a Gaussian may take. Automatic is full, but simpler where a Gaussian has fewer points "
+            "than a full covariance has numbers: round, or diagonal if the features' units differ.",
+        ),
+        shared.PRIOR,
         *shared.STOPPING,
         RANDOM_STATE,
     ),
     charts=(shared.LIKELIHOOD_CHART,),
-    suggest=_suggest,
 )
 
 

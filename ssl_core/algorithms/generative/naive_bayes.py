@@ -7,10 +7,11 @@ import numpy as np
 from sklearn.utils import Tags
 
 from ssl_core.algorithms.generative import naive_bayes_narration as narration
-from ssl_core.algorithms.generative.binning import FIRST_BLUR, Binning, Histograms
+from ssl_core.algorithms.generative.binning import FIRST_BLUR, Binning, Histograms, usual_bins
 from ssl_core.algorithms.generative.em import EMClassifier
-from ssl_core.algorithms.generative.word_counts import WordShares
+from ssl_core.algorithms.generative.word_counts import WordShares, smoothing_for
 from ssl_core.arrays import Floats, Ints
+from ssl_core.params import AUTO
 from ssl_core.solvers.mixture import Mixture
 from ssl_core.steps import Steps
 from ssl_core.text import Text
@@ -27,17 +28,18 @@ class NaiveBayesEM(EMClassifier):
 
     Parameters
     ----------
-    bins : int or None, default=None
-        Bins per numeric column. None is the cube root of the number of points (at least one per class, at most 12),
+    bins : int or "auto", default="auto"
+        Bins per numeric column. "auto" is the cube root of the number of points (at least one per class, at most 12),
         or a bin per value for a column of up to 12 values that occur four times each on average.
-    smoothing : float or None, default=None
-        Added to every count; 1 is the Laplacian correction. None is the share of the points that have a label, since
-        a prior that outweighs the few labels lets one class swallow another.
+    smoothing : float or "auto", default="auto"
+        Added to every count; 1 is the Laplacian correction. "auto" is the share of the points that have a label,
+        since a prior that outweighs the few labels lets one class swallow another.
     tol, max_iter
         As for `GaussianMixtureEM`, but `tol` is 1e-4 by default.
     model : {"binned", "multinomial"}, default="binned"
         With "multinomial" (Nigam et al. 2000), `X` holds counts of words, dense or sparse. There are no bins, and
-        `smoothing` is 1 by default. Each M step is scikit-learn's `MultinomialNB` with γ as the weights.
+        "auto" smoothing is the square of the mean entry that is not 0, at most 1: so 1 for counts, and far less for
+        TF-IDF weights. Each M step is scikit-learn's `MultinomialNB` with γ as the weights.
 
     Attributes
     ----------
@@ -58,8 +60,8 @@ class NaiveBayesEM(EMClassifier):
     guide = narration.GUIDE
     explain = staticmethod(narration.explain)
 
-    bins: int | None = None
-    smoothing: float | None = None
+    bins: int | str | None = AUTO
+    smoothing: float | str | None = AUTO
     tol: float = 1e-4
     max_iter: int = 300
     model: str = "binned"
@@ -67,11 +69,18 @@ class NaiveBayesEM(EMClassifier):
     def fit(self, X: Any, y: Any = None, *, categorical: Any = None, **others: Any) -> Self:
         return super().fit(X, y, categorical=categorical, **others)
 
+    def _settle(self, X: Floats, codes: Ints, inputs: dict[str, Any]) -> None:
+        if self.model == "multinomial":
+            self.smoothing_ = float(self._choose("smoothing", lambda: smoothing_for(X)))
+        else:
+            self.smoothing_ = float(self._choose("smoothing", lambda: (codes >= 0).mean()))
+            self.bins_ = self._choose("bins", lambda: usual_bins(len(X), len(self.classes_)))
+
     def _steps(self, X: Floats, codes: Ints, categorical: Any = None) -> Steps:
         return self._on_words(X, codes) if self.model == "multinomial" else self._on_bins(X, codes, categorical)
 
     def _on_words(self, X: Any, codes: Ints) -> Steps:
-        N, self.smoothing_ = len(self.classes_), float(self.smoothing or 1)
+        N = len(self.classes_)
 
         def counted(gamma: Floats) -> Mixture:
             return Mixture(gamma.sum(axis=0) / gamma.sum(), np.eye(N), WordShares.of(gamma.T @ X, self.smoothing_))
@@ -91,8 +100,8 @@ class NaiveBayesEM(EMClassifier):
 
     def _on_bins(self, X: Floats, codes: Ints, categorical: Any) -> Steps:
         N = len(self.classes_)
-        self.smoothing_ = float(self.smoothing or (codes >= 0).mean())
-        binning = Binning.of(X, narration.checked_mask(categorical, X), self.bins, N)  # 1
+        bins = None if "bins" in self.chosen_ else self.bins_
+        binning = Binning.of(X, narration.checked_mask(categorical, X), bins, N)  # 1
         in_bin = binning.indicators(X)
         by_bin = in_bin.T
         gamma = (codes[:, None] == np.arange(N)).astype(float)

@@ -109,7 +109,8 @@ GUIDE = Guide(
         Number(
             "smoothing",
             "Smoothing",
-            "Added to every count, so that an empty bin rules no class out. Automatic is the labeled share.",
+            "Added to every count, so that an empty bin rules no class out. Automatic is the labeled share. "
+            "For words it is the square of their mean count or weight where they occur, and at most 1.",
             slider=(0.001, 10),
             auto=True,
             log=True,
@@ -119,7 +120,7 @@ GUIDE = Guide(
         Choice(
             "model",
             "Model",
-            "A histogram for each feature; or, for text, each feature counts a word, and automatic smoothing is 1.",
+            "A histogram for each feature; or, for text, each feature counts a word.",
             options={"binned": "Histograms", "multinomial": "Word counts"},
             advanced=True,
         ),

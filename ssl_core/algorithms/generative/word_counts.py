@@ -8,6 +8,16 @@ from scipy.special import log_softmax
 
 from ssl_core.arrays import Floats
 
+_LEAST_WEIGHT = 1e-100  # Its square is still above 0.
+
+
+def smoothing_for(X: Any) -> float:
+    """The Laplacian correction for counts. It would drown small weights such as TF-IDF, so it shrinks with them."""
+    n_entries = (X != 0).sum()
+    if X.shape[1] <= 2 or n_entries == 0:
+        return 1.0
+    return float(np.clip(X.sum() / n_entries, _LEAST_WEIGHT, 1) ** 2)
+
 
 @dataclass(frozen=True, eq=False)
 class WordShares:

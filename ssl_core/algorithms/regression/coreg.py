@@ -9,8 +9,9 @@ from sklearn.utils import check_random_state
 from ssl_core.algorithms.regression import coreg_inside as views
 from ssl_core.algorithms.regression import coreg_narration as narration
 from ssl_core.algorithms.regression.coreg_narration import Tryout
-from ssl_core.arrays import Floats, Ints
+from ssl_core.arrays import Floats, Ints, in_mixed_units
 from ssl_core.neighbor_means import NeighborMean, Regressors
+from ssl_core.params import AUTO, is_auto
 from ssl_core.recording import Recording
 from ssl_core.regressor import Regressor
 from ssl_core.text import Text
@@ -33,6 +34,9 @@ class COREG(Regressor):
     max_iter : int
         The most rounds. With 0, the two regressors learn from the labels alone.
     random_state : int, RandomState or None
+    standardize : bool or "auto"
+        Whether distances count each feature in its standard deviations. "auto" does so if the columns are in very
+        different units. In a scene, the scene's own setting decides.
 
     Attributes
     ----------
@@ -55,16 +59,26 @@ class COREG(Regressor):
         pool_size: int = 100,
         max_iter: int = 100,
         random_state: Any = 0,
+        standardize: bool | str | None = AUTO,
     ) -> None:
         self.k1, self.k2, self.p1, self.p2 = k1, k2, p1, p2
         self.pool_size, self.max_iter, self.random_state = pool_size, max_iter, random_state
+        self.standardize = standardize
+
+    def _settle(self, X: Floats, codes: Ints, inputs: dict[str, Any]) -> None:
+        if not (is_auto(self.standardize) or isinstance(self.standardize, bool | np.bool_)):
+            raise narration.bad_standardize(self.standardize)
+        self._units: Floats | float = 1.0
+        if self._choose("standardize", lambda: in_mixed_units(X)):
+            spreads = X.std(axis=0)
+            self._units = np.where((np.ptp(X, axis=0) > 0) & (spreads > 0), spreads, 1)
 
     def _steps(self, X: Floats, y: Any) -> Any:
         random, L, U = check_random_state(self.random_state), np.flatnonzero(~np.isnan(y)), np.flatnonzero(np.isnan(y))
         tell, least = narration.Narrator(X, len(L)), _ROUNDING * y[L].var()
         if len(L) <= min(self.k1, self.k2):
             self._warn(narration.too_few_labels(min(self.k1, self.k2)))
-        h = [NeighborMean(self.k1, self.p1, L, y[L]), NeighborMean(self.k2, self.p2, L, y[L])]  # 1
+        h = [NeighborMean(k, p, L, y[L], self._units) for k, p in ((self.k1, self.p1), (self.k2, self.p2))]  # 1
         yield lambda: tell.start(h)
         t, ran_dry = 0, False
         while t < self.max_iter and not ran_dry:  # 2

@@ -12,7 +12,7 @@ from ssl_core.neighbor_means import NeighborMean, Passed, Picks, Predictions, Re
 from ssl_core.params import RANDOM_STATE, Number
 from ssl_core.recording import Recording
 from ssl_core.steps import CLEAR, UNDECIDED, Focus, Step
-from ssl_core.text import Text
+from ssl_core.text import InputError, Text
 
 _K_TIP = "How many of the nearest labeled points this regressor averages."
 _P_TIP = "The order of its Minkowski distance; 2 is the usual distance. With one feature, all orders are the same."
@@ -98,6 +98,7 @@ GUIDE = Guide(
         RANDOM_STATE,
     ),
     charts=(Chart("Gain of the best guess", {"gain 1": "regressor 1", "gain 2": "regressor 2"}),),
+    inputs=("units",),
 )
 
 
@@ -130,6 +131,10 @@ class Tryout(Facts):
     @property
     def is_picked(self) -> bool:
         return self.gain > 0
+
+
+def bad_standardize(value: object) -> InputError:
+    return InputError("standardize must be True, False or 'auto', not {value}.", value=repr(value))
 
 
 def too_few_labels(k: int) -> Text:

@@ -9,13 +9,13 @@ import numpy as np
 from sklearn.pipeline import Pipeline
 
 from ssl_core.algorithms.svm.sides import starves_a_class
-from ssl_core.algorithms.svm.tsvm_narration import STANDARDIZE
 from ssl_core.algorithms.wrappers import self_training_inside
 from ssl_core.algorithms.wrappers import self_training_narration as narration
 from ssl_core.algorithms.wrappers.learner_classifier import LearnerClassifier
 from ssl_core.algorithms.wrappers.trainers import ColdTrainer, Opinion, SvmTrainer, Trainer
 from ssl_core.algorithms.wrappers.wrappers_narration import USE_FEWER
 from ssl_core.arrays import Floats, Ints
+from ssl_core.params import AUTO, is_auto
 from ssl_core.solvers.learners import can_weigh, make_learner
 from ssl_core.solvers.svm import MOST_KERNEL_POINTS, STOPPED_SHORT, default_gamma
 from ssl_core.steps import Event, Steps
@@ -33,8 +33,8 @@ class SelfTraining(LearnerClassifier):
 
     Parameters
     ----------
-    estimator : str or scikit-learn classifier, optional
-        "logistic", "linear-svm", "rbf-svm", "knn", "naive-bayes", "tree", or any classifier. By default, logistic
+    estimator : str or scikit-learn classifier, default="auto"
+        "logistic", "linear-svm", "rbf-svm", "knn", "naive-bayes", "tree", or any classifier. "auto" is logistic
         regression for "confident" and the linear SVM otherwise. The two SVMs are those of `TSVM`: they see the
         features unscaled. A learner without `predict_proba` has the confidence 1 / (1 + exp(−2|f|)).
         With a Pipeline that starts from raw text, `X` is a list of strings.
@@ -68,7 +68,7 @@ class SelfTraining(LearnerClassifier):
     inside = self_training_inside.VIEWS
     objective = staticmethod(self_training_inside.objective)
 
-    estimator: Any = None
+    estimator: Any = AUTO
     strategy: str = "confident"
     threshold: float = 0.75
     k_best: int | None = None
@@ -88,7 +88,7 @@ class SelfTraining(LearnerClassifier):
         if not trainer.converged:
             self._warn_unconverged(STOPPED_SHORT)
         if isinstance(trainer, SvmTrainer) and starves_a_class(codes, result):
-            self._warn(narration.STARVED, STANDARDIZE)
+            self._warn(*narration.starved(X, self.strategy))
         yield lambda: tell.done(y_hat, result)
         return result
 
@@ -139,9 +139,13 @@ class SelfTraining(LearnerClassifier):
             yield lambda: tell.higher_weight(Cu)
 
     def _learner(self) -> Any:
-        if self.estimator is not None:
+        if not is_auto(self.estimator):
             return self.estimator
         return "logistic" if self.strategy == "confident" else "linear-svm"
+
+    def _settle(self, X: Floats, codes: Ints, inputs: dict[str, Any]) -> None:
+        if is_auto(self.estimator):  # Not by `_choose`, since `estimator_` is the fitted learner.
+            self.chosen_["estimator"] = self._learner()
 
     def _as_points(self, X: Any, reset: bool) -> Any:
         """A Pipeline may start from raw text, which is passed on as it is."""

@@ -9,10 +9,10 @@ import numpy as np
 from ssl_core.algorithms.svm.tsvm_narration import GUIDE as TSVM_GUIDE
 from ssl_core.algorithms.wrappers.trainers import Opinion
 from ssl_core.algorithms.wrappers.wrappers_narration import confidences_at, describe_confidences
-from ssl_core.arrays import Floats, Ints
+from ssl_core.arrays import Floats, Ints, in_mixed_units
 from ssl_core.guide import Chart, Example, Family, Guide, Level, StepKind
 from ssl_core.mark import Facts
-from ssl_core.params import Choice, Count, Number
+from ssl_core.params import AUTO, Choice, Count, Number
 from ssl_core.recording import Recording
 from ssl_core.remedy import Remedy
 from ssl_core.solvers.learners import LEARNERS
@@ -21,7 +21,7 @@ from ssl_core.text import InputError, Text
 
 NONE_SURE = Text("No guess is above the threshold, so this is the plain learner. Lower the threshold.")
 UNSETTLED = Text("The pseudo-labels did not settle, so the relabeling was cut short.")
-STARVED = Text("A class got almost no unlabeled points. If that is wrong, standardize the features or raise Cl.")
+_SMALL_SPREAD = 0.5  # Below this, the margin at the usual cost is wider than the data.
 
 _raising = partial(StepKind, "raise the weight", (7, 8), formula=r"C_u \leftarrow \min(2 C_u,\ C_l) = $cu")
 _result = partial(StepKind, "result", (9,), level=Level.ROUND, notable=True)
@@ -126,7 +126,7 @@ _PARAMS = (
         "estimator",
         "Base learner",
         "Automatic is logistic regression for confident points, and the linear SVM for the other strategies.",
-        options={None: "Automatic", **LEARNERS},
+        options={AUTO: "Automatic", **LEARNERS},
         or_estimator=True,
     ),
     Number(
@@ -141,10 +141,10 @@ _PARAMS = (
     Count(
         "k_best",
         "Points per round",
-        "Adopt this many of the surest guesses each round. Automatic goes by the threshold.",
+        "Adopt this many of the surest guesses each round. With none, the threshold decides.",
         slider=(1, 100),
         log=True,
-        auto=True,
+        optional=True,
         when=("strategy", ("confident",)),
     ),
     replace(
@@ -195,6 +195,15 @@ GUIDE = Guide(
 def lower_threshold(p: Floats) -> Remedy:
     """To just below the confidence of the surest quarter."""
     return Remedy(Text("Lower the threshold"), {"threshold": (int(np.ceil(100 * np.quantile(p, 0.75))) - 1) / 100})
+
+
+def starved(X: Floats, strategy: str) -> tuple[Text, Remedy | None]:
+    if isinstance(X, np.ndarray) and (in_mixed_units(X) or X.std(axis=0).max() < _SMALL_SPREAD):
+        warning = Text("A class got almost no unlabeled points. The features' units suit an SVM badly: standardize.")
+        return warning, Remedy(Text("Standardize"), standardize=True)
+    warning = Text("A class got almost no unlabeled points. Unless it is rare, the learner has taught itself mistakes.")
+    careful = Remedy(Text("Adopt only sure guesses"), {"strategy": "confident", "estimator": AUTO})
+    return warning, None if strategy == "confident" else careful
 
 
 def cannot_weigh() -> InputError:
