@@ -1,13 +1,14 @@
 """Save a run as an animation, a picture, a handout or slides. The file's extension chooses the format."""
 
 import argparse
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
 from ssl_core import catalog
 from ssl_core.guide import Level
+from ssl_core.own.files import names_file
 from ssl_core.runs import Run
 from ssl_core.scenes.scene import MOST_SETUPS, Scene, Setup
 from ssl_core.scenes.scene_file import save_lesson
@@ -17,7 +18,7 @@ from .. import i18n
 from ..export.formats import FORMATS, contents, export, export_deck, format_of, lesson_contents
 from . import source
 from .console import note, progress_bar, start_qt_without_display
-from .setups import add_setup_options, check_output, chosen_setups, run_with_progress
+from .setups import add_setup_options, check_output, chosen_setups, run_with_progress, with_files_allowed
 
 _FOR_ONE_SCENE = ("algorithm", "set", "steps", "why", "labeled", "standardize", "view", "only_view", "links")
 
@@ -27,11 +28,15 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     add_setup_options(
         parser,
         "the algorithm (default: the scene's own); give up to four to compare them. NAME:KEY=VALUE,... sets that "
-        "one's parameters, and 'supervised' is the first one's counterpart",
+        "one's parameters, and 'supervised' is the first one's counterpart. With --scene all, it names a Python file "
+        "of the lesson that may run",
     )
     parser.add_argument("-o", "--output", type=Path, required=True, metavar="FILE", help=" ".join(FORMATS))
-    student = "leave out the notes and the written answers; with -o FILE.json, save such a copy of the lesson"
-    parser.add_argument("--student", action="store_true", help=student)
+    readers = parser.add_mutually_exclusive_group()
+    notes = "put the notes and the written answers into a web page or a PDF, which otherwise have none"
+    readers.add_argument("--notes", action="store_true", help=notes)
+    student = "leave them out of any format; with -o FILE.json, save such a copy of the lesson"
+    readers.add_argument("--student", action="store_true", help=student)
     group = parser.add_argument_group("picture")
     group.add_argument("--size", default="960x540", metavar="WxH", help="in pixels (default: 960x540)")
     group.add_argument("--speed", type=float, default=1.0, help="2 is twice as fast")
@@ -71,7 +76,7 @@ def main(args: argparse.Namespace) -> None:
 def _save_students_copy(args: argparse.Namespace) -> None:
     if args.scene not in (None, "all"):
         raise InputError("A copy for students holds the whole lesson. Leave out --scene.")
-    _check_whole_lesson(args)
+    _check_whole_lesson(args, _FOR_ONE_SCENE)
     if args.output.resolve() == Path(args.source).resolve():
         raise InputError("{file} is the lesson itself. Choose another name for the copy.", file=args.output.name)
     lesson, _ = source.load(args.source, args)
@@ -81,25 +86,33 @@ def _save_students_copy(args: argparse.Namespace) -> None:
 
 def _export_lesson(args: argparse.Namespace) -> None:
     format_of(args.output).check_holds_lesson()
-    _check_whole_lesson(args)
-    lesson, _ = source.load(args.source, args)
+    only_files = all(map(names_file, args.algorithm))
+    _check_whole_lesson(args, [name for name in _FOR_ONE_SCENE if name != "algorithm" or not only_files])
+    lesson, student = with_files_allowed(source.load(args.source, args)[0], args.algorithm), _is_for_students(args)
     catalog.algorithms()  # Before Qt, for the reason given in `_export_scene`.
     start_qt_without_display()
     from ..export.deck import make_deck
 
     def runs_of(scene: Scene) -> list[Run]:
-        bar.update(lesson.scenes.index(scene) - bar.n)
-        return [run_with_progress(scene, setup) for setup in scene.setups]
+        index = lesson.scenes.index(scene)
+        bar.update(index - bar.n)
+        return [run_with_progress(scene, setup, page=index + 1) for setup in scene.setups]
 
     with progress_bar(args.source, total=len(lesson.scenes), unit=" scenes") as bar:
-        deck = make_deck(lesson, runs_of, student=args.student, **_film_options(args))
+        deck = make_deck(lesson, runs_of, student=student, **_film_options(args))
     _write(export_deck(deck, args.output), args.output)
-    _report(args.output, lesson_contents(len(deck.pages), args.student), *deck.remarks())
+    _report(args.output, lesson_contents(len(deck.pages), student), *deck.remarks(format_of(args.output).is_document))
+    if student and not args.student and any(scene.has_notes_or_answers for scene in lesson.scenes):
+        note(Text("--notes puts them in."))
 
 
-def _check_whole_lesson(args: argparse.Namespace) -> None:
+def _is_for_students(args: argparse.Namespace) -> bool:
+    return bool(args.student or (format_of(args.output).is_handout and not args.notes))
+
+
+def _check_whole_lesson(args: argparse.Namespace, refused: Sequence[str]) -> None:
     check_output(args.output, [])
-    for name in _FOR_ONE_SCENE:
+    for name in refused:
         if getattr(args, name) not in (None, []):
             raise InputError(
                 "{option} is for one scene. In a whole lesson, each scene keeps its own run.",
@@ -114,7 +127,8 @@ def _export_scene(args: argparse.Namespace) -> None:
     if len(args.algorithm) > MOST_SETUPS:
         raise InputError("At most {n} algorithms fit side by side.", n=MOST_SETUPS)
     lesson, index = source.load(args.source, args, *(name.partition(":")[0] for name in args.algorithm[:1]))
-    lesson = lesson.for_students() if args.student else lesson
+    withholds = _is_for_students(args) and not args.student and lesson.scenes[index].has_notes_or_answers
+    lesson = lesson.for_students() if _is_for_students(args) else lesson
     scene = lesson.scenes[index]
     # This imports scikit-learn, which takes 80 MB more after Qt: PySide reads the source of every later import.
     setups = chosen_setups(scene, args.algorithm, args.set)
@@ -125,9 +139,11 @@ def _export_scene(args: argparse.Namespace) -> None:
     from ..export.making import make_film
 
     runs = (run_with_progress(scene, setup) for setup in setups)
-    film = make_film(lesson, scene, runs, **_film_options(args))
+    film = make_film(lesson, scene, runs, notes=args.notes, **_film_options(args))
     _write(export(film, args.output), args.output)
-    _report(args.output, contents(film, chosen), *film.notes())
+    _report(args.output, contents(film, chosen), *film.notes(chosen.is_document))
+    if withholds:
+        note(Text("The notes and the written answers are left out. --notes puts them in."))
     if len(lesson.scenes) > 1:
         note(
             Text(

@@ -10,9 +10,9 @@ from typing import Any
 
 from ssl_core import catalog, params
 from ssl_core.guide import Guide
-from ssl_core.own.files import file_setup, names_file, split_name
+from ssl_core.own.files import file_setup, names_file, path_of, split_name
 from ssl_core.runs import Run, estimator_for, guide_of, start_run
-from ssl_core.scenes.scene import Scene, Setup
+from ssl_core.scenes.scene import Lesson, Scene, Setup
 from ssl_core.text import InputError, Text
 
 from .console import note, progress_bar
@@ -61,6 +61,40 @@ def _named(scene: Scene, name: str) -> Setup:
     return replace(saved, folder=named.folder, code=named.code)
 
 
+def with_files_allowed(lesson: Lesson, names: Sequence[str]) -> Lesson:
+    """The named Python files may run on the pages that use them. If a page needs another, nothing is run.
+
+    A named file also stands in for one of its name in another folder, if the lesson has only one of that name.
+    """
+    used = {path_of(setup).resolve() for scene in lesson.scenes for setup in scene.setups if setup.is_file}
+    allowed: dict[Path, Setup] = {}
+    for named in map(file_setup, names):
+        path = path_of(named).resolve()
+        meant = [path] if path in used else [other for other in used if other.name == path.name]
+        if not meant:
+            raise InputError("No page of this lesson uses {file}.", file=path.name)
+        if len(meant) > 1:
+            raise InputError("This lesson uses several files called {file}. Name each where it lies.", file=path.name)
+        allowed[meant[0]] = named
+
+    def with_code(setup: Setup, page: int) -> Setup:
+        if not setup.is_file:
+            return setup
+        if (named := allowed.get(path := path_of(setup).resolve())) is None:
+            raise InputError(
+                "Page {n} uses {file}, and Python code runs only if you allow it. To allow it, add: -a {file}",
+                n=page,
+                file=str(path),
+            )
+        return replace(setup, code=named.code, folder=setup.folder if path == path_of(named) else named.folder)
+
+    scenes = (
+        replace(scene, setups=tuple(with_code(setup, page) for setup in scene.setups)) if len(scene) else scene
+        for page, scene in enumerate(lesson.scenes, start=1)
+    )
+    return replace(lesson, scenes=tuple(scenes))
+
+
 def printing_aside() -> redirect_stdout[Any]:
     """What the user's code prints must not get into the results."""
     return redirect_stdout(sys.stderr)
@@ -100,7 +134,8 @@ def check_output(output: Path, sources: Sequence[str]) -> None:
         raise InputError("{file} is the data itself. Choose another name for the results.", file=str(output))
 
 
-def run_with_progress(scene: Scene, setup: Setup) -> Run:
+def run_with_progress(scene: Scene, setup: Setup, page: int | None = None) -> Run:
+    """`page` is the scene's number in a whole lesson, where no option could apply a remedy."""
     with printing_aside():
         run, entries = start_run(scene, setup)
     with progress_bar(setup.algorithm, unit=" steps") as bar, printing_aside():
@@ -109,8 +144,9 @@ def run_with_progress(scene: Scene, setup: Setup) -> Run:
             bar.update()
     assert run.outcome is not None
     for warning in run.outcome.warnings:
-        note(Text("Warning: {warning}", warning=warning), run.log.class_names)
-    for remedy in run.outcome.remedies:
+        said = Text("Warning: {warning}", warning=warning)
+        note(Text("Page {n}: {remark}", n=page, remark=said) if page else said, run.log.class_names)
+    for remedy in () if page else run.outcome.remedies:
         flags = [f"--set {setting}" for setting in _settings(remedy.params)] + ["--standardize"] * remedy.standardize
         if remedy.algorithm:
             note(Text("{name}: run with {flags}", name=remedy.name, flags=" ".join([f"-a {remedy.algorithm}", *flags])))

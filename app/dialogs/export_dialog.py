@@ -124,15 +124,15 @@ class ExportDialog(QDialog):
 
     def _description(self, film: Film) -> list[Text]:
         chosen, count = FORMATS[self.form.suffix], len(self._lesson.scenes)
-        asks = any(scene.questions for scene in self._lesson.scenes) and self.form.student.isChecked()
+        asks = any(scene.questions for scene in self._lesson.scenes) and self.form.is_for_students
         caution = [Text("The run itself still shows what happens after a question.")] * asks
         if self.form.is_whole_lesson:
             chosen.check_holds_lesson()
             own = Text("Each page keeps its own panes and stops. The preview shows this one.")
-            return [lesson_contents(count, self.form.student.isChecked()), *caution, own]
+            return [lesson_contents(count, self.form.is_for_students), *caution, own]
         chosen.check_installed()
         only = [Text("This is only one of the lesson's {n} pages.", n=count)] * (count > 1)
-        return [*only, contents(film, chosen), *caution, *film.notes()]
+        return [*only, contents(film, chosen), *caution, *film.notes(chosen.is_document)]
 
     def _tell(self, *texts: Text, urgent: bool = False) -> None:
         font = self.font()
@@ -161,7 +161,7 @@ class ExportDialog(QDialog):
 
     def _write_lesson(self) -> Generator[float, None, None]:
         deck = make_deck(self._lesson, self._runs.runs.__getitem__, **self.form.lesson_options())
-        self.remarks = list(deck.remarks())
+        self.remarks = list(deck.remarks(format_of(self._path).is_document))
         with closing(export_deck(deck, self._path)) as writing:
             for done in writing:
                 yield _RUNNING + (1 - _RUNNING) * done

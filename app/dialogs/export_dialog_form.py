@@ -31,6 +31,8 @@ class OptionsForm(QWidget):
         self.choose_format(suffix)
         self.scenes = _choice([tr("Only this page"), tr("The whole lesson")], 0)
         self.student = _switch(tr("For students: no notes or written answers"), False)
+        self.notes = _switch(tr("With my notes and written answers"), False)
+        self._notes = lesson.in_language(film.scene.notes, given.language)
         sizes = [f"{width} × {height}" for width, height in self._sizes]
         sizes[-1] = tr("{size}, to fit the points", size=sizes[-1])
         # A hand-drawn scene is seldom as wide as a slide, so it starts at the size that fits its points.
@@ -69,9 +71,9 @@ class OptionsForm(QWidget):
         self._rows.addRow(tr("Format"), self.format)
         self._rows.addRow(tr("Pages"), self.scenes)
         self._rows.addRow(self.student)
-        has_secrets = any(scene.notes or any(asked.answer for asked in scene.questions) for scene in lesson.scenes)
-        self._rows.setRowVisible(self.scenes, len(lesson.scenes) > 1 or has_secrets)
-        self._rows.setRowVisible(self.student, has_secrets)
+        self._rows.addRow(self.notes)
+        self._has_secrets = any(scene.has_notes_or_answers for scene in lesson.scenes)
+        self._rows.setRowVisible(self.scenes, len(lesson.scenes) > 1 or self._has_secrets)
         self.scenes.currentIndexChanged.connect(self._suit_format)
         self._rows.addRow(tr("Size in pixels"), self.pixels)
         self._rows.addRow(tr("Speed"), self.speed)
@@ -106,10 +108,14 @@ class OptionsForm(QWidget):
     def is_whole_lesson(self) -> bool:
         return self.scenes.currentIndex() == 1
 
+    @property
+    def is_for_students(self) -> bool:
+        return not self.notes.isChecked() if FORMATS[self.suffix].is_handout else self.student.isChecked()
+
     def lesson_options(self) -> dict[str, Any]:
         """For `make_deck`. Each scene keeps its own panes and stops."""
         return {
-            "student": self.student.isChecked(),
+            "student": self.is_for_students,
             "lang": self._given.language,
             "theme": self._given.look.theme.name,
             "numbers": self._given.look.numbers,
@@ -148,11 +154,12 @@ class OptionsForm(QWidget):
             elif not look.panes:  # Panes take the room that the points leave.
                 size = natural_size = self._sizes[-1]
         questions = self._given.questions
-        if self.student.isChecked():
+        if self.is_for_students:
             questions = tuple(replace(asked, answer="") for asked in questions)
         return replace(
             self._given,
             questions=questions,
+            notes=self._notes if FORMATS[self.suffix].is_handout and self.notes.isChecked() else "",
             size=size,
             natural_size=natural_size,
             speed=self.speed.value(),
@@ -172,6 +179,8 @@ class OptionsForm(QWidget):
 
     def _arrange(self) -> None:
         shows, n_runs = FORMATS[self.suffix].shows, 0 if self.is_whole_lesson else self._n_runs
+        self._rows.setRowVisible(self.notes, self._has_secrets and FORMATS[self.suffix].is_handout)
+        self._rows.setRowVisible(self.student, self._has_secrets and not FORMATS[self.suffix].is_handout)
         self._rows.setRowVisible(self.pixels, shows in ("animation", "one step") and not self.is_whole_lesson)
         self._rows.setRowVisible(self.speed, shows in ("animation", "player"))
         self._rows.setRowVisible(self.step, shows == "one step" and n_runs > 0)

@@ -6,11 +6,12 @@ from dataclasses import replace
 from pathlib import Path
 
 from PySide6.QtCore import QSize, Qt
-from PySide6.QtGui import QImage, QImageReader, QPainter, QTextCursor
+from PySide6.QtGui import QColorSpace, QImage, QImageReader, QPainter, QTextCursor
 from PySide6.QtWidgets import QGridLayout, QHBoxLayout, QLabel, QPlainTextEdit, QPushButton, QVBoxLayout, QWidget
 
 from ssl_core.panes import Slide
 from ssl_core.scenes.markup import clicks
+from ssl_core.scenes.picture_files import without_metadata
 from ssl_core.text import InputError, Text
 
 from ..drawing.captions import Heading
@@ -39,21 +40,23 @@ _CRIB = {
 
 
 def picture_to_keep(path: Path) -> bytes:
-    """A PNG or JPEG file within the limits. One that is within them already is kept as it is."""
+    """A PNG or JPEG file within the limits, without metadata. One that is within them already keeps its pixels."""
     reader = QImageReader(str(path))
     reader.setDecideFormatFromContent(True)
     reader.setAutoTransform(True)
     file_format = reader.format().toStdString()
     if file_format not in _PICTURE_FORMATS or (picture := reader.read()).isNull():
         raise InputError("{file} cannot be read as a PNG, JPEG, BMP, GIF or WebP picture.", file=path.name)
-    is_turned = reader.transformation() != QImageReader().transformation()
+    if picture.colorSpace().isValid():
+        picture.convertToColorSpace(QColorSpace(QColorSpace.NamedColorSpace.SRgb))
+        picture.setColorSpace(QColorSpace())
     if picture.size().boundedTo(_LARGEST_PICTURE) != picture.size():
         picture = picture.scaled(
             _LARGEST_PICTURE, Qt.AspectRatioMode.KeepAspectRatio, Qt.TransformationMode.SmoothTransformation
         )
-    elif file_format in ("png", "jpeg") and not is_turned and path.stat().st_size <= MOST_PICTURE_BYTES:
-        return path.read_bytes()
-    if file_format != "jpeg" and len(data := encoded(picture, "PNG")) <= MOST_PICTURE_BYTES:
+    elif file_format in ("png", "jpeg") and len(data := without_metadata(path.read_bytes())) <= MOST_PICTURE_BYTES:
+        return data
+    if file_format != "jpeg" and len(data := without_metadata(encoded(picture, "PNG"))) <= MOST_PICTURE_BYTES:
         return data
     on_white = QImage(picture.size(), QImage.Format.Format_RGB32)
     on_white.fill(Qt.GlobalColor.white)

@@ -23,13 +23,11 @@ from PySide6.QtGui import (
     QTextTable,
 )
 
-from ssl_core.scenes.markup import pieces
+from ssl_core.scenes.markup import pieces, unused_letter
 
 from .formula import FORMULA_SIZE, Typeset, typeset
 from .type import SMALLEST, Align, draw_document, font, text_width, visible
 
-_GAP = "\ue000"
-"""A letter for private use, which stands in for a formula while Qt reads the Markdown."""
 _NO_HTML = QTextDocument.MarkdownFeature.MarkdownDialectGitHub | QTextDocument.MarkdownFeature.MarkdownNoHTML
 _HEADING_SIZES = (1.25, 1.12, 1.0)
 _LONGEST_FORMULA = 2000
@@ -56,10 +54,11 @@ class RichText:
 
     def __init__(self, words: str, size: int, width: float, color: str, markdown: bool, centered: bool, bold: bool):
         self._color, self._formulas, source = color, list[Typeset](), ""
-        for piece in pieces(words.replace(_GAP, "")):
+        self._gap = unused_letter(words)
+        for piece in pieces(words):
             if piece.is_formula and (formula := users_formula(piece.source, color, True)):
                 self._formulas.append(formula)
-                source += _GAP
+                source += self._gap
             else:
                 shown = f"${piece.source}$" if piece.is_formula else piece.source
                 source += "\n".join(map(visible, shown.split("\n")))
@@ -127,7 +126,7 @@ class RichText:
         """Each stand-in becomes a space as wide and as tall as its formula."""
         gaps, cursor, scale = [], QTextCursor(self.document), formula_scale(size)
         for formula in self._formulas:
-            cursor = self.document.find(_GAP, cursor)
+            cursor = self.document.find(self._gap, cursor)
             if cursor.isNull():  # Markdown dropped it, with a link's address.
                 break
             tall = max(size, round(formula.ascent * scale + max(formula.descent * scale - 0.4 * size, 0)))

@@ -37,10 +37,10 @@ class Deck:
     pages: Sequence[Page]
     summary: str = ""
 
-    def remarks(self) -> Iterator[Text]:
+    def remarks(self, is_document: bool = False) -> Iterator[Text]:
         """What the user should know of the file."""
         for number, page in enumerate(self.pages, start=1):
-            for remark in page.film.notes():
+            for remark in page.film.notes(is_document):
                 yield about_scene(number, remark)
 
 

@@ -24,7 +24,7 @@ from ..drawing.shot import Shot
 from ..drawing.stage import MOST_SHOTS_WITH_PANES, Stage, draw_stage
 from ..drawing.type import has_no_font
 from ..drawing.viewport import Bounds
-from ..i18n import say, speaking
+from ..i18n import say, speaking, tr
 from ..models.timeline import Timeline, frame_at, setup_title
 from .thinning import Cut, Thinner
 
@@ -56,6 +56,8 @@ class Options:
     motion: bool = True
     language: str = "en"
     slide: str = ""
+    notes: str = ""
+    """The lecturer's, for a format that has room for them."""
     natural_size: tuple[int, int] = (960, 540)
     """The size at which type and symbols are not scaled."""
 
@@ -89,8 +91,9 @@ def rgb_of(image: QImage) -> Ints:
 class Film:
     def __init__(self, scene: Scene, runs: Sequence[Run], options: Options) -> None:
         self.scene, self.runs, self.options = scene, runs, options
-        self._prompts = {asked.step + 1: asked.answer for asked in options.questions if asked.answer}
-        self._prompts |= {asked.step: asked.prompt for asked in options.questions}
+        near = sorted({asked.step + after for asked in options.questions for after in (0, bool(asked.answer))})
+        with speaking(options.language):
+            self._prompts = {index: self._joined(index) for index in near}
         self.timeline = Timeline([run.log for run in runs], self._prompts)
         self.length = max(len(self.timeline), 1)
         """A slide alone has no runs, and one step."""
@@ -103,6 +106,21 @@ class Film:
         places = np.vstack([self._plane.positions, self._plane.hidden_places, scene.new_points])
         self._bounds = options.bounds or Bounds.around(places)
         self.titles = [setup_title(run.setup, [run.setup for run in runs]) for run in runs]
+
+    def questions_at(self, index: int) -> list[Question]:
+        return [asked for asked in self.options.questions if asked.step == index]
+
+    def answers_to(self, index: int) -> list[str]:
+        """The written answers to the questions of that step."""
+        return [asked.answer for asked in self.questions_at(index) if asked.answer]
+
+    def _joined(self, index: int) -> str:
+        """A picture has one heading, also where an answer and the next question meet."""
+        answers, prompts = self.answers_to(index - 1), [asked.prompt for asked in self.questions_at(index)]
+        if answers and prompts:
+            answers = [tr("Answer: {answer}", answer=answer) for answer in answers]
+            prompts = [tr("Question: {prompt}", prompt=prompt) for prompt in prompts]
+        return "\u2003".join(answers + prompts)
 
     def with_options(self, options: Options) -> "Film":
         return Film(self.scene, self.runs, options)
@@ -119,8 +137,8 @@ class Film:
         with speaking(self.options.language):
             return as_plain(self.options.heading) or " · ".join(map(say, self.titles))
 
-    def notes(self) -> Iterator[Text]:
-        """What the user should know of the file."""
+    def notes(self, is_document: bool = False) -> Iterator[Text]:
+        """What the user should know of the file. Only a document has room for words after the last step."""
         look = self.options.look
         if look.pseudocode and len(self.runs) > 1:
             yield Text("A comparison has no room for pseudocode, so it is left out.")
@@ -128,6 +146,15 @@ class Film:
             yield Text("More than two plots leave no room for inside views or formulas, so those are left out.")
         if count := len(self.scene.stale_questions):
             yield Text("Left out: {n} stale {n:question|questions}, written before the scene was changed.", n=count)
+        for asked in self.options.questions:
+            if not 0 <= asked.step < self.length:
+                yield Text(
+                    "Left out: the question at step {step}, since the run ends at step {n}.",
+                    step=asked.step + 1,
+                    n=self.length,
+                )
+        if self.last == self.length - 1 and self.answers_to(self.last) and not is_document:
+            yield Text("No step follows the last question, so only PowerPoint and PDF can show its answer.")
         words = [self.title, *self.scene.classes, *map(self.prompt, range(self.first, self.last + 1))]
         words += [*map(str, self._plane.axis_names), *(name for row in self._plane.categories for name in row or ())]
         if missing := list(filter(has_no_font, dict.fromkeys("".join(words)))):
@@ -165,11 +192,7 @@ class Film:
 
     def prompt(self, index: int) -> str:
         """The question or the answer that belongs to a step, if any."""
-        return as_plain(self.prompt_markup(index))
-
-    def prompt_markup(self, index: int) -> str:
-        """As `prompt`, for a place that can typeset its formulas."""
-        return self._prompts.get(index, "")
+        return as_plain(self._prompts.get(index, ""))
 
     def stage(self, index: int, before: int | None = None, blend: float = 1, clicks: int | None = None) -> Stage:
         shots = []

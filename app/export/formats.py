@@ -33,6 +33,15 @@ class Format(NamedTuple):
     def holds_lesson(self) -> bool:
         return self.shows in ("key steps", "player")
 
+    @property
+    def is_document(self) -> bool:
+        return self.shows == "key steps"
+
+    @property
+    def is_handout(self) -> bool:
+        """It is made to be given to students, so it has notes and written answers only if they are asked for."""
+        return self.module in ("pdf", "page")
+
     def check_holds_lesson(self) -> None:
         if not self.holds_lesson:
             raise InputError(

@@ -33,6 +33,7 @@ def make_film(
     inside: str | bool | None = None,
     why: int | None = None,
     bounds: Bounds | None = None,
+    notes: bool = False,
     **switches: bool | None,
 ) -> Film:
     """The keywords are the options of `sslviz export`. `switches` are a `Look`'s; None keeps the scene's choice.
@@ -68,6 +69,7 @@ def make_film(
         motion=motion,
         language=lang,
         slide=lesson.in_language(scene.slide, lang),
+        notes=lesson.in_language(scene.notes, lang) if notes else "",
     )
     runs = [] if scene.is_only_slide else list(runs)
     if isinstance(inside, str) and inside:

@@ -7,6 +7,7 @@ from ssl_core import catalog
 from ssl_core.guide import Level
 from ssl_core.params import AUTO, Choice
 from ssl_core.recording import Frame, Recording
+from ssl_core.scenes.markup import file_name
 from ssl_core.scenes.scene import Setup
 from ssl_core.text import Text
 
@@ -83,7 +84,7 @@ def setup_title(setup: Setup, setups: Sequence[Setup]) -> Text:
 
 def _own_title(setup: Setup, setups: Sequence[Setup]) -> Text:
     """For an algorithm that is not in the catalog, such as one in the user's own file."""
-    name = Text("{name}", name=setup.algorithm)
+    name = Text("{name}", name=file_name(setup.algorithm))
     if setup.supervised:
         return Text("Labels only ({title})", title=name)
     twins = [other.params for other in setups if other.algorithm == setup.algorithm and not other.supervised]

@@ -1,6 +1,10 @@
 """The marks in a user's words: formulas between dollar signs anywhere, and the lines of a slide."""
 
+import html
 import re
+from collections.abc import Mapping
+from itertools import count
+from pathlib import PureWindowsPath
 from typing import Literal, NamedTuple
 
 # As in most Markdown, an opening dollar has no space after it, and a closing one none before it and no digit after.
@@ -80,3 +84,26 @@ def blocks(slide: str) -> list[Block]:
 def clicks(slide: str) -> int:
     """How many clicks reveal all of it."""
     return max((block.click for block in blocks(slide)), default=0)
+
+
+def picture_names(slide: str) -> list[str]:
+    return [block.source for block in blocks(slide) if block.kind == "picture"]
+
+
+def file_name(path: str) -> str:
+    """Without the folders, whichever system they were written on."""
+    return PureWindowsPath(path).name
+
+
+def with_pictures_renamed(slide: str, names: Mapping[str, str]) -> str:
+    def renamed(block: re.Match[str]) -> str:
+        name = (block["picture"] or "").strip()
+        return block[0].replace(f"]({block['picture']})", f"]({names[name]})") if name in names else block[0]
+
+    return _BLOCK.sub(renamed, slide)
+
+
+def unused_letter(words: str) -> str:
+    """One that can stand in for a formula while Markdown is read: the words lack it, even as a reference like &#65;."""
+    used = {*words, *html.unescape(words)}
+    return next(letter for letter in map(chr, count(0xE000)) if letter not in used)

@@ -12,6 +12,8 @@ from typing import Any
 import numpy as np
 
 from ssl_core.arrays import Floats, Ints, Mask
+from ssl_core.scenes.markup import file_name, picture_names, with_pictures_renamed
+from ssl_core.scenes.picture_files import without_metadata
 from ssl_core.scenes.target import Target
 from ssl_core.text import InputError
 
@@ -147,7 +149,7 @@ class Scene:
     slide: str = ""
     """Markdown with formulas. It stands beside the plot, or alone if there are no points."""
     images: Mapping[str, bytes] = field(default_factory=dict)
-    """The PNG and JPEG files that the slide names."""
+    """The PNG and JPEG files that the slide names. The scene drops their metadata."""
     stops: tuple[int, ...] = ()
     """The steps at which a clicker stops. Like a question they belong to one run, whose key is `stops_run`."""
     stops_run: str = ""
@@ -162,6 +164,7 @@ class Scene:
         for name in ("labels", "truth", "answers"):
             if len(getattr(self, name)) == 0:
                 object.__setattr__(self, name, np.full(len(self.points), -1))
+        object.__setattr__(self, "images", {name: without_metadata(data) for name, data in self.images.items()})
         if not all(question.run for question in self.questions):
             tied = tuple(replace(question, run=question.run or self.run_key) for question in self.questions)
             object.__setattr__(self, "questions", tied)
@@ -264,6 +267,10 @@ class Scene:
         return self.stops if self.stops and self.has_run(self.stops_run) else ()
 
     @property
+    def has_notes_or_answers(self) -> bool:
+        return bool(self.notes) or any(question.answer for question in self.questions)
+
+    @property
     def is_only_slide(self) -> bool:
         return bool(self.slide.strip()) and len(self) == 0
 
@@ -356,6 +363,26 @@ class Scene:
         return replace(self, setups=(*self.setups[:place], setup, *self.setups[place + 1 :]))
 
 
+def _without_folders(paths: Iterable[str]) -> dict[str, str]:
+    """A file name of its own for each path."""
+    names: dict[str, str] = {}
+    for path in dict.fromkeys(paths):
+        name = file_name(path)
+        while name in names.values():
+            name += "+"
+        names[path] = name
+    return names
+
+
+def _with_files_beside_it(scene: Scene) -> Scene:
+    """Its Python files are named without their folders. That changes no run, so its questions and stops hold."""
+    setups = tuple(replace(setup, algorithm=file_name(setup.algorithm), folder="") for setup in scene.setups)
+    if [setup.algorithm for setup in setups] == [setup.algorithm for setup in scene.setups]:
+        return replace(scene, setups=setups)
+    questions = tuple(replace(asked, run="") if scene.has_run(asked.run) else asked for asked in scene.questions)
+    return replace(scene, setups=setups, questions=questions, stops=scene.fitting_stops, stops_run="")
+
+
 @dataclass(frozen=True, eq=False)
 class Lesson:
     """Scenes in order. A lone scene is a lesson without a title."""
@@ -367,15 +394,30 @@ class Lesson:
     """By language, the lesson's own titles, slides, notes and questions."""
 
     def for_students(self) -> "Lesson":
-        """Without the notes and the written answers, in any language."""
+        """Without the notes and the written answers, in any language, and without paths or unshown pictures."""
+        slides = {
+            scene: [scene.slide, *(self.in_language(scene.slide, code) for code in self.translations)]
+            for scene in self.scenes
+        }
+        shown = {scene: [name for slide in slides[scene] for name in picture_names(slide)] for scene in self.scenes}
+        names = _without_folders(name for scene in self.scenes for name in shown[scene])
         scenes = tuple(
-            replace(scene, notes="", questions=tuple(replace(question, answer="") for question in scene.questions))
+            replace(
+                _with_files_beside_it(scene),
+                notes="",
+                slide=with_pictures_renamed(scene.slide, names),
+                images={names[name]: data for name, data in scene.images.items() if name in shown[scene]},
+            )
             for scene in self.scenes
         )
-        kept = {self.title, self.summary, *(words for scene in scenes for words in (scene.title, scene.slide))}
+        scenes = tuple(replace(s, questions=tuple(replace(q, answer="") for q in s.questions)) for s in scenes)
+        kept = {self.title, self.summary, *(words for scene in self.scenes for words in (scene.title, scene.slide))}
         kept |= {question.prompt for scene in scenes for question in scene.questions}
-        books = {code: {key: book[key] for key in book if key in kept} for code, book in self.translations.items()}
-        return replace(self, scenes=scenes, translations=books)
+        books = {
+            code: {with_pictures_renamed(k, names): with_pictures_renamed(book[k], names) for k in book if k in kept}
+            for code, book in self.translations.items()
+        }
+        return Lesson(scenes, self.title, self.summary, books)
 
     def in_language(self, words: str, language: str) -> str:
         return self.translations.get(language, {}).get(words, words)

@@ -16,7 +16,7 @@ from ssl_core.scenes.scene import Lesson, Question, Scene, Setup
 from ssl_core.scenes.scene_file import load_lesson, save_lesson
 from ssl_core.text import InputError
 
-PNG = b"\x89PNG\r\n\x1a\n and the rest"
+PNG = b"\x89PNG\r\n\x1a\n\0\0\0\4IDATrest...."
 
 
 def run_of(name, **params):

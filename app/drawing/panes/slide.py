@@ -8,7 +8,7 @@ from PySide6.QtCore import QPointF, QRectF, QSizeF, Qt
 from PySide6.QtGui import QImage, QPainter
 
 from ssl_core.panes import Slide
-from ssl_core.scenes.markup import Block, blocks, escaped
+from ssl_core.scenes.markup import Block, blocks, escaped, file_name
 
 from ...i18n import tr
 from ..formula import Typeset
@@ -69,7 +69,7 @@ def _sized(block: Block, size: int, width: float, color: str, pictures: dict[str
         if not (picture := pictures.get(block.source, QImage())).isNull():
             box = QRectF(0, 0, width, _LEAST_PICTURE * size)
             return PlacedBlock(block, box, size, partial(_draw_picture, picture=picture)), True
-        words = escaped(tr("(The picture '{name}' is not in this lesson.)", name=block.source))
+        words = escaped(tr("(The picture '{name}' is not in this lesson.)", name=file_name(block.source)))
     elif block.kind == "formula":
         if formula := users_formula(block.source, color, False):
             number = f"({block.label})" * bool(block.label)

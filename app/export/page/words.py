@@ -10,15 +10,13 @@ import numpy as np
 from PySide6.QtCore import QPointF
 from PySide6.QtGui import QTextBlock, QTextDocument, QTextFormat, QTextTable
 
-from ssl_core.scenes.markup import Block, blocks, pieces
+from ssl_core.scenes.markup import Block, blocks, file_name, pieces, unused_letter
 
 from ...drawing.rich_text import formula_scale, users_formula
 from ...i18n import tr
 from .outlines import UNITS
 from .vectors import Vectors
 
-_GAP = "\ue000"
-"""A letter for private use. Two of them enclose a formula's number while Qt reads the Markdown."""
 _NO_HTML = QTextDocument.MarkdownFeature.MarkdownDialectGitHub | QTextDocument.MarkdownFeature.MarkdownNoHTML
 _EM = 40
 """The size at which formulas are traced."""
@@ -54,21 +52,21 @@ class Words:
             indent = min((len(block.source) - len(block.source.lstrip())) // 2, 3)
             return f'<div style="margin-left: {1.2 * indent:.1f}em">{self._markdown(block.source.strip())}</div>'
         if (picture := images.get(block.source)) is None:
-            return html.escape(tr("(The picture '{name}' is not in this lesson.)", name=block.source))
+            return html.escape(tr("(The picture '{name}' is not in this lesson.)", name=file_name(block.source)))
         address = (
             f"data:image/{'png' if picture[1:4] == b'PNG' else 'jpeg'};base64,{base64.b64encode(picture).decode()}"
         )
         return f'<img src="{address}" alt="{html.escape(block.label)}">'
 
     def _markdown(self, words: str) -> str:
-        """Qt reads it, as it does for the window."""
-        parts = pieces(words.replace(_GAP, ""))
-        source = "".join(f"{_GAP}{n}{_GAP}" if part.is_formula else part.source for n, part in enumerate(parts))
+        """Qt reads it, as it does for the window. Meanwhile each formula is its number between two gaps."""
+        parts, gap = pieces(words), unused_letter(words)
+        source = "".join(f"{gap}{n}{gap}" if part.is_formula else part.source for n, part in enumerate(parts))
         document = QTextDocument()
         document.setMarkdown(re.sub(r"!+\[", "[", source), _NO_HTML)
         tables = [frame for frame in document.rootFrame().childFrames() if isinstance(frame, QTextTable)]
         written = "".join(map(_table, tables) if tables else _paragraphs(document))
-        return re.sub(f"{_GAP}([0-9]+){_GAP}", lambda gap: self._formula(parts[int(gap[1])].source), written)
+        return re.sub(f"{gap}([0-9]+){gap}", lambda found: self._formula(parts[int(found[1])].source), written)
 
     def _formula(self, latex: str, inline: bool = True) -> str:
         """A screen reader gets its LaTeX. So does everyone if it cannot be typeset."""

@@ -33,6 +33,11 @@ def write(film: Film, path: Path) -> Iterator[float]:
         shown, bookmark = asking if film.prompt(index) else plain, tr("Step {i}", i=index + 1)
         height, is_open = (HEIGHT + _GAP) // per_page - _GAP, _is_left_open(film, index)
         parts.append(picture(shown, index, height, gap=_GAP, bookmark=bookmark, ends_page=is_open))
+    if not film.runs:
+        parts += _question_parts(film, 0)
+    elif film.last == film.length - 1:  # No later picture can show these.
+        parts += (part for answer in film.answers_to(film.last) for part in _answer_parts(answer))
+    parts += paragraphs(film.options.notes, 18, ground=LIGHT.panel)
     yield from write_parts(film.options.heading or escaped(film.title), parts, path)
 
 
@@ -55,8 +60,7 @@ def _page_parts(page: Page) -> Iterator[Part]:
     lines = list(slide_lines(page.film))
     yield from lines[:-1]
     yield from (replace(line, keeps_next=False) for line in lines[-1:])
-    if page.steps:
-        yield from _stop_parts(page)
+    yield from _stop_parts(page) if page.steps else _question_parts(page.film, 0)
     yield from paragraphs(page.notes, 18, ground=LIGHT.panel)
 
 
@@ -65,28 +69,36 @@ def _stop_parts(page: Page) -> Iterator[Part]:
     film, small = page.film, small_film(page.film)
     pictured = _distinct(small, page.steps, asked={question.step for question in film.options.questions})
     for index in page.steps:
-        questions, is_last = [asked for asked in film.options.questions if asked.step == index], index == page.steps[-1]
+        questions, is_last = film.questions_at(index), index == page.steps[-1]
         row = stop_row(film, index, small if index in pictured else None)
         yield replace(row, keeps_next=is_last or bool(questions))
         if is_last:
             whole = film.without_words((1080, 480) if film.options.look.panes or len(film.runs) > 1 else (720, 420))
             whole = whole.with_options(replace(whole.options, slide="", natural_size=whole.options.size))
             yield picture(whole, index, whole.options.size[1], gap=8, keeps_next=bool(questions))
-        for asked in questions:
-            prompt = tr("Question: {prompt}", prompt=" ".join(asked.prompt.split()))
-            yield from paragraphs(
-                prompt, ground=LIGHT.highlight, bookmark=as_plain(prompt), is_nested=True, keeps_next=index < film.last
-            )
-            if asked.answer:
-                yield from paragraphs(tr("Answer: {answer}", answer=asked.answer), gap=6)
+        yield from _question_parts(film, index)
         if _is_left_open(film, index):
             hint = tr("Think first. The run goes on at the top of the next page.")
             yield from paragraphs(hint, 17, LIGHT.muted, gap=6, ends_page=True)
 
 
+def _question_parts(film: Film, index: int) -> Iterator[Part]:
+    for asked in film.questions_at(index):
+        prompt = tr("Question: {prompt}", prompt=" ".join(asked.prompt.split()))
+        yield from paragraphs(
+            prompt, ground=LIGHT.highlight, bookmark=as_plain(prompt), is_nested=True, keeps_next=index < film.last
+        )
+        if asked.answer:
+            yield from _answer_parts(asked.answer)
+
+
+def _answer_parts(answer: str) -> Iterator[Part]:
+    return paragraphs(tr("Answer: {answer}", answer=answer), gap=6)
+
+
 def _is_left_open(film: Film, index: int) -> bool:
     """A question with no written answer is the reader's, so the step that gives it away must not stand under it."""
-    return index < film.last and any(asked.step == index and not asked.answer for asked in film.options.questions)
+    return index < film.last and any(not asked.answer for asked in film.questions_at(index))
 
 
 def _distinct(small: Film, steps: list[int], asked: set[int]) -> set[int]:

@@ -7,7 +7,7 @@ from dataclasses import replace
 from io import BytesIO
 from math import ceil
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
 from pptx.util import Pt
 from PySide6.QtCore import QRectF
@@ -52,7 +52,7 @@ _CONTENTS_ROWS, _CONTENTS_COLUMNS = 12, 2
 def write(film: Film, path: Path) -> Iterator[float]:
     file, steps = empty_presentation(film.title), film.pictures(MOST_KEY_STEPS).steps
     title = film.options.heading or escaped(film.title)
-    yield from _add_scene(file, film, steps, title, notes="", plays=False)
+    yield from _add_scene(file, film, steps, title, film.options.notes, plays=False)
     _save(file, path)
 
 
@@ -101,10 +101,30 @@ def _add_fitted(slide: Any, box: QRectF, words: str, size: int, color: str) -> A
     return shape
 
 
+class _Turn(NamedTuple):
+    """One slide of a step."""
+
+    step: int
+    heading: str = ""
+    """A question or an answer, in place of the title."""
+    answer: str = ""
+    """To that question, for the speaker."""
+
+
+def _turns(film: Film, index: int) -> list[_Turn]:
+    """Each question and each answer has a slide. The run's last step also shows its own answers."""
+    turns = [_Turn(index, answer) for answer in film.answers_to(index - 1)]
+    turns += [_Turn(index, asked.prompt, asked.answer) for asked in film.questions_at(index)]
+    if index == film.length - 1:
+        turns += [_Turn(index, answer) for answer in film.answers_to(index)]
+    return turns or [_Turn(index)]
+
+
 def _add_scene(file: Any, film: Film, steps: Sequence[int], title: str, notes: str, plays: bool) -> Iterator[float]:
     """With `plays`, each slide plays the run from the slide before it."""
     theme, has_lines = film.options.look.theme, bool(film.options.slide.strip())
-    top = round(max(question_height(film.prompt(index), _TEXT_WIDTH, TITLE_HEIGHT) for index in steps))
+    turns = [turn for index in steps for turn in _turns(film, index)]
+    top = round(max(question_height(as_plain(turn.heading), _TEXT_WIDTH, TITLE_HEIGHT) for turn in turns))
     left = _COLUMN * has_lines
     lines = QRectF(20, top + 14, left - 28, HEIGHT - top - 26)
     if not film.runs:
@@ -112,18 +132,17 @@ def _add_scene(file: Any, film: Film, steps: Sequence[int], title: str, notes: s
     caption = _caption_height(film, narrow=has_lines)
     box = QRectF(left, top, WIDTH - left, HEIGHT - top - caption)
     plots = _plots_alone(film, box)
-    for number, index in enumerate(steps):
+    for number, (index, heading, answer) in enumerate(turns):
         slide = new_slide(file, theme)
-        question = film.prompt_markup(index)
-        _set_title(slide, question or title, top, theme, urgent=bool(question))
+        _set_title(slide, heading or title, top, theme, urgent=bool(heading))
         if has_lines:
             clicks = add_lines(slide, film, lines)
             appear(slide, [] if number else clicks)
         if film.runs:
             wait = None
-            if plays and number and film.options.motion:
-                making = stretch_gif(plots, steps[number - 1], index)
-                animation, wait = yield from _as_share(making, number, len(steps))
+            if plays and number and turns[number - 1].step < index and film.options.motion:
+                making = stretch_gif(plots, turns[number - 1].step, index)
+                animation, wait = yield from _as_share(making, number, len(turns))
                 add_picture(slide, animation, box, tr("The run up to this step"))
             # The still picture covers the animation once that has arrived, and it is what an editor or a printer shows.
             arrival = [add_picture(slide, encoded(plots.image(index)), box, " ".join(film.sentences(index)))]
@@ -132,9 +151,9 @@ def _add_scene(file: Any, film: Film, steps: Sequence[int], title: str, notes: s
                 arrival.append(_add_sentences(slide, film, index, place))
             if wait is not None:
                 appear(slide, [arrival], after_ms=wait)
-        if said := _speaker_notes(film, index, notes):
+        if said := _speaker_notes(answer, notes):
             add_notes(file, slide, said)
-        yield (number + 1) / len(steps)
+        yield (number + 1) / len(turns)
 
 
 def _as_share(work: Generator[float, None, Any], number: int, count: int) -> Generator[float, None, Any]:
@@ -147,10 +166,9 @@ def _as_share(work: Generator[float, None, Any], number: int, count: int) -> Gen
                 return end.value
 
 
-def _speaker_notes(film: Film, index: int, notes: str) -> list[list[Span]]:
+def _speaker_notes(answer: str, notes: str) -> list[list[Span]]:
     """At a question, the lecturer is told its answer first."""
-    answers = [asked.answer for asked in film.options.questions if asked.step == index and asked.answer]
-    paragraphs = [*(tr("Answer: {answer}", answer=answer) for answer in answers), *notes.splitlines()]
+    paragraphs = [tr("Answer: {answer}", answer=answer)] * bool(answer) + notes.splitlines()
     return [markup_spans(paragraph) for paragraph in paragraphs]
 
 

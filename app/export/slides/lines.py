@@ -12,7 +12,7 @@ from pptx.util import Pt
 from PySide6.QtCore import QBuffer, QPointF, QRectF, QSizeF, Qt
 from PySide6.QtGui import QFont, QImage, QPainter, QTextBlock, QTextDocument, QTextListFormat, QTextTable
 
-from ssl_core.scenes.markup import as_plain, pieces
+from ssl_core.scenes.markup import as_plain, file_name, pieces, unused_letter
 
 from ...drawing.panes.slide import PlacedBlock, slide_layout
 from ...drawing.theme import Theme
@@ -20,8 +20,6 @@ from ..film import Film
 from .spans import Span, formula_spans
 from .template import add_picture, add_text_box, lengths, paint, set_text
 
-_GAP = "\ue000"
-"""A letter for private use, which stands in for a formula while Qt reads the Markdown."""
 _NO_HTML = QTextDocument.MarkdownFeature.MarkdownDialectGitHub | QTextDocument.MarkdownFeature.MarkdownNoHTML
 _HEADING_GROWTH = {0: 1.0, 1: 1.25, 2: 1.12}
 _FORMULA_PIXELS_PER_POINT, _FORMULA_RIM = 4, 3
@@ -61,41 +59,42 @@ def _add_drawn(slide: Any, placed: PlacedBlock, box: QRectF) -> Any:
         painter.scale(_FORMULA_PIXELS_PER_POINT, _FORMULA_PIXELS_PER_POINT)
         painter.translate(-whole.topLeft())
         placed.draw(painter, box)
-    return add_picture(slide, _png(image), whole, as_plain(placed.block.source))
+    block = placed.block
+    return add_picture(slide, _png(image), whole, (file_name if block.kind == "picture" else as_plain)(block.source))
 
 
 def _add_markdown(slide: Any, placed: PlacedBlock, box: QRectF, theme: Theme) -> Any:
     """None if one of its formulas needs the typesetter."""
-    parts = pieces(placed.block.source.strip().replace(_GAP, ""))
+    parts, gap = pieces(placed.block.source.strip()), unused_letter(placed.block.source)
     formulas = [formula_spans(source) for source, is_formula in parts if is_formula]
     if None in formulas:
         return None
     document = QTextDocument()
-    source = "".join(_GAP if is_formula else words for words, is_formula in parts)
+    source = "".join(gap if is_formula else words for words, is_formula in parts)
     document.setMarkdown(re.sub(r"!+\[", "[", source), _NO_HTML)
-    if document.toPlainText().count(_GAP) != len(formulas):  # Markdown dropped one, with a link's address.
+    if document.toPlainText().count(gap) != len(formulas):  # Markdown dropped one, with a link's address.
         return None
     waiting = iter(filter(None, formulas))
     for frame in document.rootFrame().childFrames():
         if isinstance(frame, QTextTable):
-            return _add_table(slide, frame, waiting, box, placed.size, theme)
+            return _add_table(slide, frame, gap, waiting, box, placed.size, theme)
     blocks = [document.findBlockByNumber(number) for number in range(document.blockCount())]
     size = round(placed.size * _HEADING_GROWTH.get(blocks[0].blockFormat().headingLevel(), 1))
     shape = add_text_box(slide, box)
-    set_text(shape.text_frame, [_spans_of(block, waiting) for block in blocks], size, theme.ink)
+    set_text(shape.text_frame, [_spans_of(block, gap, waiting) for block in blocks], size, theme.ink)
     if blocks[0].textList():
         _make_list_item(shape.text_frame.paragraphs[0], blocks[0].textList().format(), size)
     return shape
 
 
-def _spans_of(block: QTextBlock, formulas: Iterator[list[Span]]) -> list[Span]:
+def _spans_of(block: QTextBlock, gap: str, formulas: Iterator[list[Span]]) -> list[Span]:
     spans, letters = [], block.text().encode("utf-16-le")  # Qt counts in units of two bytes.
     for part in block.textFormats():
         style = part.format
         is_bold = style.fontWeight() >= QFont.Weight.Bold
         words = letters[2 * part.start : 2 * (part.start + part.length)].decode("utf-16-le")
-        for piece in filter(None, re.split(f"({_GAP})", words)):
-            if piece == _GAP:
+        for piece in filter(None, re.split(f"({gap})", words)):
+            if piece == gap:
                 spans += next(formulas)
             else:
                 spans.append(Span(piece, is_bold, style.fontItalic(), struck=style.fontStrikeOut()))
@@ -114,11 +113,11 @@ def _make_list_item(paragraph: Any, style: QTextListFormat, size: int) -> None:
 
 
 def _add_table(
-    slide: Any, table: QTextTable, formulas: Iterator[list[Span]], box: QRectF, size: int, theme: Theme
+    slide: Any, table: QTextTable, gap: str, formulas: Iterator[list[Span]], box: QRectF, size: int, theme: Theme
 ) -> Any:
     rows = [
         [
-            _spans_of(table.cellAt(row, column).firstCursorPosition().block(), formulas)
+            _spans_of(table.cellAt(row, column).firstCursorPosition().block(), gap, formulas)
             for column in range(table.columns())
         ]
         for row in range(table.rows())

@@ -1,5 +1,6 @@
 """An empty 16:9 presentation, and the shapes that go onto its slides. Places are in points."""
 
+import re
 from collections.abc import Sequence
 from datetime import UTC, datetime
 from io import BytesIO
@@ -26,6 +27,8 @@ _BASELINES = {"sub": "-25000", "sup": "30000"}
 _LANGUAGE_TAGS = {"en": "en-US", "zh": "zh-CN"}
 _TYPEFACE = "Arial"
 """Every system has it or a font of its widths, and it is narrower than the font in which the lines were measured."""
+_EAST_ASIAN_TYPEFACE = "Microsoft YaHei"
+"""Sans-serif, and part of Windows and of Office for Mac. With none named, PowerPoint takes a serif font."""
 
 
 def empty_presentation(title: str) -> Any:
@@ -45,6 +48,8 @@ def empty_presentation(title: str) -> Any:
     for links in (file.part.package._rels, file.part.rels):
         for name in [name for name, link in links.items() if link.reltype in stale]:
             links.pop(name)
+    theme: Any = file.slide_master.part.part_related_by(RELATIONSHIP_TYPE.THEME)  # For words that the lecturer adds.
+    theme._blob = re.sub(rb'(?<=script="Hans" typeface=")[^"]*', _EAST_ASIAN_TYPEFACE.encode(), theme.blob)
     about = file.core_properties
     about.title, about.author, about.last_modified_by, about.comments = printable(title)[:255], "", "sslviz", ""
     about.created = about.modified = datetime.now(UTC)
@@ -97,6 +102,7 @@ def set_text(
             run.font.size, run.font.bold, run.font.italic = Pt(size), span.bold, span.italic
             run.font.color.rgb, run.font.name = RGBColor.from_string(color[1:]), _TYPEFACE
             properties = run._r.get_or_add_rPr()
+            properties.append(parse_xml(f'<a:ea {nsdecls("a")} typeface="{_EAST_ASIAN_TYPEFACE}"/>'))
             properties.set("lang", _LANGUAGE_TAGS[language()])
             if span.script:
                 properties.set("baseline", _BASELINES[span.script])

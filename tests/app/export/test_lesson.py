@@ -88,7 +88,7 @@ def test_a_small_formula_becomes_text_that_means_the_same(latex, text):
 def test_the_handout_has_bookmarks_and_links_to_the_right_pages(exported):
     words, live = small_lesson().scenes
     lesson = Lesson((replace(words, notes="A long note. " * 900), live))
-    file = PdfReader(exported("a.pdf", "--scene", "all", lesson=lesson))
+    file = PdfReader(exported("a.pdf", "--scene", "all", "--notes", lesson=lesson))
     texts = [" ".join(page.extract_text().split()) for page in file.pages]
     _, first, second, (question,) = file.outline
     assert [first.title, second.title, question.title] == ["1.  Slack $C_u$", "2.  Live", "Question: Which next?"]
@@ -106,11 +106,11 @@ def test_in_the_students_handout_the_step_after_a_question_is_on_the_next_page(e
 
     def last_words(*options):
         lesson = Lesson((Scene(slide="words"), live))
-        pages = PdfReader(exported(f"{len(options)}.pdf", "--scene", scenes, *options, lesson=lesson)).pages
+        pages = PdfReader(exported("a.pdf", "--scene", scenes, *options, lesson=lesson)).pages
         texts = [" ".join(page.extract_text().split()) for page in pages]
         return next(text for text in texts if "Which next?" in text).split("Which next?")[1].lower()
 
-    assert "step 2" in last_words() and "step 2" not in last_words("--student")
+    assert "step 2" in last_words("--notes") and "step 2" not in last_words()
 
 
 def test_stops_that_look_alike_share_a_plot_in_the_handout(exported):
@@ -124,7 +124,8 @@ def test_stops_that_look_alike_share_a_plot_in_the_handout(exported):
 @pytest.mark.parametrize("suffix", [".pptx", ".pdf", ".html"])
 def test_the_students_file_has_no_note_or_answer(exported, suffix, language):
     options = ("--scene", "all", "--lang", language, "--no-motion")
-    assert len(secrets_in(exported(f"lecturer{suffix}", *options))) == 3
+    assert len(secrets_in(exported(f"lecturer{suffix}", *options, "--notes"))) == 3
+    assert len(secrets_in(exported(f"default{suffix}", *options))) == (3 if suffix == ".pptx" else 0)
     path = exported(f"student{suffix}", *options, "--student")
     assert not secrets_in(path) and {"en": "Which", "zh": "下一个"}[language] in all_words(path)
 
@@ -132,13 +133,14 @@ def test_the_students_file_has_no_note_or_answer(exported, suffix, language):
 @pytest.mark.parametrize("suffix", [".pptx", ".pdf", ".html", ".svg", ".png"])
 def test_one_scene_for_students_is_the_scene_without_its_answer(exported, suffix):
     options = ("--scene", "2", "--steps", "3")
-    lecturers, students = exported(f"a{suffix}", *options), exported(f"b{suffix}", *options, "--student")
+    lecturers, students = exported(f"a{suffix}", *options, "--notes"), exported(f"b{suffix}", *options, "--student")
     assert not secrets_in(students)
     if suffix in (".svg", ".png"):  # Their letters are drawn.
         bare = exported(f"c{suffix}", *options, lesson=small_lesson().for_students())
         assert lecturers.read_bytes() != students.read_bytes() == bare.read_bytes()
     else:
         assert "Reply" in secrets_in(lecturers)
+        assert secrets_in(exported(f"c{suffix}", *options)) == ({"Reply"} if suffix == ".pptx" else set())
 
 
 def test_a_lesson_is_copied_for_students(exported, tmp_path):

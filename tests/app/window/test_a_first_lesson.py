@@ -58,11 +58,13 @@ def test_a_question_with_nothing_to_click_is_refused_and_moves_with_one_click(us
     assert [(asked.step, asked.points) for asked in user.scene.questions] == [(pair - 1, 1)]
 
 
-def test_the_next_export_is_for_students_too(user, tmp_path):
+def test_the_next_export_keeps_the_format_but_not_the_notes(user, tmp_path):
     def first(dialog):
         user.choose(dialog.form.scenes, "The whole lesson")
         user.choose(dialog.form.format, "PDF handout")
-        user.push(dialog.form.student, QPoint(8, 8))
+        assert not dialog.form.student.isVisible() and "without the notes" in dialog.message.text()
+        user.push(dialog.form.notes, QPoint(8, 8))
+        assert "with the notes" in dialog.message.text()
         dialog.save_to(tmp_path / "a.pdf")
 
     def one_step(dialog):
@@ -78,7 +80,7 @@ def test_the_next_export_is_for_students_too(user, tmp_path):
     for answer, shortcut in ((first, "Ctrl+E"), (one_step, "Ctrl+Shift+E"), (second, "Ctrl+E")):
         with user.answering(answer):
             user.press(shortcut)
-    assert not secrets_in(tmp_path / "b.pdf")
+    assert len(secrets_in(tmp_path / "a.pdf")) == 3 and not secrets_in(tmp_path / "b.pdf")
 
 
 def test_the_first_save_proposes_the_lessons_title(user):
