@@ -17,6 +17,8 @@ _layers: OrderedDict[Hashable, OrderedDict[Hashable, QImage]] = OrderedDict()
 
 def draw_layer(painter: QPainter, name: str, box: QRectF, key: Hashable, paint: Paint) -> None:
     """Call `paint`, which stays inside `box`, unless the last picture there has the same `key`."""
+    if box.isEmpty():
+        return
     if is_raster(painter):
         _show(painter, box, _picture(painter, name, box, key, paint, 1))
     else:

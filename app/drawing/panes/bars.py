@@ -31,6 +31,8 @@ def draw_bars(pane: Bars, box: QRectF, on: PaneContext) -> None:
     if pane.axis.high is not None:  # The scale then stands still, whatever the words.
         words = box.width() * 0.3 + 10
     area = QRectF(box.left() + names, box.top() + 4, box.width() - names - words, height * len(pane.bars) + headroom)
+    if area.isEmpty() or height <= 0:
+        return
     x.lay(area.left(), area.right())
     for place, bar in enumerate(pane.bars):
         row = QRectF(box.left(), area.top() + headroom + place * height, box.width(), height)

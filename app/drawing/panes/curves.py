@@ -33,6 +33,8 @@ def draw_curves(pane: Curves, box: QRectF, on: PaneContext) -> None:
     x = Scale(pane.x, [_extent(part, "x") for part in pane.parts])
     y = Scale(pane.y, [_extent(part, "y") for part in pane.parts])
     box = _draw_axes(x, y, box.adjusted(0, 6, -4, 0), on)
+    if box.isEmpty():
+        return
     painter = on.painter
     painter.save()
     painter.setClipRect(box.adjusted(-5, -5, 5, 5), Qt.ClipOperation.IntersectClip)
@@ -87,13 +89,15 @@ def draw_key(lines: Sequence[Line], box: QRectF, on: PaneContext) -> None:
 
 
 def _draw_axes(x: Scale, y: Scale, box: QRectF, on: PaneContext) -> QRectF:
-    """Lay both scales into `box`, and give the room that is left between them."""
+    """Lay both scales into `box`, and give the room that is left between them. With none, nothing is drawn."""
     painter, theme = on.painter, on.theme
     inner = box.adjusted(_NAME_ROOM * bool(y.axis.name), 0, 0, -x.room - _NAME_ROOM * bool(x.axis.name))
     y.lay(inner.bottom(), inner.top())
     y_ticks = y.ticks(on, 42 if inner.height() > 150 else 20)
     widest = max((text_width(label, TICK_SIZE) for _, label in y_ticks), default=-5)
     inner.setLeft(inner.left() + 5 + (max(widest, 26) if y_ticks else widest))
+    if inner.isEmpty():
+        return inner
     x.lay(inner.left(), inner.right())
     for at, label in y_ticks:
         outline(painter, mix(theme.paper, theme.rule, 0.5), 1)

@@ -27,6 +27,8 @@ def draw_matrix(pane: Matrix, box: QRectF, on: PaneContext) -> None:
     named_blocks = [any(name for _, name in side.blocks) for side in (pane.rows, pane.columns)]
     # Both kinds of block name take room at the top, so that neighbors with the same rows stay level.
     grid = box.adjusted(left + _BLOCK_NAMES * named_blocks[0], _HEAD + _BLOCK_NAMES * any(named_blocks), -2, -2)
+    if grid.isEmpty():
+        return
     grid.setWidth(min(grid.width(), _WIDEST_CELL * n_columns))
     grid.setHeight(min(grid.height(), _WIDEST_CELL * 0.6 * n_rows))
     width, height = grid.width() / n_columns, grid.height() / n_rows

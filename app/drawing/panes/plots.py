@@ -4,7 +4,7 @@ from dataclasses import replace
 from functools import lru_cache
 
 import numpy as np
-from PySide6.QtCore import QRectF
+from PySide6.QtCore import QMarginsF, QRectF
 from PySide6.QtGui import QColor, QImage
 
 from ssl_core.panes import Pictures, SmallPlot
@@ -20,7 +20,7 @@ from ..viewport import Bounds, Viewport
 from .context import PaneContext, draws_pane
 
 _FLAT = Space(np.empty((0, 2)), np.zeros(2, bool), np.eye(2), np.zeros(2))
-_LARGEST_PICTURE, _CAPTION = 110, 19
+_LARGEST_PICTURE, _PICTURE_MARGIN, _CAPTION = 110, 4, 19
 
 
 @lru_cache(maxsize=4)
@@ -56,12 +56,14 @@ def draw_pictures(pane: Pictures, box: QRectF, on: PaneContext) -> None:
 
     columns = max(range(count, 0, -1), key=side_with, default=1)
     side = side_with(columns) if count else 0
+    if side <= 2 * _PICTURE_MARGIN:
+        return
     left = box.center().x() - columns * side / 2
     paper, ink = (np.array(QColor(name).getRgb())[:3] for name in (on.theme.paper, on.theme.ink))
     for place, (image, point) in enumerate(zip(pane.images, pane.points, strict=True)):
         row, column = divmod(place, columns)
         cell = QRectF(left + column * side, box.top() + row * (side + caption), side, side)
-        frame = cell.adjusted(4, 4, -4, -4)
+        frame = cell - QMarginsF(*[_PICTURE_MARGIN] * 4)
         pixels = np.ascontiguousarray((paper + (ink - paper) * image.clip(0, 1)[..., None]).astype(np.uint8))
         height, width = image.shape
         picture = QImage(pixels.data, width, height, 3 * width, QImage.Format.Format_RGB888)
