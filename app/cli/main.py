@@ -6,6 +6,7 @@ import sys
 import traceback
 from collections.abc import Sequence
 from importlib import import_module
+from pathlib import Path
 from typing import NoReturn
 
 from ..i18n import say
@@ -31,6 +32,13 @@ class _Parser(argparse.ArgumentParser):
         self.exit(2, f"sslviz: {message}. See '{self.prog} --help'.\n")
 
 
+def _anchored(value: object) -> object:
+    """The user's own code may change the working folder before a file is written."""
+    if isinstance(value, list):
+        return [_anchored(each) for each in value]
+    return value.absolute() if isinstance(value, Path) else value
+
+
 def main(argv: Sequence[str] | None = None) -> int:
     if sys.stdout is None:  # A program that was started without a console has no streams.
         sys.stdout = sys.stderr = open(os.devnull, "w", encoding="utf-8")  # noqa: SIM115
@@ -48,7 +56,7 @@ def main(argv: Sequence[str] | None = None) -> int:
         sys.stdout.reconfigure(errors="backslashreplace")  # Not every console can show ξ or Chinese.
     try:
         with stopping_by_exception():
-            args = parser.parse_args(words)
+            args = argparse.Namespace(**{key: _anchored(arg) for key, arg in vars(parser.parse_args(words)).items()})
             if name is None:
                 ignore_windows_theme()
             status = command.main(args) or 0
