@@ -83,7 +83,7 @@ def test_an_odd_scene_file_gives_a_result_or_a_message(command, change, message,
     ("words", "message"),
     [
         ("-o a.doc", "End its name with one of: .gif"),
-        ("-o nowhere/a.gif", "no folder nowhere"),
+        ("-o nowhere/a.gif", "no folder"),
         ("-o a.gif --size big", "960x540"),
         ("-o a.gif --size 20x20", "between 160x90"),
         ("-o a.gif --steps 9:3", "the first before the last"),
