@@ -139,8 +139,7 @@ def _load(source: str, args: argparse.Namespace, algorithm: str | None) -> tuple
         lesson = Lesson((builtin.example(catalog.algorithm(name).guide) if is_known else builtin.builtin("moons"),))
     elif _is_data_file(source):
         imported = _import(Path(source), args, algorithm)
-        scene = imported.scene.with_setup(Setup("constrained-kmeans")) if args.links else imported.scene
-        lesson, kept, notes = Lesson((scene,)), imported.kept, imported.notes
+        lesson, kept, notes = Lesson((imported.scene,)), imported.kept, imported.notes
     else:
         lesson, notes = read_lesson(lesson_files().get(source, Path(source)))
     index = args.scene - 1 if isinstance(args.scene, int) else 0
@@ -152,6 +151,8 @@ def _load(source: str, args: argparse.Namespace, algorithm: str | None) -> tuple
     if args.links:
         scene, said = with_links(scene, args.links, args.links_from, kept)
         notes = notes + said
+        if kept is not None or (source in builtin.TITLES and scene.target is None):  # A saved scene keeps its own.
+            scene = scene.with_setup(Setup("constrained-kmeans"))
     for text in notes:
         note(Text("{name}: {note}", name=Path(source).name, note=text))
     return replace(lesson, scenes=(*lesson.scenes[:index], scene, *lesson.scenes[index + 1 :])), index, kept

@@ -26,6 +26,7 @@ from ssl_core.regressor import as_targets
 from ssl_core.runs import estimator_for
 from ssl_core.scenes.scene import Feature, Scene, Setup
 from ssl_core.scenes.target import Target
+from ssl_core.scenes.units import in_even_units
 from ssl_core.text import InputError, Text
 
 Progress = Callable[[int, int], object]
@@ -45,7 +46,7 @@ def evaluate(
     split: tuple[float, float, float] = (10, 60, 30),
     repeats: int = 10,
     curve: Iterable[int] = (),
-    standardize: bool = False,
+    standardize: bool | None = None,
     random_state: int = 0,
     n_jobs: int | None = None,
 ) -> Report:
@@ -67,8 +68,9 @@ def evaluate(
     repeats : int
     curve : numbers of labels per class
         The experiment is repeated with each, for accuracy against the number of labels.
-    standardize : bool
-        Scale each feature by the mean and deviation of the labeled and unlabeled rows.
+    standardize : bool, optional
+        Scale each feature by the mean and deviation of the labeled and unlabeled rows. By default, that is done if
+        one feature has over ten times the range of another, unless they are pixels or word counts.
     random_state : int
     n_jobs : int, optional
         As in joblib. By default a long experiment uses all cores. The results do not depend on it.
@@ -80,7 +82,7 @@ def evaluate(
     """
     X = check_array(X, dtype=np.float64)
     features = tuple(Feature(str(c + 1)) for c in range(X.shape[1]))
-    scene = Scene(X, classes=(), features=features, standardize=standardize)
+    scene, _ = in_even_units(Scene(X, classes=(), features=features), standardize)
     if not isinstance(estimators, Mapping):
         listed = list(map(as_algorithm, estimators if isinstance(estimators, list | tuple) else [estimators]))
         estimators = dict(zip(numbered([each.guide.name for each in listed]), listed, strict=True))
@@ -136,6 +138,7 @@ def run_experiment(
             dataset=dataset,
             algorithm=name,
             params={key: _plain(value) for key, value in estimators[name].get_params(deep=False).items()},
+            standardized=scenes[dataset].standardize,
             labels_per_class=count,
             n_labeled=n_labeled,
             n_unlabeled=n_unlabeled,

@@ -26,6 +26,7 @@ class Result:
     dataset: str
     algorithm: str
     params: Mapping[str, Any]
+    standardized: bool
     labels_per_class: int | None
     n_labeled: int
     n_unlabeled: int
@@ -117,6 +118,11 @@ def cells_of(rows: str, scores: Scores, translate: Translate) -> list[str]:
 
 
 def describe_sizes(result: Result, plan: Plan) -> Text:
+    sizes = _sizes(result, plan)
+    return Text("{sizes}; standardized features", sizes=sizes) if result.standardized else sizes
+
+
+def _sizes(result: Result, plan: Plan) -> Text:
     sizes = {"labeled": result.n_labeled, "unlabeled": result.n_unlabeled, "test": result.n_test, "n": plan.repeats}
     if result.has_squared_errors:
         return Text(

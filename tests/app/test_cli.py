@@ -88,6 +88,7 @@ def test_links_choose_constrained_kmeans_and_are_kept(sslviz):
     result = answer(sslviz, "run melons.csv --links links.txt")
     labels = result["labels"]
     assert result["algorithm"] == "constrained-kmeans" and labels[0] == labels[1] != labels[3]
+    assert answer(sslviz, "run iris --links links.txt")["algorithm"] == "constrained-kmeans"
     assert "tsvm does not use links" in sslviz("run melons.csv --links links.txt -a tsvm")[2]
 
 

@@ -39,6 +39,11 @@ def test_wine_as_a_file_runs_as_the_built_in_set(printed):
     assert "standardiz" not in "".join(printed(f"run wine.csv {options} --no-standardize"))
 
 
+def test_an_experiment_scores_the_file_as_the_built_in_set(printed):
+    own, built_in = json.loads(printed("evaluate wine.csv wine -a seeded-kmeans --repeats 2 --json").out)["results"]
+    assert own | {"dataset": "wine"} == built_in and own["standardized"]
+
+
 def test_an_export_draws_the_standardized_run(printed, tmp_path):
     pictures = []
     for switch in ("", "--standardize", "--no-standardize"):

@@ -70,7 +70,7 @@ def test_every_fit_gets_the_same_split_and_no_test_row(monkeypatch):
     seen, fit = [], SeededKMeans.fit
     monkeypatch.setattr(SeededKMeans, "fit", lambda self, X, y: seen.append((X, y)) or fit(self, X, y))
     numbered = np.column_stack([np.arange(150), X])
-    evaluate([SeededKMeans(), SeededKMeans()], numbered, Y, repeats=1, n_jobs=1)
+    evaluate([SeededKMeans(), SeededKMeans()], numbered, Y, repeats=1, n_jobs=1, standardize=False)
     labeled, unlabeled, _ = split_rows(Y, Plan(), 0, None)
     assert [set(rows[:, 0]) for rows, _ in seen] == [{*labeled, *unlabeled}, set(labeled)] * 2
     assert all(set(rows[~np.isnan(y), 0]) == set(labeled) for rows, y in seen)

@@ -5,6 +5,7 @@ import pytest
 from sklearn import datasets
 from sklearn.preprocessing import normalize
 
+from ssl_core import SeededKMeans, evaluate
 from ssl_core.scenes.builtin import TITLES, builtin
 from ssl_core.tables.importing import NO_COLUMN
 from tests.core.test_reading import scene_of
@@ -57,3 +58,10 @@ def test_a_flat_drawing_keeps_its_shape():
     flat = np.array([(-3, 0), (-2.5, 0.2), (2.5, 0.1), (3, 0)])
     assert is_standardized(flat) and not is_standardized(flat, ["x", "y"])
     assert is_standardized(flat * (1000, 1), ["x", "y"])
+
+
+def test_an_experiment_on_arrays_follows_the_rule_and_says_so():
+    X, y = datasets.load_wine(return_X_y=True)
+    usual, on, off = (evaluate(SeededKMeans(), X, y, repeats=2, standardize=choice) for choice in (None, True, False))
+    assert usual.as_dict() == on.as_dict() and usual.results[0].test.means[0] > off.results[0].test.means[0] + 0.15
+    assert "standardized" in str(usual) and "standardized" not in str(off)
