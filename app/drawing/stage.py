@@ -47,8 +47,8 @@ MOST_SHOTS_WITH_PANES = 2
 """With more plots there is no room for an inside view or a formula beside each."""
 _NARROWEST_CELL = 0.55
 """Width over height, for a comparison's plots in one row."""
-_UPRIGHT_PLOT, _UPRIGHT_COMPARED_PLOT, _UPRIGHT_INSIDE = (230, 370), (170, 250), 340
-"""Heights in an upright stage. A plot has a least and a greatest."""
+_UPRIGHT_PLOT, _UPRIGHT_COMPARED_PLOT, _UPRIGHT_INSIDE = (230, 285), (190, 230), 340
+"""Heights in an upright stage. A plot has a least and a greatest, which a phone on its side can still show."""
 
 
 @dataclass(frozen=True, eq=False)

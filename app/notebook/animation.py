@@ -34,7 +34,7 @@ from .data import scene_of, scene_with_target
 if TYPE_CHECKING:
     from ..export.film import Film
 
-_CONTROLS_HEIGHT = 90
+_CONTROLS_HEIGHT, _LEAST_PLAYER_HEIGHT = 90, 560
 _MOST_EDGES = 20_000
 
 
@@ -107,9 +107,10 @@ class Animation:
     def _repr_html_(self) -> str:
         """In a frame of its own, the player's styles and scripts meet neither the notebook nor another player."""
         width, height = self._film.options.size
+        height = max(height + _CONTROLS_HEIGHT, _LEAST_PLAYER_HEIGHT)
         return (
             f'<div><iframe title="{html.escape(repr(self)[1:-1])}" sandbox="allow-scripts" width="100%" '
-            f'height="{height + _CONTROLS_HEIGHT}" style="max-width: {width}px; border: 1px solid #8884" '
+            f'height="{height}" style="box-sizing: border-box; max-width: {width}px; border: 1px solid #8884" '
             f'srcdoc="{html.escape(self._page)}"></iframe></div>'
         )
 

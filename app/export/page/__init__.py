@@ -17,17 +17,18 @@ from ssl_core.pacing import Stop
 from ssl_core.scenes.markup import as_plain, clicks, escaped
 
 from ... import ASSETS
-from ...i18n import speaking, tr
+from ...i18n import speaking
 from ..deck import Deck, Page
 from ..film import Film
 from ..formats import MOST_PLAYER_STEPS
+from .phrases import phrases
 from .scenes import WebScene
 from .vectors import Vectors
 from .words import Words
 
 _MOST_STEPS_IN_A_LESSON = 60
 """For each of its scenes, beside the stops."""
-_SCRIPTS = ("drawing.js", "questions.js", "player.js", "controls.js")
+_SCRIPTS = ("scenes.js", "drawing.js", "questions.js", "practice.js", "screen.js", "player.js", "controls.js")
 
 
 def write(film: Film, path: Path) -> Iterator[float]:
@@ -67,10 +68,10 @@ def _write(deck: Deck, file: io.TextIOBase) -> Iterator[float]:
         for share in scene.draw(vectors):
             yield (number - 1 + share) / (len(deck.pages) + 0.05)
     with speaking(deck.language):
-        labels = {name: html.escape(label) for name, label in _labels().items()}
-    packed = vectors.packed() | {"scenes": [scene.data for scene in scenes]}
+        said = phrases()
+    packed = vectors.packed() | {"scenes": [scene.data for scene in scenes], "phrases": said}
     data = json.dumps(packed, separators=(",", ":"), ensure_ascii=False)
-    values = labels | {
+    values = {name: html.escape(phrase) for name, phrase in said.items()} | {
         "language": deck.language,
         "title": html.escape(as_plain(deck.title)),
         "heading": words.line(deck.title),
@@ -90,31 +91,6 @@ def _write(deck: Deck, file: io.TextIOBase) -> Iterator[float]:
 
 def _source(name: str) -> str:
     return Path(__file__).with_name(name).read_text(encoding="utf-8")
-
-
-def _labels() -> dict[str, str]:
-    return {
-        "first": tr("First step"),
-        "back": tr("Previous step"),
-        "play": tr("Play"),
-        "pause": tr("Pause"),
-        "forward": tr("Next step"),
-        "last": tr("Last step"),
-        "step": tr("Step"),
-        "speed": tr("Speed"),
-        "contents": tr("Contents"),
-        "notes": tr("Notes"),
-        "practice": tr("Practice"),
-        "next_question": tr("Next question"),
-        "choose": tr("Choose by keyboard"),
-        "choosing": tr("The arrows move from point to point, and with Shift by number. Enter chooses, Escape leaves."),
-        "chosen": tr("Chosen:"),
-        "right": tr("Right!"),
-        "wrong": tr("Not quite. Try again, or go on to see the answer."),
-        "ringed": tr("The right points are ringed:"),
-        "score": tr("Right at the first try:"),
-        "waiting": tr("The player starts once the page has loaded, if scripts are on. Here is the same as text."),
-    }
 
 
 def _chinese_font(text: str) -> str:

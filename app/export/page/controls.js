@@ -27,27 +27,15 @@ function keepAddress() {
   }
 }
 
-// The newest line of a slide, or the picture once the run moves, must not lie under a phone's controls.
-function keepInSight(isNew) {
-  const { clicks, index } = scene.moments[at], slide = byId("slide");
-  if (isNew) scrollTo(0, 0);
-  const line = [...slide.children].findLast(each => each.dataset.click <= clicks);
-  if (!line) return;
-  const bottomOf = element => element.getBoundingClientRect().bottom;
-  if (!UPRIGHT.matches) return slide.scrollBy(0, bottomOf(line) - bottomOf(slide));
-  const { top, bottom } = (index || quiz.asked?.wanted ? byId("picture") : line).getBoundingClientRect();
-  const covered = bottom - Math.min(document.querySelector("footer").getBoundingClientRect().top, innerHeight);
-  if (Math.min(covered, top) > 0) scrollBy(0, Math.min(covered, top));
-}
-
 const actions = {
   first: () => go(scene, 0),
   back,
   play: togglePlaying,
   forward,
   last: () => go(scene, Infinity),
-  practice: togglePractice,
-  "next-question": () => go(scene, nextPractice()),
+  practice: () => practice.isOn ? stopPractice() : startPractice(),
+  "next-question": () => nextPractice() < 0 ? startPractice() : askNext(nextPractice()),
+  more: turnFrame,
   "open-contents": () => {
     pause();
     byId("contents").showModal();
@@ -55,13 +43,13 @@ const actions = {
   },
   "open-notes": () => {
     showsNotes = !showsNotes;
-    draw();
-    fitSlide();
-    if (showsNotes && UPRIGHT.matches) scrollTo(0, document.body.scrollHeight);
+    refit();
   },
 };
 for (const [id, action] of Object.entries(actions)) byId(id).onclick = action;
 byId("scrubber").oninput = event => go(scene, event.target.value - 1);
+byId("speed").onchange = () => setSpeed(Number(byId("speed").value));
+byId("frame").onscroll = showMore;
 
 byId("open-contents").hidden = !isLesson;
 byId("contents").onclick = () => byId("contents").close();
@@ -98,17 +86,10 @@ document.onkeydown = event => {
   event.preventDefault();
 };
 
-document.addEventListener("shown", event => {
-  keepAddress();
-  keepInSight(event.detail.isNew);
-});
+document.addEventListener("shown", keepAddress);
 addEventListener("hashchange", openAddress);
-addEventListener("resize", fitSlide);
-UPRIGHT.onchange = () => {
-  byId("chooser").blur();
-  draw();
-  fitSlide();
-};
+addEventListener("resize", refit);
+document.fonts.onloadingdone = refit;
 byId("text").hidden = true;
 byId("player").hidden = false;
 openAddress();

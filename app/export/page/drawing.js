@@ -1,18 +1,10 @@
-// Unpacks the page's data, and turns a list of figures into SVG. vectors.py describes the figures.
-
-const byId = id => document.getElementById(id);
-
-async function unpacked(text) {
-  const bytes = Uint8Array.from(atob(text), letter => letter.charCodeAt(0));
-  return new Response(new Blob([bytes]).stream().pipeThrough(new DecompressionStream("deflate"))).json();
-}
+// Turns a list of figures into SVG. vectors.py describes the figures.
 
 function runningSums(values) {
   let sum = 0;
   return values.map(value => sum += value);
 }
 
-const data = await unpacked(byId("data").textContent);
 const [partOutlines, partXs, partYs] = data.parts.map(runningSums);
 const figureEnds = runningSums(data.figureLengths);
 

@@ -1,55 +1,83 @@
 // Questions and their answers. One that asks for points is answered by pointing or by keyboard.
 
-const REACH = 28;  // How far from a point a tap may fall, in pixels of the screen.
+// In pixels of the screen: how far from a point a tap may fall, and how far it may miss what it was aimed at.
+const REACH = 28, SLIP = matchMedia("(pointer: coarse)").matches ? 8 : 2;
 const MOST_NAMED = 8;
 const DIRECTIONS = { ArrowLeft: [-1, 0], ArrowRight: [1, 0], ArrowUp: [0, -1], ArrowDown: [0, 1] };
-const verdicts = byId("verdict").dataset;
 
-// `asked` is the question of this step, and `answered` that of the step before. A point is [number, x, y].
-const quiz = { asked: null, answered: null, points: [], chosen: [], cursor: null, score: () => "" };
+// `asked` is the question of this step, and `answered` that of the step before. A point is [number, x, y], and `box`
+// is the plot's [left, top, width, height]. `found` holds the right points of earlier tries, which stay chosen.
+const quiz = { asked: null, answered: null, points: [], box: null, chosen: [], found: [], cursor: null };
 
 const nameOf = number => `x${number + 1}`;
 const namesOf = numbers => numbers.slice(0, MOST_NAMED).map(nameOf).join(", ") + (numbers[MOST_NAMED] ? " …" : "");
 const isComplete = () => quiz.chosen.length === quiz.asked.wanted;
 const isRight = () => isComplete() && quiz.chosen.every(number => quiz.asked.right.includes(number));
 
-function showQuestion(asked, answered, points, score) {
-  if (asked !== quiz.asked) Object.assign(quiz, { chosen: [], cursor: null });
-  Object.assign(quiz, { asked, answered, points, score });
+function showQuestion(asked, answered, { points, box }) {
+  if (asked !== quiz.asked) Object.assign(quiz, { chosen: [], found: [], cursor: null });
+  if (answered) answered.wasRight ??= false;  // Once the answer has been seen, there is no first try.
+  Object.assign(quiz, { asked, answered, points, box, cursor: points.find(([number]) => number === quiz.cursor?.[0]) });
   byId("prompt").innerHTML = [answered?.answer, asked?.prompt].filter(Boolean).join("<br>");
-  byId("question").classList.toggle("shown", Boolean(asked || answered));
+  byId("question").classList.toggle("shown", Boolean(asked || answered || practice.isOn));
   byId("picture").classList.toggle("asking", Boolean(asked?.wanted));
   byId("chooser").hidden = !asked?.wanted;
   showChoice();
 }
 
+// For someone who cannot see the plot.
+function described([number, x, y]) {
+  const [left, top, width, height] = quiz.box, percent = share => Math.round(100 * share);
+  const place = phrase("place", { x: percent((x - left) / width), y: percent(1 - (y - top) / height) });
+  return `${nameOf(number)}: ${quiz.asked.kinds[quiz.asked.kindOfPoint[number]]}, ${place}`;
+}
+
 function verdict() {
   const { asked, answered, chosen, cursor } = quiz;
-  if (asked?.wanted && isRight()) return `${verdicts.right} ${quiz.score()}`;
-  if (asked?.wanted && isComplete()) return verdicts.wrong;
-  const said = [];
-  if (answered?.wanted) said.push(verdicts.ringed, namesOf(answered.right), quiz.score());
-  if (chosen.length) said.push(verdicts.chosen, namesOf(chosen));
-  if (cursor) said.push("→", nameOf(cursor[0]));
-  return said.join(" ");
+  if (asked?.wanted && isRight()) return [phrase("right"), practiceScore()];
+  if (asked?.wanted && isComplete()) return [phrase("wrong")];
+  return [
+    answered?.wanted && `${phrase("ringed")} ${namesOf(answered.right)}`,
+    !asked && practiceScore(),
+    chosen.length && `${phrase("chosen")} ${namesOf(chosen)}`,
+    cursor && `→ ${described(cursor)}`,
+  ];
+}
+
+const ring = ([, x, y], kind, radius) => `<circle class="${kind}" cx="${x}" cy="${y}" r="${radius * data.units}"/>`;
+
+// Above its point, or beneath it at the top of the plot.
+function nameTag(point) {
+  const [number, x, y] = point, offset = y - quiz.box[1] < 30 * data.units ? 26 : -15;
+  return `${ring(point, "named", 11)}<text x="${x}" y="${y + offset * data.units}">${nameOf(number)}</text>`;
 }
 
 function showChoice() {
-  const ring = ([, x, y], kind, radius) => `<circle class="${kind}" cx="${x}" cy="${y}" r="${radius * data.units}"/>`;
-  const right = new Set(quiz.answered?.right);
+  const right = new Set(quiz.answered?.wanted ? quiz.answered.right : []);
+  const named = [...quiz.asked?.namedInPrompt ?? [], ...quiz.answered?.namedInAnswer ?? []];
   let rings = quiz.cursor ? ring(quiz.cursor, "cursor", 17) : "";
   for (const point of quiz.points) {
-    if (right.has(point[0])) rings += ring(point, "right", 12);
-    if (!quiz.chosen.includes(point[0])) continue;
-    rings += ring(point, !isComplete() ? "chosen" : quiz.asked.right.includes(point[0]) ? "right" : "wrong", 12);
+    const [number] = point;
+    if (named.includes(number)) rings += nameTag(point);
+    if (right.has(number)) rings += ring(point, "right", 12);
+    if (!quiz.chosen.includes(number)) continue;
+    const isJudged = isComplete() || quiz.found.includes(number);
+    rings += ring(point, !isJudged ? "chosen" : quiz.asked.right.includes(number) ? "right" : "wrong", 12);
   }
   byId("rings").innerHTML = rings;
-  byId("verdict").textContent = verdict().trim();
+  byId("verdict").textContent = verdict().filter(Boolean).join(" · ");
+  fitWords();
+}
+
+function dropWrongPoints() {
+  if (isComplete()) quiz.chosen = quiz.found = quiz.chosen.filter(number => quiz.asked.right.includes(number));
 }
 
 function choose([number]) {
-  if (isComplete()) quiz.chosen = [];
-  quiz.chosen = quiz.chosen.includes(number) ? quiz.chosen.filter(other => other !== number) : [...quiz.chosen, number];
+  if (isRight()) return;
+  dropWrongPoints();
+  if (!quiz.chosen.includes(number)) quiz.chosen = [...quiz.chosen, number];
+  else if (!quiz.found.includes(number)) quiz.chosen = quiz.chosen.filter(other => other !== number);
   if (isComplete()) quiz.asked.wasRight ??= isRight();
   if (isRight()) byId("chooser").blur();
   showChoice();
@@ -68,8 +96,13 @@ byId("picture").onclick = event => {
   if (!quiz.asked?.wanted) return;
   const toPicture = byId("picture").getScreenCTM().inverse();
   const place = new DOMPoint(event.clientX, event.clientY).matrixTransform(toPicture);
-  const nearest = cheapest(([, x, y]) => Math.hypot(x - place.x, y - place.y), REACH * toPicture.a);
-  if (nearest) choose(nearest);
+  const distance = ([, x, y]) => Math.hypot(x - place.x, y - place.y) / toPicture.a;
+  const nearest = cheapest(distance, REACH);
+  if (!nearest) return;
+  // Among points that lie too close for the hand to tell apart, the student has the benefit of the doubt.
+  const close = quiz.points.filter(point => distance(point) <= distance(nearest) + SLIP);
+  const right = close.filter(([number]) => quiz.asked.right.includes(number)).sort((a, b) => distance(a) - distance(b));
+  choose(right.find(([number]) => !quiz.chosen.includes(number)) ?? right[0] ?? nearest);
 };
 
 function neighbor([right, down], byNumber) {
@@ -86,7 +119,8 @@ byId("chooser").onfocus = () => {
   const [middleX, middleY] = [middle(1), middle(2)];
   quiz.cursor = cheapest(([, x, y]) => Math.hypot(x - middleX, y - middleY));
   showChoice();
-  byId("verdict").textContent = verdicts.choosing;
+  if (quiz.cursor) byId("verdict").textContent = `${phrase("choosing")} → ${described(quiz.cursor)}`;
+  fitWords();
 };
 
 byId("chooser").onblur = () => {
@@ -98,7 +132,7 @@ byId("chooser").onkeydown = event => {
   if (event.key === "Escape") return byId("chooser").blur();
   if (!quiz.cursor || event.altKey || event.ctrlKey || event.metaKey) return;
   if (event.key in DIRECTIONS) {
-    if (isComplete()) quiz.chosen = [];
+    dropWrongPoints();
     quiz.cursor = neighbor(DIRECTIONS[event.key], event.shiftKey);
     showChoice();
   } else if (event.key === "Enter" || event.key === " ") {

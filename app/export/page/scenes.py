@@ -3,28 +3,24 @@
 import html
 import re
 from collections.abc import Iterator
-from dataclasses import replace
 from typing import Any
 
-import numpy as np
 from PySide6.QtCore import QSizeF
 from PySide6.QtGui import QImage, QPainter
 
-from ssl_core.practice import practice_questions, right_points
+from ssl_core.practice import practice_questions
 from ssl_core.scenes.markup import escaped
 from ssl_core.scenes.scene import Question
 
-from ...drawing.stage import Stage, draw_stage, upright_height
-from ...drawing.viewport import Viewport
+from ...drawing.stage import draw_stage
 from ...i18n import say, speaking, tr
 from ..deck import Page
 from ..film import rgb_of
-from .outlines import UNITS
+from .layouts import Layout, shapes_for
+from .questions import is_about_points, question_data
 from .vectors import Vectors, webp_address
 from .words import Words
 
-_WIDE, _WIDE_COMPARISON, _BESIDE_A_SLIDE = (960, 438), (960, 468), (600, 440)
-_UPRIGHT_WIDTH = 390
 _POSTER_SCALE = 1.5
 _WORDS_A_SECOND, _LETTERS_A_WORD = 4, 1.6
 """Chinese has no spaces, so its words are counted by their letters."""
@@ -49,15 +45,14 @@ class WebScene:
         steps = {*film.pictures(most_steps).steps} if film.runs else {0}
         steps |= {stop.step for stop in page.stops} | {asked.step + after for asked in practice for after in (0, 1)}
         self.steps = sorted(step for step in steps if step in self._span)
-        self._clicked = {asked.step for asked in questions + practice if asked.points}
+        self._about_points = {asked.step for asked in questions + practice if is_about_points(film, asked)}
         self.data: dict[str, Any] = {
             "steps": self.steps,
             "stops": [stop for stop in page.stops if stop.step in self._span],
             "places": [tr("step {i} / {n}", i=step + 1, n=film.length) for step in self.steps],
             "seconds": list(self._seconds()),
-            "questions": {asked.step: self._question(asked) for asked in film.options.questions},
-            "practice": {asked.step: self._question(asked) for asked in practice},
-            "showsSentences": film.options.look.caption and len(film.runs) == 1,
+            "questions": {asked.step: question_data(film, asked, words) for asked in film.options.questions},
+            "practice": {asked.step: question_data(film, asked, words) for asked in practice},
             "layouts": {},
         }
 
@@ -71,11 +66,6 @@ class WebScene:
             if asked.step not in taken
         ]
 
-    def _question(self, asked: Question) -> dict[str, Any]:
-        right = right_points(self._film.runs[0].log, asked.step) if asked.points and self._film.runs else []
-        prompt, answer = self._words.line(asked.prompt), self._words.line(asked.answer)
-        return {"prompt": prompt, "answer": answer, "right": right, "wanted": min(asked.points, len(right))}
-
     def _seconds(self) -> Iterator[float]:
         film, seen = self._film, set()
         for step in self.steps if film.runs else ():
@@ -87,41 +77,17 @@ class WebScene:
                     seen.add(kind)
             yield round(max(film.timeline.seconds(step), reading) / film.options.speed, 2)
 
-    def _stage(self, step: int, upright: bool) -> Stage:
-        """The page sets the heading, the slide and a lone plot's sentence as text of its own."""
-        stage = self._film.stage(step)
-        look = replace(stage.look, caption=stage.look.caption and len(stage.shots) > 1, upright=upright)
-        return replace(stage, look=look, heading=None, slide=None)
-
-    def _size(self, upright: bool) -> tuple[int, int]:
-        if upright:
-            return _UPRIGHT_WIDTH, upright_height(self._stage(self.steps[0], True), _UPRIGHT_WIDTH)
-        if self._film.options.slide.strip():
-            return _BESIDE_A_SLIDE
-        return _WIDE if len(self._film.runs) == 1 else _WIDE_COMPARISON
-
     def draw(self, vectors: Vectors) -> Iterator[float]:
         """Yields the share done."""
-        for done, name in enumerate(("wide", "upright") if self._film.runs else ()):
-            upright = name == "upright"
-            layout: dict[str, Any] = {"size": self._size(upright), "drawings": [], "points": {}}
-            self.data["layouts"][name] = layout
+        shapes = shapes_for(self._film)
+        for done, shape in enumerate(shapes):
+            with speaking(self._film.options.language):
+                layout = Layout(self._film, shape)
+            self.data["layouts"][shape] = layout.data
             for count, step in enumerate(self.steps, start=1):
                 with speaking(self._film.options.language):
-                    self._draw_step(vectors, layout, step, self._stage(step, upright))
-                yield (done + count / len(self.steps)) / 2
-
-    def _draw_step(self, vectors: Vectors, layout: dict[str, Any], step: int, stage: Stage) -> None:
-        size, views = layout["size"], list[Viewport]()
-        figures = vectors.record(size, lambda painter: views.extend(draw_stage(painter, QSizeF(*size), stage)))
-        layout["drawings"].append(np.diff(figures, prepend=0).tolist())
-        if step in self._clicked or step - 1 in self._clicked:
-            pixels = views[0].to_pixels(stage.shots[0].plane.positions)
-            shown = np.flatnonzero(views[0].contains(pixels))
-            places = np.column_stack([shown, (pixels[shown] * UNITS).round().astype(int)]).tolist()
-            # The plot seldom moves, so most questions share the places of the one before.
-            if places != next(reversed(layout["points"].values()), None):
-                layout["points"][step] = places
+                    layout.draw(vectors, step, with_points=bool({step, step - 1} & self._about_points))
+                yield (done + count / len(self.steps)) / len(shapes)
 
     def section(self, number: int) -> str:
         """The player takes its title, slide, sentences and notes from here."""
@@ -134,11 +100,12 @@ class WebScene:
         )
 
     def _poster(self) -> str:
-        size = QSizeF(*self._size(upright=True))
+        layout = Layout(self._film, "upright")
+        size = QSizeF(*layout.size)
         image = QImage((size * _POSTER_SCALE).toSize(), QImage.Format.Format_RGB32)
         with QPainter(image) as painter:
             painter.scale(_POSTER_SCALE, _POSTER_SCALE)
-            draw_stage(painter, size, self._stage(self.steps[-1], upright=True))
+            draw_stage(painter, size, layout.stage(self.steps[-1]))
         place = html.escape(self.data["places"][-1])
         return f'<img class="poster" alt="{place}" src="{webp_address(rgb_of(image), quality=60, method=2)}">'
 

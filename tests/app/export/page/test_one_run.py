@@ -1,6 +1,7 @@
 """The web page of one run, in a real browser."""
 
 import html
+import re
 from dataclasses import replace
 from functools import cache
 
@@ -18,6 +19,7 @@ from sslviz.export.page import as_html
 from sslviz.export.page.outlines import simplified
 from sslviz.export.page.scenes import reading_seconds
 
+from ssl_core.guide import Level
 from ssl_core.practice import practice_questions, right_points
 from ssl_core.scenes.builtin import builtin
 from ssl_core.scenes.scene import Question, Scene
@@ -48,7 +50,7 @@ def painted(page, film, step, upright=False):
     """The step as the window would paint it into the page's picture, and its first plot."""
     width, height = (int(side) // 10 for side in page.get_attribute("#picture", "viewBox").split()[2:])
     stage = film.stage(step)
-    look = replace(stage.look, caption=len(film.runs) > 1, upright=upright)
+    look = replace(stage.look, caption=len(film.runs) > 1 and not upright, upright=upright)
     image = QImage(width, height, QImage.Format.Format_RGB32)
     with QPainter(image) as painter:
         views = draw_stage(painter, QSizeF(width, height), replace(stage, look=look, heading=None))
@@ -59,7 +61,7 @@ def largest_difference(page, film, step):
     """From 0 to 255. Blurred, since the window stamps its symbols on whole pixels."""
     expected, _ = painted(page, film, step)
     height, width = expected.shape[:2]
-    page.add_style_tag(content=f"#picture {{ position: fixed; top: 0; width: {width}px; height: {height}px }}")
+    page.add_style_tag(content=f"#frame {{ position: fixed; top: 0; width: {width}px; height: {height}px }}")
     shown = imageio.imread(page.screenshot())[:height, :width, :3]
     return np.abs(uniform_filter(shown.astype(float) - expected, (9, 9, 1))).max()
 
@@ -195,21 +197,21 @@ def test_a_screen_reader_is_told_the_step_the_question_and_the_answer(open_page)
 
 def test_a_phone_gets_upright_plots_one_above_another(open_page):
     film = film_of(builtin("watermelon"), "seeded-kmeans", "constrained-kmeans", steps=(0, 0))
-    page = open_page(as_html(film), device=PHONE)
+    page = open_page(as_html(film), device=PHONE | {"viewport": {"width": 390, "height": 1000}})
     picture, (upper, lower) = painted(page, film, 0, upright=True)
     assert picture.shape[1] == page.locator("#picture").bounding_box()["width"] == 390, "letters keep their size"
     assert upper.left == lower.left and upper.top + upper.height < lower.top
     assert upper.width > 320 and upper.height > 200
     assert page.evaluate("document.documentElement.scrollWidth") == 390
     controls = page.locator("nav").bounding_box()
-    assert controls["y"] + controls["height"] <= 720.5
+    assert controls["y"] + controls["height"] <= 1000.5
 
 
 def test_zooming_in_enlarges_the_picture(open_page):
     page, scales = open_page(asking()[1]), []
-    for zoom in (1, 1.5, 2, 3):
+    for zoom, shape in ((1, "wide"), (1.5, "low"), (3, "upright")):
         page.set_viewport_size({"width": round(1280 / zoom), "height": round(720 / zoom)})
-        page.wait_for_selector(".upright" if zoom >= 2 else "#player")
+        page.wait_for_selector(f".{shape}")
         scales.append(zoom * page.evaluate("picture.getScreenCTM().a"))
     assert scales == sorted(scales)
 
@@ -242,8 +244,8 @@ def test_practice_is_answered_by_pointing_and_checked_against_the_run(open_page,
     assert page.inner_text("#verdict") == f"Chosen: x{pair[0] + 1}"
     point_at(int(np.flatnonzero(film.scene.labels >= 0)[0]))
     assert page.inner_text("#verdict").startswith("Not quite") and page.locator("#rings .wrong").count() == 1
-    point_at(*pair)
-    assert page.inner_text("#verdict") == "Right! · Right at the first try: 0 / 1"
+    point_at(pair[1])
+    assert page.inner_text("#verdict") == "Right! · Right at the first try: 0 / 1", "the right point was kept"
     page.keyboard.press("ArrowRight")
     assert f"x{pair[0] + 1}, x{pair[1] + 1}" in page.inner_text("#verdict")
     assert page.locator("#rings .right").count() == 2
@@ -255,7 +257,7 @@ def test_a_lecturers_question_is_answered_by_keyboard(open_page):
     page = open_page(as_html(film.with_options(options)))
 
     def cursor():
-        return int(page.inner_text("#verdict").rpartition("x")[2]) - 1
+        return int(re.search(r"→ x(\d+)", page.inner_text("#verdict"))[1]) - 1
 
     page.keyboard.press("Enter")
     page.keyboard.press("ArrowRight")
@@ -270,6 +272,83 @@ def test_a_lecturers_question_is_answered_by_keyboard(open_page):
     assert page.get_by_role("status").inner_text() == "Right!"
     page.keyboard.press("ArrowRight")
     assert step_of(page) == step + 2
+
+
+@cache
+def three_questions():
+    """Self-training among crowded points: the page, and the steps at which it asks."""
+    points = np.random.default_rng(0).normal(size=(300, 2)) + np.repeat([[-2, 0], [2, 0]], 150, axis=0)
+    scene = Scene(points, np.array([0] + [-1] * 298 + [1]), classes=("Cat", "Dog"))
+    film = film_of(scene, "self-training")
+    steps = [asked.step for asked in practice_questions(film.runs[0].log)[:3]]
+    film = film.with_options(replace(film.options, steps=(steps[0], steps[-1] + 1), level=Level.ROUND))
+    return film, as_html(film), steps
+
+
+def test_practice_counts_its_questions_and_ends_and_a_seen_answer_is_no_first_try(open_page):
+    film, text, steps = three_questions()
+    page = open_page(text)
+
+    def answer(step):
+        page.mouse.click(*on_screen(page, film, step, right_points(film.runs[0].log, step)[0], upright=False))
+        return page.inner_text("#verdict")
+
+    page.click("#practice")
+    for number in (1, 2):
+        assert page.inner_text("#count") == f"Question {number} of 3"
+        page.click("#forward")
+        page.get_by_role("button", name="Next question").click()
+    page.click("#forward")
+    assert page.inner_text("#count") == "That was the last question."
+    page.click("#back")
+    assert answer(steps[2]) == "Right! · Right at the first try: 0 / 3"
+    page.click("#forward")
+    page.get_by_role("button", name="Practice again").click()
+    assert answer(steps[0]) == "Right! · Right at the first try: 1 / 3"
+
+
+def test_a_finger_need_not_tell_apart_points_that_touch(open_page):
+    film, text, steps = three_questions()
+    page = open_page(text, device=PHONE)
+    page.tap("#practice")
+    right = right_points(film.runs[0].log, steps[0])
+    places = np.array(on_screen(page, film, steps[0], slice(None), upright=True))
+    gaps = np.linalg.norm(places[:, None] - places[right], axis=2).min(axis=1)
+    gaps[right] = np.nan
+    assert np.nanmin(gaps) < 6
+    page.touchscreen.tap(*places[np.nanargmin(np.abs(gaps - 20))])
+    assert page.inner_text("#verdict").startswith("Not quite")
+    page.touchscreen.tap(*places[np.nanargmin(gaps)])
+    assert page.inner_text("#verdict").startswith("Right!")
+
+
+def test_enter_after_practice_brings_a_cursor_that_tells_class_and_place(open_page):
+    film, text, steps = three_questions()
+    page = open_page(text)
+    for key in ("Tab", "Enter", "Enter"):
+        page.keyboard.press(key)
+    assert page.get_attribute("#practice", "aria-pressed") == "true"
+    view, kinds = painted(page, film, steps[0])[1][0], {}
+    start = int(re.search(r"→ x(\d+)", page.inner_text("#verdict"))[1])
+    for _ in range(start + 1):
+        page.keyboard.press("Shift+ArrowLeft")
+        name, *told = re.search(r"(x\d+): (.*), (\d+)% from the left, (\d+)%", page.inner_text("#verdict")).groups()
+        kinds[name] = told
+    x, y = view.to_pixels(film.scene.points[0])
+    place = 100 * (x - view.left) / view.width, 100 - 100 * (y - view.top) / view.height
+    assert kinds["x1"][0] == "labeled Cat" and kinds["x300"][0] == "labeled Dog"
+    assert list(map(int, kinds["x1"][1:])) == pytest.approx(place, abs=0.6)
+
+
+def test_a_new_speed_takes_effect_within_the_step(open_page):
+    page = open_page(asking()[1])
+    page.select_option("#speed", "0.5")
+    page.click("#play")
+    page.clock.run_for(1500)
+    assert step_of(page) == 2
+    page.select_option("#speed", "8")
+    page.clock.run_for(1000)
+    assert step_of(page) == 3
 
 
 def test_several_players_work_side_by_side_in_iframes(open_page):

@@ -1,0 +1,118 @@
+// Puts the player's moment on the screen, in the shape that fits it. page.css lays out each shape.
+
+const SHAPES = ["wide", "low", "upright"];
+// The largest and the smallest type, in pixels.
+const SLIDE_TYPE = { wide: [24, 16], low: [14, 14], upright: [16, 16] };
+const LONE_SLIDE_TYPE = { wide: [30, 16], low: [20, 14], upright: [20, 14] };
+const WORDS_TYPE = { wide: [16, 12], low: [14, 12], upright: [16, 12] };
+
+let showsNotes = false;
+
+const copies = nodes => [...nodes].map(node => node.cloneNode(true));
+const textOf = nodes => nodes.map(node => node.textContent).join(" ");
+
+function screenShape() {
+  if (innerHeight < 520 && innerWidth >= 560) return "low";
+  return innerWidth <= (innerWidth < innerHeight ? 900 : 700) ? "upright" : "wide";
+}
+
+function enterScene() {
+  const hasPicture = Boolean(scene.layouts.wide), hasSlide = scene.lines.length > 0;
+  const longest = scene.sentences.reduce((most, each) => textOf(each).length > textOf(most).length ? each : most, []);
+  byId("player").classList.toggle("only-slide", !hasPicture);
+  byId("player").classList.toggle("with-slide", hasPicture && hasSlide);
+  byId("heading").replaceChildren(...copies(scene.title.childNodes));
+  byId("slide").replaceChildren(...copies(scene.lines));
+  byId("notes").replaceChildren(...copies(scene.notes?.childNodes ?? []));
+  byId("longest").replaceChildren(...copies(longest));
+  byId("frame").scrollTop = 0;
+  byId("frame").hidden = byId("words").hidden = !hasPicture;
+  byId("slide").hidden = !hasSlide;
+  byId("practice").hidden = !practiceQuestions().length;
+  byId("open-notes").hidden = !scene.notes;
+  byId("scrubber").max = scene.moments.length;
+  byId("contents").querySelectorAll("button").forEach((entry, number) => {
+    entry.setAttribute("aria-current", number === scene.number);
+  });
+}
+
+function showPicture(picture) {
+  const [width, height] = picture?.size ?? [1, 1];
+  byId("player").style.cssText = `--width: ${width}; --height: ${height}; --plots-height: ${picture?.plotsHeight ?? 1}`;
+  byId("picture").setAttribute("viewBox", `0 0 ${width * data.units} ${height * data.units}`);
+  byId("drawing").innerHTML = picture?.svg ?? "";
+  byId("sentences").hidden = !picture?.needsSentences;
+}
+
+// The largest type at which the box needs no scrolling.
+function fitType(box, [size, smallest]) {
+  do box.style.fontSize = `${size}px`;
+  while (box.scrollHeight > box.clientHeight && --size >= smallest);
+}
+
+function fitWords() {
+  fitType(byId("words"), WORDS_TYPE[screenShape()]);
+}
+
+// The type is chosen for the whole slide, so that it stays the same from line to line. The newest line is in sight.
+function showSlide(clicks, fitsAnew) {
+  const slide = byId("slide"), lines = [...slide.children];
+  if (fitsAnew) {
+    for (const line of lines) line.hidden = false;
+    fitType(slide, (scene.layouts.wide ? SLIDE_TYPE : LONE_SLIDE_TYPE)[screenShape()]);
+  }
+  for (const line of lines) line.hidden = line.dataset.click > clicks;
+  const newest = lines.find(line => Number(line.dataset.click) === clicks);
+  if (newest) slide.scrollBy(0, newest.getBoundingClientRect().top - slide.getBoundingClientRect().top - 8);
+}
+
+const isAtFrameEnd = frame => frame.scrollTop + frame.clientHeight > frame.scrollHeight - 4;
+
+// A button leads down to the panes that lie beneath the frame's edge, and back up.
+function showMore() {
+  const frame = byId("frame");
+  byId("more").hidden = frame.scrollHeight < frame.clientHeight + 4;
+  byId("more").textContent = isAtFrameEnd(frame) ? `${phrase("plot")} ↑` : `${phrase("more")} ↓`;
+}
+
+function turnFrame() {
+  const frame = byId("frame");
+  frame.scrollTop = isAtFrameEnd(frame) ? 0 : frame.scrollTop + 0.9 * frame.clientHeight;
+  showMore();
+}
+
+function draw(fitsAnew) {
+  const moment = scene.moments[at], shape = screenShape(), picture = pictureOf(scene, moment, shape);
+  const [asked, answered] = questionsAt(moment);
+  for (const each of SHAPES) byId("player").classList.toggle(each, each === shape);
+  byId("notes").hidden = !(showsNotes && scene.notes);
+  byId("open-notes").setAttribute("aria-pressed", showsNotes);
+  byId("question").hidden = !practice.isOn && !Object.keys(scene.questions).length;
+  if (asked?.wanted && asked !== quiz.asked) byId("frame").scrollTop = 0;
+  showPicture(picture);
+  showPractice(asked);
+  showQuestion(asked, answered, picture?.plot ?? { points: [] });
+  showSlide(moment.clicks, fitsAnew);
+  showMore();
+}
+
+const refit = () => draw(true);
+
+function showMoment(isNewScene) {
+  if (isNewScene) enterScene();
+  const { clicks, index } = scene.moments[at], sentences = scene.sentences[index] ?? [];
+  const place = scene.layouts.wide && clicks === scene.lastClick ? scene.places[index] : "";
+  const places = [isLesson && `${scene.number + 1} / ${scenes.length}`, place];
+  byId("sentence").replaceChildren(...copies(sentences));
+  byId("place").textContent = places.filter(Boolean).join(" · ");
+  byId("scrubber").value = at + 1;
+  draw(isNewScene);
+
+  // For a screen reader.
+  const newLines = index ? [] : scene.lines.filter(line => Number(line.dataset.click) === clicks);
+  const told = [isNewScene && scene.title.textContent, textOf(newLines), place, place && textOf(sentences)];
+  told.push(!byId("count").hidden && byId("count").textContent, textOf([...byId("prompt").childNodes]));
+  byId("picture").setAttribute("aria-label", textOf(sentences));
+  byId("scrubber").setAttribute("aria-valuetext", place || textOf(newLines));
+  byId("told").textContent = told.filter(Boolean).join("\n");
+}
