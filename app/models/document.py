@@ -227,7 +227,8 @@ class Document(QObject):
         texts = {name: words for name in ("title", "notes", "slide") if stays(words := getattr(self.scene, name))}
         questions = tuple(q for q in self.scene.questions if stays(q.prompt) or (q.answer and stays(q.answer)))
         images = self.scene.images if "slide" in texts else {}
-        return texts | {"questions": questions, "images": images, "panes": self.scene.panes}
+        kept = {"panes": self.scene.panes, "unknown": self.scene.unknown}
+        return texts | kept | {"questions": questions, "images": images}
 
     def _show(self, state: _State, new_data: bool) -> None:
         shown, self._state, self._before_gesture = self._state, state, None

@@ -89,10 +89,11 @@ class OwnFiles(QObject):
         code, about = self._about.get(_key(setup), (None, None))
         if about is None or about.guide is None or code != allowed.code:
             return replace(setup, code=allowed.code)
-        # The form has no row for a keyword that the file has lost, so its value could never be taken back.
+        # The form has no row for a keyword that the file has lost. It may only be misspelt, so its value waits.
         specs = {spec.name: spec for spec in about.guide.params}
-        kept = {name: value for name, value in setup.params.items() if name in specs and specs[name].accepts(value)}
-        return replace(setup, code=code, params=kept)
+        chosen = {**setup.set_aside, **setup.params}
+        kept = {name: value for name, value in chosen.items() if name in specs and specs[name].accepts(value)}
+        return replace(setup, code=code, params=kept, set_aside={name: chosen[name] for name in chosen.keys() - kept})
 
     def _amend(self, change: Callable[[Setup], Setup]) -> None:
         def changed(scene: Scene) -> Scene:

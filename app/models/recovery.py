@@ -1,6 +1,5 @@
 """Unsaved work is copied aside as it changes. A copy that no window owns was left by a crash."""
 
-import json
 import uuid
 from collections.abc import Iterator
 from concurrent.futures import Future, wait
@@ -9,65 +8,27 @@ from functools import partial
 from pathlib import Path
 from typing import NamedTuple
 
-from PySide6.QtCore import QLockFile, QObject, QTimer, Signal
+from PySide6.QtCore import QObject, QTimer, Signal
 
-from ssl_core.scenes.files import replacing
 from ssl_core.scenes.scene import Lesson
-from ssl_core.scenes.scene_file import lesson_as_json, load_lesson
 from ssl_core.text import Text
 
 from ..messages import EXPECTED, message_for
+from .crash_copy import Copy, load_copy
 from .document import Document
 from .errand import POLL_MS, Errand
-from .origin import Origin, digest_of
+from .origin import Origin
 from .weights import HEAVY, LIGHT, weight_of_file, weight_of_lesson
 
 _DELAY_MS = 1000
-_CELLS_PER_MS = 10
+_POINTS_PER_MS = 100
 """A large scene takes long to write, so it is written less often."""
-_MOST_CELLS = 2_000_000
-
-
-class _Copy:
-    """A lesson file, a note beside it that says where it belongs, and a lock that its owner holds."""
-
-    def __init__(self, path: Path) -> None:
-        self.path, self._note = path, path.with_suffix(".home")
-        self.lock = QLockFile(str(path.with_suffix(".lock")))
-        self.lock.setStaleLockTime(0)  # Stale only once its process is gone, however old.
-
-    def write(self, lesson: Lesson, name: str, origin: Origin | None, index: int, errand: Errand, weight: int) -> None:
-        content = errand.compute(weight, lesson_as_json, lesson, self.path)
-        path, digest, has_other_data = origin or (None, None, False)
-        with errand.uninterrupted():
-            with replacing(self.path) as scratch:
-                scratch.write_bytes(content)
-            note = [name, path, index, digest, has_other_data, digest_of(self.path)]
-            with replacing(self._note) as scratch:
-                scratch.write_text(json.dumps(note, default=str))
-
-    def read_note(self) -> tuple[str, Origin | None, int]:
-        """The work's name, origin and scene. Where the note leaves a doubt, Save will ask."""
-        with suppress(ValueError, TypeError, OSError):
-            name, path, index, *rest = json.loads(self._note.read_bytes())
-            # The first release noted no digests, and a path as it was typed.
-            digest, has_other_data, written_for = rest or (None, False, None)
-            if written_for is not None and written_for != digest_of(self.path):
-                digest = None  # The crash came between writing the copy and writing its note.
-            is_known = path is not None and Path(path).is_absolute()
-            return str(name), Origin(Path(path).resolve(), digest, has_other_data) if is_known else None, int(index)
-        return "", None, 0
-
-    def remove(self) -> None:
-        self.path.unlink(missing_ok=True)
-        self._note.unlink(missing_ok=True)
-        self.lock.unlock()
 
 
 class Orphan(NamedTuple):
     """Work that a crash left behind. It stays locked until it is adopted, discarded or left."""
 
-    copy: _Copy
+    copy: Copy
     lesson: Lesson
     name: str
     origin: Origin | None
@@ -87,7 +48,7 @@ class Recovery(QObject):
         super().__init__(document)
         self._document, self._folder = document, folder
         self._copy = self._new_copy()
-        self._displaced: list[_Copy] = []
+        self._displaced: list[Copy] = []
         """Copies of edited work that other data has replaced. Undo brings it back, but not after a crash."""
         self._work, self._is_edited = document.work, False
         self._writing: tuple[Errand, Future[None]] | None = None
@@ -106,7 +67,7 @@ class Recovery(QObject):
                 name, origin, index = copy.read_note()
                 if file is None or (origin is not None and origin.path == file):
                     with suppress(*EXPECTED):
-                        lesson = errand.compute(weight_of_file(copy.path), load_lesson, copy.path)
+                        lesson = errand.compute(weight_of_file(copy.path), load_copy, copy.path)
                         return Orphan(copy, lesson, name, origin, min(index, len(lesson.scenes) - 1))
             except BaseException:
                 copy.lock.unlock()
@@ -124,7 +85,7 @@ class Recovery(QObject):
         for copy in self._unowned():
             copy.lock.unlock()
             with suppress(*EXPECTED):
-                if weight_of_file(copy.path) > HEAVY or load_lesson(copy.path):
+                if copy.points_files() or weight_of_file(copy.path) > HEAVY or load_copy(copy.path):
                     return True
         return False
 
@@ -150,13 +111,13 @@ class Recovery(QObject):
             self._copy.remove()
             self._copy = self._new_copy()
 
-    def _unowned(self) -> Iterator[_Copy]:
+    def _unowned(self) -> Iterator[Copy]:
         """The newest first. Each is locked as it is given."""
-        copies = map(_Copy, sorted(self._folder.glob("[!.]*.json"), key=_written_at, reverse=True))
+        copies = map(Copy, sorted(self._folder.glob("[!.]*.json"), key=_written_at, reverse=True))
         return (copy for copy in copies if copy.lock.tryLock(0))
 
-    def _new_copy(self) -> _Copy:
-        return _Copy(self._folder / f"{uuid.uuid4().hex}.json")
+    def _new_copy(self) -> Copy:
+        return Copy(self._folder / f"{uuid.uuid4().hex}.json")
 
     def _keep_displaced(self, new_data: bool) -> None:
         if self._document.work == self._work:
@@ -168,11 +129,10 @@ class Recovery(QObject):
         self._work, self._is_edited = self._document.work, False
 
     def _schedule(self) -> None:
-        cells = sum(scene.points.size for scene in self._document.lesson.scenes)
         if not self._document.has_unsaved_work:
             self.close()
-        elif cells <= _MOST_CELLS and not self._timer.isActive():
-            self._timer.start(_DELAY_MS + cells // _CELLS_PER_MS)
+        elif not self._timer.isActive():
+            self._timer.start(_DELAY_MS + sum(map(len, self._document.lesson.scenes)) // _POINTS_PER_MS)
 
     def _write(self, at_once: bool = False) -> None:
         if self._writing is not None:  # One at a time, so that an older copy never replaces a newer one.

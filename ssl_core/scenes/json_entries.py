@@ -1,11 +1,29 @@
 """Reading and writing a JSON object by a table of its entries, with a message that says what a bad entry must be."""
 
 from collections.abc import Callable, Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, fields, replace
 from difflib import get_close_matches
 from typing import Any, NamedTuple
 
 from ssl_core.text import InputError, Text
+
+
+@dataclass(frozen=True, eq=False)
+class Stored:
+    """Something that a file holds as an object."""
+
+    unknown: Mapping[str, Any] = field(default_factory=dict, kw_only=True, compare=False, repr=False)
+    """The object's entries that mean nothing to sslviz. They are saved again as they were read."""
+
+
+def without_unknown(value: Any) -> Any:
+    """At every depth."""
+    if type(value) is tuple:
+        return tuple(map(without_unknown, value))
+    if not isinstance(value, Stored):
+        return value
+    parts = {part.name: without_unknown(getattr(value, part.name)) for part in fields(value)}
+    return replace(value, **parts | {"unknown": {}})
 
 
 class Invalid(Exception):
@@ -40,11 +58,11 @@ def require(holds: Any) -> None:
 
 
 def read_entries(content: Any, entries: Entries, notes: list[Text]) -> dict[str, Any]:
-    """The values, read in the table's order. Each unknown key gets a note."""
+    """The values, read in the table's order, as the arguments of a `Stored`. Each unknown key gets a note."""
     require(type(content) is dict)
-    unknown = [_unknown(key, entries) for key in content if key not in entries]
-    notes += [note for note in unknown if note not in notes]
-    reading = Reading(notes=notes)
+    unknown = {key: value for key, value in content.items() if key not in entries}
+    notes += [note for key in unknown if (note := _unknown(key, entries)) not in notes]
+    reading = Reading({"unknown": unknown}, notes)
     for key, (kind, default) in entries.items():
         value = default if content.get(key) is None else content[key]
         if value is REQUIRED:
@@ -58,9 +76,10 @@ def read_entries(content: Any, entries: Entries, notes: list[Text]) -> dict[str,
     return reading.values
 
 
-def write_entries(record: Any, entries: Entries) -> dict[str, Any]:
+def write_entries(record: Stored, entries: Entries) -> dict[str, Any]:
     values = {key: getattr(record, key) for key in entries}
-    return {key: None if value is None else entries[key][0].write(value) for key, value in values.items()}
+    known = {key: None if value is None else entries[key][0].write(value) for key, value in values.items()}
+    return {**known, **record.unknown}
 
 
 def _unknown(key: str, entries: Entries) -> Text:

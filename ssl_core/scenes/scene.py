@@ -12,6 +12,7 @@ from typing import Any
 import numpy as np
 
 from ssl_core.arrays import Floats, Ints, Mask
+from ssl_core.scenes.json_entries import Stored, without_unknown
 from ssl_core.scenes.markup import file_name, picture_names, with_pictures_renamed
 from ssl_core.scenes.picture_files import without_metadata
 from ssl_core.scenes.target import Target
@@ -26,7 +27,7 @@ _PIXEL_NAME = re.compile(r"(pixel|pix|px)[ _.]?\d+([_.,x]\d+)?|\d+x\d+", re.I)
 
 
 @dataclass(frozen=True)
-class Setup:
+class Setup(Stored):
     """An algorithm with the parameters that differ from its defaults."""
 
     algorithm: str = "tsvm"
@@ -41,10 +42,16 @@ class Setup:
     """That file's text, once the user has allowed it to run. It is never saved, so no opened scene has it."""
     estimator: Any = field(default=None, repr=False)
     """An algorithm that a program has handed over, in place of a name or a file. It is not saved either."""
+    set_aside: Mapping[str, Any] = field(default_factory=dict, compare=False, repr=False)
+    """Parameters that the user has set, and that the file's present text does not take. Not saved."""
 
     @property
     def is_file(self) -> bool:
         return self.algorithm.partition(":")[0].lower().endswith(".py")
+
+    @property
+    def needs_trust(self) -> bool:
+        return self.is_file and self.code is None
 
     @property
     def is_own(self) -> bool:
@@ -52,14 +59,14 @@ class Setup:
 
 
 @dataclass(frozen=True)
-class Feature:
+class Feature(Stored):
     name: str
     categories: tuple[str, ...] | None = None
     """For a categorical feature, whose column holds indexes into these."""
 
 
 @dataclass(frozen=True)
-class Question:
+class Question(Stored):
     """Playback pauses on the 0-based `step` and asks."""
 
     step: int
@@ -72,7 +79,7 @@ class Question:
 
 
 @dataclass(frozen=True, eq=False)
-class Projection:
+class Projection(Stored):
     """Two principal components: an encoded row lies at `(row - center) / scale @ axes + offset` on the canvas."""
 
     center: Floats
@@ -114,7 +121,7 @@ def _no_pairs() -> Ints:
 
 
 @dataclass(frozen=True, eq=False)
-class Scene:
+class Scene(Stored):
     """`labels`, `truth` and `answers` hold an index into `classes`, or -1, per point; left out, they are all -1."""
 
     points: Floats = field(default_factory=lambda: np.empty((0, 2)))
@@ -250,9 +257,21 @@ class Scene:
         return " ".join([digest.hexdigest()[:16], *rivals, *answers])
 
     def has_run(self, key: str) -> bool:
-        """Whether this scene's run is the run of `key`, perhaps continued by more answers or joined by a rival."""
-        asked, own = key.split(), self.run_key.split()
-        return asked[:1] == own[:1] and set(asked) <= set(own)
+        """Whether this scene's run is the run of `key`, perhaps continued by more answers or joined by a rival.
+
+        A key may hold a digest of the user's code, so that part of it is judged only once the code is trusted.
+        """
+        words = key.split()
+        if any(setup.needs_trust for setup in self.setups):
+            words = words[:1] * (not self.setups[0].needs_trust)
+        return bool(key.strip()) and self._words_of_run.issuperset(words)
+
+    @cached_property
+    def _words_of_run(self) -> set[str]:
+        """With those of the key that the scene had before its code was trusted, which holds for any code."""
+        untrusted = tuple(replace(setup, code=None) for setup in self.setups)
+        before = self if untrusted == self.setups else replace(self, setups=untrusted)
+        return {*self.run_key.split(), *before.run_key.split()}
 
     @property
     def fitting_questions(self) -> tuple[Question, ...]:
@@ -384,7 +403,7 @@ def _with_files_beside_it(scene: Scene) -> Scene:
 
 
 @dataclass(frozen=True, eq=False)
-class Lesson:
+class Lesson(Stored):
     """Scenes in order. A lone scene is a lesson without a title."""
 
     scenes: tuple[Scene, ...]
@@ -394,7 +413,10 @@ class Lesson:
     """By language, the lesson's own titles, slides, notes and questions."""
 
     def for_students(self) -> "Lesson":
-        """Without the notes and the written answers, in any language, and without paths or unshown pictures."""
+        """Without the notes and the written answers, in any language, and without paths or unshown pictures.
+
+        Unknown entries go too, since one may be a misspelt answer.
+        """
         slides = {
             scene: [scene.slide, *(self.in_language(scene.slide, code) for code in self.translations)]
             for scene in self.scenes
@@ -417,7 +439,7 @@ class Lesson:
             code: {with_pictures_renamed(k, names): with_pictures_renamed(book[k], names) for k in book if k in kept}
             for code, book in self.translations.items()
         }
-        return Lesson(scenes, self.title, self.summary, books)
+        return Lesson(without_unknown(scenes), self.title, self.summary, books)
 
     def in_language(self, words: str, language: str) -> str:
         return self.translations.get(language, {}).get(words, words)

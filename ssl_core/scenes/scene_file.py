@@ -68,12 +68,13 @@ def save_lesson(lesson: Lesson, path: Path) -> None:
 def lesson_as_json(lesson: Lesson, path: Path) -> bytes:
     """What the file at `path` is to hold. A lone scene without a lesson title is saved as a scene file."""
     lesson = _with_folders(lesson, lambda folder: _seen_from(path.absolute().parent.resolve(), folder))
-    if len(lesson.scenes) == 1 and not (lesson.title or lesson.summary or lesson.translations):
-        content = {"format": _SCENE_FORMAT, "version": VERSION, **write_entries(lesson.scenes[0], _SCENE)}
+    if len(lesson.scenes) == 1 and not (lesson.title or lesson.summary or lesson.translations or lesson.unknown):
+        head, entries = {"format": _SCENE_FORMAT, "version": VERSION}, write_entries(lesson.scenes[0], _SCENE)
     else:
-        content = {"format": _LESSON_FORMAT, "version": VERSION, **write_entries(lesson, _LESSON)}
+        head, entries = {"format": _LESSON_FORMAT, "version": VERSION}, write_entries(lesson, _LESSON)
+    content = head | entries | head  # The head comes first, and no unknown entry takes its place.
     members = (f"{json.dumps(key)}: {json.dumps(value, ensure_ascii=False)}" for key, value in content.items())
-    return ("{\n" + ",\n".join(members) + "\n}\n").encode()
+    return ("{\n" + ",\n".join(members) + "\n}\n").encode(errors="backslashreplace")
 
 
 def load_lesson(path: Path) -> Lesson:
@@ -87,6 +88,11 @@ def read_lesson(path: Path) -> tuple[Lesson, list[Text]]:
     except (ValueError, RecursionError) as error:
         why = error.text if isinstance(error, InputError) else str(error)
         raise InputError("{file} is not valid JSON: {why}.", file=path.name, why=why) from None
+    return lesson_from_json(content, path)
+
+
+def lesson_from_json(content: Any, path: Path) -> tuple[Lesson, list[Text]]:
+    """As `read_lesson`, for what was parsed of the file at `path`. An array may stand for a list of numbers."""
     file_format = content.pop("format", None) if isinstance(content, dict) else None
     if file_format not in (_SCENE_FORMAT, _LESSON_FORMAT):
         raise InputError("{file} is not an sslviz scene or lesson.", file=path.name)
@@ -138,9 +144,9 @@ def _with_whole_characters(members: dict[str, Any]) -> dict[str, Any]:
 
 
 def _numbers(values: Any, *row_shape: int) -> Floats:
-    require(type(values) is list)
+    require(isinstance(values, list | np.ndarray))
     try:
-        table = np.array(values, dtype=float) if values else np.empty((0, *row_shape))
+        table = np.asarray(values, dtype=float) if len(values) else np.empty((0, *row_shape))
     except (ValueError, TypeError, OverflowError):
         raise Invalid from None
     require(table.shape == (len(values), *row_shape) and (np.abs(table) <= _LARGEST).all())
@@ -240,7 +246,7 @@ def _target(content: Any, scene: Reading) -> Target:
         raise InputError("A scene has class labels or a numeric 'target', and this one has both.")
     values, truth = (entries[n] if len(entries[n]) else np.full(len(points), np.nan) for n in ("values", "truth"))
     require(len(values) == len(truth) == len(points))
-    target = Target.framed(entries["name"], values, truth)
+    target = replace(Target.framed(entries["name"], values, truth), unknown=entries["unknown"])
     return target if entries["floor"] is None else replace(target, floor=entries["floor"])
 
 

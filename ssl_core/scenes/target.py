@@ -5,13 +5,14 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from ssl_core.arrays import Floats, Ints, Mask
+from ssl_core.scenes.json_entries import Stored
 from ssl_core.text import InputError
 
 _GAP_TO_FLOOR = 0.2
 
 
 @dataclass(frozen=True, eq=False)
-class Target:
+class Target(Stored):
     """`values` and `truth` hold a number, or NaN, per point."""
 
     name: str

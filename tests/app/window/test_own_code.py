@@ -133,3 +133,28 @@ def test_one_of_several_is_chosen_and_a_class_keeps_its_own_reasons(user, mine):
     user.wait(lambda: user.session.is_complete)
     user.click_point(5)
     user.wait(lambda: "Because I say so." in user.panels.why.toPlainText())
+
+
+def test_a_value_outlasts_a_misspelt_keyword(user, mine):
+    save(mine, text := "def mine(X, y, rounds=3):\n    show(y, f'{rounds} rounds')\n    return y\n")
+    choose_file(user, "Open a Python file…", mine)
+    user.wait(lambda: says(user) == "3 rounds")
+    user.type_into(user.panels.setup.form.rows["rounds"].box, "7")
+    user.wait(lambda: says(user) == "7 rounds")
+    save(mine, text.replace("rounds", "ruonds"))
+    user.wait(lambda: says(user) == "3 ruonds")
+    save(mine, text)
+    user.wait(lambda: says(user) == "7 rounds")
+    assert user.scene.setups[0].params == {"rounds": 7}
+
+
+def test_a_page_with_panes_shows_the_trust_button_and_keeps_its_question(user, mine, tmp_path):
+    save(mine, "def mine(X, y):\n    show(y, 'ran')\n    return y\n")
+    scene = MOONS.with_setup(file_setup(str(mine)))
+    scene = replace(scene, notes="Ask.", panes=("pseudocode",), questions=(Question(0, "Why?"),))
+    save_lesson(Lesson((scene,)), tmp_path / "page.json")
+    user.window.files.open_file(tmp_path / "page.json")
+    assert not user.scene.stale_questions
+    user.push(user.panels.setup.own.allow)
+    user.wait(lambda: says(user) == "ran")
+    assert user.player.question.prompt == "Why?"
