@@ -94,7 +94,7 @@ class OwnBox(QWidget):
     def _waiting(self) -> Setup | None:
         """The first setup on screen whose file the user has not allowed."""
         setups = (self._session.setup, *self._session.scene.setups)
-        return next((setup for setup in setups if setup.is_file and setup.code is None), None)
+        return next((setup for setup in setups if setup.needs_trust), None)
 
     def _allow(self) -> None:
         try:

@@ -67,7 +67,7 @@ class PaneChoice(QObject):
     def shows(self, part: str) -> bool:
         """Whether the "tools", the "parameters" or the "panels" stand around the canvas."""
         scene = self._session.scene
-        needs_trust = any(setup.is_file and setup.code is None for setup in scene.setups)  # Its button must show.
+        needs_trust = any(setup.needs_trust for setup in scene.setups)  # Its button must show.
         if self._canvas.is_presenting:
             return part != "panels" and self._parts.get(part, needs_trust and part == "parameters")
         has_neighbor = bool(set(scene.panes) - {"formula"}) or bool(scene.slide and len(scene))

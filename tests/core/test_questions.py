@@ -45,6 +45,7 @@ THE_SAME_RUN = {
     "panes": ("inside:landscape", "charts"),
     "title": "Title",
     "notes": "Notes",
+    "unknown": {"author": "Wen"},
     "setups": (Setup("tsvm", {"kernel": "rbf", "c_labeled": 2}),),
 }
 
