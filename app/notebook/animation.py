@@ -19,9 +19,10 @@ from ssl_core.recording import Recording
 from ssl_core.regressor import Regressor
 from ssl_core.runs import Run, estimator_for, is_regression, setup_for, start_run
 from ssl_core.scenes.markup import escaped
-from ssl_core.scenes.scene import MOST_SETUPS, Lesson, Scene, Setup
+from ssl_core.scenes.scene import MOST_SETUPS, Feature, Lesson, Scene, Setup
 from ssl_core.scenes.scene_file import save_lesson
-from ssl_core.scenes.space import Space
+from ssl_core.scenes.space import Space, prepare
+from ssl_core.scenes.units import in_even_units
 from ssl_core.steps import Edges
 from ssl_core.text import InputError, Text
 
@@ -141,6 +142,7 @@ def animate(
     cannot_link: Any = None,
     title: str = "",
     show_truth: bool = False,
+    standardize: bool | None = None,
     **options: Unpack[PictureOptions],
 ) -> Animation:
     """Run one algorithm, or up to four side by side, and keep every step.
@@ -162,6 +164,8 @@ def animate(
     title : str
     show_truth : bool
         Show the hidden classes, and cross the mistakes.
+    standardize : bool, optional
+        Give each numeric feature mean 0 and deviation 1. By default, that is done if their units differ widely.
     **options
         The options of `sslviz export`, such as `pseudocode=True`.
     """
@@ -176,10 +180,12 @@ def animate(
         scene = scene_with_target(drawn, y, truth)
     else:
         scene = scene_of(drawn, y, truth, must_link, cannot_link)
-    space = None if positions is None else _unplaced(X, scene)
+    space = None if positions is None else _unplaced(X, scene, standardize)
     setups = _setups(listed)
     if space is None and any(estimator_for(setup).get_params().get("graph") == "precomputed" for setup in setups):
         raise _needs_positions()
+    if space is None:
+        scene = _in_even_units(scene, standardize)
     scene = replace(scene, setups=setups, title=escaped(title), shows_truth=show_truth)
     return Animation(scene, [_run(scene, setup, space) for setup in setups], space is not None, dict(options))
 
@@ -201,11 +207,24 @@ def _setups(algorithms: list[Any]) -> tuple[Setup, ...]:
     return tuple(setup or replace(first, supervised=True) for setup in made)
 
 
-def _unplaced(X: Any, scene: Scene) -> Space:
+def _in_even_units(scene: Scene, standardize: bool | None) -> Scene:
+    scene, why = in_even_units(scene, standardize)
+    if why:
+        note(Text("{why} You can turn that off (standardize=False).", why=why))
+    return scene
+
+
+def _unplaced(X: Any, scene: Scene, standardize: bool | None) -> Space:
     """What the algorithms see, where the scene holds only the places to draw."""
     X = sparse.csr_array(X, dtype=float) if sparse.issparse(X) else np.asarray(X, dtype=float)
     if X.ndim != 2 or scene.points.shape != (X.shape[0], 2):
         raise InputError("positions must have two coordinates for each row of X.")
+    if sparse.issparse(X) and standardize:
+        raise InputError("A sparse X cannot be standardized, since its zeros would not stay zero.")
+    may_be_graph = X.shape[0] == X.shape[1] and not standardize
+    if not (sparse.issparse(X) or may_be_graph) and np.isfinite(X).all():
+        table = Scene(X, features=tuple(Feature(str(c + 1)) for c in range(X.shape[1])))
+        X = prepare(_in_even_units(table, standardize), one_hot=False).X
     return Space(X, np.zeros(X.shape[1], bool))
 
 

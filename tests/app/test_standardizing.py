@@ -5,9 +5,12 @@ import json
 import numpy as np
 import pytest
 import sslviz
+from scipy import sparse
 from sklearn.datasets import load_wine
 from sklearn.preprocessing import scale
 from sslviz.cli.main import main
+
+from ssl_core import HarmonicFunction
 
 WINE = load_wine(as_frame=True)
 
@@ -64,3 +67,22 @@ def test_a_regression_table_is_standardized_but_not_its_target(printed):
 def test_load(printed):
     np.testing.assert_allclose(sslviz.load("wine.csv")[0], scale(WINE.data), atol=1e-12)
     np.testing.assert_array_equal(sslviz.load("wine.csv", standardize=False)[0], WINE.data)
+
+
+@pytest.mark.parametrize("positions", [None, WINE.data[["hue", "proline"]]], ids=["at the features", "placed"])
+def test_animate(positions, capsys):
+    y = np.where(np.arange(178) % 20, -1, WINE.target)
+    usual = sslviz.animate("seeded-kmeans", WINE.data, y, positions=positions)
+    assert "standardize=False" in capsys.readouterr().err
+    np.testing.assert_allclose(usual.logs[0].X, scale(WINE.data), atol=1e-12)
+    raw = sslviz.animate("seeded-kmeans", WINE.data, y, positions=positions, standardize=False)
+    assert "standardize" not in capsys.readouterr().err
+    np.testing.assert_array_equal(raw.logs[0].X, WINE.data)
+
+
+def test_a_given_graph_is_no_table():
+    W = np.diag([2.0, 1, 500], 1) + np.diag([2.0, 1, 500], -1)
+    model, y, positions = HarmonicFunction(graph="precomputed"), [0, -1, -1, 1], np.arange(8).reshape(4, 2) * (1, 1000)
+    assert sslviz.animate(model, W, y, positions=positions).logs[0][-1].labels.tolist() == [0, 0, 1, 1]
+    with pytest.raises(ValueError, match="sparse X cannot be standardized"):
+        sslviz.animate(model, sparse.csr_array(W), y, positions=positions, standardize=True)
