@@ -53,8 +53,9 @@ def text_set(n_labels):
 
 
 def word_counts(path):
+    """Of the words that occur in two texts or more."""
     classes, texts = zip(*(line.split("\t", 1) for line in path.read_text("utf-8").split("\n") if line), strict=True)
-    return CountVectorizer().fit_transform(texts), np.unique(classes, return_inverse=True)[1]
+    return CountVectorizer(min_df=2).fit_transform(texts), np.unique(classes, return_inverse=True)[1]
 
 
 def report(title, model, other, X, truth, splits):
@@ -73,7 +74,7 @@ def main():
     for n in (10, 100):
         report(f"Text, {n} labels", words, {"smoothing": 1}, *text_set(n))
     if texts:
-        report(f"{texts.name}, 5 a class", words, {"smoothing": 0.01}, *drawn(*word_counts(texts), 5))
+        report(f"{texts.name}, 5 a class", words, {"smoothing": 1}, *drawn(*word_counts(texts), 5))
     for model, other in (
         (GaussianMixtureEM(), {"covariance": "full"}),
         (MixtureOfExperts(), {"covariance": "full"}),

@@ -109,9 +109,13 @@ def test_smoothing_does_not_drown_small_word_weights():
     shares = random.dirichlet(np.full(3000, 0.3)) * random.lognormal(0, 1, (2, 3000))
     counts = np.array([random.multinomial(80, shares[c] / shares[c].sum()) for c in truth])
     weights, model = TfidfTransformer().fit_transform(counts), NaiveBayesEM(model="multinomial")
-    assert mean_accuracy(model, counts, truth, 5) > 0.95 and model.smoothing_ == 1
+    assert mean_accuracy(model, counts, truth, 5) > 0.95
+    assert model.smoothing_ == pytest.approx(300 * 80 / 2 / 3000 / 20)
+    assert fit_counterpart(model, counts, some_labels(truth, 5, 0)).smoothing_ == model.smoothing_
+    assert model.fit(10 * counts, truth).smoothing_ == 1
     assert mean_accuracy(model, weights, truth, 5) > 0.9
     assert model.smoothing_ == pytest.approx(weights.data.mean() ** 2)
+    assert mean_accuracy(model.set_params(smoothing=1), weights, truth, 5) < 0.8
 
 
 def test_coreg_evens_out_different_units_unless_its_scene_is_told_not_to():

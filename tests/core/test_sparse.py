@@ -144,14 +144,14 @@ def test_tsvm_on_large_sparse_data_lowers_its_objective_at_every_swap_and_beats_
 def test_multinomial_model_with_every_label_is_scikit_learns(smoothing):
     X, _, truth = documents(61, classes=3)
     ours = NaiveBayesEM(model="multinomial", smoothing=smoothing).fit(X, truth)
-    theirs = MultinomialNB(alpha=smoothing or 1).fit(X, truth)
+    theirs = MultinomialNB(alpha=smoothing or ours.smoothing_).fit(X, truth)
     assert ours.feature_log_prob_ == pytest.approx(theirs.feature_log_prob_)
     assert ours.predict_proba(X) == pytest.approx(theirs.predict_proba(X))
 
 
 def test_multinomial_em_follows_an_em_around_scikit_learns_model():
     X, y, truth = documents(200, 300, classes=3, labels=2)
-    ours = NaiveBayesEM(model="multinomial").fit(X, y)
+    ours = NaiveBayesEM(model="multinomial", smoothing=1).fit(X, y)
     theirs = first = MultinomialNB().fit(X[y >= 0], y[y >= 0])
     for likelihood in ours.log_likelihoods_:
         gamma = np.where(y[:, None] >= 0, np.eye(3)[y], softmax(theirs.predict_joint_log_proba(X), axis=1))

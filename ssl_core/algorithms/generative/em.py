@@ -24,11 +24,21 @@ class EMClassifier(Classifier):
     tol: float
     max_iter: int
     _field: Mixture
+    _among: Floats | None = None
 
     def predict_proba(self, X: Any) -> Floats:
         """p(y | x) for each class in `classes_`."""
         X = self._check_new(X)
         return self._field.scores(X)
+
+    def _counterpart_among(self, X: Floats) -> Any:
+        """With the same covariances or smoothing of words, so that a difference in these is no gain."""
+        model = self.counterpart()
+        model._among = X
+        return model
+
+    def _all_points(self, X: Floats) -> Floats:
+        return X if self._among is None else self._among
 
     def _check(self, X: Floats, codes: Ints) -> None:
         if not issparse(X):
@@ -53,7 +63,6 @@ class GaussianEM(EMClassifier):
     covariance: str | None
     prior: float | str | None
     covariance_: str
-    _among: Floats | None = None
 
     def _n_gaussians(self) -> int:
         raise NotImplementedError
@@ -61,14 +70,8 @@ class GaussianEM(EMClassifier):
     def _supported_covariance(self, X: Floats, codes: Ints) -> str:
         raise NotImplementedError
 
-    def _counterpart_among(self, X: Floats) -> Any:
-        """With the same form of covariance, so that a difference in form is no gain."""
-        model = self.counterpart()
-        model._among = X
-        return model
-
     def _settle(self, X: Floats, codes: Ints, inputs: dict[str, Any]) -> None:
-        self._choose("covariance", lambda: self._supported_covariance(X if self._among is None else self._among, codes))
+        self._choose("covariance", lambda: self._supported_covariance(self._all_points(X), codes))
 
     def _fitter(self, X: Floats, codes: Ints) -> GaussianFitter:
         strength: Any = None if is_auto(self.prior) else self.prior

@@ -38,8 +38,8 @@ class NaiveBayesEM(EMClassifier):
         As for `GaussianMixtureEM`, but `tol` is 1e-4 by default.
     model : {"binned", "multinomial"}, default="binned"
         With "multinomial" (Nigam et al. 2000), `X` holds counts of words, dense or sparse. There are no bins, and
-        "auto" smoothing is the square of the mean entry that is not 0, at most 1: so 1 for counts, and far less for
-        TF-IDF weights. Each M step is scikit-learn's `MultinomialNB` with γ as the weights.
+        "auto" smoothing is the least of 1, 5% of a word's mean count in a class, and the square of the mean entry
+        that is not 0. Each M step is scikit-learn's `MultinomialNB` with γ as the weights.
 
     Attributes
     ----------
@@ -71,7 +71,8 @@ class NaiveBayesEM(EMClassifier):
 
     def _settle(self, X: Floats, codes: Ints, inputs: dict[str, Any]) -> None:
         if self.model == "multinomial":
-            self.smoothing_ = float(self._choose("smoothing", lambda: smoothing_for(X)))
+            points, n_classes = self._all_points(X), len(self.classes_)
+            self.smoothing_ = float(self._choose("smoothing", lambda: smoothing_for(points, n_classes)))
         else:
             self.smoothing_ = float(self._choose("smoothing", lambda: (codes >= 0).mean()))
             self.bins_ = self._choose("bins", lambda: usual_bins(len(X), len(self.classes_)))

@@ -110,7 +110,7 @@ GUIDE = Guide(
             "smoothing",
             "Smoothing",
             "Added to every count, so that an empty bin rules no class out. Automatic is the labeled share. "
-            "For words it is the square of their mean count or weight where they occur, and at most 1.",
+            "For words it is a twentieth of a word's mean count in a class, at most 1, and less for small weights.",
             slider=(0.001, 10),
             auto=True,
             log=True,

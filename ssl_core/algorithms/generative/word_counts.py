@@ -8,15 +8,19 @@ from scipy.special import log_softmax
 
 from ssl_core.arrays import Floats
 
-_LEAST_WEIGHT = 1e-100  # Its square is still above 0.
+_SHARE_OF_COUNTS = 0.05
 
 
-def smoothing_for(X: Any) -> float:
-    """The Laplacian correction for counts. It would drown small weights such as TF-IDF, so it shrinks with them."""
-    n_entries = (X != 0).sum()
-    if X.shape[1] <= 2 or n_entries == 0:
+def smoothing_for(X: Any, n_classes: int) -> float:
+    """The Laplacian correction, but less where it would drown rare words, or small weights such as TF-IDF.
+
+    The class that first gains more points would be the less drowned, and would swallow the others.
+    """
+    total, n_words = X.sum(), X.shape[1]
+    if n_words <= 2 or total == 0:
         return 1.0
-    return float(np.clip(X.sum() / n_entries, _LEAST_WEIGHT, 1) ** 2)
+    per_class_and_word, mean_entry = total / (n_classes * n_words), total / (X != 0).sum()
+    return float(np.clip(min(_SHARE_OF_COUNTS * per_class_and_word, mean_entry**2), np.finfo(float).tiny, 1))
 
 
 @dataclass(frozen=True, eq=False)

@@ -46,8 +46,8 @@ CO = Audit(
     parameters=lambda: Run(CoTraining("parameters", max_iter=2)),
     blind_axis=lambda: columns_run(CoTraining(max_iter=1), [0, 9]),
     one_view=lambda: columns_run(CoTraining(max_iter=1), [5]),
-    found=lambda: columns_run(CoTraining(estimator=GaussianNB(), max_iter=2), [4, 4, 4, 4]),
-    blind_found=lambda: columns_run(CoTraining(max_iter=1), [9, 9, 0, 0]),
+    found=lambda: columns_run(CoTraining("views", GaussianNB(), max_iter=2), [4, 4, 4, 4]),
+    blind_found=lambda: columns_run(CoTraining("sufficient-views", max_iter=1), [9, 9, 0, 0]),
 )
 
 
@@ -78,7 +78,7 @@ def training_rows(run, frame, j):
 
 def quotas(run):
     automatic = ceil(run.unlabeled.sum() / (4 * run.classes * run.model.max_iter))
-    return [run.model.n_negative or automatic] + [run.model.n_positive or automatic] * (run.classes - 1)
+    return [given_or(run.model.n_negative, automatic)] + [given_or(run.model.n_positive, automatic)] * (run.classes - 1)
 
 
 def disputed(run, frame):
@@ -97,7 +97,7 @@ def introduce_the_learners(run, frame):
     if frame.key == "parameters":
         return {"first": run.model.first_order, "second": run.model.second_order}
     if frame.key in ("views", "views found"):
-        first, second = (np.add(view, 1).tolist() for view in run.model.views or ([0, 1], [2, 3]))
+        first, second = (np.add(view, 1).tolist() for view in given_or(run.model.views, ([0, 1], [2, 3])))
         return {"first": first, "second": second, "n1": len(first), "n2": len(second)}
     learners = {"first": "Gaussian naive Bayes", "second": "Nearest neighbors"}
     return learners | {"labeled": run.labeled.sum(), "axis": lambda axis: axis == "x"}
@@ -108,7 +108,7 @@ def train_on_the_others_picks(run, frame):
     j = turn(run, frame)
     rows = training_rows(run, frame, j)
     if isinstance(run.model.estimator, GaussianNB):
-        seen = run.X[:, (run.model.views or np.split(np.arange(run.X.shape[1]), 2))[j]]
+        seen = run.X[:, given_or(run.model.views, np.split(np.arange(run.X.shape[1]), 2))[j]]
         assert beliefs(run, frame)[j] == pytest.approx(
             GaussianNB().fit(seen[rows], frame.labels[rows]).predict_proba(seen)
         )
@@ -160,6 +160,10 @@ def multiply_the_confidences(run, frame):
     assert np.array_equal(frame.labels, run.winners(product))
     at_first = disputed(run, run.so_far(frame, "train second")[0])
     return {"round": rounds(run, frame), "disputed": disputed(run, frame), "at_first": at_first}
+
+
+def given_or(value, automatic):
+    return automatic if value == "auto" else value
 
 
 def tri_run(seed, labeled=8, classes=2, each=30, **params):

@@ -30,7 +30,7 @@ class Model(NamedTuple):
 def prior_of(run, k):
     """The imaginary points of the first model and of the later ones, and their covariance Ψ, in the plane."""
     per_label, per_point = 2 / max(run.labeled.sum() / k, 1), 2 / (len(run.X) / k)
-    strengths = (per_label**2, per_label * per_point) if run.model.prior is None else [run.model.prior] * 2
+    strengths = (per_label**2, per_label * per_point) if run.model.prior == "auto" else [run.model.prior] * 2
     return *strengths, shaped(run, np.diag(run.X.var(axis=0))) / k
 
 
@@ -48,7 +48,7 @@ def assert_gaussians(run, frame, gamma, strength):
 
 
 def smoothing_of(run):
-    return run.model.smoothing or run.labeled.mean()
+    return run.labeled.mean() if run.model.smoothing == "auto" else run.model.smoothing
 
 
 def bins_of(run, frame):
