@@ -86,6 +86,19 @@ class Text:
         return hash(self.template)
 
 
+class TextWithNames(Text):
+    """A text that outlives its run, and so carries the names of its classes. Names given to `render` come first."""
+
+    __slots__ = ("class_names",)
+
+    def __init__(self, text: Text, class_names: Sequence[str]) -> None:
+        super().__init__(text.template, **text.values)
+        self.class_names = class_names
+
+    def render(self, translate: Translate = str, class_names: Sequence[str] = (), rich: bool = False) -> str:
+        return super().render(translate, class_names or self.class_names, rich)
+
+
 def _format(value: Any, spec: str, class_names: Sequence[str]) -> str:
     if spec == "point":
         return f"x{int(value) + 1}"

@@ -12,11 +12,15 @@ from ssl_core.text import InputError
 
 DEFAULTS_OF_FORMAT_2: dict[str, dict[str, Any]] = {
     "label-propagation": {"alpha": 0.99},
+}
+"""By algorithm, each default that gives another run today. A file leaves out the parameters that have their default."""
+_DEFAULTS_BEYOND_THE_PLANE: dict[str, dict[str, Any]] = {
     "harmonic": {"class_mass": "plain"},
     "lapsvm": {"power": 1},
     "lds": {"cost": 1.0},
+    "tsvm": {"start": "predicted"},
 }
-"""By algorithm, each default that gives another run today. A file leaves out the parameters that have their default."""
+"""The same for the defaults that give another run only with more than two features."""
 _MOST_POINTS_OF_LDS = 3000
 _MOST_FULL_FEATURES = 64
 
@@ -59,8 +63,6 @@ def _old_rho(scene: Scene, setup: Setup) -> dict[str, float]:
 
 def _old_rules(scene: Scene, setup: Setup) -> dict[str, Any]:
     """What "auto" came to in format 2, for the parameters whose rule is another today beyond the plane."""
-    if setup.algorithm not in ("gaussian-mixture", "mixture-of-experts", "co-training", "naive-bayes"):
-        return {}
     one_hot = setup.algorithm != "naive-bayes"
     width = sum(len(feature.categories) if one_hot and feature.categories else 1 for feature in scene.features)
     if width <= 2 or scene.only_view:
@@ -70,8 +72,10 @@ def _old_rules(scene: Scene, setup: Setup) -> dict[str, Any]:
             old: dict[str, Any] = {"differ_by": "sufficient-views"}
         case "naive-bayes":
             old = {"smoothing": 1.0} if setup.params.get("model") == "multinomial" else {}
-        case _:
+        case "gaussian-mixture" | "mixture-of-experts":
             old = {"covariance": "full" if width <= _MOST_FULL_FEATURES else "diagonal"}
+        case _:
+            old = _DEFAULTS_BEYOND_THE_PLANE.get(setup.algorithm, {})
     return {name: value for name, value in old.items() if is_auto(setup.params.get(name))}
 
 

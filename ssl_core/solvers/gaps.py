@@ -10,8 +10,8 @@ _LEAST_SIDE = 0.2
 """A strip with a smaller share of the points on one side only cuts off some outliers."""
 
 
-def widest_gap(X: Floats, codes: Ints) -> float:
-    """The width of the widest strip without points that parts the labels 0 from the labels 1, or 0 if none does.
+def widest_gap(X: Floats, codes: Ints) -> tuple[float, int]:
+    """The widest empty strip between the labels 0 and 1: its width, or 0, and the number of points on the side of 1.
 
     It tries a direction every three degrees, so the very widest may be a little wider.
     """
@@ -22,4 +22,9 @@ def widest_gap(X: Floats, codes: Ints) -> float:
     parted, least = low < high, max(round(_LEAST_SIDE * len(X)), 1)
     ranked = np.sort(z[parted], axis=1)[:, least - 1 : len(X) - least + 1]
     between = (ranked[:, :-1] >= low[parted, None]) & (ranked[:, 1:] <= high[parted, None])
-    return float(np.diff(ranked, axis=1).max(initial=0, where=between))
+    widths = np.diff(ranked, axis=1) * between
+    if not widths.any():
+        return 0.0, 0
+    direction, place = np.unravel_index(widths.argmax(), widths.shape)
+    below, is_above = least + int(place), second[parted][direction, 0] > first[parted][direction, 0]
+    return float(widths.max()), len(X) - below if is_above else below

@@ -35,7 +35,7 @@ def test_the_widest_gap_is_that_of_a_search_over_every_split(seed):
         low, high = np.sort(z)[split - 1 : split + 1]
         if z[codes == 0].max() <= low and z[codes == 1].min() >= high:
             widest = max(widest, high - low)
-    assert widest_gap(X, codes) == pytest.approx(widest)
+    assert widest_gap(X, codes)[0] == pytest.approx(widest)
 
 
 @pytest.mark.parametrize("seed", range(3))
@@ -48,6 +48,21 @@ def test_a_cut_across_two_bars_is_called_stuck_and_its_remedy_mends_it(seed):
     assert warning.values["better"] == pytest.approx(w @ w / 2, rel=0.15)
     assert warning.values["objective"] == pytest.approx(run.log.series("objective")[1][-1])
     assert np.array_equal(run_to_end(scene, mended(run.setup, remedy)).log[-1].labels, scene.truth)
+
+
+@pytest.mark.parametrize("flip", [0, 1])
+def test_where_the_counts_keep_the_run_from_the_gap_it_says_so_and_the_gaps_share_mends_it(flip):
+    random, truth = np.random.default_rng(0), np.repeat([flip, 1 - flip], [60, 15])
+    X = random.uniform(-1, 1, (75, 2)) * np.repeat([(2, 1), (0.4, 0.4)], [60, 15], axis=0)
+    X[60:, 0] += 4.5
+    X[0], y = (-2, 0), np.where(np.isin(np.arange(75), [0, 60]), truth, -1)
+    assert widest_gap(X, y)[1] == truth.sum()
+    scene = Scene(points=X, labels=y, classes=("A", "B"), truth=truth)
+    run = run_to_end(scene)
+    (warning,), (remedy,) = run.outcome.warnings, run.outcome.remedies
+    assert warning.values["better"] == truth.sum() - 1 != warning.values["found"]
+    assert "stuck" not in str(warning) + run.log[-1].sentence
+    assert np.array_equal(run_to_end(scene, mended(run.setup, remedy)).log[-1].labels, truth)
 
 
 def test_a_plain_fit_warns_too():

@@ -1,12 +1,12 @@
-"""Each remedy of S4VM, the Laplacian SVM and LDS mends the case that its warning is about."""
+"""Each remedy of an SVM mends the case that its warning is about."""
 
 import numpy as np
 import pytest
 from sklearn.base import clone
-from sklearn.datasets import load_digits, load_wine, make_blobs
+from sklearn.datasets import load_digits, load_iris, load_wine, make_blobs
 from sklearn.preprocessing import scale
 
-from ssl_core import S4VM, LaplacianSVM, LowDensitySeparation
+from ssl_core import S4VM, TSVM, LaplacianSVM, LowDensitySeparation
 from ssl_core.estimator import FitWarning
 from ssl_core.scenes.builtin import builtin
 
@@ -37,6 +37,22 @@ def test_a_higher_power_mends_a_flat_f():
     X, truth = load_wine(return_X_y=True)
     before, after = accuracies(LaplacianSVM(power=1), scale(X), a_few_labels(truth), truth, "so flat")
     assert after > before + 0.2
+
+
+def test_more_neighbors_mend_a_flat_f_where_a_higher_power_does_not():
+    scene = builtin("islands", seed=1)
+    before, after = accuracies(LaplacianSVM(), scene.points, scene.labels, scene.truth, "so flat")
+    assert before < 0.6 and after > 0.98
+
+
+def test_tsvm_does_not_warn_of_a_middle_class_that_loses_only_its_own_turn():
+    X, truth = load_iris(return_X_y=True)
+    y = np.where(np.arange(150) % 25 == 0, truth, -1)
+    with pytest.warns(FitWarning, match="almost no unlabeled"):
+        TSVM().fit(X, np.where(y < 0, -1, y == 1))
+    model = TSVM().fit(X, y)
+    alone = TSVM().fit(X[y >= 0], y[y >= 0]).predict(X)
+    assert not model.warnings_ and np.mean(model.transduction_ == truth) > np.mean(alone == truth)
 
 
 def test_trusting_the_labels_mends_a_push_that_overrules_them():

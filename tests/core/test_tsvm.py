@@ -146,7 +146,7 @@ def test_more_classes_are_each_fitted_against_the_rest(kernel):
 @pytest.mark.parametrize("balanced", [False, True])
 @pytest.mark.parametrize("side", [0, 1])
 def test_a_side_without_pseudo_labels_ends_with_no_swap(balanced, side):
-    with pytest.warns(FitWarning, match="one side"):
+    with pytest.warns(FitWarning, match="almost no unlabeled"):
         model = TSVM(balanced=balanced).fit([[-1], [1], [2], [3]], [1 - side, side, -1, -1])
     assert model.n_swaps_ == 0 and list(model.transduction_) == [1 - side, side, side, side]
 

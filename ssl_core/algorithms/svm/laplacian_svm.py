@@ -10,6 +10,7 @@ from sklearn.svm import SVC
 from ssl_core.algorithms.svm import laplacian_svm_inside as views
 from ssl_core.algorithms.svm import laplacian_svm_narration as narration
 from ssl_core.algorithms.svm import sides
+from ssl_core.algorithms.svm.trying import first_that_mends
 from ssl_core.arrays import Floats, Ints
 from ssl_core.estimator import MarginClassifier
 from ssl_core.params import AUTO, fixed
@@ -102,7 +103,9 @@ class LaplacianSVM(MarginClassifier):
         if not fit.converged:
             self._warn(narration.UNSETTLED)
         if sides.starves_a_class(codes, labels) and not sides.starves_a_class(codes, sides.winners(codes, svm.f)):
-            self._warn(narration.TOO_FLAT, narration.higher_power(self.power_))
+            self._warn(
+                narration.TOO_FLAT, first_that_mends(self, narration.less_flat(self.power_, self.n_neighbors), X, codes)
+            )
         yield lambda: tell.done(svm, fit)
         return labels
 

@@ -129,12 +129,16 @@ FOR_MORE_POINTS = Text("Label propagation uses the same kind of graph and takes 
 UNSETTLED = Text("Newton's method did not settle. Raise the kernel weight.")
 TOO_FLAT = Text(
     "The graph made f so flat that a class got almost no unlabeled points. If that is wrong, raise the Laplacian "
-    "power or lower the graph weight."
+    "power or join more neighbors."
 )
 
 
-def higher_power(power: int) -> Remedy:
-    return Remedy(Text("Raise the Laplacian power"), {"power": min(power + 1, 8)})
+def less_flat(power: int, k: int) -> list[Remedy]:
+    """f is flat where it spikes at each label, and on a part of the graph that no edge ties to a label."""
+    return [
+        Remedy(Text("Raise the Laplacian power"), {"power": min(power + 1, 8)}),
+        Remedy(Text("Join {k} neighbors", k=2 * k), {"n_neighbors": 2 * k}),
+    ]
 
 
 @dataclass(frozen=True, eq=False)

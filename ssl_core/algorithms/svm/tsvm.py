@@ -5,21 +5,27 @@ from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
+from scipy.sparse import issparse
 
 from ssl_core.algorithms.svm import tsvm_inside
 from ssl_core.algorithms.svm import tsvm_narration as narration
+from ssl_core.algorithms.svm.sides import starves_a_class
+from ssl_core.algorithms.svm.trying import first_that_mends
 from ssl_core.algorithms.svm.tsvm_narration import NO_SLACK, Narrator
 from ssl_core.arrays import Floats, Ints, Mask
 from ssl_core.estimator import MarginClassifier
 from ssl_core.params import AUTO, fixed, is_auto
+from ssl_core.solvers.gaps import widest_gap
 from ssl_core.solvers.svm import MOST_KERNEL_POINTS, STOPPED_SHORT, AnySvm, default_gamma, side_by_side, svm_for
 from ssl_core.steps import Event, Steps
+from ssl_core.text import Text
 
 _MOST_POINTS_FOR_FEW_SWAPS = 50_000
-_ONE_SIDED = 0.2
-"""Line 2 is one-sided if a side's share of the pseudo-labels is below this fraction of its share of the labels."""
+_MOST_POINTS_SEARCHED = 1_000
+_SMALL_VARIANCE = 0.5
+"""Below this mean variance of the features, standardizing makes slack dearer."""
 _FAR_LOWER = 0.5
-"""Other class counts are worth a warning if they bring the objective below this fraction of the run's."""
+"""Another labeling is worth a warning if it brings the objective below this fraction of the run's."""
 
 
 @dataclass(eq=False, repr=False)
@@ -42,9 +48,10 @@ class TSVM(MarginClassifier):
         The most pairs that are swapped between two solves.
     gamma : float or "auto", default="auto"
         γ of the RBF kernel. Automatic: one over the total variance of the points.
-    start : {"predicted", "share"}, default="predicted"
+    start : {"auto", "predicted", "share"}, default="auto"
         The first pseudo-labels: the supervised SVM's predictions, or, as Joachims has it, a fixed share of the
-        top-scoring points. Swaps never change their counts.
+        top-scoring points. Swaps never change their counts. Automatic: as predicted, but by share with more features
+        than points, as in text, where the first SVM's counts are far off.
     positive_share : float or "auto", default="auto"
         With `start="share"` and two classes, the share of `classes_[1]`. Automatic: its share of the labels.
     last_solve : bool, default=False
@@ -56,8 +63,8 @@ class TSVM(MarginClassifier):
         The given labels and the last pseudo-labels. A few can differ from `predict`, since swaps come in pairs.
     coef_, intercept_ : ndarray
         w and b of the linear kernel: one row for two classes, else a row for each class.
-    gamma_ : float or None
-        The γ that was used; None with the linear kernel.
+    start_, gamma_
+        The values that were used. γ is None with the linear kernel.
     n_swaps_ : int
         The number of pairs that were swapped.
     """
@@ -73,7 +80,7 @@ class TSVM(MarginClassifier):
     balanced: bool = False
     swaps_per_step: int = 1
     gamma: float | str | None = AUTO
-    start: str = "predicted"
+    start: str | None = AUTO
     positive_share: float | str | None = AUTO
     last_solve: bool = False
 
@@ -118,7 +125,8 @@ class TSVM(MarginClassifier):
 
     def _settle(self, X: Floats, codes: Ints, inputs: dict[str, Any]) -> None:
         self.gamma_ = self._choose("gamma", lambda: default_gamma(X)) if self.kernel == "rbf" else None
-        if self.start == "share" and len(self.classes_) == 2:
+        self.start_ = self._choose("start", lambda: "share" if X.shape[1] > X.shape[0] else "predicted")
+        if self.start_ == "share" and len(self.classes_) == 2:
             self._choose("positive_share", codes[codes >= 0].mean)
 
     def _steps(self, X: Floats, codes: Ints) -> Steps:
@@ -131,10 +139,10 @@ class TSVM(MarginClassifier):
         if len(self.classes_) == 2:
             y_hat = yield from self._separate(svm, codes, 1)
             self._field, result = svm.field(), (y_hat > 0).astype(int)
-            yield lambda: tell.done(y_hat, X)
+            self._doubt_the_sides(X, codes, result)
             self._doubt_the_counts(svm, codes, y_hat)
-            for warning, remedy in tell.warnings(X):
-                self._warn(warning, remedy)
+            verdict = self._doubt_the_gap(X, svm, codes, result)
+            yield lambda: tell.done(y_hat, verdict)
         else:
             turns = []
             for positive in range(len(self.classes_)):
@@ -144,17 +152,15 @@ class TSVM(MarginClassifier):
             fields, f, claims = zip(*turns, strict=True)
             self._field = side_by_side(fields)
             result = np.where(codes >= 0, codes, _winners(np.array(f), np.array(claims)))
+            self._doubt_the_sides(X, codes, result)
             yield lambda: tell.combine(result, f, claims, self._field)
         if not svm.converged:
             self._warn_unconverged(STOPPED_SHORT)
         return result
 
     def _pseudo_labels(self, f: Floats, labeled_share: float) -> Floats:
-        if self.start == "predicted":
+        if self.start_ == "predicted":
             is_positive = f > 0
-            share = is_positive.mean()
-            if len(f) > 1 and min(share / labeled_share, (1 - share) / (1 - labeled_share)) < _ONE_SIDED:
-                self._warn(narration.ONE_SIDED, narration.STANDARDIZE)
         else:
             is_positive = np.zeros(len(f), dtype=bool)
             count = round((fixed(self.positive_share) or labeled_share) * len(f))
@@ -175,10 +181,35 @@ class TSVM(MarginClassifier):
         self._warn_unconverged(narration.CYCLE)
         return True
 
+    def _doubt_the_sides(self, X: Floats, codes: Ints, result: Ints) -> None:
+        """Only the result counts: a class that no line parts from the rest loses its own turn, yet may win points."""
+        if self.start_ == "predicted" and starves_a_class(codes, result):
+            is_small = not issparse(X) and 1 / default_gamma(X) < _SMALL_VARIANCE * X.shape[1]
+            self._warn(narration.ONE_SIDED, narration.STANDARDIZE if is_small else narration.by_share(None))
+
+    def _doubt_the_gap(self, X: Floats, svm: AnySvm, codes: Ints, result: Ints) -> Text | None:
+        """For a line in the plane: if a gap has a far lower objective, say what kept the run from it."""
+        is_planar, Du = not issparse(X) and X.shape[1] == 2 and self.kernel == "linear", codes < 0
+        if not (is_planar and len(X) <= _MOST_POINTS_SEARCHED and Du.any()):
+            return None
+        (gap, on_its_side), objective = widest_gap(X, codes), svm.objective()
+        if _FAR_LOWER * objective * gap**2 <= 2:  # A margin that fills the gap leaves no slack, and has |w| = 2 / gap.
+            return None
+        found, better = int(result[Du].sum()), on_its_side - int(codes[~Du].sum())
+        shares = [narration.by_share(better / Du.sum())] if better != found and 0 < better < Du.sum() else []
+        remedy = first_that_mends(self, shares, X, codes)
+        if remedy:
+            verdict = warning = narration.counts_miss_the_gap(found, better)
+        else:
+            verdict, warning = narration.stuck(objective, 2 / gap**2)
+        if not self.warnings_:  # An earlier warning names a likelier cause.
+            self._warn(warning, remedy or narration.USE_LDS)
+        return verdict
+
     def _doubt_the_counts(self, svm: AnySvm, codes: Ints, y_hat: Floats) -> None:
         """If pseudo-labels end on the wrong side, line 2 may have fixed bad class counts. Try two other counts."""
         Du = np.flatnonzero(codes < 0)
-        if self.start != "predicted" or self.warnings_ or (y_hat * svm.scores)[Du].min(initial=0) >= 0:
+        if self.start_ != "predicted" or self.warnings_ or (y_hat * svm.scores)[Du].min(initial=0) >= 0:
             return
         ranked = Du[np.argsort(-svm.scores[Du])]
         by_share = round(codes[codes >= 0].mean() * len(Du))
@@ -200,7 +231,7 @@ class TSVM(MarginClassifier):
             self._refuse_above(MOST_KERNEL_POINTS, X, narration.USE_LINEAR)
         elif self.swaps_per_step < narration.MANY_SWAPS:
             self._refuse_above(_MOST_POINTS_FOR_FEW_SWAPS, X, narration.SWAP_MORE)
-        if self.start == "share" and not is_auto(self.positive_share) and len(self.classes_) > 2:
+        if self.start_ == "share" and not is_auto(self.positive_share) and len(self.classes_) > 2:
             raise narration.share_needs_two_classes()
 
     def _takes_sparse(self) -> bool:

@@ -1,6 +1,6 @@
 """What is said about the TSVM. The window reads it before it appears, so it loads no heavy library."""
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 from decimal import Decimal
 from functools import partial
@@ -17,7 +17,6 @@ from ssl_core.mark import Facts
 from ssl_core.params import AUTO, Choice, Count, Number, Switch
 from ssl_core.recording import Recording
 from ssl_core.remedy import Remedy
-from ssl_core.solvers.gaps import widest_gap
 from ssl_core.steps import CLEAR, REST, UNDECIDED, Focus, Ring, Step, Tie
 from ssl_core.text import InputError, Text
 
@@ -27,19 +26,17 @@ if TYPE_CHECKING:
 NO_SLACK = 1e-6
 """A smaller slack is the solver's rounding."""
 MANY_SWAPS = 50
-_MOST_POINTS_SEARCHED = 1_000
-_STUCK = 0.5
-"""A run is stuck if an empty gap has less than this fraction of its objective."""
 
 USE_LINEAR = Text("Use the linear kernel, or label propagation.")
 SWAP_MORE = Text("Set swaps_per_step to {n} or more.", n=MANY_SWAPS)
 NO_LOOP = Text("Cu is not below Cl, so the loop never runs and this is a plain SVM. Lower Cu.")
 CYCLE = Text("The swaps went round in a circle, so a stage was cut short.")
 ONE_SIDED = Text(
-    "The first SVM puts nearly all unlabeled points on one side, and swaps cannot change the counts. "
+    "The first SVM leaves a class almost no unlabeled points, and swaps cannot change the counts. "
     "If that is wrong, standardize the features, raise Cl, or start by share."
 )
 STANDARDIZE = Remedy(Text("Standardize"), standardize=True)
+USE_LDS = Remedy(Text("Low density separation"), algorithm="lds")
 
 _WORTH_SWAPPING = r"\xi_{$i1} + \xi_{$j1} - 2 = $excess > 0"
 _raising = partial(StepKind, "raise the cost", (10, 11), formula=r"C_u \leftarrow \min(2 C_u,\ C_l) = $cu")
@@ -188,8 +185,9 @@ _PARAMS = (
     Choice(
         "start",
         "Start",
-        "Swaps keep the class counts, so the first pseudo-labels fix them. Joachims gives each class a fixed share.",
-        options={"predicted": "As predicted", "share": "By share"},
+        "Swaps keep the class counts, so the first pseudo-labels fix them. Joachims gives each class a fixed share. "
+        "Automatic: as predicted, unless there are more features than points.",
+        options={AUTO: "Automatic", "predicted": "As predicted", "share": "By share"},
     ),
     replace(
         POSITIVE_SHARE,
@@ -269,6 +267,30 @@ def wrong_counts(found: int, better: int) -> Text:
     )
 
 
+def counts_miss_the_gap(found: int, better: int) -> Text:
+    return Text(
+        "Class {c:class} still has {found} {found:pseudo-label|pseudo-labels}. A boundary through the widest gap "
+        "would give it {better}, but swaps keep the counts.",
+        found=found,
+        better=better,
+        c=1,
+    )
+
+
+def stuck(objective: float, better: float) -> tuple[Text, Text]:
+    """The last step's verdict, and the warning."""
+    say = {"objective": objective, "better": better}
+    return Text(
+        "The search is stuck at an objective of {objective}: a boundary through the widest gap has only "
+        "{better}, but no swap leads there.",
+        **say,
+    ), Text(
+        "The search is stuck: its objective is {objective}, and a boundary through the widest gap has only "
+        "{better}. Low density separation looks for such gaps.",
+        **say,
+    )
+
+
 def by_share(share: float | None) -> Remedy:
     """None is the share of the labels."""
     return Remedy(Text("Start by share"), {"start": "share", "positive_share": round(share, 5) if share else AUTO})
@@ -311,7 +333,7 @@ class Narrator:
         other = Text("the rest") if self.pair[0] == REST else Text("{c:class}", c=0)
         guesses = y_hat[self.unlabeled]
         say = {"plus": (guesses > 0).sum(), "minus": (guesses < 0).sum(), "c": self.pair[1], "other": other}
-        key = "label" if self.model.start == "predicted" else "label by share"
+        key = "label" if self.model.start_ == "predicted" else "label by share"
         return Step(key, say, labels=self._labels(y_hat), confidence=y_hat * self.svm.scores)
 
     def first_cost(self, Cu: float, Cu_plus: float) -> Step:
@@ -348,46 +370,22 @@ class Narrator:
             return Step("stop", {"cu": Cu})
         return Step("double" if Cu < Cl else "reach", {"cu": Cu}, facts=Costs(Cl, Cu, Cu_plus))
 
-    def done(self, y_hat: Floats, X: Any) -> Step:
+    def done(self, y_hat: Floats, verdict: Text | None) -> Step:
+        """`verdict` says what went wrong, if that is known."""
         strays, swaps = np.flatnonzero(self.unlabeled & (y_hat * self.svm.scores < 0)), self.model.n_swaps_
         if not self.unlabeled.any():
             return Step("plain")
-        verdict = Text("The pseudo-labels are the answer, and all agree with the boundary.")
-        if stuck := self._stuck(X):
-            verdict = Text(
-                "The search is stuck at an objective of {objective}: a boundary through the widest gap has only "
-                "{better}, but no swap leads there.",
-                **stuck,
-            )
-        elif len(strays):
+        if not verdict and len(strays):
             verdict = Text(
                 "{stray} {stray:pseudo-label stays|pseudo-labels stay} on the wrong side of the boundary, since swaps "
                 "come only in pairs.",
                 stray=len(strays),
             )
+        verdict = verdict or Text("The pseudo-labels are the answer, and all agree with the boundary.")
         say = {"swaps": swaps, "verdict": verdict}
         if len(strays):
             return Step("done with strays", say | {"stray": len(strays)}, focus=Focus(strays))
         return Step("done", say)
-
-    def warnings(self, X: Any) -> Iterator[tuple[Text, Remedy]]:
-        """At the end of a run with two classes. An earlier warning names a likelier cause."""
-        if not self.model.warnings_ and (stuck := self._stuck(X)):
-            warning = Text(
-                "The search is stuck: its objective is {objective}, and a boundary through the widest gap has only "
-                "{better}. Low density separation looks for such gaps.",
-                **stuck,
-            )
-            yield warning, Remedy(Text("Low density separation"), algorithm="lds")
-
-    def _stuck(self, X: Any) -> dict[str, float] | None:
-        """For a line in the plane: the run's objective, and a far lower one if a gap has it."""
-        is_planar = isinstance(X, np.ndarray) and X.shape[1] == 2 and self.model.kernel == "linear"
-        if not (is_planar and len(X) <= _MOST_POINTS_SEARCHED and self.unlabeled.any()):
-            return None
-        # A margin that fills the gap leaves no slack, and has |w| = 2 / gap.
-        gap, objective = widest_gap(X, self.codes), self.svm.objective()
-        return {"objective": objective, "better": 2 / gap**2} if _STUCK * objective * gap**2 > 2 else None
 
     def combine(self, result: Ints, f: Sequence[Floats], claims: Sequence[Mask], field: Field) -> Step:
         say = {"swaps": self.model.n_swaps_, "disputed": (np.sum(claims, axis=0) != 1).sum()}
