@@ -101,9 +101,9 @@ def _export_lesson(args: argparse.Namespace) -> None:
     with progress_bar(args.source, total=len(lesson.scenes), unit=" scenes") as bar:
         deck = make_deck(lesson, runs_of, student=student, **_film_options(args))
     _write(export_deck(deck, args.output), args.output)
-    _report(args.output, lesson_contents(len(deck.pages), student), *deck.remarks(format_of(args.output).is_document))
-    if student and not args.student and any(scene.has_notes_or_answers for scene in lesson.scenes):
-        note(Text("--notes puts them in."))
+    withholds = student and not args.student and any(scene.has_notes_or_answers for scene in lesson.scenes)
+    remarks = [Text("--notes puts them in.")] * withholds + [*deck.remarks(format_of(args.output).is_document)]
+    _report(args.output, lesson_contents(len(deck.pages), student), *remarks)
 
 
 def _is_for_students(args: argparse.Namespace) -> bool:

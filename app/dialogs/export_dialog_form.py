@@ -4,7 +4,16 @@ from dataclasses import replace
 from typing import Any
 
 from PySide6.QtCore import Qt, Signal
-from PySide6.QtWidgets import QCheckBox, QComboBox, QDoubleSpinBox, QFormLayout, QSpinBox, QToolButton, QWidget
+from PySide6.QtWidgets import (
+    QCheckBox,
+    QComboBox,
+    QDoubleSpinBox,
+    QFormLayout,
+    QSpinBox,
+    QToolButton,
+    QVBoxLayout,
+    QWidget,
+)
 
 from ssl_core.run_panes import inside_views
 from ssl_core.scenes.scene import Lesson
@@ -70,8 +79,10 @@ class OptionsForm(QWidget):
         self._rows.setContentsMargins(0, 0, 0, 0)
         self._rows.addRow(tr("Format"), self.format)
         self._rows.addRow(tr("Pages"), self.scenes)
-        self._rows.addRow(self.student)
-        self._rows.addRow(self.notes)
+        readers = QVBoxLayout()  # One row, since only one of the two shows.
+        readers.addWidget(self.student)
+        readers.addWidget(self.notes)
+        self._rows.addRow(readers)
         self._has_secrets = any(scene.has_notes_or_answers for scene in lesson.scenes)
         self._rows.setRowVisible(self.scenes, len(lesson.scenes) > 1 or self._has_secrets)
         self.scenes.currentIndexChanged.connect(self._suit_format)
@@ -179,8 +190,8 @@ class OptionsForm(QWidget):
 
     def _arrange(self) -> None:
         shows, n_runs = FORMATS[self.suffix].shows, 0 if self.is_whole_lesson else self._n_runs
-        self._rows.setRowVisible(self.notes, self._has_secrets and FORMATS[self.suffix].is_handout)
-        self._rows.setRowVisible(self.student, self._has_secrets and not FORMATS[self.suffix].is_handout)
+        self.notes.setVisible(self._has_secrets and FORMATS[self.suffix].is_handout)
+        self.student.setVisible(self._has_secrets and not FORMATS[self.suffix].is_handout)
         self._rows.setRowVisible(self.pixels, shows in ("animation", "one step") and not self.is_whole_lesson)
         self._rows.setRowVisible(self.speed, shows in ("animation", "player"))
         self._rows.setRowVisible(self.step, shows == "one step" and n_runs > 0)

@@ -120,7 +120,7 @@ class Film:
         if answers and prompts:
             answers = [tr("Answer: {answer}", answer=answer) for answer in answers]
             prompts = [tr("Question: {prompt}", prompt=prompt) for prompt in prompts]
-        return "\u2003".join(answers + prompts)
+        return " · ".join(answers + prompts)
 
     def with_options(self, options: Options) -> "Film":
         return Film(self.scene, self.runs, options)

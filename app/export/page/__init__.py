@@ -54,7 +54,7 @@ def _deck_of(film: Film) -> Deck:
     first, *steps = film.pictures(MOST_PLAYER_STEPS).steps
     stops = [Stop(click, first) for click in range(last_click + 1)] + [Stop(last_click, step) for step in steps]
     title = film.options.heading or escaped(film.title)
-    return Deck(title, film.options.language, [Page(film, stops, title, "")])
+    return Deck(title, film.options.language, [Page(film, stops, title, film.options.notes)])
 
 
 def _write(deck: Deck, file: io.TextIOBase) -> Iterator[float]:

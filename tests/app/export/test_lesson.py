@@ -139,7 +139,7 @@ def test_one_scene_for_students_is_the_scene_without_its_answer(exported, suffix
         bare = exported(f"c{suffix}", *options, lesson=small_lesson().for_students())
         assert lecturers.read_bytes() != students.read_bytes() == bare.read_bytes()
     else:
-        assert "Reply" in secrets_in(lecturers)
+        assert secrets_in(lecturers) == {"Reply", "Murmur"}
         assert secrets_in(exported(f"c{suffix}", *options)) == ({"Reply"} if suffix == ".pptx" else set())
 
 

@@ -156,7 +156,7 @@ def test_a_handout_has_each_question_and_answer_or_a_message(export, capsys, sce
 def test_a_picture_shows_an_answer_and_the_next_question_together():
     scene = asking()
     film = make_film(Lesson((scene,)), scene, [run_to_end(scene, scene.setups[0])])
-    assert film.stage(2).heading.words.split("\u2003") == ["Answer: AA", "Question: QB", "Question: QC"]
+    assert film.stage(2).heading.words == "Answer: AA · Question: QB · Question: QC"
     assert "show its answer" in str([*film.notes()]) and "show its answer" not in str([*film.notes(is_document=True)])
 
 
