@@ -22,6 +22,7 @@ from ssl_core.recording import Recording
 from ssl_core.remedy import Remedy
 from ssl_core.steps import Event, Step, Steps
 from ssl_core.text import InputError, Text
+from ssl_core.threads import threads_for
 
 _LARGEST_VALUE = 1e100
 _Value = TypeVar("_Value")
@@ -117,16 +118,17 @@ class Algorithm(BaseEstimator):
                 raise InputError("A value is larger than 1e100, too large to square. Rescale the features.")
             codes = self._encode(y, X.shape[0])
             self.chosen_: dict[str, Any] = {}
-            self._settle(X, codes, inputs)
+            with threads_for(len(codes)):
+                self._settle(X, codes, inputs)
             self._check(X, codes)
             self.converged_ = self._is_waiting = True
             self.warnings_: list[Text] = []
             self._remedies: list[Remedy] = []
-            return self._run(self._steps(X, codes, **inputs))
+            return self._run(self._steps(X, codes, **inputs), len(codes))
 
-    def _run(self, steps: Steps) -> Iterator[Event]:
+    def _run(self, steps: Steps, n_points: int) -> Iterator[Event]:
         self._is_waiting = False
-        with self._unfitted_on_failure():
+        with self._unfitted_on_failure(), threads_for(n_points):
             self._keep((yield from steps))
 
     def __sklearn_is_fitted__(self) -> bool:
