@@ -26,17 +26,23 @@ from ssl_core.scenes.units import in_even_units
 from ssl_core.steps import Edges
 from ssl_core.text import InputError, Text
 
-from ..cli.console import note, start_qt_without_display
+from ..cli.console import note
 from ..cli.setups import check_output
 from ..export.formats import export, format_of
 from .cells import in_a_file
 from .data import scene_of, scene_with_target
+from .qt import start_shared_qt
 
 if TYPE_CHECKING:
     from ..export.film import Film
 
 _CONTROLS_HEIGHT, _LEAST_PLAYER_HEIGHT = 90, 560
 _MOST_EDGES = 20_000
+_WHEN_NOT_TRUSTED = (
+    '<style>.sslviz-not-trusted { display: none }</style><p class="sslviz-not-trusted">'
+    "The sslviz player shows only in a trusted notebook. Run this cell again, or trust the notebook.</p>"
+)
+"""A notebook that removes the player's frame also removes the style that hides this line."""
 
 
 class PictureOptions(TypedDict, total=False):
@@ -112,7 +118,7 @@ class Animation:
         return (
             f'<div><iframe title="{html.escape(repr(self)[1:-1])}" sandbox="allow-scripts" width="100%" '
             f'height="{height}" style="box-sizing: border-box; max-width: {width}px; border: 1px solid #8884" '
-            f'srcdoc="{html.escape(self._page)}"></iframe></div>'
+            f'srcdoc="{html.escape(self._page)}"></iframe>{_WHEN_NOT_TRUSTED}</div>'
         )
 
     @cached_property
@@ -122,7 +128,7 @@ class Animation:
         return as_html(self._film)
 
     def _film_with(self, options: dict[str, Any]) -> "Film":
-        start_qt_without_display()
+        start_shared_qt()
         from ..export.making import make_film
 
         options = self._options | options
