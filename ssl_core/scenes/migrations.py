@@ -12,6 +12,7 @@ from ssl_core.text import InputError
 
 DEFAULTS_OF_FORMAT_2: dict[str, dict[str, Any]] = {
     "label-propagation": {"alpha": 0.99},
+    "mean-teacher": {"decay": 0.9, "ramp": 0.1},
 }
 """By algorithm, each default that gives another run today. A file leaves out the parameters that have their default."""
 _DEFAULTS_BEYOND_THE_PLANE: dict[str, dict[str, Any]] = {

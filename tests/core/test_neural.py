@@ -140,7 +140,7 @@ def test_the_teacher_is_the_moving_average_of_the_student_and_gives_the_answer()
 
 
 def test_a_teacher_without_memory_is_the_pi_model():
-    teacher, pi = MeanTeacher(decay=0, n_updates=40).fit(X, Y), PiModel(n_updates=40).fit(X, Y)
+    teacher, pi = MeanTeacher(decay=0, ramp=0.1, n_updates=40).fit(X, Y), PiModel(n_updates=40).fit(X, Y)
     assert np.array_equal(teacher.predict_proba(X), pi.predict_proba(X))
 
 
@@ -266,9 +266,23 @@ def test_the_automatic_rate_and_shift_follow_their_rules_and_are_reported(automa
     assert given.chosen_ == {} and np.array_equal(given.predict_proba(wide), model.predict_proba(wide))
 
 
-def test_overruled_labels_are_reported():
-    with pytest.warns(FitWarning, match="contradicts"):
-        PiModel(noise=3, final_noise=1, weight=1000, n_updates=100).fit(X, Y)
+def test_mean_teacher_gains_on_circles_where_a_slow_teacher_keeps_its_early_mistakes():
+    def accuracy(seed, **params):
+        scene = builtin("circles", labeled=4, seed=seed)
+        return MeanTeacher(random_state=seed, **params).fit(scene.points, scene.labels).score(scene.points, scene.truth)
+
+    quick, slow, alone = (
+        np.mean([accuracy(seed, **params) for seed in range(3000, 3005)])
+        for params in ({}, {"decay": 0.9, "ramp": 0.1}, {"weight": 0})
+    )
+    assert quick > max(slow, alone) + 0.03
+
+
+def test_overruled_labels_are_reported_and_a_lower_weight_mends_them():
+    with pytest.warns(FitWarning, match="contradicts.*lower the weight"):
+        heavy = PiModel(noise=3, final_noise=1, weight=1000, n_updates=100).fit(X, Y)
+    light = PiModel(noise=3, final_noise=1, weight=0.1, n_updates=100).fit(X, Y)
+    assert not light.warnings_ and light.score(X, MOONS.truth) > heavy.score(X, MOONS.truth) + 0.1
 
 
 def test_the_even_moons_have_their_labels_along_the_arcs():

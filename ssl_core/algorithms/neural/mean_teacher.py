@@ -18,8 +18,9 @@ class MeanTeacher(NeuralClassifier):
 
     Parameters
     ----------
-    decay : float, default=0.9
-        The share α of its own weights that the teacher keeps at each update.
+    decay : float, default=0.5
+        The share α of its own weights that the teacher keeps at each update. The paper's 0.99 is for far longer
+        training: in 600 updates, a slow teacher holds the student to its early mistakes.
     noise : float, default=0.3
         The standard deviation of the Gaussian noise at the start, in standard deviations of the data.
     final_noise : float, default=0.3
@@ -36,11 +37,11 @@ class MeanTeacher(NeuralClassifier):
     def __init__(
         self,
         *,
-        decay: float = 0.9,
+        decay: float = 0.5,
         noise: float = 0.3,
         final_noise: float = 0.3,
         weight: float = 15.0,
-        ramp: float = 0.1,
+        ramp: float = 0.02,
         n_updates: int = 600,
         learning_rate: float | str = AUTO,
         hidden_units: int = 32,

@@ -172,7 +172,8 @@ def guide(
 
 def contradicts(count: int) -> Text:
     return Text(
-        "The network contradicts {n} of the given labels. If the labels are right, lower the weight w or train longer.",
+        "The network contradicts {n} of the given labels. If the labels are right, lower the weight w. "
+        "More updates help only if there were very few.",
         n=count,
     )
 
