@@ -4,14 +4,13 @@ from dataclasses import replace
 
 import numpy as np
 
-from ssl_core.arrays import Floats
+from ssl_core.arrays import start_alike
 from ssl_core.scenes.scene import Scene
 from ssl_core.text import Text
 
 _MOST_TIMES = 10
 _MOST_TIMES_IF_DRAWN = 100
 """Points with just an x and a y may be a flat drawing, whose shape is meant."""
-_FEWEST_ALIKE, _SHARE_ALIKE = 8, 0.9
 
 
 def in_even_units(scene: Scene, standardize: bool | None = None) -> tuple[Scene, Text | None]:
@@ -34,7 +33,7 @@ def _why_standardize(scene: Scene) -> Text | None:
     times = _MOST_TIMES_IF_DRAWN if is_drawn else _MOST_TIMES
     # Columns of 0 and 1 share their least value too, whatever stands beside them.
     is_graded = is_numeric & ((scene.points > low) & (scene.points < high)).any(axis=0)
-    if most <= times * least or scene.picture or _start_alike(low[is_graded]):
+    if most <= times * least or scene.picture or start_alike(low[is_graded]):
         return None
     return Text(
         "The features are standardized, since '{wide}' has over {times} times the range of '{narrow}'.",
@@ -42,8 +41,3 @@ def _why_standardize(scene: Scene) -> Text | None:
         times=times,
         narrow=narrow,
     )
-
-
-def _start_alike(lows: Floats) -> bool:
-    """Nearly every pixel is background in some picture, and nearly every word is absent from some text."""
-    return len(lows) >= _FEWEST_ALIKE and bool(np.mean(lows == np.median(lows)) >= _SHARE_ALIKE)

@@ -53,7 +53,9 @@ def accuracy(algorithm, X, y, truth):
 @over(ALL)
 def test_is_public_and_its_specs_match_its_parameters(algorithm):
     assert getattr(ssl_core, algorithm.__name__) is algorithm
-    assert set(algorithm().get_params(deep=False)) - {"init"} == {spec.name for spec in algorithm.guide.params}
+    assert set(algorithm().get_params(deep=False)) - {"init", "standardize"} == {
+        spec.name for spec in algorithm.guide.params
+    }
     assert algorithm.guide.charts and algorithm.guide.citation
 
 

@@ -137,7 +137,7 @@ def test_a_large_run_says_why_its_bound_is_absent():
         ("gaussians", Setup("gaussian-mixture", {"max_iter": 2}), -0.05),
         ("two-views", Setup("naive-bayes", {"max_iter": 1}), -0.05),
         ("gaussians", Setup("tri-training", {"max_iter": 1}), -0.05),
-        ("breast-cancer", Setup("gaussian-mixture"), 0.05),
+        ("breast-cancer", Setup("gaussian-mixture", {"covariance": "full"}), 0.05),
         ("digits", Setup("co-training", {"differ_by": "views", "max_iter": 3}), 0.05),
     ],
     ids=["rising", "rising bars", "changing", "full covariances", "blind view"],

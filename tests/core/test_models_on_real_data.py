@@ -127,6 +127,8 @@ def test_coreg_evens_out_different_units_unless_its_scene_is_told_not_to():
     assert model.predict(X) == pytest.approx(COREG(max_iter=3).fit(X / X.std(axis=0), y).predict(X / X.std(axis=0)))
     assert model.score(X, truth) > 0.7 > 0.2 > raw.score(X, truth)
     assert model.chosen_ == {"standardize": True} and not COREG(max_iter=0).fit(even, y).standardize_
+    assert COREG(max_iter=0).fit(even * [1, 1000, 1000], y).standardize_
+    assert not COREG(max_iter=0).fit(random.poisson(np.geomspace(0.02, 4, 20), (200, 20)), y).standardize_
     scene = Scene(X, features=tuple(map(Feature, "abc")), classes=(), target=Target.framed("y", y, truth))
     assert run_to_end(scene, Setup("coreg", {"max_iter": 3})).log[-1].predictions.values == pytest.approx(
         raw.transduction_

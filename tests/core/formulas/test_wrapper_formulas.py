@@ -24,7 +24,7 @@ class Contrary(ClassifierMixin, BaseEstimator):
 
 
 def has_margin(run):
-    return run.model.estimator in (None, "linear-svm")
+    return run.model.estimator in ("auto", "linear-svm")
 
 
 def p(run, frame):
