@@ -56,14 +56,16 @@ class Background(QObject):
 
     def _listen(self) -> None:
         _load_algorithms()  # Messages name the algorithms' classes. Importing them here keeps the window moving.
-        message: Message | None = None
         self._received.emit(None)
-        while not isinstance(message, Lost):
+        # No traceback is passed on. Its frames would leave this object to the collector, which runs in any thread.
+        while True:
             try:
-                message = self._process.receive()
+                self._received.emit(self._process.receive())
+            except Lost:
+                break
             except Exception as error:
-                message = error.with_traceback(None)  # Its frames would keep this object alive.
-            self._received.emit(message)
+                self._received.emit(error.with_traceback(None))
+        self._received.emit(Lost())
 
     def _pass_on(self, message: Message | None) -> None:
         if self._is_stopped:

@@ -56,7 +56,7 @@ class Process:
         """Waits for the job's next word. Raises `Lost`, `Silent`, or what the job has raised."""
         try:
             self._wait_for_greeting()
-            message = self.pipe.recv() if self.pipe.poll(seconds) else Silent()
+            message = self.pipe.recv() if seconds is None or self.pipe.poll(seconds) else Silent()
         except (Exception, SystemExit) as error:  # The pipe has closed, or a user's class cannot be loaded here.
             raise Lost from error
         if isinstance(message, Exception):
