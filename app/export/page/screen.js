@@ -2,7 +2,7 @@
 
 const SHAPES = ["wide", "low", "upright"];
 // The largest and the smallest type, in pixels.
-const SLIDE_TYPE = { wide: [24, 16], low: [14, 14], upright: [16, 16] };
+const SLIDE_TYPE = { wide: [24, 16], low: [14, 12], upright: [16, 14] };
 const LONE_SLIDE_TYPE = { wide: [30, 16], low: [20, 14], upright: [20, 14] };
 const WORDS_TYPE = { wide: [16, 12], low: [14, 12], upright: [16, 12] };
 
@@ -54,13 +54,12 @@ function fitWords() {
   fitType(byId("words"), WORDS_TYPE[screenShape()]);
 }
 
-// The type is chosen for the whole slide, so that it stays the same from line to line. The newest line is in sight.
+// The type is chosen for the whole slide, and shrinks if a longer sentence takes room. The newest line is in sight.
 function showSlide(clicks, fitsAnew) {
   const slide = byId("slide"), lines = [...slide.children];
-  if (fitsAnew) {
-    for (const line of lines) line.hidden = false;
-    fitType(slide, (scene.layouts.wide ? SLIDE_TYPE : LONE_SLIDE_TYPE)[screenShape()]);
-  }
+  const [largest, smallest] = (scene.layouts.wide ? SLIDE_TYPE : LONE_SLIDE_TYPE)[screenShape()];
+  for (const line of lines) line.hidden = false;
+  fitType(slide, [fitsAnew ? largest : parseInt(slide.style.fontSize), smallest]);
   for (const line of lines) line.hidden = line.dataset.click > clicks;
   const newest = lines.find(line => Number(line.dataset.click) === clicks);
   if (newest) slide.scrollBy(0, newest.getBoundingClientRect().top - slide.getBoundingClientRect().top - 8);
