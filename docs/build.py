@@ -33,7 +33,9 @@ def _parameters(algorithm) -> list[str]:
     rows = ["| Parameter | Default | Values | Meaning |", "|---|---|---|---|"]
     for spec in algorithm.guide.params:
         default = defaults[spec.name]
-        shown = f"{default:g}" if isinstance(spec, Number) and default is not None else str(default).lower()
+        shown = (
+            f"{default:g}" if isinstance(spec, Number) and isinstance(default, int | float) else str(default).lower()
+        )
         rows.append(f"| `{spec.name}` | {shown} | {spec.allowed()} | {_words(spec.tip)} |")
     return rows
 

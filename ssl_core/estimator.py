@@ -21,7 +21,7 @@ from ssl_core.panes import Objective
 from ssl_core.recording import Recording
 from ssl_core.remedy import Remedy
 from ssl_core.steps import Event, Step, Steps
-from ssl_core.text import InputError, Text
+from ssl_core.text import InputError, Text, TextWithNames
 from ssl_core.threads import threads_for
 
 _LARGEST_VALUE = 1e100
@@ -227,9 +227,8 @@ class Algorithm(BaseEstimator):
         if remedy and remedy not in self._remedies:
             self._remedies.append(remedy)
         if text not in self.warnings_:
-            self.warnings_.append(text)
-            names = [str(name) for name in getattr(self, "classes_", ())]
-            warnings.warn(text.render(class_names=names), FitWarning, stacklevel=2)
+            self.warnings_.append(TextWithNames(text, [str(name) for name in getattr(self, "classes_", ())]))
+            warnings.warn(str(self.warnings_[-1]), FitWarning, stacklevel=2)
 
     def _warn_unconverged(self, text: Text, remedy: Remedy | None = None) -> None:
         self.converged_ = False

@@ -1,5 +1,6 @@
 """What "auto" chooses for the graph methods and the SVMs, and what that reaches on the standard benchmark."""
 
+import pickle
 from importlib.util import find_spec
 
 import numpy as np
@@ -77,3 +78,11 @@ def test_weighing_the_classes_is_a_step_that_counts_its_changes_and_explains_the
 def test_the_error_with_100_labels_on_splits_that_no_default_was_tuned_on(method, name, n_splits, most):
     data = DataSet(name)
     assert np.mean([error(method, data, y) for y in list(data.splits(100))[3 : 3 + n_splits]]) < most
+
+
+@pytest.mark.parametrize("names", [(0, 1), (7, 3)])
+def test_a_kept_warning_names_a_class_as_y_does(names):
+    X, y = np.arange(12.0)[:, None], [names[0], names[1]] + [-1] * 10
+    with pytest.warns(UserWarning, match=f"got the class {names[1]}") as caught:
+        model = HarmonicFunction(n_neighbors=1, sigma=1).fit(X**1.1, y)
+    assert str(pickle.loads(pickle.dumps(model)).warnings_[0]) == str(caught[0].message)

@@ -77,7 +77,7 @@ GUIDE = Guide(
             "labels. {flipped} {flipped:point changes|points change} class.",
             Level.ROUND,
             True,
-            r"f_{ic}\leftarrow f_{ic}\,\frac{l_c+1}{\sum_{j\in U}f_{jc}}",
+            r"\tilde f_{ic}\propto f_{ic}\,\frac{l_c+1}{\sum_{j\in U}f_{jc}}",
         ),
     },
     params=(

@@ -12,6 +12,7 @@ from sklearn.datasets import make_blobs, make_moons
 from sklearn.svm import SVC
 
 from ssl_core import TSVM, HarmonicFunction, LabelPropagation, record
+from ssl_core.params import fixed
 from ssl_core.supervised import LabelsOnly
 from ssl_core.text import Text, short_number
 
@@ -20,6 +21,7 @@ pytestmark = pytest.mark.filterwarnings("ignore::ssl_core.estimator.FitWarning")
 MOONS = make_moons(70, noise=0.15, random_state=1)
 BLOBS = make_blobs(66, centers=[[0, 0], [3, 0], [0, 3]], random_state=2)
 ISLAND = np.vstack([MOONS[0], MOONS[0][:8] / 10 + 9]), np.append(MOONS[1], [0] * 8)
+ALPHA = 0.99  # The default in the plane.
 NEW_POINTS = np.array([[0.4, 0.3], [1.2, -0.1]])
 SETTINGS = {
     "moons": (MOONS, {"n_neighbors": 5}),
@@ -40,7 +42,7 @@ class Case:
         self.Y = np.equal.outer(y, range(y.max() + 1)).astype(float)
         distances = cdist(X, X) + np.diag([np.inf] * len(X))
         kth = np.sort(distances)[:, [self.model.n_neighbors - 1]]
-        self.sigma = self.model.sigma or distances[distances <= kth].mean()
+        self.sigma = fixed(self.model.sigma) or distances[distances <= kth].mean()
         joined = (distances <= kth) | (distances <= kth).T | (self.model.graph == "full")
         self.W = np.exp(-(distances**2) / (2 * self.sigma**2)) * joined
         self.d = self.W.sum(axis=1)
@@ -58,12 +60,12 @@ class Case:
             if self.is_harmonic:
                 F = np.where(self.free[:, None], self.W @ F / self.d[:, None], self.Y)
             else:
-                F = self.model.alpha * self.S @ F + (1 - self.model.alpha) * self.Y
+                F = ALPHA * self.S @ F + (1 - ALPHA) * self.Y
         return F
 
     def limit(self):
         if not self.is_harmonic:
-            return (1 - self.model.alpha) * np.linalg.solve(np.eye(len(self.X)) - self.model.alpha * self.S, self.Y)
+            return (1 - ALPHA) * np.linalg.solve(np.eye(len(self.X)) - ALPHA * self.S, self.Y)
         f, u = self.after(0), self.free & self.reachable
         f[u] = np.linalg.solve((np.diag(self.d) - self.W)[u][:, u], self.W[u] @ self.Y)
         return f
@@ -126,8 +128,8 @@ def propagation_round(case, frame):
     labels = case.labels(frame.index)
     assert np.array_equal(frame.labels, labels) and frame.metrics["reached"] == reached.sum()
     values = {
-        "alpha": case.model.alpha,
-        "kept": 1 - case.model.alpha,
+        "alpha": ALPHA,
+        "kept": 1 - ALPHA,
         "new": (reached & ~reached_before).sum(),
         "left": (case.reachable & ~reached).sum(),
         "faintest": short_number(F[reached].max(axis=1).min()),
@@ -223,6 +225,9 @@ LINES = {algorithm: {key: kind[2] for key, kind in kinds.items()} for algorithm,
 }
 
 
+LINES[HarmonicFunction]["weigh"] = ["take the class with the highest"]
+
+
 def shown_values(template, values):
     """Each value that a sentence shows, with those of the sentences inside it."""
     for name in filter(None, (part[1] for part in Formatter().parse(template))):
@@ -237,7 +242,9 @@ def shown_values(template, values):
 def test_every_formula_has_a_check_that_some_run_reaches(algorithm):
     checked = {key: formula for key, (_, formula, _) in KINDS[algorithm].items()}
     # The step of a precomputed graph has no formula, and test_given_graph.py checks its number.
-    assert checked | {"given graph": ""} == {key: kind.formula for key, kind in algorithm.guide.steps.items()}
+    # The plane has no "weigh" step. Its formula is checked in test_graph_methods.py, and its number with the defaults.
+    formulas = {key: kind.formula for key, kind in algorithm.guide.steps.items() if key != "weigh"}
+    assert checked | {"given graph": ""} == formulas
     assert {frame.key for name in SETTINGS for frame in case_of(algorithm, name).log} == set(checked)
 
 

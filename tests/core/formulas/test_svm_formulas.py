@@ -9,6 +9,7 @@ from scipy.spatial.distance import cdist, pdist
 
 from ssl_core import S4VM, TSVM, LaplacianSVM, LowDensitySeparation, MeanS3VM
 from ssl_core.estimator import FitWarning
+from ssl_core.params import fixed
 from tests.core.formulas.audit import NAMES, Audit, Run, assert_says, best_svm, each_run, hinge, kernel, svm_objective
 
 
@@ -260,7 +261,7 @@ def averages(run, frame):
 
 
 def n_top(run):
-    return round((run.model.positive_share or 1 / run.classes) * run.unlabeled.sum())
+    return round((fixed(run.model.positive_share) or 1 / run.classes) * run.unlabeled.sum())
 
 
 def top_scoring(run, frame):
@@ -474,8 +475,12 @@ def neighbor_graph(run):
 def laplacian(run):
     W, _ = neighbor_graph(run)
     degrees = W.sum(axis=1)
-    L = np.eye(len(W)) - W / np.sqrt(np.outer(degrees, degrees)) if run.model.laplacian else np.diag(degrees) - W
-    return np.linalg.matrix_power(L, run.model.power)
+    L = (
+        np.eye(len(W)) - W / np.sqrt(np.outer(degrees, degrees))
+        if run.model.laplacian == "normalized"
+        else np.diag(degrees) - W
+    )
+    return np.linalg.matrix_power(L, run.model.power_)
 
 
 def cut(run, frame):
@@ -489,7 +494,7 @@ def in_margin(run, frame):
 def manifold_minimum(run, frame, weight):
     """The problem is convex, so f is its minimum if f solves the equations in which the gradient is zero."""
     apart = cdist(run.X, run.X)
-    sigma = run.model.sigma or np.sqrt(np.quantile(apart[apart > 0] ** 2, 0.1))
+    sigma = fixed(run.model.sigma) or np.sqrt(np.quantile(apart[apart > 0] ** 2, 0.1))
     K, L, f, n = kernel(run.X, 0.5 / sigma**2), laplacian(run), columns(run.f(frame)), len(run.X)
     for y, drawn, inside in zip(targets(run).T, f.T, in_margin(run, frame).T, strict=True):
         pull = np.diag(inside) + weight * L
@@ -507,7 +512,7 @@ def _(run, frame):
     W, width = neighbor_graph(run)
     assert len(frame.edges.pairs) == np.count_nonzero(W) // 2
     assert frame.edges.weights == pytest.approx(W[tuple(frame.edges.pairs.T)])
-    words = "L is (I − D^−1/2 W D^−1/2) to the power 2." if run.model.laplacian else "L is D − W."
+    words = "L is (I − D^−1/2 W D^−1/2) to the power 2." if run.model.laplacian == "normalized" else "L is D − W."
     counts = {"edges": len(frame.edges.pairs), "labeled": run.labeled.sum(), "n": len(W)}
     return counts | {"width": width, "laplacian": words}
 
@@ -583,7 +588,7 @@ def near(run, frame):
 def lds_minimum(run, frame, share):
     """f is linear in the coordinates, has the mean label as its mean, and leaves the objective no slope."""
     Z, f, y = coordinates(run)[0], columns(run.f(frame)), targets(run)
-    Z, cost = Z - Z[run.unlabeled].mean(axis=0), run.model.cost / total_variance(Z)
+    Z, cost = Z - Z[run.unlabeled].mean(axis=0), run.model.cost_ / total_variance(Z)
     bias = y[run.labeled].mean(axis=0)
     w = np.linalg.lstsq(Z, f - bias)[0]
     assert Z @ w + bias == pytest.approx(f, abs=1e-6)
@@ -598,7 +603,7 @@ def lds_minimum(run, frame, share):
 @lds.step("start", formula=r"c(d) = e^{\rho d / m} - 1")
 def _(run, frame):
     m, fifth = pdist(run.X).mean(), np.sort(cdist(run.X, run.X))[:, 5].mean()
-    return {"rho": run.model.rho or 4 * m / fifth, "mean": m}
+    return {"rho": fixed(run.model.rho) or 4 * m / fifth, "mean": m}
 
 
 @lds.step("paths")
