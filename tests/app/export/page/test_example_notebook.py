@@ -11,7 +11,7 @@ from tests.phrases import ROOT
 def test_the_example_runs_and_its_players_keep_apart(tmp_path, request):
     notebook = nbformat.read(ROOT / "docs" / "exercises.ipynb", as_version=4)
     bare = {name: value for name, value in os.environ.items() if "DISPLAY" not in name and "QT_" not in name}
-    client = NotebookClient(notebook, timeout=120, resources={"metadata": {"path": tmp_path}})
+    client = NotebookClient(notebook, timeout=120, coalesce_streams=True, resources={"metadata": {"path": tmp_path}})
     client.execute(env=bare | {"IPYTHONDIR": str(tmp_path)})
     outputs = [output for cell in notebook.cells for output in cell.get("outputs", ())]
     assert [output.text for output in outputs if output.get("name") == "stderr"] == []
