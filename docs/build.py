@@ -6,7 +6,7 @@ from pathlib import Path
 
 from sslviz.cli.main import main as sslviz
 
-from ssl_core import catalog
+from ssl_core.algorithms import catalog
 from ssl_core.params import Number
 from ssl_core.text import apply_markup
 
@@ -65,7 +65,7 @@ def _export(*arguments: str, name: str) -> None:
 
 def _telling_step(algorithm) -> int:
     """A notable step well into the run, where the idea is at work; else the last."""
-    from ssl_core.runs import run_to_end
+    from ssl_core.runs.running import run_to_end
     from ssl_core.scenes.builtin import example
 
     log = run_to_end(example(algorithm.guide)).log

@@ -12,17 +12,17 @@ from sklearn.base import BaseEstimator, ClassifierMixin, clone
 from sklearn.utils import Tags
 from sklearn.utils.validation import check_is_fitted, validate_data
 
-from ssl_core import labels, params
+from ssl_core import params
 from ssl_core.arrays import Floats, Ints
 from ssl_core.fields import Field, LinearField, decision_values
-from ssl_core.guide import Guide
+from ssl_core.fitting import labels
+from ssl_core.fitting.threads import threads_for
+from ssl_core.guide import Guide, Remedy
 from ssl_core.inside import InsideView, Moment
 from ssl_core.panes import Objective
 from ssl_core.recording import Recording
-from ssl_core.remedy import Remedy
 from ssl_core.steps import Event, Step, Steps
 from ssl_core.text import InputError, Text, TextWithNames
-from ssl_core.threads import threads_for
 
 _LARGEST_VALUE = 1e100
 _Value = TypeVar("_Value")

@@ -66,16 +66,20 @@ class Example:
 
 
 @dataclass(frozen=True)
-class DataShape:
-    """The size of the data as the algorithm will see it."""
+class Remedy:
+    """A change that mends what a warning complains of."""
 
-    n_points: int
-    n_features: int
-    n_classes: int
+    name: Text
+    """A few words for a button, such as "Start by share"."""
+    params: Mapping[str, Any] = field(default_factory=dict)
+    """New values for parameters of the guide."""
+    standardize: bool = False
+    algorithm: str | None = None
+    """Another algorithm to run instead, where no setting of this one helps."""
 
 
 SceneInput = str
-"""A key of `ssl_core.inputs.INPUTS`."""
+"""A key of `ssl_core.runs.inputs.INPUTS`."""
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -102,8 +106,6 @@ class Guide:
     uses_labels: bool = True
     inductive: bool = True
     """False where the method itself says nothing about unseen points."""
-    suggest: Callable[[DataShape], Mapping[str, Any]] | None = None
-    """The parameters that a new setup starts with, on data that the constructor's defaults do not suit."""
     baseline: str = ""
     """What the supervised counterpart is, such as "SVM". Left empty, it has the algorithm's own title."""
 

@@ -10,8 +10,8 @@ from sklearn.utils.validation import check_array, column_or_1d
 from ssl_core.arrays import Floats
 from ssl_core.estimator import Algorithm
 from ssl_core.guide import Example, Family, Guide, Level, StepKind
-from ssl_core.neighbor_means import Predictions, Regressors
 from ssl_core.recording import Recording
+from ssl_core.solvers.neighbor_means import Predictions, Regressors
 from ssl_core.steps import UNDECIDED, Step
 from ssl_core.text import InputError, Text
 

@@ -6,10 +6,10 @@ from pathlib import Path
 
 from sslviz import i18n
 
-from ssl_core import catalog
+from ssl_core.algorithms import catalog
 from ssl_core.params import Choice
 from ssl_core.regressor import ValuesOnly
-from ssl_core.supervised import LabelsOnly
+from ssl_core.runs.labels_only import LabelsOnly
 
 ROOT = Path(__file__).parent.parent
 

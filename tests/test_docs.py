@@ -8,7 +8,7 @@ import sys
 import imageio.v3 as imageio
 import pytest
 
-from ssl_core.runs import run_to_end
+from ssl_core.runs.running import run_to_end
 from ssl_core.scenes.scene_file import load_lesson
 from tests.phrases import ROOT
 

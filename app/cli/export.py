@@ -6,10 +6,10 @@ from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
-from ssl_core import catalog
+from ssl_core.algorithms import catalog
 from ssl_core.guide import Level
 from ssl_core.own.files import names_file
-from ssl_core.runs import Run
+from ssl_core.runs.running import Run
 from ssl_core.scenes.scene import MOST_SETUPS, Scene, Setup
 from ssl_core.scenes.scene_file import save_lesson
 from ssl_core.text import InputError, Text

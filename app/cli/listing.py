@@ -4,7 +4,7 @@ import argparse
 import json
 from typing import Any
 
-from ssl_core import catalog
+from ssl_core.algorithms import catalog
 from ssl_core.scenes.builtin import GENERATED, TITLES
 from ssl_core.scenes.scene_file import load_lesson
 from ssl_core.text import Text

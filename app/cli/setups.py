@@ -8,10 +8,11 @@ from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
-from ssl_core import catalog, params
+from ssl_core import params
+from ssl_core.algorithms import catalog
 from ssl_core.guide import Guide
 from ssl_core.own.files import file_setup, names_file, path_of, split_name
-from ssl_core.runs import Run, estimator_for, guide_of, start_run
+from ssl_core.runs.running import Run, estimator_for, guide_of, start_run
 from ssl_core.scenes.scene import Lesson, Scene, Setup
 from ssl_core.text import InputError, Text
 

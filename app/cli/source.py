@@ -6,9 +6,9 @@ from collections.abc import Sequence
 from dataclasses import replace
 from pathlib import Path
 
-from ssl_core import catalog
+from ssl_core.algorithms import catalog
 from ssl_core.arrays import Mask
-from ssl_core.runs import is_regression
+from ssl_core.runs.running import is_regression
 from ssl_core.scenes import builtin
 from ssl_core.scenes.scene import Lesson, Scene, Setup
 from ssl_core.scenes.scene_file import read_lesson

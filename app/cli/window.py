@@ -8,7 +8,7 @@ from pathlib import Path
 from types import TracebackType
 from typing import TYPE_CHECKING
 
-from ssl_core.algorithms.svm.tsvm_narration import GUIDE
+from ssl_core.algorithms.svm.tsvm.narration import GUIDE
 from ssl_core.arrays import Mask
 from ssl_core.scenes.builtin import example
 from ssl_core.scenes.scene import Lesson

@@ -23,7 +23,7 @@ from PySide6.QtWidgets import (
     QWidget,
 )
 
-from ssl_core import catalog
+from ssl_core.algorithms import catalog
 from ssl_core.experiments import plan as plans
 from ssl_core.experiments.report import PICTURES, WRITERS, Report, check_suffix, describe_sizes, remarks
 from ssl_core.jobs.process import Lost

@@ -15,8 +15,8 @@ from PySide6.QtWidgets import (
     QWidget,
 )
 
-from ssl_core.run_panes import inside_views
 from ssl_core.scenes.scene import Lesson
+from ssl_core.teaching.run_panes import inside_views
 
 from ..drawing.stage import MOST_SHOTS_WITH_PANES
 from ..export.film import FASTEST, SLOWEST, Film, Options

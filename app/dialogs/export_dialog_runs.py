@@ -2,7 +2,7 @@
 
 from PySide6.QtCore import QObject, Signal
 
-from ssl_core.runs import Run
+from ssl_core.runs.running import Run
 from ssl_core.scenes.scene import Lesson, Scene
 from ssl_core.text import Text
 

@@ -21,10 +21,10 @@ from PySide6.QtWidgets import (
     QWidget,
 )
 
-from ssl_core.practice import nearest_steps_to_ask, right_points
 from ssl_core.scenes.editing import Wordbooks
 from ssl_core.scenes.markup import blocks
 from ssl_core.scenes.scene import Lesson, Question
+from ssl_core.teaching.practice import nearest_steps_to_ask, right_points
 
 from ..drawing.rich_text import unreadable_formulas, users_formula
 from ..drawing.stage import Stage

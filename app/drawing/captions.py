@@ -6,8 +6,8 @@ from dataclasses import dataclass
 from PySide6.QtCore import QPointF, QRectF
 from PySide6.QtGui import QPainter
 
-from ssl_core.regression_runs import SQUARED_ERROR
-from ssl_core.runs import ACCURACY, DECIDED
+from ssl_core.runs.regression import SQUARED_ERROR
+from ssl_core.runs.running import ACCURACY, DECIDED
 from ssl_core.scenes.markup import as_plain, has_formula
 
 from ..i18n import say, tr

@@ -11,7 +11,7 @@ from PySide6.QtCore import QPointF, QRectF
 from PySide6.QtGui import QPainter
 
 from ssl_core.fields import Field
-from ssl_core.runs import Run
+from ssl_core.runs.running import Run
 from ssl_core.steps import REST, UNDECIDED, Centers, Ring
 from ssl_core.text import Text
 

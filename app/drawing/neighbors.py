@@ -5,7 +5,7 @@ from base64 import b64encode
 from PySide6.QtCore import QBuffer, QPointF, QRectF, QSize, QSizeF
 from PySide6.QtGui import QColor, QImage, QPainter
 
-from ssl_core.pictures import neighbors_pane
+from ssl_core.teaching.picture_panes import neighbors_pane
 
 from .look import Look
 from .panes.context import PaneContext, draw_pane

@@ -9,7 +9,7 @@ import numpy as np
 from ssl_core.arrays import Floats, Ints, Mask
 from ssl_core.mark import Mark
 from ssl_core.recording import Frame
-from ssl_core.runs import Run
+from ssl_core.runs.running import Run
 from ssl_core.scenes.scene import Scene
 from ssl_core.scenes.space import Plane, Space
 from ssl_core.text import Text

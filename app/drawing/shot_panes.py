@@ -10,10 +10,10 @@ from ssl_core.inside import Moment
 from ssl_core.mark import Mark
 from ssl_core.panes import Group, Pane, between
 from ssl_core.recording import Frame
-from ssl_core.run_panes import RunChart, chart_pane, charts_of, formula_pane, inside_pane, why_pane
-from ssl_core.runs import Run
+from ssl_core.runs.running import Run
 from ssl_core.scenes.scene import Scene
 from ssl_core.scenes.space import Plane
+from ssl_core.teaching.run_panes import RunChart, chart_pane, charts_of, formula_pane, inside_pane, why_pane
 
 from .look import Look
 from .shot import Shot

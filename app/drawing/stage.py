@@ -10,7 +10,7 @@ from PySide6.QtGui import QColor, QPainter
 
 from ssl_core.arrays import Mask
 from ssl_core.panes import Group, Pane, Slide, nothing_yet
-from ssl_core.run_panes import code_pane
+from ssl_core.teaching.run_panes import code_pane
 from ssl_core.text import Text
 
 from ..i18n import say, tr

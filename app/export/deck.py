@@ -4,10 +4,10 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from typing import Any
 
-from ssl_core.pacing import Stop, page_stops
-from ssl_core.runs import Run
+from ssl_core.runs.running import Run
 from ssl_core.scenes.markup import escaped
 from ssl_core.scenes.scene import Lesson, Scene
+from ssl_core.teaching.stops import Stop, page_stops
 from ssl_core.text import InputError, Text
 
 from ..i18n import speaking, tr

@@ -12,7 +12,7 @@ from PySide6.QtGui import QImage, QPainter
 from ssl_core.arrays import Ints
 from ssl_core.guide import Level
 from ssl_core.panes import Slide
-from ssl_core.runs import Run
+from ssl_core.runs.running import Run
 from ssl_core.scenes.markup import as_plain, escaped
 from ssl_core.scenes.scene import Question, Scene
 from ssl_core.scenes.space import plane_of

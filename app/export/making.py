@@ -6,9 +6,9 @@ from dataclasses import replace
 from typing import Any
 
 from ssl_core.guide import Level
-from ssl_core.run_panes import inside_views
-from ssl_core.runs import Run
+from ssl_core.runs.running import Run
 from ssl_core.scenes.scene import Lesson, Scene
+from ssl_core.teaching.run_panes import inside_views
 from ssl_core.text import InputError
 
 from ..drawing.look import Look

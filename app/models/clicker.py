@@ -5,8 +5,8 @@ from typing import NamedTuple
 
 from PySide6.QtCore import QObject
 
-from ssl_core.pacing import with_question_steps
 from ssl_core.scenes.markup import clicks
+from ssl_core.teaching.stops import with_question_steps
 
 from ..i18n import language
 from .session import Session

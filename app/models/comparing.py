@@ -2,7 +2,7 @@
 
 from dataclasses import replace
 
-from ssl_core.runs import is_regression
+from ssl_core.runs.running import is_regression
 from ssl_core.scenes.curves import blank_curve
 from ssl_core.scenes.scene import Scene, Setup
 

@@ -9,7 +9,7 @@ from typing import Any
 
 from PySide6.QtCore import QObject, Qt, Signal
 
-from ssl_core import catalog
+from ssl_core.algorithms import catalog
 from ssl_core.jobs.process import Lost, Process
 from ssl_core.jobs.serving import News, Result
 

@@ -2,9 +2,9 @@
 
 from PySide6.QtCore import QObject, Signal
 
-from ssl_core.practice import is_right, practice_questions, right_points
 from ssl_core.recording import Recording
 from ssl_core.scenes.scene import Question
+from ssl_core.teaching.practice import is_right, practice_questions, right_points
 from ssl_core.text import Text
 
 from .player import Player

@@ -9,11 +9,11 @@ from typing import Any
 import numpy as np
 from PySide6.QtCore import QObject, QTimer, Signal
 
-from ssl_core import catalog
+from ssl_core.algorithms import catalog
 from ssl_core.arrays import Ints, Mask
 from ssl_core.guide import Family, Guide
 from ssl_core.recording import Frame
-from ssl_core.runs import Run, obstacle
+from ssl_core.runs.running import Run, obstacle
 from ssl_core.scenes.scene import Lesson, Scene, Setup
 from ssl_core.scenes.space import Plane, plane_of
 from ssl_core.text import InputError, Text

@@ -3,7 +3,7 @@
 from collections.abc import Collection, Iterable, Sequence
 from functools import lru_cache
 
-from ssl_core import catalog
+from ssl_core.algorithms import catalog
 from ssl_core.guide import Level
 from ssl_core.params import AUTO, Choice
 from ssl_core.recording import Frame, Recording

@@ -6,7 +6,7 @@ from PySide6.QtCore import QObject, QTimer, Signal
 
 from ssl_core.jobs.serving import News
 from ssl_core.recording import Entry
-from ssl_core.runs import Outcome, Run
+from ssl_core.runs.running import Outcome, Run
 from ssl_core.scenes.scene import Scene
 from ssl_core.text import Text
 

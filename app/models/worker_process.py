@@ -14,12 +14,12 @@ from dataclasses import dataclass, replace
 from threading import Event, Thread
 from typing import TYPE_CHECKING, Any, NamedTuple
 
-from ssl_core import catalog
+from ssl_core.algorithms import catalog
 from ssl_core.guide import Guide
 from ssl_core.jobs.serving import is_asked_to_stop, tell
 from ssl_core.own.mistakes import blaming
 from ssl_core.recording import Entry
-from ssl_core.runs import Outcome, Run, estimator_for, guide_of, start_run
+from ssl_core.runs.running import Outcome, Run, estimator_for, guide_of, start_run
 from ssl_core.scenes.scene import Scene, Setup
 from ssl_core.text import InputError, Text
 

@@ -17,7 +17,7 @@ from scipy import sparse
 from ssl_core.algorithms.graph.given_graph import checked_weights, given_graph
 from ssl_core.recording import Recording
 from ssl_core.regressor import Regressor
-from ssl_core.runs import Run, estimator_for, is_regression, setup_for, start_run
+from ssl_core.runs.running import Run, estimator_for, is_regression, setup_for, start_run
 from ssl_core.scenes.markup import escaped
 from ssl_core.scenes.scene import MOST_SETUPS, Feature, Lesson, Scene, Setup
 from ssl_core.scenes.scene_file import save_lesson

@@ -7,8 +7,8 @@ from typing import Any
 
 import numpy as np
 
-from ssl_core import labels
 from ssl_core.arrays import Floats, Ints
+from ssl_core.fitting import labels
 from ssl_core.scenes.scene import MOST_CLASSES, Feature, Scene, picture_of
 from ssl_core.scenes.space import space_of
 from ssl_core.scenes.target import Target
@@ -70,7 +70,7 @@ def _as_arguments(options: dict[str, Any]) -> argparse.Namespace:
 
 
 def scene_of(X: Any, y: Any, truth: Any, must_link: Any, cannot_link: Any) -> Scene:
-    from ssl_core.algorithms.clustering.links import Links
+    from ssl_core.algorithms.clustering.constrained_kmeans.links import Links
 
     points, features = _points(X)
     (given, known), classes = _classes([y, truth], len(points))

@@ -11,7 +11,7 @@ import pyqtgraph as pg
 from PySide6.QtCore import Qt, QTimer, Signal
 from PySide6.QtWidgets import QFrame, QLabel, QScrollArea, QSizePolicy, QVBoxLayout, QWidget
 
-from ssl_core.run_panes import Series, charts_of
+from ssl_core.teaching.run_panes import Series, charts_of
 from ssl_core.text import Text, short_number
 
 from ..drawing.marks.field import learner_style

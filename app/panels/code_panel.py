@@ -6,7 +6,7 @@ from PySide6.QtWidgets import QWidget
 
 from ssl_core.own.description import source_lines
 from ssl_core.panes import Code, Formula, Objective
-from ssl_core.run_panes import code_pane, filled_formula
+from ssl_core.teaching.run_panes import code_pane, filled_formula
 
 from ..drawing.boxes import cut_bottom
 from ..drawing.look import Look

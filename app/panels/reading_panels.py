@@ -6,8 +6,8 @@ from PySide6.QtCore import QUrl, Signal
 from PySide6.QtGui import QShowEvent
 from PySide6.QtWidgets import QFrame, QTextBrowser
 
-from ssl_core.run_panes import label_changes, label_name, why_words
-from ssl_core.runs import Run
+from ssl_core.runs.running import Run
+from ssl_core.teaching.run_panes import label_changes, label_name, why_words
 from ssl_core.text import Text
 
 from ..drawing.look import Look

@@ -4,8 +4,8 @@ from dataclasses import replace
 
 from PySide6.QtWidgets import QPushButton, QSizePolicy
 
-from ssl_core.remedy import Remedy
-from ssl_core.runs import mended
+from ssl_core.guide import Remedy
+from ssl_core.runs.running import mended
 from ssl_core.scenes.scene import MOST_SETUPS
 
 from ..i18n import say, tr

@@ -17,7 +17,7 @@ from PySide6.QtWidgets import (
     QWidget,
 )
 
-from ssl_core import catalog
+from ssl_core.algorithms import catalog
 from ssl_core.scenes.builtin import example
 from ssl_core.scenes.scene import MOST_SETUPS, Scene, Setup
 

@@ -9,7 +9,7 @@ from PySide6.QtCore import QObject, QSize, QTimer, Signal
 from PySide6.QtGui import QImage
 
 from ssl_core.panes import Slide
-from ssl_core.runs import Run
+from ssl_core.runs.running import Run
 from ssl_core.scenes.markup import blocks
 from ssl_core.scenes.scene import Lesson, Scene
 from ssl_core.scenes.space import plane_of

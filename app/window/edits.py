@@ -5,7 +5,7 @@ from dataclasses import replace
 import numpy as np
 from PySide6.QtWidgets import QInputDialog, QMainWindow
 
-from ssl_core.runs import is_regression
+from ssl_core.runs.running import is_regression
 from ssl_core.scenes.builtin import builtin
 from ssl_core.scenes.scene import Scene
 

@@ -5,10 +5,10 @@ from dataclasses import replace
 
 from PySide6.QtWidgets import QMainWindow
 
-from ssl_core.pacing import good_stops
 from ssl_core.scenes.builtin import builtin
 from ssl_core.scenes.editing import with_pages_from
 from ssl_core.scenes.scene import Scene
+from ssl_core.teaching.stops import good_stops
 
 from ..canvas.canvas import Canvas
 from ..canvas.shots import shots_of

@@ -8,10 +8,10 @@ from typing import Any
 from PySide6.QtCore import QObject, Signal
 from PySide6.QtGui import QAction
 
-from ssl_core import catalog
+from ssl_core.algorithms import catalog
 from ssl_core.inside import InsideView
-from ssl_core.run_panes import inside_view, inside_views
 from ssl_core.scenes.scene import PANES, Lesson
+from ssl_core.teaching.run_panes import inside_view, inside_views
 
 from ..canvas.canvas import Canvas
 from ..drawing.stage import MOST_SHOTS_WITH_PANES

@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from functools import partial
 
-from ssl_core.practice import has_practice
+from ssl_core.teaching.practice import has_practice
 from ssl_core.text import InputError
 
 from ..models.clicker import Clicker

@@ -11,7 +11,7 @@ from PySide6.QtCore import QObject, Signal
 from PySide6.QtGui import QAction
 from PySide6.QtWidgets import QInputDialog
 
-from ssl_core import catalog
+from ssl_core.algorithms import catalog
 from ssl_core.text import Text
 
 from ..canvas import tools

@@ -1,1 +1,1 @@
-"""One file per algorithm, grouped by family. `ssl_core.catalog` finds them."""
+"""One file per algorithm, grouped by family. `ssl_core.algorithms.catalog` finds them."""

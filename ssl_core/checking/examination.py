@@ -8,7 +8,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from ssl_core import catalog
+from ssl_core.algorithms import catalog
 from ssl_core.arrays import Ints
 from ssl_core.checking.figure import Figure, Parting, Reading, Shown
 from ssl_core.checking.graphs import HarmonicFigure, PropagationFigure
@@ -20,11 +20,11 @@ from ssl_core.checking.time_limit import SECONDS, TimeIsUp, time_limit
 from ssl_core.checking.trials import is_crowded
 from ssl_core.checking.tsvm import TsvmFigure
 from ssl_core.checking.verdict import Difference, Verdict
-from ssl_core.inputs import as_y, inputs_for
 from ssl_core.own import mistakes
 from ssl_core.own.files import path_of
 from ssl_core.params import is_auto
-from ssl_core.runs import estimator_for, guide_of, run_to_end
+from ssl_core.runs.inputs import as_y, inputs_for
+from ssl_core.runs.running import estimator_for, guide_of, run_to_end
 from ssl_core.scenes.scene import Scene, Setup
 from ssl_core.scenes.space import space_of
 from ssl_core.text import InputError, Text

@@ -5,11 +5,11 @@ from typing import Any
 
 import numpy as np
 
-from ssl_core import catalog
+from ssl_core.algorithms import catalog
 from ssl_core.arrays import Ints
 from ssl_core.checking.figure import Course, Figure, Reading
 from ssl_core.checking.trials import trials
-from ssl_core.runs import run_to_end
+from ssl_core.runs.running import run_to_end
 from ssl_core.scenes.scene import Scene, Setup
 from ssl_core.text import InputError, Text
 

@@ -11,19 +11,19 @@ import numpy as np
 from joblib import effective_n_jobs
 from sklearn.utils import check_array
 
-from ssl_core import labels
 from ssl_core.estimator import Algorithm
 from ssl_core.experiments.plan import Plan, known_classes, numbered, require_values, setup_names, split_rows
 from ssl_core.experiments.report import Report, Result
 from ssl_core.experiments.scores import Accuracies, SquaredErrors
 from ssl_core.experiments.trial import Trial, run_trial
+from ssl_core.fitting import labels
 from ssl_core.guide import Guide
 from ssl_core.jobs.parallel import in_parallel
 from ssl_core.jobs.process import Lost
 from ssl_core.own.loading import as_algorithm
-from ssl_core.regression_runs import misfit
 from ssl_core.regressor import as_targets
-from ssl_core.runs import estimator_for
+from ssl_core.runs.regression import misfit
+from ssl_core.runs.running import estimator_for
 from ssl_core.scenes.scene import Feature, Scene, Setup
 from ssl_core.scenes.target import Target
 from ssl_core.scenes.units import in_even_units

@@ -13,13 +13,13 @@ from ssl_core.arrays import Floats, Ints
 from ssl_core.estimator import Algorithm
 from ssl_core.experiments.plan import Split, known_classes
 from ssl_core.fields import squared_distances
-from ssl_core.inputs import as_y, inputs_for
 from ssl_core.own.function import Function
 from ssl_core.own.mistakes import blaming
 from ssl_core.params import AUTO
+from ssl_core.runs.inputs import as_y, inputs_for
+from ssl_core.runs.labels_only import fit_counterpart
 from ssl_core.scenes.scene import MOST_CLASSES, Scene
 from ssl_core.scenes.space import Space, prepare
-from ssl_core.supervised import fit_counterpart
 from ssl_core.text import InputError, Text
 
 _threads = cache(ThreadpoolController)

@@ -10,8 +10,8 @@ from typing import Any
 import numpy as np
 from sklearn.neighbors import KNeighborsClassifier
 
-from ssl_core import labels as label_rules
 from ssl_core.arrays import Floats, Ints
+from ssl_core.fitting import labels as label_rules
 from ssl_core.own import mistakes
 from ssl_core.own.description import Description, is_plain, own_guide, spec_for
 from ssl_core.own.models import SampledField, kept_field

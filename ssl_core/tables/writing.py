@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import Any
 
 from ssl_core.arrays import Floats, Ints
-from ssl_core.runs import Run
+from ssl_core.runs.running import Run
 from ssl_core.scenes.files import replacing
 from ssl_core.scenes.scene import Scene
 from ssl_core.tables.table import as_text, looks_numeric

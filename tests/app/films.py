@@ -8,8 +8,8 @@ from PySide6.QtGui import QColor
 from sslviz.export.film import Film, Options
 from sslviz.export.formats import export
 
-from ssl_core import catalog
-from ssl_core.runs import run_to_end
+from ssl_core.algorithms import catalog
+from ssl_core.runs.running import run_to_end
 from ssl_core.scenes.builtin import builtin, example
 from ssl_core.scenes.scene import Setup
 

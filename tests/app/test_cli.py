@@ -13,7 +13,8 @@ from PySide6.QtSvg import QSvgRenderer
 from sslviz import i18n
 from sslviz.cli.main import main
 
-from ssl_core import LabelPropagation, catalog
+from ssl_core import LabelPropagation
+from ssl_core.algorithms import catalog
 from ssl_core.scenes.builtin import builtin
 
 ROOT = Path(__file__).parents[2]

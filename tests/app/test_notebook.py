@@ -12,7 +12,7 @@ from scipy import sparse
 
 from ssl_core import TSVM, HarmonicFunction, SeededKMeans, show
 from ssl_core.own.files import approved
-from ssl_core.runs import run_to_end
+from ssl_core.runs.running import run_to_end
 from ssl_core.scenes.scene_file import load_lesson
 
 pytestmark = pytest.mark.usefixtures("qapp")

@@ -14,9 +14,9 @@ from sklearn.base import clone
 from sklearn.feature_extraction.text import CountVectorizer
 
 from ssl_core import CoTraining, GaussianMixtureEM, MixtureOfExperts, NaiveBayesEM
+from ssl_core.runs.labels_only import fit_counterpart
 from ssl_core.scenes.builtin import builtin
 from ssl_core.scenes.space import space_of
-from ssl_core.supervised import fit_counterpart
 
 SPLITS = 20
 

@@ -7,8 +7,8 @@ import warnings
 import numpy as np
 
 from ssl_core import VAT, EntropyMinimization, FixMatch, MeanTeacher, PiModel, PseudoLabel, record
+from ssl_core.runs.labels_only import fit_counterpart
 from ssl_core.scenes.builtin import builtin
-from ssl_core.supervised import fit_counterpart
 
 METHODS = (PseudoLabel, EntropyMinimization, PiModel, MeanTeacher, VAT, FixMatch)
 SEEDS = range(3000, 3020)

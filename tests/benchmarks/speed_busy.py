@@ -9,7 +9,8 @@ import warnings
 from contextlib import contextmanager
 from functools import partial
 
-from ssl_core import TSVM, catalog
+from ssl_core import TSVM
+from ssl_core.algorithms import catalog
 from ssl_core.scenes.builtin import builtin
 from tests.benchmarks.speed_record import keywords, scene_of, y_of
 from tests.benchmarks.speed_text import text_set

@@ -17,9 +17,9 @@ from sslviz.export.formats import export
 
 from ssl_core.fields import KernelField
 from ssl_core.guide import Level
-from ssl_core.recorder import Recorder
 from ssl_core.recording import Recording
-from ssl_core.runs import run_to_end
+from ssl_core.runs.recorder import Recorder
+from ssl_core.runs.running import run_to_end
 from ssl_core.scenes.builtin import builtin
 from ssl_core.scenes.scene import Setup
 from ssl_core.steps import Step

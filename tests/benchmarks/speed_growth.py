@@ -2,7 +2,7 @@
 
 import warnings
 
-from ssl_core import catalog
+from ssl_core.algorithms import catalog
 from tests.benchmarks.speed_record import keywords, scene_of, y_of
 from tests.benchmarks.timing import Row, best_of, duration, traced_megabytes
 

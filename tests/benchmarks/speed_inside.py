@@ -10,8 +10,8 @@ from sslviz.drawing.look import Look
 from sslviz.export.film import Film, Options
 from sslviz.export.formats import export
 
-from ssl_core import catalog
-from ssl_core.runs import run_to_end
+from ssl_core.algorithms import catalog
+from ssl_core.runs.running import run_to_end
 from ssl_core.scenes.builtin import example
 from tests.benchmarks.speed_drawing import FRAMES_PER_STEP, SCREEN
 from tests.benchmarks.timing import Row, duration

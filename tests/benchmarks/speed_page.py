@@ -3,7 +3,7 @@
 import os
 import sys
 
-from ssl_core import catalog
+from ssl_core.algorithms import catalog
 from tests.benchmarks.timing import Row
 
 MOST_BYTES = 1_000_000

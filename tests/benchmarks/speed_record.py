@@ -5,7 +5,8 @@ from dataclasses import replace
 
 import numpy as np
 
-from ssl_core import catalog, record
+from ssl_core import record
+from ssl_core.algorithms import catalog
 from ssl_core.scenes.builtin import GENERATED, builtin, example
 from ssl_core.scenes.scene import Setup
 from tests.benchmarks.timing import Row, best_of, duration

@@ -92,8 +92,8 @@ def _edit_rows(folder):
     from sslviz.window.main_window import MainWindow
     from sslviz.window.preferences import Preferences
 
-    from ssl_core import catalog
-    from ssl_core.runs import run_to_end
+    from ssl_core.algorithms import catalog
+    from ssl_core.runs.running import run_to_end
     from ssl_core.scenes.scene import Lesson, Scene
     from tests.benchmarks.speed_record import scene_of
 

@@ -23,8 +23,8 @@ from sklearn.svm import SVC
 from sklearn.utils import get_tags
 
 from ssl_core import TSVM, HarmonicFunction, LabelPropagation, LaplacianSVM, LowDensitySeparation, MeanS3VM
-from ssl_core.algorithms.svm import low_density_separation
-from ssl_core.solvers.manifold import ManifoldProblem
+from ssl_core.algorithms.svm.laplacian_svm.solver import ManifoldProblem
+from ssl_core.algorithms.svm.low_density_separation import algorithm as low_density_separation
 from ssl_core.solvers.paths import PathEmbedding, PathGraph
 
 DATA_SETS = {"g241c": 5, "g241d": 7, "Digit1": 1, "USPS": 2, "Text": 9}

@@ -7,9 +7,9 @@ import pytest
 from sklearn.cluster import KMeans
 
 from ssl_core import ConstrainedKMeans, SeededKMeans, record
-from ssl_core.algorithms.clustering import links as links_module
+from ssl_core.algorithms.clustering.constrained_kmeans import links as links_module
 from ssl_core.estimator import FitWarning
-from ssl_core.runs import run_to_end
+from ssl_core.runs.running import run_to_end
 from ssl_core.scenes.builtin import builtin
 from ssl_core.steps import Tie
 

@@ -7,11 +7,11 @@ import numpy as np
 import pytest
 from sklearn.svm import SVC
 
-from ssl_core.pacing import page_stops
-from ssl_core.practice import right_points
-from ssl_core.runs import run_to_end
+from ssl_core.runs.running import run_to_end
 from ssl_core.scenes.markup import blocks, clicks, pieces
 from ssl_core.scenes.scene import Setup
+from ssl_core.teaching.practice import right_points
+from ssl_core.teaching.stops import page_stops
 from tests.core import test_lessons
 from tests.core.test_lessons import COURSE, accuracy, decision, frames, lesson, percent, phrases, played, point
 

@@ -12,8 +12,8 @@ from sklearn.neighbors import NearestCentroid
 from sklearn.svm import LinearSVC
 
 from ssl_core import CoTraining, TriTraining, record, split_views
-from ssl_core.algorithms.disagreement.co_training import surest
-from ssl_core.algorithms.disagreement.tri_training import bootstrap, joint_error, judge
+from ssl_core.algorithms.disagreement.co_training.algorithm import surest
+from ssl_core.algorithms.disagreement.tri_training.algorithm import bootstrap, joint_error, judge
 from ssl_core.estimator import FitWarning
 from ssl_core.scenes.builtin import builtin, example
 from ssl_core.solvers.learners import LEARNERS

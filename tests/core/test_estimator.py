@@ -4,7 +4,8 @@ import numpy as np
 import pytest
 from sklearn.exceptions import NotFittedError
 
-from ssl_core import TSVM, ConstrainedKMeans, SeededKMeans, catalog, record
+from ssl_core import TSVM, ConstrainedKMeans, SeededKMeans, record
+from ssl_core.algorithms import catalog
 
 X, Y = [[-3, 0], [-2, 1], [2, 1], [3, 0]], [0, -1, -1, 1]
 every_algorithm = pytest.mark.parametrize("algorithm", catalog.algorithms().values(), ids=list(catalog.algorithms()))

@@ -15,8 +15,9 @@ from sklearn.svm import SVC
 from sklearn.utils.estimator_checks import check_estimator
 
 import ssl_core
-from ssl_core import catalog, record
-from ssl_core.runs import matched_accuracy, run_to_end
+from ssl_core import record
+from ssl_core.algorithms import catalog
+from ssl_core.runs.running import matched_accuracy, run_to_end
 from ssl_core.scenes.builtin import builtin, example
 from ssl_core.scenes.scene import Scene, Setup
 

@@ -9,7 +9,8 @@ from sklearn.model_selection import train_test_split
 from sklearn.neighbors import NearestCentroid
 from sklearn.preprocessing import StandardScaler
 
-from ssl_core import TSVM, LabelPropagation, SeededKMeans, catalog, evaluate
+from ssl_core import TSVM, LabelPropagation, SeededKMeans, evaluate
+from ssl_core.algorithms import catalog
 from ssl_core.experiments.evaluation import estimators_for, run_experiment
 from ssl_core.experiments.plan import Plan, one_against_rest, setup_names, split_rows
 from ssl_core.experiments.scores import Accuracies

@@ -7,7 +7,8 @@ from sklearn.datasets import make_blobs
 from sklearn.linear_model import RidgeClassifier
 from sklearn.svm import SVC
 
-from ssl_core import TSVM, CoTraining, LabelPropagation, MeanS3VM, SelfTraining, UncertaintySampling, catalog
+from ssl_core import TSVM, CoTraining, LabelPropagation, MeanS3VM, SelfTraining, UncertaintySampling
+from ssl_core.algorithms import catalog
 
 pytestmark = pytest.mark.filterwarnings("ignore::ssl_core.estimator.FitWarning")
 

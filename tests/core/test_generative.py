@@ -7,7 +7,7 @@ from sklearn.datasets import load_iris, load_wine
 from sklearn.naive_bayes import CategoricalNB
 
 from ssl_core import GaussianMixtureEM, MixtureOfExperts, NaiveBayesEM, record
-from ssl_core.algorithms.generative.mixture_of_experts import groupings
+from ssl_core.algorithms.generative.mixture_of_experts.algorithm import groupings
 from ssl_core.estimator import FitWarning
 from ssl_core.scenes.builtin import builtin
 

@@ -11,9 +11,9 @@ from sklearn.datasets import load_wine
 from sklearn.svm import SVC
 
 from ssl_core import HarmonicFunction, LabelPropagation, record
+from ssl_core.algorithms.graph import spreading
 from ssl_core.estimator import FitWarning
 from ssl_core.scenes.builtin import builtin
-from ssl_core.solvers import spreading
 from ssl_core.solvers.graphs import full_graph, knn_graph
 from ssl_core.text import short_number
 

@@ -6,7 +6,7 @@ from sklearn.naive_bayes import GaussianNB
 
 from ssl_core import CoTraining, TriTraining, record
 from ssl_core.inside import Moment
-from ssl_core.runs import run_to_end
+from ssl_core.runs.running import run_to_end
 from ssl_core.scenes.builtin import builtin
 
 VIEWS = ([0, 1], [2, 3])

@@ -5,10 +5,10 @@ import pytest
 from scipy.stats import multivariate_normal
 
 from ssl_core import GaussianMixtureEM, MixtureOfExperts, NaiveBayesEM, record
-from ssl_core.algorithms.generative.generative_inside import likelihood_and_accuracy, lower_bound, objective, weights
+from ssl_core.algorithms.generative.inside import likelihood_and_accuracy, lower_bound, objective, weights
 from ssl_core.inside import Moment
 from ssl_core.panes import Line, Words
-from ssl_core.runs import mended, run_to_end
+from ssl_core.runs.running import mended, run_to_end
 from ssl_core.scenes.builtin import builtin
 from ssl_core.scenes.scene import Setup
 

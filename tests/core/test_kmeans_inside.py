@@ -6,7 +6,7 @@ import numpy as np
 import pytest
 
 from ssl_core import ConstrainedKMeans, SeededKMeans, record
-from ssl_core.runs import run_to_end
+from ssl_core.runs.running import run_to_end
 from ssl_core.scenes.builtin import builtin
 from ssl_core.scenes.scene import Setup
 

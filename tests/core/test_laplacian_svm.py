@@ -4,7 +4,7 @@ from scipy.spatial.distance import cdist
 from sklearn.datasets import load_wine
 
 from ssl_core import LaplacianSVM, record
-from ssl_core.runs import run_to_end
+from ssl_core.runs.running import run_to_end
 from ssl_core.scenes.builtin import builtin, example
 from ssl_core.solvers.graphs import knn_graph
 from ssl_core.solvers.kernel_root import KernelRoot

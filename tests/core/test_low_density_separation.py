@@ -3,8 +3,8 @@ import pytest
 from scipy.spatial.distance import cdist, pdist
 
 from ssl_core import LowDensitySeparation, record
-from ssl_core.algorithms.svm.low_density_separation import descend
-from ssl_core.runs import ACCURACY, run_to_end
+from ssl_core.algorithms.svm.low_density_separation.algorithm import descend
+from ssl_core.runs.running import ACCURACY, run_to_end
 from ssl_core.scenes.builtin import builtin, example
 from ssl_core.solvers.paths import PathEmbedding, PathGraph, rho_by_neighbors
 

@@ -4,9 +4,9 @@ from scipy.optimize import minimize
 from sklearn.svm import SVC
 
 from ssl_core import MeanS3VM, record
-from ssl_core.runs import run_to_end
+from ssl_core.algorithms.svm.means3vm.solver import push_means_apart
+from ssl_core.runs.running import run_to_end
 from ssl_core.scenes.builtin import builtin, example
-from ssl_core.solvers.label_means import push_means_apart
 
 
 def problem(seed):

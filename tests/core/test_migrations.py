@@ -6,7 +6,7 @@ from pathlib import Path
 
 import pytest
 
-from ssl_core.runs import run_to_end
+from ssl_core.runs.running import run_to_end
 from ssl_core.scenes.scene_file import load_lesson, save_lesson
 
 SAVED = Path(__file__).parent / "saved"

@@ -19,11 +19,11 @@ from ssl_core import (
 from ssl_core.estimator import FitWarning
 from ssl_core.experiments.evaluation import estimators_for, run_experiment
 from ssl_core.experiments.plan import Plan
-from ssl_core.runs import run_to_end
+from ssl_core.runs.labels_only import fit_counterpart
+from ssl_core.runs.running import run_to_end
 from ssl_core.scenes.builtin import builtin
 from ssl_core.scenes.scene import Feature, Scene, Setup
 from ssl_core.scenes.target import Target
-from ssl_core.supervised import fit_counterpart
 from tests.benchmarks.model_defaults import accuracy, some_labels, table
 
 ALGORITHMS = (

@@ -6,13 +6,13 @@ from scipy import special, stats
 
 from ssl_core import VAT, EntropyMinimization, FixMatch, MeanTeacher, PiModel, PseudoLabel, record
 from ssl_core.algorithms.neural.marks import Batch, Losses
-from ssl_core.algorithms.neural.vat import _power_step
+from ssl_core.algorithms.neural.network import Adam, Network, Task, Units, attempt, cross_entropy, divergence, softmax
+from ssl_core.algorithms.neural.vat.algorithm import _power_step
 from ssl_core.estimator import FitWarning
 from ssl_core.inside import Moment
 from ssl_core.panes import Dots, Words
+from ssl_core.runs.labels_only import fit_counterpart
 from ssl_core.scenes.builtin import builtin
-from ssl_core.solvers.network import Adam, Network, Task, Units, attempt, cross_entropy, divergence, softmax
-from ssl_core.supervised import fit_counterpart
 
 pytestmark = pytest.mark.filterwarnings("ignore::ssl_core.estimator.FitWarning", "error::RuntimeWarning")
 

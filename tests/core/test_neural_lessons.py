@@ -5,7 +5,7 @@ import numpy as np
 from scipy.spatial.distance import cdist
 
 from ssl_core.algorithms.neural.marks import Batch
-from ssl_core.runs import run_to_end
+from ssl_core.runs.running import run_to_end
 from ssl_core.scenes.scene import Setup
 from tests.core.test_lessons import accuracy, played, quotes
 

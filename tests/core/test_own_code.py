@@ -21,7 +21,7 @@ from ssl_core import TSVM, SeededKMeans, evaluate, record, show
 from ssl_core.own.files import file_setup, split_name
 from ssl_core.own.loading import as_algorithm
 from ssl_core.own.mistakes import MOST_STEPS, CodeError
-from ssl_core.runs import run_to_end, setup_for, start_run
+from ssl_core.runs.running import run_to_end, setup_for, start_run
 from ssl_core.scenes.builtin import builtin
 from ssl_core.scenes.scene import Lesson, Question, Setup
 from ssl_core.scenes.scene_file import load_lesson, save_lesson

@@ -6,14 +6,14 @@ from dataclasses import replace
 import numpy as np
 import pytest
 
-from ssl_core import catalog
-from ssl_core.pacing import Stop, good_stops, page_stops
-from ssl_core.practice import is_right, practice_questions, right_points
-from ssl_core.runs import run_to_end
+from ssl_core.algorithms import catalog
+from ssl_core.runs.running import run_to_end
 from ssl_core.scenes.builtin import example
 from ssl_core.scenes.markup import as_plain, blocks, clicks, escaped, has_formula, pieces
 from ssl_core.scenes.scene import Lesson, Question, Scene, Setup
 from ssl_core.scenes.scene_file import load_lesson, save_lesson
+from ssl_core.teaching.practice import is_right, practice_questions, right_points
+from ssl_core.teaching.stops import Stop, good_stops, page_stops
 from ssl_core.text import InputError
 
 PNG = b"\x89PNG\r\n\x1a\n\0\0\0\4IDATrest...."

@@ -10,8 +10,7 @@ from sklearn.metrics import pairwise_distances
 
 from ssl_core.inside import Moment
 from ssl_core.panes import Pictures, Words
-from ssl_core.pictures import MISTAKES, neighbors_pane
-from ssl_core.runs import ACCURACY, run_to_end
+from ssl_core.runs.running import ACCURACY, run_to_end
 from ssl_core.scenes.builtin import builtin
 from ssl_core.scenes.neighbor_layout import neighbor_layout
 from ssl_core.scenes.scene import Lesson, Scene, Setup
@@ -19,6 +18,7 @@ from ssl_core.scenes.scene_file import load_lesson, save_lesson
 from ssl_core.scenes.space import plane_of
 from ssl_core.tables.importing import to_scene
 from ssl_core.tables.reading import table_from_text
+from ssl_core.teaching.picture_panes import MISTAKES, neighbors_pane
 from ssl_core.text import InputError
 
 DIGITS = builtin("digits").without_points(np.arange(1797) >= 300).with_labels_kept(1)

@@ -7,7 +7,7 @@ from dataclasses import fields, replace
 import numpy as np
 import pytest
 
-from ssl_core.runs import run_to_end
+from ssl_core.runs.running import run_to_end
 from ssl_core.scenes.builtin import builtin
 from ssl_core.scenes.scene import Feature, Lesson, Question, Scene, Setup
 from ssl_core.scenes.scene_file import load_lesson, save_lesson

@@ -12,11 +12,11 @@ from sklearn.neighbors import KNeighborsClassifier
 from ssl_core import TSVM, record
 from ssl_core.estimator import Classifier
 from ssl_core.fields import KernelField, LinearField, ModelField
-from ssl_core.owning import owned
+from ssl_core.recording.changes import Track, TrackWriter
+from ssl_core.recording.copies import owned
 from ssl_core.scenes.builtin import builtin
 from ssl_core.steps import CLEAR, Boundaries, Centers, Edges, Facts, Focus, Step
 from ssl_core.text import InputError, Text, short_number
-from ssl_core.tracks import Track, TrackWriter
 
 
 @pytest.mark.parametrize("seed", range(5))

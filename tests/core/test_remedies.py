@@ -6,8 +6,8 @@ from sslviz.cli.main import main
 
 from ssl_core import SeededKMeans
 from ssl_core.experiments.evaluation import estimators_for
-from ssl_core.remedy import Remedy
-from ssl_core.runs import mended, run_to_end
+from ssl_core.guide import Remedy
+from ssl_core.runs.running import mended, run_to_end
 from ssl_core.scenes.builtin import builtin
 from ssl_core.scenes.scene import Lesson, Setup
 from ssl_core.scenes.scene_file import load_lesson, save_lesson

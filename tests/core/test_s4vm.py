@@ -7,9 +7,9 @@ from sklearn.preprocessing import minmax_scale
 from sklearn.svm import SVC
 
 from ssl_core import S4VM, TSVM, record
+from ssl_core.algorithms.svm.s4vm.separators import best_worst_case, gains, relabel
 from ssl_core.estimator import FitWarning
 from ssl_core.scenes.builtin import builtin, example
-from ssl_core.solvers.separators import best_worst_case, gains, relabel
 
 
 def published_gains(y, y0, candidates, risk):
@@ -48,7 +48,7 @@ def test_the_worst_case_gain_is_never_negative(dataset, kernel, risk):
 
 
 def test_a_rounded_choice_that_could_lose_is_dropped(monkeypatch):
-    monkeypatch.setattr("ssl_core.algorithms.svm.s4vm.best_worst_case", lambda baseline, *_: -baseline)
+    monkeypatch.setattr("ssl_core.algorithms.svm.s4vm.algorithm.best_worst_case", lambda baseline, *_: -baseline)
     scene = example(S4VM.guide)
     log = record(S4VM(), scene.points, scene.labels)
     assert log[-2].key == "keep" and np.array_equal(log[-1].labels, log[0].labels)

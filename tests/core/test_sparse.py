@@ -26,9 +26,9 @@ from ssl_core import (
     SelfTraining,
     TriTraining,
     UncertaintySampling,
-    catalog,
     record,
 )
+from ssl_core.algorithms import catalog
 from ssl_core.solvers.learners import LEARNERS
 from ssl_core.solvers.sparse_svm import SparseSvm
 from ssl_core.solvers.svm import Svm, svm_for

@@ -7,13 +7,14 @@ import pytest
 from sklearn.svm import SVC
 from sslviz.cli.main import main
 
-from ssl_core import TSVM, catalog, record
+from ssl_core import TSVM, record
+from ssl_core.algorithms import catalog
+from ssl_core.algorithms.svm.tsvm.gaps import widest_gap
 from ssl_core.estimator import FitWarning
-from ssl_core.runs import mended, run_to_end
+from ssl_core.runs.running import mended, run_to_end
 from ssl_core.scenes.builtin import example
 from ssl_core.scenes.scene import Scene
 from ssl_core.scenes.scene_file import Lesson, save_lesson
-from ssl_core.solvers.gaps import widest_gap
 
 
 def tall_bars(seed):

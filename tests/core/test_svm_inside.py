@@ -8,11 +8,11 @@ from sklearn.datasets import load_iris, make_blobs, make_moons
 from sklearn.metrics.pairwise import rbf_kernel
 
 from ssl_core import S4VM, LaplacianSVM, LowDensitySeparation, MeanS3VM, record
-from ssl_core.algorithms.svm.low_density_separation_narration import Coordinates
+from ssl_core.algorithms.svm.low_density_separation.narration import Coordinates
 from ssl_core.inside import Moment
 from ssl_core.panes import Band, Curves, Dots, Rule, SmallPlot, Spot, Words, between
 from ssl_core.recording import Recording
-from ssl_core.runs import run_to_end
+from ssl_core.runs.running import run_to_end
 from ssl_core.scenes.builtin import example
 
 pytestmark = pytest.mark.filterwarnings("ignore::ssl_core.estimator.FitWarning")

@@ -3,7 +3,7 @@ import pytest
 from threadpoolctl import threadpool_info, threadpool_limits
 
 from ssl_core import SeededKMeans
-from ssl_core.threads import CLASSROOM_POINTS
+from ssl_core.fitting.threads import CLASSROOM_POINTS
 
 
 def blas_threads():

@@ -12,13 +12,13 @@ from sklearn.preprocessing import scale
 from sklearn.svm import SVC
 
 from ssl_core import TSVM, SelfTraining, UncertaintySampling, record
+from ssl_core.algorithms.svm.tsvm.landscape import best_objectives
 from ssl_core.estimator import FitWarning
 from ssl_core.inside import Moment
 from ssl_core.panes import Curves, Dots, Group, Line, Spot, Words
-from ssl_core.run_panes import code_pane
-from ssl_core.runs import run_to_end
+from ssl_core.runs.running import run_to_end
 from ssl_core.scenes.scene_file import load_lesson
-from ssl_core.solvers.landscape import best_objectives
+from ssl_core.teaching.run_panes import code_pane
 
 pytestmark = pytest.mark.filterwarnings("ignore::ssl_core.estimator.FitWarning")
 

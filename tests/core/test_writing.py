@@ -3,7 +3,7 @@ import csv
 import numpy as np
 import pytest
 
-from ssl_core.runs import run_to_end
+from ssl_core.runs.running import run_to_end
 from ssl_core.scenes.scene import Feature, Scene, Setup
 from ssl_core.tables.importing import to_scene
 from ssl_core.tables.reading import read_table

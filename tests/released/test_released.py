@@ -11,8 +11,9 @@ import pytest
 from sslviz.cli.main import main
 
 import ssl_core
-from ssl_core import catalog, record
-from ssl_core.runs import run_to_end
+from ssl_core import record
+from ssl_core.algorithms import catalog
+from ssl_core.runs.running import run_to_end
 from ssl_core.scenes.builtin import builtin, example
 from ssl_core.steps import Step
 from tests.released.moving_means import MovingMeans

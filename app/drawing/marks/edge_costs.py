@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 import numpy as np
 from PySide6.QtCore import QPointF
 
-from ssl_core.algorithms.svm.edge_costs import DEAR_SHARE, EdgeCosts
+from ssl_core.algorithms.svm.marks import DEAR_SHARE, EdgeCosts
 from ssl_core.text import Text
 
 from ...i18n import say

@@ -12,7 +12,7 @@ from PySide6.QtGui import QColor, QPainter, QPainterPath
 
 from ssl_core.arrays import Floats
 from ssl_core.fields import Field, LinearField
-from ssl_core.runs import Run
+from ssl_core.runs.running import Run
 from ssl_core.scenes.space import Space
 from ssl_core.steps import Boundaries, Cells
 from ssl_core.text import Text

@@ -7,11 +7,11 @@ import numpy as np
 from PySide6.QtCore import QPointF, QRectF
 from PySide6.QtGui import QPainter
 
-from ssl_core.algorithms.regression.coreg_inside import Judges
+from ssl_core.algorithms.regression.coreg.inside import Judges
 from ssl_core.arrays import Floats, Ints
-from ssl_core.neighbor_means import NeighborMean, Passed, Picks, Regressors
 from ssl_core.recording import Frame
 from ssl_core.scenes.target import Target
+from ssl_core.solvers.neighbor_means import NeighborMean, Passed, Picks, Regressors
 from ssl_core.steps import UNDECIDED
 from ssl_core.text import Text
 

@@ -6,7 +6,7 @@ import numpy as np
 from PySide6.QtCore import QPointF, QRectF
 from PySide6.QtGui import QPainter
 
-from ssl_core.algorithms.generative.pictures import WHOLE, Responsibilities
+from ssl_core.algorithms.generative.marks import WHOLE, Responsibilities
 from ssl_core.text import Text
 
 from ..pens import fill, outline

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from ssl_core.algorithms.svm.tsvm_inside import Slacks
+from ssl_core.algorithms.svm.tsvm.inside import Slacks
 from ssl_core.text import Text
 
 from ..pens import draw_segments, outline

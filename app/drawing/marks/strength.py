@@ -7,7 +7,7 @@ import numpy as np
 from PySide6.QtCore import QPointF
 from PySide6.QtGui import QPainter
 
-from ssl_core.strength import Strength
+from ssl_core.algorithms.graph.marks import Strength
 
 from ..pens import fill
 from ..symbols import SHADES, draw_symbol

@@ -8,8 +8,7 @@ from PySide6.QtGui import QColor
 
 from ssl_core.arrays import Floats
 from ssl_core.scenes.space import Plane, Space
-from ssl_core.steps import Boundaries
-from ssl_core.tags import BoundaryTags, PlaceTags
+from ssl_core.steps import Boundaries, BoundaryTags, PlaceTags
 from ssl_core.text import Text
 
 from ...i18n import say

@@ -7,7 +7,7 @@ from functools import partial
 import numpy as np
 from PySide6.QtCore import QLineF, QPointF, QRectF
 
-from ssl_core.algorithms.disagreement.pictures import Learners, Stop, Trip
+from ssl_core.algorithms.disagreement.panes import Learners, Stop, Trip
 from ssl_core.panes import Pane, SmallPlot
 
 from ..marks.focus import draw_tag

@@ -8,7 +8,7 @@ from PySide6.QtCore import QMarginsF, QRectF
 from PySide6.QtGui import QColor, QImage
 
 from ssl_core.panes import Pictures, SmallPlot
-from ssl_core.runs import Run
+from ssl_core.runs.running import Run
 from ssl_core.scenes.space import Plane, Space
 from ssl_core.text import Text
 

@@ -7,7 +7,7 @@ import numpy as np
 from PySide6.QtCore import QPointF, QRectF, Qt
 from PySide6.QtGui import QPainter
 
-from ssl_core.algorithms.generative.pictures import WeightedPoints
+from ssl_core.algorithms.generative.marks import WeightedPoints
 from ssl_core.arrays import Ints
 from ssl_core.recording import Frame
 from ssl_core.steps import Cells, Gaussians

@@ -13,8 +13,8 @@ from string import Template
 from fontTools import subset
 from fontTools.ttLib import TTFont
 
-from ssl_core.pacing import Stop
 from ssl_core.scenes.markup import as_plain, clicks, escaped
+from ssl_core.teaching.stops import Stop
 
 from ... import ASSETS
 from ...i18n import speaking

@@ -3,8 +3,8 @@
 import re
 from typing import Any
 
-from ssl_core.practice import right_points
 from ssl_core.scenes.scene import Question
+from ssl_core.teaching.practice import right_points
 from ssl_core.text import Text
 
 from ...drawing.marks.focus import MOST_TAGS

@@ -8,9 +8,9 @@ from typing import Any
 from PySide6.QtCore import QSizeF
 from PySide6.QtGui import QImage, QPainter
 
-from ssl_core.practice import practice_questions
 from ssl_core.scenes.markup import escaped
 from ssl_core.scenes.scene import Question
+from ssl_core.teaching.practice import practice_questions
 
 from ...drawing.stage import draw_stage
 from ...i18n import say, speaking, tr

@@ -5,13 +5,13 @@ from typing import Any
 import numpy as np
 from scipy.sparse import issparse
 
-from ssl_core.algorithms.generative import generative_inside
-from ssl_core.algorithms.generative import generative_narration as narration
+from ssl_core.algorithms.generative import inside as generative_inside
+from ssl_core.algorithms.generative import narration
+from ssl_core.algorithms.generative.mixture import Mixture
 from ssl_core.arrays import Floats, Ints
 from ssl_core.estimator import Classifier
 from ssl_core.params import is_auto
 from ssl_core.solvers.gaussians import MOST_FULL, GaussianFitter
-from ssl_core.solvers.mixture import Mixture
 from ssl_core.steps import Steps
 
 _MOST_VALUES = 50_000_000

@@ -11,16 +11,16 @@ from sklearn.utils import Tags
 from sklearn.utils.metaestimators import available_if
 from sklearn.utils.validation import validate_data
 
-from ssl_core.algorithms.graph import graph_narration as narration
+from ssl_core.algorithms.graph import narration
 from ssl_core.algorithms.graph.given_graph import WeightedVote, checked_weights, given_graph
 from ssl_core.algorithms.graph.new_points import VoteField, checked_places, retrained_field
+from ssl_core.algorithms.graph.spreading import ScaledRows, one_hot
 from ssl_core.arrays import Floats, Ints, Mask
 from ssl_core.estimator import Classifier
 from ssl_core.fields import decision_values
+from ssl_core.guide import Remedy
 from ssl_core.params import fixed
-from ssl_core.remedy import Remedy
 from ssl_core.solvers.graphs import Graph, full_graph, knn_graph
-from ssl_core.solvers.spreading import ScaledRows, one_hot
 from ssl_core.steps import UNDECIDED, Event, Steps
 
 _MOST_IN_FULL_GRAPH = 3_000

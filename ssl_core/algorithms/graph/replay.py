@@ -6,11 +6,19 @@ from functools import cached_property, lru_cache
 import numpy as np
 from scipy import sparse
 
+from ssl_core.algorithms.graph.spreading import (
+    ScaledRows,
+    harmonic_limit,
+    hops_from,
+    limit,
+    one_hot,
+    propagate,
+    walk_matrix,
+)
 from ssl_core.arrays import Floats
 from ssl_core.mark import Facts
 from ssl_core.recording import Frame, Recording
 from ssl_core.solvers.graphs import Graph, full_graph
-from ssl_core.solvers.spreading import ScaledRows, harmonic_limit, hops_from, limit, one_hot, propagate, walk_matrix
 
 MOST_EDGES_REPLAYED = 100_000
 

@@ -7,11 +7,12 @@ from numpy.random import Generator
 from sklearn.base import clone
 from sklearn.utils import check_random_state
 
-from ssl_core.algorithms.neural import neural_inside, neural_narration
-from ssl_core.algorithms.neural.neural_narration import Narrator, Update
+from ssl_core.algorithms.neural import inside as neural_inside
+from ssl_core.algorithms.neural import narration as neural_narration
+from ssl_core.algorithms.neural.narration import Narrator, Update
+from ssl_core.algorithms.neural.network import Adam, Network, NetworkField, Task, Units, attempt, cross_entropy, ramp_up
 from ssl_core.arrays import Floats, Ints
 from ssl_core.estimator import Classifier
-from ssl_core.solvers.network import Adam, Network, NetworkField, Task, Units, attempt, cross_entropy, ramp_up
 from ssl_core.steps import Steps
 
 

@@ -7,7 +7,7 @@ from sklearn.base import clone
 
 from ssl_core.arrays import Floats, Ints
 from ssl_core.estimator import Algorithm, FitWarning
-from ssl_core.remedy import Remedy
+from ssl_core.guide import Remedy
 
 _MOST_POINTS = 1_000
 

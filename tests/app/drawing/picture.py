@@ -14,11 +14,11 @@ from sslviz.drawing.theme import LIGHT
 from sslviz.drawing.viewport import Bounds
 from sslviz.export.film import rgb_of
 
-from ssl_core import catalog
+from ssl_core.algorithms import catalog
 from ssl_core.guide import StepKind
-from ssl_core.recorder import Recorder
 from ssl_core.recording import Recording
-from ssl_core.runs import Run
+from ssl_core.runs.recorder import Recorder
+from ssl_core.runs.running import Run
 from ssl_core.scenes.scene import Setup
 from ssl_core.scenes.space import plane_of, space_of
 from ssl_core.steps import Step

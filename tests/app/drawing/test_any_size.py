@@ -10,9 +10,9 @@ from sslviz.drawing.shot_panes import chart_panes, formula_of, inside_of, why_of
 from sslviz.drawing.stage import Stage, draw_stage
 
 from ssl_core.panes import Group, Slide
-from ssl_core.run_panes import code_pane
 from ssl_core.scenes.builtin import builtin
 from ssl_core.scenes.scene import PANES
+from ssl_core.teaching.run_panes import code_pane
 from tests.app.films import example_film, film_of
 
 pytestmark = pytest.mark.usefixtures("qapp")

@@ -22,14 +22,14 @@ from sslviz.drawing.theme import DARK, FIELD_BANDS, LIGHT
 from sslviz.drawing.viewport import Bounds
 from sslviz.export.film import Film, Options, rgb_of
 
-from ssl_core import catalog
+from ssl_core.algorithms import catalog
 from ssl_core.fields import Field, LinearField
-from ssl_core.recorder import Recorder
 from ssl_core.recording import Recording
-from ssl_core.run_panes import filled_formula
+from ssl_core.runs.recorder import Recorder
 from ssl_core.scenes.builtin import builtin
 from ssl_core.scenes.scene import Feature, Scene
 from ssl_core.steps import Step
+from ssl_core.teaching.run_panes import filled_formula
 from tests.app.films import difference, example_film, film_of, short_film, where_color
 
 BARE = Look(legend=False, caption=False, numbers=False)

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from ssl_core.algorithms.svm.edge_costs import EdgeCosts
+from ssl_core.algorithms.svm.marks import EdgeCosts
 from ssl_core.scenes.scene import Scene
 from tests.app.drawing.picture import THEME, Picture, run_showing
 

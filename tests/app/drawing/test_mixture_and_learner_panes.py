@@ -12,8 +12,8 @@ from sslviz.drawing.stage import Stage, draw_stage
 from sslviz.drawing.viewport import Bounds
 from sslviz.export.film import rgb_of
 
-from ssl_core.algorithms.generative.pictures import Responsibilities
-from ssl_core.runs import start_run
+from ssl_core.algorithms.generative.marks import Responsibilities
+from ssl_core.runs.running import start_run
 from ssl_core.scenes.builtin import builtin
 from ssl_core.scenes.scene import Feature, Scene, Setup
 from ssl_core.scenes.space import plane_of

@@ -17,7 +17,7 @@ from sslviz.export.film import Film, Options, rgb_of
 
 from ssl_core.own.description import source_lines
 from ssl_core.panes import Code
-from ssl_core.recorder import Recorder
+from ssl_core.runs.recorder import Recorder
 from ssl_core.scenes.builtin import builtin
 from ssl_core.steps import Step
 from tests.app.drawing.picture import BARE, run_showing

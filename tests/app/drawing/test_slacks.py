@@ -1,6 +1,6 @@
 import numpy as np
 
-from ssl_core.algorithms.svm.tsvm_inside import Slacks
+from ssl_core.algorithms.svm.tsvm.inside import Slacks
 from ssl_core.scenes.builtin import builtin
 from tests.app.drawing.picture import THEME, Picture, run_showing
 

@@ -3,10 +3,10 @@
 import numpy as np
 from sslviz.drawing.theme import mix
 
+from ssl_core.algorithms.clustering.marks import Spokes
+from ssl_core.algorithms.graph.marks import Strength
 from ssl_core.scenes.scene import Scene
-from ssl_core.spokes import Spokes
 from ssl_core.steps import Centers
-from ssl_core.strength import Strength
 
 from .picture import THEME, Picture, run_showing
 

@@ -9,16 +9,15 @@ from sslviz.drawing.captions import progress
 from sslviz.drawing.shot import Shot
 from sslviz.drawing.shot_panes import moment_of
 
-from ssl_core import catalog
+from ssl_core.algorithms import catalog
 from ssl_core.fields import LinearField
 from ssl_core.panes import Axis, Bar, Bars, Group, between
-from ssl_core.run_panes import inside_pane, why_words
-from ssl_core.runs import run_to_end
+from ssl_core.runs.running import run_to_end
 from ssl_core.scenes.builtin import builtin, example
 from ssl_core.scenes.scene import Setup
 from ssl_core.scenes.space import plane_of
-from ssl_core.steps import Boundaries
-from ssl_core.tags import BoundaryTags
+from ssl_core.steps import Boundaries, BoundaryTags
+from ssl_core.teaching.run_panes import inside_pane, why_words
 from ssl_core.text import Text
 from tests.app.drawing.test_marks import plot
 from tests.app.drawing.test_mixture_and_learner_panes import drawn

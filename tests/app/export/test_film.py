@@ -6,7 +6,7 @@ from sslviz.export.film import Options
 from sslviz.export.formats import FORMATS, MOST_KEY_STEPS, contents, export
 from sslviz.export.making import make_film
 
-from ssl_core import catalog
+from ssl_core.algorithms import catalog
 from ssl_core.guide import Level
 from ssl_core.scenes.builtin import builtin
 from ssl_core.scenes.scene import Lesson, Question

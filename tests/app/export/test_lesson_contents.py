@@ -15,7 +15,7 @@ from sslviz.cli.main import main
 from sslviz.dialogs.slide_editor import picture_to_keep
 from sslviz.export.making import make_film
 
-from ssl_core.runs import run_to_end
+from ssl_core.runs.running import run_to_end
 from ssl_core.scenes.builtin import builtin
 from ssl_core.scenes.scene import Lesson, Question, Scene, Setup
 from ssl_core.scenes.scene_file import load_lesson, save_lesson

@@ -11,7 +11,7 @@ from PySide6.QtWidgets import QApplication, QDialogButtonBox, QLabel, QMenu, QMe
 from sslviz import keys
 from sslviz.window.help import shortcut_groups
 
-from ssl_core import catalog
+from ssl_core.algorithms import catalog
 from ssl_core.scenes.builtin import example
 from ssl_core.scenes.scene import Lesson, Question
 from tests.app.export.lessons import secrets_in, small_lesson

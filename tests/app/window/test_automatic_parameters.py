@@ -1,7 +1,7 @@
 from sslviz.models.comparing import with_setups_of
 from sslviz.models.timeline import setup_title
 
-from ssl_core import catalog
+from ssl_core.algorithms import catalog
 from ssl_core.scenes.builtin import builtin
 from ssl_core.scenes.scene import Setup
 

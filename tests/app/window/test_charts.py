@@ -6,7 +6,7 @@ from PySide6.QtGui import QImage, QPainter
 from sslviz.drawing.theme import LIGHT
 from sslviz.panels.charts import ChartView
 
-from ssl_core.run_panes import Series
+from ssl_core.teaching.run_panes import Series
 from ssl_core.text import Text
 
 

@@ -7,7 +7,7 @@ from PySide6.QtCore import QPoint, Qt
 from PySide6.QtTest import QTest
 from sslviz.export.film import rgb_of
 
-from ssl_core import catalog
+from ssl_core.algorithms import catalog
 from ssl_core.scenes.builtin import example
 from ssl_core.scenes.scene import Lesson, Scene, Setup
 from ssl_core.scenes.scene_file import load_lesson

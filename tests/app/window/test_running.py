@@ -9,9 +9,10 @@ from PySide6.QtTest import QTest
 from sslviz.canvas.shots import shots_of
 from sslviz.drawing.stage import disputed_points
 
-from ssl_core import TSVM, catalog
+from ssl_core import TSVM
+from ssl_core.algorithms import catalog
 from ssl_core.guide import Level
-from ssl_core.runs import ACCURACY, run_to_end
+from ssl_core.runs.running import ACCURACY, run_to_end
 from ssl_core.scenes.builtin import builtin, example
 from ssl_core.scenes.scene import Scene, Setup
 

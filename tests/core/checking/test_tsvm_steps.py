@@ -8,7 +8,7 @@ from ssl_core.checking.examination import Examination
 from ssl_core.checking.figure import Course, first_parting
 from ssl_core.checking.trials import is_crowded
 from ssl_core.own.files import file_setup
-from ssl_core.runs import run_to_end
+from ssl_core.runs.running import run_to_end
 from tests.core.checking.versions import HEAD
 
 MINE = """

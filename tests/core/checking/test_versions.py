@@ -6,7 +6,7 @@ import pytest
 from ssl_core.checking import time_limit
 from ssl_core.checking.examination import Examination
 from ssl_core.own.files import file_setup
-from ssl_core.runs import run_to_end
+from ssl_core.runs.running import run_to_end
 from ssl_core.text import InputError
 from tests.core.checking.versions import HEAD, RIGHT, WRONG, source
 

@@ -13,7 +13,7 @@ from sklearn.svm import SVC
 
 from ssl_core import TSVM, HarmonicFunction, LabelPropagation, record
 from ssl_core.params import fixed
-from ssl_core.supervised import LabelsOnly
+from ssl_core.runs.labels_only import LabelsOnly
 from ssl_core.text import Text, short_number
 
 pytestmark = pytest.mark.filterwarnings("ignore::ssl_core.estimator.FitWarning")

@@ -9,7 +9,7 @@ from sslviz.export.deck import make_deck
 from sslviz.export.formats import export_deck
 from sslviz.export.page import as_html
 
-from ssl_core.runs import run_to_end
+from ssl_core.runs.running import run_to_end
 from ssl_core.scenes.builtin import builtin
 from ssl_core.scenes.scene import Lesson, Scene, Setup
 from tests.app.export.page.conftest import PHONE

@@ -20,9 +20,9 @@ from sslviz.export.page.outlines import simplified
 from sslviz.export.page.scenes import reading_seconds
 
 from ssl_core.guide import Level
-from ssl_core.practice import practice_questions, right_points
 from ssl_core.scenes.builtin import builtin
 from ssl_core.scenes.scene import Question, Scene
+from ssl_core.teaching.practice import practice_questions, right_points
 from tests.app.export.page.conftest import DESK, PHONE
 from tests.app.films import example_film, film_of, saved, short_film
 

@@ -1,0 +1,341 @@
+"""What is said about constrained k-means."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from itertools import pairwise
+
+import numpy as np
+
+from ssl_core.algorithms.clustering import narration as shared
+from ssl_core.algorithms.clustering.constrained_kmeans.links import Links, Refusal
+from ssl_core.algorithms.clustering.kmeans import rows_at
+from ssl_core.arrays import Floats, Ints
+from ssl_core.guide import Example, Family, Guide, Level, Remedy, StepKind
+from ssl_core.mark import Facts
+from ssl_core.params import RANDOM_STATE, Count, Switch
+from ssl_core.recording import Recording
+from ssl_core.steps import UNDECIDED, Event, Focus, Step, Tie
+from ssl_core.text import InputError, Text
+
+_MOST_DEAD_ENDS_TOLD = 3
+_MOST_CLUSTERS = 100
+_SHARED = shared.shared_steps(place=(5, 9, 12), placed=(4, 21), move=(22, 23, 24), until=(25,))
+_DISTANCE = _SHARED["place"].formula
+
+GUIDE = Guide(
+    name="constrained-kmeans",
+    title="Constrained k-means",
+    family=Family.CLUSTERING,
+    summary="k-means in which each point joins the nearest cluster that breaks none of its links.",
+    assumption="The clusters are round, and every must-link and cannot-link is right.",
+    fails="Points are placed in order, so an early choice can drag its partners far away, or lead to a dead end.",
+    limits="Up to 100 clusters and 100,000 links. The search out of a dead end takes back at most 30,000 choices.",
+    citation="Wagstaff, Cardie, Rogers and Schrödl 2001; figure 13.7",
+    baseline="nearest class mean",
+    example=Example("watermelon"),
+    pseudocode=(
+        "choose k points as the first means",
+        "repeat",
+        "  clear every cluster",
+        "  for each point in turn",
+        "    find its distance to every mean",
+        "    every cluster is a candidate",
+        "    placed = no",
+        "    while it is not placed",
+        "      r = the closest candidate",
+        "      would joining r break a link?",
+        "      if not",
+        "        the point joins r",
+        "        placed = yes",
+        "      else",
+        "        r is no longer a candidate",
+        "        if no candidate remains",
+        "          dead end: fail, or search",
+        "        end",
+        "      end",
+        "    end",
+        "  end",
+        "  for each cluster",
+        "    its mean = its points' average",
+        "  end",
+        "until the means stand still",
+    ),
+    steps=_SHARED
+    | {
+        "start": StepKind("first means", (1,), "{what}", Level.ROUND),
+        "clear": StepKind("begin a pass", (2, 3), "Pass {t}: clear the clusters. The means stay where they are."),
+        "allowed": StepKind(
+            "place a point",
+            (9, 10, 11, 12),
+            "{i:point} joins cluster {c:class}: it is the nearest, at distance {distance}, and no link is broken.",
+            Level.DETAIL,
+            formula=_DISTANCE,
+        ),
+        "refuse": StepKind(
+            "check the links",
+            (9, 10, 14, 15),
+            "{i:point} cannot join cluster {c:class}, at distance {distance}: {why}.",
+            notable=True,
+        ),
+        "settle": StepKind(
+            "try the next cluster",
+            (9, 10, 11, 12),
+            "{i:point} joins cluster {c:class}, at distance {distance}: the nearest one that breaks no link.",
+            formula=_DISTANCE,
+        ),
+        "batch": StepKind(
+            "place points",
+            (4, 5, 9, 12),
+            "{first:point} to {last:point} each join the cluster of their nearest mean.",
+            Level.DETAIL,
+        ),
+        "held batch": StepKind(
+            "place points",
+            (4, 9, 10, 12, 15),
+            "{first:point} to {last:point} are placed. Links keep {held} of them from the nearest mean.",
+            Level.DETAIL,
+        ),
+        "dead end": StepKind(
+            "dead end",
+            (16, 17),
+            "Dead end: every cluster refuses {i:point}, because of where {partners:points} went. "
+            "The book's method fails here.",
+            Level.ROUND,
+            True,
+        ),
+        "search": StepKind(
+            "search",
+            (17,),
+            "A search over the linked points finds a way out: move {moved:points}, "
+            "and {i:point} can join cluster {c:class}.",
+            Level.ROUND,
+            True,
+        ),
+        "placed held": StepKind(
+            "end of the pass",
+            (4, 21),
+            "Pass {t}: {changes}. Links keep {held} {held:point|points} from the nearest mean.",
+            Level.ROUND,
+        ),
+        "reseed": StepKind(
+            "refill a cluster",
+            (22, 23),
+            "Cluster {c:class} is empty, so it has no average. It starts again with {rows:points}, "
+            "served worst by the other means.",
+            Level.ROUND,
+            True,
+        ),
+        "cycle": StepKind(
+            "the result",
+            (25,),
+            "Pass {t} gave the same clusters as pass {earlier}: the means would cycle forever. "
+            "Stop here, with every link kept.",
+            Level.ROUND,
+            True,
+        ),
+    },
+    params=(
+        Count(
+            "n_clusters",
+            "Clusters k",
+            "Automatic: as many as there are first means, or else known classes, or else 2.",
+            slider=(1, 8),
+            auto=True,
+            at_most=_MOST_CLUSTERS,
+        ),
+        Switch(
+            "recover",
+            "Search if stuck",
+            "When every cluster refuses a point, search for a way to keep all links. Off: fail, as the book does.",
+        ),
+        shared.MAX_ITER,
+        RANDOM_STATE,
+    ),
+    charts=(shared.CHART,),
+    inputs=("links", "first_means"),
+    uses_labels=False,
+)
+
+
+def misshapen_init(n_features: int) -> InputError:
+    return InputError("init must hold one mean in each row, with {n} {n:column|columns}.", n=n_features)
+
+
+def refuse_bad_count(k: int, n_means: int, n_points: int) -> None:
+    if n_means != k:
+        raise InputError(
+            "There {n:is|are} {n} first {n:mean|means}, but {k} {k:cluster|clusters} (n_clusters). "
+            "Pick as many means as clusters, or leave the number automatic.",
+            n=n_means,
+            k=k,
+        )
+    if k > _MOST_CLUSTERS:
+        raise InputError("There are {n} first means; the limit is {limit}.", n=k, limit=_MOST_CLUSTERS)
+    if k > n_points:
+        raise InputError(
+            "{n} {n:sample is|samples are} too few for {k} clusters. Add points, or ask for fewer.", n=n_points, k=k
+        )
+
+
+def reason(refusal: Refusal) -> Text:
+    i, refused, j, c, a, b = refusal
+    say, direct = {"i": i, "j": j, "c": c, "a": a, "b": b}, (a, b) == (i, j)
+    if c != refused:
+        if direct:
+            return Text("it has a must-link to {j:point}, which is in cluster {c:class}", **say)
+        return Text("a chain of must-links ties it to {j:point}, which is in cluster {c:class}", **say)
+    if direct:
+        return Text("it has a cannot-link to {j:point}, which is already there", **say)
+    return Text("{j:point} is there, and must-links extend the cannot-link {a:point}–{b:point} to the two", **say)
+
+
+@dataclass(frozen=True, eq=False)
+class Detours(Facts):
+    """What has kept points from their nearest mean in pass `t`, since the last step that told of any."""
+
+    t: int
+    refusals: Sequence[Refusal] = ()
+    searched: Sequence[int] = ()
+    reseeded: Sequence[int] = ()
+
+
+class Narrator(shared.Narrator):
+    """Shows a pass in batches of points. A linked point that is a batch by itself gets a step for each refusal."""
+
+    def __init__(self, X: Floats, links: Links) -> None:
+        super().__init__(X)
+        self.links = links
+        self._refusals: list[Refusal] = []
+        self._searched: list[int] = []
+
+    def start(self, mu: Floats, drawn: bool) -> Step:
+        matches = [rows_at(self.X, mean) for mean in mu]
+        rows, k = [int(match[0]) for match in matches if len(match)], len(mu)
+        if drawn:
+            what = Text(
+                "Draw {k} {k:point|points} at random, well spread, as the first means: {rows:points}.", k=k, rows=rows
+            )
+        elif len(rows) == k:
+            what = Text("Start with {rows:points} as the first {k:mean|means}.", k=k, rows=rows)
+        else:
+            what = Text("Start with the {k} given {k:mean|means}.", k=k)
+        return self._means("start", {"what": what}, mu, labels=np.full(self.X.shape[0], UNDECIDED), focus=Focus(rows))
+
+    def clear(self, t: int, d: Floats, nearest: Ints, placed: dict[int, int]) -> Iterator[Event]:
+        self.t, self.d, self._nearest, self._so_far, self._dead_ends = t, d, nearest.copy(), placed, 0
+        self._batches = shared.batches(len(d), t, self.links.points)[::-1]
+        yield lambda: Step("clear", {"t": t}, self._labels(0), facts=Detours(t))
+
+    def turn(self, i: int) -> Iterator[Event]:
+        """Tell of the batches that end before point i."""
+        while self._batches and self._batches[-1][1] <= i:
+            start, stop = self._batches.pop()
+            if stop - start != 1:
+                detours = self._untold_detours()
+                yield lambda: self._batch(start, stop, detours)
+            elif start not in self._so_far:
+                yield lambda: self._place("place", start, self._labels(stop))
+        self._is_alone = self._batches[-1:] == [(i, i + 1)]
+
+    def join(self, i: int, refusals: list[Refusal]) -> list[Event]:
+        if self._is_alone:
+            return [lambda: self._place("settle" if refusals else "allowed", i, self._labels(i))]
+        self._refusals += refusals
+        return []
+
+    def refuse(self, refusal: Refusal) -> Iterator[Event]:
+        if self._is_alone:
+            i, c = refusal.point, refusal.cluster
+            say = {"i": i, "c": c, "distance": np.sqrt(self.d[i, c]), "why": reason(refusal)}
+            yield lambda: Step("refuse", say, focus=self._focus(i, [refusal]), facts=Detours(self.t, [refusal]))
+
+    def dead_end(self, i: int, refusals: list[Refusal], is_fatal: bool) -> Iterator[Event]:
+        self._dead_ends += 1
+        self._refusals += () if self._is_alone else refusals
+        say = {"i": i, "partners": [refusal.partner for refusal in refusals]}
+        if self._is_alone or self._dead_ends <= _MOST_DEAD_ENDS_TOLD:
+            detours = self._untold_detours()
+            yield lambda: Step("dead end", say, self._labels(i), focus=self._focus(i, refusals), facts=detours)
+        if is_fatal:
+            raise InputError(
+                "Dead end: every cluster refuses {i:point}, because of where {partners:points} went. "
+                "The book's method fails here. Turn on the search (recover=True) to look for a way out.",
+                **say,
+            )
+
+    def search(self, i: int, way_out: dict[int, int]) -> Iterator[Event]:
+        self._searched += way_out
+        if self._is_alone or self._dead_ends <= _MOST_DEAD_ENDS_TOLD:
+            moved = sorted(j for j, r in way_out.items() if self._so_far.get(j, r) != r)
+            say, labels = {"i": i, "c": way_out[i], "moved": moved[:9]}, self._labels(i)
+            labels[list(way_out)] = list(way_out.values())
+            yield Step("search", say, labels, focus=Focus([i, *moved]), facts=self._untold_detours())
+
+    def end_of_pass(self, C: Ints, previous: Ints | None) -> Iterator[Event]:
+        yield from self.turn(len(C))
+        held = int((self._nearest != C).sum())
+        yield lambda: self._placed("placed held" if held else "placed", C, previous, held=held)
+
+    def reseed(self, r: int, rows: list[int], C: Ints) -> Step:
+        return Step("reseed", {"c": r, "rows": rows[:9]}, C, focus=Focus(rows), facts=Detours(self.t, reseeded=rows))
+
+    def warnings(self, ending: str, C: Ints, drawn: bool) -> Iterator[tuple[Text, Remedy | None]]:
+        if ending == "cycle":
+            yield Text("The means went round in a cycle, so the run was stopped. Every link is kept."), None
+        if ending == "stopped":
+            yield shared.still_moving(self.t)
+        k = int(np.count_nonzero(np.bincount(C)))
+        if n := self.d.shape[1] - k:
+            empty = Text("{n} {n:cluster is|clusters are} empty: the other points are must-linked or coincide.", n=n)
+            yield empty, Remedy(Text("Ask for {k} {k:cluster|clusters}", k=k), {"n_clusters": k}) if drawn else None
+        if self.links.drags_a_group(C, self._nearest):
+            dragged = Text(
+                "A must-link group followed its first point, though most of its points are nearest to another "
+                "mean. The points are placed in order, so another order may give other clusters."
+            )
+            yield dragged, None
+
+    def _labels(self, stop: int) -> Ints:
+        """The clusters of the points before `stop`, and of those that a search has placed early."""
+        labels = self._nearest.copy()
+        labels[stop:] = UNDECIDED
+        labels[list(self._so_far)] = list(self._so_far.values())
+        return labels
+
+    def _batch(self, start: int, stop: int, detours: Detours) -> Step:
+        labels = self._labels(stop)
+        say = {"first": start, "last": stop - 1, "held": int((labels != self._nearest)[start:stop].sum())}
+        return Step("held batch" if say["held"] else "batch", say, labels, facts=detours)
+
+    def _untold_detours(self) -> Detours:
+        detours, self._refusals, self._searched = Detours(self.t, self._refusals, self._searched), [], []
+        return detours
+
+    def _focus(self, i: int, refusals: list[Refusal]) -> Focus:
+        """The way to each refused mean, and each link at work."""
+        ties = []
+        for refusal in refusals:
+            ties.append(Tie(i, refusal.cluster, to_center=True, tone="refused"))
+            ties += [Tie(a, b, tone="refused") for a, b in pairwise(self.links.path(refusal))]
+        return Focus([i, *(refusal.partner for refusal in refusals)], ties=ties)
+
+
+def detours_of(log: Recording, index: int, point: int) -> tuple[list[Refusal], Text | None]:
+    """The point's refusals so far in the pass of that step, and what placed it if that was not its own turn."""
+    stated = [detours for _, detours in log.stated(Detours, index)]
+    this_pass, c = [detours for detours in stated if detours.t == stated[-1].t], int(log[index].labels[point])
+    refusals = [refusal for detours in this_pass for refusal in detours.refusals if refusal.point == point]
+    if any(point in detours.reseeded for detours in this_pass):
+        return refusals, Text("{i:point} was moved to refill the empty cluster {c:class}.", i=point, c=c)
+    if any(point in detours.searched for detours in this_pass):
+        return refusals, Text("The search out of a dead end put {i:point} in cluster {c:class}.", i=point, c=c)
+    return refusals, None
+
+
+def explain(log: Recording, index: int, point: int) -> list[Text]:
+    refusals, moved = detours_of(log, index, point)
+    refused = [
+        Text("{i:point} could not join cluster {c:class}: {why}.", c=refusal.cluster, i=point, why=reason(refusal))
+        for refusal in refusals[:2]
+    ]
+    return shared.explain(log.X, log[index], point, [moved] if moved else refused)

@@ -1,0 +1,1 @@
+"""Constrained Seed k-means."""

@@ -1,0 +1,213 @@
+"""What is said about naive Bayes."""
+
+from typing import Any
+
+import numpy as np
+
+from ssl_core.algorithms.generative import narration as shared
+from ssl_core.algorithms.generative.mixture import Mixture
+from ssl_core.algorithms.generative.naive_bayes.binning import FIRST_BLUR
+from ssl_core.arrays import Floats, Mask, dense_rows
+from ssl_core.guide import Example, Family, Guide, Level, StepKind
+from ssl_core.params import Choice, Number
+from ssl_core.recording import Recording
+from ssl_core.steps import Cells, Step
+from ssl_core.text import InputError, Text
+
+USE_MULTINOMIAL = Text("For counts of words, set model to multinomial.")
+
+_LINES = {"binned": range(1, 12), "multinomial": (12, 3, 4, 5, 13, 7, 14, 9, 10, 11)}
+_ON_WORDS = shared.steps(expect=(4, 5, 13), end=(10, 11))
+
+GUIDE = Guide(
+    name="naive-bayes",
+    title="Naive Bayes EM",
+    family=Family.GENERATIVE,
+    summary="Each class has a histogram per feature. EM guesses the missing labels softly, then counts again.",
+    assumption="Within a class, the features are independent.",
+    fails="When features depend on each other within a class, EM explains that instead of the classes. "
+    "With only two features, many histograms fit equally well, and the classes can drift.",
+    limits="Up to 50 million values (points × features), unless they are sparse word counts.",
+    citation="Nigam, McCallum, Thrun and Mitchell 2000; exercise 13.2",
+    baseline="naive Bayes",
+    example=Example("two-views", {"points": 200}),
+    pseudocode=(
+        "cut each numeric feature into bins",
+        "count the labels, blurred over near bins",
+        "repeat",
+        "  E: for each point x~j~ and class i",
+        "    labeled: γ~ji~ = 1 for its class, else 0",
+        "    unlabeled: γ~ji~ ∝ α~i~ Π~f~ β~if~(bin of x~j~)",
+        "  M: for each class i",
+        "    β~if~ = its γ-weighted bars, smoothed",
+        "    α~i~ = its share of all γ",
+        "until LL stops rising",
+        "give each point its likeliest class",
+        "count the labeled points' words",
+        "    unlabeled: γ~ji~ ∝ α~i~ × its words' β~iw~",
+        "    β~iw~ = its γ-weighted counts, smoothed",
+    ),
+    lines_in_use=lambda params: _LINES[params["model"]],
+    steps={
+        "bins": StepKind(
+            "bins",
+            (1,),
+            "The model sees only the bin or category that a point has in each feature: "
+            "{bins} in all, over {features} {features:feature|features}.",
+            Level.ROUND,
+        ),
+        "start": StepKind(
+            "first model",
+            (2,),
+            "Count the {labeled} labels, each blurred over nearby bins with weights w, then smooth the bars. "
+            "The penalized log-likelihood LL is {ll:,.1f}.",
+            Level.ROUND,
+            notable=True,
+            formula=r"\beta_{if}(k)\propto $smoothing+\sum_{y_j=i}w_{jf}(k),\quad\sum_k w_{jf}(k)=1",
+        ),
+        "maximize": StepKind(
+            "M step",
+            (7, 8, 9),
+            "M step {round}: count again, each point by its γ. "
+            "Bars change by up to {change:.2g}; LL goes from {before:,.2f} to {ll:,.2f}.",
+            Level.ROUND,
+            formula=r"\beta_{if}(k)\propto $smoothing+\sum_{x_{jf}=k}\gamma_{ji}",
+        ),
+        **shared.steps(expect=(4, 5, 6), end=(10, 11)),
+        "start words": StepKind(
+            "first model",
+            (12,),
+            "Each feature counts a word. Add up the counts of the {labeled} labeled points by class, and smooth them. "
+            "The penalized log-likelihood LL is {ll:,.1f}.",
+            Level.ROUND,
+            notable=True,
+            formula=r"\beta_{iw}\propto $smoothing+\sum_{y_j=i}x_{jw}",
+        ),
+        "expect words first": _ON_WORDS["expect first"],
+        "expect words": _ON_WORDS["expect"],
+        "maximize words": StepKind(
+            "M step",
+            (7, 14, 9),
+            "M step {round}: count the words again, each point by its γ. "
+            "Their shares change by up to {change:.2g}; LL goes from {before:,.2f} to {ll:,.2f}.",
+            Level.ROUND,
+            formula=r"\beta_{iw}\propto $smoothing+\sum_j\gamma_{ji}\,x_{jw}",
+        ),
+    },
+    params=(
+        Number(
+            "bins",
+            "Bins",
+            "How many bins each numeric feature is cut into. Automatic takes more as there are more points.",
+            slider=(2, 20),
+            integer=True,
+            auto=True,
+            at_least=2,
+            at_most=1000,
+            when=("model", ("binned",)),
+        ),
+        Number(
+            "smoothing",
+            "Smoothing",
+            "Added to every count, so that an empty bin rules no class out. Automatic is the labeled share. "
+            "For words it is a twentieth of a word's mean count in a class, at most 1, and less for small weights.",
+            slider=(0.001, 10),
+            auto=True,
+            log=True,
+            above=0,
+            at_most=1e6,  # Past this, rounding in the penalty makes the likelihood dip.
+        ),
+        Choice(
+            "model",
+            "Model",
+            "A histogram for each feature; or, for text, each feature counts a word.",
+            options={"binned": "Histograms", "multinomial": "Word counts"},
+            advanced=True,
+        ),
+        *shared.STOPPING,
+    ),
+    charts=(shared.LIKELIHOOD_CHART,),
+    inputs=("categorical",),
+)
+
+
+def negative_counts() -> InputError:
+    return InputError("Negative values in data cannot be counts of words. Do not standardize, or set model to binned.")
+
+
+def checked_mask(categorical: Any, X: Floats) -> Mask:
+    mask = np.zeros(X.shape[1], bool) if categorical is None else np.asarray(categorical)
+    if mask.dtype != bool or mask.shape != (X.shape[1],):
+        raise InputError("categorical must hold True or False for each of the {n} columns.", n=X.shape[1])
+    for column in np.flatnonzero(mask):
+        if (X[:, column] % 1).any():
+            raise InputError("Column {n} is marked categorical, so it must hold whole numbers.", n=column + 1)
+    return mask
+
+
+class Narrator(shared.Narrator):
+    def bins(self) -> Step:
+        cells, sizes = self._marks().get("cells"), self.model.densities.binning.sizes
+        empty = cells and Cells(cells.edges, [0 * bars for bars in cells.histograms])
+        return Step("bins", {"bins": sizes.sum(), "features": len(sizes)}, cells=empty)
+
+    def start(self, key: str = "start") -> Step:
+        return self._shown(key, labeled=self.n_labeled, smoothing=self.model.densities.smoothing)
+
+    def _marks(self) -> dict[str, Any]:
+        edges = self.model.densities.binning.edges
+        return {"cells": Cells(edges, self.model.densities.by_column())} if len(edges) == 2 else {}
+
+    def _change(self, before: Mixture) -> dict[str, Any]:
+        change = np.abs(np.exp(self.model.densities.log_shares) - np.exp(before.densities.log_shares)).max()
+        return {"change": change, "smoothing": self.model.densities.smoothing}
+
+
+class WordNarrator(Narrator):
+    _expect_keys = ("expect words first", "expect words")
+
+    def _marks(self) -> dict[str, Any]:
+        return {}
+
+
+def _word_evidence(model: Mixture, x: Any, given: int) -> list[Text]:
+    best, second = np.argsort(-model.scores(x)[0], kind="stable")[:2]
+    counts, logs = dense_rows(x, [0])[0], model.densities.log_shares
+    words = np.flatnonzero(counts)
+    telling = words[np.argsort(-np.abs(logs[best] - logs[second])[words] * counts[words], kind="stable")[:3]]
+    return [
+        Text(
+            "Its count of word {w} is {n:g}, and that word's β is {values}.",
+            w=w + 1,
+            n=counts[w],
+            values=[Text("{value} for {c:class}", value=np.exp(logs[c, w]), c=c) for c in (best, second)],
+        )
+        for w in telling
+    ]
+
+
+def _evidence(model: Mixture, x: Floats, given: int) -> list[Text]:
+    best, second = np.argsort(-model.scores(x)[0], kind="stable")[:2]
+    logs = model.densities.log_shares[:, model.densities.prepare(x).indices]
+
+    def compared(values: Floats) -> list[Text]:
+        return [Text("{value} for {c:class}", value=values[c], c=c) for c in (best, second)]
+
+    bars = [
+        Text("The bars β of its bin in feature {f}: {values}.", f=f + 1, values=compared(np.exp(logs[:, f])))
+        for f in np.argsort(-np.abs(logs[best] - logs[second]), kind="stable")[:3]
+    ]
+    return [Text("The weights α, which the bars multiply: {values}.", values=compared(model.weights)), *bars]
+
+
+def explain(log: Recording, index: int, point: int) -> list[Text]:
+    evidence = _word_evidence if log.params["model"] == "multinomial" else _evidence
+    reasons = shared.explain_by(evidence, log, index, point)
+    if log[index].key in ("start", "expect first"):
+        blur = Text(
+            "These first bars blur each label by a bell curve, whose deviation is {blur:.0%} of the range over "
+            "the root of its class's label count. Categories get the Laplacian correction instead.",
+            blur=FIRST_BLUR,
+        )
+        reasons.append(blur)
+    return reasons

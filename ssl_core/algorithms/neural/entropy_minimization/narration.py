@@ -1,0 +1,49 @@
+"""What is said about entropy minimization."""
+
+import numpy as np
+
+from ssl_core.algorithms.neural import narration as neural
+from ssl_core.algorithms.neural.marks import Batch, Doubts
+from ssl_core.inside import Moment
+from ssl_core.panes import Objective
+from ssl_core.recording import Recording
+from ssl_core.steps import Step
+from ssl_core.text import Text
+
+GUIDE = neural.guide(
+    name="entropy-minimization",
+    title="Entropy minimization",
+    summary="A network pays for every unlabeled point that it is unsure of, so its boundary avoids them.",
+    assumption="The boundary runs where there are few points.",
+    fails="On the two moons. A steeper boundary removes the doubt as well as a better one, and is easier to reach.",
+    citation="Grandvalet and Bengio (2004)",
+    own_lines=("p = the prediction for each unlabeled x", "L~u~ = the entropy of p"),
+    own_step=(
+        "measure the doubt",
+        "The halos show the network's doubt. Of {n} unlabeled {n:point|points}, {unsure} {unsure:is|are} less than "
+        "90% sure; training pushes each toward its likelier side.",
+        r"H(p) = -\sum_y\ p(y \mid x)\ \ln p(y \mid x)",
+    ),
+)
+
+
+class Narrator(neural.Narrator):
+    def ask(self, now: neural.Update, batch: Batch) -> Step:
+        unsure = np.count_nonzero(batch.predictions.max(axis=1) < 0.9)
+        doubts = Doubts(batch.points, batch.losses / np.log(batch.predictions.shape[1]))
+        return Step("ask", {"n": len(batch.points), "unsure": unsure}, doubts=doubts)
+
+
+def explain(log: Recording, index: int, point: int) -> list[Text]:
+    return neural.explain(log, index, point, _reason)
+
+
+def _reason(batch: Batch, row: int) -> Text:
+    return Text(
+        "Its entropy is {loss:.3f}. That falls as the network grows surer of {c:class}, right or wrong.",
+        **neural.numbers(batch, row),
+    )
+
+
+def objective(moment: Moment) -> Objective:
+    return neural.objective(moment, r"+\ \frac{w}{u}\sum H(p(x))", Text("doubt"))

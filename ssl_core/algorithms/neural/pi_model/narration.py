@@ -1,0 +1,47 @@
+"""What is said about the Π-model."""
+
+from ssl_core.algorithms.neural import narration as neural
+from ssl_core.algorithms.neural.marks import Batch
+from ssl_core.inside import Moment
+from ssl_core.panes import Objective
+from ssl_core.recording import Recording
+from ssl_core.steps import Step
+from ssl_core.text import Text
+
+GUIDE = neural.guide(
+    name="pi-model",
+    title="Π-model",
+    summary="A network must predict the same for two noisy copies of each unlabeled point.",
+    assumption="A little noise does not change a point's class.",
+    fails="When the noise is wider than the gap between the classes, so that copies land among the other class.",
+    citation="Laine and Aila (2017)",
+    own_lines=("make two noisy copies of each x", "q = the prediction for the first", "L~u~ = ‖p(second) − q‖^2^"),
+    own_step=(
+        "compare noisy copies",
+        "Each of {n} unlabeled {n:point|points} gets two noisy copies. In {differ} {differ:pair|pairs} the classes "
+        "differ; training pulls each pair's predictions together.",
+        r"x_1 = x + \eta_1,\quad x_2 = x + \eta_2",
+    ),
+    own_params=(neural.NOISE, neural.FINAL_NOISE),
+)
+
+
+class Narrator(neural.Narrator):
+    def ask(self, now: neural.Update, batch: Batch) -> Step:
+        counts, focus = neural.disagreement(batch)
+        return Step("ask", counts, copies=self.copies(now, batch), focus=focus)
+
+
+def explain(log: Recording, index: int, point: int) -> list[Text]:
+    return neural.explain(log, index, point, _reason)
+
+
+def _reason(batch: Batch, row: int) -> Text:
+    return Text(
+        "One noisy copy is {c:class} at {q:.1%}, and the other at {p:.1%}. The difference costs {loss:.3f}.",
+        **neural.numbers(batch, row),
+    )
+
+
+def objective(moment: Moment) -> Objective:
+    return neural.objective(moment, r"+\ \frac{w}{u}\sum \|p(x_2) - p(x_1)\|^2", Text("copies disagree"))

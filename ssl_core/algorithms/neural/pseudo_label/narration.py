@@ -1,0 +1,58 @@
+"""What is said about pseudo-labels."""
+
+from ssl_core.algorithms.neural import narration as neural
+from ssl_core.algorithms.neural.marks import Batch
+from ssl_core.inside import Moment
+from ssl_core.panes import Objective
+from ssl_core.recording import Recording
+from ssl_core.steps import Step
+from ssl_core.text import Text
+
+GUIDE = neural.guide(
+    name="pseudo-label",
+    title="Pseudo-label",
+    summary="Self-training inside a network: at every update, its confident guesses count as labels.",
+    assumption="The guesses that the network is sure of are right.",
+    fails="On the two moons. The network is sure of its first mistakes too, and only grows surer of them.",
+    citation="Lee (2013)",
+    own_lines=(
+        "p = the prediction for each unlabeled x",
+        "ŷ = its likeliest class, if above τ",
+        "L~u~ = cross-entropy of p with ŷ",
+    ),
+    own_step=(
+        "keep the sure guesses",
+        "Of {n} unlabeled {n:point|points}, {kept} {kept:has|have} a guess above τ = {threshold:g}. "
+        "Right or wrong, such a guess now counts as a label.",
+        r"\max_y\ p(y \mid x) > \tau = $threshold",
+    ),
+    own_params=(neural.THRESHOLD,),
+)
+
+
+class Narrator(neural.Narrator):
+    def ask(self, now: neural.Update, batch: Batch) -> Step:
+        counts, _ = neural.disagreement(batch)
+        return Step("ask", counts | {"threshold": self.params["threshold"]}, unsure=self.unsure(batch))
+
+
+def explain(log: Recording, index: int, point: int) -> list[Text]:
+    return neural.explain(log, index, point, _reason)
+
+
+def _reason(batch: Batch, row: int) -> Text:
+    if not batch.targets[row].any():
+        return Text(
+            "Its guess, {c:class} at {q:.1%}, is not above the threshold, so it costs nothing.",
+            **neural.numbers(batch, row),
+        )
+    return Text(
+        "Its guess, {c:class} at {q:.1%}, is above the threshold and counts as its label, which costs {loss:.3f}.",
+        **neural.numbers(batch, row),
+    )
+
+
+def objective(moment: Moment) -> Objective:
+    return neural.objective(
+        moment, r"-\ \frac{w}{u}\sum [\max p > \tau]\ \ln p(\hat{y} \mid x)", Text("own sure guesses")
+    )

@@ -1,0 +1,66 @@
+"""What is said about virtual adversarial training."""
+
+from ssl_core.algorithms.neural import narration as neural
+from ssl_core.algorithms.neural.marks import Batch, Shifts
+from ssl_core.inside import Moment
+from ssl_core.panes import Objective
+from ssl_core.params import Number
+from ssl_core.recording import Recording
+from ssl_core.steps import Step
+from ssl_core.text import Text
+
+GUIDE = neural.guide(
+    name="vat",
+    title="Virtual adversarial training",
+    summary="Each unlabeled point is shifted where it changes the prediction most, and the network must not mind.",
+    assumption="No short shift, in any direction, changes a point's class.",
+    fails="When the shift ε is longer than half the gap between the classes, or too short to reach the boundary.",
+    citation="Miyato, Maeda, Koyama and Ishii (2018)",
+    own_lines=(
+        "q = the prediction for each unlabeled x",
+        "d = a tiny step in a random direction",
+        "g = the gradient of KL(q ‖ p(x + d))",
+        "r = ε · g / ‖g‖, the worst shift",
+        "L~u~ = KL(q ‖ p(x + r))",
+    ),
+    own_step=(
+        "find the worst shifts",
+        "Each arrow points where the prediction changes fastest. {differ} of {n} "
+        "{differ:crosses|cross} the boundary; training moves it out of their reach.",
+        r"r \approx \arg\max_{\|r\| = \epsilon}\ KL(\,p(x)\ \|\ p(x + r)\,)",
+    ),
+    own_params=(
+        Number(
+            "epsilon",
+            "Shift ε",
+            "The length of each shift, in standard deviations of the data. Automatic is 0.18 √features.",
+            slider=(0.02, 2),
+            log=True,
+            auto=True,
+            above=0,
+            at_most=1000,
+        ),
+    ),
+)
+
+
+class Narrator(neural.Narrator):
+    def ask(self, now: neural.Update, batch: Batch) -> Step:
+        (counts, focus), rows = neural.disagreement(batch), self.hardest(batch)
+        shifts = Shifts(batch.points[rows], self.units.outward(now.task.places[rows]), neural.pulls(batch)[rows])
+        return Step("ask", counts, shifts=shifts, focus=focus)
+
+
+def explain(log: Recording, index: int, point: int) -> list[Text]:
+    return neural.explain(log, index, point, _reason)
+
+
+def _reason(batch: Batch, row: int) -> Text:
+    return Text(
+        "Its shift takes {c:class} from {q:.1%} to {p:.1%}, which costs {loss:.3f}.",
+        **neural.numbers(batch, row),
+    )
+
+
+def objective(moment: Moment) -> Objective:
+    return neural.objective(moment, r"+\ \frac{w}{u}\sum KL(p(x)\ \|\ p(x + r))", Text("worst shifts"))

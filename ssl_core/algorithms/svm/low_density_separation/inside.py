@@ -1,0 +1,180 @@
+"""The inside of low density separation: what hops cost, and the coordinates in which the cut is straight."""
+
+import numpy as np
+
+from ssl_core.algorithms.svm import sides
+from ssl_core.algorithms.svm.low_density_separation.narration import Coordinates, Cut, HopPrice
+from ssl_core.algorithms.svm.marks import NO_COSTS, EdgeCosts
+from ssl_core.algorithms.svm.narration import column_shown
+from ssl_core.arrays import Floats, Ints
+from ssl_core.fields import LinearField
+from ssl_core.inside import InsideView, Moment
+from ssl_core.panes import Axis, Band, Bar, Bars, Curves, Dots, Group, Ink, Line, Objective, Pane, SmallPlot, Spot, Term
+from ssl_core.solvers.paths import hop_costs
+from ssl_core.steps import Focus
+from ssl_core.text import Text
+
+_MOST_HOPS = 20
+
+
+def embedding(moment: Moment) -> Pane:
+    """What hops cost. Then the points glide into the new coordinates, and at the end back to their places."""
+    log, frame = moment.log, moment.frame
+    coordinates, cut = frame.get(Coordinates), frame.get(Cut)
+    if coordinates is None:
+        return _two_paths(moment) if frame.focus else _hops(moment)
+    is_planar = log.X.shape[1] == 2
+    places = log.X if is_planar else moment.positions
+    if frame.key == "done":
+        note = Text("Each point keeps the side of the straight cut that it was on, so here the boundary bends.")
+        marks, title = [frame.field] if is_planar else [], Text("Back in their places")
+        return SmallPlot(places, marks, title=title, note=note, on_plot=[NO_COSTS])
+    positions, fields = _embedded(coordinates.Z, cut, places)
+    note = Text("Points that cheap paths join draw together, and gaps open wide.")
+    if cut and frame.key == "push":
+        before, now = _crowding(moment)
+        note = Text(
+            "The cut moves away from the points: the crowding goes from {before} to {now}.", before=before, now=now
+        )
+    elif cut:
+        note = Text("Here the cut is straight, but so far only the labels place it.")
+    title = Text("By path distance")
+    if coordinates.Z.shape[1] > 2:
+        title = Text("By path distance: 2 of {n} dimensions", n=coordinates.Z.shape[1])
+    if cut and not fields:
+        note = Text("The cuts between so many classes are straight too, but no plane can show them all.")
+    return SmallPlot(positions, fields, enters_from=places, title=title, note=note, on_plot=[NO_COSTS])
+
+
+def _embedded(Z: Floats, cut: Cut | None, places: Floats) -> tuple[Floats, list[LinearField]]:
+    """Seen along the cut, if a plane can show it truly, and turned so that the points have least far to glide."""
+    flat = np.zeros((Z.shape[1], 2))
+    flat[:2] = np.eye(2)[: Z.shape[1]]
+    shows_cut = cut is not None and (len(cut.b) <= 3 or Z.shape[1] <= 2)
+    if cut and shows_cut and Z.shape[1] > 2:
+        normals = cut.w if len(cut.b) == 1 else cut.w[:, 1:] - cut.w[:, :1]
+        # The plane holds the normals of the cuts. Beside a single normal it takes the coordinate that shows most else.
+        unit = normals[:, 0] / (np.linalg.norm(normals[:, 0]) or 1.0)
+        widest = np.arange(len(unit)) == (Z.var(axis=0) * (1 - unit**2)).argmax()
+        flat = np.linalg.qr(np.column_stack([normals, widest]))[0][:, :2]
+    middle = places.mean(axis=0)
+    left, _, right = np.linalg.svd((Z @ flat).T @ (places - middle))
+    flat, size = flat @ left @ right, float(np.sqrt(places.var(axis=0).sum())) or 1.0
+    positions = middle + size * Z @ flat
+    if not (cut and shows_cut):
+        return positions, []
+    w = flat.T @ cut.w / size
+    return positions, [LinearField(w, cut.b - middle @ w, margins=len(cut.b) == 1)]
+
+
+def _priced(moment: Moment, pairs: Ints) -> tuple[Floats, Floats]:
+    """The hops' lengths and costs."""
+    X, (_, price) = moment.log.X, moment.log.stated(HopPrice)[0]
+    lengths = np.linalg.norm(X[pairs[:, 0]] - X[pairs[:, 1]], axis=1)
+    return lengths, hop_costs(lengths / price.mean_distance, price.rho)
+
+
+def _hops_of(path: Focus) -> Ints:
+    return np.array([(tie.point, tie.other) for tie in path.ties])
+
+
+def _two_paths(moment: Moment) -> Pane:
+    """One point's way to the nearest label of two classes: straight, and hop by hop."""
+    log, paths = moment.log, moment.log.stated(Focus)
+    straight, _ = _priced(moment, np.array([path.points for _, path in paths]))
+    paid = [_priced(moment, _hops_of(path))[1] for _, path in paths]
+    by_line, by_path = [], []
+    for (step, path), distance, hops in zip(paths, straight, paid, strict=True):
+        c, name = int(log.given[path.points[1]]), Text("to {j:point}", j=path.points[1])
+        inks: list[Ink] = ["faint" if place % 2 else c for place in range(len(hops))]
+        words = Text("{before} → {after}", before=hops.sum(), after=log.entries[step].say["distance"])
+        by_line.append(Bar(name, [distance], [c], Text("{value}", value=distance), c))
+        by_path.append(Bar(name, hops, inks, words, c, is_lit=step == moment.frame.index))
+        if step == moment.frame.index:
+            shown = EdgeCosts(_hops_of(path), hops, max(each.max() for each in paid))
+    note = Text("Each piece of a bar is one hop, and the long hops make most of the cost.")
+    title = Text("The cheapest path's cost → its path distance")
+    if len(by_path) == 2 and straight[1] < straight[0]:
+        note = Text(
+            "Each piece is a hop. The label that is nearer in a straight line costs more, so it is farther by path."
+        )
+    i = paths[0][1].points[0]
+    panes = [
+        Bars(by_line, Axis(None, 0, straight.max(), "hidden"), title=Text("From {i:point}, in a straight line", i=i)),
+        Bars(by_path, Axis(None, 0, max(map(sum, paid)), "hidden"), title=title),
+    ]
+    return Group(panes, stacked=True, note=note, on_plot=[shown])
+
+
+def _hops(moment: Moment) -> Pane:
+    frame, (_, price) = moment.frame, moment.log.stated(HopPrice)[0]
+    short, pairs = price.mean_distance / price.rho, frame.edges.pairs if frame.edges else NO_COSTS.pairs
+    pairs = _hops_of(frame.focus) if frame.focus else pairs
+    lengths, paid = _priced(moment, pairs)
+    d = np.linspace(0, max(5 * short, 1.03 * lengths.max(initial=0)), 80)
+    parts: list[Line | Spot] = [
+        Line(d, hop_costs(d, 1 / short), Text("in one hop")),
+        Line(d, np.expm1(1) * d / short, Text("as far in hops of {d}", d=short), "muted", "dashed"),
+        *(Spot(lengths[hop], paid[hop], ink="alert") for hop in np.argsort(-lengths)[:_MOST_HOPS]),
+    ]
+    note = Text(
+        "One hop of {d} costs {one}, but five short ones cost only {five}.",
+        d=5 * short,
+        one=np.expm1(5),
+        five=5 * np.expm1(1),
+    )
+    if len(pairs):
+        note = Text("The dots are the longest hops on these paths, and the dearest costs {most}.", most=paid.max())
+    on_plot = [EdgeCosts(pairs, paid, paid.max(initial=0))]
+    return Curves(
+        Axis(Text("distance"), 0), Axis(Text("cost")), parts, title=Text("What a hop costs"), note=note, on_plot=on_plot
+    )
+
+
+def _crowding(moment: Moment) -> list[float]:
+    """Σ exp(−3f²) before this push, or else before any, and now."""
+    cuts = [cut for _, cut in moment.log.stated(Cut, moment.frame.index)]
+    before = cuts[-2 if moment.frame.key == "push" else 0]
+    return [np.exp(-3 * cut.f[moment.log.given < 0] ** 2).sum() for cut in (before, cuts[-1])]
+
+
+def costs(moment: Moment) -> Pane:
+    """What a hop costs, and once there is a cut, what a point near it costs."""
+    log, cut = moment.log, moment.frame.get(Cut)
+    if cut is None:
+        return _hops(moment)
+    (column, name), unlabeled = column_shown(moment), np.flatnonzero(log.given < 0)
+    reach = 1.05 * max(1.2, *(np.abs(each.f[:, column]).max() for _, each in log.stated(Cut)))
+    f, scores, (before, now) = cut.f[unlabeled, column], np.linspace(-reach, reach, 161), _crowding(moment)
+    note = Text("The points slide off the hump: the crowding goes from {before} to {now}.", before=before, now=now)
+    if not cut.share:
+        note = Text("Points near the cut sit high on the hump, but their crowding of {now} costs nothing yet.", now=now)
+    return Curves(
+        Axis(name, -reach, reach),
+        Axis(Text("exp(−3f^2^)"), 0, 1.05),
+        [Band(-0.5, 0.5), Line(scores, np.exp(-3 * scores**2), ink="faint"), Dots(unlabeled, f, np.exp(-3 * f**2))],
+        title=Text("What an unlabeled point costs"),
+        note=note,
+        on_plot=[NO_COSTS],
+    )
+
+
+def objective(moment: Moment) -> Objective:
+    log, cut = moment.log, moment.frame.get(Cut)
+    values: list[float | None] = [None] * 3
+    if cut:
+        y, C = sides.targets(log.given, len(log.class_names)), log.params["cost"]
+        slacks, crowding = np.maximum(1 - y * cut.f, 0)[y != 0], np.exp(-3 * cut.f[y == 0] ** 2)
+        values = [float(np.vdot(cut.w, cut.w)) / 2, C * slacks @ slacks, cut.share * C * crowding.sum()]
+    terms = [
+        Term(r"\frac{1}{2} \|w\|^2", values[0], Text("complexity")),
+        Term(r"+ C \sum \xi_i^2", values[1], Text("labels")),
+        Term(r"+ C^* \sum e^{-3 f_j^2}", values[2], Text("unlabeled"), is_lit=moment.frame.key == "push"),
+    ]
+    return Objective(Text("Minimize"), terms)
+
+
+VIEWS = (
+    InsideView("embedding", "The points by path distance", embedding),
+    InsideView("costs", "What hops and points cost", costs),
+)

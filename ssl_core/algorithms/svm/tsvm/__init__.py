@@ -1,0 +1,1 @@
+"""Transductive SVM."""

@@ -1,0 +1,1 @@
+"""What every fit needs: which points are labeled, and how many threads to use."""

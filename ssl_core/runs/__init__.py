@@ -1,0 +1,1 @@
+"""Running a scene's algorithms, and recording their steps."""

@@ -1,0 +1,1 @@
+"""What a lecture needs of any run: its panes, its stops and its practice questions."""
