@@ -1,4 +1,4 @@
-# The public interface. Editors read this list, and so does __init__.py.
+# For editors, and for __init__.py. An algorithm that is missing here can be imported all the same.
 from .algorithms.clustering.constrained_kmeans.algorithm import ConstrainedKMeans as ConstrainedKMeans
 from .algorithms.clustering.seeded_kmeans.algorithm import SeededKMeans as SeededKMeans
 from .algorithms.disagreement.co_training.algorithm import CoTraining as CoTraining

@@ -2,9 +2,6 @@
 
 from typing import Any, ClassVar
 
-MARK_NAMES: set[str] = set()
-"""The name of every kind of mark that has been declared."""
-
 
 class Mark:
     """Something to see on the plot, stated in the model's own space and never as a drawing command.
@@ -21,7 +18,6 @@ class Mark:
         super().__init_subclass__(**others)
         if name is not None:
             cls.mark_name = name
-            MARK_NAMES.add(name)
 
 
 class Facts(Mark):

@@ -10,7 +10,7 @@ from typing import Any, Literal
 
 from ssl_core.arrays import Floats, Ints, Mask
 from ssl_core.fields import Field
-from ssl_core.mark import MARK_NAMES, Facts, Mark
+from ssl_core.mark import Facts, Mark
 from ssl_core.text import Text
 
 UNDECIDED = -1
@@ -127,10 +127,6 @@ class Focus(Mark, name="focus"):
     """The run has stopped to ask the user for the class of the first point."""
 
 
-# Released programs may give these without their keywords.
-_IN_ORDER = ("ring", "field", "boundaries", "edges", "centers", "gaussians", "cells", "new_points", "focus", "metrics")
-
-
 class Step:
     """One event. It holds only what it changes.
 
@@ -146,27 +142,24 @@ class Step:
         labels: Ints | None = None,
         confidence: Floats | None = None,
         unreached: Mask | None = None,
-        *in_order: Any,
+        *,
         metrics: Mapping[str, float] | None = None,
         facts: Facts | Sequence[Facts] = (),
         **marks: Mark | Clear | None,
     ) -> None:
-        if unknown := marks.keys() - MARK_NAMES:
-            raise TypeError(f"There is no mark {min(unknown)!r}. The marks are: {', '.join(sorted(MARK_NAMES))}.")
+        for name, mark in marks.items():
+            if mark is not None and mark is not CLEAR and getattr(mark, "mark_name", None) != name:
+                raise TypeError(f"Step got {name}={type(mark).__name__}(...), which is no mark of that name.")
         self.key, self.say, self.metrics = key, say, metrics
         self.labels, self.confidence, self.unreached = labels, confidence, unreached
-        self.facts = [facts] if isinstance(facts, Facts) else facts
-        vars(self).update(zip(_IN_ORDER, in_order, strict=False), **marks)
+        self.marks: dict[str, Mark | Clear] = {name: mark for name, mark in marks.items() if mark is not None}
+        self.marks |= {each.mark_name: each for each in ([facts] if isinstance(facts, Facts) else facts)}
 
     def __getattr__(self, name: str) -> Any:
         """A mark that this step leaves as it was is None."""
-        if name not in MARK_NAMES:
+        if name.startswith("_"):
             raise AttributeError(name)
-
-    @property
-    def marks(self) -> dict[str, Mark | Clear]:
-        given = {name: mark for name, mark in vars(self).items() if name in MARK_NAMES and mark is not None}
-        return given | {facts.mark_name: facts for facts in self.facts}
+        return self.marks.get(name)
 
 
 Event = Step | Callable[[], Step]

@@ -1,1 +1,1 @@
-"""One file per algorithm, grouped by family. `ssl_core.algorithms.catalog` finds them."""
+"""A folder for each family, and in it one for each algorithm. `catalog` finds them."""

@@ -23,6 +23,7 @@ def algorithms() -> "dict[str, type[Algorithm]]":
     found: list[Any] = [
         member
         for module in pkgutil.walk_packages(package.__path__, f"{package.__name__}.")
+        if not module.name.rpartition(".")[2].startswith("check")
         for member in vars(import_module(module.name)).values()
         if isinstance(member, type) and isinstance(vars(member).get("guide"), Guide)
         if member.__module__ == module.name

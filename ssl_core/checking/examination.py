@@ -3,22 +3,20 @@
 import random
 from collections.abc import Callable, Sequence
 from dataclasses import replace
+from importlib import import_module
+from importlib.util import find_spec
 from itertools import islice
 from typing import Any, NamedTuple
 
 import numpy as np
 
 from ssl_core.algorithms import catalog
+from ssl_core.algorithms.check import Figure, Parting, Reading, Shown
+from ssl_core.algorithms.check_scenes import is_crowded
+from ssl_core.algorithms.check_settings import constants, our_names
 from ssl_core.arrays import Ints
-from ssl_core.checking.figure import Figure, Parting, Reading, Shown
-from ssl_core.checking.graphs import HarmonicFigure, PropagationFigure
-from ssl_core.checking.kmeans import ConstrainedFigure, SeededFigure
 from ssl_core.checking.others import OurResult
-from ssl_core.checking.self_training import SelfTrainingFigure
-from ssl_core.checking.settings import constants, our_names
 from ssl_core.checking.time_limit import SECONDS, TimeIsUp, time_limit
-from ssl_core.checking.trials import is_crowded
-from ssl_core.checking.tsvm import TsvmFigure
 from ssl_core.checking.verdict import Difference, Verdict
 from ssl_core.own import mistakes
 from ssl_core.own.files import path_of
@@ -29,14 +27,6 @@ from ssl_core.scenes.scene import Scene, Setup
 from ssl_core.scenes.space import space_of
 from ssl_core.text import InputError, Text
 
-FIGURES: dict[str, type[Figure]] = {
-    "tsvm": TsvmFigure,
-    "label-propagation": PropagationFigure,
-    "harmonic": HarmonicFigure,
-    "self-training": SelfTrainingFigure,
-    "seeded-kmeans": SeededFigure,
-    "constrained-kmeans": ConstrainedFigure,
-}
 _MOST_UNEXPLAINED = 20
 _RERUNS = 20
 
@@ -48,6 +38,14 @@ class Failure(NamedTuple):
 
 
 Attempt = tuple[Scene, Ints | Failure]
+
+
+def figure_of(name: str) -> type[Figure]:
+    """The one that `check.py` in the algorithm's folder defines, or else the base class."""
+    home = catalog.algorithm(name).__module__.rpartition(".")[0] + ".check"
+    members = vars(import_module(home)).values() if find_spec(home) else ()
+    figures = (each for each in members if isinstance(each, type) and issubclass(each, Figure))
+    return next((each for each in figures if each.__module__ == home), Figure)
 
 
 class Examination:
@@ -64,7 +62,7 @@ class Examination:
             raise InputError(
                 "{name} needs links. Start yours with: def mine(X, must_link, cannot_link, k=3)", name=against
             )
-        kind = FIGURES.get(against, Figure)
+        kind = figure_of(against)
         ours, defaults, found = (
             [spec.name for spec in self._guide.params],
             estimator.get_params(),
@@ -74,7 +72,7 @@ class Examination:
         stated = {name: defaults[theirs] for name, theirs in self._their_names.items()}
         hints = {name: found[theirs] for name, theirs in our_names([], kind.spellings, list(found)).items()}
         stated, hints = self._usable(stated), self._usable(hints)
-        self._figure = kind(stated, hints) if against in FIGURES else OurResult(against, stated)
+        self._figure = kind(stated, hints) if kind is not Figure else OurResult(against, stated)
 
     def _usable(self, settings: dict[str, Any]) -> dict[str, Any]:
         """A keyword of the same name may mean something else. None or "auto" leaves the value to the user's code."""

@@ -6,9 +6,9 @@ from typing import Any
 import numpy as np
 
 from ssl_core.algorithms import catalog
+from ssl_core.algorithms.check import Course, Figure, Reading
+from ssl_core.algorithms.check_scenes import trials
 from ssl_core.arrays import Ints
-from ssl_core.checking.figure import Course, Figure, Reading
-from ssl_core.checking.trials import trials
 from ssl_core.runs.running import run_to_end
 from ssl_core.scenes.scene import Scene, Setup
 from ssl_core.text import InputError, Text

@@ -4,8 +4,8 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field
 from typing import Any
 
-from ssl_core.checking.figure import Parting
-from ssl_core.checking.trials import KINDS
+from ssl_core.algorithms.check import Parting
+from ssl_core.algorithms.check_scenes import KINDS
 from ssl_core.scenes.scene import Scene
 from ssl_core.text import Text
 

@@ -86,9 +86,10 @@ class Function(Wrapper):
                 field = None if model is None else kept_field(model, X, self._n_classes) or CLEAR
                 if (n_sampled := n_sampled + isinstance(field, SampledField)) > mistakes.MOST_SAMPLED_MODELS:
                     raise mistakes.too_many_steps(mistakes.MOST_SAMPLED_MODELS)
-                vars(step).update(
-                    field=field, focus=None if focus is None else Focus(mistakes.checked_focus(focus, len(X)))
-                )
+                if field is not None:
+                    step.marks["field"] = field
+                if focus is not None:
+                    step.marks["focus"] = Focus(mistakes.checked_focus(focus, len(X)))
                 emit(step)
 
         # The function gets copies, so it may write into them.

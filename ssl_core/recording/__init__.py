@@ -9,7 +9,7 @@ import numpy as np
 
 from ssl_core.arrays import Floats, Ints, Mask
 from ssl_core.guide import Chart, Guide, Level, StepKind
-from ssl_core.mark import MARK_NAMES, Mark
+from ssl_core.mark import Mark
 from ssl_core.recording.changes import Change, Track
 from ssl_core.recording.copies import owned
 from ssl_core.steps import Ring
@@ -62,7 +62,7 @@ class Frame:
     marks: Mapping[str, Any]
 
     def __getattr__(self, name: str) -> Any:
-        if name not in MARK_NAMES:
+        if name.startswith("_"):
             raise AttributeError(name)
         return self.marks.get(name)
 

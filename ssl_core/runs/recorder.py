@@ -25,7 +25,7 @@ class Recorder:
         self._latest: dict[str, Any] = {}
 
     def entry(self, step: Step) -> Entry:
-        marks, values = step.marks, {}
+        marks, values = dict(step.marks), {}
         if step.labels is not None:
             values["labels"] = step.labels.astype(np.int16)
         if step.confidence is not None:

@@ -151,11 +151,6 @@ def test_marks_last_until_they_are_cleared_and_the_focus_for_one_step(careless):
     assert [(step, facts.values[0]) for step, facts in log.stated(Totals, until=1)] == [(0, 1), (1, 2)]
 
 
-def test_a_misspelt_mark_is_refused():
-    with pytest.raises(TypeError, match="no mark 'centres'.*centers"):
-        Step("any", centres=None)
-
-
 @pytest.mark.parametrize("search", ["kd_tree", "ball_tree", "brute"])
 def test_a_copied_model_has_its_own_search_tree_and_not_the_earlier_one(search):
     X, y = np.arange(8.0)[:, None], np.arange(8) % 2

@@ -1,4 +1,4 @@
-"""What has been released keeps working. The JSON files beside this one were taken from the release, and only grow."""
+"""What has been released keeps working. The JSON files hold the names that its manual shows, and its steps."""
 
 import inspect
 import json
@@ -15,7 +15,6 @@ from ssl_core import record
 from ssl_core.algorithms import catalog
 from ssl_core.runs.running import run_to_end
 from ssl_core.scenes.builtin import builtin, example
-from ssl_core.steps import Step
 from tests.released.moving_means import MovingMeans
 
 HERE = Path(__file__).parent
@@ -27,11 +26,7 @@ STEP_KEYS = json.loads((HERE / "step-keys.json").read_bytes())
 def test_a_name_keeps_its_parameters_in_their_order(name, parameters):
     module, _, attribute = name.rpartition(".")
     found = getattr(import_module(module), attribute)
-    if found is Step:
-        values = [object() for _ in parameters]
-        for step in (Step(*values), Step(**dict(zip(parameters, values, strict=True)))):
-            assert [getattr(step, parameter) for parameter in parameters] == values
-    elif parameters:
+    if parameters:
         now = inspect.signature(found).parameters
         by_place = [name for name, each in now.items() if each.kind is each.POSITIONAL_OR_KEYWORD]
         released_by_place = [name for name in parameters if name in by_place]

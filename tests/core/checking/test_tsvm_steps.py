@@ -4,9 +4,9 @@ import numpy as np
 import pytest
 from sklearn.svm import SVC
 
+from ssl_core.algorithms.check import Course, first_parting
+from ssl_core.algorithms.check_scenes import is_crowded
 from ssl_core.checking.examination import Examination
-from ssl_core.checking.figure import Course, first_parting
-from ssl_core.checking.trials import is_crowded
 from ssl_core.own.files import file_setup
 from ssl_core.runs.running import run_to_end
 from tests.core.checking.versions import HEAD

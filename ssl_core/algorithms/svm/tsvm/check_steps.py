@@ -5,10 +5,10 @@ from functools import cache
 
 import numpy as np
 
+from ssl_core.algorithms.check import Course, Parting, Shown, contrast
+from ssl_core.algorithms.check_settings import our_names
+from ssl_core.algorithms.svm.tsvm.check_search import SPELLINGS, Search
 from ssl_core.arrays import Floats
-from ssl_core.checking.figure import Course, Parting, Shown, contrast
-from ssl_core.checking.settings import our_names
-from ssl_core.checking.tsvm_search import SPELLINGS, Search
 from ssl_core.text import Text
 
 State = tuple[float, tuple[int, ...]]

@@ -1,4 +1,8 @@
-"""What a check needs to know about one of the book's figures, and how it finds where a run leaves it."""
+"""What a check needs to know about one of the book's figures, and how it finds where a run leaves it.
+
+An algorithm brings its check as a subclass of `Figure`, in a file `check.py` in its folder. Files whose names begin
+with "check" are loaded only by `sslviz check`.
+"""
 
 from collections.abc import Mapping, Sequence
 from contextlib import AbstractContextManager, nullcontext
@@ -8,8 +12,8 @@ from typing import Any, ClassVar, Literal, NamedTuple
 
 import numpy as np
 
+from ssl_core.algorithms.check_scenes import trials
 from ssl_core.arrays import Ints, Mask
-from ssl_core.checking.trials import trials
 from ssl_core.fields import Field
 from ssl_core.scenes.scene import Scene
 from ssl_core.text import Text

@@ -5,8 +5,8 @@ from itertools import product
 
 import numpy as np
 
+from ssl_core.algorithms.check import Course, Reading
 from ssl_core.arrays import Floats, Ints
-from ssl_core.checking.figure import Course, Reading
 from ssl_core.scenes.scene import Scene
 from ssl_core.solvers.svm import Svm, default_gamma
 

@@ -13,9 +13,9 @@ from scipy.spatial.distance import cdist
 from sklearn.preprocessing import scale
 from sklearn.semi_supervised import SelfTrainingClassifier
 
+from ssl_core.algorithms.check import Course, Figure, Reading
+from ssl_core.algorithms.check_scenes import trials
 from ssl_core.arrays import Floats, Ints
-from ssl_core.checking.figure import Course, Figure, Reading
-from ssl_core.checking.trials import trials
 from ssl_core.estimator import Algorithm
 from ssl_core.scenes.scene import Scene
 from ssl_core.solvers.learners import NamedLearner, confidences

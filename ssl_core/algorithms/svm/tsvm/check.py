@@ -2,11 +2,11 @@
 
 from collections.abc import Sequence
 
+from ssl_core.algorithms.check import Course, Figure, Parting, Reading, Shown
+from ssl_core.algorithms.check_scenes import KINDS, trials
+from ssl_core.algorithms.svm.tsvm.check_search import SPELLINGS, Search
+from ssl_core.algorithms.svm.tsvm.check_steps import tsvm_parting
 from ssl_core.arrays import Ints
-from ssl_core.checking.figure import Course, Figure, Parting, Reading, Shown
-from ssl_core.checking.trials import KINDS, trials
-from ssl_core.checking.tsvm_search import SPELLINGS, Search
-from ssl_core.checking.tsvm_steps import tsvm_parting
 from ssl_core.scenes.scene import Scene
 
 

@@ -1,4 +1,4 @@
-"""Label propagation and the harmonic function leave open the graph, its width, ties, and when F has converged."""
+"""Figure 13.5 leaves open the graph, its width, ties, and when F has converged."""
 
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
@@ -6,8 +6,8 @@ from dataclasses import replace
 import numpy as np
 from scipy.spatial.distance import cdist
 
+from ssl_core.algorithms.check import Course, Figure, Parting, Reading, first_parting
 from ssl_core.arrays import Floats, Ints, Mask
-from ssl_core.checking.figure import Course, Figure, Parting, Reading, first_parting
 from ssl_core.scenes.scene import Scene
 from ssl_core.text import Text
 
@@ -25,8 +25,6 @@ _JOININGS: dict[str, Callable[[Floats, Floats], Floats]] = {
 
 
 class PropagationFigure(Figure):
-    """Figure 13.5."""
-
     spellings = {
         "sigma": ("width", "bandwidth"),
         "gamma": (),
@@ -52,7 +50,7 @@ class PropagationFigure(Figure):
 
     def _update(self, W: Floats, Y: Floats, alpha: float) -> tuple[Floats, Floats]:
         """A and B of the round F = A F + B, for a stack of graphs."""
-        roots = np.sqrt(_degrees(W))
+        roots = np.sqrt(degrees(W))
         return alpha * W / roots / roots.transpose(0, 2, 1), (1 - alpha) * Y
 
     def allows(self, scene: Scene, reading: Reading, result: Ints) -> bool:
@@ -104,18 +102,6 @@ class PropagationFigure(Figure):
         return float(widths[best]), wrong[best], F[best].argmax(axis=1)
 
 
-class HarmonicFigure(PropagationFigure):
-    """Equations 13.12 to 13.17."""
-
-    spellings = {name: others for name, others in PropagationFigure.spellings.items() if name != "alpha"}
-
-    def _alphas(self) -> Sequence[float]:
-        return (1.0,)
-
-    def _update(self, W: Floats, Y: Floats, alpha: float) -> tuple[Floats, Floats]:
-        return W / _degrees(W) * ~Y.any(axis=1, keepdims=True), Y
-
-
 def _doubled_rounds(A: Floats, B: Floats, Y: Floats, reading: Reading) -> Iterator[tuple[Floats, Mask]]:
     """F after 1, 2, 4, ... rounds, and on which graphs a run may stop before the next doubling."""
     tol, most = reading.get("tol") or _LOOSEST_TOL, reading.get("max_iter") or np.inf
@@ -155,7 +141,7 @@ def _squared(scene: Scene) -> Floats:
     return cdist(scene.points, scene.points, "sqeuclidean") + np.diag(np.full(len(scene), np.inf))
 
 
-def _degrees(W: Floats) -> Floats:
+def degrees(W: Floats) -> Floats:
     return np.where(W.any(axis=2, keepdims=True), W.sum(axis=2, keepdims=True), 1)
 
 

@@ -1,51 +1,25 @@
-"""Both kinds of k-means leave ties open. Figure 13.7 also has a random start, and does not say how far links reach."""
+"""Figure 13.7 leaves ties open, has a random start, and does not say how far links reach."""
 
 from collections.abc import Iterator, Sequence
-from itertools import combinations, islice, pairwise, product
+from itertools import combinations, pairwise
 from typing import Any
 
 import numpy as np
 from scipy.sparse.csgraph import connected_components
 from scipy.spatial.distance import cdist
 
+from ssl_core.algorithms.check import Figure, Parting, Reading
+from ssl_core.algorithms.check_scenes import trials, with_links
 from ssl_core.arrays import Floats, Ints, Mask
-from ssl_core.checking.figure import Course, Figure, Parting, Reading
-from ssl_core.checking.trials import trials, with_links
 from ssl_core.scenes.scene import Scene
 from ssl_core.text import Text
 
 _TIE = 1e-9
-_MOST_STATES = 2_000
 _MOST_PASSES = 50
 
 
 def _means(X: Floats, labels: Ints, clusters: Sequence[int] | Ints) -> Floats:
     return np.array([X[labels == cluster].mean(axis=0) for cluster in clusters])
-
-
-class SeededFigure(Figure):
-    """Figure 13.9."""
-
-    spellings = {"max_iter": ("niter", "iters", "iterations", "maxiters")}
-
-    def course(self, scene: Scene, reading: Reading, result: Ints) -> Course:
-        course, waiting, seen = Course(), [(scene.labels, 0)], set()
-        while waiting and not course.allows(result):
-            before, passes = waiting.pop()
-            d = cdist(scene.points, _means(scene.points, before, range(len(scene.classes))))
-            nearest = d <= d.min(axis=1, keepdims=True) + _TIE
-            choices = [
-                [seed] if seed >= 0 else np.flatnonzero(row) for seed, row in zip(scene.labels, nearest, strict=True)
-            ]
-            for labels in map(np.array, islice(product(*choices), _MOST_STATES + 1)):
-                course.moves.append((before, labels))
-                if np.array_equal(labels, before) or passes + 1 == reading.get("max_iter"):
-                    course.ends.append(labels)
-                elif labels.tobytes() not in seen:
-                    seen.add(labels.tobytes())
-                    waiting.append((labels, passes + 1))
-            course.is_open = len(course.moves) > _MOST_STATES
-        return course
 
 
 class ConstrainedFigure(Figure):
