@@ -10,6 +10,7 @@ from ssl_core.teaching.stops import with_question_steps
 
 from ..i18n import language
 from .session import Session
+from .side_trip import SideTrip
 
 
 class Place(NamedTuple):
@@ -21,11 +22,15 @@ class Place(NamedTuple):
 
 
 class Clicker(QObject):
-    """Only presenter mode holds lines back. A scene with no stops of its own goes step by step."""
+    """Only presenter mode holds lines back. A scene with no stops of its own goes step by step.
+
+    On a side trip, either button leads back to the lesson.
+    """
 
     def __init__(self, session: Session) -> None:
         super().__init__(session)
         self._session, self._player, self._document = session, session.player, session.document
+        self.side_trip = SideTrip(session)
         session.document.changed.connect(self._follow_document)
 
     @property
@@ -53,10 +58,14 @@ class Clicker(QObject):
 
     def set_presenting(self, presenting: bool) -> None:
         """A run that is under way has its whole slide beside it."""
+        self.side_trip.set_presenting(presenting)
         self._player.reveal(None if not presenting else self.last_click if self._player.index else 0)
 
     def forward(self) -> None:
         player = self._player
+        if self.side_trip.is_on:
+            self.side_trip.go_back()
+            return
         if self._session.shown is None:
             self._session.ensure_run()
         if (place := self.upcoming) is None:
@@ -75,7 +84,9 @@ class Clicker(QObject):
 
     def back(self) -> None:
         player, stops = self._player, self._stops()
-        if player.shows_answer:
+        if self.side_trip.is_on:
+            self.side_trip.go_back()
+        elif player.shows_answer:
             player.seek(player.index)
         elif stops and (before := player.destination or player.index):
             player.seek(max(stop for stop in stops if stop < before))
@@ -87,7 +98,10 @@ class Clicker(QObject):
             self._land_on_last_stop()
 
     def turn(self, by: int) -> bool:
-        turned = self._document.go_to(self._document.index + by)
+        return self.go_to(self._document.index + by)
+
+    def go_to(self, page: int) -> bool:
+        turned = self._document.go_to(page)
         if turned:
             self._session.ensure_run()
         return turned

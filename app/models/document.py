@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
+from functools import partial
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -69,6 +70,12 @@ class Document(QObject):
     settled = Signal()
     """A gesture has ended, or the file's name or saved state has changed."""
     drafted = Signal()
+    editing = Signal(Scene)
+    """The scene on screen is about to be edited into this one."""
+    leaving = Signal()
+    """Another state is about to be shown."""
+    returned = Signal(Scene)
+    """Undo or redo has brought a scene back, in place of this one."""
 
     def __init__(self, lesson: Lesson, parent: QObject | None = None) -> None:
         super().__init__(parent)
@@ -77,6 +84,11 @@ class Document(QObject):
         self._state = _State(lesson, 0, _Home())
         self._before_gesture: _State | None = None
         self._draft: Draft | None = None
+        self.sets_edits_aside = False
+        """While presenting, edits of the scene are shown but are no part of the lesson."""
+        self._aside = QUndoStack(self)
+        self._before_aside = self._state
+        self._is_setting_aside = False
 
     @property
     def path(self) -> Path | None:
@@ -84,19 +96,36 @@ class Document(QObject):
 
     @property
     def origin(self) -> Origin | None:
-        home = self._state.home
-        if home.origin is not None and self._state.data is not home.data:
+        home = self._kept.home
+        if home.origin is not None and self._kept.data is not home.data:
             return home.origin._replace(has_other_data=True)
         return home.origin
 
     @property
     def name(self) -> str:
         """For the title bar and for suggested file names."""
-        return self._state.home.name
+        return self._kept.home.name
 
     @property
     def lesson(self) -> Lesson:
         return self._state.lesson
+
+    @property
+    def kept_lesson(self) -> Lesson:
+        """Without the edits that are set aside."""
+        return self._kept.lesson
+
+    @property
+    def edits_aside(self) -> int:
+        return self._aside.index()
+
+    @property
+    def can_undo(self) -> bool:
+        return self._edits.canUndo() or self.in_gesture
+
+    @property
+    def can_redo(self) -> bool:
+        return self._edits.canRedo()
 
     @property
     def index(self) -> int:
@@ -109,7 +138,7 @@ class Document(QObject):
     @property
     def work(self) -> tuple[object, object]:
         """Changes whenever other data takes the place of what was there."""
-        return self._state.home, self._state.data
+        return self._kept.home, self._kept.data
 
     @property
     def is_modified(self) -> bool:
@@ -125,18 +154,19 @@ class Document(QObject):
 
     def open(self, lesson: Lesson, name: str, origin: Origin | None = None, index: int = 0, saved: bool = True) -> None:
         self.history.clear()
+        self._aside.clear()
         (self.history.setClean if saved else self.history.resetClean)()
         self._show(_State(lesson, index, _Home(name, origin)), True)
 
     def save(self, path: Path, write: Callable[[Lesson, Path], Origin | None] = _write_at_once) -> bool:
         """The caller has asked the user if `reason_to_ask` gave a reason. `write` gives None if it was canceled."""
         self.commit()
-        saved = self._state
+        saved = self._kept
         if (origin := write(saved.lesson, path)) is None:
             return False
         saved.home.name, saved.home.origin, saved.home.data = path.stem, origin, saved.data
         # The window goes on during a long write, so the file may lack the latest change.
-        (self.history.setClean if self.lesson is saved.lesson else self.history.resetClean)()
+        (self.history.setClean if self.kept_lesson is saved.lesson else self.history.resetClean)()
         self.settled.emit()
         return True
 
@@ -146,17 +176,22 @@ class Document(QObject):
         self.drafted.emit()
 
     def with_draft(self) -> tuple[Lesson, int]:
-        return self._draft() if self._draft else (self.lesson, self.index)
+        return self._draft() if self._draft else (self.kept_lesson, self.index)
 
     def go_to(self, index: int) -> bool:
         if not 0 <= index < len(self.lesson.scenes):
             return False
         self.commit()
-        self._show(self._state._replace(place=index), True)
+        kept = self._kept
+        self._aside.clear()
+        self._show(kept._replace(place=index), True)
         return True
 
     def preview(self, scene: Scene, new_data: bool = False) -> None:
         """Show a gesture in progress. It becomes one edit at `commit`."""
+        self.editing.emit(scene)
+        if self._before_gesture is None:
+            self.leaving.emit()
         self._before_gesture = self._before_gesture or self._state
         self._state = self._with_scene(scene, new_data)
         self.changed.emit(new_data)
@@ -167,14 +202,34 @@ class Document(QObject):
 
     def abandon(self, new_data: bool = False) -> None:
         if self._before_gesture is not None:
-            self._show(self._before_gesture, new_data)
+            self._travel(partial(self._show, self._before_gesture, new_data))
 
     def edit(self, scene: Scene, new_data: bool = False, name: str = "") -> None:
+        self.editing.emit(scene)
         self._push(self._with_scene(scene, new_data, name), new_data)
+
+    def write(self, scene: Scene) -> None:
+        """An edit that is meant for the lesson, also while presenting."""
+        self.edit_lesson(self._with_scene(scene, False).lesson, self.index)
 
     def edit_lesson(self, lesson: Lesson, index: int, new_data: bool = False) -> None:
         lesson = without_words_removed_from(self.lesson, lesson)
-        self._push(self._state._replace(lesson=lesson, place=index), new_data)
+        self._push_to_history(self._state._replace(lesson=lesson, place=index), new_data)
+
+    def set_aside_edits(self, on: bool) -> None:
+        self.commit()
+        self.take_back(0)
+        self._aside.clear()
+        self.sets_edits_aside = on
+
+    def take_back(self, count: int) -> None:
+        """Undo the edits that are set aside, until `count` are left. Redo brings them back."""
+        self.abandon()
+        self._travel(partial(self._aside.setIndex, count))
+
+    def keep_edits_aside(self) -> None:
+        """They join the lesson, as one step of undo."""
+        self._push_to_history(self._state, False)
 
     def amend(self, lesson: Lesson) -> None:
         """A change that no file holds, so it is neither a step of undo nor a reason to save."""
@@ -193,16 +248,40 @@ class Document(QObject):
         if self.in_gesture:
             self.abandon()
         else:
-            self.history.undo()
-            self.settled.emit()
+            self._travel(self._edits.undo)
 
     def redo(self) -> None:
         if not self.in_gesture:
-            self.history.redo()
-            self.settled.emit()
+            self._travel(self._edits.redo)
+
+    @property
+    def _edits(self) -> QUndoStack:
+        return self._aside if self.sets_edits_aside else self.history
+
+    @property
+    def _kept(self) -> _State:
+        if self.edits_aside or self._is_setting_aside:
+            return self._before_aside
+        return (self.sets_edits_aside and self._before_gesture) or self._state
+
+    def _travel(self, through_edits: Callable[[], None]) -> None:
+        left = self.scene
+        through_edits()
+        self.returned.emit(left)
+        self.settled.emit()
 
     def _push(self, state: _State, new_data: bool) -> None:
-        self.history.push(_Edit(self, self._before_gesture or self._state, state, new_data))
+        self._before_aside = self._kept
+        edit = _Edit(self, self._before_gesture or self._state, state, new_data)
+        self._is_setting_aside = self.sets_edits_aside  # A stack counts an edit only after it has been shown.
+        self._edits.push(edit)
+        self._is_setting_aside = False
+        self.settled.emit()
+
+    def _push_to_history(self, state: _State, new_data: bool) -> None:
+        edit = _Edit(self, self._kept if self.edits_aside else self._before_gesture or self._state, state, new_data)
+        self._aside.clear()
+        self.history.push(edit)
         self.settled.emit()
 
     def _with_scene(self, scene: Scene, new_data: bool, name: str = "") -> _State:
@@ -231,6 +310,8 @@ class Document(QObject):
         return texts | kept | {"questions": questions, "images": images}
 
     def _show(self, state: _State, new_data: bool) -> None:
+        if state is not self._state:
+            self.leaving.emit()
         shown, self._state, self._before_gesture = self._state, state, None
         if state is not shown:
             self.changed.emit(new_data or state.place != shown.place)

@@ -208,6 +208,12 @@ class Session(QObject):
         self.ghost = None
         self._request(landing, keep_shown=False)
 
+    def show_again(self, job: Job, step: int) -> None:
+        """In place of running the scene, show a finished run of it."""
+        self.worker.cancel()
+        self._wanted, self._landing, self.ghost = job, None, None
+        self._display(job, step)
+
     def ensure_run(self) -> bool:
         """Start a run unless there is one. False if there cannot be one."""
         if self._wanted is None or (self._wanted.is_over and not self._wanted.playable):

@@ -30,12 +30,18 @@ class StageView(QWidget):
         self.picture = picture
         self.update()
 
+    def box(self) -> QRect:
+        """Where the picture is."""
+        size = self.picture.size().scaled(self.size(), Qt.AspectRatioMode.KeepAspectRatio)
+        return QRect((self.width() - size.width()) // 2, 0, size.width(), size.height())
+
     def paintEvent(self, event: QPaintEvent) -> None:
         if self.picture.isNull():
             return
-        size = self.picture.size().scaled(self.size(), Qt.AspectRatioMode.KeepAspectRatio)
-        box = QRect((self.width() - size.width()) // 2, 0, size.width(), size.height())
-        sharp = self.picture.scaled(size * self.devicePixelRatioF(), mode=Qt.TransformationMode.SmoothTransformation)
+        box = self.box()
+        sharp = self.picture.scaled(
+            box.size() * self.devicePixelRatioF(), mode=Qt.TransformationMode.SmoothTransformation
+        )
         with QPainter(self) as painter:
             painter.drawImage(box, sharp)
             painter.setPen(self.palette().mid().color())

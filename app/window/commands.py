@@ -28,8 +28,8 @@ class Command(NamedTuple):
 TOOLS = {
     "select": Command(Text("Select and move"), "V", "select", Text("Select")),
     "place": Command(Text("Place a point"), "P", "place", Text("Place")),
-    "spray": Command(Text("Spray points"), "B", "spray", Text("Spray")),
-    "erase": Command(Text("Erase points"), "E", "erase", Text("Erase")),
+    "spray": Command(Text("Spray points"), "B Shift+B", "spray", Text("Spray")),
+    "erase": Command(Text("Erase points"), "E Shift+E", "erase", Text("Erase")),
     "pan": Command(Text("Pan"), "H", "pan"),
     **{f"class_{label}": Command(Text("Label"), str(label + 1)) for label in range(CLASS_BUTTONS)},
     "other_class": Command(Text("Label with another class…"), "9", short=Text("Other")),
@@ -69,7 +69,7 @@ COMMANDS = {
     "import_links": Command(Text("Import links…")),
     "keep_labels": Command(Text("Keep a few labels per class…")),
     "run": Command(Text("Run"), "Ctrl+R"),
-    "live": Command(Text("Live: run again after every edit"), "Ctrl+L", checkable=True),
+    "live": Command(Text("Live: run again after every edit"), "Ctrl+L Ctrl+Shift+L", checkable=True),
     "play": Command(Text("Play or pause"), "Space", "play"),
     "first": Command(Text("First step"), "Home", "first"),
     "back": Command(Text("Previous step"), "Left", "back"),
@@ -94,9 +94,9 @@ COMMANDS = {
     "show_formula": Command(Text("Show the objective and the formula"), "O", "", Text("Formula"), True),
     "show_charts": Command(Text("Show the charts on the canvas"), "G", "", Text("Charts"), True),
     "show_pseudocode": Command(Text("Show the pseudocode on the canvas"), "A", "", Text("Pseudocode"), True),
-    "show_why": Command(Text("Show Why? on the canvas"), "W", "", Text("Why?"), True),
+    "show_why": Command(Text("Show Why? on the canvas"), "W Shift+W", "", Text("Why?"), True),
     "show_tools": Command(Text("Show the drawing tools while presenting"), "D", "", Text("Tools"), True),
-    "show_parameters": Command(Text("Show the parameters"), "S", "", Text("Algorithm and parameters"), True),
+    "show_parameters": Command(Text("Show the parameters"), "S", "", Text("Parameters"), True),
     "show_panels": Command(Text("Show the notes and the side panels"), "R", "", Text("Notes and panels"), True),
     "focus_canvas": Command(Text("Use the canvas by keyboard"), "F6"),
     "present": Command(Text("Presenter mode"), "F5 Shift+F5 F11", "present", Text("Present")),
@@ -117,13 +117,32 @@ COMMANDS = {
     "good_stops": Command(Text("Choose good stops")),
     "keep_stops": Command(Text("Use the stale stops for this run")),
     "clear_stops": Command(Text("Remove all stops")),
-    "practice": Command(Text("Practice"), "Ctrl+P", checkable=True),
+    "practice": Command(Text("Practice"), "Ctrl+P Ctrl+Shift+P", checkable=True),
+    "overview": Command(Text("Go to a page…"), "Shift+F3", short=Text("Pages")),
+    "pen": Command(Text("Pen"), checkable=True),
+    "erase_ink": Command(Text("Erase the ink")),
+    "spotlight": Command(Text("Spotlight"), checkable=True),
+    "black": Command(Text("Black screen"), checkable=True),
+    "white": Command(Text("White screen"), checkable=True),
+    "end_trip": Command(Text("Back to the lesson, without the what-if"), short=Text("Back to the lesson (Esc)")),
+    "keep_trip": Command(Text("Keep the what-if in the lesson"), short=Text("Keep")),
     "shortcuts": Command(Text("Keyboard shortcuts"), "F1"),
     "about": Command(Text("About sslviz")),
     **TOOLS,
     **THEME_CHOICES,
     **LANGUAGE_CHOICES,
 }
+
+PRESENTER_KEYS = {
+    "pen": "Ctrl+P",
+    "erase_ink": "E",
+    "spotlight": "Ctrl+L",
+    "black": "B .",
+    "white": "W ,",
+    "overview": "F3",
+}
+"""PowerPoint's keys, which clickers send too. While presenting, a command that loses one of them has its other key."""
+POINTING = ("pen", "erase_ink", "spotlight", "black", "white")
 
 _CLASSES = " ".join(f"class_{label}" for label in range(CLASS_BUTTONS))
 
@@ -138,14 +157,17 @@ MENUS = {
     Text("&Run"): "run live | play <go_to> slower faster loop | why experiment practice",
     Text("&View"): "zoom_in zoom_out fit | truth numbers | <panes> show_parameters show_panels"
     " | present <presenting> | <themes> <languages>",
-    Text("&Lesson"): "gallery | previous_scene next_scene list_pages | write add_slide add_scene <arrange>"
+    Text("&Lesson"): "gallery | previous_scene next_scene overview list_pages | write add_slide add_scene <arrange>"
     " | <clicker> practice",
     Text("&Help"): "shortcuts about",
 }
 SUBMENUS = {
     "<go_to>": (Text("Go to"), "first back forward last | previous_round next_round"),
     "<panes>": (Text("Beside the plot"), "show_inside next_inside | show_formula show_charts show_pseudocode show_why"),
-    "<presenting>": (Text("While presenting"), "show_tools speaker_notes <screens> escape"),
+    "<presenting>": (
+        Text("While presenting"),
+        f"{' '.join(POINTING)} | end_trip keep_trip | show_tools speaker_notes <screens> escape",
+    ),
     "<themes>": (Text("Theme"), " ".join(THEME_CHOICES)),
     # In both languages, so that someone who cannot read the menus still finds it.
     "<languages>": (Text("Language / 语言"), " ".join(LANGUAGES)),
@@ -169,8 +191,6 @@ def commands_in(entries: str) -> Iterator[str]:
 
 def make_actions(parent: QObject) -> dict[str, QAction]:
     actions = {name: QAction(parent, checkable=command.checkable) for name, command in COMMANDS.items()}
-    for name, command in COMMANDS.items():
-        actions[name].setShortcuts([QKeySequence(key) for key in command.keys.split()])
     for choices in (TOOLS, THEME_CHOICES, LANGUAGE_CHOICES):
         group = QActionGroup(parent)
         for name in choices:
@@ -178,10 +198,19 @@ def make_actions(parent: QObject) -> dict[str, QAction]:
     return actions
 
 
-def dress_actions(actions: dict[str, QAction], theme: Theme) -> None:
-    """Give them their words in the current language, and their icons in the theme's ink."""
+def keys_of(name: str, presenting: bool) -> list[str]:
+    own = COMMANDS[name].keys.split()
+    if not presenting:
+        return own
+    taken = " ".join(PRESENTER_KEYS.values()).split()
+    return PRESENTER_KEYS.get(name, "").split() + [key for key in own if key not in taken]
+
+
+def dress_actions(actions: dict[str, QAction], theme: Theme, presenting: bool) -> None:
+    """Give them their keys, their words in the current language, and their icons in the theme's ink."""
     for name, command in COMMANDS.items():
         action, words = actions[name], say(command.text)
+        action.setShortcuts([QKeySequence(key) for key in keys_of(name, presenting)])
         key = action.shortcut().toString(QKeySequence.SequenceFormat.NativeText)
         action.setText(words)
         action.setIconText(say(command.short or command.text))

@@ -10,6 +10,7 @@ from pathlib import Path
 from PySide6.QtWidgets import QApplication, QMainWindow
 
 from ssl_core.arrays import Mask
+from ssl_core.scenes.editing import is_blank
 from ssl_core.scenes.markup import as_plain
 from ssl_core.scenes.scene import Feature, Lesson, Scene, Setup
 from ssl_core.tables.links import with_links
@@ -160,7 +161,7 @@ class Files:
         if path := prompts.file_to_save(self._window, title, self._suggested("-students.json")):
             if self._document.path is not None and path.resolve() == self._document.path.resolve():
                 raise InputError("{file} is the lesson itself. Choose another name for the copy.", file=path.name)
-            if waiting.write_lesson(self._window, self._document.lesson.for_students(), path):
+            if waiting.write_lesson(self._window, self._document.kept_lesson.for_students(), path):
                 self._report(path)
 
     def export_points(self) -> None:
@@ -171,8 +172,18 @@ class Files:
     def export_results(self) -> None:
         self._once_run(self._write_results)
 
+    @property
+    def page_in_place_of_blank(self) -> int | None:
+        """A page with nothing to show must not keep the rest of the lesson from being exported."""
+        filled = (
+            place for place, scene in enumerate(self._document.lesson.scenes) if len(scene) or scene.slide.strip()
+        )
+        return next(filled, None) if is_blank(self._session.scene) else None
+
     def export(self, suffix: str | None = None) -> None:
         """With no `suffix`, the format and the pages are chosen as they were last time."""
+        if (page := self.page_in_place_of_blank) is not None:
+            self._document.go_to(page)
         if self._session.scene.is_only_slide:
             self._export(suffix)
         else:

@@ -11,7 +11,7 @@ from ..dialogs import prompts
 from ..dialogs.shortcuts_dialog import ShortcutsDialog
 from ..i18n import say, tr
 from ..keys import with_native_keys
-from .commands import CLASS_BUTTONS, COMMANDS, MENUS, commands_in
+from .commands import CLASS_BUTTONS, COMMANDS, MENUS, PRESENTER_KEYS, commands_in, keys_of
 
 
 def shortcut_groups() -> dict[str, list[tuple[str, str]]]:
@@ -24,6 +24,15 @@ def shortcut_groups() -> dict[str, list[tuple[str, str]]]:
             elif COMMANDS[name].keys and not name.startswith("class_"):
                 pairs.append((COMMANDS[name].keys.split()[0], say(COMMANDS[name].text).removesuffix("…")))
         groups[re.sub(r"\(&\w\)|&", "", say(title))] = pairs
+    moved = [name for name in COMMANDS if keys_of(name, True)[:1] not in ([], keys_of(name, False)[:1])]
+    groups[tr("While presenting")] = [
+        (tr("Number, Enter"), tr("Go to that page")),
+        ("Esc PgDown", say(COMMANDS["end_trip"].text)),
+        *(
+            (PRESENTER_KEYS.get(name) or keys_of(name, True)[0], say(COMMANDS[name].text).removesuffix("…"))
+            for name in sorted(moved, key=lambda name: name not in PRESENTER_KEYS)
+        ),
+    ]
     groups[tr("On the canvas")] = [
         (tr("Shift+arrows"), tr("Move the crosshair")),
         ("Enter", tr("Click at the crosshair")),

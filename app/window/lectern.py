@@ -15,10 +15,13 @@ from ..drawing.stage import Stage
 from ..drawing.type import font
 from ..i18n import language, tr
 from ..models.clicker import Clicker, Place
+from ..models.pointing import Pointing
 from ..models.timeline import frame_at
+from ..panels.glass import Glass
 from ..panels.stage_view import StageView
 from ..panels.thumbnails import page_stage
 from ..styled import styled
+from .presenter_buttons import PresenterButtons
 
 _PREVIEW_DELAY_MS = 400
 """The class's picture moves first."""
@@ -34,6 +37,7 @@ class Lectern(QWidget):
         window: QWidget,
         canvas: Canvas,
         clicker: Clicker,
+        pointing: Pointing,
         actions: Mapping[str, QAction],
         screens: QMenu,
         since_start: QElapsedTimer,
@@ -45,7 +49,9 @@ class Lectern(QWidget):
         self._canvas, self._session, self._clicker, self._since_start = canvas, canvas.session, clicker, since_start
         self._compact, self._size, self._html = compact, 17 if compact else 22, ""
         self.now, self.next = StageView(), StageView()
-        self.place, self.clock, self.upcoming = QLabel(), QLabel(), styled(QLabel(wordWrap=True), "heading")
+        self.glass = Glass(self.now, pointing, self.now.box, lambda: canvas.look)
+        self._pointing, self.presenter = pointing, PresenterButtons(actions)
+        self.clock, self.upcoming = QLabel(), styled(QLabel(wordWrap=True), "heading")
         self.clock.setFont(font(self._size + 4, bold=True))
         self.notes = QTextBrowser(openLinks=False)
         self.notes.setAccessibleName(tr("Notes"))
@@ -63,8 +69,9 @@ class Lectern(QWidget):
         self._ticker.start()
         self._pause = QTimer(self, singleShot=True, interval=_PREVIEW_DELAY_MS)
         self._pause.timeout.connect(self._preview)
-        for signal in (self._session.changed, self._session.player.changed):
+        for signal in (self._session.changed, self._session.player.changed, self._session.document.settled):
             signal.connect(self._refresh)
+        pointing.changed.connect(self._tell_next)
         canvas.painted.connect(self._mirror)
         self._mirror()
         self._tick()
@@ -75,7 +82,9 @@ class Lectern(QWidget):
 
     def _lay_out(self, actions: Mapping[str, QAction]) -> None:
         top, middle, bottom, column = QHBoxLayout(), QHBoxLayout(), QHBoxLayout(), QVBoxLayout(self)
-        top.addWidget(self.place, 1)
+        top.addWidget(self.presenter)
+        top.addStretch()
+        self.presenter.setVisible(not self._compact)
         top.addWidget(self.clock)
         self.buttons: dict[str, QToolButton] = {}
         for name in ("page_back", "page_forward", "escape"):
@@ -108,7 +117,7 @@ class Lectern(QWidget):
         self.clock.setText(tr("{time} · {spent} so far", time=now, spent=f"{minutes}:{seconds:02}"))
 
     def _mirror(self) -> None:
-        if not self._compact:
+        if not self._compact and self._canvas.picture is not self.now.picture:
             self.now.show_picture(self._canvas.picture)
 
     def _words(self, words: str) -> str:
@@ -118,7 +127,7 @@ class Lectern(QWidget):
 
     def _refresh(self) -> None:
         document, scene, player = self._session.document, self._session.scene, self._session.player
-        self.place.setText(tr("Page {i} of {n}", i=document.index + 1, n=len(document.lesson.scenes)))
+        self.presenter.show_page(document.index, len(document.lesson.scenes))
         content = f"<p><b>{self._words(scene.title)}</b></p>" * bool(scene.title)
         if (question := player.question) and question.answer:
             content += f"<p><b>{tr('The answer:')}</b> {self._words(question.answer)}</p>"
@@ -126,9 +135,17 @@ class Lectern(QWidget):
         if content != self._html:
             self._html = content
             self.notes.setHtml(content)
-        self.upcoming.setText(self._describe(self._clicker.upcoming))
+        self._tell_next()
         if not self._compact:
             self._pause.start()
+
+    def _tell_next(self) -> None:
+        if self._pointing.blank:
+            self.upcoming.setText(tr("The class's screen is blank. Any key brings it back."))
+        elif self._clicker.side_trip.is_on:
+            self.upcoming.setText(tr("Next: back to the lesson"))
+        else:
+            self.upcoming.setText(self._describe(self._clicker.upcoming))
 
     def _describe(self, place: Place | None) -> str:
         session = self._session
@@ -146,7 +163,7 @@ class Lectern(QWidget):
 
     def _preview(self) -> None:
         place, document = self._clicker.upcoming, self._session.document
-        if place is None:
+        if place is None or self._clicker.side_trip.is_on:
             self.next.show_picture(QImage())
         elif place.page == document.index:
             self.next.show_stage(self._stage_at(place))

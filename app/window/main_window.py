@@ -34,6 +34,7 @@ from ..drawing.theme import THEMES
 from ..i18n import LANGUAGES, say, tr
 from ..messages import EXPECTED, message_for
 from ..models.clicker import Clicker
+from ..models.pointing import Pointing
 from ..models.recovery import Recovery
 from ..models.session import Session
 from ..styled import styled
@@ -46,6 +47,7 @@ from .pages import Pages
 from .pane_choice import PaneChoice
 from .playback import Playback
 from .preferences import Preferences
+from .presenter import Presenter
 from .screens import Screens
 from .toolbox import Toolbox
 from .workspace import Workspace
@@ -70,7 +72,11 @@ class MainWindow(QMainWindow):
         self.clicker = Clicker(self.session)
         self.playback = Playback(self.session, self.clicker, self.canvas.quiz)
         self.pages = Pages(self, self.session, self.canvas, preferences)
-        self.screens = Screens(self, self.canvas, self.clicker, self.commands, preferences)
+        self.pointing = Pointing(self)
+        self.screens = Screens(self, self.canvas, self.clicker, self.pointing, self.commands, preferences)
+        self.presenter = Presenter(
+            self, self.canvas, self.clicker, self.pointing, self.screens, self.pages.thumbnails, self.commands
+        )
         self._parts: tuple[Workspace, MenuBar, ToolBar] | None = None
         self._scene_shows_truth = False
         self._warm_up = Thread(target=__import__, args=("ziamath",), daemon=True)
@@ -182,6 +188,7 @@ class MainWindow(QMainWindow):
             **self.panes.handlers(),
             **self.playback.handlers(),
             **self.pages.handlers(),
+            **self.presenter.handlers(),
             "new": self._new,
             "open": files.open,
             "save": files.save,
@@ -232,7 +239,7 @@ class MainWindow(QMainWindow):
         theme, tab = self.canvas.look.theme, None
         style.apply_theme(theme)
         self.setStyleSheet(style.style_sheet(theme))
-        dress_actions(self.commands, theme)
+        dress_actions(self.commands, theme, self.canvas.is_presenting)
         self.pages.thumbnails.start_afresh(theme)
         self.screens.restyle()
         if self._parts is not None:
@@ -283,8 +290,8 @@ class MainWindow(QMainWindow):
         scene, document, player = session.scene, session.document, session.player
         can_run = session.obstacle() is None
         enabled = {
-            "undo": document.history.canUndo() or document.in_gesture,
-            "redo": document.history.canRedo(),
+            "undo": document.can_undo,
+            "redo": document.can_redo,
             "delete": len(session.selection) > 0,
             "truth": scene.has_truth,
             "keep_labels": scene.has_truth or bool(scene.is_labeled.any()),
@@ -294,11 +301,13 @@ class MainWindow(QMainWindow):
             **dict.fromkeys(("why", "export_points", "clear", "clear_labels", "clear_links"), len(scene) > 0),
             **dict.fromkeys(("run", "first", "next_round", "last"), can_run),
             **dict.fromkeys(("play", "back", "forward"), can_run or scene.is_only_slide),
-            **dict.fromkeys(("export", "export_step"), can_run or scene.is_only_slide),
+            "export_step": can_run or scene.is_only_slide,
+            "export": can_run or scene.is_only_slide or self.files.page_in_place_of_blank is not None,
             "export_results": can_run,
             "practice": player.is_practice or self.playback.can_practice,
             "speaker_notes": self.canvas.is_presenting,
-            **self.pages.enabled(),
+            **self.pages.enabled(self.clicker.side_trip.is_on),
+            **self.presenter.enabled(),
         }
         for name, state in enabled.items():
             commands[name].setEnabled(state)
@@ -346,6 +355,8 @@ class MainWindow(QMainWindow):
         self.toolbox.take("select" if self.session.scene.is_only_slide else "place")
 
     def _escape(self) -> None:
+        if self.presenter.step_back():
+            return
         if self.session.player.is_practice:
             self.session.player.set_practice(())
         elif self.canvas.is_presenting and not self.session.document.in_gesture:
@@ -406,6 +417,8 @@ class MainWindow(QMainWindow):
             # First, since panels that enlarge a full-screen window make Qt forget that it fills the screen.
             self.screens.end()
         self.canvas.set_look(replace(self.canvas.look, steady=not presenting, score=presenting), presenting)
+        dress_actions(self.commands, self.canvas.look.theme, presenting)
+        self.presenter.set_presenting(presenting)
         self.toolbox.take("select")
         for bar in (self.menuBar(), self.statusBar()):
             bar.setVisible(not presenting)

@@ -6,7 +6,7 @@ from dataclasses import replace
 from PySide6.QtWidgets import QMainWindow
 
 from ssl_core.scenes.builtin import builtin
-from ssl_core.scenes.editing import with_pages_from
+from ssl_core.scenes.editing import is_blank, with_pages_from
 from ssl_core.scenes.scene import Scene
 from ssl_core.teaching.stops import good_stops
 
@@ -43,19 +43,21 @@ class Pages:
             "scene_earlier": lambda: document.move_page(document.index, document.index - 1),
             "scene_later": lambda: document.move_page(document.index, document.index + 1),
             "stop_here": lambda: self.toggle_stop(self._session.player.index),
-            "good_stops": lambda: document.edit(self._scene.with_stops(good_stops(self._session.player.timeline.logs))),
+            "good_stops": lambda: document.write(
+                self._scene.with_stops(good_stops(self._session.player.timeline.logs))
+            ),
             "keep_stops": self._keep_stops,
-            "clear_stops": lambda: document.edit(self._scene.with_stops(())),
+            "clear_stops": lambda: document.write(self._scene.with_stops(())),
         }
 
-    def enabled(self) -> dict[str, bool]:
+    def enabled(self, on_side_trip: bool) -> dict[str, bool]:
         session, scene, index, count = (
             self._session,
             self._scene,
             self._document.index,
             len(self._document.lesson.scenes),
         )
-        return {
+        possible = {
             "remove_scene": count > 1,
             **dict.fromkeys(("previous_scene", "scene_earlier"), index > 0),
             **dict.fromkeys(("next_scene", "scene_later"), index < count - 1),
@@ -64,13 +66,15 @@ class Pages:
             "keep_stops": session.is_complete and scene.stops != scene.fitting_stops,
             "clear_stops": bool(scene.stops),
         }
+        # Writing would take the what-if into the lesson unasked.
+        return possible | {name: possible.get(name, True) and not on_side_trip for name in self.handlers()}
 
     def toggle_stop(self, step: int) -> None:
-        self._document.edit(self._scene.with_stops({*self._scene.fitting_stops} ^ {step}))
+        self._document.write(self._scene.with_stops({*self._scene.fitting_stops} ^ {step}))
 
     def _keep_stops(self) -> None:
         last = len(self._session.player.timeline) - 1
-        self._document.edit(self._scene.with_stops(min(stop, last) for stop in self._scene.stops))
+        self._document.write(self._scene.with_stops(min(stop, last) for stop in self._scene.stops))
 
     def _write(self) -> None:
         session, canvas, document = self._session, self._canvas, self._document
@@ -81,10 +85,11 @@ class Pages:
         self._take_words(dialog, document.index, is_new_page=False)
 
     def _add_slide(self) -> None:
-        """The page comes into being only when its dialog is accepted."""
+        """The page comes into being only when its dialog is accepted. It takes the place of a blank page."""
         self._session.player.pause()
-        lesson, index, canvas = self._document.lesson, self._document.index + 1, self._canvas
-        scenes = (*lesson.scenes[:index], Scene(setups=self._scene.setups), *lesson.scenes[index:])
+        lesson, after, canvas = self._document.lesson, self._document.index + 1, self._canvas
+        index = after - is_blank(self._scene)
+        scenes = (*lesson.scenes[:index], Scene(setups=self._scene.setups), *lesson.scenes[after:])
         stage, folder = Stage([], canvas.bounds, canvas.look), self._preferences.last_folder
         dialog = LessonDialog(self._window, replace(lesson, scenes=scenes), index, 0, stage, folder)
         dialog.start_with_slide()
@@ -107,8 +112,9 @@ class Pages:
         self._add(replace(scene.with_stops(()), title="", notes="", questions=(), slide="", images={}))
 
     def _add(self, scene: Scene) -> None:
-        scenes, index = self._document.lesson.scenes, self._document.index + 1
-        self._document.arrange([*scenes[:index], scene, *scenes[index:]], index)
+        scenes, after = self._document.lesson.scenes, self._document.index + 1
+        index = after - (is_blank(self._scene) and not is_blank(scene))
+        self._document.arrange([*scenes[:index], scene, *scenes[after:]], index)
 
     def _bring(self) -> None:
         self._session.player.pause()

@@ -4,7 +4,7 @@ from collections.abc import Mapping
 
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QAction
-from PySide6.QtWidgets import QComboBox, QHBoxLayout, QLabel, QSizePolicy, QToolButton, QWidget
+from PySide6.QtWidgets import QComboBox, QHBoxLayout, QSizePolicy, QToolButton, QWidget
 
 from ssl_core.scenes.scene import PANES
 
@@ -12,6 +12,7 @@ from ..i18n import tr
 from ..panels.widgets import calm
 from ..styled import styled
 from .pane_choice import PaneChoice
+from .presenter_buttons import PresenterButtons
 
 
 class PaneBar(QWidget):
@@ -38,13 +39,10 @@ class PaneBar(QWidget):
             button.setDefaultAction(actions[name])
             row.addWidget(button)
         row.insertStretch(len(PANES))
-        self.page = QLabel(margin=2)
-        row.insertWidget(len(PANES) + 1, self.page)
+        self.presenter = PresenterButtons(actions)
+        row.insertWidget(len(PANES) + 1, self.presenter)
         row.insertWidget(1, self.views)
         calm(self.views, *self.buttons.values())
-
-    def show_page(self, index: int, count: int) -> None:
-        self.page.setText(tr("Page {i} of {n}", i=index + 1, n=count) * (count > 1))
 
     def refresh(self, presenting: bool, is_slide: bool) -> None:
         for name in (*PANES, "parameters"):
@@ -53,7 +51,7 @@ class PaneBar(QWidget):
         for name in ("speaker_notes", "escape"):
             self.buttons[name].setVisible(presenting)
         self.buttons["show_panels"].setVisible(not presenting)
-        self.page.setVisible(presenting)
+        self.presenter.setVisible(presenting)
         view = self._choice.view
         views = self._choice.views if view else []
         if [tr(each.title) for each in views] != [self.views.itemText(row) for row in range(self.views.count())]:

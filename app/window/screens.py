@@ -9,6 +9,7 @@ from PySide6.QtWidgets import QMainWindow, QMenu
 from ..canvas.canvas import Canvas
 from ..i18n import tr
 from ..models.clicker import Clicker
+from ..models.pointing import Pointing
 from .lectern import Lectern
 from .preferences import Preferences
 
@@ -25,12 +26,13 @@ class Screens(QObject):
         window: QMainWindow,
         canvas: Canvas,
         clicker: Clicker,
+        pointing: Pointing,
         actions: Mapping[str, QAction],
         preferences: Preferences,
     ) -> None:
         super().__init__(window)
         self._window, self._canvas, self._clicker = window, canvas, clicker
-        self._actions, self._preferences = actions, preferences
+        self._pointing, self._actions, self._preferences = pointing, actions, preferences
         self.lectern: Lectern | None = None
         self.menu = QMenu(window)
         self.menu.aboutToShow.connect(self._list_screens)
@@ -122,7 +124,14 @@ class Screens(QObject):
         self._drop_lectern()
         own = self.for_lecturer
         self.lectern = lectern = Lectern(
-            self._window, self._canvas, self._clicker, self._actions, self.menu, self._clock, own is None
+            self._window,
+            self._canvas,
+            self._clicker,
+            self._pointing,
+            self._actions,
+            self.menu,
+            self._clock,
+            own is None,
         )
         lectern.closed.connect(self.changed, Qt.ConnectionType.QueuedConnection)
         if own is None:

@@ -103,7 +103,7 @@ class Toolbox(QObject):
         for name in _MAKERS:
             self._actions[name].setEnabled(not self._is_locked and name not in useless)
         for name in _NEED_A_PLANE:
-            usual = f"{say(COMMANDS[name].text)} ({COMMANDS[name].keys})"
+            usual = f"{say(COMMANDS[name].text)} ({self._actions[name].shortcut().toString()})"
             reason = tr("Points cannot be drawn here, because the canvas does not show all of their features.")
             self._actions[name].setToolTip(usual if scene.is_planar else reason)
         if has_target:

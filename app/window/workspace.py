@@ -80,7 +80,7 @@ class Workspace(QWidget):
         has_choices = bool(self._canvas.look.panes) or not (parameters and panels)
         self.pane_bar.setVisible(not self._screens.has_notes_apart if presenting else has_choices and not is_slide)
         self.pane_bar.refresh(presenting, is_slide)
-        self.pane_bar.show_page(self._session.document.index, len(self._session.document.lesson.scenes))
+        self.pane_bar.presenter.show_page(self._session.document.index, len(self._session.document.lesson.scenes))
 
     def save_layout(self, preferences: Preferences) -> None:
         preferences.remember("columns", self._columns.saveState())

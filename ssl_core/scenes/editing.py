@@ -13,6 +13,10 @@ def _words_of(scene: Scene) -> list[str]:
     return [scene.title, scene.notes, scene.slide, *asked]
 
 
+def is_blank(scene: Scene) -> bool:
+    return len(scene) == 0 and not any(words.strip() for words in _words_of(scene))
+
+
 def _all_words(lesson: Lesson) -> list[str]:
     return [lesson.title, lesson.summary, *(words for scene in lesson.scenes for words in _words_of(scene))]
 

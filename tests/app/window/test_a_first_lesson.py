@@ -95,7 +95,7 @@ def test_the_first_save_proposes_the_lessons_title(user):
 
 def test_presenting_numbers_the_pages(user):
     user.open(small_lesson())
-    number = user.panels.pane_bar.page
+    number = user.panels.pane_bar.presenter.page
     user.press("F5")
     assert number.isVisible() and number.text() == "Page 1 of 2"
     user.press("Ctrl+PgDown")

@@ -220,11 +220,11 @@ def test_a_clicker_steps_through_the_scenes_in_presenter_mode(user):
     assert user.window.isFullScreen() and user.canvas.look.pseudocode
     user.wait(lambda: user.canvas.width() == user.window.width())
     places = []
-    for key in ["PgDown"] * 4 + ["B"] + ["PgUp"] * 4:
+    for key in ["PgDown"] * 4 + ["B", "B"] + ["PgUp"] * 4:
         user.press(key)
         user.wait_for_run()
         places.append((user.document.index, user.player.index))
-    assert places == [(0, 1), (1, 0), (1, 1), (1, 1), (1, 1), (1, 0), (0, 1), (0, 0), (0, 0)]
+    assert places == [(0, 1), (1, 0), (1, 1), (1, 1), (1, 1), (1, 1), (1, 0), (0, 1), (0, 0), (0, 0)]
     assert user.window.commands["select"].isChecked()
     user.press("Esc")
     assert not user.window.isFullScreen() and user.panels.setup.isVisible()

@@ -91,11 +91,11 @@ def test_a_presenter_opens_panes_by_key_and_by_button_and_asks_why(user):
     user.press("G")
     user.click_point(7)
     assert user.canvas.look.panes == ("charts", "why") and user.canvas.look.point == 7
-    user.press("W")
+    user.press("Shift+W")
     user.click_point(9)
     assert not user.canvas.look.why
     user.push(bar.buttons["escape"])
-    assert not user.window.isFullScreen() and user.scene.panes == ("charts",)
+    assert not user.window.isFullScreen() and user.scene is GRAPH and not user.document.is_modified
 
 
 def test_a_presenter_draws_and_moves_a_parameter(user):

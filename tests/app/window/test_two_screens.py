@@ -14,6 +14,7 @@ from sslviz.window.main_window import MainWindow
 from sslviz.window.preferences import Preferences
 
 from ssl_core.scenes.scene import Lesson, Scene
+from tests.app.drawing.picture import rgb
 from tests.app.drawing.test_slides import ink, runs
 
 SCREENS = [
@@ -51,6 +52,24 @@ def eventually(condition):
     return any(condition() or QTest.qWait(20) for _ in range(1000))
 
 
+def use_the_presenters_keys(window, lectern):
+    def seen(widget):
+        return rgb_of(widget.grab().toImage())
+
+    press(lectern, Qt.Key.Key_B)
+    assert not seen(window).any() and "blank" in lectern.upcoming.text() and seen(lectern).any()
+    press(lectern, Qt.Key.Key_Period)
+    QTest.keySequence(lectern, "Ctrl+P")
+    middle = lectern.now.mapTo(lectern, lectern.now.box().center())
+    QTest.mouseClick(lectern.windowHandle(), Qt.MouseButton.LeftButton, pos=middle)
+    assert (seen(window)[350:370, 630:650] == rgb(window.canvas.look.theme.alert)).all(axis=-1).any()
+    for key in (Qt.Key.Key_Escape, Qt.Key.Key_2, Qt.Key.Key_Return):
+        press(lectern, key)
+    assert lectern.notes.toPlainText() == "Go home." and not window.pointing.strokes
+    for key in (Qt.Key.Key_1, Qt.Key.Key_Enter):
+        press(lectern, key)
+
+
 def give_the_lecture():
     lesson = Lesson((Scene(slide="HEN\nHELM", notes="Greet them."), Scene(slide="END", notes="Go home.")))
     window = MainWindow(lesson, Preferences(Path("settings")), "en")
@@ -65,6 +84,7 @@ def give_the_lecture():
     assert eventually(lambda: "0:00 so far" not in lectern.clock.text())
     QTest.mouseClick(lectern.restart, Qt.MouseButton.LeftButton)
     assert "0:00 so far" in lectern.clock.text()
+    use_the_presenters_keys(window, lectern)
     press(lectern, Qt.Key.Key_PageDown)
     assert lines(window.canvas.picture) == 2 and lectern.upcoming.text() == "Next: page 2"
     press(window, Qt.Key.Key_PageDown)

@@ -59,6 +59,8 @@ class User:
         self.press("V")
 
     def tidy_up(self):
+        if self.canvas.is_presenting:
+            self.window.commands["present"].trigger()
         self.press("Esc")
         self.player.pause()
         for name in ("en", "light"):
