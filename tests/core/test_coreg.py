@@ -5,7 +5,7 @@ import pytest
 from sklearn.neighbors import KNeighborsRegressor
 
 from ssl_core import COREG, record
-from ssl_core.algorithms.regression.coreg.narration import Tryout
+from ssl_core.algorithms.regression.coreg.tryouts import Tryout
 from ssl_core.estimator import FitWarning
 from ssl_core.inside import Moment
 from ssl_core.panes import Dots

@@ -1,12 +1,14 @@
 """Inside a network: its last hidden layer, what the unlabeled term asks of each point, and the two losses."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
+from dataclasses import replace
 
 import numpy as np
 from scipy.linalg import orthogonal_procrustes
 
 from ssl_core.algorithms.neural.marks import Batch, Losses
-from ssl_core.algorithms.neural.network import NetworkField, entropy, ramp_up
+from ssl_core.algorithms.neural.network import NetworkField, ramp_up
+from ssl_core.arrays import Floats
 from ssl_core.fields import LinearField
 from ssl_core.inside import InsideView, Moment
 from ssl_core.panes import Axis, Band, Curves, Dots, Group, Line, Pane, SmallPlot, Spot, nothing_yet
@@ -49,48 +51,43 @@ def hidden_layer(moment: Moment) -> Pane:
     )
 
 
-def unlabeled_term(moment: Moment) -> Pane:
-    batch, title = moment.frame.get(Batch), Text("What each unlabeled point is asked")
-    if batch is None:
-        return nothing_yet(Text("There are no predictions for unlabeled points yet."), title)
-    n_classes, rows = batch.guesses.shape[1], np.arange(len(batch.points))
-    classes = np.ones(len(rows), int) if n_classes == 2 else batch.guesses.argmax(axis=1)
-    q, p = batch.guesses[rows, classes], batch.predictions[rows, classes]
-    of = Text("{c:class}", c=1) if n_classes == 2 else Text("the guessed class")
-    params = moment.log.params
-    threshold = params.get("threshold")
-    ends = [] if threshold is None else [(threshold, 1), (0, 1 - threshold)][: 2 if n_classes == 2 else 1]
-    passing = [Band(low, high, ink="focus") for low, high in ends]
-    if params.keys() & {"final_noise", "epsilon"}:
-        if passing:
-            guides: Sequence[Band | Line] = passing
-            note = Text("Only the points in the shaded strips pass τ. Training pulls each into its strip's corner.")
-        else:
-            guides = [Line([0, 1], [0, 1], ink="muted", style="dashed")]
-            note = Text("Training pulls every point toward the diagonal, where its two predictions agree.")
-        return Curves(
-            Axis(Text("first prediction for {c}", c=of), -0.03, 1.03, "share"),
-            Axis(Text("prediction after the change"), -0.03, 1.03, "share"),
-            [*guides, Dots(batch.points, q, p)],
-            title=title,
-            note=note,
-        )
-    grid = np.linspace(1e-6, 1 - 1e-6, 401)
-    if threshold is None:
-        costs, highest = entropy(np.column_stack([grid, 1 - grid]), grid)[0], np.log(n_classes)
-        note = Text("Training rolls each point down the hill, on whichever side it already is.")
-    else:
-        sureness = np.maximum(grid, 1 - grid)
-        costs, highest = np.where(sureness > threshold, -np.log(sureness), 0), -np.log(max(threshold, 1 / n_classes))
-        note = Text("Only the points in the shaded strips pass τ. Their cost asks them to be surer, right or wrong.")
-    curve = [Line(grid, costs, ink="muted")] if n_classes == 2 else []
-    return Curves(
-        Axis(Text("prediction for {c}", c=of), -0.03, 1.03, "share"),
-        Axis(Text("cost"), -0.04 * highest, 1.1 * highest),
-        [*passing, *curve, Dots(batch.points, p, batch.losses)],
-        title=title,
-        note=note,
-    )
+Term = Callable[[Moment, Batch], Pane]
+
+
+def _shown_class(batch: Batch) -> tuple[Text, Floats, Floats]:
+    """The class whose probability is plotted, with that probability in the guesses and in the predictions."""
+    is_binary, rows = batch.guesses.shape[1] == 2, np.arange(len(batch.points))
+    classes = np.ones(len(rows), int) if is_binary else batch.guesses.argmax(axis=1)
+    name = Text("{c:class}", c=1) if is_binary else Text("the guessed class")
+    return name, batch.guesses[rows, classes], batch.predictions[rows, classes]
+
+
+def sure_strips(batch: Batch, threshold: float) -> list[Band]:
+    ends = [(threshold, 1), (0, 1 - threshold)][: 2 if batch.guesses.shape[1] == 2 else 1]
+    return [Band(low, high, ink="focus") for low, high in ends]
+
+
+def before_and_after(batch: Batch, guides: Sequence[Band | Line], note: Text) -> Pane:
+    of, q, p = _shown_class(batch)
+    x = Axis(Text("first prediction for {c}", c=of), -0.03, 1.03, "share")
+    y = Axis(Text("prediction after the change"), -0.03, 1.03, "share")
+    return Curves(x, y, [*guides, Dots(batch.points, q, p)], note=note)
+
+
+def costs(
+    batch: Batch, cost: Callable[[Floats], Floats], highest: float, note: Text, strips: Sequence[Band] = ()
+) -> Pane:
+    """`cost` gives the curve from rows of two probabilities. More classes have no such curve."""
+    (of, _, p), grid = _shown_class(batch), np.linspace(1e-6, 1 - 1e-6, 401)
+    curve = [Line(grid, cost(np.column_stack([grid, 1 - grid])), ink="muted")] if batch.guesses.shape[1] == 2 else []
+    x = Axis(Text("prediction for {c}", c=of), -0.03, 1.03, "share")
+    y = Axis(Text("cost"), -0.04 * highest, 1.1 * highest)
+    return Curves(x, y, [*strips, *curve, Dots(batch.points, p, batch.losses)], note=note)
+
+
+def _agreement(moment: Moment, batch: Batch) -> Pane:
+    note = Text("Training pulls every point toward the diagonal, where its two predictions agree.")
+    return before_and_after(batch, [Line([0, 1], [0, 1], ink="muted", style="dashed")], note)
 
 
 def losses(moment: Moment) -> Pane:
@@ -122,8 +119,20 @@ def losses(moment: Moment) -> Pane:
     )
 
 
-VIEWS = (
-    InsideView("hidden-layer", "The last hidden layer", hidden_layer),
-    InsideView("unlabeled-term", "The unlabeled term", unlabeled_term),
-    InsideView("losses", "The losses and the ramp", losses),
-)
+def views_with(term: Term) -> tuple[InsideView, ...]:
+    """Each method brings the picture of its own unlabeled term."""
+
+    def unlabeled_term(moment: Moment) -> Pane:
+        batch, title = moment.frame.get(Batch), Text("What each unlabeled point is asked")
+        if batch is None:
+            return nothing_yet(Text("There are no predictions for unlabeled points yet."), title)
+        return replace(term(moment, batch), title=title)
+
+    return (
+        InsideView("hidden-layer", "The last hidden layer", hidden_layer),
+        InsideView("unlabeled-term", "The unlabeled term", unlabeled_term),
+        InsideView("losses", "The losses and the ramp", losses),
+    )
+
+
+AGREEMENT_VIEWS = views_with(_agreement)

@@ -1,7 +1,7 @@
 """What is said about every neural method: the steps, settings and charts of the training loop."""
 
 from collections.abc import Callable, Iterator, Mapping
-from typing import Any, NamedTuple
+from typing import Any, ClassVar, NamedTuple
 
 import numpy as np
 
@@ -193,6 +193,9 @@ class Update(NamedTuple):
 class Narrator:
     """Stops the training a few times, more often early on, when the boundary moves most."""
 
+    term: ClassVar[tuple[str, Text]]
+    """The weighted unlabeled term in LaTeX, and its name."""
+
     def __init__(self, X: Floats, codes: Ints, units: Units, params: Mapping[str, Any]) -> None:
         self.X, self.codes, self.units, self.params = X, codes, units, params
         self._last = params["n_updates"]
@@ -213,6 +216,11 @@ class Narrator:
 
     def ask(self, now: Update, batch: Batch) -> Step:
         """The step that shows the method's own idea."""
+        raise NotImplementedError
+
+    @staticmethod
+    def reason(batch: Batch, row: int) -> Text:
+        """What the unlabeled term makes of one row of a batch."""
         raise NotImplementedError
 
     def networks(self, now: Update) -> dict[str, Any]:
@@ -277,7 +285,6 @@ def disagreement(batch: Batch) -> tuple[dict[str, int], Focus | None]:
 
 
 def explain(log: Recording, index: int, point: int, own_reason: Callable[[Batch, int], Text]) -> list[Text]:
-    """`own_reason` tells what the unlabeled term makes of one row of a batch."""
     frame = log[index]
     if frame.field is None:
         return []
@@ -296,7 +303,6 @@ def explain(log: Recording, index: int, point: int, own_reason: Callable[[Batch,
 
 
 def objective(moment: Moment, latex: str, name: Text) -> Objective:
-    """`latex` is the weighted unlabeled term."""
     losses, key = moment.frame.get(Losses), moment.frame.key
     labeled, unlabeled = (losses.labeled, losses.w * losses.unlabeled) if losses else (None, None)
     return Objective(

@@ -4,9 +4,6 @@ import numpy as np
 
 from ssl_core.algorithms.neural import narration as neural
 from ssl_core.algorithms.neural.marks import Batch, Doubts
-from ssl_core.inside import Moment
-from ssl_core.panes import Objective
-from ssl_core.recording import Recording
 from ssl_core.steps import Step
 from ssl_core.text import Text
 
@@ -28,22 +25,16 @@ GUIDE = neural.guide(
 
 
 class Narrator(neural.Narrator):
+    term = r"+\ \frac{w}{u}\sum H(p(x))", Text("doubt")
+
     def ask(self, now: neural.Update, batch: Batch) -> Step:
         unsure = np.count_nonzero(batch.predictions.max(axis=1) < 0.9)
         doubts = Doubts(batch.points, batch.losses / np.log(batch.predictions.shape[1]))
         return Step("ask", {"n": len(batch.points), "unsure": unsure}, doubts=doubts)
 
-
-def explain(log: Recording, index: int, point: int) -> list[Text]:
-    return neural.explain(log, index, point, _reason)
-
-
-def _reason(batch: Batch, row: int) -> Text:
-    return Text(
-        "Its entropy is {loss:.3f}. That falls as the network grows surer of {c:class}, right or wrong.",
-        **neural.numbers(batch, row),
-    )
-
-
-def objective(moment: Moment) -> Objective:
-    return neural.objective(moment, r"+\ \frac{w}{u}\sum H(p(x))", Text("doubt"))
+    @staticmethod
+    def reason(batch: Batch, row: int) -> Text:
+        return Text(
+            "Its entropy is {loss:.3f}. That falls as the network grows surer of {c:class}, right or wrong.",
+            **neural.numbers(batch, row),
+        )

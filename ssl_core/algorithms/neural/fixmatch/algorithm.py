@@ -1,16 +1,17 @@
 """FixMatch (Sohn et al. 2020), with Gaussian noise in place of image augmentation."""
 
-from typing import Any
+from dataclasses import dataclass
 
 from numpy.random import Generator
 
 from ssl_core.algorithms.neural.fixmatch import narration
+from ssl_core.algorithms.neural.fixmatch.inside import VIEWS
 from ssl_core.algorithms.neural.network import Network, Task, confident, cross_entropy, noisy
 from ssl_core.algorithms.neural.training import NeuralClassifier
 from ssl_core.arrays import Floats
-from ssl_core.params import AUTO
 
 
+@dataclass(eq=False, repr=False, kw_only=True)
 class FixMatch(NeuralClassifier):
     """A network that must repeat, on a strongly perturbed copy, its confident guess for a weakly perturbed one.
 
@@ -28,33 +29,18 @@ class FixMatch(NeuralClassifier):
 
     guide = narration.GUIDE
     narrator = narration.Narrator
-    explain = staticmethod(narration.explain)
-    objective = staticmethod(narration.objective)
+    inside = VIEWS
 
-    def __init__(
-        self,
-        *,
-        threshold: float = 0.95,
-        weak_noise: float = 0.05,
-        strong_noise: float = 0.4,
-        final_noise: float = 0.3,
-        weight: float = 2.0,
-        ramp: float = 0.1,
-        n_updates: int = 600,
-        learning_rate: float | str = AUTO,
-        hidden_units: int = 32,
-        batch_size: int = 256,
-        random_state: Any = 0,
-    ) -> None:
-        super().__init__(weight, ramp, n_updates, learning_rate, hidden_units, batch_size, random_state)
-        self.threshold = threshold
-        self.weak_noise = weak_noise
-        self.strong_noise = strong_noise
-        self.final_noise = final_noise
+    threshold: float = 0.95
+    weak_noise: float = 0.05
+    strong_noise: float = 0.4
+    final_noise: float = 0.3
+    weight: float = 2.0
+    ramp: float = 0.1
 
     def _task(self, teacher: Network, U: Floats, progress: float, random: Generator) -> Task:
         share = 1 - (1 - self.final_noise) * progress
-        weak, strong = (noisy(U, share * sigma, random) for sigma in (self.weak_noise, self.strong_noise))  # Line 3
-        q = teacher.probabilities(weak)  # Line 4
-        y_hat = confident(q, self.threshold)  # Line 5
-        return Task(cross_entropy, strong, y_hat, weak, q)  # Line 6
+        weak, strong = (noisy(U, share * sigma, random) for sigma in (self.weak_noise, self.strong_noise))  # 3
+        q = teacher.probabilities(weak)  # 4
+        y_hat = confident(q, self.threshold)  # 5
+        return Task(cross_entropy, strong, y_hat, weak, q)  # 6

@@ -2,10 +2,7 @@
 
 from ssl_core.algorithms.neural import narration as neural
 from ssl_core.algorithms.neural.marks import Batch
-from ssl_core.inside import Moment
-from ssl_core.panes import Objective
 from ssl_core.params import Number
-from ssl_core.recording import Recording
 from ssl_core.steps import Step
 from ssl_core.text import Text
 
@@ -52,31 +49,23 @@ GUIDE = neural.guide(
 
 
 class Narrator(neural.Narrator):
+    term = r"-\ \frac{w}{u}\sum [\max q > \tau]\ \ln p(\hat{y} \mid x_2)", Text("strong copies")
+
     def ask(self, now: neural.Update, batch: Batch) -> Step:
         counts, focus = neural.disagreement(batch)
         say = counts | {"threshold": self.params["threshold"]}
         copies = self.copies(now, batch, is_first_weak=True)
         return Step("ask", say, unsure=self.unsure(batch), copies=copies, focus=focus)
 
-
-def explain(log: Recording, index: int, point: int) -> list[Text]:
-    return neural.explain(log, index, point, _reason)
-
-
-def _reason(batch: Batch, row: int) -> Text:
-    if not batch.targets[row].any():
+    @staticmethod
+    def reason(batch: Batch, row: int) -> Text:
+        if not batch.targets[row].any():
+            return Text(
+                "Its weak copy is {c:class} at {q:.1%}, not above the threshold, so it costs nothing.",
+                **neural.numbers(batch, row),
+            )
         return Text(
-            "Its weak copy is {c:class} at {q:.1%}, not above the threshold, so it costs nothing.",
+            "Its weak copy is {c:class} at {q:.1%}, above the threshold. "
+            "Its strong copy gives that class {p:.1%}, which costs {loss:.3f}.",
             **neural.numbers(batch, row),
         )
-    return Text(
-        "Its weak copy is {c:class} at {q:.1%}, above the threshold. "
-        "Its strong copy gives that class {p:.1%}, which costs {loss:.3f}.",
-        **neural.numbers(batch, row),
-    )
-
-
-def objective(moment: Moment) -> Objective:
-    return neural.objective(
-        moment, r"-\ \frac{w}{u}\sum [\max q > \tau]\ \ln p(\hat{y} \mid x_2)", Text("strong copies")
-    )

@@ -1,16 +1,17 @@
 """Mean Teacher (Tarvainen and Valpola 2017)."""
 
-from typing import Any
+from dataclasses import dataclass
 
 from numpy.random import Generator
 
+from ssl_core.algorithms.neural.inside import AGREEMENT_VIEWS
 from ssl_core.algorithms.neural.mean_teacher import narration
 from ssl_core.algorithms.neural.network import Network, Task, noisy, squared_difference
 from ssl_core.algorithms.neural.training import NeuralClassifier
 from ssl_core.arrays import Floats
-from ssl_core.params import AUTO
 
 
+@dataclass(eq=False, repr=False, kw_only=True)
 class MeanTeacher(NeuralClassifier):
     """The Π-model with targets from a teacher, whose weights are a moving average of the student's.
 
@@ -31,34 +32,20 @@ class MeanTeacher(NeuralClassifier):
 
     guide = narration.GUIDE
     narrator = narration.Narrator
-    explain = staticmethod(narration.explain)
-    objective = staticmethod(narration.objective)
+    inside = AGREEMENT_VIEWS
 
-    def __init__(
-        self,
-        *,
-        decay: float = 0.5,
-        noise: float = 0.3,
-        final_noise: float = 0.3,
-        weight: float = 15.0,
-        ramp: float = 0.02,
-        n_updates: int = 600,
-        learning_rate: float | str = AUTO,
-        hidden_units: int = 32,
-        batch_size: int = 256,
-        random_state: Any = 0,
-    ) -> None:
-        super().__init__(weight, ramp, n_updates, learning_rate, hidden_units, batch_size, random_state)
-        self.decay = decay
-        self.noise = noise
-        self.final_noise = final_noise
+    decay: float = 0.5
+    noise: float = 0.3
+    final_noise: float = 0.3
+    weight: float = 15.0
+    ramp: float = 0.02
 
     def _task(self, teacher: Network, U: Floats, progress: float, random: Generator) -> Task:
         sigma = self.noise * (1 - (1 - self.final_noise) * progress)
-        first, second = noisy(U, sigma, random), noisy(U, sigma, random)  # Line 3
-        q = teacher.probabilities(first)  # Line 4
-        return Task(squared_difference, second, q, first, q)  # Line 5
+        first, second = noisy(U, sigma, random), noisy(U, sigma, random)  # 3
+        q = teacher.probabilities(first)  # 4
+        return Task(squared_difference, second, q, first, q)  # 5
 
     def _teacher(self, earlier: Network, student: Network) -> Network:
         alpha = float(self.decay)
-        return Network(student.sizes, student.theta + alpha * (earlier.theta - student.theta))  # Line 8
+        return Network(student.sizes, student.theta + alpha * (earlier.theta - student.theta))  # 8

@@ -4,10 +4,7 @@ from typing import Any
 
 from ssl_core.algorithms.neural import narration as neural
 from ssl_core.algorithms.neural.marks import Batch
-from ssl_core.inside import Moment
-from ssl_core.panes import Objective
 from ssl_core.params import Number
-from ssl_core.recording import Recording
 from ssl_core.steps import Boundaries, Step
 from ssl_core.text import Text
 
@@ -47,6 +44,8 @@ GUIDE = neural.guide(
 
 
 class Narrator(neural.Narrator):
+    term = r"+\ \frac{w}{u}\sum \|p(x_2) - q(x_1)\|^2", Text("student against teacher")
+
     def ask(self, now: neural.Update, batch: Batch) -> Step:
         counts, focus = neural.disagreement(batch)
         return Step("ask", counts, copies=self.copies(now, batch), focus=focus)
@@ -55,18 +54,10 @@ class Narrator(neural.Narrator):
         teacher, student = self.field(now.teacher), self.field(now.student)
         return {"field": teacher, "boundaries": Boundaries([teacher, student], [Text("teacher"), Text("student")])}
 
-
-def explain(log: Recording, index: int, point: int) -> list[Text]:
-    return neural.explain(log, index, point, _reason)
-
-
-def _reason(batch: Batch, row: int) -> Text:
-    return Text(
-        "On their noisy copies the teacher says {c:class} at {q:.1%}, and the student at {p:.1%}. "
-        "The difference costs {loss:.3f}.",
-        **neural.numbers(batch, row),
-    )
-
-
-def objective(moment: Moment) -> Objective:
-    return neural.objective(moment, r"+\ \frac{w}{u}\sum \|p(x_2) - q(x_1)\|^2", Text("student against teacher"))
+    @staticmethod
+    def reason(batch: Batch, row: int) -> Text:
+        return Text(
+            "On their noisy copies the teacher says {c:class} at {q:.1%}, and the student at {p:.1%}. "
+            "The difference costs {loss:.3f}.",
+            **neural.numbers(batch, row),
+        )

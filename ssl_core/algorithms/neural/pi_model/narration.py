@@ -2,9 +2,6 @@
 
 from ssl_core.algorithms.neural import narration as neural
 from ssl_core.algorithms.neural.marks import Batch
-from ssl_core.inside import Moment
-from ssl_core.panes import Objective
-from ssl_core.recording import Recording
 from ssl_core.steps import Step
 from ssl_core.text import Text
 
@@ -27,21 +24,15 @@ GUIDE = neural.guide(
 
 
 class Narrator(neural.Narrator):
+    term = r"+\ \frac{w}{u}\sum \|p(x_2) - p(x_1)\|^2", Text("copies disagree")
+
     def ask(self, now: neural.Update, batch: Batch) -> Step:
         counts, focus = neural.disagreement(batch)
         return Step("ask", counts, copies=self.copies(now, batch), focus=focus)
 
-
-def explain(log: Recording, index: int, point: int) -> list[Text]:
-    return neural.explain(log, index, point, _reason)
-
-
-def _reason(batch: Batch, row: int) -> Text:
-    return Text(
-        "One noisy copy is {c:class} at {q:.1%}, and the other at {p:.1%}. The difference costs {loss:.3f}.",
-        **neural.numbers(batch, row),
-    )
-
-
-def objective(moment: Moment) -> Objective:
-    return neural.objective(moment, r"+\ \frac{w}{u}\sum \|p(x_2) - p(x_1)\|^2", Text("copies disagree"))
+    @staticmethod
+    def reason(batch: Batch, row: int) -> Text:
+        return Text(
+            "One noisy copy is {c:class} at {q:.1%}, and the other at {p:.1%}. The difference costs {loss:.3f}.",
+            **neural.numbers(batch, row),
+        )

@@ -1,16 +1,17 @@
 """Pseudo-label (Lee 2013), with the confidence threshold that later work added."""
 
-from typing import Any
+from dataclasses import dataclass
 
 from numpy.random import Generator
 
 from ssl_core.algorithms.neural.network import Network, Task, confident, cross_entropy
 from ssl_core.algorithms.neural.pseudo_label import narration
+from ssl_core.algorithms.neural.pseudo_label.inside import VIEWS
 from ssl_core.algorithms.neural.training import NeuralClassifier
 from ssl_core.arrays import Floats
-from ssl_core.params import AUTO
 
 
+@dataclass(eq=False, repr=False, kw_only=True)
 class PseudoLabel(NeuralClassifier):
     """A network that is trained on its own confident guesses, which it makes anew at every update.
 
@@ -24,25 +25,11 @@ class PseudoLabel(NeuralClassifier):
 
     guide = narration.GUIDE
     narrator = narration.Narrator
-    explain = staticmethod(narration.explain)
-    objective = staticmethod(narration.objective)
+    inside = VIEWS
 
-    def __init__(
-        self,
-        *,
-        threshold: float = 0.95,
-        weight: float = 1.0,
-        ramp: float = 0.5,
-        n_updates: int = 600,
-        learning_rate: float | str = AUTO,
-        hidden_units: int = 32,
-        batch_size: int = 256,
-        random_state: Any = 0,
-    ) -> None:
-        super().__init__(weight, ramp, n_updates, learning_rate, hidden_units, batch_size, random_state)
-        self.threshold = threshold
+    threshold: float = 0.95
 
     def _task(self, teacher: Network, U: Floats, progress: float, random: Generator) -> Task:
-        p = teacher.probabilities(U)  # Line 3
-        y_hat = confident(p, self.threshold)  # Line 4
-        return Task(cross_entropy, U, y_hat, U, p)  # Line 5
+        p = teacher.probabilities(U)  # 3
+        y_hat = confident(p, self.threshold)  # 4
+        return Task(cross_entropy, U, y_hat, U, p)  # 5

@@ -2,9 +2,6 @@
 
 from ssl_core.algorithms.neural import narration as neural
 from ssl_core.algorithms.neural.marks import Batch
-from ssl_core.inside import Moment
-from ssl_core.panes import Objective
-from ssl_core.recording import Recording
 from ssl_core.steps import Step
 from ssl_core.text import Text
 
@@ -31,28 +28,20 @@ GUIDE = neural.guide(
 
 
 class Narrator(neural.Narrator):
+    term = r"-\ \frac{w}{u}\sum [\max p > \tau]\ \ln p(\hat{y} \mid x)", Text("own sure guesses")
+
     def ask(self, now: neural.Update, batch: Batch) -> Step:
         counts, _ = neural.disagreement(batch)
         return Step("ask", counts | {"threshold": self.params["threshold"]}, unsure=self.unsure(batch))
 
-
-def explain(log: Recording, index: int, point: int) -> list[Text]:
-    return neural.explain(log, index, point, _reason)
-
-
-def _reason(batch: Batch, row: int) -> Text:
-    if not batch.targets[row].any():
+    @staticmethod
+    def reason(batch: Batch, row: int) -> Text:
+        if not batch.targets[row].any():
+            return Text(
+                "Its guess, {c:class} at {q:.1%}, is not above the threshold, so it costs nothing.",
+                **neural.numbers(batch, row),
+            )
         return Text(
-            "Its guess, {c:class} at {q:.1%}, is not above the threshold, so it costs nothing.",
+            "Its guess, {c:class} at {q:.1%}, is above the threshold and counts as its label, which costs {loss:.3f}.",
             **neural.numbers(batch, row),
         )
-    return Text(
-        "Its guess, {c:class} at {q:.1%}, is above the threshold and counts as its label, which costs {loss:.3f}.",
-        **neural.numbers(batch, row),
-    )
-
-
-def objective(moment: Moment) -> Objective:
-    return neural.objective(
-        moment, r"-\ \frac{w}{u}\sum [\max p > \tau]\ \ln p(\hat{y} \mid x)", Text("own sure guesses")
-    )

@@ -1,10 +1,12 @@
 """Virtual adversarial training (Miyato et al. 2018)."""
 
+from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
 from numpy.random import Generator
 
+from ssl_core.algorithms.neural.inside import AGREEMENT_VIEWS
 from ssl_core.algorithms.neural.network import Network, Task, divergence, softmax
 from ssl_core.algorithms.neural.training import NeuralClassifier
 from ssl_core.algorithms.neural.vat import narration
@@ -15,6 +17,7 @@ _XI = 0.01
 """The length of the probe along the random direction."""
 
 
+@dataclass(eq=False, repr=False, kw_only=True)
 class VAT(NeuralClassifier):
     """A network that must keep its prediction when an unlabeled point is shifted in the worst direction.
 
@@ -28,36 +31,22 @@ class VAT(NeuralClassifier):
 
     guide = narration.GUIDE
     narrator = narration.Narrator
-    explain = staticmethod(narration.explain)
-    objective = staticmethod(narration.objective)
-    epsilon_: float
+    inside = AGREEMENT_VIEWS
 
-    def __init__(
-        self,
-        *,
-        epsilon: float | str = AUTO,
-        weight: float = 1.0,
-        ramp: float = 0.2,
-        n_updates: int = 600,
-        learning_rate: float | str = AUTO,
-        hidden_units: int = 32,
-        batch_size: int = 256,
-        random_state: Any = 0,
-    ) -> None:
-        super().__init__(weight, ramp, n_updates, learning_rate, hidden_units, batch_size, random_state)
-        self.epsilon = epsilon
-
-    def _settle(self, X: Floats, codes: Ints, inputs: dict[str, Any]) -> None:
-        super()._settle(X, codes, inputs)
-        self._choose("epsilon", lambda: 0.18 * X.shape[1] ** 0.5)
+    epsilon: float | str = AUTO
+    ramp: float = 0.2
 
     def _task(self, teacher: Network, U: Floats, progress: float, random: Generator) -> Task:
         logits = teacher.forward(U)[-1]
-        q = softmax(logits)  # Line 3
-        d = _XI * _unit(random.standard_normal(U.shape, np.float32))  # Line 4
-        g = _power_step(teacher, U + d, logits, q)  # Line 5
-        r = float(self.epsilon_) * _unit(np.where(g.any(axis=1, keepdims=True), g, d))  # Line 6
-        return Task(divergence, U + r, q, U, q)  # Line 7
+        q = softmax(logits)  # 3
+        d = _XI * _unit(random.standard_normal(U.shape, np.float32))  # 4
+        g = _power_step(teacher, U + d, logits, q)  # 5
+        r = float(self._epsilon) * _unit(np.where(g.any(axis=1, keepdims=True), g, d))  # 6
+        return Task(divergence, U + r, q, U, q)  # 7
+
+    def _settle(self, X: Floats, codes: Ints, inputs: dict[str, Any]) -> None:
+        super()._settle(X, codes, inputs)
+        self._epsilon: Any = self._choose("epsilon", lambda: 0.18 * X.shape[1] ** 0.5)
 
 
 def _power_step(network: Network, probes: Floats, logits: Floats, q: Floats) -> Floats:

@@ -2,10 +2,7 @@
 
 from ssl_core.algorithms.neural import narration as neural
 from ssl_core.algorithms.neural.marks import Batch, Shifts
-from ssl_core.inside import Moment
-from ssl_core.panes import Objective
 from ssl_core.params import Number
-from ssl_core.recording import Recording
 from ssl_core.steps import Step
 from ssl_core.text import Text
 
@@ -45,22 +42,16 @@ GUIDE = neural.guide(
 
 
 class Narrator(neural.Narrator):
+    term = r"+\ \frac{w}{u}\sum KL(p(x)\ \|\ p(x + r))", Text("worst shifts")
+
     def ask(self, now: neural.Update, batch: Batch) -> Step:
         (counts, focus), rows = neural.disagreement(batch), self.hardest(batch)
         shifts = Shifts(batch.points[rows], self.units.outward(now.task.places[rows]), neural.pulls(batch)[rows])
         return Step("ask", counts, shifts=shifts, focus=focus)
 
-
-def explain(log: Recording, index: int, point: int) -> list[Text]:
-    return neural.explain(log, index, point, _reason)
-
-
-def _reason(batch: Batch, row: int) -> Text:
-    return Text(
-        "Its shift takes {c:class} from {q:.1%} to {p:.1%}, which costs {loss:.3f}.",
-        **neural.numbers(batch, row),
-    )
-
-
-def objective(moment: Moment) -> Objective:
-    return neural.objective(moment, r"+\ \frac{w}{u}\sum KL(p(x)\ \|\ p(x + r))", Text("worst shifts"))
+    @staticmethod
+    def reason(batch: Batch, row: int) -> Text:
+        return Text(
+            "Its shift takes {c:class} from {q:.1%} to {p:.1%}, which costs {loss:.3f}.",
+            **neural.numbers(batch, row),
+        )

@@ -1,5 +1,6 @@
 """COREG: two nearest-neighbor regressors label points for each other."""
 
+from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
@@ -8,7 +9,7 @@ from sklearn.utils import check_random_state
 
 from ssl_core.algorithms.regression.coreg import inside as views
 from ssl_core.algorithms.regression.coreg import narration
-from ssl_core.algorithms.regression.coreg.narration import Tryout
+from ssl_core.algorithms.regression.coreg.tryouts import Tryout, try_each
 from ssl_core.arrays import Floats, Ints, in_mixed_units
 from ssl_core.params import AUTO, is_auto
 from ssl_core.recording import Recording
@@ -20,6 +21,7 @@ _ROUNDING = 1e-12
 """A gain below this share of the labels' variance is only rounding error."""
 
 
+@dataclass(eq=False, repr=False)
 class COREG(Regressor):
     """Co-training for regression (Zhou and Li 2005). NaN in `y` marks an unlabeled point.
 
@@ -50,28 +52,14 @@ class COREG(Regressor):
     inside = views.VIEWS
     objective = staticmethod(views.objective)
 
-    def __init__(
-        self,
-        k1: int = 3,
-        k2: int = 3,
-        p1: float = 2.0,
-        p2: float = 5.0,
-        pool_size: int = 100,
-        max_iter: int = 100,
-        random_state: Any = 0,
-        standardize: bool | str | None = AUTO,
-    ) -> None:
-        self.k1, self.k2, self.p1, self.p2 = k1, k2, p1, p2
-        self.pool_size, self.max_iter, self.random_state = pool_size, max_iter, random_state
-        self.standardize = standardize
-
-    def _settle(self, X: Floats, codes: Ints, inputs: dict[str, Any]) -> None:
-        if not (is_auto(self.standardize) or isinstance(self.standardize, bool | np.bool_)):
-            raise narration.bad_standardize(self.standardize)
-        self._units: Floats | float = 1.0
-        if self._choose("standardize", lambda: in_mixed_units(X)):
-            spreads = X.std(axis=0)
-            self._units = np.where((np.ptp(X, axis=0) > 0) & (spreads > 0), spreads, 1)
+    k1: int = 3
+    k2: int = 3
+    p1: float = 2.0
+    p2: float = 5.0
+    pool_size: int = 100
+    max_iter: int = 100
+    random_state: Any = 0
+    standardize: bool | str | None = AUTO
 
     def _steps(self, X: Floats, y: Any) -> Any:
         random, L, U = check_random_state(self.random_state), np.flatnonzero(~np.isnan(y)), np.flatnonzero(np.isnan(y))
@@ -88,7 +76,7 @@ class COREG(Regressor):
             for j in (0, 1):  # 4
                 if len(pool) == 0:
                     break
-                tryout = _try_each(h[j], j, X, pool, least)  # 5, 6, 7
+                tryout = try_each(h[j], j, X, pool, least)  # 5, 6, 7
                 if tryout.is_picked:
                     picks.append(tryout)
                     pool, U = pool[pool != tryout.point], U[np.not_equal(U, tryout.point)]
@@ -102,24 +90,17 @@ class COREG(Regressor):
         yield lambda: tell.end(t, h, result, ran_dry, len(U))
         return result
 
+    def _settle(self, X: Floats, codes: Ints, inputs: dict[str, Any]) -> None:
+        if not (is_auto(self.standardize) or isinstance(self.standardize, bool | np.bool_)):
+            raise narration.bad_standardize(self.standardize)
+        self._units: Floats | float = 1.0
+        if self._choose("standardize", lambda: in_mixed_units(X)):
+            spreads = X.std(axis=0)
+            self._units = np.where((np.ptp(X, axis=0) > 0) & (spreads > 0), spreads, 1)
+
     def counterpart(self) -> Any:
         return clone(self).set_params(max_iter=0)
 
     @classmethod
     def explain(cls, log: Recording, index: int, point: int) -> list[Text]:
         return [*narration.history_of(log, index, point), *super().explain(log, index, point)]
-
-
-def _try_each(h: NeighborMean, j: int, X: Floats, pool: Ints, least: float) -> Tryout:
-    """Adding u changes a neighbor's prediction only if u displaces the farthest of that neighbor's own k."""
-    distances, omega = h.nearest(X, X[pool])
-    y_hat = h.values[omega].mean(axis=1)
-    own_distances, own = (a.reshape(*omega.shape, -1) for a in h.nearest(X, X[h.points[omega.ravel()]]))
-    residuals = h.values[omega] - h.values[own].mean(axis=2)
-    displaces = (distances < own_distances[..., -1]) & (len(h.points) >= h.k)
-    shifts = displaces * (y_hat[:, None] - h.values[own[..., -1]]) / h.k
-    before, after = (residuals**2).sum(axis=1), ((residuals - shifts) ** 2).sum(axis=1)
-    gains = np.where(np.abs(before - after) > least, before - after, 0)
-    best = int(np.argmax(gains >= gains.max() - least))  # Equal gains are common, and the first point wins.
-    neighbors = h.points[omega[best]]
-    return Tryout(j, pool, y_hat, gains, best, neighbors, float(before[best]), float(after[best]))

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from ssl_core.algorithms.regression.coreg.narration import Tryout
+from ssl_core.algorithms.regression.coreg.tryouts import Tryout
 from ssl_core.arrays import Ints
 from ssl_core.inside import InsideView, Moment
 from ssl_core.mark import Mark

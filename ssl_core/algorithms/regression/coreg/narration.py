@@ -1,13 +1,12 @@
 """What COREG says."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
 
 import numpy as np
 
-from ssl_core.arrays import Floats, Ints
+from ssl_core.algorithms.regression.coreg.tryouts import Tryout
+from ssl_core.arrays import Floats
 from ssl_core.guide import Chart, Example, Family, Guide, Level, StepKind
-from ssl_core.mark import Facts
 from ssl_core.params import RANDOM_STATE, Number
 from ssl_core.recording import Recording
 from ssl_core.solvers.neighbor_means import NeighborMean, Passed, Picks, Predictions, Regressors
@@ -100,37 +99,6 @@ GUIDE = Guide(
     charts=(Chart("Gain of the best guess", {"gain 1": "regressor 1", "gain 2": "regressor 2"}),),
     inputs=("units",),
 )
-
-
-@dataclass(frozen=True, eq=False)
-class Tryout(Facts):
-    """Regressor `by`'s guess and gain for each point of the pool. The rest is about the one at the index `best`."""
-
-    by: int
-    pool: Ints
-    guesses: Floats
-    gains: Floats
-    best: int
-    neighbors: Ints
-    before: float
-    after: float
-    """The squared error on its neighbors, without it and with it."""
-
-    @property
-    def point(self) -> int:
-        return int(self.pool[self.best])
-
-    @property
-    def value(self) -> float:
-        return float(self.guesses[self.best])
-
-    @property
-    def gain(self) -> float:
-        return float(self.gains[self.best])
-
-    @property
-    def is_picked(self) -> bool:
-        return self.gain > 0
 
 
 def bad_standardize(value: object) -> InputError:

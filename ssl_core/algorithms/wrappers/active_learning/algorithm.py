@@ -5,20 +5,18 @@ from typing import Any, Self
 
 import numpy as np
 
-from ssl_core.algorithms.wrappers.active_learning import inside as active_learning_inside
+from ssl_core.algorithms.wrappers.active_learning import inside as views
 from ssl_core.algorithms.wrappers.active_learning import narration
+from ssl_core.algorithms.wrappers.active_learning.oracle import NEW_CLASS, encode_answers
 from ssl_core.algorithms.wrappers.learner_classifier import LearnerClassifier
 from ssl_core.algorithms.wrappers.narration import USE_FEWER
 from ssl_core.algorithms.wrappers.trainers import ColdTrainer, SvmTrainer, Trainer
 from ssl_core.arrays import Floats, Ints
-from ssl_core.fitting import labels
 from ssl_core.solvers.learners import COST
 from ssl_core.solvers.svm import STOPPED_SHORT, default_gamma
 from ssl_core.steps import UNDECIDED, Steps
 
 _MOST_POINTS = 100_000
-_NEW_CLASS = -2
-"""An answer that is none of the labeled classes."""
 
 
 @dataclass(eq=False, repr=False)
@@ -52,8 +50,8 @@ class UncertaintySampling(LearnerClassifier):
 
     guide = narration.GUIDE
     explain = staticmethod(narration.explain)
-    inside = active_learning_inside.VIEWS
-    objective = staticmethod(active_learning_inside.objective)
+    inside = views.VIEWS
+    objective = staticmethod(views.objective)
 
     estimator: Any = "linear-svm"
     budget: int = 10
@@ -77,7 +75,7 @@ class UncertaintySampling(LearnerClassifier):
                 self.pending_ = x
                 break
             Du[x], self.asked_ = False, np.append(self.asked_, x)
-            if oracle[x] == _NEW_CLASS:
+            if oracle[x] == NEW_CLASS:
                 self._warn(narration.NEW_CLASS)
                 yield lambda: tell.new_class(x)
                 continue
@@ -103,16 +101,4 @@ class UncertaintySampling(LearnerClassifier):
 
     def _steps(self, X: Floats, codes: Ints, oracle: Any = None) -> Steps:
         # Not a generator itself, so that a bad oracle is refused before the first step.
-        return self._ask(X, codes, self._encode_answers(oracle, len(codes)))
-
-    def _encode_answers(self, oracle: Any, n_points: int) -> Ints:
-        answers = np.full(n_points, UNDECIDED)
-        if oracle is None:
-            return answers
-        oracle = labels.as_column(oracle)
-        if len(oracle) != n_points:
-            raise narration.wrong_length(n_points, len(oracle))
-        known = ~labels.unlabeled_rows(oracle, bool(labels.is_minus_one(self.classes_).any()))
-        index = {name: code for code, name in enumerate(self.classes_.tolist())}
-        answers[known] = [index.get(name, _NEW_CLASS) for name in oracle[known].tolist()]
-        return answers
+        return self._ask(X, codes, encode_answers(oracle, self.classes_, len(codes)))

@@ -17,7 +17,7 @@ from ssl_core.params import RANDOM_STATE, Choice, Count
 from ssl_core.recording import Recording
 from ssl_core.solvers.learners import LEARNERS
 from ssl_core.steps import UNDECIDED, Focus, Ring, Step
-from ssl_core.text import InputError, Text
+from ssl_core.text import Text
 
 NEW_CLASS = Text("The oracle named a class that no labeled point has. Label one point of each class.")
 
@@ -129,10 +129,6 @@ GUIDE = Guide(
     ),
     inputs=("oracle",),
 )
-
-
-def wrong_length(n: int, answers: int) -> InputError:
-    return InputError("There are {n} points but {answers} entries in oracle.", n=n, answers=answers)
 
 
 @dataclass(frozen=True)

@@ -2,7 +2,6 @@
 
 from collections.abc import Generator
 from dataclasses import dataclass
-from math import ceil
 from typing import Any
 
 import numpy as np
@@ -11,17 +10,13 @@ from sklearn.pipeline import Pipeline
 from ssl_core.algorithms.svm.sides import starves_a_class
 from ssl_core.algorithms.wrappers.learner_classifier import LearnerClassifier
 from ssl_core.algorithms.wrappers.narration import USE_FEWER
-from ssl_core.algorithms.wrappers.self_training import inside as self_training_inside
-from ssl_core.algorithms.wrappers.self_training import narration
+from ssl_core.algorithms.wrappers.self_training import inside as views
+from ssl_core.algorithms.wrappers.self_training import limits, narration
 from ssl_core.algorithms.wrappers.trainers import ColdTrainer, Opinion, SvmTrainer, Trainer
 from ssl_core.arrays import Floats, Ints
 from ssl_core.params import AUTO, is_auto
-from ssl_core.solvers.learners import can_weigh, make_learner
-from ssl_core.solvers.svm import MOST_KERNEL_POINTS, STOPPED_SHORT, default_gamma
+from ssl_core.solvers.svm import STOPPED_SHORT, default_gamma
 from ssl_core.steps import Event, Steps
-
-_MOST_POINTS = {"rbf-svm": MOST_KERNEL_POINTS, "knn": 20_000}
-_MOST_ROUNDS = 1_000
 
 _Rounds = Generator[Event, None, Opinion]
 """A strategy fills in `y_hat`, and returns the last learner `h`."""
@@ -65,8 +60,8 @@ class SelfTraining(LearnerClassifier):
 
     guide = narration.GUIDE
     explain = staticmethod(narration.explain)
-    inside = self_training_inside.VIEWS
-    objective = staticmethod(self_training_inside.objective)
+    inside = views.VIEWS
+    objective = staticmethod(views.objective)
 
     estimator: Any = AUTO
     strategy: str = "confident"
@@ -114,29 +109,26 @@ class SelfTraining(LearnerClassifier):
         y_hat[Du], self.labeled_iter_[Du] = h.guesses()[Du], 1  # 3, 5
         yield lambda: tell.label_all(y_hat)
         Cu = min(self.c_unlabeled, Cl) if ramps else Cl
-        while True:
-            seen: set[int] = set()
-            while True:  # 2
-                self.n_iter_ += 1
-                h = trainer.fit(y_hat, np.where(Du, Cu / Cl, 1.0) if ramps else None)  # 6
-                yield lambda: tell.refit(h, cu=Cu, cl=Cl)
-                guesses = h.guesses()  # 3
-                changed = np.flatnonzero(Du & (guesses != y_hat))
-                if len(changed) == 0:  # 7
-                    break
-                if (labeling := hash(y_hat.tobytes())) in seen or len(seen) + 1 == _MOST_ROUNDS:
-                    self._warn_unconverged(narration.UNSETTLED)
-                    yield lambda: tell.unsettled(len(seen) + 1)
-                    break
-                seen.add(labeling)
-                y_hat[changed], self.labeled_iter_[changed] = guesses[changed], self.n_iter_ + 1  # 5
-                yield lambda: tell.relabel(changed, y_hat)
-            if Cu == Cl:
-                if len(changed) == 0:
-                    yield tell.settled
-                return h
-            Cu = min(2 * Cu, Cl)  # 8
+        seen = limits.Labelings()
+        while True:  # 2
+            self.n_iter_ += 1
+            h = trainer.fit(y_hat, np.where(Du, Cu / Cl, 1.0) if ramps else None)  # 6
+            yield lambda: tell.refit(h, cu=Cu, cl=Cl)
+            guesses = h.guesses()  # 3
+            if len(changed := np.flatnonzero(Du & (guesses != y_hat))):  # 7
+                if seen.may_go_on(y_hat):
+                    y_hat[changed], self.labeled_iter_[changed] = guesses[changed], self.n_iter_ + 1  # 5
+                    yield lambda: tell.relabel(changed, y_hat)
+                    continue
+                self._warn_unconverged(narration.UNSETTLED)
+                yield lambda: tell.unsettled(seen.rounds)
+            if Cu == Cl:  # 8
+                break
+            Cu, seen = min(2 * Cu, Cl), limits.Labelings()
             yield lambda: tell.higher_weight(Cu)
+        if len(changed) == 0:
+            yield tell.settled
+        return h
 
     def _learner(self) -> Any:
         if not is_auto(self.estimator):
@@ -154,13 +146,11 @@ class SelfTraining(LearnerClassifier):
         return super()._as_points(X, reset)
 
     def _check(self, X: Floats, codes: Ints) -> None:
-        learner = self._learner()
-        self._refuse_above(_MOST_POINTS.get(str(learner), 100_000), X, USE_FEWER)
-        if self.strategy == "ramp" and (learner == "knn" or not can_weigh(make_learner(learner))):
-            raise narration.cannot_weigh()
-        fewest = ceil((codes < 0).sum() / _MOST_ROUNDS)
-        if self.strategy == "confident" and self.k_best is not None and self.k_best < fewest:
-            raise narration.too_many_rounds(_MOST_ROUNDS, fewest)
+        self._refuse_above(limits.most_points(self._learner()), X, USE_FEWER)
+        if self.strategy == "ramp":
+            limits.require_weights(self._learner())
+        elif self.strategy == "confident" and self.k_best is not None:
+            limits.require_few_rounds(self.k_best, int((codes < 0).sum()))
 
     def _trainer(self, X: Floats) -> Trainer:
         learner = self._learner()

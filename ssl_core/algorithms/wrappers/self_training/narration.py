@@ -16,7 +16,7 @@ from ssl_core.params import AUTO, Choice, Count, Number
 from ssl_core.recording import Recording
 from ssl_core.solvers.learners import LEARNERS
 from ssl_core.steps import Focus, Step
-from ssl_core.text import InputError, Text
+from ssl_core.text import Text
 
 NONE_SURE = Text("No guess is above the threshold, so this is the plain learner. Lower the threshold.")
 UNSETTLED = Text("The pseudo-labels did not settle, so the relabeling was cut short.")
@@ -203,14 +203,6 @@ def starved(X: Floats, strategy: str) -> tuple[Text, Remedy | None]:
     warning = Text("A class got almost no unlabeled points. Unless it is rare, the learner has taught itself mistakes.")
     careful = Remedy(Text("Adopt only sure guesses"), {"strategy": "confident", "estimator": AUTO})
     return warning, None if strategy == "confident" else careful
-
-
-def cannot_weigh() -> InputError:
-    return InputError("This learner cannot weigh its points, as 'ramp' needs. Change the learner or strategy.")
-
-
-def too_many_rounds(rounds: int, k: int) -> InputError:
-    return InputError("That would take over {rounds} rounds. Set k_best to {k} or more.", rounds=rounds, k=k)
 
 
 @dataclass(frozen=True, eq=False)
