@@ -1,4 +1,4 @@
-"""The base of algorithms that predict a number, and their supervised counterpart as a run of its own."""
+"""The base of algorithms that predict a number."""
 
 from typing import Any
 
@@ -9,10 +9,8 @@ from sklearn.utils.validation import check_array, column_or_1d
 
 from ssl_core.arrays import Floats
 from ssl_core.estimator import Algorithm
-from ssl_core.guide import Example, Family, Guide, Level, StepKind
 from ssl_core.recording import Recording
-from ssl_core.solvers.neighbor_means import Predictions, Regressors
-from ssl_core.steps import UNDECIDED, Step
+from ssl_core.solvers.neighbor_means import Regressors
 from ssl_core.text import InputError, Text
 
 _LARGEST_VALUE = 1e100
@@ -82,37 +80,3 @@ class Regressor(RegressorMixin, Algorithm):
             ]
             reasons.append(Text("Regressor {j} predicts {y}, the mean of {values}.", j=j, y=guesses[-1], values=values))
         return [*reasons, Text("Together they predict {y}.", y=float(np.mean(guesses)))]
-
-
-class ValuesOnly(Regressor):
-    """Fits `algorithm`'s counterpart on the labeled points and ignores the others."""
-
-    guide = Guide(
-        name="supervised",
-        title="Labels only",
-        family=Family.REGRESSION,
-        summary="The same kind of model, fitted on the labeled points alone.",
-        assumption="",
-        fails="",
-        limits="",
-        citation="",
-        example=Example("sinc"),
-        pseudocode=("set the unlabeled points aside", "fit the model on the labeled points", "predict the others"),
-        steps={
-            "fit": StepKind(
-                "fit", (1, 2), "Fit on the {labeled} labeled points; the other {unlabeled} play no part.", Level.ROUND
-            ),
-            "predict": StepKind("predict", (3,), "Each unlabeled point takes the predicted value.", Level.ROUND),
-        },
-    )
-
-    def __init__(self, algorithm: Algorithm) -> None:
-        self.algorithm = algorithm
-
-    def _steps(self, X: Floats, y: Any) -> Any:
-        self._model = self.algorithm.counterpart().fit(X, y)._model
-        sizes = {"labeled": self._model.n_given, "unlabeled": len(y) - self._model.n_given}
-        yield Step("fit", sizes, labels=np.full(len(y), UNDECIDED), regressors=self._model)
-        result = self._filled(X, y)
-        yield Step("predict", predictions=Predictions(result))
-        return result

@@ -8,7 +8,6 @@ from sslviz import i18n
 
 from ssl_core.algorithms import catalog
 from ssl_core.params import Choice
-from ssl_core.regressor import ValuesOnly
 from ssl_core.runs.labels_only import LabelsOnly
 
 ROOT = Path(__file__).parent.parent
@@ -40,7 +39,7 @@ def phrases():
     found = {}
     for path in sorted([*ROOT.glob("app/**/*.py"), *ROOT.glob("ssl_core/**/*.py")]):
         found |= dict.fromkeys(_source_phrases(path), str(path.relative_to(ROOT)))
-    for algorithm in [*catalog.algorithms().values(), LabelsOnly, ValuesOnly]:
+    for algorithm in [*catalog.algorithms().values(), LabelsOnly]:
         words = [*_guide_phrases(algorithm.guide), *(view.title for view in algorithm.inside)]
         found |= dict.fromkeys(words, algorithm.__module__.replace(".", "/") + ".py")
     return {phrase: home for phrase, home in found.items() if phrase}

@@ -9,8 +9,8 @@ from typing import Any
 import numpy as np
 
 from ssl_core.params import brief
-from ssl_core.runs.regression import SQUARED_ERROR
-from ssl_core.runs.running import ACCURACY, Run
+from ssl_core.runs.running import Run
+from ssl_core.runs.tasks import ACCURACY, SQUARED_ERROR
 from ssl_core.scenes.files import replacing
 from ssl_core.tables.writing import write_results
 from ssl_core.text import InputError, Text

@@ -8,7 +8,7 @@ from pathlib import Path
 
 from ssl_core.algorithms import catalog
 from ssl_core.arrays import Mask
-from ssl_core.runs.running import is_regression
+from ssl_core.runs.tasks import VALUES, task_of
 from ssl_core.scenes import builtin
 from ssl_core.scenes.scene import Lesson, Scene, Setup
 from ssl_core.scenes.scene_file import read_lesson
@@ -89,10 +89,7 @@ def load_with_rows(
     _check_options([source], args)
     lesson, index, kept = _load(source, args, algorithm)
     if kept is not None and args.labeled is None and lesson.scenes[index].is_labeled.all():
-        if lesson.scenes[index].target is None:
-            note(Text("Every point is labeled. --labeled K keeps K labels per class and hides the rest."))
-        else:
-            note(Text("Every point is labeled. --labeled K keeps K labels and hides the rest."))
+        note(task_of(lesson.scenes[index]).all_labeled)
     return lesson, index, kept
 
 
@@ -169,7 +166,7 @@ def _import(path: Path, args: argparse.Namespace, algorithm: str | None) -> Impo
         numeric=_columns(args.numeric or (), names, path.name),
         unlabeled=args.unlabeled and parse_markers(",".join(args.unlabeled)),
         drop_bad_rows=bool(args.drop_bad_rows),
-        numeric_target=algorithm is not None and is_regression(Setup(algorithm)),
+        numeric_target=algorithm is not None and task_of(Setup(algorithm)) is VALUES,
         standardize=args.standardize,
     )
     return to_scene(table, options)

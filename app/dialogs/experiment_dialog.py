@@ -4,7 +4,6 @@ from dataclasses import replace
 from functools import partial
 from pathlib import Path
 
-import numpy as np
 from PySide6.QtCore import QCoreApplication, Qt
 from PySide6.QtGui import QShowEvent
 from PySide6.QtWidgets import (
@@ -28,6 +27,7 @@ from ssl_core.experiments import plan as plans
 from ssl_core.experiments.report import PICTURES, WRITERS, Report, check_suffix, describe_sizes, remarks
 from ssl_core.jobs.process import Lost
 from ssl_core.jobs.serving import News, Result
+from ssl_core.runs.tasks import task_of
 from ssl_core.scenes.scene import Scene, Setup
 from ssl_core.text import InputError, Text
 
@@ -50,8 +50,8 @@ class ExperimentDialog(QDialog):
         self.report: Report | None = None
         self._scene, self._theme, self._name = scene, theme, name
         own = [setup for setup in scene.setups if not setup.supervised]
-        has_target = scene.target is not None
-        fitting = [name for name, each in catalog.algorithms().items() if each.guide.is_regression == has_target]
+        self._task = task_of(scene)
+        fitting = [name for name, each in catalog.algorithms().items() if task_of(each.guide) is self._task]
         others = [Setup(name) for name in fitting if all(setup.algorithm != name for setup in own)]
         self._setups = own + others
         self._titles: dict[str, str] = {}
@@ -102,7 +102,7 @@ class ExperimentDialog(QDialog):
         form.addRow(tr("Test share"), self.test)
         form.addRow(tr("Repeats"), self.repeats)
         form.addRow(tr("Random seed"), self.seed)
-        form.addRow(tr("Curve: labels") if self._scene.target else tr("Curve: labels per class"), self.counts)
+        form.addRow(say(self._task.curve_label), self.counts)
         form.addRow(self.standardize)
         return self._form
 
@@ -120,8 +120,7 @@ class ExperimentDialog(QDialog):
         on_page.addWidget(self.curve, 1)
         self.tabs = QTabWidget()
         self.tabs.addTab(self.table, tr("Results"))
-        of_errors = tr("Squared error against the number of labels")
-        self.tabs.addTab(page, of_errors if self._scene.target else tr("Accuracy against the number of labels"))
+        self.tabs.addTab(page, say(self._task.curve_title))
         self.notes = notes_box(tr("Messages"), 4)
         column = QVBoxLayout()
         column.addWidget(self.tabs, 1)
@@ -175,11 +174,8 @@ class ExperimentDialog(QDialog):
 
     def _plan(self) -> plans.Plan:
         """Raises `InputError` with what stands in the way."""
-        known, labeled, test = plans.known_classes(self._scene), self.labeled.value(), self.test.value()
-        if self._scene.target is not None:
-            plans.require_values(self._scene)
-        elif len(np.unique(known[known >= 0])) < 2:
-            raise InputError("An experiment needs points of at least two known classes. Open labeled data.")
+        labeled, test = self.labeled.value(), self.test.value()
+        self._task.require_truth(self._scene, Text("this data"))
         if not self._chosen():
             raise InputError("Choose at least one algorithm.")
         if labeled + test >= 100:
@@ -195,7 +191,7 @@ class ExperimentDialog(QDialog):
             self.status.setText(say(error.text))
             self.run_button.setEnabled(False)
             return
-        a, b, c = map(len, plans.split_rows(plans.known_classes(self._scene), plan, 0, None))
+        a, b, c = map(len, plans.split_rows(self._task.groups(self._scene), plan, 0, None))
         self.status.setText(tr("Each split: {a} labeled, {b} unlabeled, {c} test points", a=a, b=b, c=c))
         self.run_button.setEnabled(True)
 

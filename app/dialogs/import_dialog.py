@@ -24,6 +24,7 @@ from PySide6.QtWidgets import (
 )
 
 from ssl_core.arrays import Mask
+from ssl_core.runs.tasks import CLASSES, task_of
 from ssl_core.scenes.scene import MOST_POINTS, Scene
 from ssl_core.tables import importing
 from ssl_core.tables.table import Role
@@ -31,7 +32,7 @@ from ssl_core.text import Text
 
 from ..i18n import say, tr
 from ..models.table_import import TableImport
-from ..models.table_reader import USUAL_KEPT, Choices, Excerpt, Hiding, Layout, Progress, Understood
+from ..models.table_reader import Choices, Excerpt, Hiding, Layout, Progress, Understood
 from .import_preview import ROLE_NAMES, Preview
 from .plain import notes_box, plain_label, spin_box
 from .waiting import MOMENT_MS
@@ -171,7 +172,7 @@ class ImportDialog(QDialog):
         self.hide_labels.setToolTip(
             tr("The other labels are hidden from the algorithm, and are used to measure its accuracy.")
         )
-        self.keep = spin_box(0, MOST_POINTS, USUAL_KEPT)
+        self.keep = spin_box(0, MOST_POINTS, CLASSES.kept_on_import)
         self.keep.setAccessibleName(self.hide_labels.text())
         self.standardize = QCheckBox(tr("Standardize the features"))
         self.hide_labels.clicked.connect(self._choose_keep)
@@ -310,16 +311,11 @@ class ImportDialog(QDialog):
         self.notes.setPlainText(_without_options("\n".join(map(say, understood.notes))))
         n_classes = len(scene.classes) * understood.has_labels
         sizes = {"n": len(scene), "d": len(scene.features), "k": n_classes, "labeled": scene.is_labeled.sum()}
-        self.summary.setText(
-            tr("{n} {n:point|points}, {d} {d:feature|features}, {k} {k:class|classes}, {labeled} labeled", **sizes)
-            if scene.target is None
-            else tr("{n} {n:point|points}, {d} {d:feature|features}, a numeric target, {labeled} labeled", **sizes)
-        )
+        self.summary.setText(say(task_of(scene).contents(**sizes)))
         self.open_button.setEnabled(True)
 
     def _offer_hiding(self, understood: Understood) -> None:
-        has_classes = understood.scene.target is None
-        self.hide_labels.setText(tr("Labels to keep per class") if has_classes else tr("Labels to keep"))
+        self.hide_labels.setText(say(task_of(understood.scene).keep_label))
         if not self._keep_is_chosen:
             self.hide_labels.setChecked(understood.hiding.is_on)
             self.keep.blockSignals(True)

@@ -2,7 +2,7 @@
 
 from dataclasses import replace
 
-from ssl_core.runs.running import is_regression
+from ssl_core.runs.tasks import task_of
 from ssl_core.scenes.curves import blank_curve
 from ssl_core.scenes.scene import Scene, Setup
 
@@ -12,12 +12,12 @@ def with_setups_of(old: Scene, new: Scene) -> Scene:
 
     Classifiers and regressors cannot take each other's data, so between the two kinds the new data keeps its own.
     """
-    return replace(new, setups=old.setups) if is_regression(old.setups[0]) == (new.target is not None) else new
+    return replace(new, setups=old.setups) if task_of(old.setups[0]) is task_of(new) else new
 
 
 def ready_to_draw(scene: Scene) -> Scene:
     """An empty scene takes the kind of canvas that its algorithm needs: a plane, or a feature and a target."""
-    if len(scene) or is_regression(scene.setups[0]) == (scene.target is not None):
+    if len(scene) or task_of(scene.setups[0]) is task_of(scene):
         return scene
     blank = Scene() if scene.target is not None else blank_curve(scene.setups)
     return replace(scene, **{name: getattr(blank, name) for name in ("points", "features", "classes", "target")})

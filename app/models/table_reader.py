@@ -8,6 +8,7 @@ import numpy as np
 
 from ssl_core.arrays import Ints, Mask
 from ssl_core.jobs.serving import tell
+from ssl_core.runs.tasks import task_of
 from ssl_core.scenes.scene import Scene
 from ssl_core.tables import importing
 from ssl_core.tables.reading import read_table, table_from_text
@@ -16,7 +17,6 @@ from ssl_core.text import Text
 
 from ..messages import message_for
 
-USUAL_KEPT, _USUAL_KEPT_VALUES = 5, 50
 _MOST_ROWS, _MOST_LISTED, _LONGEST_WORD = 1_000, 200, 80
 
 
@@ -152,5 +152,5 @@ def _understand(table: Table, excerpt: Excerpt, choices: Choices) -> Understood:
 def _usual_hiding(scene: Scene) -> Hiding:
     """A fully labeled file leaves a semi-supervised method nothing to do until most labels are hidden."""
     known = int(scene.is_labeled.sum())
-    usual = USUAL_KEPT if scene.target is None else _USUAL_KEPT_VALUES
+    usual = task_of(scene).kept_on_import
     return Hiding(known == len(scene), min(max(known // max(len(scene.classes), 1) // 3, 1), usual))

@@ -17,7 +17,8 @@ from scipy import sparse
 from ssl_core.algorithms.graph.given_graph import checked_weights, given_graph
 from ssl_core.recording import Recording
 from ssl_core.regressor import Regressor
-from ssl_core.runs.running import Run, estimator_for, is_regression, setup_for, start_run
+from ssl_core.runs.running import Run, estimator_for, setup_for, start_run
+from ssl_core.runs.tasks import VALUES, task_of
 from ssl_core.scenes.markup import escaped
 from ssl_core.scenes.scene import MOST_SETUPS, Feature, Lesson, Scene, Setup
 from ssl_core.scenes.scene_file import save_lesson
@@ -182,7 +183,9 @@ def animate(
     if positions is None and sparse.issparse(X):
         raise _needs_positions()
     drawn = X if positions is None else list(positions.values()) if isinstance(positions, dict) else positions
-    if any(isinstance(each, Regressor) or (isinstance(each, str) and is_regression(Setup(each))) for each in listed):
+    if any(
+        isinstance(each, Regressor) or (isinstance(each, str) and task_of(Setup(each)) is VALUES) for each in listed
+    ):
         scene = scene_with_target(drawn, y, truth)
     else:
         scene = scene_of(drawn, y, truth, must_link, cannot_link)

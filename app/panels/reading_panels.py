@@ -7,7 +7,8 @@ from PySide6.QtGui import QShowEvent
 from PySide6.QtWidgets import QFrame, QTextBrowser
 
 from ssl_core.runs.running import Run
-from ssl_core.teaching.run_panes import label_changes, label_name, why_words
+from ssl_core.runs.tasks import label_name
+from ssl_core.teaching.run_panes import label_changes, why_words
 from ssl_core.text import Text
 
 from ..drawing.look import Look

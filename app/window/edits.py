@@ -5,7 +5,7 @@ from dataclasses import replace
 import numpy as np
 from PySide6.QtWidgets import QInputDialog, QMainWindow
 
-from ssl_core.runs.running import is_regression
+from ssl_core.runs.tasks import task_of
 from ssl_core.scenes.builtin import builtin
 from ssl_core.scenes.scene import Scene
 
@@ -13,7 +13,7 @@ from ..canvas.canvas import Canvas
 from ..dialogs.classes_dialog import ClassesDialog
 from ..dialogs.generate_dialog import GenerateDialog
 from ..dialogs.prompts import run_dialog
-from ..i18n import tr
+from ..i18n import say, tr
 from ..keys import with_native_keys
 from ..models import comparing
 from ..models.session import Session
@@ -45,10 +45,9 @@ class Edits:
     def generate(self) -> None:
         setups = self._scene.setups
         dialog = GenerateDialog(self._window, self._dataset)
-        has_target = is_regression(self._scene.setups[0])
 
         def preview(scene: Scene) -> None:
-            fits = has_target == (scene.target is not None)
+            fits = task_of(setups[0]) is task_of(scene)
             self._document.preview(replace(scene, setups=setups) if fits else scene, new_data=True)
 
         dialog.generated.connect(preview)
@@ -61,10 +60,8 @@ class Edits:
             self._document.abandon(new_data=True)
 
     def keep_labels(self) -> None:
-        prompt = tr("How many labels should each class keep, at random? The rest are hidden, to measure accuracy.")
-        if self._scene.target is not None:
-            prompt = tr("How many labels should stay, at random? The rest are hidden, to measure the error.")
-        usual = 3 if self._scene.target is None else 20
+        task = task_of(self._scene)
+        prompt, usual = say(task.keep_question), task.kept_on_request
         count, agreed = QInputDialog.getInt(self._window, tr("Keep a few labels"), prompt, usual, 0, len(self._scene))
         if agreed:
             self._document.edit(self._scene.with_labels_kept(count, seed=self._draws))

@@ -12,7 +12,7 @@ from joblib import effective_n_jobs
 from sklearn.utils import check_array
 
 from ssl_core.estimator import Algorithm
-from ssl_core.experiments.plan import Plan, known_classes, numbered, require_values, setup_names, split_rows
+from ssl_core.experiments.plan import Plan, numbered, setup_names, split_rows
 from ssl_core.experiments.report import Report, Result
 from ssl_core.experiments.scores import Accuracies, SquaredErrors
 from ssl_core.experiments.trial import Trial, run_trial
@@ -22,8 +22,8 @@ from ssl_core.jobs.parallel import in_parallel
 from ssl_core.jobs.process import Lost
 from ssl_core.own.loading import as_algorithm
 from ssl_core.regressor import as_targets
-from ssl_core.runs.regression import misfit
 from ssl_core.runs.running import estimator_for
+from ssl_core.runs.tasks import task_of
 from ssl_core.scenes.scene import Feature, Scene, Setup
 from ssl_core.scenes.target import Target
 from ssl_core.scenes.units import in_even_units
@@ -114,16 +114,13 @@ def run_experiment(
 ) -> Report:
     if not estimators:
         raise InputError("Choose at least one algorithm.")
-    known = {dataset: known_classes(scene) for dataset, scene in scenes.items()}
+    known = {dataset: task_of(scene).groups(scene) for dataset, scene in scenes.items()}
     for scene, guide in product(scenes.values(), (estimator.guide for estimator in estimators.values())):
-        if problem := misfit(scene, Text(guide.title), guide.is_regression):
+        if task_of(guide) is not task_of(scene):
+            problem = task_of(scene).misfit(Text(guide.title))
             raise InputError(problem.template, **problem.values)
-    for dataset, classes in known.items():
-        if scenes[dataset].target is not None:
-            require_values(scenes[dataset])
-        elif len(np.unique(classes[classes >= 0])) < 2:
-            subject = dataset or Text("this data")
-            raise InputError("An experiment needs the true classes, and {name} has fewer than two.", name=subject)
+    for dataset, scene in scenes.items():
+        task_of(scene).require_truth(scene, dataset or Text("this data"))
     trials: dict[tuple[str, int | None, str], list[Trial]] = {}
 
     def result(dataset: str, count: int | None, name: str) -> Result:

@@ -9,11 +9,11 @@ from typing import NamedTuple
 import numpy as np
 
 from ssl_core.arrays import Floats, Ints
+from ssl_core.runs.tasks import task_of
 from ssl_core.scenes.scene import Scene, Setup
 from ssl_core.text import InputError
 
 MOST_REPEATS = 1_000
-_USUAL_COUNTS, _USUAL_VALUE_COUNTS = (1, 2, 5, 10, 20), (5, 10, 20, 50, 100)
 
 
 @dataclass(frozen=True)
@@ -72,24 +72,12 @@ def setup_names(setups: Sequence[Setup]) -> list[str]:
     return numbered([name(setup) for setup in setups])
 
 
-def known_classes(scene: Scene) -> Ints:
-    """Each point's true class, else its label, else -1. All points with a known numeric target are one class."""
-    if scene.target is not None:
-        return np.where(np.isnan(scene.target.known), -1, 0)
-    return np.where(scene.truth >= 0, scene.truth, scene.labels)
-
-
-def require_values(scene: Scene) -> None:
-    if (known_classes(scene) >= 0).sum() < 3:
-        raise InputError("An experiment needs the true values of at least three points.")
-
-
 def usual_counts(scene: Scene, plan: Plan) -> tuple[int, ...]:
     """Label counts for a curve that leave at least half of a typical class's training rows unlabeled."""
-    known = known_classes(scene)
+    known = task_of(scene).groups(scene)
     sizes = np.unique(known[known >= 0], return_counts=True)[1]
     room = np.median(sizes) * sum(plan.split[:2]) / sum(plan.split) / 2 if len(sizes) else 0
-    usual = _USUAL_COUNTS if scene.target is None else _USUAL_VALUE_COUNTS
+    usual = task_of(scene).curve_counts
     return tuple(count for count in usual if count <= max(room, usual[0]))
 
 

@@ -11,13 +11,14 @@ from threadpoolctl import ThreadpoolController
 
 from ssl_core.arrays import Floats, Ints
 from ssl_core.estimator import Algorithm
-from ssl_core.experiments.plan import Split, known_classes
+from ssl_core.experiments.plan import Split
 from ssl_core.fields import squared_distances
 from ssl_core.own.function import Function
 from ssl_core.own.mistakes import blaming
 from ssl_core.params import AUTO
 from ssl_core.runs.inputs import as_y, inputs_for
 from ssl_core.runs.labels_only import fit_counterpart
+from ssl_core.runs.tasks import CLASSES
 from ssl_core.scenes.scene import MOST_CLASSES, Scene
 from ssl_core.scenes.space import Space, prepare
 from ssl_core.text import InputError, Text
@@ -52,7 +53,7 @@ def run_trial(estimator: Algorithm, scene: Scene, split: Split) -> Trial:
 
 
 def _compare(model: Any, scene: Scene, split: Split) -> Trial:
-    known, train = known_classes(scene), np.concatenate([split.labeled, split.unlabeled])
+    known, train = CLASSES.groups(scene), np.concatenate([split.labeled, split.unlabeled])
     if len(np.unique(known[split.labeled])) < 2:
         raise InputError("The labeled points are all of one class. Label more, or stratify the split.")
     X, categorical, *_ = prepare(scene, model.guide.one_hot, train)

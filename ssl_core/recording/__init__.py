@@ -97,8 +97,9 @@ class Recording:
         given: Ints,
         class_names: Sequence[str],
         params: Mapping[str, Any] | None = None,
+        is_regression: bool = False,
     ) -> None:
-        self.algorithm = algorithm
+        self.algorithm, self.is_regression = algorithm, is_regression
         self.X: Floats = owned(X)
         self.given: Ints = owned(given)
         """The class index that each point came with, or -1."""

@@ -1,15 +1,21 @@
 """Any algorithm's supervised counterpart, as a run of its own to lay beside it."""
 
+from dataclasses import dataclass, replace
 from typing import Any
 
 import numpy as np
+from sklearn.utils import Tags, get_tags
 
 from ssl_core.arrays import Floats, Ints
-from ssl_core.estimator import Algorithm, Classifier
+from ssl_core.estimator import Algorithm
 from ssl_core.fields import ModelField, lead
 from ssl_core.guide import Example, Family, Guide, Level, StepKind
+from ssl_core.recording import Recording
+from ssl_core.regressor import Regressor
 from ssl_core.solvers.learners import fit_learner
-from ssl_core.steps import Step, Steps
+from ssl_core.solvers.neighbor_means import Predictions
+from ssl_core.steps import UNDECIDED, Step, Steps
+from ssl_core.text import Text
 
 
 def fit_counterpart(algorithm: Algorithm, X: Floats, codes: Ints, categorical: Any = None) -> Any:
@@ -20,7 +26,8 @@ def fit_counterpart(algorithm: Algorithm, X: Floats, codes: Ints, categorical: A
     return fit_learner(model, X[labeled], codes[labeled])
 
 
-class LabelsOnly(Classifier):
+@dataclass(eq=False, repr=False)
+class LabelsOnly(Algorithm):
     """Fits `algorithm`'s counterpart on the labeled points and ignores the others."""
 
     guide = Guide(
@@ -38,18 +45,37 @@ class LabelsOnly(Classifier):
             "fit": StepKind(
                 "fit", (1, 2), "Fit on the {labeled} labeled points; the other {unlabeled} play no part.", Level.ROUND
             ),
-            "predict": StepKind("predict", (3,), "Each unlabeled point takes the predicted class.", Level.ROUND),
+            "predict": StepKind("predict", (3,), "Each unlabeled point takes the model's prediction.", Level.ROUND),
         },
     )
 
-    def __init__(self, algorithm: Algorithm) -> None:
-        self.algorithm = algorithm
+    algorithm: Algorithm
 
-    def _steps(self, X: Floats, codes: Ints, categorical: Any = None) -> Steps:
-        labeled = codes >= 0
-        model = fit_counterpart(self.algorithm, X, codes, categorical)
-        self._field = getattr(model, "_field", None) or ModelField(model)
-        yield Step("fit", {"labeled": labeled.sum(), "unlabeled": (~labeled).sum()}, labels=codes, field=self._field)
-        result = np.where(labeled, codes, model.predict(X))
-        yield lambda: Step("predict", labels=result, confidence=np.nan_to_num(lead(self._field.scores(X))))
+    def __sklearn_tags__(self) -> Tags:
+        return replace(super().__sklearn_tags__(), estimator_type=get_tags(self.algorithm).estimator_type)
+
+    def _encode(self, y: Any, n_points: int) -> Any:
+        return (self.algorithm if isinstance(self.algorithm, Regressor) else super())._encode(y, n_points)
+
+    def _steps(self, X: Floats, y: Any, categorical: Any = None) -> Steps:
+        has_values = isinstance(self.algorithm, Regressor)
+        labeled = ~np.isnan(y) if has_values else y >= 0
+        sizes = {"labeled": labeled.sum(), "unlabeled": (~labeled).sum()}
+        if has_values:
+            model = self.algorithm.counterpart().fit(X, y)
+            yield Step("fit", sizes, labels=np.full(len(y), UNDECIDED), regressors=model._model)
+            yield Step("predict", predictions=Predictions(model.transduction_))
+            return model.transduction_
+        model = fit_counterpart(self.algorithm, X, y, categorical)
+        field = getattr(model, "_field", None) or ModelField(model)
+        yield Step("fit", sizes, labels=y, field=field)
+        result = np.where(labeled, y, model.predict(X))
+        yield lambda: Step("predict", labels=result, confidence=np.nan_to_num(lead(field.scores(X))))
         return result
+
+    def _keep(self, result: Any) -> None:
+        """Its log is all that is wanted of it."""
+
+    @classmethod
+    def explain(cls, log: Recording, index: int, point: int) -> list[Text]:
+        return (Regressor if log.is_regression else Algorithm).explain(log, index, point)

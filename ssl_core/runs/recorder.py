@@ -43,17 +43,20 @@ class Recorder:
 
 def start_recording(estimator: "Algorithm", X: Any, y: Any, **inputs: Any) -> tuple[Recording, Iterator[Step]]:
     """Check the input; then give an empty log, and the steps that are to fill it."""
+    from sklearn.base import is_regressor
+
     from ssl_core.own.wrapper import teller_of
 
     steps = estimator.iter_fit(X, y, **inputs)
     X = estimator._as_points(X, reset=False)
-    has_classes = estimator.guide.uses_labels and not estimator.guide.is_regression
-    classes, given = encode(y, X.shape[0]) if has_classes else ((), np.full(X.shape[0], UNDECIDED))
-    if estimator.guide.is_regression:
+    classes: Any = ()
+    if is_regression := is_regressor(estimator):
         given = np.where(np.isnan(estimator._encode(y, X.shape[0])), UNDECIDED, 0)
+    else:
+        classes, given = encode(y, X.shape[0]) if estimator.guide.uses_labels else ((), np.full(X.shape[0], UNDECIDED))
     teller, values = teller_of(estimator), estimator.get_params(deep=False) | estimator.chosen_
     params = {spec.name: values[spec.name] for spec in teller.guide.params}
-    return Recording(teller, X, given, [str(name) for name in classes], params), steps
+    return Recording(teller, X, given, [str(name) for name in classes], params, is_regression), steps
 
 
 def record(estimator: Any, X: Any, y: Any = None, **inputs: Any) -> Recording:

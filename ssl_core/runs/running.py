@@ -17,21 +17,18 @@ from ssl_core.own.description import is_plain
 from ssl_core.own.files import file_setup, names_file, not_allowed
 from ssl_core.own.mistakes import MOST_STEPS, blaming, too_many_steps
 from ssl_core.recording import Entry, Recording
-from ssl_core.runs.inputs import as_y, inputs_for
+from ssl_core.runs.inputs import inputs_for
 from ssl_core.runs.recorder import Recorder, start_recording
-from ssl_core.runs.regression import misfit, squared_error
+from ssl_core.runs.tasks import ACCURACY as ACCURACY  # noqa: PLC0414
+from ssl_core.runs.tasks import DECIDED as DECIDED
+from ssl_core.runs.tasks import task_of
 from ssl_core.scenes.scene import Scene, Setup
 from ssl_core.scenes.space import Space, space_of
-from ssl_core.steps import REST, Step
+from ssl_core.steps import Step
 from ssl_core.text import InputError, Text
 
 if TYPE_CHECKING:
     from ssl_core.estimator import Algorithm
-
-ACCURACY = "hidden accuracy"
-"""The metric that a run adds where the scene knows the truth: the share of unlabeled points that are right."""
-DECIDED = "decided share"
-"""Beside it, the share of them that have a label by now, right or wrong."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -108,36 +105,17 @@ def mended(setup: Setup, remedy: Remedy) -> Setup:
     return replace(setup, params=changed, standardize=setup.standardize or remedy.standardize)
 
 
-def is_regression(setup: Setup) -> bool:
-    """A user's file is always for classes."""
-    known = setup.estimator if setup.is_own else catalog.algorithms().get(setup.algorithm)
-    return known is not None and known.guide.is_regression
-
-
-def _misfit(scene: Scene, setup: Setup) -> Text | None:
-    name = (
-        Text("{name}", name=setup.algorithm) if setup.is_own else Text(catalog.algorithm(setup.algorithm).guide.title)
-    )
-    return misfit(scene, name, is_regression(setup))
-
-
 def obstacle(scene: Scene, setup: Setup) -> Text | None:
     """What the user must add before this setup can run, if anything."""
     if setup.is_file and setup.code is None:
         return not_allowed(setup)
     if len(scene) == 0:
         return Text("There are no points. Add some, and label a few.")
-    if problem := _misfit(scene, setup):
-        return problem
-    if scene.target is not None:
-        return None if scene.is_labeled.any() else Text("No point has a value. Label a few points.")
+    guide = None if setup.is_own else catalog.algorithm(setup.algorithm).guide
+    if task_of(setup) is not task_of(scene):
+        return task_of(scene).misfit(Text(guide.title) if guide else Text("{name}", name=setup.algorithm))
     # Only its code can tell whether a user's algorithm needs labels, so its run refuses.
-    if not setup.supervised and (setup.is_own or not catalog.algorithm(setup.algorithm).guide.uses_labels):
-        return None
-    n_classes = len(np.unique(scene.labels[scene.labels >= 0]))
-    if n_classes == 0:
-        return Text("No point has a label. Label at least one point of each of two classes.")
-    return Text("Only one class is labeled. Label a point of a second class.") if n_classes == 1 else None
+    return task_of(scene).lack(scene, needs_labels=setup.supervised or bool(guide and guide.uses_labels))
 
 
 def start_run(scene: Scene, setup: Setup, space: Space | None = None) -> tuple[Run, Iterator[Entry]]:
@@ -145,21 +123,17 @@ def start_run(scene: Scene, setup: Setup, space: Space | None = None) -> tuple[R
 
     `space` is what the algorithm sees in place of the scene's points, such as a given graph.
     """
-    from ssl_core.regressor import ValuesOnly  # These load scikit-learn.
-    from ssl_core.runs.labels_only import LabelsOnly
+    from ssl_core.runs.labels_only import LabelsOnly  # It loads scikit-learn.
 
     if problem := obstacle(scene, setup):
         raise InputError(problem.template, **problem.values)
     estimator = estimator_for(setup)
     space = space or space_of(scene, estimator.guide.one_hot, setup.standardize)
     inputs = inputs_for(scene, space, estimator)
-    if setup.supervised and scene.target is not None:
-        estimator = ValuesOnly(estimator)
-    elif setup.supervised:
+    if setup.supervised:
         estimator, inputs = LabelsOnly(estimator), {"categorical": space.categorical}
-    y = as_y(scene.labels) if scene.target is None else scene.target.values
     with blaming():
-        log, steps = start_recording(estimator, space.X, y, **inputs)
+        log, steps = start_recording(estimator, space.X, task_of(scene).y(scene), **inputs)
     run = Run(setup, space, log, np.asarray(getattr(estimator, "classes_", []), dtype=int))
     log.class_names = tuple(scene.classes[class_id] for class_id in run.class_ids)
     return run, _entries(run, scene, estimator, steps)
@@ -175,7 +149,6 @@ def run_to_end(scene: Scene, setup: Setup | None = None) -> Run:
 def _entries(run: Run, scene: Scene, estimator: "Algorithm", steps: Iterator[Step]) -> Iterator[Entry]:
     recorder = Recorder()
     score: dict[str, float] = {}
-    judged = np.flatnonzero((scene.truth >= 0) & (run.log.given < 0))
     for n_steps in count():
         with warnings.catch_warnings(action="ignore"), blaming():  # The outcome carries those that matter.
             step = next(steps, None)
@@ -184,10 +157,8 @@ def _entries(run: Run, scene: Scene, estimator: "Algorithm", steps: Iterator[Ste
         if run.setup.is_file and n_steps > MOST_STEPS:
             raise too_many_steps()
         entry = recorder.entry(step)
-        if step.labels is not None and "labels" in entry.changes and len(judged):
-            score = _score(step.labels[judged], scene.truth[judged], run.class_ids)
-        if scene.target is not None and (error := squared_error(step, run.space.X, scene.target)) is not None:
-            score = error
+        if (new := task_of(scene).score(step, entry, scene, run.log, run.class_ids)) is not None:
+            score = new
         yield entry._replace(metrics={**entry.metrics, **score}) if score else entry
     confidence = _confidence(estimator, run.space.X, run.log.given)
     remedies = (_new_in(remedy, run, scene) for remedy in estimator._remedies)
@@ -201,26 +172,6 @@ def _new_in(remedy: Remedy, run: Run, scene: Scene) -> Remedy:
         return remedy
     changes = {name: np.asarray(new).item() for name, new in remedy.params.items() if new != run.log.params[name]}
     return Remedy(remedy.name, changes, remedy.standardize and not (scene.standardize or run.setup.standardize))
-
-
-def _score(labels: Ints, truth: Ints, class_ids: Ints) -> dict[str, float]:
-    """An undecided point is not right. Clusters are first matched to classes, one to one.
-
-    While one class is fitted against the rest, most points have no class to be judged by.
-    """
-    decided = labels >= 0
-    if not (decided.any() if len(class_ids) else decided.all()) or (labels == REST).any():
-        return {}
-    accuracy = np.mean(decided & (class_ids[labels] == truth)) if len(class_ids) else matched_accuracy(labels, truth)
-    return {ACCURACY: float(accuracy), DECIDED: float(decided.mean())}
-
-
-def matched_accuracy(clusters: Ints, truth: Ints) -> float:
-    from scipy.optimize import linear_sum_assignment
-
-    counts = np.zeros((clusters.max() + 1, truth.max() + 1))
-    np.add.at(counts, (clusters, truth), 1)
-    return float(counts[linear_sum_assignment(counts, maximize=True)].sum() / len(truth))
 
 
 def _confidence(estimator: "Algorithm", X: Floats, given: Ints) -> Floats | None:

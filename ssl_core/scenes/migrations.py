@@ -10,18 +10,6 @@ from ssl_core.scenes.scene import Lesson, Scene, Setup
 from ssl_core.scenes.space import space_of
 from ssl_core.text import InputError
 
-DEFAULTS_OF_FORMAT_2: dict[str, dict[str, Any]] = {
-    "label-propagation": {"alpha": 0.99},
-    "mean-teacher": {"decay": 0.9, "ramp": 0.1},
-}
-"""By algorithm, each default that gives another run today. A file leaves out the parameters that have their default."""
-_DEFAULTS_BEYOND_THE_PLANE: dict[str, dict[str, Any]] = {
-    "harmonic": {"class_mass": "plain"},
-    "lapsvm": {"power": 1},
-    "lds": {"cost": 1.0},
-    "tsvm": {"start": "predicted"},
-}
-"""The same for the defaults that give another run only with more than two features."""
 _MOST_POINTS_OF_LDS = 3000
 _MOST_FULL_FEATURES = 64
 
@@ -51,49 +39,51 @@ def _with_plain_dollars(lesson: Lesson) -> Lesson:
     )
 
 
-def _old_rho(scene: Scene, setup: Setup) -> dict[str, float]:
-    """In format 2, LDS took ρ from the neighbors with any number of features, and not only in the plane."""
-    if setup.algorithm == "lds" and "rho" not in setup.params and 1 < len(scene) <= _MOST_POINTS_OF_LDS:
-        with suppress(InputError):  # Such data had no run to keep.
-            if (X := space_of(scene, True, setup.standardize).X).shape[1] > 2:
-                from ssl_core.solvers.paths import rho_by_neighbors  # It loads SciPy.
-
-                return {"rho": rho_by_neighbors(X)}
+def _defaults_of_format_2(scene: Scene, setup: Setup) -> dict[str, Any]:
+    """What a parameter that was left out or "auto" came to, wherever that gives another run today."""
+    one_hot = setup.algorithm != "naive-bayes"
+    width = sum(len(feature.categories) if one_hot and feature.categories else 1 for feature in scene.features)
+    match setup.algorithm:
+        case "label-propagation":
+            return {"alpha": 0.99}
+        case "mean-teacher":
+            return {"decay": 0.9, "ramp": 0.1}
+        case _ if width <= 2 or scene.is_reduced:  # In the plane, the other defaults are as they were.
+            return {}
+        case "tsvm":
+            return {"start": "predicted"}
+        case "harmonic":
+            return {"class_mass": "plain"}
+        case "lapsvm":
+            return {"power": 1}
+        case "lds":
+            return {"cost": 1.0} | _rho_by_neighbors(scene, setup)
+        case "co-training":
+            return {"differ_by": "sufficient-views"}
+        case "naive-bayes" if setup.params.get("model") == "multinomial":
+            return {"smoothing": 1.0}
+        case "gaussian-mixture" | "mixture-of-experts":
+            return {"covariance": "full" if width <= _MOST_FULL_FEATURES else "diagonal"}
     return {}
 
 
-def _old_rules(scene: Scene, setup: Setup) -> dict[str, Any]:
-    """What "auto" came to in format 2, for the parameters whose rule is another today beyond the plane."""
-    one_hot = setup.algorithm != "naive-bayes"
-    width = sum(len(feature.categories) if one_hot and feature.categories else 1 for feature in scene.features)
-    if width <= 2 or scene.only_view:
-        return {}
-    match setup.algorithm:
-        case "co-training":
-            old: dict[str, Any] = {"differ_by": "sufficient-views"}
-        case "naive-bayes":
-            old = {"smoothing": 1.0} if setup.params.get("model") == "multinomial" else {}
-        case "gaussian-mixture" | "mixture-of-experts":
-            old = {"covariance": "full" if width <= _MOST_FULL_FEATURES else "diagonal"}
-        case _:
-            old = _DEFAULTS_BEYOND_THE_PLANE.get(setup.algorithm, {})
-    return {name: value for name, value in old.items() if is_auto(setup.params.get(name))}
+def _rho_by_neighbors(scene: Scene, setup: Setup) -> dict[str, float]:
+    if is_auto(setup.params.get("rho")) and 1 < len(scene) <= _MOST_POINTS_OF_LDS:
+        from ssl_core.solvers.paths import rho_by_neighbors  # It loads SciPy.
+
+        with suppress(InputError):  # Such data had no run to keep.
+            return {"rho": rho_by_neighbors(space_of(scene, True, setup.standardize).X)}
+    return {}
 
 
 def _with_old_defaults(scene: Scene) -> Scene:
     """The parameters are part of a run's key, so the questions and stops get the key that the same run has now."""
-    setups = tuple(
-        replace(
-            setup,
-            params={
-                **DEFAULTS_OF_FORMAT_2.get(setup.algorithm, {}),
-                **_old_rho(scene, setup),
-                **setup.params,
-                **_old_rules(scene, setup),
-            },
-        )
-        for setup in scene.setups
-    )
+
+    def filled(setup: Setup) -> Setup:
+        old = _defaults_of_format_2(scene, setup).items()
+        return replace(setup, params={**setup.params, **{k: v for k, v in old if is_auto(setup.params.get(k))}})
+
+    setups = tuple(map(filled, scene.setups))
     if setups == scene.setups:
         return scene
     renewed = replace(scene, setups=setups)

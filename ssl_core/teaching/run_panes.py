@@ -13,10 +13,10 @@ from ssl_core.guide import Guide
 from ssl_core.inside import InsideView, Moment
 from ssl_core.panes import Axis, Band, Code, Curves, Formula, Group, Ink, Line, Pane, Rule, Spot, Words, nothing_yet
 from ssl_core.recording import Frame, Recording, Teller
-from ssl_core.runs.regression import SQUARED_ERROR, value_name
-from ssl_core.runs.running import ACCURACY, DECIDED, Run
+from ssl_core.runs.running import Run
+from ssl_core.runs.tasks import ACCURACY, DECIDED, task_of
 from ssl_core.scenes.scene import Scene
-from ssl_core.steps import REST, UNDECIDED
+from ssl_core.steps import UNDECIDED
 from ssl_core.teaching.picture_panes import MISTAKES, neighbors_pane
 from ssl_core.text import Text, short_number
 
@@ -92,18 +92,14 @@ def charts_of(runs: Sequence[Run | None], active: int) -> list[RunChart]:
         series = [Series(Text(name), *log.series(key)) for key, name in chart.series.items()]
         stages = [step for step, entry in enumerate(log.entries) if entry.key in chart.stages]
         charts.append(RunChart(Text(chart.title), series, chart.is_share, stages))
-    numbered = enumerate(runs, start=1)
-    accuracies = [Series(Text("plot {n}", n=n), *each.log.series(ACCURACY)) for n, each in numbered if each is not None]
-    if log.guide.is_regression:
-        logs = [(n, each.log) for n, each in enumerate(runs, start=1) if each is not None]
-        errors = [Series(Text("plot {n}", n=n), *each.series(SQUARED_ERROR)) for n, each in logs]
-        charts.insert(1, RunChart(Text("Squared error on the unlabeled"), errors, False))
-    elif len(accuracies) == 1 and min(log.series(DECIDED)[1], default=1) < 1:
+    task, logs = task_of(log), [(n, each.log) for n, each in enumerate(runs, start=1) if each is not None]
+    if len(logs) == 1 and min(log.series(DECIDED)[1], default=1) < 1:
         # Otherwise students would think that the model is learning.
         both = [Series(Text("right"), *log.series(ACCURACY)), Series(Text("decided"), *log.series(DECIDED))]
         charts.insert(1, RunChart(Text("Unlabeled points"), both, True))
     else:
-        charts.insert(1, RunChart(Text("Accuracy on the unlabeled"), accuracies, True))
+        scores = [Series(Text("plot {n}", n=n), *each.series(task.metric)) for n, each in logs]
+        charts.insert(1, RunChart(task.chart_title, scores, is_share=task.metric == ACCURACY))
     charts = [chart._replace(series=[series for series in chart.series if series.steps]) for chart in charts]
     return [chart for chart in charts if chart.series]
 
@@ -128,18 +124,9 @@ def chart_pane(chart: RunChart, index: int, length: int) -> Curves:
     return Curves(Axis(None, 0, length + 1, "whole"), y, parts, title=title)
 
 
-def label_name(log: Recording, label: int) -> Text:
-    if label < 0:
-        return Text("the rest") if label == REST else Text("undecided")
-    if not log.class_names:
-        return Text("cluster {number}", number=label + 1)
-    # A digit alone would be read as a count or a score.
-    return Text("class {c:class}", c=label) if log.class_names[label].isdigit() else Text("{c:class}", c=label)
-
-
 def label_changes(log: Recording, point: int) -> list[tuple[int, int]]:
     """k-means empties its clusters before each pass. Coming back to the same one is no change."""
-    if log.guide.is_regression:
+    if log.is_regression:
         return []
     decided = (change for change in log.history(point) if change[1] != UNDECIDED)
     return [next(same) for _, same in groupby(decided, key=lambda change: change[1])]
@@ -147,11 +134,7 @@ def label_changes(log: Recording, point: int) -> list[tuple[int, int]]:
 
 def why_words(moment: Moment, point: int) -> Words:
     log, index = moment.log, moment.frame.index
-    label = label_name(log, int(moment.frame.labels[point]))
-    if log.guide.is_regression:
-        label = value_name(log, index, point)
-    elif log.given[point] >= 0:
-        label = Text("{label} (given)", label=label_name(log, int(log.given[point])))
+    label = task_of(log).label(log, index, point)
     state = Text("{i:point} at step {step}: {label}.", i=point, step=index + 1, label=label)
     return Words(log.algorithm.explain(log, index, point), title=state)
 

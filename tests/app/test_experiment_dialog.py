@@ -136,7 +136,7 @@ def test_a_process_that_dies_is_reported(opened, qtbot):
 
 def test_a_disabled_run_says_why(opened, qtbot):
     empty = opened(Scene())
-    assert not empty.run_button.isEnabled() and "two known classes" in empty.status.text()
+    assert not empty.run_button.isEnabled() and "needs the true classes" in empty.status.text()
     dialog = opened(IRIS)
     for field, wrong, right, cause in ((dialog.test, "95", "30", "no unlabeled"), (dialog.counts, "x", "1", "whole")):
         type_in(qtbot, field, wrong)

@@ -17,7 +17,8 @@ from sklearn.utils.estimator_checks import check_estimator
 import ssl_core
 from ssl_core import record
 from ssl_core.algorithms import catalog
-from ssl_core.runs.running import matched_accuracy, run_to_end
+from ssl_core.runs.running import run_to_end
+from ssl_core.runs.tasks import matched_accuracy
 from ssl_core.scenes.builtin import builtin, example
 from ssl_core.scenes.scene import Scene, Setup
 
