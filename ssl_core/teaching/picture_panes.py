@@ -65,11 +65,9 @@ def _classes_found(scene: Scene, moment: Moment) -> Ints:
 def _mistakes(moment: Moment) -> Pane:
     scene, labels, title = moment.scene, moment.frame.labels, Text("Mistakes")
     if scene is None or scene.picture is None or not (scene.truth >= 0).any():
-        return nothing_yet(Text("Mistakes can be shown only for pictures whose true classes are known."), title)
+        return nothing_yet(Text("This needs pictures with known true classes."), title)
     if (labels == REST).any():
-        return nothing_yet(
-            Text("The run is still separating one class from the rest, so no point has its final label yet."), title
-        )
+        return nothing_yet(Text("No point has its final label yet."), title)
     decided = np.flatnonzero((labels >= 0) & (scene.truth >= 0) & (moment.log.given < 0))
     if len(decided) == 0:
         return nothing_yet(Text("No unlabeled point has a label yet."), title)
@@ -86,7 +84,7 @@ def _mistakes(moment: Moment) -> Pane:
     _, kinds, counts = np.unique(pairs, axis=0, return_inverse=True, return_counts=True)
     wrong = wrong[np.lexsort((kinds.ravel(), -counts[kinds.ravel()]))]
     shown = wrong[np.linspace(0, len(wrong) - 1, min(len(wrong), _MOST_MISTAKES)).round().astype(int)].tolist()
-    note = Text("Most often ({n} {n:time|times}), {true} is taken for {taken}.", n=counts.max(), **names(wrong[0]))
+    note = Text("Most often, {true} is taken for {taken}.", **names(wrong[0]))
     if len(shown) < len(wrong):
         note = Text("{note} These {n} are a sample.", note=note, n=len(shown))
     return Pictures(

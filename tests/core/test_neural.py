@@ -213,7 +213,7 @@ def test_the_objective_and_the_doubts_are_those_of_the_network():
 
 def test_the_views_show_the_networks_own_numbers():
     moment = moments(record(VAT(n_updates=100), X, Y))[-3]
-    hidden, term, losses = (view.show(moment) for view in VAT.inside)
+    hidden, term = (view.show(moment) for view in VAT.inside)
     p, shifts = moment.frame.field.scores(X), moment.frame.shifts
     sure = p.min(axis=1) > 1e-12
     assert np.corrcoef(hidden.positions[sure, 0], np.log(p[sure, 1] / p[sure, 0]))[0, 1] == pytest.approx(1)
@@ -221,7 +221,25 @@ def test_the_views_show_the_networks_own_numbers():
     (dots,) = (part for part in term.parts if isinstance(part, Dots))
     assert dots.xs == pytest.approx(p[dots.points, 1], abs=1e-5)
     assert dots.ys == pytest.approx(moment.frame.field.scores(shifts.ends)[np.argsort(shifts.points), 1], abs=1e-4)
-    assert losses.panes[0].parts[1].ys == pytest.approx(moment.log.series("unlabeled")[1][:-1], abs=2e-6)
+
+
+def test_the_pseudo_label_view_crosses_the_wrong_guesses_and_counts_those_that_pass():
+    log, truth = record(PseudoLabel(n_updates=60), X, Y), MOONS.truth
+    pane = PseudoLabel.inside[1].show(Moment(log, log[-1], X, truth))
+    p, dots = log[-1].field.scores(X)[Y < 0], pane.parts[-1]
+    wrong, sure = p.argmax(axis=1) != truth[Y < 0], p.max(axis=1) > 0.95
+    assert dots.ys == pytest.approx(p.max(axis=1), abs=1e-5) and np.array_equal(dots.crossed, wrong)
+    assert (np.diff(dots.ys[np.argsort(dots.xs)]) <= 0).all()
+    assert pane.note.values == {"n": wrong.sum(), "kept": (wrong & sure).sum()} and (wrong & sure).any()
+
+
+@every_method
+def test_an_update_names_the_unlabeled_term_only_as_far_as_it_counts(method):
+    def told(**params):
+        return [frame for frame in record(method(n_updates=20, **params), X, Y) if frame.key == "train"]
+
+    assert all("labels alone" in frame.sentence for frame in told(weight=0))
+    assert all(("turn up" in frame.sentence) == (frame.say["t"] < 10) for frame in told(ramp=0.5))
 
 
 @every_method
@@ -238,7 +256,7 @@ def test_the_views_show_the_networks_own_numbers():
 def test_views_and_reasons_exist_at_every_step(method, points, labels):
     log = record(method(n_updates=3, batch_size=20), np.array(points, float), labels)
     for moment in moments(log)[1:]:
-        hidden, term, _ = (view.show(moment) for view in method.inside)
+        hidden, term = (view.show(moment) for view in method.inside)
         assert np.isfinite(hidden.positions).all() and isinstance(term, Words) == (min(labels) >= 0)
         assert np.isfinite([term.value for term in method.objective(moment).terms]).all()
         assert all(len(method.explain(log, moment.frame.index, point)) >= 2 for point in (0, len(points) - 1))
@@ -290,3 +308,12 @@ def test_the_even_moons_have_their_labels_along_the_arcs():
     assert angles == pytest.approx([30, 90, 150], abs=10) and np.array_equal(Y[Y >= 0], [0, 0, 0, 1, 1, 1])
     assert (builtin("even-moons", points=6, labeled=9).labels >= 0).all()
     assert (builtin("even-moons", labeled=0).labels < 0).all()
+
+
+def test_fixmatchs_sure_guesses_are_often_wrong_on_circles_as_its_guide_says():
+    def wrong_share(scene):
+        batch = asked(record(FixMatch(n_updates=200), scene.points, scene.labels))[8].get(Batch)
+        return np.mean((batch.targets.argmax(axis=1) != scene.truth[batch.points])[batch.targets.any(axis=1)])
+
+    on_circles = np.mean([wrong_share(builtin("circles", labeled=4, seed=seed)) for seed in range(3)])
+    assert on_circles > 0.2 and wrong_share(MOONS) < 0.1

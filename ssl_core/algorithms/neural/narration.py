@@ -127,29 +127,27 @@ def guide(
         "start": StepKind(
             "the data",
             (1,),
-            "{labeled} points have a label and {unlabeled} {unlabeled:has|have} none. "
-            "A small network is to learn from all of them.",
+            "A small network is to learn from {labeled} labeled and {unlabeled} unlabeled points.",
             Level.ROUND,
         ),
         "random": StepKind(
             "random weights",
             (1,),
-            "The network starts from {weights} random weights, so it knows nothing yet.",
+            "With random weights, the network knows nothing yet.",
             Level.ROUND,
         ),
         "ask": StepKind(name, tuple(range(3, update)), sentence, formula=formula),
         "train": StepKind(
             "train",
             tuple(range(update, last)),
-            "After {t} {t:update|updates} the labels cost L~l~ = {labeled}, and the unlabeled points "
-            "L~u~ = {unlabeled}, with weight w = {w}.",
+            "Update {t}: {training}",
             Level.ROUND,
-            formula=r"L = L_l + w\,L_u = $labeled + $w \cdot $unlabeled",
+            formula=r"L = L_l + w\,L_u,\quad w = $w",
         ),
         "done": StepKind(
             "result",
             (last,),
-            "Done after {t} {t:update|updates}. Each unlabeled point takes the class that the network finds likeliest.",
+            "Done: each unlabeled point takes its likeliest class.",
             Level.ROUND,
             notable=True,
         ),
@@ -195,6 +193,8 @@ class Narrator:
 
     term: ClassVar[tuple[str, Text]]
     """The weighted unlabeled term in LaTeX, and its name."""
+    effect: ClassVar[Text]
+    """What training on that term does. It follows "Update 85:"."""
 
     def __init__(self, X: Floats, codes: Ints, units: Units, params: Mapping[str, Any]) -> None:
         self.X, self.codes, self.units, self.params = X, codes, units, params
@@ -212,7 +212,7 @@ class Narrator:
                 yield lambda: self.ask(now, _batch(now))
 
     def done(self) -> Step:
-        return Step("done", {"t": self._last})
+        return Step("done")
 
     def ask(self, now: Update, batch: Batch) -> Step:
         """The step that shows the method's own idea."""
@@ -237,12 +237,25 @@ class Narrator:
             "metrics": {"labeled": losses.labeled, "unlabeled": now.w * losses.unlabeled, "w": now.w},
         }
         if now.t == 0:
-            return Step("random", {"weights": len(now.student.theta)}, **marks)
+            return Step("random", **marks)
         p = marks["field"].scores(self.X)
         labels = np.where(self.codes >= 0, self.codes, p.argmax(axis=1))
-        # Below a millionth, single precision leaves only rounding error.
-        say = vars(losses) | {"labeled": round(losses.labeled, 6), "unlabeled": round(losses.unlabeled, 6)}
-        return Step("train", say, labels=labels, confidence=lead(p), **marks)
+        return Step(
+            "train",
+            {"t": now.t, "w": now.w, "training": self._training(now)},
+            labels=labels,
+            confidence=lead(p),
+            **marks,
+        )
+
+    def _training(self, now: Update) -> Text:
+        if now.w == 0 or len(now.points) == 0:
+            return Text("the network learns from the labels alone.")
+        return (
+            self.effect
+            if now.w == self.params["weight"]
+            else Text("fit the labels, and slowly turn up the unlabeled term.")
+        )
 
     def hardest(self, batch: Batch) -> Ints:
         """The rows of the batch to draw, from the largest loss down. A point without a target is left out."""
@@ -276,12 +289,13 @@ def numbers(batch: Batch, row: int) -> dict[str, Any]:
 
 
 def disagreement(batch: Batch) -> tuple[dict[str, int], Focus | None]:
-    """For a sentence, how many predictions have another class than their target; and the point that pulls hardest."""
+    """For a sentence, how many predictions have another class than their target; and the point that costs most."""
     has_target = batch.targets.any(axis=1)
     differs = has_target & (batch.predictions.argmax(axis=1) != batch.targets.argmax(axis=1))
     counts = {"n": len(batch.points), "kept": int(has_target.sum()), "differ": int(differs.sum())}
     row = int(batch.losses.argmax())
-    return counts, Focus([int(batch.points[row])]) if pulls(batch)[row] > 0.05 and batch.targets[row].any() else None
+    costliest = Focus([int(batch.points[row])], [Text("costs most")])
+    return counts, costliest if pulls(batch)[row] > 0.05 and batch.targets[row].any() else None
 
 
 def explain(log: Recording, index: int, point: int, own_reason: Callable[[Batch, int], Text]) -> list[Text]:

@@ -101,14 +101,12 @@ def _(run, frame):
     return {"cu": cu, "cl": cl, "confidence": mean_confidence(run, frame)}
 
 
-@self_training.step("pick", formula=r"\max_y\ p(y \mid x) > \tau")
-@self_training.step("pick best", "none sure")
+@self_training.step("pick", "pick best", "none sure")
 def _(run, frame):
     waiting, sureness, k = frame.labels < 0, p(run, frame).max(axis=1), run.model.k_best
     sure = waiting & (sureness >= np.sort(sureness[waiting])[-k:][0] if k else sureness > run.model.threshold)
     assert sorted(frame.focus.points if frame.focus else []) == np.flatnonzero(sure).tolist()
-    found = {"n": sure.sum(), "least": sureness[sure].min(initial=1), "changed": 0}
-    return found | {"round": rounds(run, frame) + 1, "waiting": waiting.sum(), "threshold": run.model.threshold}
+    return {"n": sure.sum(), "changed": 0, "round": rounds(run, frame) + 1, "percent": 100 * run.model.threshold}
 
 
 @self_training.step("adopt", "label all", formula=r"\hat{y} = \arg\max_y\ p(y \mid x)")
@@ -142,7 +140,7 @@ def _(run, frame):
     left = run.before(frame).labels < 0
     assert np.array_equal(frame.labels[left], p(run, frame)[left].argmax(axis=1))
     assert left.any() == (frame.key != "done")
-    return {"rounds": rounds(run, frame), "left": left.sum()}
+    return {"left": left.sum()}
 
 
 def why_self_training(run, frame, point):
@@ -196,7 +194,7 @@ def svm_cost(run):
 
 @active.step("start")
 def _(run, frame):
-    return counts(run) | {"budget": min(run.model.budget, run.unlabeled.sum())}
+    return {"budget": min(run.model.budget, run.unlabeled.sum())}
 
 
 @active.step("fit", "refit", "refit and compare", "done", "done and compare")
@@ -211,7 +209,6 @@ def _(run, frame):
         "confidence": mean_confidence(run, frame),
         "active": np.mean((frame.labels == run.truth)[run.unlabeled]),
         "random": accuracy_at_random(run, answers),
-        "runs": 5,
     }
 
 
@@ -222,10 +219,9 @@ def _(run, frame):
     leads = np.where(run.unlabeled, ranked[:, -1] - ranked[:, -2], np.inf)
     leads[[each.focus.points[0] for each in earlier]] = np.inf
     i = leads.argmin()
-    c1, c2 = np.argsort(-p(run, frame)[i])[:2]
     place = {"number": len(earlier) + 1, "budget": min(run.model.budget, run.unlabeled.sum())}
     assert list(frame.focus.points) == [i]
-    return place | {"i": i, "c1": c1, "c2": c2, "p1": ranked[i, -1], "p2": ranked[i, -2]}
+    return place | {"i": i}
 
 
 @active.step("confirm", "correct", "new class")
@@ -233,7 +229,8 @@ def _(run, frame):
     (i,) = run.before(frame).focus.points
     guess = p(run, frame)[i].argmax()
     assert frame.key in ("new class", "confirm" if guess == run.truth[i] else "correct")
-    return {"i": i, "c": run.truth[i], "guess": guess}
+    assert frame.key == "new class" or frame.focus.notes[0].values == {"c": run.truth[i]}
+    return {"i": i}
 
 
 def why_active(run, frame, point):

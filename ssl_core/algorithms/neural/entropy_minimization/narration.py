@@ -17,8 +17,7 @@ GUIDE = neural.guide(
     own_lines=("p = the prediction for each unlabeled x", "L~u~ = the entropy of p"),
     own_step=(
         "measure the doubt",
-        "The halos show the network's doubt. Of {n} unlabeled {n:point|points}, {unsure} {unsure:is|are} less than "
-        "90% sure; training pushes each toward its likelier side.",
+        "Doubt has a cost: {unsure} of {n} guesses {unsure:is|are} under 90% sure.",
         r"H(p) = -\sum_y\ p(y \mid x)\ \ln p(y \mid x)",
     ),
 )
@@ -26,6 +25,7 @@ GUIDE = neural.guide(
 
 class Narrator(neural.Narrator):
     term = r"+\ \frac{w}{u}\sum H(p(x))", Text("doubt")
+    effect = Text("training makes each guess surer, right or wrong.")
 
     def ask(self, now: neural.Update, batch: Batch) -> Step:
         unsure = np.count_nonzero(batch.predictions.max(axis=1) < 0.9)

@@ -11,7 +11,9 @@ GUIDE = neural.guide(
     title="FixMatch",
     summary="A confident guess for a weakly perturbed copy becomes the label of a strongly perturbed one.",
     assumption="Sure guesses are right, and even strong noise does not change a point's class.",
-    fails="When the strong noise is wider than the gap between the classes, or the first sure guesses are wrong.",
+    fails="On circles, its sure guesses are not right: a network is soon sure of whole arcs that have no label, "
+    "and FixMatch trains on those mistakes, so it ends below labels only. "
+    "Also when the strong noise is wider than the gap.",
     citation="Sohn et al. (2020)",
     own_lines=(
         "make a weak and a strong copy of each x",
@@ -21,8 +23,7 @@ GUIDE = neural.guide(
     ),
     own_step=(
         "weak teaches strong",
-        "{kept} of {n} weak copies {kept:passes|pass} τ = {threshold:g}. Their strong copies must get the same class, "
-        "and {differ} {differ:does|do} not yet.",
+        "A strong copy should match its sure weak copy: {differ} of {kept} {differ:differs|differ}.",
         r"q = p(x_1),\quad \max_y\ q(y) > \tau = $threshold",
     ),
     own_params=(
@@ -50,6 +51,7 @@ GUIDE = neural.guide(
 
 class Narrator(neural.Narrator):
     term = r"-\ \frac{w}{u}\sum [\max q > \tau]\ \ln p(\hat{y} \mid x_2)", Text("strong copies")
+    effect = Text("the strong copies learn the weak copies' sure guesses.")
 
     def ask(self, now: neural.Update, batch: Batch) -> Step:
         counts, focus = neural.disagreement(batch)

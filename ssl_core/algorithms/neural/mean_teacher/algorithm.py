@@ -4,7 +4,6 @@ from dataclasses import dataclass
 
 from numpy.random import Generator
 
-from ssl_core.algorithms.neural.inside import AGREEMENT_VIEWS
 from ssl_core.algorithms.neural.mean_teacher import narration
 from ssl_core.algorithms.neural.network import Network, Task, noisy, squared_difference
 from ssl_core.algorithms.neural.training import NeuralClassifier
@@ -32,7 +31,7 @@ class MeanTeacher(NeuralClassifier):
 
     guide = narration.GUIDE
     narrator = narration.Narrator
-    inside = AGREEMENT_VIEWS
+    inside = narration.VIEWS
 
     decay: float = 0.5
     noise: float = 0.3

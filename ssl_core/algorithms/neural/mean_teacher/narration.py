@@ -3,6 +3,7 @@
 from typing import Any
 
 from ssl_core.algorithms.neural import narration as neural
+from ssl_core.algorithms.neural.inside import agreement_views
 from ssl_core.algorithms.neural.marks import Batch
 from ssl_core.params import Number
 from ssl_core.steps import Boundaries, Step
@@ -24,8 +25,7 @@ GUIDE = neural.guide(
     answer="give each point the teacher's class",
     own_step=(
         "ask the teacher",
-        "Teacher and student each see a noisy copy of {n} unlabeled {n:point|points}, and disagree on {differ}. "
-        "Training pulls the student toward the teacher.",
+        "On noisy copies the student should match the teacher: {differ} of {n} {differ:differs|differ}.",
         r"x_1 = x + \eta_1,\quad x_2 = x + \eta_2",
     ),
     own_params=(
@@ -41,10 +41,12 @@ GUIDE = neural.guide(
         neural.FINAL_NOISE,
     ),
 )
+VIEWS = agreement_views(Text("teacher"), Text("student"))
 
 
 class Narrator(neural.Narrator):
     term = r"+\ \frac{w}{u}\sum \|p(x_2) - q(x_1)\|^2", Text("student against teacher")
+    effect = Text("the student moves toward the teacher, its own recent average.")
 
     def ask(self, now: neural.Update, batch: Batch) -> Step:
         counts, focus = neural.disagreement(batch)

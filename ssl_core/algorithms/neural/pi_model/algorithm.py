@@ -4,7 +4,6 @@ from dataclasses import dataclass
 
 from numpy.random import Generator
 
-from ssl_core.algorithms.neural.inside import AGREEMENT_VIEWS
 from ssl_core.algorithms.neural.network import Network, Task, noisy, squared_difference
 from ssl_core.algorithms.neural.pi_model import narration
 from ssl_core.algorithms.neural.training import NeuralClassifier
@@ -27,7 +26,7 @@ class PiModel(NeuralClassifier):
 
     guide = narration.GUIDE
     narrator = narration.Narrator
-    inside = AGREEMENT_VIEWS
+    inside = narration.VIEWS
 
     noise: float = 0.3
     final_noise: float = 0.3

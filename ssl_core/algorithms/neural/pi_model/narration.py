@@ -1,6 +1,7 @@
 """What is said about the Π-model."""
 
 from ssl_core.algorithms.neural import narration as neural
+from ssl_core.algorithms.neural.inside import agreement_views
 from ssl_core.algorithms.neural.marks import Batch
 from ssl_core.steps import Step
 from ssl_core.text import Text
@@ -15,16 +16,17 @@ GUIDE = neural.guide(
     own_lines=("make two noisy copies of each x", "q = the prediction for the first", "L~u~ = ‖p(second) − q‖^2^"),
     own_step=(
         "compare noisy copies",
-        "Each of {n} unlabeled {n:point|points} gets two noisy copies. In {differ} {differ:pair|pairs} the classes "
-        "differ; training pulls each pair's predictions together.",
+        "A point's two noisy copies should agree: {differ} of {n} pairs {differ:differs|differ}.",
         r"x_1 = x + \eta_1,\quad x_2 = x + \eta_2",
     ),
     own_params=(neural.NOISE, neural.FINAL_NOISE),
 )
+VIEWS = agreement_views(Text("first copy"), Text("second copy"))
 
 
 class Narrator(neural.Narrator):
     term = r"+\ \frac{w}{u}\sum \|p(x_2) - p(x_1)\|^2", Text("copies disagree")
+    effect = Text("training pulls each pair's predictions together.")
 
     def ask(self, now: neural.Update, batch: Batch) -> Step:
         counts, focus = neural.disagreement(batch)

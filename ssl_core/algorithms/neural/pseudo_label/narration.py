@@ -19,9 +19,8 @@ GUIDE = neural.guide(
     ),
     own_step=(
         "keep the sure guesses",
-        "Of {n} unlabeled {n:point|points}, {kept} {kept:has|have} a guess above τ = {threshold:g}. "
-        "Right or wrong, such a guess now counts as a label.",
-        r"\max_y\ p(y \mid x) > \tau = $threshold",
+        "{kept} of {n} guesses {kept:is|are} over {percent:g}% sure, and {kept:counts as a label|count as labels}.",
+        r"\max_y\ p(y \mid x) > \tau",
     ),
     own_params=(neural.THRESHOLD,),
 )
@@ -29,10 +28,11 @@ GUIDE = neural.guide(
 
 class Narrator(neural.Narrator):
     term = r"-\ \frac{w}{u}\sum [\max p > \tau]\ \ln p(\hat{y} \mid x)", Text("own sure guesses")
+    effect = Text("the network trains on its sure guesses, right or wrong.")
 
     def ask(self, now: neural.Update, batch: Batch) -> Step:
         counts, _ = neural.disagreement(batch)
-        return Step("ask", counts | {"threshold": self.params["threshold"]}, unsure=self.unsure(batch))
+        return Step("ask", counts | {"percent": 100 * self.params["threshold"]}, unsure=self.unsure(batch))
 
     @staticmethod
     def reason(batch: Batch, row: int) -> Text:

@@ -6,7 +6,6 @@ from typing import Any
 import numpy as np
 from numpy.random import Generator
 
-from ssl_core.algorithms.neural.inside import AGREEMENT_VIEWS
 from ssl_core.algorithms.neural.network import Network, Task, divergence, softmax
 from ssl_core.algorithms.neural.training import NeuralClassifier
 from ssl_core.algorithms.neural.vat import narration
@@ -31,7 +30,7 @@ class VAT(NeuralClassifier):
 
     guide = narration.GUIDE
     narrator = narration.Narrator
-    inside = AGREEMENT_VIEWS
+    inside = narration.VIEWS
 
     epsilon: float | str = AUTO
     ramp: float = 0.2

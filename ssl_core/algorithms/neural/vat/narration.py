@@ -1,6 +1,7 @@
 """What is said about virtual adversarial training."""
 
 from ssl_core.algorithms.neural import narration as neural
+from ssl_core.algorithms.neural.inside import agreement_views
 from ssl_core.algorithms.neural.marks import Batch, Shifts
 from ssl_core.params import Number
 from ssl_core.steps import Step
@@ -22,8 +23,7 @@ GUIDE = neural.guide(
     ),
     own_step=(
         "find the worst shifts",
-        "Each arrow points where the prediction changes fastest. {differ} of {n} "
-        "{differ:crosses|cross} the boundary; training moves it out of their reach.",
+        "A small shift should keep the class: {differ} of {n} arrows {differ:crosses|cross} the boundary.",
         r"r \approx \arg\max_{\|r\| = \epsilon}\ KL(\,p(x)\ \|\ p(x + r)\,)",
     ),
     own_params=(
@@ -39,10 +39,12 @@ GUIDE = neural.guide(
         ),
     ),
 )
+VIEWS = agreement_views(Text("at the point"), Text("after its shift"))
 
 
 class Narrator(neural.Narrator):
     term = r"+\ \frac{w}{u}\sum KL(p(x)\ \|\ p(x + r))", Text("worst shifts")
+    effect = Text("training pushes the boundary out of the arrows' reach.")
 
     def ask(self, now: neural.Update, batch: Batch) -> Step:
         (counts, focus), rows = neural.disagreement(batch), self.hardest(batch)

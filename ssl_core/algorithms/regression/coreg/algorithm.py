@@ -80,14 +80,14 @@ class COREG(Regressor):
                 if tryout.is_picked:
                     picks.append(tryout)
                     pool, U = pool[pool != tryout.point], U[np.not_equal(U, tryout.point)]
-                yield lambda: tell.pick(t, tryout, picks)
+                yield lambda: tell.pick(tryout, picks)
             for pick in picks:  # 8
                 h[1 - pick.by] = h[1 - pick.by].taught(pick.point, pick.value)
             if not (ran_dry := not picks):  # 9
                 yield lambda: tell.teach(t, h, picks)
         self._model, self.n_iter_ = Regressors(h, len(L)), t
         result = self._filled(X, y)  # 10
-        yield lambda: tell.end(t, h, result, ran_dry, len(U))
+        yield lambda: tell.end(t, result, ran_dry, len(U))
         return result
 
     def _settle(self, X: Floats, codes: Ints, inputs: dict[str, Any]) -> None:

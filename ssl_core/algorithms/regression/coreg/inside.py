@@ -37,15 +37,12 @@ def _gains(moment: Moment) -> Pane:
     parts: list[Rule | Dots | Spot] = [Rule(y=0), Dots(tryout.pool, xs, tryout.gains)]
     if tryout.is_picked:
         parts.append(Spot(float(xs[tryout.best]), tryout.gain, ink=_INKS[tryout.by]))
-        note = Text("Above 0, a guess fits its neighbors better. The highest, {u:point}, is picked.", u=tryout.point)
-    else:
-        note = Text("No guess is above 0, so this regressor picks nothing.")
     return Curves(
         x,
-        Axis(Text("fall in squared error"), min(1.25 * tryout.gains.min(), -0.25 * reach), reach),
+        Axis(Text("fall in error Δ~u~"), min(1.25 * tryout.gains.min(), -0.25 * reach), reach),
         parts,
-        title=Text("Gain of each guess of regressor {j}", j=tryout.by + 1),
-        note=note,
+        title=Text("The guesses of regressor {j}", j=tryout.by + 1),
+        note=Text("Above 0, a guess helps its neighbors."),
         on_plot=[Judges(tryout.neighbors)] if moment.frame.key == "pick" else [],
     )
 

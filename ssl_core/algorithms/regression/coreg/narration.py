@@ -45,28 +45,27 @@ GUIDE = Guide(
         "fit": StepKind(
             "fit",
             (1,),
-            "Each regressor averages the {k} nearest of the {n} labeled {n:point|points}. {differ}",
+            "Two regressors each average the {k} nearest of the {n} {n:label|labels}.",
             Level.ROUND,
             formula=_FIT,
         ),
         "pick": StepKind(
             "pick a point",
             (5, 6, 7),
-            "Round {t}: regressor {j} picks {u:point} and guesses {y}. "
-            "That lowers the squared error on its {k} {k:neighbor|neighbors} from {before} to {after}.",
-            formula=r"\Delta_u = ${before} - ${after} = ${gain}",
+            "Regressor {j} picks {u:point}, whose guess most lowers the error nearby.",
+            formula=r"u^* = \arg\max_u\ \Delta_u",
         ),
         "none": StepKind(
             "find no point",
             (5, 6, 7),
-            "Round {t}: regressor {j} tries {n} {n:point|points}, and no guess lowers the error on its neighbors.",
-            formula=r"\max_u \Delta_u = ${gain} \leq 0",
+            "Regressor {j} finds no guess that lowers the error.",
+            formula=r"\max_u \Delta_u \leq 0",
         ),
         "teach": StepKind("teach the other", (8,), "Round {t}: {lessons}", Level.ROUND, formula=_FIT),
         "predict": StepKind(
             "predict",
             (9, 10),
-            "{why} With {n} guessed {n:value|values} in all, the prediction is the mean of the two regressors.",
+            "{why} Predict the mean of the two.",
             Level.ROUND,
             notable=True,
             formula=_MEAN,
@@ -121,46 +120,34 @@ class Narrator:
 
     def start(self, h: Sequence[NeighborMean]) -> Step:
         k1, k2 = (min(member.k, self._n_given) for member in h)
-        if k1 != k2:
-            differ = Text("One takes {a} of them, and the other {b}.", a=k1, b=k2)
-        elif h[0].p != h[1].p and self._X.shape[1] > 1:
-            differ = Text("They measure distance in different ways.")
-        else:
-            differ = Text("They start alike, and only their picks will differ.")
         k = k1 if k1 == k2 else Text("{a} or {b}", a=k1, b=k2)
-        say, no_classes = {"k": k, "n": self._n_given, "differ": differ}, np.full(len(self._X), UNDECIDED)
+        say, no_classes = {"k": k, "n": self._n_given}, np.full(len(self._X), UNDECIDED)
         return Step("fit", say, labels=no_classes, regressors=Regressors(tuple(h), self._n_given))
 
-    def pick(self, t: int, tryout: Tryout, picks: Sequence[Tryout]) -> Step:
-        say = {"t": t, "j": tryout.by + 1, "n": len(tryout.pool), "gain": tryout.gain}
+    def pick(self, tryout: Tryout, picks: Sequence[Tryout]) -> Step:
+        say = {"j": tryout.by + 1, "u": tryout.point}
         metrics = {f"gain {tryout.by + 1}": tryout.gain}
         if not tryout.is_picked:
             return Step("none", say, metrics=metrics, facts=tryout)
-        say |= {"u": tryout.point, "y": tryout.value, "k": len(tryout.neighbors)}
-        say |= {"before": tryout.before, "after": tryout.after}
         focus = Focus([tryout.point], [Text("ŷ = {y}", y=tryout.value)])
         return Step("pick", say, metrics=metrics, facts=tryout, picks=_marked(Picks, picks), focus=focus)
 
     def teach(self, t: int, h: Sequence[NeighborMean], picks: Sequence[Tryout]) -> Step:
-        first = picks[0]
         if len(picks) == 2:
-            lessons = Text(
-                "{a:point} passes to regressor 2, and {b:point} to regressor 1.", a=first.point, b=picks[1].point
-            )
+            lessons = Text("each regressor learns from the other's pick.")
         else:
-            lessons = Text("{a:point} passes to regressor {j}.", a=first.point, j=2 - first.by)
+            lessons = Text("regressor {j} learns from the other's pick.", j=2 - picks[0].by)
         model, passed = Regressors(tuple(h), self._n_given), _marked(Passed, picks)
         return Step("teach", {"t": t, "lessons": lessons}, regressors=model, picks=CLEAR, passed=passed)
 
-    def end(self, t: int, h: Sequence[NeighborMean], result: Floats, ran_dry: bool, n_left: int) -> Step:
+    def end(self, t: int, result: Floats, ran_dry: bool, n_left: int) -> Step:
         if n_left == 0:
             why = Text("No unlabeled point is left.")
         elif ran_dry:
             why = Text("Neither regressor has a pick.")
         else:
             why = Text("The limit of {t} {t:round|rounds} is reached.", t=t)
-        n_guessed = sum(len(member.points) - self._n_given for member in h)
-        return Step("predict", {"why": why, "n": n_guessed}, predictions=Predictions(result))
+        return Step("predict", {"why": why}, predictions=Predictions(result))
 
 
 def history_of(log: Recording, index: int, point: int) -> list[Text]:

@@ -70,7 +70,7 @@ class UncertaintySampling(LearnerClassifier):
         yield lambda: tell.fit(h, y)
         for t in range(1, budget + 1):  # 2, 7
             x = int(np.where(Du, h.lead(), np.inf).argmin())  # 3
-            yield lambda: tell.ask(t, x, h)
+            yield lambda: tell.ask(t, x)
             if oracle[x] == UNDECIDED:  # 4
                 self.pending_ = x
                 break

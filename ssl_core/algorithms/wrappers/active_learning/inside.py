@@ -10,7 +10,7 @@ from ssl_core.inside import InsideView, Moment
 from ssl_core.panes import Axis, Bar, Bars, Curves, Group, Line, Objective, Pane, Spot, Term, nothing_yet
 from ssl_core.text import Text
 
-_MOST_BARS = 4
+_MOST_BARS = 3
 _DURING_A_QUESTION = ("ask", "wait", "confirm", "correct", "new class")
 
 
@@ -36,7 +36,7 @@ def objective(moment: Moment) -> Objective:
 
 
 def _doubts(moment: Moment) -> Pane:
-    title = Text("Where the learner is least sure")
+    title = Text("The least sure guesses")
     if moment.frame.field is None:
         return nothing_yet(Text("After the first fit, each unlabeled point has a guess and a confidence."), title)
     points = _candidates(moment, h := opinion_in(moment.log, moment.frame.field)).tolist()
@@ -48,7 +48,7 @@ def _doubts(moment: Moment) -> Pane:
     for point in dict.fromkeys([*points[: _MOST_BARS - 1], last]):
         p, is_surest = h.confidences[point], point == points[-1] and len(points) > 1
         name = Text("surest: {i:point}", i=point) if is_surest else Text("{i:point}", i=point)
-        bars.append(Bar(name, p, range(len(p)), Text("lead {lead:.1%}", lead=h.lead()[point]), point=point))
+        bars.append(Bar(name, p, range(len(p)), point=point))
     return Bars(bars, Axis(None, 0, 1, "share"), title=title)
 
 
@@ -62,19 +62,18 @@ def _gains(moment: Moment) -> Pane:
         return nothing_yet(Text("Without the true classes, there is no accuracy to compare."), title)
     now = known - 1
     parts: list[Line | Spot] = [
-        Line(np.arange(known), chosen[:known], Text("least certain: {share:.1%}", share=chosen[now]), "first"),
-        Line(np.arange(known), random[:known], Text("at random: {share:.1%}", share=random[now]), "muted", "dashed"),
+        Line(np.arange(known), chosen[:known], Text("chosen {share:.1%}", share=chosen[now]), "first"),
+        Line(np.arange(known), random[:known], Text("random {share:.1%}", share=random[now]), "muted", "dashed"),
         Spot(now, random[now], ink="muted"),
         Spot(now, chosen[now], ink="first"),
     ]
     budget, low = min(log.params["budget"], int((log.given < 0).sum())), min(*chosen, *random, 0.9)
-    x = Axis(Text("answers"), -0.02 * budget, 1.02 * budget, "whole")
+    x = Axis(None, -0.02 * budget, 1.02 * budget, "whole")
     return Curves(x, Axis(None, low - 0.04, 1.03, "share"), parts, title=title)
 
 
 def questions(moment: Moment) -> Pane:
-    note = Text("Each bar splits a point's confidence among the classes. The smallest lead gets the question.")
-    return Group([_doubts(moment), _gains(moment)], (4, 5), stacked=True, note=note)
+    return Group([_doubts(moment), _gains(moment)], (4, 5), stacked=True)
 
 
 VIEWS = (InsideView("questions", "Doubts and gains", questions),)

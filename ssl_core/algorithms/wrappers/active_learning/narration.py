@@ -24,35 +24,33 @@ NEW_CLASS = Text("The oracle named a class that no labeled point has. Label one 
 _RANDOM_RUNS = 5
 _LEAST_CERTAIN = r"x^* = \arg\min_x\ [\, p(y_1 \mid x) - p(y_2 \mid x) \,]"
 _result = partial(StepKind, "result", (8,), level=Level.ROUND, notable=True)
+_REFIT = StepKind("refit", (6,), "Train again, with {answers} {answers:answer|answers} from the oracle.", Level.ROUND)
 
 _STEPS = {
     "start": StepKind(
         "the data",
         (1,),
-        "{labeled} points have a label and {unlabeled} {unlabeled:has|have} none. "
-        "We may ask an oracle about {budget}: which ones?",
+        "We may ask an oracle about {budget} of the unlabeled points. Which ones?",
         Level.ROUND,
     ),
     "fit": StepKind(
         "first fit",
         (1,),
-        "The learner sees only the {labeled} labeled points, and guesses the rest. Paler guesses are less certain.",
+        "Train on the {labeled} labeled points, and guess the rest.",
         Level.ROUND,
         notable=True,
     ),
     "ask": StepKind(
         "ask",
         (3, 4),
-        "Label request {number} of {budget}: {i:point} is the least certain point, with {p1:.1%} for {c1:class} "
-        "and {p2:.1%} for {c2:class}.",
+        "Query {number} of {budget}: the learner is least sure of {i:point}.",
         notable=True,
         formula=_LEAST_CERTAIN,
     ),
     "wait": StepKind(
         "ask you",
         (3, 4),
-        "Label request {number} of {budget}: {i:point} is the least certain point, and its class is not known. "
-        "You are the oracle: which is it?",
+        "Query {number} of {budget}: the learner is least sure of {i:point}. You are the oracle.",
         Level.ROUND,
         notable=True,
         formula=_LEAST_CERTAIN,
@@ -60,33 +58,22 @@ _STEPS = {
     "confirm": StepKind(
         "the answer",
         (5,),
-        "The oracle says that {i:point} is {c:class}, as the learner guessed. It is now a real label.",
+        "The oracle confirms the guess for {i:point}.",
     ),
     "correct": StepKind(
         "the answer",
         (5,),
-        "The oracle says that {i:point} is {c:class}; the learner had guessed {guess:class}. It is now a real label.",
+        "The oracle corrects the guess for {i:point}.",
     ),
     "new class": StepKind(
         "the answer",
         (5,),
-        "The oracle puts {i:point} in a class that no labeled point has, so the answer is set aside.",
+        "No label has the class of {i:point}, so its answer is set aside.",
     ),
-    "refit": StepKind("refit", (6,), "Fit again on {labeled} labels, {answers} of them from the oracle.", Level.ROUND),
-    "refit and compare": StepKind(
-        "refit",
-        (6,),
-        "Fit again. After {answers} {answers:answer|answers}, {active:.1%} of the points that began unlabeled are "
-        "right; asking at random gives {random:.1%}.",
-        Level.ROUND,
-    ),
-    "done": _result(
-        "Done after {answers} {answers:answer|answers}. Any point that was not asked about keeps the learner's guess."
-    ),
-    "done and compare": _result(
-        "Done: {answers} chosen {answers:question gives|questions give} {active:.1%} accuracy. "
-        "As many random ones give {random:.1%}, averaged over {runs} runs."
-    ),
+    "refit": _REFIT,
+    "refit and compare": _REFIT,
+    "done": _result("Done: the points that were not asked about keep their guesses."),
+    "done and compare": _result("Chosen queries get {active:.1%} right; random ones average {random:.1%}."),
     "plain": _result("No point is unlabeled, so the first learner is the answer."),
 }
 
@@ -124,7 +111,11 @@ GUIDE = Guide(
         RANDOM_STATE,
     ),
     charts=(
-        Chart("Chosen against random questions", {"active": "least certain", "random": "at random"}, is_share=True),
+        Chart(
+            "Chosen against random questions",
+            {"active": "least certain", "random": "at random, mean of 5 runs"},
+            is_share=True,
+        ),
         Chart("Mean confidence", {"confidence": "unlabeled points"}, is_share=True),
     ),
     inputs=("oracle",),
@@ -149,18 +140,15 @@ class Narrator:
         self.knows_truth = self.judged.sum() > max(budget, self.unlabeled.sum() / 2)
 
     def start(self) -> Step:
-        say = {"labeled": (~self.unlabeled).sum(), "unlabeled": self.unlabeled.sum(), "budget": self.budget}
-        return Step("start", say, labels=self.codes)
+        return Step("start", {"budget": self.budget}, labels=self.codes)
 
     def fit(self, h: Opinion, y: Ints) -> Step:
         say, metrics = self._figures(h, y)
         key = "fit" if not say["answers"] else "refit and compare" if self.knows_truth else "refit"
         return Step(key, say, h.completing(y), np.where(y >= 0, 1, h.lead()), field=h.field, metrics=metrics)
 
-    def ask(self, t: int, x: int, h: Opinion) -> Step:
-        p = h.confidences[x]
-        c1, c2 = np.argsort(-p, kind="stable")[:2].tolist()
-        say = {"i": x, "number": t, "budget": self.budget, "c1": c1, "c2": c2, "p1": p[c1], "p2": p[c2]}
+    def ask(self, t: int, x: int) -> Step:
+        say = {"i": x, "number": t, "budget": self.budget}
         waits = bool(self.oracle[x] == UNDECIDED)
         focus = Focus([x], [Text("Which class?")], asks=waits)
         return Step("wait" if waits else "ask", say, focus=focus, facts=Question(t, x))
@@ -172,7 +160,7 @@ class Narrator:
         answer, guess = int(y[x]), int(h.confidences[x].argmax())
         return Step(
             "confirm" if answer == guess else "correct",
-            {"i": x, "c": answer, "guess": guess},
+            {"i": x},
             labels=h.completing(y),
             confidence=np.where(y >= 0, 1, h.lead()),
             ring=Ring(Text("answered by the oracle"), self.unlabeled & ~Du),
@@ -189,7 +177,7 @@ class Narrator:
         metrics = {"confidence": h.sureness()[self.unlabeled].mean()} if self.unlabeled.any() else {}
         if self.knows_truth:
             metrics |= {"active": self._accuracy([h.completing(y)]), "random": self.at_random(answers)}
-        return {"labeled": (y >= 0).sum(), "answers": answers, "runs": _RANDOM_RUNS, **metrics}, metrics
+        return {"labeled": (y >= 0).sum(), "answers": answers, **metrics}, metrics
 
     @cached_property
     def _random_orders(self) -> list[Ints]:
@@ -218,5 +206,5 @@ def explain(log: Recording, index: int, point: int) -> list[Text]:
     for step, question in log.stated(Question, index):
         if question.point == point:
             say = {"number": question.number, "step": step + 1}
-            return [*reasons, Text("It was the least certain point at step {step}: question {number}.", **say)]
+            return [*reasons, Text("It was the least certain point at step {step}: query {number}.", **say)]
     return [*reasons, Text("Nobody has asked about it, so its class is the learner's guess.")]

@@ -92,7 +92,7 @@ class SelfTraining(LearnerClassifier):
             p = h.sureness()[Du]  # 3
             k = self.k_best
             surest = Du[p > self.threshold] if k is None else Du[np.argpartition(-p, min(k, len(Du) - 1))[:k]]
-            yield lambda: tell.pick(h, Du, surest)
+            yield lambda: tell.pick(surest)
             if len(surest) == 0:  # 7
                 break
             self.n_iter_ += 1

@@ -36,7 +36,7 @@ def objective(moment: Moment) -> Objective:
         term = Term(r"\sum_u \mathbb{I}(h(x_u) \neq \hat{y}_u)", count, Text("disagreements"), frame.key == "relabel")
         return Objective(Text("Relabel until none is left"), [term])
     if frame.key == "adopt":  # The rule stays as it was when it chose these points.
-        waits[frame.focus.points] = True
+        waits |= log[frame.index - 1].labels < 0
     ranked = np.sort(h.sureness()[waits])[::-1].tolist() if h else []
     is_lit = frame.key in ("pick", "pick best", "none sure")
     if k is not None:
@@ -44,11 +44,11 @@ def objective(moment: Moment) -> Objective:
         return Objective(Text("Adopt the surest {k}", k=k), [term])
     surest = Term(r"\max_y\ p(y \mid x)", ranked[0] if ranked else None, Text("surest waiting"), is_lit)
     threshold = Term(r"-\ \tau", -log.params["threshold"] if ranked else None, Text("threshold"))
-    return Objective(Text("Adopt while above 0"), [surest, threshold])
+    return Objective(Text("Adopt while this is above 0"), [surest, threshold])
 
 
 def confidences(moment: Moment) -> Pane:
-    log, frame, title = moment.log, moment.frame, Text("How sure the learner is of each guess")
+    log, frame, title = moment.log, moment.frame, Text("Confidence in each guess")
     points = np.flatnonzero(log.given < 0)
     if len(points) == 0:
         return nothing_yet(Text("No point is unlabeled."), title)
@@ -69,19 +69,17 @@ def confidences(moment: Moment) -> Pane:
         if log.params["k_best"] is None:
             parts.append(Line(ends, [log.params["threshold"]] * 2, Text("threshold τ"), style="dashed"))
     elif n_classes == 2:
-        parts.append(Line(ends, [0.5, 0.5], Text("below this, it is relabeled"), style="dashed"))
+        parts.append(Line(ends, [0.5, 0.5], Text("relabeled below this"), style="dashed"))
     if frame.key == "relabel" and len(changed := np.searchsorted(points, frame.focus.points)) <= _MOST_ARROWS:
         before = h.confidences[points, log[frame.index - 1].labels[points]]
         parts += [Line([places[i]] * 2, [before[i], p[i]], None, "focus", "arrow") for i in changed]
     shown = (points == moment.point) | (np.arange(len(points)) % ceil(len(points) / _MOST_DOTS) == 0)
     parts.append(Dots(points[shown], places[shown], p[shown], crossed=wrong[shown]))
     low = min(1 / n_classes, p.min(), log.params["threshold"]) if is_for_good else 0
-    order = (
-        Text("unlabeled points: by round, then surest first") if is_for_good else Text("unlabeled points, surest first")
-    )
+    order = Text("in the order of adoption") if is_for_good else Text("surest first")
     x = Axis(order, *ends, "hidden")
-    y = Axis(Text("confidence now"), low - 0.02, 1 + 0.12 * (1 - low), "share")
-    return Curves(x, y, parts, title=title, note=_note(moment, p, adopted, wrong, truth))
+    y = Axis(None, low - 0.02, 1 + 0.12 * (1 - low), "share")
+    return Curves(x, y, parts, title=title, note=_note(p, wrong))
 
 
 def _bands(sizes: Ints) -> list[Band]:
@@ -95,26 +93,10 @@ def _bands(sizes: Ints) -> list[Band]:
     ]
 
 
-def _note(moment: Moment, p: Floats, adopted: Mask, wrong: Mask, truth: Ints) -> Text:
-    key = moment.frame.key
-    if key == "pick":
-        return Text("The waiting points above the threshold are taken, whether their guesses are right or not.")
-    if key == "pick best":
-        return Text("The surest of the waiting points are taken, whether their guesses are right or not.")
-    if key == "none sure":
-        return Text("Every waiting point is below the threshold.")
-    if not adopted.any():
-        return Text("No guess has been adopted, so these confidences come from the labeled points alone.")
-    if not (truth[adopted] >= 0).any():
-        return Text("The true classes are not known, so nothing can tell which pseudo-labels are wrong.")
-    if not wrong.any():
-        return Text("None of the pseudo-labels is known to be wrong.")
-    return Text(
-        "{n} {n:pseudo-label is|pseudo-labels are} wrong (crossed). "
-        "The learner's mean confidence in {n:it|them} is {p:.0%}.",
-        n=int(wrong.sum()),
-        p=p[wrong].mean(),
-    )
+def _note(p: Floats, wrong: Mask) -> Text:
+    if wrong.any():
+        return Text("Crossed: {n} wrong, and on average {p:.0%} sure.", n=int(wrong.sum()), p=p[wrong].mean())
+    return Text("Each dot is an unlabeled point.")
 
 
 VIEWS = (InsideView("confidences", "Confidences", confidences),)

@@ -36,41 +36,36 @@ _STEPS = {
     "fit": StepKind(
         "first fit",
         (1,),
-        "The learner sees only the {labeled} labeled points, and draws this boundary.",
+        "Train on the {labeled} labeled points alone.",
         Level.ROUND,
         notable=True,
     ),
     "pick": StepKind(
         "find the surest",
         (3, 4),
-        "Round {round}: of the {waiting} {waiting:point|points} without a label, {n} {n:has|have} a confidence "
-        "above {threshold:g}.",
-        formula=r"\max_y\ p(y \mid x) > \tau",
+        "Round {round}: the learner is over {percent:g}% sure of {n} {n:point|points}.",
     ),
     "pick best": StepKind(
         "find the surest",
         (3, 4),
-        "Round {round}: of the {waiting} {waiting:point|points} without a label, take the surest {n}. "
-        "The lowest confidence taken is {least}.",
+        "Round {round}: take the {n} surest {n:guess|guesses}.",
     ),
     "adopt": StepKind(
         "adopt",
         (4,),
-        "Adopt {n} {n:guess as a pseudo-label|guesses as pseudo-labels}, for good: right or wrong, "
-        "the learner will be trained on {n:it|them}.",
+        "Right or wrong, {n} {n:guess becomes a pseudo-label|guesses become pseudo-labels}, for good.",
         notable=True,
         formula=r"\hat{y} = \arg\max_y\ p(y \mid x)",
     ),
     "none sure": StepKind(
         "none is sure",
         (3, 7),
-        "With {waiting} {waiting:point|points} still unlabeled, no confidence is above {threshold:g}, "
-        "so the loop ends.",
+        "No other guess is over {percent:g}% sure, so the loop ends.",
     ),
     "label all": StepKind(
         "pseudo-labels",
         (3, 5),
-        "Every unlabeled point takes the learner's guess as its pseudo-label, sure or not: {n} in all.",
+        "Sure or not, every guess becomes a pseudo-label.",
         Level.ROUND,
         notable=True,
         formula=r"\hat{y} = \arg\max_y\ p(y \mid x)",
@@ -78,15 +73,13 @@ _STEPS = {
     "refit": StepKind(
         "refit",
         (6,),
-        "Fit again, with {pseudo} {pseudo:pseudo-label|pseudo-labels} trusted like real labels. "
-        "The mean confidence is {confidence}.",
+        "Train again, trusting {pseudo} {pseudo:pseudo-label|pseudo-labels} like real labels.",
         Level.ROUND,
     ),
     "refit weighted": StepKind(
         "refit",
         (6,),
-        "Fit again: a pseudo-label weighs C~u~ = {cu}, and a real label C~l~ = {cl}. "
-        "The mean confidence is {confidence}.",
+        "Train again: a pseudo-label weighs C~u~ = {cu}, a real label C~l~ = {cl}.",
         Level.ROUND,
     ),
     "relabel": StepKind(
@@ -99,17 +92,11 @@ _STEPS = {
     "unsettled": StepKind(
         "cut short", (7,), "The pseudo-labels keep changing after {rounds} rounds, so the loop stops."
     ),
-    "double": _raising("No more changes at this weight. Trust the pseudo-labels more: C~u~ doubles to {cu}."),
-    "reach": _raising(
-        "No more changes at this weight. C~u~ reaches C~l~ = {cu}: a pseudo-label now counts as much as a real one."
-    ),
-    "done": _result(
-        "Done after {rounds} {rounds:round|rounds}. The pseudo-labels are the answer; nothing has checked them "
-        "but the learner itself."
-    ),
+    "double": _raising("Nothing changes, so trust the pseudo-labels twice as much."),
+    "reach": _raising("Nothing changes, so trust the pseudo-labels like real labels."),
+    "done": _result("Done: nobody but the learner has checked these pseudo-labels."),
     "done with leftovers": _result(
-        "Done after {rounds} {rounds:round|rounds}. The {left} {left:point that was|points that were} never adopted "
-        "{left:takes|take} the last learner's guess."
+        "Done: the {left} {left:point left over takes|points left over take} the learner's last guess."
     ),
     "plain": _result("No point is unlabeled, so the first learner is the answer."),
 }
@@ -223,19 +210,19 @@ class Narrator:
     def fit(self, h: Opinion) -> Step:
         return self._fitted("fit", h, self.counts)
 
-    def pick(self, h: Opinion, Du: Ints, surest: Ints) -> Step:
-        say = {"waiting": len(Du), "n": len(surest), "threshold": self.model.threshold, "round": self.model.n_iter_ + 1}
+    def pick(self, surest: Ints) -> Step:
+        say = {"n": len(surest), "percent": 100 * self.model.threshold, "round": self.model.n_iter_ + 1}
         if len(surest) == 0:
             return Step("none sure", say, metrics={"changed": 0})
         key = "pick" if self.model.k_best is None else "pick best"
-        return Step(key, say | {"least": h.sureness()[surest].min()}, focus=Focus(surest))
+        return Step(key, say, focus=Focus(surest))
 
     def adopt(self, surest: Ints, y_hat: Ints) -> Step:
         n = len(surest)
-        return Step("adopt", {"n": n}, y_hat, focus=Focus(surest), metrics={"changed": n}, facts=Adopted(surest))
+        return Step("adopt", {"n": n}, y_hat, metrics={"changed": n}, facts=Adopted(surest))
 
     def label_all(self, y_hat: Ints) -> Step:
-        return Step("label all", {"n": self.counts["unlabeled"]}, y_hat, facts=Adopted(np.flatnonzero(self.codes < 0)))
+        return Step("label all", labels=y_hat, facts=Adopted(np.flatnonzero(self.codes < 0)))
 
     def refit(self, h: Opinion, **weights: float) -> Step:
         key = "refit weighted" if self.model.strategy == "ramp" else "refit"
@@ -259,12 +246,13 @@ class Narrator:
         if not self.counts["unlabeled"]:
             return Step("plain")
         left = np.flatnonzero(y_hat < 0)
-        say = {"rounds": self.model.n_iter_, "left": len(left)}
-        return Step("done with leftovers" if len(left) else "done", say, labels=result, focus=Focus(left))
+        return Step(
+            "done with leftovers" if len(left) else "done", {"left": len(left)}, labels=result, focus=Focus(left)
+        )
 
     def _fitted(self, key: str, h: Opinion, say: dict[str, Any]) -> Step:
         metrics = {"confidence": h.sureness()[self.codes < 0].mean()} if self.counts["unlabeled"] else {}
-        return Step(key, say | metrics, confidence=h.lead(), field=h.field, metrics=metrics)
+        return Step(key, say, confidence=h.lead(), field=h.field, metrics=metrics)
 
 
 def explain(log: Recording, index: int, point: int) -> list[Text]:
