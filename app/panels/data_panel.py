@@ -44,7 +44,7 @@ class DataPanel(QWidget):
         self._counts = plain_label(role="muted")
         column = QVBoxLayout(self)
         column.setContentsMargins(0, 0, 0, 0)
-        for widget in (plain_label(tr("Data"), "heading"), self._counts, self.standardize, self._projection):
+        for widget in (self._counts, self.standardize, self._projection):
             column.addWidget(widget)
         for combo in (self.view, *self.columns):
             combo.activated.connect(self._apply)
@@ -59,6 +59,7 @@ class DataPanel(QWidget):
         labeled = int(scene.is_labeled.sum())
         self._counts.setText(tr("{n} {n:point|points}, {labeled} labeled", n=len(scene), labeled=labeled))
         self.standardize.setChecked(scene.standardize)
+        self.standardize.setVisible(scene.standardize or len(scene.features) > 2)  # The Data menu always has it.
         self.only_view.setChecked(scene.only_view)
         self._projection.setVisible(len(scene.features) > 2)
         is_laid_out = scene.shown_layout is not None or self._session.layout_maker.is_busy

@@ -1,7 +1,7 @@
-"""Run, Live, progress and cancel; and why a run cannot start, or deserves a second look."""
+"""Run, progress and cancel; and why a run cannot start, or deserves a second look."""
 
-from PySide6.QtCore import Qt, QTimer
-from PySide6.QtWidgets import QCheckBox, QGridLayout, QProgressBar, QPushButton, QWidget
+from PySide6.QtCore import QTimer
+from PySide6.QtWidgets import QProgressBar, QPushButton, QVBoxLayout, QWidget
 
 from ssl_core.text import Text
 
@@ -23,29 +23,21 @@ class RunBox(QWidget):
         self._session = session
         self._is_slow = False
         self.button = QPushButton()
-        self.live = QCheckBox(tr("Live"))
-        self.live.setToolTip(
-            tip(tr("Run again after every edit and show the result. The boundary from before stays as a dotted line."))
-        )
-        calm(self.button, self.live)
+        calm(self.button)
         self.note = plain_label(role="alert")
         self.remedy = RemedyButton(session)
         self.progress = QProgressBar(maximum=0, textVisible=False)
         self.progress.setFixedHeight(6)
         self._steps = plain_label(role="muted")
-        grid = QGridLayout(self)
-        grid.setContentsMargins(10, 6, 10, 8)
-        for row, widget in enumerate((self.note, self.remedy, self._steps, self.progress)):
-            grid.addWidget(widget, row, 0, 1, 2)
-        grid.addWidget(self.button, 4, 0)
-        grid.addWidget(self.live, 4, 1, Qt.AlignmentFlag.AlignRight)
-        grid.setColumnStretch(0, 1)
+        column = QVBoxLayout(self)
+        column.setContentsMargins(10, 6, 10, 8)
+        for widget in (self.note, self.remedy, self._steps, self.progress, self.button):
+            column.addWidget(widget)
         self._patience = QTimer(self, singleShot=True, interval=_QUICK_MS)
         self._patience.timeout.connect(self._become_slow)
         self._complaint = QTimer(self, singleShot=True, interval=_COMPLAINT_MS)
         self._complaint.timeout.connect(self._refresh)
         self.button.clicked.connect(self._run_or_cancel)
-        self.live.clicked.connect(session.set_live)
         session.changed.connect(self._refresh)
         session.progressed.connect(self._refresh)
         self._refresh()
@@ -77,7 +69,8 @@ class RunBox(QWidget):
         self.button.setEnabled(obstacle is None)
         hint = say(obstacle) if obstacle else with_native_keys(tr("Run, and go to the first step (Ctrl+R)."))
         self.button.setToolTip(tip(hint))
-        self.live.setChecked(session.is_live)
+        has_failed = session.shown is not None and any(session.shown.errors)
+        self.button.setVisible(self._is_slow or has_failed or not session.is_live)  # A live scene runs by itself.
         self.progress.setVisible(self._is_slow)
         self._steps.setVisible(self._is_slow)
         self._steps.setText(tr("Running: {n} {n:step|steps} so far", n=session.steps_done))

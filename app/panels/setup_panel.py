@@ -6,7 +6,6 @@ from typing import Any
 from PySide6.QtCore import QSignalBlocker, Qt, Signal
 from PySide6.QtGui import QAction, QStandardItem, QStandardItemModel
 from PySide6.QtWidgets import (
-    QCheckBox,
     QFrame,
     QHBoxLayout,
     QMenu,
@@ -55,9 +54,11 @@ class SetupPanel(QWidget):
         self.compare = QPushButton(tr("Compare"))
         self.compare.setToolTip(tip(tr("Lay up to four runs side by side.")))
         self.compare.setMenu(QMenu(self))
-        self.baseline = QCheckBox(tr("Compare with labels only"))
+        self.compare.menu().setToolTipsVisible(True)
+        self.baseline = self.compare.menu().addAction(tr("With labels only"))
+        self.baseline.setCheckable(True)
         self.baseline.setToolTip(tip(tr("Show the supervised baseline: the same model, without unlabeled points.")))
-        calm(self.tabs, self.example, self.compare, self.baseline)
+        calm(self.tabs, self.example, self.compare)
         self.data = DataPanel(session)
         self.run_box = RunBox(session)
         self.own = OwnBox(session)
@@ -68,7 +69,6 @@ class SetupPanel(QWidget):
         self.algorithm.activated.connect(self._choose_algorithm)
         self.example.clicked.connect(self.load_example)
         self.compare.menu().triggered.connect(self._add_rival)
-        self.baseline.clicked.connect(self.toggle_baseline)
         session.changed.connect(self._refresh)
         session.finished.connect(self._show_chosen)
         self._shown: tuple[tuple[Setup, ...], int, bool, int] | None = None
@@ -97,7 +97,6 @@ class SetupPanel(QWidget):
         column = QVBoxLayout(content)
         column.setContentsMargins(10, 0, 10, 4)
         column.addLayout(buttons)
-        column.addWidget(self.baseline)
         column.addWidget(self.tabs)  # Above, it would push another button under the pointer as it appears.
         column.addLayout(self._form_place)
         column.addWidget(self.data)
@@ -154,7 +153,7 @@ class SetupPanel(QWidget):
     def _refresh(self) -> None:
         session = self._session
         # With more than two features, the choice of view matters more than the parameters.
-        place = self._column.indexOf(self.baseline) + (2 if len(session.scene.features) > 2 else 3)
+        place = self._column.indexOf(self.tabs) + (1 if len(session.scene.features) > 2 else 2)
         if self._column.indexOf(self.data) != place:
             self._column.removeWidget(self.data)
             self._column.insertWidget(place, self.data)
@@ -168,9 +167,10 @@ class SetupPanel(QWidget):
         self.algorithm.setToolTip(tip(tr(guide.summary)) if guide else "")
         self.algorithm.setEnabled(session.is_ready)
         self.example.setEnabled(guide is not None)
-        self.compare.setEnabled(guide is not None and len(setups) < MOST_SETUPS)
         self.baseline.setChecked(comparing.baseline_of(session.scene, session.active) is not None)
-        self.baseline.setEnabled(self.compare.isEnabled() or self.baseline.isChecked())
+        for action in self.compare.menu().actions():
+            action.setEnabled(len(setups) < MOST_SETUPS or action.isChecked())
+        self.compare.setEnabled(guide is not None and self.baseline.isEnabled())
         self._refresh_tabs()
         if guide is not (self.form and self.form.guide):
             self._replace_form()
@@ -219,7 +219,7 @@ class SetupPanel(QWidget):
             self._form_place.addWidget(self.form)
             parts = [part for part in self.form.findChildren(QWidget) if part.window() is self.window()]
             order = [part for part in parts if part.focusPolicy() & Qt.FocusPolicy.TabFocus]
-            for before, after in zip([self.baseline, *order], order, strict=False):
+            for before, after in zip([self.compare, *order], order, strict=False):
                 QWidget.setTabOrder(before, after)
 
     def _edit(self, scene: Scene) -> None:
@@ -242,6 +242,9 @@ class SetupPanel(QWidget):
             (session.document.preview if is_held else session.document.edit)(scene)
 
     def _add_rival(self, action: QAction) -> None:
+        if action is self.baseline:
+            self.toggle_baseline()
+            return
         if action.data() in (_PICK, _NEW):
             (self.own.pick if action.data() == _PICK else self.own.start_new)(as_rival=True)
             return

@@ -100,6 +100,17 @@ class ToolBar(QToolBar):
             else:
                 self.addAction(actions[entry])
 
+    def offer(self, name: str, is_useful: bool) -> None:
+        """A button that is there only while it is of use. Its menu entry and its key always work."""
+        if is_useful != (self._actions[name] in self.actions()):
+            if is_useful:
+                following = self._actions["show_inside"] if name == "fit" else self._before_special
+                self.insertAction(following, self._actions[name])
+            else:
+                self.removeAction(self._actions[name])
+            if layout := self.layout():
+                layout.activate()
+
     def show_special(self, names: list[str]) -> None:
         """Of the tools that only some algorithms use, show just these. The Tools menu always has them all."""
         wanted = [self._actions[name] for name in names]

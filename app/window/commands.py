@@ -68,6 +68,7 @@ COMMANDS = {
     "import_table": Command(Text("Import a table…"), "Ctrl+I"),
     "import_links": Command(Text("Import links…")),
     "keep_labels": Command(Text("Keep a few labels per class…")),
+    "standardize": Command(Text("Standardize"), checkable=True),
     "run": Command(Text("Run"), "Ctrl+R"),
     "live": Command(Text("Live: run again after every edit"), "Ctrl+L Ctrl+Shift+L", checkable=True),
     "play": Command(Text("Play or pause"), "Space", "play"),
@@ -151,7 +152,7 @@ MENUS = {
     Text("&File"): "new open <recent> save save_as save_for_students"
     " | export export_step export_results export_points | quit",
     Text("&Edit"): "undo redo | paste select_all delete | add_class rename_classes | clear_labels clear_links clear",
-    Text("&Data"): "<datasets> | generate import_table import_links keep_labels",
+    Text("&Data"): "<datasets> | generate import_table import_links keep_labels standardize",
     Text("&Tools"): f"select place spray erase pan | {_CLASSES} other_class unlabel"
     " | must_link cannot_link first_means new_point | focus_canvas",
     Text("&Run"): "run live | play <go_to> slower faster loop | why experiment practice",
@@ -175,8 +176,8 @@ SUBMENUS = {
     "<clicker>": (Text("Clicker and stops"), "page_forward page_back | stop_here good_stops keep_stops clear_stops"),
 }
 TOOLBAR = (
-    f"<data> gallery | select place spray erase clear fit | {_CLASSES} other_class add_class unlabel"
-    " <special> show_inside present export"
+    f"<data> gallery | select place spray erase clear | {_CLASSES} other_class add_class unlabel"
+    " <special> fit show_inside present export"
 )
 
 

@@ -27,6 +27,7 @@ from ssl_core.text import Text
 
 from .. import i18n
 from ..canvas.canvas import Canvas
+from ..canvas.tools import Label, Value
 from ..dialogs import prompts, waiting
 from ..drawing.icons import icon
 from ..drawing.look import Look
@@ -94,6 +95,7 @@ class MainWindow(QMainWindow):
         self.session.document.changed.connect(self.statusBar().clearMessage)
         self.session.document.changed.connect(self._follow_scene)
         self.panes.changed.connect(self._arrange_toolbar)
+        self.canvas.painted.connect(self._offer_tools, Qt.ConnectionType.QueuedConnection)
         self.screens.changed.connect(self._refresh)
         self.canvas.slide_clicked.connect(self.commands["page_forward"].trigger)
         for name in ("add_slide", "add_scene", "duplicate_page", "bring_pages"):
@@ -214,6 +216,7 @@ class MainWindow(QMainWindow):
             "clear": self._clear,
             "generate": edits.generate,
             "keep_labels": edits.keep_labels,
+            "standardize": lambda: self.workspace.setup.data.standardize.click(),
             "list_pages": lambda: self.workspace.arrange(),
             "speaker_notes": self.screens.toggle_notes,
             "why": self._ask_for_point,
@@ -313,13 +316,21 @@ class MainWindow(QMainWindow):
             commands[name].setEnabled(state)
         checked = {"live": session.is_live, "loop": player.loops, "truth": look.truth, "numbers": look.numbers}
         checked |= {"practice": player.is_practice, "speaker_notes": self.screens.shows_notes}
+        checked["standardize"] = scene.standardize
         checked["stop_here"] = player.index in scene.fitting_stops
         for name, state in (checked | {look.theme.name: True, i18n.language(): True}).items():
             commands[name].setChecked(state)
+        self._offer_tools()
         sign = icon("pause" if player.is_playing else "play", look.theme, look.theme.paper)
         if sign.cacheKey() != commands["play"].icon().cacheKey():
             commands["play"].setIcon(sign)
         self.setWindowTitle(f"{document.name or tr('Untitled')}{' *' * document.is_modified} – sslviz")
+
+    def _offer_tools(self) -> None:
+        if self._parts is not None:
+            for name in ("add_class", "unlabel"):
+                self._parts[2].offer(name, isinstance(self.canvas.tool, Label | Value))
+            self._parts[2].offer("fit", self.canvas.is_zoomed)
 
     def _focus_uses(self, event: QKeyEvent) -> bool:
         """A control reached by Tab gets the keys that it needs, before the player does."""

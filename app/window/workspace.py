@@ -73,6 +73,9 @@ class Workspace(QWidget):
         self.code.setVisible(not is_slide)
         for page in (self.charts, self.why, self.about):
             self.tabs.setTabVisible(self.tabs.indexOf(page), not is_slide)
+        scene = self._session.scene
+        has_words = bool(scene.title or scene.notes or scene.slide or scene.questions) or self.lesson_bar.is_needed
+        self.tabs.setTabVisible(self.tabs.indexOf(self.notes), has_words)
         self.transport.setVisible(not (presenting or is_slide))
         self.transport.stops.setVisible(self.lesson_bar.is_needed or lists_pages or bool(self._session.scene.stops))
         self.page_strip.setVisible(lists_pages and not presenting)

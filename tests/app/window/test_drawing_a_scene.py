@@ -8,7 +8,7 @@ import pytest
 from PySide6.QtCore import QPoint, QPointF, Qt
 from PySide6.QtGui import QWheelEvent
 from PySide6.QtTest import QTest
-from PySide6.QtWidgets import QApplication
+from PySide6.QtWidgets import QApplication, QToolBar
 
 from ssl_core.scenes.builtin import builtin
 from ssl_core.scenes.scene import Scene, Setup
@@ -23,7 +23,7 @@ def square(algorithm="tsvm"):
 
 def test_place_label_run_step_and_export(user, tmp_path):
     run_box = user.panels.setup.run_box
-    user.push(run_box.live, QPoint(8, run_box.live.height() // 2))
+    user.menu("Live: run again after every edit")
     assert "add points" in user.sentence and not run_box.button.isEnabled()
     user.tool("place")
     user.click(*LEFT_BLOB, *RIGHT_BLOB)
@@ -135,6 +135,7 @@ def test_a_drag_can_be_abandoned(user, key):
 
 
 def test_eight_classes_fit_the_toolbar(user):
+    user.tool("class_0")
     for label in range(2, 8):
         user.tool("add_class")
         user.click((label - 5, 0))
@@ -157,7 +158,8 @@ def test_the_wheel_zooms_about_the_pointer_and_the_right_button_pans(user):
     target = user.pixel((1, 1))
     user.drag((3, 3), (1, 1), Qt.MouseButton.RightButton)
     assert (user.pixel((3, 3)) - target).manhattanLength() <= 2 and not user.document.is_modified
-    user.press("F")
+    user.wait(lambda: user.window.commands["fit"] in user.window.findChild(QToolBar).actions())
+    user.tool("fit")
     assert user.canvas.bounds == fitted
 
 

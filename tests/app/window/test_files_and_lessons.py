@@ -291,13 +291,13 @@ def test_tab_reaches_the_panels_and_their_controls_get_their_keys(user):
         user.press("Tab")
         reached.add(user.window.focusWidget())
     slider = setup.form.rows["c_labeled"].slider
-    assert {setup.algorithm, setup.baseline, slider, setup.run_box.button, user.canvas} <= reached
+    assert {setup.algorithm, setup.compare, slider, user.canvas} <= reached
     slider.setFocus()
     user.press("Right")
     assert user.session.setup.params["c_labeled"] > 1
-    setup.baseline.setFocus()
+    setup.form.more.setFocus()
     user.press("Space")
-    assert len(user.scene.setups) == 2 and not user.player.is_playing
+    assert setup.form.more.isChecked() and not user.player.is_playing
 
 
 def test_layout_theme_and_language_are_remembered(user, tmp_path):
@@ -319,7 +319,7 @@ def test_a_comparison_is_saved_in_the_scene(user, tmp_path):
     save_lesson(Lesson((replace(EXAMPLE, setups=(Setup(), Setup("harmonic"))),)), tmp_path / "two.json")
     with user.answering(user.naming(tmp_path / "two.json")):
         user.press("Ctrl+O")
-    user.push(user.panels.setup.baseline, QPoint(8, 10))
+    user.pick(user.panels.setup.compare, "With labels only")
     user.press("Ctrl+S")
     setups = json.loads((tmp_path / "two.json").read_text())["setups"]
     assert [(s["algorithm"], s["supervised"]) for s in setups] == [("tsvm", False), ("harmonic", False), ("tsvm", True)]

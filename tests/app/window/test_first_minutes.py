@@ -3,10 +3,11 @@
 from dataclasses import replace
 
 from PySide6.QtGui import QColor
-from PySide6.QtWidgets import QToolBar
+from PySide6.QtWidgets import QAbstractButton, QComboBox, QLineEdit, QSlider, QTabBar, QToolBar, QWidget
 from sslviz.window.help import shortcut_groups
 
-from ssl_core.scenes.builtin import builtin
+from ssl_core import TSVM
+from ssl_core.scenes.builtin import builtin, example
 from ssl_core.scenes.scene import Setup
 
 SPECIAL = ("must_link", "cannot_link", "first_means", "new_point")
@@ -66,3 +67,23 @@ def test_advice_on_an_unfinished_drawing_is_not_red(user):
 def test_the_drawing_tools_say_how_to_label(user):
     user.tool("spray")
     assert "choose A in the toolbar" in user.window.hint.text()
+
+
+def count_controls(window):
+    """Every button, box, list and slider that shows, with each tab and each menu's title."""
+    kinds = QAbstractButton | QComboBox | QLineEdit | QSlider
+    shown = [widget for widget in window.findChildren(QWidget) if widget.isVisible()]
+    tabs = sum(bar.isTabVisible(tab) for bar in shown if isinstance(bar, QTabBar) for tab in range(bar.count()))
+    return sum(isinstance(widget, kinds) for widget in shown) + tabs + len(window.menuBar().actions())
+
+
+def test_the_first_screen_has_few_controls_and_the_others_come_when_they_are_of_use(user):
+    user.open(example(TSVM.guide))
+    user.wait(lambda: count_controls(user.window) <= 43)
+    user.tool("class_0")
+    user.tool("unlabel")
+    standardize, run = user.panels.setup.data.standardize, user.panels.setup.run_box.button
+    assert not standardize.isVisible() and not run.isVisible()
+    user.menu("Standardize")
+    user.menu("Live: run again after every edit")
+    assert user.scene.standardize and standardize.isVisible() and run.isVisible()

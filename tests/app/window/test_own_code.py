@@ -66,7 +66,7 @@ def test_saving_reruns_even_without_live_and_a_mistake_shows_at_its_line(user, m
     user.type_into(user.panels.setup.form.rows["k"].box, "2")
     user.wait(lambda: user.session.is_complete and user.session.printed == "k is 2")
     user.document.edit(replace(user.scene, questions=(Question(0, "Why?"),)))
-    user.push(user.panels.setup.run_box.live)
+    user.menu("Live: run again after every edit")
     edits = user.document.history.count()
 
     save(mine, "def mine(X, y):\n    show(y, 'second')\n    return y[99]\n")

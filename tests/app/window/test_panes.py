@@ -111,11 +111,11 @@ def test_a_presenter_draws_and_moves_a_parameter(user):
     assert user.window.commands["select"].isChecked()
 
 
-def test_the_box_for_the_baseline_stays_under_the_pointer(user):
+def test_the_compare_button_stays_under_the_pointer(user):
     user.open(GRAPH)
-    box = user.panels.setup.baseline
+    box = user.panels.setup.compare
     place = box.mapToGlobal(QPoint())
-    user.push(box, QPoint(8, 10))
+    user.pick(box, "With labels only")
     user.wait_for_run()
     assert len(user.scene.setups) == 2 and box.mapToGlobal(QPoint()) == place
 

@@ -209,9 +209,9 @@ def test_charts_show_the_value_at_the_cursor(user):
     assert chart.cursor_line.value() == len(user.player.timeline)
 
 
-def test_the_baseline_is_one_click_and_follows_its_algorithm(user):
+def test_the_baseline_is_the_first_thing_to_compare_with_and_follows_its_algorithm(user):
     user.open(EXAMPLE)
-    tick(user, user.panels.setup.baseline)
+    user.pick(user.panels.setup.compare, "With labels only")
     user.wait_for_run()
     ours, plain = (np.array(run.final_labels()) for run in user.session.shown.runs)
     np.testing.assert_array_equal(disputed_points(shots_of(user.session)), ours != plain)
@@ -220,7 +220,7 @@ def test_the_baseline_is_one_click_and_follows_its_algorithm(user):
     assert user.scene.setups == (Setup("tsvm", {"c_labeled": 4}), Setup("tsvm", {"c_labeled": 4}, supervised=True))
     user.click((1, 1.1), pane=1)
     assert user.session.active == 1
-    tick(user, user.panels.setup.baseline)
+    user.pick(user.panels.setup.compare, "With labels only")
     assert user.scene.setups == (Setup("tsvm", {"c_labeled": 4}),) and user.session.active == 0
 
 
@@ -228,7 +228,7 @@ def test_up_to_four_are_compared(user):
     user.open(EXAMPLE)
     menu = user.panels.setup.compare.menu()
     for name in ("label-propagation", "seeded-kmeans", None):
-        next(action for action in menu.actions() if action.data() == name).trigger()
+        next(action for action in menu.actions()[1:] if action.data() == name).trigger()
     user.type_into(user.panels.setup.form.rows["max_iter"].box, "1")
     user.wait_for_run()
     assert [setup.algorithm for setup in user.scene.setups] == ["tsvm", "label-propagation", *["seeded-kmeans"] * 2]

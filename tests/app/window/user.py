@@ -97,6 +97,14 @@ class User:
             self.wait(menu.isVisible)
             QTest.mouseClick(menu, LEFT, pos=menu.actionGeometry(action).center())
 
+    def pick(self, button, text):
+        """An entry of a button's menu."""
+        assert button.isVisible() and button.isEnabled()
+        button.menu().popup(button.mapToGlobal(QPoint()))
+        for menu, action in next(_ways_to(text, button.menu())):
+            self.wait(menu.isVisible)
+            QTest.mouseClick(menu, LEFT, pos=menu.actionGeometry(action).center())
+
     def choose(self, combo, text):
         self.push(combo)
         view = combo.view()
