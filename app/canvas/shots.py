@@ -75,7 +75,7 @@ def _shot(session: Session, place: int) -> Shot:
         blend=player.blend if moves else 1,
         ghost=ghost,
         title=title,
-        message=error if at_end else None,
+        message=error if at_end else player.words_for(run.log),
         failed=at_end and error is not None,
     )
 

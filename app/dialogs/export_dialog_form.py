@@ -54,7 +54,7 @@ class OptionsForm(QWidget):
             QSpinBox(minimum=1, maximum=film.length, value=index + 1) for index in (step, film.first, film.last)
         )
         self.level = _choice([tr("Automatic"), *map(say, LEVEL_NAMES.values())], _LEVELS.index(given.level))
-        self.level.setToolTip(tr("Automatic leaves out the finer steps of a long run, to keep the file short."))
+        self.level.setToolTip(tr("Automatic shows each kind of step once slowly, and its repeats quickly."))
         self.caption = _switch(tr("Sentence under the plot"), given.look.caption)
         self.legend = _switch(tr("Legend"), given.look.legend)
         self.pseudocode = _switch(tr("Pseudocode beside the plot"), given.look.pseudocode)

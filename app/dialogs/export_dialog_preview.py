@@ -64,7 +64,7 @@ class Preview(QWidget):
 
 def _pictures(film: Film, chosen: Format) -> Iterator[tuple[QImage, int]]:
     """Each picture with its milliseconds. Only a lone picture comes to an end."""
-    steps, _ = steps_of(film, chosen)
+    steps = steps_of(film, chosen)
     while True:
         if chosen.shows == "animation":
             yield from ((image, milliseconds) for image, milliseconds, _ in film.frames())

@@ -1,9 +1,10 @@
 """What every writer draws from: which steps to show, and each one as a picture."""
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property, lru_cache
+from itertools import zip_longest
 
 import numpy as np
 from PySide6.QtCore import QSizeF
@@ -25,15 +26,15 @@ from ..drawing.stage import MOST_SHOTS_WITH_PANES, Stage, draw_stage
 from ..drawing.type import has_no_font
 from ..drawing.viewport import Bounds
 from ..i18n import say, speaking, tr
-from ..models.timeline import Timeline, frame_at, setup_title
-from .thinning import Cut, Thinner
+from ..models.pace import LAST_SECONDS, LONGEST_SECONDS, Beat, Words, paced
+from ..models.timeline import Timeline, frame_at, most_telling, setup_title
 
 SMALLEST_SIZE, LARGEST_SIZE = (160, 90), (3840, 2160)
 SLOWEST, FASTEST = 0.1, 20
 MOST_PICTURES = 1000
-_LONGEST_SECONDS = 58
-_LAST_HOLD_SECONDS = 3
-_READING_SECONDS = 4
+_QUESTION_SECONDS = 4
+_LEAST_SECONDS = 12
+"""What the run itself gets, however many questions interrupt it."""
 _MOTION_MS = 240
 _AROUND_PLOT = 50, 136
 """The width and height that axes, legend and sentence take."""
@@ -46,7 +47,7 @@ class Options:
     steps: tuple[int, int] | None = None
     """The first and the last step, from 0."""
     level: Level | None = None
-    """None takes the finest level that keeps the file short."""
+    """None lets time follow change, and keeps the file short."""
     look: Look = Look()
     bounds: Bounds | None = None
     """None fits all points."""
@@ -100,7 +101,7 @@ class Film:
         self.first, self.last = options.steps or (0, self.length - 1)
         if not 0 <= self.first <= self.last < self.length:
             raise InputError("The steps must lie between 1 and {n}, the first before the last.", n=self.length)
-        self._thinner = Thinner(self.timeline, self.first, self.last)
+        self.span = range(self.first, self.last + 1)
         self._frame = lru_cache(maxsize=2 * len(runs))(frame_at)  # Every picture of a motion needs the same two.
         self._plane = plane_of(scene)
         places = np.vstack([self._plane.positions, self._plane.hidden_places, scene.new_points])
@@ -164,43 +165,69 @@ class Film:
             )
 
     @cached_property
-    def animation(self) -> Cut:
-        if self.options.level is not None:
-            return Cut(self._thinner.at(self.options.level))
-        return self._thinner.within(_LONGEST_SECONDS, self.duration)
+    def animation(self) -> list[Beat]:
+        asking = _QUESTION_SECONDS * sum(step in self.span for step in self._prompts)
+        beats = self.beats(max(LONGEST_SECONDS - asking, _LEAST_SECONDS))
+        return [beat._replace(seconds=max(int(self._seconds(beat) * 100 + 1e-6), 2) / 100) for beat in beats]
 
-    def pictures(self, most: int) -> Cut:
+    @property
+    def duration(self) -> float:
+        return round(sum(beat.seconds for beat in self.animation), 2)
+
+    def beats(self, seconds: float = LONGEST_SECONDS) -> list[Beat]:
+        """At normal speed, and with no time for questions."""
+        look, level = self.options.look, self.options.level
+        if not self.runs:
+            return [Beat(0, LAST_SECONDS)]
+        if level is not None:
+            return [Beat(step, self.timeline.seconds(step)) for step in self._steps_at(level)]
+        with speaking(self.options.language):
+            return paced(self.timeline, self.span, seconds, look.caption, look.inside is not None or look.charts)
+
+    def _seconds(self, beat: Beat) -> float:
+        if beat.step in self._prompts:
+            return _QUESTION_SECONDS
+        return max(beat.seconds / self.options.speed, LAST_SECONDS * (beat.step == self.last))
+
+    def _steps_at(self, level: Level) -> list[int]:
+        return sorted({self.first, self.last, *self.timeline.stops(self.span, level)})
+
+    def pictures(self, most: int, needed: Iterable[int] = ()) -> list[int]:
         """The steps of a document: those of the chosen level, or else the `most` that tell the run best."""
-        if self.options.level is None:
-            return self._thinner.within(most, len)
-        steps = self._thinner.at(self.options.level)
-        if len(steps) > MOST_PICTURES:
-            raise InputError(
-                "That makes {n} pictures, and {most} is the limit. Choose fewer steps or less detail.",
-                n=len(steps),
-                most=MOST_PICTURES,
-            )
-        return Cut(steps)
-
-    def seconds(self, index: int) -> float:
-        if index in self._prompts:
-            return _READING_SECONDS
-        return _LAST_HOLD_SECONDS if index == self.last else self.timeline.seconds(index) / self.options.speed
-
-    def duration(self, steps: Sequence[int]) -> float:
-        return sum(map(self.seconds, steps))
+        if self.options.level is not None:
+            if len(steps := self._steps_at(self.options.level)) > MOST_PICTURES:
+                raise InputError(
+                    "That makes {n} pictures, and {most} is the limit. Choose fewer steps or less detail.",
+                    n=len(steps),
+                    most=MOST_PICTURES,
+                )
+            return steps
+        kept = {self.first, self.last, *needed, *(step for step in self.timeline.pauses if step in self.span)}
+        # One step of each kind comes first, so that no line goes unexplained.
+        firsts = {
+            step
+            for log in self.timeline.logs
+            for step in {log.entries[step].key: step for step in reversed(self.span) if step < len(log)}.values()
+        }
+        others = (step for step in self.span if step not in kept)
+        chosen = most_telling(others, most - len(kept), lambda step: (step in firsts, *self.timeline.rank(step)))
+        return sorted([*kept, *chosen])
 
     def prompt(self, index: int) -> str:
         """The question or the answer that belongs to a step, if any."""
         return as_plain(self._prompts.get(index, ""))
 
-    def stage(self, index: int, before: int | None = None, blend: float = 1, clicks: int | None = None) -> Stage:
+    def stage(
+        self, index: int, before: int | None = None, blend: float = 1, clicks: int | None = None, words: Words = ()
+    ) -> Stage:
         shots = []
-        for run, title in zip(self.runs, self.titles, strict=True):
+        for run, title, message in zip_longest(self.runs, self.titles, words):
             moves = before is not None and before < len(run.log) - 1
             earlier = self._frame(run.log, before) if before is not None and moves else None
             frame = self._frame(run.log, index)
-            shots.append(Shot(self.scene, self._plane, run, frame, earlier, blend if moves else 1, title=title))
+            shots.append(
+                Shot(self.scene, self._plane, run, frame, earlier, blend if moves else 1, title=title, message=message)
+            )
         # With questions there is a heading at every step, so that the plot stands still.
         heading = Heading(
             self._prompts.get(index) or self.options.heading or escaped(self.title), urgent=index in self._prompts
@@ -209,9 +236,9 @@ class Film:
         slide = Slide(self.options.slide, self.scene.images, clicks) if self.options.slide.strip() else None
         return Stage(shots, self._bounds, replace(self.options.look, score=True), shown, active=-1, slide=slide)
 
-    def sentences(self, index: int, rich: bool = False) -> list[str]:
+    def sentences(self, index: int, rich: bool = False, words: Words = ()) -> list[str]:
         """Each run's sentence; in a comparison, after its title."""
-        shots = self.stage(index).shots
+        shots = self.stage(index, words=words).shots
         with speaking(self.options.language):
             names = [f"{say(title, rich=rich)}: " for title in self.titles] if len(shots) > 1 else [""] * len(shots)
             return [name + sentence_of(shot, rich) for name, shot in zip(names, shots, strict=True)]
@@ -222,7 +249,13 @@ class Film:
         return self.with_options(replace(self.options, size=size, look=look, heading="", questions=()))
 
     def paint(
-        self, painter: QPainter, index: int, before: int | None = None, blend: float = 1, clicks: int | None = None
+        self,
+        painter: QPainter,
+        index: int,
+        before: int | None = None,
+        blend: float = 1,
+        clicks: int | None = None,
+        words: Words = (),
     ) -> None:
         """Paint a step into the box from (0, 0) to `options.size`."""
         size = QSizeF(*self.options.size)
@@ -230,28 +263,30 @@ class Film:
         painter.save()
         painter.scale(scale, scale)
         with speaking(self.options.language):
-            draw_stage(painter, size / scale, self.stage(index, before, blend, clicks))
+            draw_stage(painter, size / scale, self.stage(index, before, blend, clicks, words))
         painter.restore()
 
-    def image(self, index: int, before: int | None = None, blend: float = 1, clicks: int | None = None) -> QImage:
+    def image(
+        self, index: int, before: int | None = None, blend: float = 1, clicks: int | None = None, words: Words = ()
+    ) -> QImage:
         image = QImage(*self.options.size, QImage.Format.Format_RGB32)
         with QPainter(image) as painter:
-            self.paint(painter, index, before, blend, clicks)
+            self.paint(painter, index, before, blend, clicks, words)
         return image
 
     def frames(self, motion_ms: int = 60) -> Iterator[tuple[QImage, int, float]]:
         """The animation: each picture, its milliseconds (whole tens, from 20) and the share of the work done."""
-        for moment, milliseconds, done in self.schedule(motion_ms):
-            yield self.image(*moment), milliseconds, done
+        for (beat, before, blend), milliseconds, done in self.schedule(motion_ms):
+            yield self.image(beat.step, before, blend, words=beat.words), milliseconds, done
 
-    def schedule(self, motion_ms: int) -> Iterator[tuple[tuple[int, int | None, float], int, float]]:
-        """As `frames`, but with the arguments of `image` in place of each picture."""
-        steps, before = self.animation.steps, None
-        for number, index in enumerate(steps, start=1):
-            left = max(int(self.seconds(index) * 100 + 1e-6) * 10, 20)
+    def schedule(self, motion_ms: int) -> Iterator[tuple[tuple[Beat, int | None, float], int, float]]:
+        """As `frames`, but in place of each picture its beat, the step that it moves from, and how far it has come."""
+        beats, before = self.animation, None
+        for number, beat in enumerate(beats, start=1):
+            left = round(1000 * beat.seconds)
             moves = self.options.motion and before is not None
             count = min(_MOTION_MS, left // 2) // motion_ms if moves else 0
             for frame in range(1, count + 1):
-                yield (index, before, ease(frame / (count + 1))), motion_ms, (number - 1) / len(steps)
-            yield (index, None, 1), left - count * motion_ms, number / len(steps)
-            before = index
+                yield (beat, before, ease(frame / (count + 1))), motion_ms, (number - 1) / len(beats)
+            yield (beat, None, 1), left - count * motion_ms, number / len(beats)
+            before = beat.step

@@ -79,12 +79,12 @@ def format_of(path: Path) -> Format:
     return FORMATS[path.suffix.lower()]
 
 
-def steps_of(film: "Film", chosen: Format) -> tuple[list[int], Text | None]:
-    """The steps that a file of this format shows, and their level of detail if they were thinned."""
+def steps_of(film: "Film", chosen: Format) -> list[int]:
+    """The steps that a file of this format shows."""
     if chosen.shows == "one step":
-        return [film.last], None
+        return [film.last]
     if chosen.shows == "animation":
-        return film.animation
+        return [beat.step for beat in film.animation]
     return film.pictures(MOST_KEY_STEPS if chosen.shows == "key steps" else MOST_PLAYER_STEPS)
 
 
@@ -92,15 +92,14 @@ def contents(film: "Film", chosen: Format) -> Text:
     """What a file of this format will hold, for the user."""
     if chosen.shows == "one step":
         return Text("Step {i} of {n}.", i=film.last + 1, n=film.length)
-    steps, detail = steps_of(film, chosen)
-    facts = {"n": len(steps), "total": film.last - film.first + 1, "seconds": film.duration(steps), "detail": detail}
+    n, total = len(steps_of(film, chosen)), len(film.span)
     if chosen.shows != "animation":
-        if detail is None:
-            return Text("{n} {n:step|steps}.", **facts)
-        return Text("Only {n} of {total} steps are shown. Kept: {detail}.", **facts)
-    if detail is None:
-        return Text("{n} {n:step|steps}, {seconds:.0f} s.", **facts)
-    return Text("Only {n} of {total} steps are shown, so that it lasts {seconds:.0f} s. Kept: {detail}.", **facts)
+        if n == total:
+            return Text("{n} {n:step|steps}.", n=n)
+        return Text("Only {n} of {total} steps are shown.", n=n, total=total)
+    if n == total:
+        return Text("{n} {n:step|steps}, {seconds:.0f} s.", n=n, seconds=film.duration)
+    return Text("Only {n} of {total} steps are shown, in {seconds:.0f} s.", n=n, total=total, seconds=film.duration)
 
 
 def lesson_contents(n_pages: int, student: bool) -> Text:

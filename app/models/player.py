@@ -8,7 +8,9 @@ from PySide6.QtCore import QEasingCurve, QObject, QTimer, QVariantAnimation, Sig
 from ssl_core.guide import Level
 from ssl_core.recording import Recording
 from ssl_core.scenes.scene import Question
+from ssl_core.text import Text
 
+from .pace import Beat, paced
 from .timeline import Timeline
 
 SPEEDS = (0.25, 0.5, 1.0, 2.0, 4.0, 8.0, 16.0)
@@ -34,7 +36,9 @@ class Player(QObject):
         self.is_playing = False
         self.is_growing = False
         self.shows_answer = False
-        self.speed, self.loops, self.level = 1.0, False, Level.DETAIL
+        self.speed, self.loops = 1.0, False
+        self.level: Level | None = None
+        """With None, the keys go through every step, and Play lets time follow change."""
         self.questions: dict[int, Question] = {}
         self.is_practice = False
         """The questions are practice questions, which last only as long as these logs."""
@@ -43,6 +47,8 @@ class Player(QObject):
         self.destination: int | None = None
         """The stop that it is playing on to."""
         self._own_questions: Sequence[Question] = ()
+        self._beats: dict[int, Beat] = {}
+        """What Play shows from where it began, by step."""
         self._stride = 1
         self._journey = QTimer(self)
         self._journey.timeout.connect(self._travel)
@@ -77,18 +83,25 @@ class Player(QObject):
 
     @property
     def next_index(self) -> int | None:
-        return self.timeline.after(self.index, self.level)
+        return self.timeline.after(self.index, self.level or Level.DETAIL)
+
+    def words_for(self, log: Recording) -> Text | None:
+        """What stands in for that log's sentence while Play is too quick for it."""
+        beat = self._beats.get(self.index) if self.is_playing else None
+        return dict(zip(self.timeline.logs, beat.words if beat else (), strict=False)).get(log)
 
     def load(self, logs: Sequence[Recording], growing: bool, index: int | None = None) -> None:
         """Take new logs, or notice that these have grown. An `index` of -1 is the last step."""
         if list(logs) != list(self.timeline.logs):
-            self.notable, self._scanned = [], 0
+            self.notable, self._scanned, self._beats = [], 0, {}
             self._motion.stop()
             self.before = None
             if self.timeline.logs:
                 self._end_journey()
             self.is_practice = False
             self._ask(self._own_questions)
+        if self.is_growing and not growing:
+            self._beats = {}
         self.timeline, self.is_growing = Timeline(logs, self.timeline.pauses), growing
         length = len(self.timeline)
         self.notable += filter(self.timeline.is_notable, range(self._scanned, length))
@@ -130,7 +143,9 @@ class Player(QObject):
             self._stride = self.destination
             self._travel()
 
-    def configure(self, speed: float, loops: bool, level: Level) -> None:
+    def configure(self, speed: float, loops: bool, level: Level | None) -> None:
+        if level != self.level:
+            self._beats = {}
         self.speed, self.loops, self.level = speed, loops, level
         if self.is_playing:
             self._wait()
@@ -139,7 +154,7 @@ class Player(QObject):
     def play(self) -> None:
         """With no steps yet, it starts as soon as they come."""
         self._end_journey()
-        self.is_playing = True
+        self.is_playing, self._beats = True, {}
         if len(self.timeline) and self.next_index is None and not (self.is_growing or self.owes_answer):
             self._go(0)
             self._wait()
@@ -166,7 +181,7 @@ class Player(QObject):
         return self._step_to(self.next_index)
 
     def back(self) -> bool:
-        return self._step_to(self.timeline.before(self.index, self.level))
+        return self._step_to(self.timeline.before(self.index, self.level or Level.DETAIL))
 
     def next_round(self) -> bool:
         return self._step_to(self.timeline.after(self.index, Level.ROUND))
@@ -179,7 +194,7 @@ class Player(QObject):
         by_step = {question.step: question for question in questions}
         if by_step == self.questions:
             return False
-        self.questions, self.shows_answer = by_step, False
+        self.questions, self.shows_answer, self._beats = by_step, False, {}
         self.timeline.pauses = {*self.questions, *(step + 1 for step in self.questions)}
         return True
 
@@ -215,11 +230,25 @@ class Player(QObject):
         self.before = None
         self.blended.emit()
 
+    def _plan(self) -> None:
+        """Make sure that the beats hold this step and lead on from it, if any step follows."""
+        leads_on = self.next_index is None or self.index < max(self._beats, default=0)
+        if self.level is None and not (self.index in self._beats and leads_on):
+            self._beats = {beat.step: beat for beat in paced(self.timeline, range(self.index, len(self.timeline)))}
+
+    def _next_played(self) -> int | None:
+        if self.level is not None or self.next_index is None:
+            return self.next_index
+        self._plan()
+        return next(step for step in self._beats if step > self.index)
+
     def _hold_ms(self, index: int) -> float:
-        return 1000 * self.timeline.seconds(index) / self.speed
+        beat = self._beats.get(index)
+        return 1000 * (beat.seconds if beat else self.timeline.seconds(index)) / self.speed
 
     def _wait(self) -> None:
         if len(self.timeline):
+            self._plan()
             at_end = self.next_index is None and not self.is_growing
             usual = _LOOP_PAUSE_MS if at_end and self.loops else round(self._hold_ms(self.index))
             self._hold.start(_ANSWER_MS if self.answered else usual)
@@ -234,7 +263,7 @@ class Player(QObject):
         if self.owes_answer:
             self.shows_answer = True
             self._hold.start(_ANSWER_MS)
-        elif (index := self.next_index) is not None:
+        elif (index := self._next_played()) is not None:
             self._go(index, min(_MOTION_MS / min(self.speed, 1), 0.6 * self._hold_ms(index)))
             if self.question or (self.next_index is None and not self.is_growing and not self.loops):
                 self.pause()

@@ -1,7 +1,8 @@
 """One timeline over one or several logs. A log that is shorter than the others rests on its last step."""
 
-from collections.abc import Collection, Iterable, Sequence
+from collections.abc import Callable, Collection, Iterable, Sequence
 from functools import lru_cache
+from itertools import groupby
 
 from ssl_core.algorithms import catalog
 from ssl_core.guide import Level
@@ -33,8 +34,12 @@ class Timeline:
     def is_notable(self, index: int) -> bool:
         return any(log.kind(index).notable for log in self.logs if index < len(log))
 
+    def rank(self, index: int) -> tuple[bool, Level]:
+        """A step of a higher rank tells more of the run."""
+        return self.is_notable(index), self.level(index)
+
     def seconds(self, index: int) -> float:
-        """How long a step stays on screen at normal speed."""
+        """How long a step stays on screen at normal speed, for someone who has chosen a level of detail."""
         return _NOTABLE_SECONDS if self.is_notable(index) else _SECONDS[self.level(index)]
 
     def stops(self, indexes: Iterable[int], level: Level) -> Iterable[int]:
@@ -45,6 +50,16 @@ class Timeline:
 
     def before(self, index: int, level: Level) -> int | None:
         return next(iter(self.stops(range(min(index, len(self)) - 1, -1, -1), level)), None)
+
+
+def most_telling(steps: Iterable[int], count: int, rank: Callable[[int], tuple[int, ...]]) -> list[int]:
+    """At most `count` of them: whole ranks from the top, and evenly spaced steps of the first that does not fit."""
+    chosen: list[int] = []
+    for _, group in groupby(sorted(steps, key=rank, reverse=True), rank):
+        equals = list(group)
+        room = min(count - len(chosen), len(equals))
+        chosen += [equals[int((place + 0.5) * len(equals) / room)] for place in range(room)]
+    return sorted(chosen)
 
 
 def frame_at(log: Recording, index: int) -> Frame:

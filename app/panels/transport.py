@@ -30,6 +30,7 @@ from .widgets import calm, tip
 _BUTTONS = ("first", "back", "play", "forward", "next_round", "last")
 _STOP_COMMANDS = ("stop_here", "good_stops", "keep_stops", "clear_stops")
 _END_ROOM, _STOP_SIZE = 10, 6
+_LEVELS = (None, *LEVEL_NAMES)
 _STATUS_WIDTH = 170
 
 
@@ -118,7 +119,7 @@ class Transport(QWidget):
         self.speed.setToolTip(tr("Speed"))
         self.level.setToolTip(tr("Level of detail"))
         self.speed.addItems([f"{speed:g}×" for speed in SPEEDS])
-        self.level.addItems([say(name) for name in LEVEL_NAMES.values()])
+        self.level.addItems([tr("Automatic"), *map(say, LEVEL_NAMES.values())])
         calm(self.speed, self.level, self.stops)
         status = QVBoxLayout()
         status.setSpacing(0)
@@ -148,7 +149,7 @@ class Transport(QWidget):
         return button
 
     def _configure(self) -> None:
-        level = list(LEVEL_NAMES)[self.level.currentIndex()]
+        level = _LEVELS[self.level.currentIndex()]
         self._player.configure(SPEEDS[self.speed.currentIndex()], self._player.loops, level)
 
     def _refresh(self) -> None:
@@ -161,7 +162,7 @@ class Transport(QWidget):
         scene = self._session.scene
         self.stops.setText(tr("Stops") if scene.stops == scene.fitting_stops else tr("Stale stops"))
         self.speed.setCurrentIndex(SPEEDS.index(player.speed))
-        self.level.setCurrentIndex(list(LEVEL_NAMES).index(player.level))
+        self.level.setCurrentIndex(_LEVELS.index(player.level))
         position = tr("step {i} / {n}", i=player.index + 1, n=length) + "…" * player.is_growing
         self.position.setText(position if length else "")
         following = player.next_index

@@ -32,16 +32,45 @@ def test_stepping_back_visits_the_same_steps_down_to_the_first(qapp, level):
     assert visited == [0]
 
 
-def test_twice_the_speed_holds_a_step_half_as_long(qapp):
+@pytest.mark.parametrize("level", [None, Level.DETAIL])
+def test_twice_the_speed_holds_a_step_half_as_long(qapp, level):
     def hold(speed):
         player = player_of("tsvm")
-        player.configure(speed, False, Level.DETAIL)
+        player.configure(speed, False, level)
         player.play()
         (waiting,) = [timer.interval() for timer in player.findChildren(QTimer) if timer.isActive()]
         player.pause()
         return waiting
 
-    assert hold(1) == 2 * hold(2) > 0
+    assert hold(1) == pytest.approx(2 * hold(2), abs=1) and hold(2) > 0
+
+
+def played(player):
+    """Each step that Play shows, with its seconds and whether its own sentence shows."""
+    player.play()
+    while player.is_playing:
+        (waiting,) = [timer for timer in player.findChildren(QTimer) if timer.isActive()]
+        yield player.index, waiting.interval() / 1000, player.words_for(player.timeline.logs[0]) is None
+        waiting.timeout.emit()
+
+
+def test_play_keeps_the_pace_of_a_gif_unless_a_level_is_chosen(qapp):
+    player, beats = player_of("tsvm"), example_film("tsvm").animation[1:-1]
+    assert list(played(player)) == [
+        (step, pytest.approx(seconds, abs=0.011), not words) for step, seconds, words in beats
+    ]
+    player.seek(0)
+    player.configure(1, False, Level.DETAIL)
+    assert [(step, has_sentence) for step, _, has_sentence in played(player)] == [
+        (step, True) for step in range(1, player.index)
+    ]
+
+
+def test_a_pause_during_quick_steps_shows_the_steps_own_sentence(qapp):
+    player = player_of("tsvm")
+    next(step for step, _, has_sentence in played(player) if not has_sentence)
+    player.pause()
+    assert player.words_for(player.timeline.logs[0]) is None
 
 
 def test_the_notable_steps_are_those_of_the_run_on_screen(qapp):

@@ -51,7 +51,7 @@ def as_html(shown: Film | Deck) -> str:
 def _deck_of(film: Film) -> Deck:
     """A lone film stops at every line of its slide and at every step."""
     last_click = clicks(film.options.slide)
-    first, *steps = film.pictures(MOST_PLAYER_STEPS).steps
+    first, *steps = film.pictures(MOST_PLAYER_STEPS)
     stops = [Stop(click, first) for click in range(last_click + 1)] + [Stop(last_click, step) for step in steps]
     title = film.options.heading or escaped(film.title)
     return Deck(title, film.options.language, [Page(film, stops, title, film.options.notes)])

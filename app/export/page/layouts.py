@@ -9,6 +9,7 @@ from PySide6.QtCore import QSizeF
 from ...drawing.axes import axis_margins
 from ...drawing.stage import Stage, draw_stage, upright_height
 from ...drawing.viewport import Viewport
+from ...models.pace import Beat, Words
 from ..film import Film
 from .outlines import UNITS
 from .vectors import Vectors
@@ -38,12 +39,13 @@ class Layout:
             "plotsHeight": 0,  # So much, from the top, must be in sight.
             "needsSentences": look.caption and not draws_sentences,
             "drawings": [],
+            "quickDrawings": {},
             "plots": {},
         }
 
-    def stage(self, step: int) -> Stage:
+    def stage(self, step: int, words: Words = ()) -> Stage:
         """The page sets the heading, the slide and most sentences as text of its own."""
-        return replace(self._film.stage(step), look=self._look, heading=None, slide=None)
+        return replace(self._film.stage(step, words=words), look=self._look, heading=None, slide=None)
 
     def _size(self) -> tuple[int, int]:
         film = self._film
@@ -54,6 +56,13 @@ class Layout:
         if film.options.slide.strip():
             return _BESIDE_A_SLIDE
         return _WIDE if len(film.runs) == 1 else _WIDE_COMPARISON
+
+    def draw_quick(self, vectors: Vectors, beat: Beat) -> None:
+        """A drawing that holds sentences needs a twin with the words that Play shows."""
+        if beat.words and self._look.caption:
+            stage = self.stage(beat.step, beat.words)
+            figures = vectors.record(self.size, lambda painter: draw_stage(painter, QSizeF(*self.size), stage))
+            self.data["quickDrawings"][beat.step] = np.diff(figures, prepend=0).tolist()
 
     def draw(self, vectors: Vectors, step: int, with_points: bool) -> None:
         """Add the next step. `with_points` also keeps where its first plot and that plot's points lie."""

@@ -43,9 +43,11 @@ function setSpeed(wanted) {
 }
 
 function pause() {
+  const wasQuick = isPlaying && scene.beats[scene.moments[at].step]?.sentences;
   clearTimeout(timer?.id);
   [timer, isPlaying, destination] = [null, false, null];
   byId("play").textContent = phrase("play");
+  if (wasQuick) showMoment(false);
 }
 
 function go(wantedScene, wantedMoment) {
@@ -53,20 +55,25 @@ function go(wantedScene, wantedMoment) {
   show(wantedScene, wantedMoment);
 }
 
+// Play passes over the steps that have no beat, unless a question waits there.
+const nextPlayed = () => scene.moments.findIndex((moment, place) => {
+  return place > at && (moment.step in scene.beats || waitsAt(moment));
+});
+
 function playFrom(wantedScene, wantedMoment) {
+  isPlaying = true;
   show(wantedScene, wantedMoment);
   const moment = scene.moments[at];
   if (at === lastMoment() || waitsAt(moment)) return pause();
-  isPlaying = true;
   byId("play").textContent = phrase("pause");
-  const seconds = moment.index ? scene.seconds[moment.index] : Math.max(LINE_SECONDS, scene.seconds[0] ?? 0);
-  after(seconds, () => playFrom(scene, at + 1));
+  const { seconds } = scene.beats[moment.step];
+  after(moment.index ? seconds : Math.max(LINE_SECONDS, seconds), () => playFrom(scene, nextPlayed()));
 }
 
 function togglePlaying() {
   if (isPlaying) return pause();
   pause();
-  if (at < lastMoment()) playFrom(scene, at + 1);
+  if (at < lastMoment()) playFrom(scene, nextPlayed());
   else playFrom(scenes[scene.number + 1] ?? scene, 0);
 }
 

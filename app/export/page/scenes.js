@@ -33,5 +33,6 @@ function pictureOf(scene, moment, shape) {
   const layout = scene.layouts[shape] ?? scene.layouts.upright;
   if (!layout) return null;
   const plot = Object.entries(layout.plots).findLast(([step]) => step <= moment.step)?.[1];
-  return { ...layout, plot, svg: drawingAsSvg(layout.drawings[moment.index]) };
+  const drawing = isPlaying && layout.quickDrawings[moment.step] || layout.drawings[moment.index];
+  return { ...layout, plot, svg: drawingAsSvg(drawing) };
 }

@@ -1,7 +1,6 @@
 """One page of a deck, in two forms: HTML that reads without scripts, and what the player needs to show it."""
 
 import html
-import re
 from collections.abc import Iterator
 from typing import Any
 
@@ -14,6 +13,7 @@ from ssl_core.teaching.practice import practice_questions
 
 from ...drawing.stage import draw_stage
 from ...i18n import say, speaking, tr
+from ...models.pace import Beat
 from ..deck import Page
 from ..film import rgb_of
 from .layouts import Layout, shapes_for
@@ -22,15 +22,6 @@ from .vectors import Vectors, webp_address
 from .words import Words
 
 _POSTER_SCALE = 1.5
-_WORDS_A_SECOND, _LETTERS_A_WORD = 4, 1.6
-"""Chinese has no spaces, so its words are counted by their letters."""
-_REPEAT_SHARE = 0.5
-"""A kind of sentence that has been read before needs less time."""
-
-
-def reading_seconds(words: str) -> float:
-    spaced, letters = re.subn("[一-鿿]", " ", words)
-    return (len(re.findall(r"\w\S*", spaced)) + letters / _LETTERS_A_WORD) / _WORDS_A_SECOND
 
 
 class WebScene:
@@ -42,7 +33,8 @@ class WebScene:
         self._span = range(film.first, film.last + 1)
         questions = [asked for asked in film.options.questions if asked.step in self._span]
         practice = [asked for asked in self._practice() if asked.step in self._span[:-1]]
-        steps = {*film.pictures(most_steps).steps} if film.runs else {0}
+        self._beats = {beat.step: beat for beat in film.beats()}
+        steps = {*film.pictures(most_steps, self._beats)} if film.runs else {0}
         steps |= {stop.step for stop in page.stops} | {asked.step + after for asked in practice for after in (0, 1)}
         self.steps = sorted(step for step in steps if step in self._span)
         self._about_points = {asked.step for asked in questions + practice if is_about_points(film, asked)}
@@ -50,7 +42,7 @@ class WebScene:
             "steps": self.steps,
             "stops": [stop for stop in page.stops if stop.step in self._span],
             "places": [tr("step {i} / {n}", i=step + 1, n=film.length) for step in self.steps],
-            "seconds": list(self._seconds()),
+            "beats": {step: self._beat_data(beat) for step, beat in self._beats.items()},
             "questions": {asked.step: question_data(film, asked, words) for asked in film.options.questions},
             "practice": {asked.step: question_data(film, asked, words) for asked in practice},
             "layouts": {},
@@ -66,16 +58,9 @@ class WebScene:
             if asked.step not in taken
         ]
 
-    def _seconds(self) -> Iterator[float]:
-        film, seen = self._film, set()
-        for step in self.steps if film.runs else ():
-            reading = 0.0
-            for run, sentence in zip(film.runs, film.sentences(step), strict=True):
-                if step < len(run.log) and film.options.look.caption:
-                    kind = run.log.guide.name, run.log.entries[step].key
-                    reading += reading_seconds(sentence) * (_REPEAT_SHARE if kind in seen else 1)
-                    seen.add(kind)
-            yield round(max(film.timeline.seconds(step), reading) / film.options.speed, 2)
+    def _beat_data(self, beat: Beat) -> dict[str, Any]:
+        sentences = self._film.sentences(beat.step, rich=True, words=beat.words) if beat.words else None
+        return {"seconds": round(beat.seconds / self._film.options.speed, 3), "sentences": sentences}
 
     def draw(self, vectors: Vectors) -> Iterator[float]:
         """Yields the share done."""
@@ -87,6 +72,8 @@ class WebScene:
             for count, step in enumerate(self.steps, start=1):
                 with speaking(self._film.options.language):
                     layout.draw(vectors, step, with_points=bool({step, step - 1} & self._about_points))
+                    if step in self._beats:
+                        layout.draw_quick(vectors, self._beats[step])
                 yield (done + count / len(self.steps)) / len(shapes)
 
     def section(self, number: int) -> str:

@@ -9,6 +9,7 @@ const WORDS_TYPE = { wide: [16, 12], low: [14, 12], upright: [16, 12] };
 let showsNotes = false;
 
 const copies = nodes => [...nodes].map(node => node.cloneNode(true));
+const paragraph = innerHTML => Object.assign(document.createElement("p"), { innerHTML });
 const textOf = nodes => nodes.map(node => node.textContent).join(" ");
 
 function screenShape() {
@@ -99,7 +100,8 @@ const refit = () => draw(true);
 
 function showMoment(isNewScene) {
   if (isNewScene) enterScene();
-  const { clicks, index } = scene.moments[at], sentences = scene.sentences[index] ?? [];
+  const { clicks, index, step } = scene.moments[at], quick = isPlaying && scene.beats[step]?.sentences;
+  const sentences = quick ? quick.map(paragraph) : scene.sentences[index] ?? [];
   const place = scene.layouts.wide && clicks === scene.lastClick ? scene.places[index] : "";
   const places = [isLesson && `${scene.number + 1} / ${scenes.length}`, place];
   byId("sentence").replaceChildren(...copies(sentences));

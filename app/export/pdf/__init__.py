@@ -29,7 +29,7 @@ def write(film: Film, path: Path) -> Iterator[float]:
     asking = film.with_options(replace(film.options, slide=""))
     plain = asking.with_options(replace(asking.options, heading="", questions=()))
     parts = [replace(line, keeps_next=False) for line in slide_lines(film)]
-    for index in film.pictures(MOST_KEY_STEPS).steps if film.runs else ():
+    for index in film.pictures(MOST_KEY_STEPS) if film.runs else ():
         shown, bookmark = asking if film.prompt(index) else plain, tr("Step {i}", i=index + 1)
         height, is_open = (HEIGHT + _GAP) // per_page - _GAP, _is_left_open(film, index)
         parts.append(picture(shown, index, height, gap=_GAP, bookmark=bookmark, ends_page=is_open))

@@ -50,7 +50,7 @@ _CONTENTS_ROWS, _CONTENTS_COLUMNS = 12, 2
 
 
 def write(film: Film, path: Path) -> Iterator[float]:
-    file, steps = empty_presentation(film.title), film.pictures(MOST_KEY_STEPS).steps
+    file, steps = empty_presentation(film.title), film.pictures(MOST_KEY_STEPS)
     title = film.options.heading or escaped(film.title)
     yield from _add_scene(file, film, steps, title, film.options.notes, plays=False)
     _save(file, path)

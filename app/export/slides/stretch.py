@@ -2,13 +2,12 @@
 
 from collections.abc import Generator
 from dataclasses import replace
-from functools import cached_property
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
+from ...models.pace import LAST_SECONDS, Beat
 from .. import gif
 from ..film import Film
-from ..thinning import Cut
 
 _LONGEST_SECONDS, _FIRST_SECONDS, _PACE = 6, 0.3, 0.5
 _SETTLING_MS = 300
@@ -18,16 +17,12 @@ _PIXELS_PER_POINT = 4 / 3
 class _Stretch(Film):
     """It has no sentences to read, so it plays faster than a whole run does."""
 
-    def seconds(self, index: int) -> float:
-        if index in (self.first, self.last):
-            return _FIRST_SECONDS if index == self.first else super().seconds(index)
-        return _PACE * super().seconds(index)
-
-    @cached_property
-    def animation(self) -> Cut:
-        if self.options.level is not None:
-            return super().animation
-        return self._thinner.within(_LONGEST_SECONDS + self.seconds(self.last), self.duration)
+    def beats(self, seconds: float = 0) -> list[Beat]:
+        first, *others = super().beats(_LONGEST_SECONDS / _PACE + LAST_SECONDS)
+        return [
+            first._replace(seconds=_FIRST_SECONDS),
+            *(beat._replace(seconds=_PACE * beat.seconds) for beat in others),
+        ]
 
 
 def stretch_gif(film: Film, first: int, last: int) -> Generator[float, None, tuple[bytes, int]]:
@@ -36,4 +31,4 @@ def stretch_gif(film: Film, first: int, last: int) -> Generator[float, None, tup
     stretch = _Stretch(film.scene, film.runs, replace(film.options, size=(width, height), steps=(first, last)))
     with TemporaryDirectory() as folder:
         yield from gif.write(stretch, path := Path(folder, "stretch.gif"))
-        return path.read_bytes(), round(1000 * stretch.duration(stretch.animation.steps[:-1])) + _SETTLING_MS
+        return path.read_bytes(), round(1000 * sum(beat.seconds for beat in stretch.animation[:-1])) + _SETTLING_MS

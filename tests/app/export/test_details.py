@@ -53,4 +53,4 @@ def test_a_page_counts_its_steps_from_one(tmp_path):
 def test_motion_takes_its_time_from_the_step():
     film = short_film(speed=1)
     times = [milliseconds for _, milliseconds, _ in film.frames()]
-    assert len(times) > 3 and sum(times) == pytest.approx(1000 * film.duration(film.animation.steps), abs=30)
+    assert len(times) > 3 and sum(times) == pytest.approx(1000 * film.duration, abs=30)

@@ -24,37 +24,32 @@ def long_film():
 
 
 @pytest.mark.parametrize("algorithm", catalog.algorithms())
-def test_every_example_lasts_under_a_minute_and_shows_each_kind_of_step(algorithm):
+def test_a_handout_of_every_example_shows_each_kind_of_step(algorithm):
     film = example_film(algorithm)
-    every = range(len(film.timeline))
-    assert film.duration(film.animation.steps) < 60
-    assert len(film.pictures(MOST_KEY_STEPS).steps) <= MOST_KEY_STEPS
-    for steps, detail in (film.animation, film.pictures(MOST_KEY_STEPS)):
-        assert steps == sorted(set(steps)) and (steps[0], steps[-1]) == (0, film.last)
-        assert kinds(film, steps) == kinds(film, every)
-        assert (detail is None) == (len(steps) == len(every))
+    steps = film.pictures(MOST_KEY_STEPS)
+    assert len(steps) == min(MOST_KEY_STEPS, film.length)
+    assert steps == sorted(set(steps)) and (steps[0], steps[-1]) == (0, film.last)
+    assert kinds(film, steps) == kinds(film, film.span)
 
 
-@pytest.mark.parametrize("speed", [0.1, 1, 20])
-def test_a_long_run_is_thinned_at_any_speed_and_says_so(long_film, speed):
-    film = long_film.with_options(Options(speed=speed))
-    steps = film.animation.steps
-    assert 30 < film.duration(steps) < 60
-    assert f"Only {len(steps):,} of {len(film.timeline):,} steps" in str(contents(film, FORMATS[".gif"]))
+def test_a_long_run_is_thinned_and_says_so(long_film):
+    said = str(contents(long_film, FORMATS[".gif"]))
+    assert said == f"Only {len(long_film.animation)} of {long_film.length:,} steps are shown, in 30 s."
 
 
 def test_a_chosen_level_is_not_thinned_further(long_film):
     film = long_film.with_options(Options(level=Level.DETAIL))
-    assert film.animation == (list(range(len(film.timeline))), None)
+    assert [(beat.step, beat.words) for beat in film.animation] == [(step, ()) for step in film.span]
     with pytest.raises(InputError, match="1,000 is the limit"):
         film.pictures(MOST_KEY_STEPS)
 
 
 def test_a_question_and_its_answer_survive_thinning_and_stay_long_enough_to_read(long_film):
     film = long_film.with_options(Options(questions=(Question(501, "Which pair?", "That one."),), speed=3))
-    assert {501, 502} <= set(film.animation.steps) & set(film.pictures(MOST_KEY_STEPS).steps)
+    assert {501, 502} <= set(film.pictures(MOST_KEY_STEPS))
     assert [film.stage(index).heading.words for index in (501, 502, 503)] == ["Which pair?", "That one.", film.title]
-    assert film.seconds(501) == film.seconds(502) >= 4
+    assert [beat for beat in film.animation if beat.step in (501, 502)] == [(501, 4, ()), (502, 4, ())]
+    assert long_film.with_options(Options(questions=film.options.questions)).duration <= 30
 
 
 @pytest.mark.parametrize(

@@ -25,6 +25,7 @@ from sslviz.drawing.theme import DARK, LIGHT
 from sslviz.export.film import rgb_of
 from sslviz.export.formats import FORMATS, export
 
+from ssl_core.guide import Level
 from ssl_core.scenes.builtin import builtin
 from ssl_core.scenes.scene import Question
 from ssl_core.text import InputError
@@ -64,7 +65,7 @@ def test_frames_that_change_nothing_are_still_written(tmp_path, suffix):
     drawn = [rgb_of(image) for image, *_ in film.frames()]
     assert any((a == b).all() for a, b in zip(drawn, drawn[1:], strict=False))
     frames, _ = read_animation(saved(film, tmp_path / f"a{suffix}"))
-    assert sum(milliseconds for _, milliseconds in frames) == round(1000 * film.duration(film.animation.steps))
+    assert sum(milliseconds for _, milliseconds in frames) == round(1000 * film.duration)
 
 
 def test_a_gif_has_one_palette_so_that_what_stands_still_does_not_flicker(tmp_path):
@@ -91,7 +92,7 @@ def test_a_video_keeps_its_length_colors_and_an_odd_size(tmp_path):
     with imageio.get_reader(saved(film, tmp_path / "a.mp4"), "FFMPEG") as video:
         facts, last = video.get_meta_data(), [*video.iter_data()][-1]
     assert (facts["codec"], facts["size"]) == ("h264", (482, 272))
-    assert facts["duration"] == pytest.approx(film.duration(film.animation.steps), abs=0.05)
+    assert facts["duration"] == pytest.approx(film.duration, abs=0.05)
     assert difference(last[:271, :481], rgb_of(film.image(film.last))) < 4
 
 
@@ -106,17 +107,23 @@ def frames_of_video(path, size):
 @pytest.mark.parametrize(("speed", "most_gaps"), [(1, 1000), (1, 2), (20, 1000)])
 def test_a_video_shows_each_picture_at_its_time_with_few_repeats(tmp_path, monkeypatch, speed, most_gaps):
     monkeypatch.setattr("sslviz.export.mp4._MOST_GAPS", most_gaps)
-    film = example_film("tsvm", size=(320, 180), steps=(1, 4), speed=speed)
+    film = example_film("tsvm", size=(320, 180), steps=(1, 4), speed=speed, level=Level.DETAIL)
     frames, times = frames_of_video(saved(film, tmp_path / "a.mp4"), (320, 180))
-    pictures, lengths = zip(*((rgb_of(image), length) for image, length, _ in film.frames(40)), strict=True)
-    ends = np.cumsum(lengths)
+    pictures, lengths = zip(*((light_of(rgb_of(image)), length) for image, length, _ in film.frames(40)), strict=True)
+    pictures, frames, ends = np.array(pictures), light_of(frames), np.cumsum(lengths)
     assert times[0] == 0 and ends[-1] - times[-1] <= 40 and np.diff(times).max() <= 1000
     assert most_gaps == 2 or len(times) < len(pictures) + 12
-    # A player may show the frame before a moment or the one after it. Another step would be off by over 160.
-    for moment in range(0, times[-1], 120):
+    # A player may show the frame before a moment or the one after it.
+    for moment in range(0, times[-1], 40):
         due = pictures[np.searchsorted(ends, moment, "right")]
         for frame in {np.searchsorted(times, moment), np.searchsorted(times, moment, "right") - 1}:
-            assert np.abs(np.subtract(frames[frame], due, dtype=np.int16) @ [0.21, 0.72, 0.07]).max() < 80
+            assert np.abs(frames[frame] - due).max() < 40
+    held = np.array([light_of(rgb_of(film.image(step))) for step in film.span])
+    assert np.abs(np.diff(held, axis=0)).max(axis=(1, 2)).min() > 2 * 40, "another step would not pass for this one"
+
+
+def light_of(rgb):
+    return rgb @ np.float32([0.21, 0.72, 0.07])
 
 
 def test_a_video_names_its_matrix_primaries_and_transfer(tmp_path):

@@ -17,7 +17,7 @@ from sslviz.drawing.theme import DARK
 from sslviz.export.film import rgb_of
 from sslviz.export.page import as_html
 from sslviz.export.page.outlines import simplified
-from sslviz.export.page.scenes import reading_seconds
+from sslviz.i18n import speaking
 
 from ssl_core.guide import Level
 from ssl_core.scenes.builtin import builtin
@@ -57,13 +57,14 @@ def painted(page, film, step, upright=False):
     return rgb_of(image), views
 
 
-def largest_difference(page, film, step):
+def largest_difference(page, film, step, only_plot=False):
     """From 0 to 255. Blurred, since the window stamps its symbols on whole pixels."""
-    expected, _ = painted(page, film, step)
+    expected, views = painted(page, film, step)
+    rows = slice(int(views[0].top), int(views[0].box.bottom())) if only_plot else slice(None)
     height, width = expected.shape[:2]
     page.add_style_tag(content=f"#frame {{ position: fixed; top: 0; width: {width}px; height: {height}px }}")
     shown = imageio.imread(page.screenshot())[:height, :width, :3]
-    return np.abs(uniform_filter(shown.astype(float) - expected, (9, 9, 1))).max()
+    return np.abs(uniform_filter(shown.astype(float) - expected, (9, 9, 1)))[rows].max()
 
 
 def on_screen(page, film, step, point, upright):
@@ -102,49 +103,34 @@ def test_a_simplified_line_stays_near_every_corner():
     assert len(kept) < 200 and max(np.hypot(*(dense - corner).T).min() for corner in ring) < 2.1
 
 
-def test_a_whole_run_in_chinese_is_small(tmp_path):
-    assert saved(example_film("tsvm", language="zh"), tmp_path / "a.html").stat().st_size < 250_000
+def test_a_whole_run_in_chinese_is_small_and_has_every_step(open_page, tmp_path):
+    film = example_film("tsvm", language="zh")
+    path = saved(film, tmp_path / "a.html")
+    assert path.stat().st_size < 250_000
+    page = open_page(path.read_text(encoding="utf-8"), f"#step={film.length}")
+    sentences = page.locator("#text li p").all_text_contents()
+    assert sentences == [film.sentences(step)[0] for step in film.span]
+    assert all(re.search("[一-鿿]", sentence) for sentence in sentences)
+    assert page.inner_text("#sentence") == sentences[-1]
+    with speaking("zh"):  # The window fits dense Chinese letters to its pixels, and the browser does not.
+        assert largest_difference(page, film, film.last, True) < 45 < largest_difference(page, film, 2, True)
 
 
-def test_a_student_steps_scrubs_and_plays(open_page):
-    film, text = asking()
-    page = open_page(text)
-
-    def shows(index):
-        return page.inner_text("#sentence") == film.sentences(index)[0]
-
-    first_picture = page.inner_html("#drawing")
-    assert shows(0) and page.is_hidden("#open-contents") and page.is_hidden("#practice")
-    page.get_by_label("Next step").click()
-    assert shows(1) and page.inner_html("#drawing") != first_picture
-    page.keyboard.press("End")
-    page.keyboard.press("ArrowLeft")
-    assert shows(4) and page.inner_text("#place") == f"step 5 / {film.length}"
-    page.click("#scrubber", position={"x": 2, "y": 16})
-    assert shows(0)
+@pytest.mark.parametrize("algorithms", [["tsvm"], ["tsvm", "self-training"]], ids=len)
+def test_play_keeps_the_pace_of_a_gif_and_a_pause_shows_the_steps_own_sentence(open_page, algorithms):
+    film = film_of(example_film("tsvm").scene, *algorithms, steps=(17, 40))
+    page = open_page(as_html(film))
     page.click("#play")
-    assert shows(1) and page.inner_text("#play") == "Pause"
-    page.clock.run_for(60_000)
-    assert shows(2) and page.inner_text("#prompt") == "And now?", "it waits at the question"
+    for beat in film.beats()[1:]:
+        assert step_of(page) == beat.step + 1
+        assert page.locator("#sentence p").all_text_contents() == film.sentences(beat.step, words=beat.words)
+        if beat.words and beat.step > 24:
+            break
+        page.clock.run_for(round(1000 * beat.seconds))
+    quick = page.inner_html("#drawing")
     page.click("#play")
-    page.clock.run_for(60_000)
-    assert shows(3) and page.inner_text("#prompt") == "This.", "and at the answer"
-    page.click("#play")
-    page.clock.run_for(60_000)
-    assert shows(5) and page.inner_text("#play") == "Play"
-
-
-def test_a_step_stays_as_long_as_its_words_take(open_page):
-    film, text = asking()
-    words = sum(any(map(str.isalnum, word)) for word in film.sentences(1)[0].split())
-    assert words / 4 > film.seconds(1) + 0.5
-    page = open_page(text)
-    page.click("#play")
-    page.clock.run_for(250 * words - 100)
-    assert step_of(page) == 2
-    page.clock.run_for(200)
-    assert step_of(page) == 3
-    assert reading_seconds("word " * 59) > 14 and reading_seconds("字" * 64) == 10
+    assert beat.words and page.locator("#sentence p").all_text_contents() == film.sentences(beat.step)
+    assert (page.inner_html("#drawing") != quick) == (len(algorithms) > 1), "a comparison draws its sentences"
 
 
 def test_a_step_has_an_address_that_outlasts_reloading_and_back(open_page):

@@ -27,7 +27,7 @@ def wordiest_steps(page):
     film = page.film
     if not film.runs:
         return page
-    steps = [asked.step for asked in film.options.questions] or film.pictures(20).steps
+    steps = [asked.step for asked in film.options.questions] or film.pictures(20)
     step = max(steps, key=lambda step: len("".join([film.prompt(step), *film.sentences(step)])))
     return replace(page, film=film.with_options(replace(film.options, steps=(step, min(step + 1, film.last)))))
 
