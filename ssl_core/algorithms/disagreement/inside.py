@@ -37,10 +37,6 @@ def beliefs_of(learner: Member, log: Recording) -> Floats:
     return learner.scores(log.X)
 
 
-def percent(share: float) -> Text:
-    return Text("{share:.0%}", share=share)
-
-
 @lru_cache(maxsize=12)
 def _on_its_own_columns(learner: Member) -> Member:
     """The same object at every step, so that its regions are traced once."""

@@ -26,7 +26,7 @@ class Trip(NamedTuple):
 
 @dataclass(frozen=True, eq=False)
 class Learners(Pane):
-    """One plot per learner, side by side. The first trip is the one that the words are about."""
+    """One plot per learner, side by side. All the trips are those of one point."""
 
     panes: Sequence[Pane]
     trips: Sequence[Trip] = ()

@@ -2,10 +2,13 @@
 
 import numpy as np
 
-from ssl_core.arrays import Floats, in_mixed_units
+from ssl_core.algorithms.generative.mixture import Mixture
+from ssl_core.arrays import Floats, Ints, in_mixed_units
 
 _FEATURES_PER_LABEL = 4
 _AT_THE_FLOOR = 0.25
+_MANY_MOVED = 0.15
+_MANY_FEATURES_PER_LABEL = 10
 
 
 def too_few_points(X: Floats, k: int) -> bool:
@@ -29,3 +32,11 @@ def diagonal_if_possible(X: Floats) -> str:
     varying = X[:, np.ptp(X, axis=0) > 0]
     is_often_blank = (varying == varying.min(axis=0)).sum() > _AT_THE_FLOOR * varying.size
     return round_if_possible(X) if is_often_blank else "diagonal"
+
+
+def was_misled(X: Floats, codes: Ints, first: Mixture, y_hat: Ints) -> bool:
+    """Whether full covariances, on very few labels, took many points from the class that the first model gave them."""
+    (k, d), unlabeled = first.densities.means.shape, codes < 0
+    if d <= _MANY_FEATURES_PER_LABEL * max((~unlabeled).sum() / k, 1):
+        return False
+    return bool((first.scores(X).argmax(axis=1) != y_hat)[unlabeled].sum() > _MANY_MOVED * unlabeled.sum())

@@ -1,4 +1,4 @@
-"""What the generative estimators share: when to stop, what to keep, and the limits."""
+"""What the generative estimators share: what to keep, the choice of covariance, and the limits."""
 
 from typing import Any
 
@@ -7,12 +7,12 @@ from scipy.sparse import issparse
 
 from ssl_core.algorithms.generative import inside as generative_inside
 from ssl_core.algorithms.generative import narration
+from ssl_core.algorithms.generative.covariance import diagonal_if_possible, was_misled
+from ssl_core.algorithms.generative.gaussians import MOST_FULL, GaussianFitter
 from ssl_core.algorithms.generative.mixture import Mixture
 from ssl_core.arrays import Floats, Ints
 from ssl_core.estimator import Classifier
 from ssl_core.params import is_auto
-from ssl_core.solvers.gaussians import MOST_FULL, GaussianFitter
-from ssl_core.steps import Steps
 
 _MOST_VALUES = 50_000_000
 
@@ -21,8 +21,6 @@ class EMClassifier(Classifier):
     inside = generative_inside.VIEWS
     objective = staticmethod(generative_inside.objective)
 
-    tol: float
-    max_iter: int
     _field: Mixture
     _among: Floats | None = None
 
@@ -44,19 +42,10 @@ class EMClassifier(Classifier):
         if not issparse(X):
             self._refuse_above(_MOST_VALUES // X.shape[1], X, narration.USE_LESS)
 
-    def _is_rising(self, LL: list[float], n_points: int) -> bool:
-        """`LL` holds the log-likelihood of the first model, and then that of each round."""
-        self.converged_ = len(LL) > 1 and LL[-1] - LL[-2] <= self.tol * n_points
-        return not self.converged_ and len(LL) <= self.max_iter
-
-    def _finish(self, tell: narration.Narrator, model: Mixture, gamma: Floats, LL: list[float]) -> Steps:
+    def _keep_model(self, model: Mixture, LL: dict[int, float]) -> None:
+        """`LL` holds the log-likelihood of the first model, at 0, and that of each round."""
         self._field, self.weights_ = model, model.weights
-        self.log_likelihoods_, self.n_iter_ = np.array(LL[1:]), len(LL) - 1
-        y_hat = np.where(tell.codes >= 0, tell.codes, (gamma @ model.shares).argmax(axis=1))
-        for warning, remedy in tell.warnings(y_hat, self.converged_):
-            self._warn(warning, remedy)
-        yield lambda: tell.result(y_hat, gamma, self.converged_)
-        return y_hat
+        self.log_likelihoods_, self.n_iter_ = np.array(list(LL.values())[1:]), len(LL) - 1
 
 
 class GaussianEM(EMClassifier):
@@ -83,6 +72,10 @@ class GaussianEM(EMClassifier):
         super()._check(X, codes)
         if self.covariance == "full" and X.shape[1] > MOST_FULL:
             raise narration.too_wide(X.shape[1])
+
+    def _diagnose(self, X: Floats, codes: Ints, first: Mixture, y_hat: Ints) -> None:
+        if self.covariance_ == "full" and was_misled(X, codes, first, y_hat):
+            self._warn(*narration.misled(diagonal_if_possible(X)))
 
     def _keep(self, result: Ints) -> None:
         super()._keep(result)

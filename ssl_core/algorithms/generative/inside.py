@@ -9,8 +9,6 @@ from scipy.special import entr, logsumexp, rel_entr
 
 from ssl_core.algorithms.generative.marks import WHOLE, FirstGroups, Responsibilities, WeightedPoints
 from ssl_core.algorithms.generative.mixture import Mixture
-from ssl_core.algorithms.generative.naive_bayes.binning import Histograms
-from ssl_core.algorithms.generative.naive_bayes.word_counts import WordShares
 from ssl_core.arrays import Floats
 from ssl_core.inside import InsideView, Moment
 from ssl_core.mark import Mark
@@ -55,7 +53,7 @@ def _prepared(log: Recording) -> Any:
 @lru_cache(maxsize=6)
 def _gamma(log: Recording, step: int) -> Floats:
     """The responsibilities under that step's model."""
-    return log[step].field.expect(_prepared(log), log.given)[0]
+    return log[step].field.gamma(_prepared(log), log.given)
 
 
 def _absent(moment: Moment, most: int) -> Pane | None:
@@ -81,32 +79,24 @@ def weights(moment: Moment) -> Pane:
     else:
         gamma = _gamma(log, source.index)
     beliefs = gamma @ source.field.shares
-    point = moment.subject
-    if point is None and phase == "end" and (log.given < 0).any():
-        point = int(np.where(log.given < 0, beliefs.max(axis=1), np.inf).argmin())
-    shown = _largest(np.ones(len(gamma.T)) if moment.point is None else gamma[moment.point], _MOST_COMPONENTS)
+    point, has_beta = moment.point, len(model.shares) > len(model.shares.T)
+    shown = _largest(np.ones(len(gamma.T)) if point is None else gamma[point], _MOST_COMPONENTS)
     plots = WeightedPoints(
         shown,
         gamma.T[shown],
         model.shares[shown].argmax(axis=1).tolist(),
-        [Text("{name}: Σγ = {total}", name=_name(model, i), total=gamma[:, i].sum()) for i in shown],
+        [_name(model, i) for i in shown],
         source.gaussians if phase == "M" else None,
         title=Text("Each point counts by its weight γ")
         if len(shown) == len(model.weights)
         else Text("Each point counts by its weight γ ({shown} of {all} shown)", shown=len(shown), all=len(gamma.T)),
     )
-    has_beta = len(model.shares) > len(model.shares.T)
-    if point is not None:
-        bars = _point_bars(log, source.field, point)
-    else:
-        bars = _beta_bars(model, shown) if has_beta else _alpha_bars(model, shown, gamma)
-    split = Responsibilities(beliefs[:0] if phase == "start" else _split(gamma, source.field, beliefs))
-    note = _weights_note(phase, model.densities)
-    marks: list[Mark] = [split]
+    marks: list[Mark] = [Responsibilities(beliefs[:0] if phase == "start" else _split(gamma, source.field, beliefs))]
     if has_beta:
         marks.append(PlaceTags(model.densities.data_means()[shown], [Text("{t}", t=i + 1) for i in shown]))
-    shares = (1, 1) if len(shown) > 3 and has_beta else (5, 3) if len(shown) > 2 else (5, 2)
-    return Group([plots, bars], shares, stacked=True, note=note, on_plot=marks)
+    if point is None:
+        return replace(plots, on_plot=marks)
+    return Group([plots, _point_bars(log, source.field, point)], (3, 2), stacked=True, on_plot=marks)
 
 
 def _split(gamma: Floats, model: Mixture, beliefs: Floats) -> Floats:
@@ -121,63 +111,25 @@ def _largest(values: Floats, most: int) -> list[int]:
 
 
 def _name(model: Mixture, i: int) -> Text:
-    return Text("{c:class}", c=i) if len(model.shares) == len(model.shares.T) else Text("no. {i}", i=i + 1)
-
-
-def _weights_note(phase: str, densities: Any) -> Text:
-    if phase == "start":
-        return Text("Only the labeled points have weight so far, so the first model rests on them.")
-    if phase == "E":
-        return Text("E: the model stands still, and each point gives most weight to what explains it best.")
-    if phase == "end":
-        return Text("Each point takes the class that holds most of its weight.")
-    if isinstance(densities, WordShares):
-        return Text("M: the weights stand still, and each word's β becomes its share of the class's weighted counts.")
-    if isinstance(densities, Histograms):
-        return Text("M: the weights stand still, and each bar becomes the share of its class's weight in that bin.")
-    return Text("M: the weights stand still, and each Gaussian moves to fit its own weighted points.")
-
-
-def _alpha_bars(model: Mixture, shown: list[int], gamma: Floats) -> Bars:
-    bars = [
-        Bar(
-            _name(model, i),
-            model.weights[i] * model.shares[i],
-            range(model.shares.shape[1]),
-            Text("{part} / {whole} = {alpha:.0%}", part=gamma[:, i].sum(), whole=gamma.sum(), alpha=model.weights[i]),
-        )
-        for i in shown
-    ]
-    return Bars(bars, Axis(None, 0, 1, "hidden"), title=Text("α is each one's share of all the weight"))
-
-
-def _beta_bars(model: Mixture, shown: list[int]) -> Bars:
-    bars = []
-    for i in shown:
-        beta = model.shares[i]
-        name = Text("{name}, α = {alpha:.0%}", name=_name(model, i), alpha=model.weights[i])
-        words = Text("β = {beta:.2f} for {c:class}", beta=beta.max(), c=beta.argmax())
-        bars.append(Bar(name, beta, range(len(beta)), words))
-    return Bars(bars, Axis(None, 0, 1, "hidden"), title=Text("β is how each Gaussian splits among the classes"))
+    if len(model.shares) == len(model.shares.T):
+        return Text("{c:class}: α = {alpha:.0%}", c=i, alpha=model.weights[i])
+    return Text("{i}: β = {beta:.0%} {c:class}", i=i + 1, beta=model.shares[i].max(), c=model.shares[i].argmax())
 
 
 def _point_bars(log: Recording, model: Mixture, point: int) -> Bars:
     """Bayes' rule for one point: each component's factors, and its share of their products."""
-    row, given, densities = model.densities.prepare(log.X[[point]]), log.given[point], model.densities
-    gamma, classes = model.expect(row, log.given[[point]])[0][0], model.shares.argmax(axis=1)
-    if isinstance(densities, Histograms) and log.X.shape[1] <= 2:
-        logs, what = densities.log_shares[:, row.indices], Text("α × the bars of its bins")
-    else:
-        logs, what = densities.log_densities(row).T, Text("α × the density there")
+    row, given = model.densities.prepare(log.X[[point]]), log.given[point]
+    gamma, logs = model.gamma(row, log.given[[point]])[0], model.densities.log_densities(row)[0]
     bars = []
     for i in _largest(gamma, _MOST_BARS):
-        factors = [short_number(model.weights[i]), *map(_from_log, logs[i])]
+        factors = [short_number(model.weights[i]), _from_log(logs[i])]
         factors += [short_number(model.shares[i, given])] if given >= 0 else []
         name, share = Text("{name}", name=" × ".join(factors)), Text("γ = {share:.0%}", share=gamma[i])
-        bars.append(Bar(name, gamma[i] * model.shares[i], range(model.shares.shape[1]), share, int(classes[i])))
+        beta = model.shares[i]
+        bars.append(Bar(name, gamma[i] * beta, range(len(beta)), share, int(beta.argmax())))
+    title = Text("{i:point}: α × density", i=point)
     if given >= 0:
-        what = Text("{what} × its label's share", what=what)
-    title = Text("{i:point}: {what}, scaled to 100%", i=point, what=what)
+        title = Text("{what} × its label's share", what=title)
     return Bars(bars, Axis(None, 0, 1, "hidden"), title=title)
 
 
@@ -216,52 +168,47 @@ def lower_bound(moment: Moment) -> Pane:
     if absent := _absent(moment, MOST_VALUES_FOR_BOUND):
         return absent
     log, (models, phase) = moment.log, _Place.of(moment)
-    steps, values = log.series("log-likelihood")
+    steps = log.series("log-likelihood")[0]
     t = len(models) - (phase in ("M", "end"))
     if t == len(steps):
         return nothing_yet(Text("This round is still being computed."))
-    whole_run = _likelihood_curve(moment, len(models))
-    if values[t] - values[t - 1] <= _LEAST_GAIN * max(abs(values[t]), 1):
-        top = nothing_yet(Text("The model is at the top of its lower bound, so this round cannot raise LL."))
-        return Group([top, whole_run], (5, 2), stacked=True)
     hill = _hill(log, steps[t - 2] if t > 1 else None, steps[t - 1], steps[t])
-    picture, note = _hill_picture(hill, phase, t)
-    return Group([picture, whole_run], (5, 2), stacked=True, note=note)
+    if hill.likelihood[_NEW] - hill.likelihood[_OLD] <= _LEAST_GAIN * max(abs(hill.likelihood[_NEW]), 1):
+        return nothing_yet(Text("The model is at the top of its lower bound, so this round cannot raise LL."))
+    # Only with the prior is the top of the bound exactly at the new model.
+    name = Text("LL with prior") if moment.frame.field.densities.penalty else Text("LL")
+    return _hill_picture(hill, name, phase, t)
 
 
-def _hill_picture(hill: _Hill, phase: str, t: int) -> tuple[Curves, Text]:
+def _hill_picture(hill: _Hill, name: Text, phase: str, t: int) -> Curves:
     zero = hill.likelihood[_OLD]
     likelihood, bound = hill.likelihood - zero, hill.bound - zero
     last = None if hill.last_bound is None else hill.last_bound - zero
     gain, climb, lift = likelihood[_NEW], bound[_NEW], 0 if last is None else -last[_OLD]
-    parts: list[Line | Spot] = [Line(_ALONG, likelihood, Text("LL"))]
+    parts: list[Line | Spot] = [Line(_ALONG, likelihood, name)]
     if phase == "start":
-        note = Text("EM cannot see this curve whole, so it will climb a simpler one that lies beneath it.")
+        note = Text("EM will climb a simpler curve beneath this one.")
     else:
         parts.append(Line(_ALONG, bound, Text("lower bound"), "focus"))
     if phase == "E" and last is None:
-        note = Text("E builds a lower bound: it touches LL at the present model, and is nowhere above it.")
+        note = Text("E builds a bound that touches LL at the present model.")
     elif phase == "E" and last is not None:
-        parts += [Line(_ALONG, last, Text("last round's bound"), "muted", "dashed")]
+        parts += [Line(_ALONG, last, Text("last bound"), "muted", "dashed")]
         parts += [Line([0, 0], [-lift, 0], ink="alert", style="arrow")]
-        note = Text("E lifts the bound by {lift}, until it touches LL at the present model.", lift=lift)
+        note = Text("E lifts the bound until it touches LL again.")
     elif phase != "start":
         parts += [Line([1, 1], [climb, gain], ink="muted", style="dotted")]
         parts += [Line([0, 1], [0, 0], ink="muted", style="dotted")]
         parts += [Line([1, 1], [0, climb], ink="alert", style="arrow")]
-        note = Text(
-            "M climbs to the top of the bound, up by {climb}. LL is never below it, and gains {gain}.",
-            climb=climb,
-            gain=gain,
-        )
+        note = Text("M climbs to the top of the bound, and LL lies above it.")
     at = _OLD if phase in ("start", "E") else _NEW
     parts += [Spot(_ALONG[at], likelihood[at], ink="ink"), Spot(_ALONG[at], bound[at])][: 1 + (phase != "start")]
     parts.sort(key=lambda part: isinstance(part, Line) and part.style == "arrow")  # The dots would hide its head.
     ticks = [(place, Text("model {t}", t=t - 1 + place)) for place in (0, 1)]
     low = -max(0.6 * gain, 1.3 * lift)
-    y = Axis(Text("gain over model {t}", t=t - 1), low, gain + 0.25 * (gain - low))
+    y = Axis(None, low, gain + 0.25 * (gain - low), "hidden")
     x = Axis(None, _ALONG[0], _ALONG[-1], ticks=ticks)
-    return Curves(x, y, parts, title=Text("Round {t}: along the path from one model to the next", t=t)), note
+    return Curves(x, y, parts, title=Text("From one model to the next"), note=note)
 
 
 def _so_far(values: list[float], known: int, y: Axis, title: Text, rounds: int, ink: Any = "ink") -> Curves:
@@ -273,7 +220,7 @@ def _so_far(values: list[float], known: int, y: Axis, title: Text, rounds: int, 
 def _likelihood_curve(moment: Moment, known: int) -> Curves:
     values = moment.log.series("log-likelihood")[1]
     room = np.ptp(values) * 0.1 or 1
-    title = Text("LL, round by round: {ll:,.1f}", ll=values[known - 1])
+    title = Text("LL, round by round")
     return _so_far(values, known, Axis(None, min(values) - room, max(values) + room), title, len(values) - 1)
 
 
@@ -291,31 +238,28 @@ def likelihood_and_accuracy(moment: Moment) -> Pane:
     if (truth < 0).all():
         return Group([likelihood, nothing_yet(Text("No unlabeled point has a hidden class to check."))], stacked=True)
     # The step after a model's shows its labels.
-    steps, hidden = log.series("log-likelihood")[0], truth.astype(np.int16).tobytes()
+    (steps, lls), hidden = log.series("log-likelihood"), truth.astype(np.int16).tobytes()
     values = [_accuracy(log, step + 1, hidden) for step in steps if step + 1 < len(log)]
     known = len(models) - (phase in ("start", "M"))
-    now = values[known - 1] if known else None
-    title = Text("Accuracy, round by round: {now}", now="–" if now is None else f"{now:.1%}")
     y = Axis(None, min(values, default=0) - 0.04, max(values, default=1) + 0.04, "share")
-    if now is not None and now < values[0]:
-        note = Text("LL has risen, yet accuracy has fallen from {first:.1%}. EM sees only LL.", first=values[0])
-    else:
-        note = Text("EM sees only LL, which never falls. Accuracy needs the hidden classes, and may go either way.")
+    title, note = Text("Accuracy, round by round"), Text("EM sees only LL, and never the accuracy.")
+    if known and values[known - 1] < values[0] and lls[known - 1] > lls[0]:
+        note = Text("LL has risen, yet accuracy has fallen.")
     return Group([likelihood, _so_far(values, known, y, title, len(steps) - 1, "focus")], stacked=True, note=note)
 
 
 def objective(moment: Moment) -> Objective:
+    """(13.4)."""
     log, model, labeled = moment.log, moment.frame.field, moment.log.given >= 0
-    values: list[float | None] = [None] * 3
+    of_labeled = of_unlabeled = None
     if model is not None:
-        penalty = model.densities.penalty
-        of_labeled = model.expect(model.densities.prepare(log.X[labeled]), log.given[labeled])[1] - penalty
+        of_labeled = model.joint(model.densities.prepare(log.X[labeled]), log.given[labeled])[1]
+        of_labeled -= model.densities.penalty
         whole = log[_Place.of(moment).models[-1]].metrics["log-likelihood"]
-        values = [of_labeled, 0.0 if labeled.all() else whole - of_labeled - penalty, penalty]
+        of_unlabeled = 0.0 if labeled.all() else whole - of_labeled
     terms = [
-        Term(r"\sum_{D_l}\ln p(x,y)", values[0], Text("labeled")),
-        Term(r"+\sum_{D_u}\ln p(x)", values[1], Text("unlabeled")),
-        Term(r"-R(\theta)", values[2], Text("prior")),
+        Term(r"\sum_{D_l}\ln p(x_j,y_j)", of_labeled, Text("labeled")),
+        Term(r"+\sum_{D_u}\ln p(x_j)", of_unlabeled, Text("unlabeled")),
     ]
     return Objective(Text("Maximize LL"), terms)
 

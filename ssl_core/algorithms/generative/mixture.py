@@ -1,4 +1,4 @@
-"""The model of the three generative methods, with its E step."""
+"""The model of the three generative methods."""
 
 from dataclasses import dataclass
 from typing import Any
@@ -27,13 +27,17 @@ class Mixture(Field):
                 logs[codes >= 0] += np.log(self.shares.T)[codes[codes >= 0]]
         return logs
 
-    def expect(self, prepared: Any, codes: Ints | None = None) -> tuple[Floats, float]:
-        """The E step: γ of shape (points, components), and the penalized log-likelihood."""
+    def joint(self, prepared: Any, codes: Ints | None = None) -> tuple[Floats, float]:
+        """α_i p(x_j | i), with each row scaled so that it cannot underflow; and LL less the prior's penalty."""
         logs = self.log_joint(prepared, codes)
-        largest = np.asfortranarray(logs).max(axis=1, keepdims=True)  # NumPy is slow along short rows.
-        gamma = np.exp(logs - largest)
-        totals = gamma.sum(axis=1, keepdims=True)
-        return gamma / totals, float((largest + np.log(totals)).sum() + self.densities.penalty)
+        largest = np.asfortranarray(logs).max(axis=1)  # NumPy is slow along short rows.
+        p = np.exp(logs - largest[:, None])
+        return p, float((largest + np.log(np.einsum("ji->j", p))).sum() + self.densities.penalty)
+
+    def gamma(self, prepared: Any, codes: Ints | None = None) -> Floats:
+        """Each point's shares of the components."""
+        p = self.joint(prepared, codes)[0]
+        return p / p.sum(axis=1, keepdims=True)
 
     def toward(self, other: "Mixture", share: float) -> "Mixture":
         """The model that far along a smooth path to `other`. Any share gives a model, also past 0 or 1."""
@@ -41,7 +45,7 @@ class Mixture(Field):
         return Mixture(weights, shares, self.densities.toward(other.densities, share))
 
     def scores(self, X: Floats) -> Floats:
-        return self.expect(self.densities.prepare(X))[0] @ self.shares
+        return self.gamma(self.densities.prepare(X)) @ self.shares
 
 
 def _blend(first: Floats, second: Floats, share: float) -> Floats:

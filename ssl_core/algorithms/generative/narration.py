@@ -1,12 +1,12 @@
 """What is said alike about the three generative methods."""
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterator
+from functools import partial
 from typing import Any
 
 import numpy as np
 
-from ssl_core.algorithms.generative.covariance import diagonal_if_possible
-from ssl_core.algorithms.generative.marks import FirstGroups
+from ssl_core.algorithms.generative.gaussians import MOST_FULL, MOST_FULL_BY_DEFAULT
 from ssl_core.algorithms.generative.mixture import Mixture
 from ssl_core.arrays import Floats, Ints
 from ssl_core.fields import lead
@@ -14,20 +14,18 @@ from ssl_core.guide import Chart, Level, Remedy, StepKind
 from ssl_core.mark import Facts
 from ssl_core.params import AUTO, Choice, Count, Number
 from ssl_core.recording import Recording
-from ssl_core.solvers.gaussians import MOST_FULL, MOST_FULL_BY_DEFAULT, GaussianFitter
 from ssl_core.steps import Centers, Event, Focus, Gaussians, Step
-from ssl_core.text import InputError, Text
+from ssl_core.text import InputError, Text, short_number
 
-_MANY_MOVED = 0.15
-_MANY_FEATURES_PER_LABEL = 10
-_RESPONSIBILITY = r"\gamma_{ji}=\alpha_i\,p(x_j\mid i)\,/\sum_k\alpha_k\,p(x_j\mid k)"
-_LIKELIHOOD = r"LL=\sum_{D_l}\ln p(x,y)+\sum_{D_u}\ln p(x)-$penalty"
+_RESPONSIBILITY = r"\gamma_{ji}=\frac{\alpha_i\,p(x_j\mid i)}{\sum_k\alpha_k\,p(x_j\mid k)}"
+MEAN = r"\mu_i=\frac{1}{m_i}\sum_j\gamma_{ji}\,x_j,\quad m_i=\sum_j\gamma_{ji}"
+_ROUNDING = 1e-9  # As a share of LL.
 
 STOPPING = (
     Number(
         "tol",
         "Tolerance",
-        "Stop when a round raises the log-likelihood by less than this per point.",
+        "Stop when a round raises the log-likelihood, less the prior's penalty, by less than this per point.",
         slider=(1e-8, 1e-2),
         log=True,
         at_least=0,
@@ -63,33 +61,40 @@ PRIOR = Number(
     at_least=0,
     at_most=1e6,  # Past this, rounding in the penalty makes the likelihood dip.
 )
-GAUSSIAN_LIMITS = "Up to 50 million values (points × features). Full covariances take up to 256 features."
+GAUSSIAN_LIMITS = (
+    "Up to 50 million values (points × features). Full covariances take up to 256 features. "
+    "A weak prior keeps each covariance from collapsing, so EM raises LL less a penalty, and LL alone may dip."
+)
 USE_LESS = Text("Use fewer features, or a sample of the rows.")
-LIKELIHOOD_CHART = Chart("Log-likelihood", {"log-likelihood": "LL, with the prior's penalty"})
+LIKELIHOOD_CHART = Chart("Log-likelihood", {"log-likelihood": "LL"})
 
 
 def steps(expect: tuple[int, ...], end: tuple[int, ...], belief: str = _RESPONSIBILITY) -> dict[str, StepKind]:
     """The E steps and the results, given their lines and the formula for a class's share."""
-
-    def e_step(sentence: str) -> StepKind:
-        sentence += " Least sure is {point:point}, with {belief:.0%} for {c:class}."
-        return StepKind("E step", expect, sentence, formula=belief)
-
-    def result(sentence: str) -> StepKind:
-        sentence += " {moved} {moved:point has|points have} a different class than after E step 1."
-        return StepKind("result", end, sentence, Level.ROUND, notable=True, formula=_LIKELIHOOD)
-
+    e_step, result = partial(StepKind, "E step"), partial(StepKind, "result", end, level=Level.ROUND, notable=True)
     return {
-        "expect first": e_step("E step 1: share each unlabeled point among the classes."),
-        "expect": e_step("E step {round}: share the points again; {changed} {changed:changes|change} class."),
-        "expect labeled": StepKind(
-            "E step", expect[:2], "E step {round}: every point has a label, so there is no class to guess."
+        "expect first": e_step(expect, "E step 1: share each unlabeled point among the classes.", formula=belief),
+        "expect": e_step(
+            expect, "E step {round}: share the points again; {changed} {changed:changes|change} class.", formula=belief
         ),
-        "converged": result(
-            "LL has settled at {ll:,.1f} after {round} {round:round|rounds}, with the prior's penalty of {penalty}."
-        ),
-        "stopped": result("Stopped at the limit of {round} {round:round|rounds}, with the penalized LL at {ll:,.1f}."),
+        "expect labeled": e_step(expect[:2], "E step {round}: every point has a label, so there is no class to guess."),
+        "converged": result("LL has settled after {round} {round:round|rounds}: each point takes its likeliest class."),
+        "stopped": result("Stopped after {round} {round:round|rounds}: each point takes its likeliest class."),
     }
+
+
+def still_rising(t: int) -> tuple[Text, Remedy]:
+    warning = Text("The likelihood was still rising after round {n}. Raise max_iter.", n=t)
+    return warning, Remedy(Text("Allow more rounds"), {"max_iter": max(4 * t, 300)})
+
+
+def misled(simpler: str) -> tuple[Text, Remedy]:
+    warning = Text(
+        "EM changed the class of many unlabeled points. With far fewer labels per Gaussian than features, "
+        "full covariances can follow the points' spread and not their classes. "
+        "Compare with covariance set to diagonal or round."
+    )
+    return warning, Remedy(Text("Use simpler covariances"), {"covariance": simpler})
 
 
 def too_wide(n: int) -> InputError:
@@ -101,94 +106,79 @@ def too_wide(n: int) -> InputError:
 
 
 class Narrator:
-    """Remembers the last model and labels, to say what changed. A subclass knows the kind of component."""
+    """Remembers the last model and beliefs, to say what changed. The LL that it shows is the book's, with no prior."""
 
-    _marks: Callable[[], dict[str, Any]]
-    _change: Callable[[Mixture], dict[str, Any]]
-    _expect_keys = ("expect first", "expect")
+    start_key, first_expect_key, expect_key, maximize_key = "start", "expect first", "expect", "maximize"
 
-    def __init__(self, codes: Ints, model: Mixture, ll: float) -> None:
-        self.codes, self.model, self.ll = codes, model, ll
-        self.round, self.labels, self.n_labeled = 0, codes, int((codes >= 0).sum())
+    def __init__(self, codes: Ints) -> None:
+        self.codes = codes
+        self.beliefs: Callable[[], Floats] | None = None
 
-    def expect(self, gamma: Floats) -> Iterator[Event]:
-        beliefs, before = gamma @ self.model.shares, self.labels
-        self.round += 1
-        self.labels = np.where(self.codes >= 0, self.codes, beliefs.argmax(axis=1))
-        if self.round == 1:
-            self.first_labels = self.labels
-        yield lambda: self._expected(beliefs, before)
-
-    def _expected(self, beliefs: Floats, before: Ints) -> Step:
-        unlabeled, labels = np.flatnonzero(self.codes < 0), self.labels
-        if len(unlabeled) == 0:
-            return Step("expect labeled", {"round": self.round})
-        point = unlabeled[beliefs[unlabeled].max(axis=1).argmin()]
-        least = {"belief": beliefs[point].max(), "c": labels[point]}
-        say = {"round": self.round, "changed": (labels != before).sum(), "point": point} | least
-        focus = Focus([point], [Text("{belief:.0%} for {c:class}", **least)])
-        return Step(self._expect_keys[self.round > 1], say, labels, lead(beliefs), focus=focus)
-
-    def maximize(self, model: Mixture, ll: float, key: str = "maximize") -> Iterator[Event]:
-        before, say = self.model, {"round": self.round, "before": self.ll}
+    def start(self, model: Mixture, ll: float, *facts: Facts, **say: Any) -> Iterator[Event]:
         self.model, self.ll = model, ll
-        yield lambda: self._shown(key, (), **say, **self._change(before))
+        yield lambda: self._shown(self.start_key, say, *facts)
 
-    def _shown(self, key: str, facts: Sequence[Facts] = (), **say: Any) -> Step:
-        metrics = {"log-likelihood": self.ll}
-        return Step(key, say | {"ll": self.ll}, field=self.model, metrics=metrics, facts=facts, **self._marks())
+    def expect(self, t: int, gamma: Floats) -> Iterator[Event]:
+        before, beliefs = self.beliefs, partial(np.matmul, gamma, self.model.shares)
+        self.beliefs = beliefs
+        yield lambda: self._expected(t, beliefs(), before() if before else None)
 
-    def warnings(self, y_hat: Ints, converged: bool) -> Iterator[tuple[Text, Remedy]]:
-        if not converged:
-            rising = Text("The likelihood was still rising after round {n}. Raise max_iter.", n=self.round)
-            yield rising, Remedy(Text("Allow more rounds"), {"max_iter": max(4 * self.round, 300)})
+    def maximize(self, t: int, model: Mixture, ll: float, key: str = "") -> Iterator[Event]:
+        old, old_ll, self.model, self.ll = self.model, self.ll, model, ll
 
-    def result(self, y_hat: Ints, gamma: Floats, converged: bool) -> Step:
-        moved, penalty = (y_hat != self.first_labels).sum(), abs(self.model.densities.penalty)
-        say = {"round": self.round, "ll": self.ll, "penalty": penalty, "moved": moved}
-        return Step("converged" if converged else "stopped", say, y_hat, lead(gamma @ self.model.shares))
+        def step() -> Step:
+            before = old_ll - old.densities.penalty
+            change = _change(before, ll - model.densities.penalty)
+            return self._shown(key or self.maximize_key, {"round": t, "before": before, "change": change})
+
+        yield step
+
+    def result(self, t: int, p: Floats, y_hat: Ints, converged: bool) -> Step:
+        beliefs = p @ self.model.shares / p.sum(axis=1, keepdims=True)
+        return Step("converged" if converged else "stopped", {"round": t}, y_hat, lead(beliefs))
+
+    def _expected(self, t: int, beliefs: Floats, before: Floats | None) -> Step:
+        unlabeled = np.flatnonzero(self.codes < 0)
+        if len(unlabeled) == 0:
+            return Step("expect labeled", {"round": t})
+        labels = np.where(self.codes >= 0, self.codes, beliefs.argmax(axis=1))
+        point = unlabeled[beliefs[unlabeled].max(axis=1).argmin()]
+        focus = Focus([point], [Text("{belief:.0%} for {c:class}", belief=beliefs[point].max(), c=labels[point])])
+        if before is None:
+            return Step(self.first_expect_key, {"round": t}, labels, lead(beliefs), focus=focus)
+        changed = (labels != before.argmax(axis=1))[unlabeled].sum()
+        return Step(self.expect_key, {"round": t, "changed": changed}, labels, lead(beliefs), focus=focus)
+
+    def _shown(self, key: str, say: dict[str, Any], *facts: Facts) -> Step:
+        model, ll = self.model, self.ll - self.model.densities.penalty
+        marks = self._marks(model)
+        return Step(key, say | {"ll": ll}, field=model, metrics={"log-likelihood": ll}, facts=facts, **marks)
+
+    def _marks(self, model: Mixture) -> dict[str, Any]:
+        return {}
 
 
 class GaussianNarrator(Narrator):
-    def __init__(self, X: Floats, codes: Ints, model: Mixture, ll: float) -> None:
-        super().__init__(codes, model, ll)
-        self.X = X
-
-    def start(self, fitter: GaussianFitter, groups: Floats | None = None) -> Step:
-        pull, spread = fitter.first_strength, fitter.target * (fitter.units.scale**2).sum()
-        covariances, weights = self.model.densities.data_covariances(), self.model.weights
-        variances = np.einsum("kii->k" if covariances.ndim == 3 else "ki->k", covariances)
-        scatter = (variances * (weights * self.n_labeled + pull)).min()
-        from_prior = pull * spread / scatter if scatter else 0.0
-        facts = [] if groups is None else [FirstGroups(groups)]
-        return self._shown("start", facts, components=len(weights), pull=pull, spread=spread, from_prior=from_prior)
-
-    def _marks(self) -> dict[str, Any]:
-        means, shares = self.model.densities.data_means(), self.model.shares
+    def _marks(self, model: Mixture) -> dict[str, Any]:
+        means = model.densities.data_means()
         if means.shape[1] > MOST_FULL_BY_DEFAULT:
-            return {"centers": Centers(means, shares.argmax(axis=1).tolist())}
-        covariances = self.model.densities.data_covariances()
+            return {"centers": Centers(means, model.shares.argmax(axis=1).tolist())}
+        covariances = model.densities.data_covariances()
         if covariances.ndim == 2:
             covariances = covariances[:, :, None] * np.eye(means.shape[1])
-        return {"gaussians": Gaussians(means, covariances, shares)}
+        return {"gaussians": Gaussians(means, covariances, model.shares)}
 
-    def _change(self, before: Mixture) -> dict[str, Any]:
-        shifts = self.model.densities.data_means() - before.densities.data_means()
-        least_pure = min(self.model.shares, key=max)
-        return {"shift": np.linalg.norm(shifts, axis=1).max(), "purity": least_pure.max(), "c": least_pure.argmax()}
 
-    def warnings(self, y_hat: Ints, converged: bool) -> Iterator[tuple[Text, Remedy]]:
-        yield from super().warnings(y_hat, converged)
-        k, d = self.model.densities.means.shape
-        many_moved = (y_hat != self.first_labels).sum() > _MANY_MOVED * (self.codes < 0).sum()
-        few_labels = d > _MANY_FEATURES_PER_LABEL * max(self.n_labeled / k, 1)
-        if many_moved and few_labels and self.model.densities.whitening.ndim == 3:
-            misled = Text(
-                "EM changed the class of many unlabeled points. With far fewer labels per Gaussian than features, "
-                "full covariances can follow the points' spread and not their classes. "
-                "Compare with covariance set to diagonal or round."
-            )
-            yield misled, Remedy(Text("Use simpler covariances"), {"covariance": diagonal_if_possible(self.X)})
+def _change(before: float, after: float) -> Text:
+    """EM never lowers LL less the penalty, so any fall of LL itself is the prior's doing."""
+    if abs(after - before) <= _ROUNDING * max(abs(after), 1):
+        return Text("LL stays the same.")
+    size = short_number(abs(after - before)) if abs(after - before) >= 0.01 else Text("less than 0.01")
+    return (
+        Text("LL rises by {size}.", size=size)
+        if after > before
+        else Text("LL dips by {size}, because of the prior.", size=size)
+    )
 
 
 def top_three(values: Floats) -> list[Text]:
@@ -210,3 +200,15 @@ def explain_by(evidence: Callable[..., list[Text]], log: Recording, index: int, 
     else:
         reasons.append(Text("This model gives it {beliefs}.", beliefs=beliefs))
     return [*reasons, *evidence(frame.field, x, given)]
+
+
+def explain_gaussians(evidence: Callable[..., list[Text]], log: Recording, index: int, point: int) -> list[Text]:
+    frame, reasons = log[index], explain_by(evidence, log, index, point)
+    densities = frame.field.densities
+    prior = Text(
+        "A prior of weight {pull} keeps each covariance from collapsing. "
+        "So EM raises LL less a penalty, now {penalty}.",
+        pull=log[0].say["pull"] if frame.field is log[0].field else densities.strength,
+        penalty=abs(densities.penalty),
+    )
+    return [*reasons, prior] if densities.strength else reasons

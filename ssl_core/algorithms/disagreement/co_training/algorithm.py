@@ -12,16 +12,21 @@ from sklearn.utils import check_random_state
 
 from ssl_core.algorithms.disagreement.co_training import inside as co_training_inside
 from ssl_core.algorithms.disagreement.co_training import narration
-from ssl_core.algorithms.disagreement.co_training.feature_groups import FeatureGroups
-from ssl_core.algorithms.disagreement.co_training.views import blind_axis, has_blind_view, split_views
+from ssl_core.algorithms.disagreement.co_training.feature_groups import FeatureGroups, columns_of
+from ssl_core.algorithms.disagreement.co_training.learners import (
+    Neighbors,
+    TwoLearners,
+    by_parameters,
+    by_views_or_algorithms,
+    why_no_views,
+)
 from ssl_core.algorithms.disagreement.committee import Member, Product
 from ssl_core.algorithms.disagreement.narration import MOST_POINTS_IF_SLOW, SLOW_LEARNERS, USE_FASTER
 from ssl_core.arrays import Floats, Ints
 from ssl_core.estimator import Classifier
 from ssl_core.params import AUTO, is_auto
-from ssl_core.solvers.gaussians import Units
-from ssl_core.solvers.learners import NamedLearner, fit_learner, make_learner
-from ssl_core.steps import Steps
+from ssl_core.solvers.learners import fit_learner, make_learner
+from ssl_core.steps import Step, Steps
 from ssl_core.text import Text
 
 _MOST_AUTOMATIC_PICKS = 50
@@ -74,7 +79,6 @@ class CoTraining(Classifier):
     guide = narration.GUIDE
     explain = staticmethod(narration.explain)
     inside = co_training_inside.VIEWS
-    objective = staticmethod(co_training_inside.objective)
 
     differ_by: str | None = AUTO
     estimator: Any = "naive-bayes"
@@ -93,9 +97,8 @@ class CoTraining(Classifier):
         D_u = random.permutation(np.flatnonzero(codes < 0))
         quotas = self._quotas
         D_s, D_u = np.split(D_u, [self._pool_size])  # 1, 2
-        yield lambda: tell.pool(D_s, D_u)
-        difference, learners, views = self._two_learners(X, codes, random.randint(2**31 - 1))
-        self._report(difference, views)
+        yield lambda: tell.pool(D_s)
+        difference, learners, views, _ = self._two_learners(X, codes, random.randint(2**31 - 1))
         D_l, y_hat, h = [np.flatnonzero(codes >= 0)] * 2, codes.copy(), {}  # 3-5
         yield from tell.learners(difference, learners, views)
         self.taught_by_ = np.full(len(codes), -1)
@@ -104,7 +107,7 @@ class CoTraining(Classifier):
             for j in (0, 1):  # 7
                 model = fit_learner(clone(learners[j]), X[D_l[j]][:, views[j]], y_hat[D_l[j]])  # 8
                 h[j] = Member(model, views[j])
-                yield from tell.train(t, j, h[j], D_l[j])
+                yield from tell.train(t, j, h[j])
                 if len(D_s) == 0:
                     yield lambda: tell.pick_none(j)
                     continue
@@ -114,14 +117,14 @@ class CoTraining(Classifier):
                 y_hat[picks[j]], self.taught_by_[picks[j]] = beliefs[best].argmax(axis=1), j  # 10, 11
                 yield from tell.pick(t, j, picks[j], beliefs[best], y_hat, D_s)
             if not any(map(len, picks)):  # 14
-                yield tell.unchanged
+                yield Step("unchanged")
                 break  # 15
             D_l = [np.concatenate([D_l[j], picks[1 - j]]) for j in (0, 1)]  # 17, 18
             yield lambda: tell.teach(t, picks, D_l)
             drawn, D_u = np.split(D_u, [2 * sum(quotas)])  # 20
             D_s = np.concatenate([D_s, drawn])
             if len(drawn):
-                yield lambda: tell.refill(drawn, D_s, D_u)
+                yield lambda: tell.refill(drawn, D_s)
         self._field = Product([h[0], h[1]])
         self.estimators_, self.views_, self.n_iter_ = [h[0].model, h[1].model], views, t
         scores = self._field.scores(X)
@@ -135,7 +138,7 @@ class CoTraining(Classifier):
         return self._field.scores(X)
 
     def counterpart(self) -> Any:
-        return _Neighbors(self.first_order) if self.differ_by == "parameters" else make_learner(self.estimator)
+        return Neighbors(self.first_order) if self.differ_by == "parameters" else make_learner(self.estimator)
 
     def _settle(self, X: Floats, codes: Ints, inputs: dict[str, Any]) -> None:
         n_classes, n_unlabeled = len(self.classes_), int((codes < 0).sum())
@@ -147,19 +150,32 @@ class CoTraining(Classifier):
         usual = "algorithms" if is_table and is_auto(self.views) else "sufficient-views"
         self._wanted = usual if is_auto(self.differ_by) else self.differ_by
 
-    def _report(self, difference: str, views: Sequence[Ints]) -> None:
-        """What "auto" came to. It can depend on the search for views."""
-        has_views = difference.startswith("views")
+    def _two_learners(self, X: Floats, codes: Ints, seed: int) -> TwoLearners:
+        """What "auto" comes to can depend on the search for views, so it is chosen here."""
+        if self.differ_by == "parameters":
+            two = by_parameters(X, self.first_order, self.second_order)
+        else:
+            first, second = (make_learner(one, seed) for one in (self.estimator, self.second_estimator))
+            two = by_views_or_algorithms(X, codes, self._wanted, columns_of(self.views, X.shape[1]), first, second)
+        if two.has_blind_view:
+            self._warn(narration.BLIND_VIEW, narration.use_algorithms(len(X) > MOST_POINTS_IF_SLOW))
+        has_views = two.key.startswith("views")
         self._choose("differ_by", lambda: "views" if has_views else "algorithms")
         if has_views:
-            self._choose("views", lambda: FeatureGroups.typed(views))
+            self._choose("views", lambda: FeatureGroups.typed(two.views))
+        return two
 
     def _check(self, X: Floats, codes: Ints) -> None:
         if self.differ_by == "parameters":
             self._refuse_above(MOST_POINTS_IF_SLOW, X, narration.USE_VIEWS)
-        elif self.estimator in SLOW_LEARNERS or (self.second_estimator in SLOW_LEARNERS and self._no_views(X, codes)):
+        elif self.estimator in SLOW_LEARNERS or (
+            self.second_estimator in SLOW_LEARNERS and self._has_no_views(X, codes)
+        ):
             self._refuse_above(MOST_POINTS_IF_SLOW, X, USE_FASTER)
-        self._given_views(X.shape[1])
+        columns_of(self.views, X.shape[1])
+
+    def _has_no_views(self, X: Floats, codes: Ints) -> bool:
+        return why_no_views(X, codes, self._wanted, not is_auto(self.views)) is not None
 
     def _sparse_refusal(self) -> Text:
         return narration.SPARSE_NEEDS_VIEWS
@@ -169,66 +185,8 @@ class CoTraining(Classifier):
             return False
         return is_auto(self.differ_by) or self.differ_by == "algorithms" or not is_auto(self.views)
 
-    def _given_views(self, n_features: int) -> list[Ints] | None:
-        if is_auto(self.views):
-            return None
-        if isinstance(self.views, str) and (groups := FeatureGroups.ranges(self.views)):
-            if max(part.stop for group in groups for part in group) > n_features:
-                raise narration.missing_feature(n_features)
-            return [np.unique(np.concatenate(group)) for group in groups]
-        if not _are_views(self.views, n_features):
-            raise narration.bad_views(n_features)
-        return [np.array(view) for view in self.views]
-
-    def _no_views(self, X: Floats, codes: Ints) -> str | None:
-        """The reason to differ by algorithm, as a step's key, if one is known before any search for views."""
-        if self._wanted == "algorithms":
-            return "algorithms"
-        if is_auto(self.views) and Units.of(X).varying.sum() < 2:
-            return "one view"
-        is_free = is_auto(self.views) and self._wanted == "sufficient-views"
-        return "blind view" if is_free and blind_axis(X, codes) is not None else None
-
-    def _two_learners(self, X: Floats, codes: Ints, seed: int) -> tuple[str, list[Any], list[Ints]]:
-        """How they differ (the key of the step that says so), the untrained learners, and each one's columns."""
-        everything = [np.arange(X.shape[1])] * 2
-        if self.differ_by == "parameters":
-            return "parameters", [_Neighbors(self.first_order), _Neighbors(self.second_order)], everything
-        first, second = (make_learner(one, seed) for one in (self.estimator, self.second_estimator))
-        if reason := self._no_views(X, codes):
-            return reason, [first, second], everything
-        if given := self._given_views(X.shape[1]):
-            return "views", [first, first], given
-        views = list(split_views(X, codes))
-        if X.shape[1] > 2 and has_blind_view(X, codes, views):
-            if self._wanted == "sufficient-views" and len(X) <= MOST_POINTS_IF_SLOW:
-                return "blind view found", [first, second], everything
-            self._warn(narration.BLIND_VIEW, narration.use_algorithms(len(X) > MOST_POINTS_IF_SLOW))
-        return "views found", [first, first], views
-
 
 def surest(beliefs: Floats, quotas: Sequence[int]) -> Ints:
     """For each class, the rows that are most confidently of that class, up to its quota."""
     predicted, by_confidence = beliefs.argmax(axis=1), np.argsort(-beliefs.max(axis=1), kind="stable")
     return np.concatenate([by_confidence[predicted[by_confidence] == c][:quota] for c, quota in enumerate(quotas)])
-
-
-def _are_views(views: Any, n_features: int) -> bool:
-    if not isinstance(views, list | tuple | np.ndarray) or len(views) != 2:
-        return False
-    return all(
-        view.ndim == 1 and view.dtype.kind in "iu" and len(view) > 0 and 0 <= view.min() <= view.max() < n_features
-        for view in map(np.asarray, views)
-    )
-
-
-class _Neighbors(NamedLearner):
-    """Nearest neighbors under the Minkowski distance of one order."""
-
-    name, random_state = "knn", 0
-
-    def __init__(self, order: float = 2) -> None:
-        self.order = order
-
-    def _new_model(self, n_points: int) -> Any:
-        return super()._new_model(n_points).set_params(p=self.order)

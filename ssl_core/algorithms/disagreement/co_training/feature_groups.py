@@ -8,8 +8,8 @@ from typing import Any
 import numpy as np
 
 from ssl_core.arrays import Ints
-from ssl_core.params import AUTO, Choice
-from ssl_core.text import Text
+from ssl_core.params import AUTO, Choice, is_auto
+from ssl_core.text import InputError, Text
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -43,3 +43,25 @@ class FeatureGroups(Choice):
             return None
         found = [[range(int(part.split("-")[0]) - 1, int(part.split("-")[-1])) for part in group] for group in groups]
         return found if all(part and part.start >= 0 for part in found[0] + found[1]) else None
+
+
+def columns_of(views: Any, n_features: int) -> list[Ints] | None:
+    """Each learner's columns, from 0, if `views` gives them."""
+    if is_auto(views):
+        return None
+    if isinstance(views, str) and (groups := FeatureGroups.ranges(views)):
+        if max(part.stop for group in groups for part in group) > n_features:
+            raise InputError("views names a feature that the data lacks: they go from 1 to {n}.", n=n_features)
+        return [np.unique(np.concatenate(group)) for group in groups]
+    if not _are_views(views, n_features):
+        raise InputError("views must be two lists of column numbers from 0 to {last}.", last=n_features - 1)
+    return [np.array(view) for view in views]
+
+
+def _are_views(views: Any, n_features: int) -> bool:
+    if not isinstance(views, list | tuple | np.ndarray) or len(views) != 2:
+        return False
+    return all(
+        view.ndim == 1 and view.dtype.kind in "iu" and len(view) > 0 and 0 <= view.min() <= view.max() < n_features
+        for view in map(np.asarray, views)
+    )

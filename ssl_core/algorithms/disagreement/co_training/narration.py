@@ -3,7 +3,6 @@
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import cache
-from math import floor
 from typing import Any
 
 import numpy as np
@@ -20,7 +19,7 @@ from ssl_core.params import AUTO, RANDOM_STATE, Choice, Count, Number
 from ssl_core.recording import Recording
 from ssl_core.solvers.learners import LEARNERS, NamedLearner
 from ssl_core.steps import CLEAR, Boundaries, Event, Focus, Ring, Step
-from ssl_core.text import InputError, Text
+from ssl_core.text import Text
 
 _INSTEAD = ", so the learners differ by algorithm: {first} and {second}."
 USE_VIEWS = Text("Let the learners differ by views.")
@@ -35,14 +34,6 @@ def use_algorithms(are_many: bool) -> Remedy:
     """Nearest neighbors, the usual second learner, refuses many points."""
     faster = {"second_estimator": "logistic"} if are_many else {}
     return Remedy(Text("Differ by algorithm"), {"differ_by": "algorithms"} | faster)
-
-
-def bad_views(n_features: int) -> InputError:
-    return InputError("views must be two lists of column numbers from 0 to {last}.", last=n_features - 1)
-
-
-def missing_feature(n_features: int) -> InputError:
-    return InputError("views names a feature that the data lacks: they go from 1 to {n}.", n=n_features)
 
 
 def _setup(sentence: str) -> StepKind:
@@ -66,7 +57,8 @@ GUIDE = Guide(
     summary="Two learners see the points differently, and each labels the points it is surest of for the other.",
     assumption="Each view is enough to tell the class, and within a class the views are independent.",
     fails="When one view cannot tell the class, or the views depend on each other, the two teach their mistakes.",
-    limits=f"{LIMITS} Views are found among up to {MOST_COLUMNS:,} features.",
+    limits=f"{LIMITS} Views are found among up to {MOST_COLUMNS:,} features. "
+    "Figure 13.6 ends with two learners; to predict, the program multiplies their confidences.",
     citation="Blum and Mitchell 1998; Goldman and Zhou 2000; Zhou and Li 2005a; figure 13.6",
     baseline="the base learner",
     example=Example("two-views"),
@@ -98,17 +90,13 @@ GUIDE = Guide(
         "pool": StepKind(
             "draw the pool",
             (1, 2),
-            "The pool takes {pool} of the {unlabeled} unlabeled {unlabeled:point|points}, at random. "
-            "The learners may pick only from it.",
+            "Draw {pool} unlabeled {pool:point|points} at random: the pool that the learners pick from.",
             Level.ROUND,
         ),
-        "axes": _setup(
-            "The views are the two axes: h~1~ sees only x, and h~2~ only y. Both start from the {labeled} labels."
-        ),
+        "axes": _setup("The views are the two axes: h~1~ sees only x, and h~2~ only y."),
         "views": _setup("h~1~ sees {n1:feature|features} {first}; h~2~ sees {n2:feature|features} {second}."),
         "views found": _setup(
-            "Split by in-class dependence: h~1~ sees {n1:feature|features} {first}; "
-            "h~2~ sees {n2:feature|features} {second}."
+            "In the two views found, h~1~ sees {n1:feature|features} {first}; h~2~ sees {n2:feature|features} {second}."
         ),
         "one view": _setup("Two views need two features that vary" + _INSTEAD),
         "blind view": _setup("The {axis} axis alone cannot tell the classes apart" + _INSTEAD),
@@ -118,46 +106,38 @@ GUIDE = Guide(
             "Both learners ask the nearest neighbors, but h~1~ measures by a distance of order {first}, "
             "and h~2~ of order {second}."
         ),
-        "train first": StepKind("train", (8,), "Round 1: train h~1~ on the {size} labeled points."),
+        "train first": StepKind("train", (8,), "Round 1: train h~1~ on the labeled points."),
         "train second": StepKind(
-            "train",
-            (8,),
-            "Round 1: train h~2~ on the same {size} labeled points. "
-            "The two disagree on {disputed} {disputed:point|points}.",
+            "train", (8,), "Train h~2~ on the same labels. The two disagree on {disputed} {disputed:point|points}."
         ),
         "train": StepKind(
             "train",
             (8,),
-            "Round {round}: train {h} on {size} points, {taught} of them from {other}. "
-            "The two now disagree on {disputed} {disputed:point|points}.",
+            "Round {round}: retrain {h} with {other}'s picks. The two disagree on {disputed} {disputed:point|points}.",
         ),
         "pick": StepKind(
             "pick the surest",
             (9, 10, 11, 12),
-            "{h} takes its surest points from the pool and labels them for {other}: "
-            "{counts}, each at least {least:.1%} sure.",
+            "{h} labels the {picked:point|points} in the pool that it is surest of, for {other}.",
             formula=r"\hat y=\arg\max_c\,h_{$j}(c\mid x^{($j)})",
         ),
         "pick none": StepKind("pick the surest", (9,), "The pool is empty, so {h} has nothing to pick."),
         "teach": StepKind(
             "teach each other",
             (16, 17, 18),
-            "Round {round}: h~1~ teaches {first} {first:point|points} to h~2~, and h~2~ teaches {second} to h~1~. "
-            "Neither gets its own picks.",
+            "Round {round}: each learner adds the other's picks to its training set.",
             Level.ROUND,
             formula=r"|D_1|=$size1,\quad|D_2|=$size2",
         ),
-        "refill": StepKind(
-            "refill the pool", (20,), "Draw {drawn} more into the pool. It now holds {pool}, with {left} left outside."
-        ),
+        "refill": StepKind("refill the pool", (20,), "Draw {drawn} more {drawn:point|points} into the pool."),
         "unchanged": StepKind(
             "stop", (14, 15), "Neither learner has a new point to learn from, so neither can change: stop."
         ),
         "done": StepKind(
             "result",
             (22,),
-            "After {round} {round:round|rounds} the two disagree on {disputed} {disputed:point|points} "
-            "({at_first} at first). Figure 13.6 ends here; we multiply their confidences to label the points.",
+            "The two now disagree on {disputed} {disputed:point|points}, against {at_first} at first. "
+            "They predict together.",
             Level.ROUND,
             notable=True,
             formula=r"h(c\mid x)\propto h_1(c\mid x)\,h_2(c\mid x)",
@@ -245,16 +225,16 @@ class Picks(Facts):
 
 class Narrator:
     def __init__(self, X: Floats, codes: Ints) -> None:
-        self.X, self.codes, self.n_labeled, self.sureness = X, codes, int((codes >= 0).sum()), np.ones(len(codes))
+        self.X, self.codes, self.sureness = X, codes, np.ones(len(codes))
         self.members: dict[int, Member] = {}
         self.votes: dict[int, Callable[[], Ints]] = {}  # Computed only if a step is shown.
 
-    def pool(self, D_s: Ints, D_u: Ints) -> Step:
-        return Step("pool", {"pool": len(D_s), "unlabeled": len(D_s) + len(D_u)}, ring=self._ring(D_s))
+    def pool(self, D_s: Ints) -> Step:
+        return Step("pool", {"pool": len(D_s)}, ring=self._ring(D_s))
 
     def learners(self, key: str, learners: Sequence[Any], views: Sequence[Ints]) -> Iterator[Event]:
         each: list[Any] = [(view + 1).tolist() for view in views]
-        say: dict[str, Any] = {"labeled": self.n_labeled, "n1": len(views[0]), "n2": len(views[1])}
+        say: dict[str, Any] = {"n1": len(views[0]), "n2": len(views[1])}
         if key == "parameters":
             each = [learner.order for learner in learners]
             self.names = [Text("{h}: order {order}", h=NAMES[j], order=each[j]) for j in (0, 1)]
@@ -269,19 +249,19 @@ class Narrator:
             say["axis"] = "y" if blind_axis(self.X, self.codes) else "x"
         yield Step(key, say | {"first": each[0], "second": each[1]}, facts=Views(views, self.names))
 
-    def train(self, t: int, j: int, h: Member, rows: Ints) -> Iterator[Event]:
+    def train(self, t: int, j: int, h: Member) -> Iterator[Event]:
         self.members[j], self.votes[j] = h, cache(lambda: h.predict(self.X))
         votes = dict(self.votes)
         self.disputed = lambda: int((votes[0]() != votes[1]()).sum())
         if t == 1:
             self.disputed_at_first = self.disputed
-        yield lambda: self._trained(t, j, len(rows))
+        yield lambda: self._trained(t, j)
 
-    def _trained(self, t: int, j: int, size: int) -> Step:
+    def _trained(self, t: int, j: int) -> Step:
         if len(self.members) == 1:
-            return Step("train first", {"size": size}, boundaries=self._boundaries(j))
+            return Step("train first", boundaries=self._boundaries(j))
         metrics = {"disputed": self.disputed()}
-        say = _roles(j) | {"round": t, "size": size, "taught": size - self.n_labeled} | metrics
+        say = _roles(j) | {"round": t} | metrics
         return Step("train" if t > 1 else "train second", say, boundaries=self._boundaries(j), metrics=metrics)
 
     def pick_none(self, j: int) -> Step:
@@ -291,23 +271,18 @@ class Narrator:
         self.sureness[points] = beliefs.max(axis=1)
 
         def step() -> Step:
-            counts = [Text("{n} as {c:class}", n=n, c=c) for c, n in enumerate(np.bincount(y_hat[points])) if n]
-            least = min(floor(1000 * self.sureness[points].min()), 999) / 1000  # Rounded down, to be "at least".
-            say, focus = _roles(j) | {"round": t, "counts": counts, "least": least}, _lessons({j: points})
+            say, focus = _roles(j) | {"round": t, "picked": len(points)}, Focus(points)
             picks = Picks(t, j, points, y_hat[points], self.sureness[points])
             return Step("pick", say, y_hat, self.sureness, ring=self._ring(D_s), focus=focus, facts=picks)
 
         yield step
 
-    def unchanged(self) -> Step:
-        return Step("unchanged")
-
     def teach(self, t: int, picks: Sequence[Ints], D_l: Sequence[Ints]) -> Step:
-        say = {"round": t, "first": len(picks[0]), "second": len(picks[1]), "size1": len(D_l[0]), "size2": len(D_l[1])}
-        return Step("teach", say, boundaries=self._boundaries(), focus=_lessons(dict(enumerate(picks))))
+        say = {"round": t, "size1": len(D_l[0]), "size2": len(D_l[1])}
+        return Step("teach", say, boundaries=self._boundaries(), focus=Focus(np.concatenate(picks)))
 
-    def refill(self, drawn: Ints, D_s: Ints, D_u: Ints) -> Step:
-        return Step("refill", {"drawn": len(drawn), "pool": len(D_s), "left": len(D_u)}, ring=self._ring(D_s))
+    def refill(self, drawn: Ints, D_s: Ints) -> Step:
+        return Step("refill", {"drawn": len(drawn)}, ring=self._ring(D_s))
 
     def done(self, t: int, field: Field, scores: Floats, y_hat: Ints) -> Step:
         say = {"round": t, "disputed": self.disputed(), "at_first": self.disputed_at_first()}
@@ -323,11 +298,6 @@ class Narrator:
 
 def _roles(j: int) -> dict[str, Any]:
     return {"j": j + 1, "h": NAMES[j], "other": NAMES[1 - j]}
-
-
-def _lessons(picks: dict[int, Ints]) -> Focus:
-    notes = [note for j, points in picks.items() for note in [Text("{h} → {other}", **_roles(j))] * len(points)]
-    return Focus(np.concatenate(list(picks.values())), notes)
 
 
 def explain(log: Recording, index: int, point: int) -> list[Text]:

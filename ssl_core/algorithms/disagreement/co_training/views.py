@@ -10,11 +10,11 @@ from scipy.spatial.distance import cdist
 from sklearn.utils import check_array
 
 from ssl_core.algorithms.generative.gaussian_mixture.algorithm import GaussianMixtureEM
+from ssl_core.algorithms.generative.gaussians import MOST_FULL_BY_DEFAULT, Units
 from ssl_core.arrays import Floats, Ints, Mask
 from ssl_core.estimator import FitWarning
 from ssl_core.fields import squared_distances
 from ssl_core.fitting import labels
-from ssl_core.solvers.gaussians import MOST_FULL_BY_DEFAULT, Units
 from ssl_core.text import InputError
 
 MOST_COLUMNS = 3_000  # The cut takes cubic time.

@@ -48,27 +48,10 @@ class TriTraining(Classifier):
     guide = narration.GUIDE
     explain = staticmethod(narration.explain)
     inside = tri_training_inside.VIEWS
-    objective = staticmethod(tri_training_inside.objective)
 
     estimator: Any = "logistic"
     max_iter: int = 30
     random_state: Any = 0
-
-    def predict_proba(self, X: Any) -> Floats:
-        """Each class's share of the three votes."""
-        X = self._check_new(X)
-        shares = self._field.scores(X)
-        return shares / shares.sum(axis=1, keepdims=True)
-
-    def _takes_sparse(self) -> bool:
-        return True
-
-    def counterpart(self) -> Any:
-        return make_learner(self.estimator)
-
-    def _check(self, X: Floats, codes: Ints) -> None:
-        if self.estimator in SLOW_LEARNERS:
-            self._refuse_above(MOST_POINTS_IF_SLOW, X, USE_FASTER)
 
     def _steps(self, X: Floats, codes: Ints) -> Steps:
         random = check_random_state(self.random_state)
@@ -90,7 +73,7 @@ class TriTraining(Classifier):
         yield tell.start
         for t in range(1, self.max_iter + 1):  # 3
             accepted = {}
-            for i, (j, k) in enumerate(narration.TEACHERS):  # 4
+            for i, j, k in ((0, 1, 2), (1, 0, 2), (2, 0, 1)):  # 4
                 L = D_u[votes[j, D_u] == votes[k, D_u]]  # 5
                 e = joint_error(votes[j, D_l], votes[k, D_l], codes[D_l])  # 6
                 yield lambda: tell.offer(t, i, e, L)
@@ -113,6 +96,22 @@ class TriTraining(Classifier):
         y_hat = np.where(codes >= 0, codes, scores.argmax(axis=1))
         yield lambda: tell.vote(t, self._field, scores, y_hat, self.converged_)
         return y_hat
+
+    def predict_proba(self, X: Any) -> Floats:
+        """Each class's share of the three votes."""
+        X = self._check_new(X)
+        shares = self._field.scores(X)
+        return shares / shares.sum(axis=1, keepdims=True)
+
+    def _takes_sparse(self) -> bool:
+        return True
+
+    def counterpart(self) -> Any:
+        return make_learner(self.estimator)
+
+    def _check(self, X: Floats, codes: Ints) -> None:
+        if self.estimator in SLOW_LEARNERS:
+            self._refuse_above(MOST_POINTS_IF_SLOW, X, USE_FASTER)
 
 
 def judge(e: Fraction, offered: int, last_e: Fraction, last_l: int) -> tuple[str, int, int]:

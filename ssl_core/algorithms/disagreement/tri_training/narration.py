@@ -27,7 +27,6 @@ def _start(sentence: str) -> StepKind:
 
 
 def _vote(lines: tuple[int, ...], sentence: str, formula: str = "") -> StepKind:
-    sentence += " The vote is split on {split} unlabeled {split:point|points}."
     return StepKind("vote", lines, sentence, Level.ROUND, notable=True, formula=formula)
 
 
@@ -63,64 +62,43 @@ GUIDE = Guide(
         "label each point by the vote",
     ),
     steps={
-        "bootstrap": StepKind(
-            "bootstrap",
-            (1,),
-            "Train {h} on {labeled} draws, with repeats, from the labeled points: it sees {distinct} of them.",
-        ),
-        "start": _start("From the labels alone, the three disagree on {disputed} unlabeled {disputed:point|points}."),
-        "start alike": _start(
-            "With one label per class, all three samples are the same. Label more points to make the learners differ."
-        ),
+        "bootstrap": StepKind("bootstrap", (1,), "Train {h} on its own sample of the labels, drawn with repeats."),
+        "start": _start("From the labels alone, the three disagree on {disputed} {disputed:point|points}."),
+        "start alike": _start("With one label per class, the three samples are the same. Label more points."),
         "offer": StepKind(
             "two teach one",
             (4, 5, 6),
-            "Round {round}: {first} and {second} agree on {offered} unlabeled {offered:point|points}, and outvote "
-            "{h} on {outvoted}. On the training labels their joint error is e = {error}.",
-            formula=r"L=\{x:h_{$j}(x)=h_{$k}(x)\},\quad|L|=$offered",
+            "Round {round}: {first} and {second} offer {h} the {offered} {offered:point|points} that they agree on.",
+            formula=r"L=\{x:h_{$j}(x)=h_{$k}(x)\}",
         ),
         "no better": StepKind(
-            "refuse",
-            (7,),
-            "{h} refuses: it listens only to teachers who have improved, "
-            "and their error e = {error} is not below e′ = {last_error}.",
-            formula=r"e=$error\geq e'=$last_error",
+            "refuse", (7,), "{h} refuses: its teachers' error on the labels has not fallen.", formula=r"e\geq e'"
         ),
-        "too few": StepKind(
-            "refuse",
-            (8, 9),
-            "{h} refuses: each lesson must be larger than the last. "
-            "It needs more than l′ = {last_size} {last_size:point|points}, and is offered {offered}.",
-            formula=r"|L|=$offered\leq l'=$last_size",
-        ),
+        "too few": StepKind("refuse", (8, 9), "{h} refuses: it is offered too few points.", formula=r"|L|\leq l'"),
         "accept": StepKind(
             "accept",
             (8, 10),
-            "{h} accepts all {taken}: it expects {noise} of them to be wrong, which is {spare} under its limit. "
-            "But that goes by the error on the training labels, so more may be.",
+            "{h} accepts them all: its teachers' error on the labels is low enough.",
             notable=True,
-            formula=r"e'\,l'-e\,|L|=$spare>0",
+            formula=r"e\,|L|<e'\,l'",
         ),
         "accept some": StepKind(
             "accept a sample",
             (8, 11, 12),
-            "All {offered} would bring too many wrong labels, going by the error on the training labels. "
-            "So {h} takes {taken} at random: the most with fewer than {limit} expected to be wrong.",
+            "{h} accepts only {taken}, at random: more would likely bring too many wrong labels.",
             notable=True,
-            formula=r"|L|=\left\lceil\frac{e'\,l'}{e}-1\right\rceil=$taken",
+            formula=r"|L|=\left\lceil\frac{e'\,l'}{e}-1\right\rceil",
         ),
         "too noisy": StepKind(
             "refuse",
             (11, 13),
-            "{h} refuses: at the error {error} on the training labels, any lesson of more than {last_size} "
-            "{last_size:point|points} would bring too many wrong labels. It must expect fewer than {limit}.",
-            formula=r"l'=$last_size\leq\frac{e}{e'-e}",
+            "{h} refuses: enough points would likely bring too many wrong labels.",
+            formula=r"l'\leq\frac{e}{e'-e}",
         ),
         "retrain": StepKind(
             "retrain",
             (14, 15, 16),
-            "Round {round}: retrain {learners} on the labels and the accepted points. "
-            "The three now disagree on {disputed} unlabeled {disputed:point|points}.",
+            "Retrain {learners} with the accepted points. The three disagree on {disputed} {disputed:point|points}.",
             Level.ROUND,
         ),
         "vote": _vote((17, 18), "No learner accepts anything in round {round}, so the three vote.", _MAJORITY),
@@ -173,8 +151,7 @@ class Narrator:
     def bootstrap(self, i: int, sample: Ints) -> Step:
         rows, counts = np.unique(sample, return_counts=True)
         focus = Focus(rows, [Text("× {n}", n=n) for n in counts])
-        say = {"h": NAMES[i], "labeled": len(sample), "distinct": len(rows)}
-        return Step("bootstrap", say, boundaries=self._boundaries(i), focus=focus)
+        return Step("bootstrap", {"h": NAMES[i]}, boundaries=self._boundaries(i), focus=focus)
 
     def start(self) -> Step:
         return self._standing("start" if (self.codes >= 0).sum() > self.codes.max() + 1 else "start alike")
@@ -185,18 +162,11 @@ class Narrator:
         outvoted = (self.codes < 0) & (labels >= 0) & (labels != self.votes[i])
         say = {"round": t, "h": NAMES[i], "error": float(e), "offered": len(L), "outvoted": outvoted.sum()}
         say |= {"j": j + 1, "k": k + 1, "first": NAMES[j], "second": NAMES[k]}
-        ring, metrics = Ring(Text("two outvote one"), outvoted), {f"error {i + 1}": float(e)}
+        ring, metrics = Ring(Text("outvoted"), outvoted), {f"error {i + 1}": float(e)}
         return Step("offer", say, labels, boundaries=self._boundaries(i), ring=ring, metrics=metrics)
 
     def verdict(self, key: str, i: int, e: Fraction, L: Ints, taken: Ints, last_e: Fraction, last_l: int) -> Step:
-        noise, limit = e * len(taken), last_e * last_l
-        say = {"h": NAMES[i], "error": float(e), "offered": len(L), "taken": len(taken), "last_size": last_l}
-        say |= {
-            "last_error": float(last_e),
-            "noise": float(noise),
-            "limit": float(limit),
-            "spare": float(limit - noise),
-        }
+        say = {"h": NAMES[i], "taken": len(taken)}
         verdict = Verdict(i, e, len(L), last_e, last_l, taken, self.votes[TEACHERS[i][0], taken])
         return Step(key, say, focus=Focus(taken) if key == "accept some" else None, facts=verdict)
 
@@ -204,7 +174,7 @@ class Narrator:
         return self._standing("retrain", round=t, learners=[NAMES[i] for i in learners])
 
     def vote(self, t: int, field: Field, scores: Floats, y_hat: Ints, converged: bool) -> Step:
-        key, say = "vote" if converged else "stopped", {"round": t, "split": self._disputed().sum()}
+        key, say = "vote" if converged else "stopped", {"round": t}
         boundaries = Boundaries(list(self.h.values()), NAMES)
         return Step(key, say, y_hat, lead(scores), field=field, boundaries=boundaries, ring=CLEAR)
 
@@ -226,7 +196,12 @@ def explain(log: Recording, index: int, point: int) -> list[Text]:
     reasons = [opinions(frame.boundaries, x)]
     votes = [int(field.scores(x).argmax()) for field in frame.boundaries.fields]
     if log.given[point] >= 0:
-        reasons.append(Text("Its label is given. It helps to measure each pair's error e."))
+        reasons.append(
+            Text(
+                "Its label is given. It helps to measure each pair's error e, "
+                "which may be too low: the learners train on the same labels."
+            )
+        )
     elif len(votes) == 3:
         reasons.append(_tally(votes))
     return reasons

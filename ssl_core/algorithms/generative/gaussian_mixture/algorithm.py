@@ -7,10 +7,11 @@ import numpy as np
 from ssl_core.algorithms.generative import covariance
 from ssl_core.algorithms.generative.em import GaussianEM
 from ssl_core.algorithms.generative.gaussian_mixture import narration
+from ssl_core.algorithms.generative.gaussians import MOST_FULL_BY_DEFAULT
 from ssl_core.algorithms.generative.mixture import Mixture
+from ssl_core.algorithms.generative.narration import GaussianNarrator, still_rising
 from ssl_core.arrays import Floats, Ints
 from ssl_core.params import AUTO
-from ssl_core.solvers.gaussians import MOST_FULL_BY_DEFAULT
 from ssl_core.steps import Steps
 
 
@@ -57,21 +58,30 @@ class GaussianMixtureEM(GaussianEM):
     max_iter: int = 300
 
     def _steps(self, X: Floats, codes: Ints) -> Steps:
+        gaussians, tell, LL = self._fitter(X, codes), GaussianNarrator(codes), {}
         N = len(self.classes_)
-        gaussians = self._fitter(X, codes)
         gamma = (codes[:, None] == np.arange(N)).astype(float)
-        model = Mixture(gamma.sum(axis=0) / gamma.sum(), np.eye(N), gaussians.fit(gamma, is_first=True))  # 1
-        gamma, LL = model.expect(gaussians.Z, codes)  # 3-5: (13.5)
-        tell, history = narration.Narrator(X, codes, model, LL), [LL]
-        yield lambda: tell.start(gaussians)
-        while self._is_rising(history, len(X)):  # 2, 10
-            yield from tell.expect(gamma)
+        first = model = Mixture(gamma.sum(axis=0) / gamma.sum(), np.eye(N), gaussians.first(gamma))  # 1
+        p, LL[0] = model.joint(gaussians.Z, codes)  # A labeled point has p = 0 in the other classes.
+        yield from tell.start(model, LL[0], pull=gaussians.first_strength)
+        for t in range(1, self.max_iter + 1):  # 2
+            gamma = p / p.sum(axis=1, keepdims=True)  # 3 to 5: (13.5)
+            yield from tell.expect(t, gamma)
+            mu = gaussians.means(gamma)  # 7: (13.6)
+            Sigma = gaussians.covariances(gamma, mu)  # 8: (13.7), with a weak prior
             alpha = gamma.mean(axis=0)  # 9: (13.8)
-            model = Mixture(alpha, np.eye(N), gaussians.fit(gamma))  # 7, 8: μ by (13.6), Σ by (13.7)
-            gamma, LL = model.expect(gaussians.Z, codes)  # 3-5
-            history.append(LL)
-            yield from tell.maximize(model, LL)
-        return (yield from self._finish(tell, model, gamma, history))  # 11
+            model = Mixture(alpha, np.eye(N), gaussians.densities(mu, Sigma))
+            p, LL[t] = model.joint(gaussians.Z, codes)  # (13.4)
+            yield from tell.maximize(t, model, LL[t])
+            if LL[t] - LL[t - 1] <= self.tol * len(codes):  # 10
+                break
+        else:
+            self._warn_unconverged(*still_rising(t))
+        y_hat = np.where(codes >= 0, codes, p.argmax(axis=1))  # 11
+        self._keep_model(model, LL)
+        self._diagnose(X, codes, first, y_hat)
+        yield lambda: tell.result(t, p, y_hat, self.converged_)
+        return y_hat
 
     def _n_gaussians(self) -> int:
         return len(self.classes_)

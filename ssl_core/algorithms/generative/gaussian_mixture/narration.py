@@ -10,6 +10,8 @@ from ssl_core.arrays import Floats
 from ssl_core.guide import Example, Family, Guide, Level, StepKind
 from ssl_core.text import Text
 
+_RESPONSIBILITY = r"\gamma_{ji}=\frac{\alpha_i\,p(x_j\mid\mu_i,\Sigma_i)}{\sum_k\alpha_k\,p(x_j\mid\mu_k,\Sigma_k)}"
+
 GUIDE = Guide(
     name="gaussian-mixture",
     title="Gaussian mixture EM",
@@ -22,14 +24,14 @@ GUIDE = Guide(
     baseline="one Gaussian per class",
     example=Example("gaussians"),
     pseudocode=(
-        "fit Gaussians to the labels and a prior",
+        "fit a Gaussian to each class's labels",
         "repeat",
         "  E: for each point x~j~ and class i",
         "    labeled: γ~ji~ = 1 for its class, else 0",
-        "    unlabeled: γ~ji~ ∝ α~i~ N(x~j~ | μ~i~, Σ~i~)",
+        "    unlabeled: γ~ji~ ∝ α~i~ p(x~j~ | μ~i~, Σ~i~)",
         "  M: for each class i",
         "    μ~i~ = the γ-weighted mean",
-        "    Σ~i~ = γ-weighted covariance, with prior",
+        "    Σ~i~ = the γ-weighted covariance",
         "    α~i~ = its share of all γ",
         "until LL stops rising",
         "give each point its likeliest class",
@@ -38,21 +40,19 @@ GUIDE = Guide(
         "start": StepKind(
             "first model",
             (1,),
-            "Fit each Gaussian to its labels and a prior (weight {pull}, variance {spread}). "
-            "The prior gives up to {from_prior:.0%} of its variance. The penalized LL is {ll:,.1f}.",
+            "Fit a Gaussian to each class's labeled points.",
             Level.ROUND,
             notable=True,
-            formula=r"\mathrm{tr}\,\Sigma_i=(\sum_{y_j=i}\|x_j-\mu_i\|^2+$pull\times $spread)\,/\,(l_i+$pull)",
+            formula=r"p(x)=\sum_i\alpha_i\,p(x\mid\mu_i,\Sigma_i)",
         ),
         "maximize": StepKind(
             "M step",
             (6, 7, 8, 9),
-            "M step {round}: refit each Gaussian to its weighted points. "
-            "Means shift by at most {shift:.2g}; LL goes from {before:,.2f} to {ll:,.2f}.",
+            "M step {round}: refit each Gaussian to its weighted points. {change}",
             Level.ROUND,
-            formula=r"\mu_i=\sum_j\gamma_{ji}\,x_j\,/\sum_j\gamma_{ji}",
+            formula=shared.MEAN,
         ),
-        **shared.steps(expect=(3, 4, 5), end=(10, 11)),
+        **shared.steps(expect=(3, 4, 5), end=(10, 11), belief=_RESPONSIBILITY),
     },
     params=(shared.COVARIANCE, shared.PRIOR, *shared.STOPPING),
     charts=(shared.LIKELIHOOD_CHART,),
@@ -62,11 +62,10 @@ GUIDE = Guide(
 def _evidence(model: Mixture, x: Floats, given: int) -> list[Text]:
     logs = model.densities.log_densities(model.densities.prepare(x))[0]
     parts = [
-        Text("class {c:class}: α = {weight}, ln N = {log}", c=c, weight=model.weights[c], log=logs[c])
+        Text("class {c:class}: α = {weight}, ln p = {log}", c=c, weight=model.weights[c], log=logs[c])
         for c in np.argsort(-logs - np.log(model.weights), kind="stable")[:2]
     ]
-    return [Text("Each class counts by its weight α times its density N here."), *parts]
+    return [Text("Each class counts by its weight α times its density p here."), *parts]
 
 
-Narrator = shared.GaussianNarrator
-explain = partial(shared.explain_by, _evidence)
+explain = partial(shared.explain_gaussians, _evidence)

@@ -17,10 +17,7 @@ _CLASS_BELIEF = r"p(y\mid x_j)=\sum_i\beta_{y|i}\,\gamma_{ji},\quad\gamma_{ji}\p
 
 
 def _soft(line: int, formula: str) -> StepKind:
-    sentence = (
-        "M step {round}: means shift by at most {shift:.2g}; each Gaussian learns its class shares β "
-        "from the labels that it holds. LL goes from {before:,.2f} to {ll:,.2f}."
-    )
+    sentence = "M step {round}: refit each Gaussian and its class shares β. {change}"
     return StepKind("M step", (6, 7, line), sentence, Level.ROUND, formula=formula)
 
 
@@ -36,13 +33,13 @@ GUIDE = Guide(
     baseline="the same mixture",
     example=Example("stripes"),
     pseudocode=(
-        "start Gaussians from labels and a prior",
+        "start the Gaussians on the labels",
         "repeat",
         "  E: for each point x~j~ and Gaussian i",
-        "    labeled y: γ~ji~ ∝ α~i~ β~y|i~ N(x~j~ | μ~i~, Σ~i~)",
-        "    unlabeled: γ~ji~ ∝ α~i~ N(x~j~ | μ~i~, Σ~i~)",
+        "    labeled y: γ~ji~ ∝ α~i~ β~y|i~ p(x~j~ | μ~i~, Σ~i~)",
+        "    unlabeled: γ~ji~ ∝ α~i~ p(x~j~ | μ~i~, Σ~i~)",
         "  M: for each Gaussian i",
-        "    refit α~i~, μ~i~, Σ~i~ by γ and the prior",
+        "    refit α~i~, μ~i~, Σ~i~ by γ",
         "    hard: β stays 0 or 1",
         "    EM-I: β~y|i~ = y's share of labeled γ",
         "    EM-II: unlabeled γ counts, by β",
@@ -53,19 +50,17 @@ GUIDE = Guide(
         "start": StepKind(
             "first model",
             (1,),
-            "Start {components} Gaussians on the labels, tinted by their class shares β. "
-            "A prior gives up to {from_prior:.0%} of their variance. The penalized LL is {ll:,.1f}.",
+            "Start the Gaussians on the labeled points, each tinted by its class shares β.",
             Level.ROUND,
             notable=True,
-            formula=r"p(x,y)=\sum_{i=1}^{$components}\alpha_i\,\beta_{y|i}\,N(x\mid\mu_i,\Sigma_i)",
+            formula=r"p(x,y)=\sum_i\alpha_i\,\beta_{y|i}\,p(x\mid\mu_i,\Sigma_i)",
         ),
         "maximize hard": StepKind(
             "M step",
             (6, 7, 8),
-            "M step {round}: means shift by at most {shift:.2g}, and each Gaussian keeps its class. "
-            "LL goes from {before:,.2f} to {ll:,.2f}.",
+            "M step {round}: refit each Gaussian to its weighted points. {change}",
             Level.ROUND,
-            formula=r"\mu_i=\sum_j\gamma_{ji}\,x_j\,/\sum_j\gamma_{ji}",
+            formula=shared.MEAN,
         ),
         "maximize em1": _soft(9, r"\beta_{y|i}=\sum_{y_j=y}\gamma_{ji}\,/\sum_{D_l}\gamma_{ji}"),
         "maximize em2": _soft(10, r"\beta_{y|i}\propto\sum_{y_j=y}\gamma_{ji}+\beta_{y|i}\sum_{D_u}\gamma_{ji}"),
@@ -99,7 +94,7 @@ GUIDE = Guide(
 
 
 def _evidence(model: Mixture, x: Floats, given: int) -> list[Text]:
-    gamma = model.expect(model.densities.prepare(x), np.array([given]))[0][0]
+    gamma = model.gamma(model.densities.prepare(x), np.array([given]))[0]
     return [
         Text(
             "It belongs with γ = {gamma:.1%} to a Gaussian whose β is {share}.",
@@ -111,5 +106,4 @@ def _evidence(model: Mixture, x: Floats, given: int) -> list[Text]:
     ]
 
 
-Narrator = shared.GaussianNarrator
-explain = partial(shared.explain_by, _evidence)
+explain = partial(shared.explain_gaussians, _evidence)

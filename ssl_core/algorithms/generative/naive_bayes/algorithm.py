@@ -9,8 +9,9 @@ from sklearn.utils import Tags
 from ssl_core.algorithms.generative.em import EMClassifier
 from ssl_core.algorithms.generative.mixture import Mixture
 from ssl_core.algorithms.generative.naive_bayes import narration
-from ssl_core.algorithms.generative.naive_bayes.binning import FIRST_BLUR, Binning, Histograms, usual_bins
+from ssl_core.algorithms.generative.naive_bayes.binning import Binning, Histograms, checked_mask, usual_bins
 from ssl_core.algorithms.generative.naive_bayes.word_counts import WordShares, smoothing_for
+from ssl_core.algorithms.generative.narration import still_rising
 from ssl_core.arrays import Floats, Ints
 from ssl_core.params import AUTO
 from ssl_core.steps import Steps
@@ -66,6 +67,40 @@ class NaiveBayesEM(EMClassifier):
     max_iter: int = 300
     model: str = "binned"
 
+    def _steps(self, X: Floats, codes: Ints, categorical: Any = None) -> Steps:
+        N, LL = len(self.classes_), {}
+        gamma = (codes[:, None] == np.arange(N)).astype(float)
+        beta: Histograms | WordShares
+        if self.model == "multinomial":
+            tell: narration.Narrator = narration.WordNarrator(codes)
+            counts: Any = X
+            beta = WordShares.of(gamma.T @ counts, self.smoothing_)  # 12
+        else:
+            tell, bins = narration.BinNarrator(codes), None if "bins" in self.chosen_ else self.bins_
+            binning = Binning.of(X, checked_mask(categorical, X), bins, N)  # 1
+            counts = binning.indicators(X)
+            beta = Histograms.first(binning, gamma.T @ counts, gamma.sum(axis=0), self.smoothing_)  # 2
+        model, by_column = Mixture(gamma.sum(axis=0) / gamma.sum(), np.eye(N), beta), counts.T
+        p, LL[0] = model.joint(counts, codes)
+        yield from tell.start(model, LL[0])
+        for t in range(1, self.max_iter + 1):  # 3
+            gamma = p / p.sum(axis=1, keepdims=True)  # 4 to 6, 13
+            yield from tell.expect(t, gamma)
+            m = gamma.sum(axis=0)
+            beta = beta.recounted((by_column @ gamma).T, m)  # 8, 14
+            alpha = m / m.sum()  # 9
+            model = Mixture(alpha, np.eye(N), beta)
+            p, LL[t] = model.joint(counts, codes)
+            yield from tell.maximize(t, model, LL[t])
+            if LL[t] - LL[t - 1] <= self.tol * len(codes):  # 10
+                break
+        else:
+            self._warn_unconverged(*still_rising(t))
+        y_hat = np.where(codes >= 0, codes, p.argmax(axis=1))  # 11
+        self._keep_model(model, LL)
+        yield lambda: tell.result(t, p, y_hat, self.converged_)
+        return y_hat
+
     def fit(self, X: Any, y: Any = None, *, categorical: Any = None, **others: Any) -> Self:
         return super().fit(X, y, categorical=categorical, **others)
 
@@ -77,54 +112,13 @@ class NaiveBayesEM(EMClassifier):
             self.smoothing_ = float(self._choose("smoothing", lambda: (codes >= 0).mean()))
             self.bins_ = self._choose("bins", lambda: usual_bins(len(X), len(self.classes_)))
 
-    def _steps(self, X: Floats, codes: Ints, categorical: Any = None) -> Steps:
-        return self._on_words(X, codes) if self.model == "multinomial" else self._on_bins(X, codes, categorical)
-
-    def _on_words(self, X: Any, codes: Ints) -> Steps:
-        N = len(self.classes_)
-
-        def counted(gamma: Floats) -> Mixture:
-            return Mixture(gamma.sum(axis=0) / gamma.sum(), np.eye(N), WordShares.of(gamma.T @ X, self.smoothing_))
-
-        model = counted((codes[:, None] == np.arange(N)).astype(float))  # 12
-        gamma, LL = model.expect(X, codes)  # 4, 5, 13
-        tell, history = narration.WordNarrator(codes, model, LL), [LL]
-        yield lambda: tell.start("start words")
-        while self._is_rising(history, len(codes)):  # 3, 10
-            yield from tell.expect(gamma)
-            model = counted(gamma)  # 7, 14, 9
-            gamma, LL = model.expect(X, codes)  # 4, 5, 13
-            history.append(LL)
-            yield from tell.maximize(model, LL, "maximize words")
-        self.feature_log_prob_ = model.densities.log_shares
-        return (yield from self._finish(tell, model, gamma, history))  # 11
-
-    def _on_bins(self, X: Floats, codes: Ints, categorical: Any) -> Steps:
-        N = len(self.classes_)
-        bins = None if "bins" in self.chosen_ else self.bins_
-        binning = Binning.of(X, narration.checked_mask(categorical, X), bins, N)  # 1
-        in_bin = binning.indicators(X)
-        by_bin = in_bin.T
-        gamma = (codes[:, None] == np.arange(N)).astype(float)
-        l_i = gamma.sum(axis=0)
-        model = self._smoothed(binning, binning.blurred((by_bin @ gamma).T, FIRST_BLUR / np.sqrt(l_i)), l_i)  # 2
-        gamma, LL = model.expect(in_bin, codes)  # 4-6
-        tell, history = narration.Narrator(codes, model, LL), [LL]
-        yield tell.bins
-        yield tell.start
-        while self._is_rising(history, len(X)):  # 3, 10
-            yield from tell.expect(gamma)
-            model = self._smoothed(binning, (by_bin @ gamma).T, gamma.sum(axis=0))  # 7-9
-            gamma, LL = model.expect(in_bin, codes)  # 4-6
-            history.append(LL)
-            yield from tell.maximize(model, LL)
-        self.bin_edges_, self.histograms_ = binning.edges, model.densities.by_column()
-        return (yield from self._finish(tell, model, gamma, history))  # 11
-
-    def _smoothed(self, binning: Binning, counts: Floats, totals: Floats) -> Mixture:
-        smoothing, n_bins = self.smoothing_, binning.sizes.repeat(binning.sizes)
-        log_beta = np.log(counts + smoothing) - np.log(totals[:, None] + smoothing * n_bins)
-        return Mixture(totals / totals.sum(), np.eye(len(totals)), Histograms(binning, log_beta, smoothing))
+    def _keep(self, result: Ints) -> None:
+        super()._keep(result)
+        beta = self._field.densities
+        if self.model == "multinomial":
+            self.feature_log_prob_ = beta.log_shares
+        else:
+            self.bin_edges_, self.histograms_ = beta.binning.edges, beta.by_column()
 
     def _takes_sparse(self) -> bool:
         return self.model == "multinomial"

@@ -4,12 +4,13 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
 from itertools import accumulate, pairwise
-from typing import Self
+from typing import Any, Self
 
 import numpy as np
 from scipy.sparse import csr_array
 
 from ssl_core.arrays import Floats, Ints, Mask
+from ssl_core.text import InputError
 
 _MOST_AUTOMATIC_BINS = 12
 _REPEATS_OF_A_LEVEL = 4
@@ -23,6 +24,16 @@ def usual_bins(n_points: int, n_classes: int) -> int:
 def _automatic_bins(n_points: int, n_values: int, n_classes: int) -> int:
     has_levels = n_values <= min(_MOST_AUTOMATIC_BINS, n_points / _REPEATS_OF_A_LEVEL)
     return n_values if has_levels else usual_bins(n_points, n_classes)
+
+
+def checked_mask(categorical: Any, X: Floats) -> Mask:
+    mask = np.zeros(X.shape[1], bool) if categorical is None else np.asarray(categorical)
+    if mask.dtype != bool or mask.shape != (X.shape[1],):
+        raise InputError("categorical must hold True or False for each of the {n} columns.", n=X.shape[1])
+    for column in np.flatnonzero(mask):
+        if (X[:, column] % 1).any():
+            raise InputError("Column {n} is marked categorical, so it must hold whole numbers.", n=column + 1)
+    return mask
 
 
 def _around(values: Floats, rim: float) -> Floats:
@@ -96,6 +107,19 @@ class Histograms:
     binning: Binning
     log_shares: Floats
     smoothing: float
+
+    @classmethod
+    def first(cls, binning: Binning, counts: Floats, labels: Floats, smoothing: float) -> Self:
+        """From the counts of each class's `labels` labeled points. The fewer they are, the more they are blurred."""
+        return cls.of(binning, binning.blurred(counts, FIRST_BLUR / np.sqrt(labels)), labels, smoothing)
+
+    @classmethod
+    def of(cls, binning: Binning, counts: Floats, totals: Floats, smoothing: float) -> Self:
+        n_bins = binning.sizes.repeat(binning.sizes)
+        return cls(binning, np.log(counts + smoothing) - np.log(totals[:, None] + smoothing * n_bins), smoothing)
+
+    def recounted(self, counts: Floats, totals: Floats) -> Self:
+        return self.of(self.binning, counts, totals, self.smoothing)
 
     @property
     def penalty(self) -> float:

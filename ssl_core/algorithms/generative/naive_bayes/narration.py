@@ -1,5 +1,6 @@
 """What is said about naive Bayes."""
 
+from collections.abc import Iterator
 from typing import Any
 
 import numpy as np
@@ -7,11 +8,12 @@ import numpy as np
 from ssl_core.algorithms.generative import narration as shared
 from ssl_core.algorithms.generative.mixture import Mixture
 from ssl_core.algorithms.generative.naive_bayes.binning import FIRST_BLUR
-from ssl_core.arrays import Floats, Mask, dense_rows
+from ssl_core.algorithms.generative.narration import Narrator
+from ssl_core.arrays import Floats, dense_rows
 from ssl_core.guide import Example, Family, Guide, Level, StepKind
 from ssl_core.params import Choice, Number
 from ssl_core.recording import Recording
-from ssl_core.steps import Cells, Step
+from ssl_core.steps import Cells, Event, Step
 from ssl_core.text import InputError, Text
 
 USE_MULTINOMIAL = Text("For counts of words, set model to multinomial.")
@@ -27,7 +29,8 @@ GUIDE = Guide(
     assumption="Within a class, the features are independent.",
     fails="When features depend on each other within a class, EM explains that instead of the classes. "
     "With only two features, many histograms fit equally well, and the classes can drift.",
-    limits="Up to 50 million values (points × features), unless they are sparse word counts.",
+    limits="Up to 50 million values (points × features), unless they are sparse word counts. "
+    "Smoothing acts as a prior, so EM raises LL less a penalty, and LL alone may dip.",
     citation="Nigam, McCallum, Thrun and Mitchell 2000; exercise 13.2",
     baseline="naive Bayes",
     example=Example("two-views", {"points": 200}),
@@ -50,26 +53,20 @@ GUIDE = Guide(
     lines_in_use=lambda params: _LINES[params["model"]],
     steps={
         "bins": StepKind(
-            "bins",
-            (1,),
-            "The model sees only the bin or category that a point has in each feature: "
-            "{bins} in all, over {features} {features:feature|features}.",
-            Level.ROUND,
+            "bins", (1,), "Naive Bayes sees only the bin or category that a point has in each feature.", Level.ROUND
         ),
         "start": StepKind(
             "first model",
             (2,),
-            "Count the {labeled} labels, each blurred over nearby bins with weights w, then smooth the bars. "
-            "The penalized log-likelihood LL is {ll:,.1f}.",
+            "Count each class's labels into its bars, blurred over nearby bins.",
             Level.ROUND,
             notable=True,
-            formula=r"\beta_{if}(k)\propto $smoothing+\sum_{y_j=i}w_{jf}(k),\quad\sum_k w_{jf}(k)=1",
+            formula=r"p(x\mid i)=\prod_f\beta_{if}(x_f)",
         ),
         "maximize": StepKind(
             "M step",
             (7, 8, 9),
-            "M step {round}: count again, each point by its γ. "
-            "Bars change by up to {change:.2g}; LL goes from {before:,.2f} to {ll:,.2f}.",
+            "M step {round}: count the bars again, each point by its γ. {change}",
             Level.ROUND,
             formula=r"\beta_{if}(k)\propto $smoothing+\sum_{x_{jf}=k}\gamma_{ji}",
         ),
@@ -77,8 +74,7 @@ GUIDE = Guide(
         "start words": StepKind(
             "first model",
             (12,),
-            "Each feature counts a word. Add up the counts of the {labeled} labeled points by class, and smooth them. "
-            "The penalized log-likelihood LL is {ll:,.1f}.",
+            "Count the words of each class's labeled points.",
             Level.ROUND,
             notable=True,
             formula=r"\beta_{iw}\propto $smoothing+\sum_{y_j=i}x_{jw}",
@@ -88,8 +84,7 @@ GUIDE = Guide(
         "maximize words": StepKind(
             "M step",
             (7, 14, 9),
-            "M step {round}: count the words again, each point by its γ. "
-            "Their shares change by up to {change:.2g}; LL goes from {before:,.2f} to {ll:,.2f}.",
+            "M step {round}: count the words again, each point by its γ. {change}",
             Level.ROUND,
             formula=r"\beta_{iw}\propto $smoothing+\sum_j\gamma_{ji}\,x_{jw}",
         ),
@@ -135,39 +130,32 @@ def negative_counts() -> InputError:
     return InputError("Negative values in data cannot be counts of words. Do not standardize, or set model to binned.")
 
 
-def checked_mask(categorical: Any, X: Floats) -> Mask:
-    mask = np.zeros(X.shape[1], bool) if categorical is None else np.asarray(categorical)
-    if mask.dtype != bool or mask.shape != (X.shape[1],):
-        raise InputError("categorical must hold True or False for each of the {n} columns.", n=X.shape[1])
-    for column in np.flatnonzero(mask):
-        if (X[:, column] % 1).any():
-            raise InputError("Column {n} is marked categorical, so it must hold whole numbers.", n=column + 1)
-    return mask
+class _CountNarrator(Narrator):
+    def _shown(self, key: str, say: dict[str, Any], *facts: Any) -> Step:
+        return super()._shown(key, say | {"smoothing": self.model.densities.smoothing})
 
 
-class Narrator(shared.Narrator):
-    def bins(self) -> Step:
-        cells, sizes = self._marks().get("cells"), self.model.densities.binning.sizes
-        empty = cells and Cells(cells.edges, [0 * bars for bars in cells.histograms])
-        return Step("bins", {"bins": sizes.sum(), "features": len(sizes)}, cells=empty)
+class BinNarrator(_CountNarrator):
+    def start(self, model: Mixture, ll: float, *facts: Any, **say: Any) -> Iterator[Event]:
+        yield lambda: self._bins(model)
+        yield from super().start(model, ll)
 
-    def start(self, key: str = "start") -> Step:
-        return self._shown(key, labeled=self.n_labeled, smoothing=self.model.densities.smoothing)
+    def _bins(self, model: Mixture) -> Step:
+        cells = self._marks(model).get("cells")
+        return Step("bins", cells=cells and Cells(cells.edges, [0 * bars for bars in cells.histograms]))
 
-    def _marks(self) -> dict[str, Any]:
-        edges = self.model.densities.binning.edges
-        return {"cells": Cells(edges, self.model.densities.by_column())} if len(edges) == 2 else {}
-
-    def _change(self, before: Mixture) -> dict[str, Any]:
-        change = np.abs(np.exp(self.model.densities.log_shares) - np.exp(before.densities.log_shares)).max()
-        return {"change": change, "smoothing": self.model.densities.smoothing}
+    def _marks(self, model: Mixture) -> dict[str, Any]:
+        edges = model.densities.binning.edges
+        return {"cells": Cells(edges, model.densities.by_column())} if len(edges) == 2 else {}
 
 
-class WordNarrator(Narrator):
-    _expect_keys = ("expect words first", "expect words")
-
-    def _marks(self) -> dict[str, Any]:
-        return {}
+class WordNarrator(_CountNarrator):
+    start_key, first_expect_key, expect_key, maximize_key = (
+        "start words",
+        "expect words first",
+        "expect words",
+        "maximize words",
+    )
 
 
 def _word_evidence(model: Mixture, x: Any, given: int) -> list[Text]:
@@ -210,4 +198,12 @@ def explain(log: Recording, index: int, point: int) -> list[Text]:
             blur=FIRST_BLUR,
         )
         reasons.append(blur)
+    if model := log[index].field:
+        smoothed = Text(
+            "Smoothing adds {smoothing} to every count. It acts as a prior, "
+            "so EM raises LL less a penalty, now {penalty}.",
+            smoothing=model.densities.smoothing,
+            penalty=abs(model.densities.penalty),
+        )
+        reasons.append(smoothed)
     return reasons

@@ -35,6 +35,10 @@ class WordShares:
         smoothed = counts + smoothing
         return cls(np.log(smoothed) - np.log(smoothed.sum(axis=1, keepdims=True)), smoothing)
 
+    def recounted(self, counts: Floats, totals: Floats) -> Self:
+        """A word's share is of its class's words, so the classes' `totals` of points do not matter."""
+        return self.of(counts, self.smoothing)
+
     @property
     def penalty(self) -> float:
         """Smoothing is the MAP estimate under this penalty, which is zero if all words are equally likely."""

@@ -113,13 +113,20 @@ class GaussianFitter:
         self.first_strength = fading_strength(d, n_labels, n_labels) if strength is None else strength
         self.strength = fading_strength(d, n_labels, len(X) / k) if strength is None else strength
 
-    def fit(self, gamma: Floats, is_first: bool = False) -> GaussianDensities:
-        """One Gaussian per column of γ. The first model is pulled by `first_strength`, but penalized like the rest."""
-        pull, d = self.first_strength if is_first else self.strength, self.Z.shape[1]
-        totals = np.maximum(gamma.sum(axis=0), np.finfo(float).tiny)
-        means = gamma.T @ self.Z / totals[:, None]
+    def first(self, gamma: Floats) -> GaussianDensities:
+        """The first model is pulled by `first_strength`, but penalized like the rest."""
+        means = self.means(gamma)
+        return self.densities(means, self.covariances(gamma, means, self.first_strength))
+
+    def means(self, gamma: Floats) -> Floats:
+        """One for each column of γ."""
+        return gamma.T @ self.Z / _totals(gamma)[:, None]
+
+    def covariances(self, gamma: Floats, means: Floats, pull: float | None = None) -> Floats:
+        """The γ-weighted covariances, in which the prior counts as `pull` more points; by default `strength`."""
+        pull, d = self.strength if pull is None else pull, self.Z.shape[1]
         covariances = []
-        for column, mean, total in zip(gamma.T, means, totals, strict=True):
+        for column, mean, total in zip(gamma.T, means, _totals(gamma), strict=True):
             offsets = (self.Z - mean) * np.sqrt(column)[:, None]
             if self.shape == "full":
                 scatter = offsets.T @ offsets + pull * self.target * np.eye(d)
@@ -128,7 +135,14 @@ class GaussianFitter:
             if self.shape == "round" and d:
                 scatter[:] = scatter.mean()
             covariances.append(scatter / (total + pull))
-        return GaussianDensities(self.units, means, _whitening(np.array(covariances)), self.strength, self.target)
+        return np.array(covariances)
+
+    def densities(self, means: Floats, covariances: Floats) -> GaussianDensities:
+        return GaussianDensities(self.units, means, _whitening(covariances), self.strength, self.target)
+
+
+def _totals(gamma: Floats) -> Floats:
+    return np.maximum(gamma.sum(axis=0), np.finfo(float).tiny)
 
 
 def _whitening(covariances: Floats) -> Floats:
