@@ -92,7 +92,7 @@ def test_the_first_picks_are_the_surest_of_the_pool():
     ranked, pick = pool[np.argsort(positive)], frames(log, "pick")[0]
     assert set(pick.focus.points) == {*ranked[:2], *ranked[-3:]}
     least = min(1 - np.sort(positive)[1], np.sort(positive)[-3])
-    assert least - 0.001 < pick.say["least"] <= least
+    assert pick.confidence[pick.focus.points].min() == pytest.approx(least)
 
 
 def test_no_point_is_picked_for_a_class_that_the_learner_does_not_give_it():
@@ -151,7 +151,7 @@ def test_the_reason_for_a_point_says_who_taught_whom():
     log = record(CoTraining(), scene.points, scene.labels)
     pick = frames(log, "pick")[3]
     point = pick.focus.points[0]
-    assert str(pick.focus.notes[0]) == "h2 → h1"
+    assert pick.sentence.startswith("h2 labels") and pick.sentence.endswith("for h1.")
     assert "waits in the pool" in reasons(log, pick.index - 1, point)
     for index in (pick.index, -1):
         assert reasons(log, index, point).startswith("In round 2, h2 was")
@@ -241,7 +241,9 @@ def test_two_teach_the_third_what_they_agree_on(seed):
         votes = [field.predict(X) for field in offer.boundaries.fields]
         pupil, (first, second) = votes.pop(i), votes
         agreed = first == second
-        assert offer.say["error"] == pytest.approx(np.mean((first != y)[agreed & (y >= 0)]))
+        assert offer.metrics[f"error {offer.boundaries.active + 1}"] == pytest.approx(
+            np.mean((first != y)[agreed & (y >= 0)])
+        )
         assert np.array_equal(offer.ring.mask, agreed & (y < 0) & (pupil != first))
         if verdict.key.startswith("accept"):
             rows = np.flatnonzero(agreed & (y < 0)) if verdict.key == "accept" else verdict.focus.points
@@ -260,7 +262,7 @@ def test_the_example_shows_two_outvoting_one_and_the_three_drawing_together():
     log = record(TriTraining(), scene.points, scene.labels)
     disputes = log.series("disputed")[1]
     assert disputes[-1] < disputes[0] / 4 and frames(log, "accept") and frames(log, "accept some")
-    offer = max(frames(log, "offer"), key=lambda frame: frame.say["outvoted"])
+    offer = max(frames(log, "offer"), key=lambda frame: frame.ring.mask.sum())
     point = offer.ring.mask.argmax()
     told = f"The other two outvote h{offer.boundaries.active + 1}, and offer it as {offer.labels[point]}."
     assert told in reasons(log, offer.index, point)

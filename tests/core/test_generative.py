@@ -7,7 +7,7 @@ from sklearn.datasets import load_iris, load_wine
 from sklearn.naive_bayes import CategoricalNB
 
 from ssl_core import GaussianMixtureEM, MixtureOfExperts, NaiveBayesEM, record
-from ssl_core.algorithms.generative.mixture_of_experts.algorithm import groupings
+from ssl_core.algorithms.generative.mixture_of_experts.groupings import groupings
 from ssl_core.estimator import FitWarning
 from ssl_core.scenes.builtin import builtin
 
@@ -103,9 +103,10 @@ def test_the_reported_likelihood_includes_the_priors_penalty():
 def test_the_likelihood_never_falls(model):
     for seed, labels in enumerate((1, 2, 6, 20)):
         X, y, _ = clouds(seed, labels, n_features=1 + seed)
-        curve = record(model.set_params(tol=0, max_iter=25), X, y).series("log-likelihood")[1]
+        log = record(model.set_params(tol=0, max_iter=25), X, y)
+        curve = [frame.metrics["log-likelihood"] + frame.field.densities.penalty for frame in log if frame.metrics]
         assert np.diff(curve).min() > -1e-8 and curve[-1] > curve[0]
-        assert curve[1:] == list(model.log_likelihoods_)
+        assert curve[1:] == pytest.approx(model.log_likelihoods_, rel=1e-12)
 
 
 @pytest.mark.parametrize("method", METHODS)
@@ -120,8 +121,8 @@ def test_e_steps_recolor_the_points_and_m_steps_move_the_model(method):
         beliefs = e.field.scores(X)[unlabeled]
         assert np.array_equal(e.labels[unlabeled], beliefs.argmax(axis=1))
         assert e.confidence[unlabeled] == pytest.approx(np.ptp(beliefs, axis=1), abs=0.04)
-        assert e.say["changed"] == (e.labels != before.labels).sum()
-        assert e.say["belief"] == pytest.approx(beliefs.max(axis=1).min())
+        assert e.key == "expect first" or e.say["changed"] == (e.labels != before.labels).sum()
+        assert e.focus.notes[0].values["belief"] == pytest.approx(beliefs.max(axis=1).min())
 
 
 def test_unlabeled_points_help_the_right_model_and_hurt_the_wrong_one():
@@ -279,12 +280,12 @@ def test_the_reason_for_a_point_gives_its_responsibilities():
     scene = builtin("gaussians")
     log = record(GaussianMixtureEM(), scene.points, scene.labels)
     frame = log[3]
-    point = frame.say["point"]
+    point = frame.focus.points[0]
     weighted = joint(scene.points[[point]], *shown_components(frame))[0]
     told = " ".join(reasons(log, 3, point))
     for c, weight in enumerate(frame.field.weights):
         assert f"{weighted[c] / weighted.sum():.1%} for {c}" in told
-        assert f"{c}: α = {weight:.3g}, ln N = −{-np.log(weighted[c] / weight):.3g}" in told
+        assert f"{c}: α = {weight:.3g}, ln p = −{-np.log(weighted[c] / weight):.3g}" in told
     assert "label is given" in reasons(log, 3, scene.labels.argmax())[0]
 
 

@@ -1,5 +1,7 @@
 """The numbers in co-training's and tri-training's inside views, against learners that are trained here."""
 
+import re
+
 import numpy as np
 import pytest
 from sklearn.naive_bayes import GaussianNB
@@ -14,7 +16,7 @@ VIEWS = ([0, 1], [2, 3])
 
 def shown(log, index, point=None):
     moment = Moment(log, log[index], log.X[:, :2], log.given, point)
-    return log.algorithm.inside[0].show(moment), log.algorithm.objective(moment)
+    return log.algorithm.inside[0].show(moment)
 
 
 def test_a_pick_travels_with_both_learners_beliefs():
@@ -22,8 +24,7 @@ def test_a_pick_travels_with_both_learners_beliefs():
     log = record(CoTraining(estimator=GaussianNB(), views=VIEWS, max_iter=3), scene.points, scene.labels)
     known, pending, beliefs, seen = [scene.labels.copy(), scene.labels.copy()], [], {}, set()
     for frame in log[2:]:
-        (pane, rule), j = shown(log, frame.index), frame.boundaries.active
-        plots, bars = pane.panes
+        plots, j = shown(log, frame.index), frame.boundaries.active
         if frame.key.startswith("train"):
             X, before = scene.points[:, VIEWS[j]], beliefs.get(j)
             beliefs[j] = GaussianNB().fit(X[known[j] >= 0], known[j][known[j] >= 0]).predict_proba(X)
@@ -31,27 +32,24 @@ def test_a_pick_travels_with_both_learners_beliefs():
             assert plots.panes[j].marks[0].scores(X) == pytest.approx(beliefs[j])
         if frame.key == "train":
             assert (plots.panes[j].labels == known[j])[known[j] >= 0].all() and plots.trips
-            for (point, label, _, to), bar in zip(plots.trips, bars.bars, strict=True):
+            for point, label, _, to in plots.trips:
                 assert to.plot == j and known[j][point] == label
-                assert str(bar.words) == f"{before[point, label]:.0%} → {beliefs[j][point, label]:.0%}"
+                assert str(to.words) == f"{before[point, label]:.0%} → {beliefs[j][point, label]:.0%}"
         if frame.key == "pick":
             points = frame.focus.points
             pending.append((1 - j, points, frame.labels[points]))
-            assert rule.terms[0].value == pytest.approx(beliefs[j][points].max())
             assert np.array_equal(plots.panes[1 - j].labels[points], frame.labels[points])
             assert (plots.panes[j].labels[points] < 0).all()
         if frame.key == "pick" and len(beliefs) == 2:
-            least = np.sort(beliefs[1 - j][points, frame.labels[points]])[:3]
-            assert [bar.lengths[0] for bar in bars.bars] == pytest.approx(least, abs=0.02)
-            for (point, label, (teacher,), to), belief in zip(plots.trips, least, strict=True):
-                assert (teacher.plot, str(teacher.words)) == (j, f"{beliefs[j][point, label]:.0%} for {label + 1}")
-                assert (to.plot, str(to.words)) == (1 - j, f"{belief:.0%} for {label + 1}")
+            least, ((point, label, (teacher,), to),) = beliefs[1 - j][points, frame.labels[points]].min(), plots.trips
+            assert (teacher.plot, str(teacher.words)) == (j, f"{beliefs[j][point, label]:.0%} for {label + 1}")
+            assert (to.plot, str(to.words)) == (1 - j, f"{least:.0%} for {label + 1}")
         if frame.key == "teach":
             for to, points, labels in pending:
                 known[to][points] = labels
         seen.add(frame.key)
     product = beliefs[0][5] * beliefs[1][5]
-    rows = [bar.lengths for bar in shown(log, -1, 5)[0].panes[1].bars]
+    rows = [bar.lengths for bar in shown(log, -1, 5).panes[1].bars]
     assert np.array(rows) == pytest.approx(np.array([beliefs[0][5], beliefs[1][5], product / product.sum()]))
     assert seen >= {"train", "pick", "teach"}
 
@@ -67,7 +65,7 @@ def test_a_wrong_pick_is_called_a_mistake():
 def test_a_learner_of_one_feature_is_its_curve_of_belief():
     scene = builtin("two-views", points=40, labeled=3)
     log = record(CoTraining("views", GaussianNB(), max_iter=1), scene.points, scene.labels)
-    for axis, plot in enumerate(shown(log, 4)[0].panes[0].panes):
+    for axis, plot in enumerate(shown(log, 4).panes):
         X, labeled = scene.points[:, [axis]], scene.labels >= 0
         assert plot.parts[1].xs == pytest.approx(X[:, 0])
         assert plot.parts[1].ys == pytest.approx(
@@ -98,18 +96,18 @@ def test_the_three_questions_give_the_verdict():
         scene = builtin("gaussians", points, noise=1.6, seed=seed, labeled=8)
         log, labeled = record(TriTraining("naive-bayes"), scene.points, scene.labels), scene.labels >= 0
         for frame in (frame for frame in log if frame.key in answers):
-            (pane, rule), i = shown(log, frame.index), frame.boundaries.active
+            pane, i = shown(log, frame.index), frame.boundaries.active
             lines = [str(line) for line in pane.panes[1].paragraphs]
-            assert [line.split("? ")[1].split(":")[0] for line in lines[:-1]] == answers[frame.key]
+            assert [line.split(": ")[1] for line in lines] == answers[frame.key]
             first, second = (h.predict(log.X) for j, h in enumerate(frame.boundaries.fields) if j != i)
             error = (first != scene.labels)[labeled & (first == second)].mean()
-            size = frame.say["taken"] or (~labeled & (first == second)).sum()
-            assert [term.value for term in rule.terms] == pytest.approx([error * size, -frame.say["limit"]])
-            assert (lines[-1] == "So it takes none.") == (not frame.key.startswith("accept"))
+            offered, size = (~labeled & (first == second)).sum(), frame.say["taken"]
+            now, last = np.array([re.findall(r"= (\d+\.?\d*)", line) for line in lines], float).T
+            assert now == pytest.approx([error, offered, error * offered][: len(lines)], rel=0.005)
+            assert len(lines) < 3 or last[2] == pytest.approx(last[0] * last[1], rel=0.01)
             if frame.key.startswith("accept"):
                 labels = pane.panes[0].panes[i].labels
                 taught = (labels >= 0) & ~labeled
                 assert taught.sum() == size and (labels == first)[taught].all() and (labels == second)[taught].all()
-                assert sum(term.value for term in rule.terms) < 0
             seen.add(frame.key)
     assert seen == set(answers)

@@ -37,30 +37,30 @@ def joint(frame):
 
 
 def curves(pane):
-    return {str(part.name): part for part in pane.panes[0].parts if isinstance(part, Line) and part.name}
+    return {str(part.name): part for part in pane.parts if isinstance(part, Line) and part.name}
 
 
 @pytest.mark.parametrize("model", GAUSSIAN, ids=str)
 def test_the_weights_follow_bayes_rule_and_the_m_step_averages_by_them(model):
     log = log_of(model)
-    first = weights(at(log, 0)).panes[0].weights
+    first = weights(at(log, 0)).weights
     assert first.sum(axis=0) == pytest.approx(1.0 * LABELED) and first.sum(axis=1) / 6 == pytest.approx(
         log[0].field.weights
     )
     for e_step in (1, 3):
         gamma = joint(log[e_step]) / joint(log[e_step]).sum(axis=1, keepdims=True)
-        (plots, bars), (same, alphas) = (weights(at(log, step)).panes for step in (e_step, e_step + 1))
+        plots, same = (weights(at(log, step)) for step in (e_step, e_step + 1))
         assert plots.weights == pytest.approx(gamma.T) and same.weights == pytest.approx(gamma.T)
         assert log[e_step + 1].gaussians.means == pytest.approx(gamma.T @ SCENE.points / gamma.sum(axis=0)[:, None])
         assert same.earlier is log[e_step].gaussians and plots.earlier is None
         if isinstance(model, MixtureOfExperts):
             drawn, tags = log[e_step + 1].gaussians, weights(at(log, e_step + 1)).on_plot[1]
-            assert np.array([bar.lengths for bar in alphas.bars]) == pytest.approx(drawn.class_shares)
-            assert [bar.name.values["alpha"] for bar in alphas.bars] == pytest.approx(gamma.mean(axis=0))
+            assert [name.values["beta"] for name in same.names] == pytest.approx(drawn.class_shares.max(axis=1))
             assert tags.positions == pytest.approx(drawn.means) and list(map(str, tags.names)) == list("1234")
         else:
-            assert [sum(bar.lengths) for bar in alphas.bars] == pytest.approx(gamma.mean(axis=0))
-        point = log[e_step].say["point"]
+            assert [name.values["alpha"] for name in same.names] == pytest.approx(gamma.mean(axis=0))
+        point = log[e_step].focus.points[0]
+        bars = weights(at(log, e_step, point)).panes[1]
         assert [sum(bar.lengths) for bar in bars.bars] == pytest.approx(gamma[point])
         factors = [[float(word) for word in str(bar.name).replace("−", "-").split("×")] for bar in bars.bars]
         assert np.prod(factors, axis=1) == pytest.approx(joint(log[e_step])[point], rel=0.01)
@@ -71,14 +71,14 @@ def test_the_weights_follow_bayes_rule_and_the_m_step_averages_by_them(model):
 
 def test_naive_bayes_multiplies_the_bars_that_it_has_counted():
     log = log_of(NaiveBayesEM(bins=4, smoothing=0.5))
-    gamma, cells = weights(at(log, 3)).panes[0].weights, log[3].cells
+    gamma, cells = weights(at(log, 3)).weights, log[3].cells
     for column, edges, bars in zip(SCENE.points.T, cells.edges, cells.histograms, strict=True):
         counts = np.array([np.histogram(column, edges, weights=row)[0] for row in gamma]) + 0.5
         assert bars == pytest.approx(counts / counts.sum(axis=1, keepdims=True))
     point = int(LABELED.argmin())
     bins = [np.digitize(value, edges[1:-1]) for value, edges in zip(SCENE.points[point], cells.edges, strict=True)]
     for c, bar in enumerate(weights(at(log, 4, point)).panes[1].bars):
-        expected = [gamma[c].mean(), cells.histograms[0][c, bins[0]], cells.histograms[1][c, bins[1]]]
+        expected = [gamma[c].mean(), cells.histograms[0][c, bins[0]] * cells.histograms[1][c, bins[1]]]
         assert [float(word) for word in str(bar.name).split("×")] == pytest.approx(expected, rel=0.01)
 
 
@@ -86,13 +86,14 @@ def test_naive_bayes_multiplies_the_bars_that_it_has_counted():
 def test_the_bound_touches_at_the_old_model_peaks_at_the_new_and_stays_beneath(model):
     log = log_of(model)
     steps, values = log.series("log-likelihood")
+    values = np.add(values, [log[step].field.densities.penalty for step in steps])
     for t in (1, 2, 3):
-        likelihood, bound = (curves(lower_bound(at(log, steps[t])))[name] for name in ("LL", "lower bound"))
+        likelihood, bound = (curves(lower_bound(at(log, steps[t])))[name] for name in ("LL with prior", "lower bound"))
         old, new = likelihood.xs == 0, likelihood.xs == 1
         assert likelihood.ys[new] == pytest.approx(values[t] - values[t - 1])
         assert bound.ys[old] == pytest.approx(0, abs=1e-9) and (bound.ys <= likelihood.ys + 1e-9).all()
         assert bound.ys.argmax() == new.argmax()
-        lifted = curves(lower_bound(at(log, steps[t] + 1))).get("last round's bound")
+        lifted = curves(lower_bound(at(log, steps[t] + 1))).get("last bound")
         assert lifted.ys[old] == pytest.approx(bound.ys[new] - likelihood.ys[new])
 
 
@@ -100,18 +101,18 @@ def test_the_gap_above_the_bound_is_the_divergence_of_the_responsibilities():
     log = log_of(GaussianMixtureEM())
     old, new = ((joint(log[step]) / joint(log[step]).sum(axis=1, keepdims=True))[~LABELED] for step in (0, 2))
     drawn = curves(lower_bound(at(log, 2)))
-    gap = (drawn["LL"].ys - drawn["lower bound"].ys)[drawn["LL"].xs == 1]
+    gap = (drawn["LL with prior"].ys - drawn["lower bound"].ys)[drawn["LL with prior"].xs == 1]
     assert gap == pytest.approx((old * np.log(old / new)).sum())
 
 
 @pytest.mark.parametrize("model", GAUSSIAN, ids=str)
-def test_the_objectives_terms(model):
+def test_the_objective_has_the_two_terms_of_13_4(model):
     log = log_of(model)
     for index in (0, 1, 2, -1):
         logs = np.log(joint(log[index]).sum(axis=1))
-        labeled, unlabeled, prior = (term.value for term in objective(at(log, index)).terms)
-        assert (labeled, unlabeled) == pytest.approx((logs[LABELED].sum(), logs[~LABELED].sum())) and prior <= 0
-    assert labeled + unlabeled + prior == pytest.approx(model.log_likelihoods_[-1])
+        labeled, unlabeled = (term.value for term in objective(at(log, index)).terms)
+        assert (labeled, unlabeled) == pytest.approx((logs[LABELED].sum(), logs[~LABELED].sum()))
+    assert labeled + unlabeled == pytest.approx(log.series("log-likelihood")[1][-1])
 
 
 def test_a_wrong_model_shows_likelihood_rising_and_accuracy_falling():

@@ -24,12 +24,12 @@ MOVE = ["for each cluster", "its points' average", "end"]
 LIT = {
     GaussianMixtureEM: EM
     | {
-        "start": ["the labels and a prior"],
-        "maximize": ["M: for each class", "weighted mean", "weighted covariance, with prior", "share of all γ"],
+        "start": ["each class's labels"],
+        "maximize": ["M: for each class", "weighted mean", "weighted covariance", "share of all γ"],
     },
     MixtureOfExperts: EM
     | {
-        "start": ["from labels and a prior"],
+        "start": ["on the labels"],
         "maximize hard": [*REFIT, "hard:"],
         "maximize em1": [*REFIT, "EM-I:"],
         "maximize em2": [*REFIT, "EM-II:"],

@@ -71,7 +71,7 @@ def test_a_point_is_large_in_the_plot_of_the_component_that_holds_it():
 def test_an_arrow_carries_a_pick_from_one_view_to_the_other():
     scene = builtin("moons-and-bands")
     run = finished(scene, Setup("co-training", {**scene.setups[0].params, "max_iter": 1, "n_positive": 3}))
-    point = run.log.algorithm.inside[0].show(moment_of(scene, plane_of(scene), run, 5)).panes[0].trips[0].point
+    point = run.log.algorithm.inside[0].show(moment_of(scene, plane_of(scene), run, 5)).trips[0].point
     (pixels, (left, right)), (moving, _) = drawn(scene, run, 5), drawn(scene, run, 5, before=4)
     way = np.linspace(right[point], left[point], 9)
     assert point in run.log[5].focus.points and all(count(around(pixels, at, 3), THEME.focus) for at in way[3:6])
@@ -109,7 +109,8 @@ def test_every_view_is_made_while_the_log_grows_and_is_drawn(algorithm, name):
         for point in (None, 0, 17):
             moment = moment_of(scene, plane, run, index, point)
             assert all(view.show(moment) for view in views)
-        terms = run.log.algorithm.objective(moment).terms
+        objective = run.log.algorithm.objective(moment)
+        terms = objective.terms if objective else []
         assert all(term.value is None or np.isfinite(term.value) for term in terms)
         n_terms.add(len(terms))
     assert len(n_terms) == 1

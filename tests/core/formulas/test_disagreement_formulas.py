@@ -89,7 +89,7 @@ def disputed(run, frame):
 @CO.step("pool")
 def draw_the_pool(run, frame):
     assert run.unlabeled[frame.ring.mask].all()
-    return {"pool": frame.ring.mask.sum(), "unlabeled": run.unlabeled.sum()}
+    return {"pool": frame.ring.mask.sum()}
 
 
 @CO.step(*SETUPS)
@@ -100,7 +100,7 @@ def introduce_the_learners(run, frame):
         first, second = (np.add(view, 1).tolist() for view in given_or(run.model.views, ([0, 1], [2, 3])))
         return {"first": first, "second": second, "n1": len(first), "n2": len(second)}
     learners = {"first": "Gaussian naive Bayes", "second": "Nearest neighbors"}
-    return learners | {"labeled": run.labeled.sum(), "axis": lambda axis: axis == "x"}
+    return learners | {"axis": lambda axis: axis == "x"}
 
 
 @CO.step("train first", "train second", "train")
@@ -112,7 +112,7 @@ def train_on_the_others_picks(run, frame):
         assert beliefs(run, frame)[j] == pytest.approx(
             GaussianNB().fit(seen[rows], frame.labels[rows]).predict_proba(seen)
         )
-    said = roles(run, frame) | {"size": len(rows), "taught": len(rows) - run.labeled.sum()}
+    said = roles(run, frame)
     return said if frame.key == "train first" else said | {"disputed": disputed(run, frame)}
 
 
@@ -126,10 +126,7 @@ def pick_the_surest(run, frame):
         assert np.sort(sure[picked & (guess == c)])[::-1] == pytest.approx(
             np.sort(sure[pool & (guess == c)])[::-1][:count]
         )
-    return roles(run, frame) | {
-        "counts": reads(*(f"{count} as {NAMES[c]}" for c, count in enumerate(counts) if count)),
-        "least": lambda least: -1e-9 <= sure[picked].min() - least <= 0.00101,
-    }
+    return roles(run, frame) | {"picked": picked.sum()}
 
 
 @CO.step("pick none")
@@ -141,16 +138,16 @@ def find_the_pool_empty(run, frame):
 @CO.step("teach", formula=r"|D_1|=$size1,\quad|D_2|=$size2")
 def teach_each_other(run, frame):
     now = rounds(run, frame)
-    first, second = (len(picks(run, frame, j).get(now, [])) for j in (0, 1))
+    assert list(frame.focus.points) == [point for j in (0, 1) for point in picks(run, frame, j).get(now, [])]
     size1, size2 = (len(training_rows(run, frame, j)) for j in (0, 1))
-    return {"round": now, "first": first, "second": second, "size1": size1, "size2": size2}
+    return {"round": now, "size1": size1, "size2": size2}
 
 
 @CO.step("refill")
 def refill_the_pool(run, frame):
     drawn, left = (frame.ring.mask & ~run.before(frame).ring.mask).sum(), ((frame.labels < 0) & ~frame.ring.mask).sum()
     assert drawn == min(2 * sum(quotas(run)), drawn + left)
-    return {"drawn": drawn, "pool": frame.ring.mask.sum(), "left": left}
+    return {"drawn": drawn}
 
 
 @CO.step("done", formula=r"h(c\mid x)\propto h_1(c\mid x)\,h_2(c\mid x)")
@@ -213,7 +210,7 @@ def train_on_a_sample(run, frame):
     rows = np.repeat(frame.focus.points, [int(str(note).removeprefix("×")) for note in frame.focus.notes])
     assert run.labeled[rows].all() and len(rows) == run.labeled.sum()
     assert_trained(run, frame, frame.index, rows, run.given[rows])
-    return {"h": f"h{frame.index + 1}", "labeled": len(rows), "distinct": len(set(rows))}
+    return {"h": f"h{frame.index + 1}"}
 
 
 @TRI.step("start", "start alike")
@@ -222,22 +219,21 @@ def count_the_disputes(run, frame):
     return {"disputed": split(run, frame).sum()}
 
 
-@TRI.step("offer", formula=r"L=\{x:h_{$j}(x)=h_{$k}(x)\},\quad|L|=$offered")
+@TRI.step("offer", formula=r"L=\{x:h_{$j}(x)=h_{$k}(x)\}")
 def offer_where_two_agree(run, frame):
     i, (error, offered) = pupil(run, frame), offer_of(run, frame)
     j, k = sorted({1, 2, 3} - {i + 1})
     outvoted = offered & (votes(run, frame)[i] != votes(run, frame)[j - 1])
     assert np.array_equal(frame.ring.mask, outvoted) and np.array_equal(run.unlabeled & (frame.labels >= 0), offered)
     said = {"round": tri_round(run, frame), "h": f"h{i + 1}", "j": j, "k": k, "first": f"h{j}", "second": f"h{k}"}
-    errors = dict.fromkeys(("error", f"error {i + 1}"), float(error))
-    return said | errors | {"offered": offered.sum(), "outvoted": outvoted.sum()}
+    return said | {f"error {i + 1}": float(error), "offered": offered.sum()}
 
 
-@TRI.step("no better", formula=r"e=$error\geq e'=$last_error")
-@TRI.step("too few", formula=r"|L|=$offered\leq l'=$last_size")
-@TRI.step("accept", formula=r"e'\,l'-e\,|L|=$spare>0")
-@TRI.step("accept some", formula=r"|L|=\left\lceil\frac{e'\,l'}{e}-1\right\rceil=$taken")
-@TRI.step("too noisy", formula=r"l'=$last_size\leq\frac{e}{e'-e}")
+@TRI.step("no better", formula=r"e\geq e'")
+@TRI.step("too few", formula=r"|L|\leq l'")
+@TRI.step("accept", formula=r"e\,|L|<e'\,l'")
+@TRI.step("accept some", formula=r"|L|=\left\lceil\frac{e'\,l'}{e}-1\right\rceil")
+@TRI.step("too noisy", formula=r"l'\leq\frac{e}{e'-e}")
 def judge_the_offer(run, frame):
     last_error, last_size = Fraction(1, 2), 0
     for verdict in run.so_far(frame, "too few", "too noisy", *ACCEPTS):
@@ -260,10 +256,7 @@ def judge_the_offer(run, frame):
         assert taken == ceil(limit / e - 1) and e * taken < limit <= e * (taken + 1)
     else:
         assert frame.key == "too noisy" and e * (last_size + 1) >= limit
-    assert "e|L|" not in frame.sentence or "training labels" in frame.sentence
-    amounts = {"error": e, "last_error": last_error, "limit": limit, "noise": e * taken, "spare": limit - e * taken}
-    counts = {"h": f"h{pupil(run, frame) + 1}", "offered": size, "last_size": last_size, "taken": taken}
-    return counts | {name: float(amount) for name, amount in amounts.items()}
+    return {"h": f"h{pupil(run, frame) + 1}", "taken": taken}
 
 
 @TRI.step("retrain")
@@ -281,7 +274,7 @@ def retrain_those_that_accepted(run, frame):
 def vote(run, frame):
     tally = np.eye(run.classes)[votes(run, frame)].sum(axis=0)
     assert (tally[np.arange(len(tally)), frame.labels] == tally.max(axis=1))[run.unlabeled].all()
-    return {"round": tri_round(run, frame), "split": split(run, frame).sum()}
+    return {"round": tri_round(run, frame)}
 
 
 @each_run(CO, TRI)

@@ -9,9 +9,10 @@ from scipy.stats import multivariate_normal
 from ssl_core import GaussianMixtureEM, MixtureOfExperts, NaiveBayesEM
 from tests.core.formulas.audit import NAMES, Audit, Run, assert_says, each_run
 
-RESPONSIBILITY = r"\gamma_{ji}=\alpha_i\,p(x_j\mid i)\,/\sum_k\alpha_k\,p(x_j\mid k)"
+RESPONSIBILITY = r"\gamma_{ji}=\frac{\alpha_i\,p(x_j\mid i)}{\sum_k\alpha_k\,p(x_j\mid k)}"
+EQUATION_13_5 = r"\gamma_{ji}=\frac{\alpha_i\,p(x_j\mid\mu_i,\Sigma_i)}{\sum_k\alpha_k\,p(x_j\mid\mu_k,\Sigma_k)}"
 CLASS_BELIEF = r"p(y\mid x_j)=\sum_i\beta_{y|i}\,\gamma_{ji},\quad\gamma_{ji}\propto\alpha_i\,p(x_j\mid i)"
-MEAN = r"\mu_i=\sum_j\gamma_{ji}\,x_j\,/\sum_j\gamma_{ji}"
+MEAN = r"\mu_i=\frac{1}{m_i}\sum_j\gamma_{ji}\,x_j,\quad m_i=\sum_j\gamma_{ji}"
 MODEL_STEPS = ("start", "maximize", "maximize hard", "maximize em1", "maximize em2", "start words", "maximize words")
 
 
@@ -102,7 +103,7 @@ def models(run):
             beliefs = (alpha * densities) @ beta / (densities @ alpha)[:, None]
             assert frame.field.scores(run.X) == pytest.approx(beliefs, abs=1e-7)
             joint = alpha * densities * np.where(run.labeled[:, None], beta.T[run.given], 1)
-            gamma, ll = joint / joint.sum(axis=1, keepdims=True), np.log(joint.sum(axis=1)).sum() - penalty
+            gamma, ll = joint / joint.sum(axis=1, keepdims=True), np.log(joint.sum(axis=1)).sum()
             run.models[frame.index] = Model(alpha, beta, densities, penalty, gamma, beliefs, ll)
     return run.models
 
@@ -117,14 +118,20 @@ def likelihood(run, frame):
     def is_exact(shown):
         return shown == pytest.approx(ll, abs=1e-4)
 
-    return {"ll": is_exact, "log-likelihood": is_exact, "round": len(run.so_far(frame, *MODEL_STEPS)) - 1}
+    return {"log-likelihood": is_exact, "round": len(run.so_far(frame, *MODEL_STEPS)) - 1}
 
 
 def climbed(run, frame):
     """What every M step says, and the γ that it starts from."""
-    old = model_at(run, run.before(frame))
-    assert model_at(run, frame).ll >= old.ll - 1e-9
-    return likelihood(run, frame) | {"before": old.ll}, old
+    old, new = model_at(run, run.before(frame)), model_at(run, frame)
+    assert new.ll - new.penalty >= old.ll - old.penalty - 1e-9
+    gain = new.ll - old.ll
+
+    def tells_the_gain(shown):
+        assert_says(str(shown), [max(abs(gain), 0.01)] if abs(gain) > 1e-6 else [])
+        return ("rises" if gain > 1e-6 else "because of the prior" if gain < -1e-6 else "the same") in str(shown)
+
+    return likelihood(run, frame) | {"change": tells_the_gain}, old
 
 
 def expect(run, frame):
@@ -132,13 +139,9 @@ def expect(run, frame):
     assert np.array_equal(frame.labels, run.winners(beliefs))
     point = np.where(run.unlabeled, beliefs.max(axis=1), 2).argmin()
     assert list(frame.focus.points) == [point]
-    assert float(str(frame.focus.notes[0]).split("%")[0]) == round(100 * beliefs[point].max())
-    return expect_labeled(run, frame) | {
-        "changed": (frame.labels != run.before(frame).labels).sum(),
-        "point": point,
-        "belief": beliefs[point].max(),
-        "c": beliefs[point].argmax(),
-    }
+    note = frame.focus.notes[0].render(class_names=NAMES)
+    assert note == f"{beliefs[point].max():.0%} for {NAMES[beliefs[point].argmax()]}"
+    return expect_labeled(run, frame) | {"changed": (frame.labels != run.before(frame).labels).sum()}
 
 
 def expect_labeled(run, frame):
@@ -148,8 +151,7 @@ def expect_labeled(run, frame):
 def end(run, frame):
     model = model_at(run, frame)
     assert np.array_equal(frame.labels, run.winners(model.beliefs))
-    first = run.winners(next(iter(models(run).values())).beliefs)
-    return likelihood(run, frame) | {"penalty": model.penalty, "moved": (frame.labels != first).sum()}
+    return likelihood(run, frame)
 
 
 def audit_of(algorithm, belief, **runs):
@@ -163,13 +165,14 @@ def audit_of(algorithm, belief, **runs):
     )
     audit.step("expect first", "expect", formula=belief)(expect)
     audit.step("expect labeled")(expect_labeled)
-    audit.step("converged", "stopped", formula=r"LL=\sum_{D_l}\ln p(x,y)+\sum_{D_u}\ln p(x)-$penalty")(end)
+    audit.step("converged", "stopped")(end)
     return audit
 
 
 GAUSSIAN = audit_of(
     GaussianMixtureEM,
-    RESPONSIBILITY,
+    EQUATION_13_5,
+    strong_prior=lambda: Run(GaussianMixtureEM(prior=20, tol=1e-4)),
     diagonal=lambda: Run(GaussianMixtureEM("diagonal", prior=3, tol=0.01)),
     round=lambda: Run(GaussianMixtureEM("round", tol=0.01)),
     no_prior=lambda: Run(GaussianMixtureEM(prior=0, tol=0.01), labeled=5),
@@ -189,32 +192,13 @@ BAYES = audit_of(
 BAYES.step("expect words first", "expect words", formula=RESPONSIBILITY)(expect)
 
 
-def first_gaussians(run, frame):
-    k = len(frame.gaussians.means)
-    pull, _, psi = prior_of(run, k)
-    counts = model_at(run, frame).alpha * run.labeled.sum()
-    variances = np.trace(frame.gaussians.covariances, axis1=1, axis2=2)
-    from_prior = (pull * np.trace(psi) / (counts + pull) / variances).max()
-    return likelihood(run, frame) | {"pull": pull, "spread": np.trace(psi), "from_prior": from_prior, "components": k}
-
-
-@GAUSSIAN.step(
-    "start", formula=r"\mathrm{tr}\,\Sigma_i=(\sum_{y_j=i}\|x_j-\mu_i\|^2+$pull\times $spread)\,/\,(l_i+$pull)"
-)
+@GAUSSIAN.step("start", formula=r"p(x)=\sum_i\alpha_i\,p(x\mid\mu_i,\Sigma_i)")
 def start_from_labels_and_prior(run, frame):
-    pull, spread = frame.say["pull"], frame.say["spread"]
-    for i, covariance in enumerate(frame.gaussians.covariances):
-        own = run.X[run.given == i]
-        assert np.trace(covariance) == pytest.approx(
-            (((own - own.mean(0)) ** 2).sum() + pull * spread) / (len(own) + pull)
-        )
-    assert_gaussians(run, frame, 1.0 * (run.given[:, None] == np.arange(run.classes)), pull)
-    return first_gaussians(run, frame)
+    assert_gaussians(run, frame, 1.0 * (run.given[:, None] == np.arange(run.classes)), prior_of(run, run.classes)[0])
+    return likelihood(run, frame)
 
 
-EXPERTS.step("start", formula=r"p(x,y)=\sum_{i=1}^{$components}\alpha_i\,\beta_{y|i}\,N(x\mid\mu_i,\Sigma_i)")(
-    first_gaussians
-)
+EXPERTS.step("start", formula=r"p(x,y)=\sum_i\alpha_i\,\beta_{y|i}\,p(x\mid\mu_i,\Sigma_i)")(likelihood)
 
 
 @GAUSSIAN.step("maximize", formula=MEAN)
@@ -223,7 +207,7 @@ def refit_gaussians(run, frame):
     said, old = climbed(run, frame)
     assert_gaussians(run, frame, old.gamma, prior_of(run, len(old.alpha))[1])
     assert "em" in frame.key or np.array_equal(frame.gaussians.class_shares, old.beta)
-    return said | {"shift": np.linalg.norm(frame.gaussians.means - run.before(frame).gaussians.means, axis=1).max()}
+    return said
 
 
 @EXPERTS.step("maximize em1", formula=r"\beta_{y|i}=\sum_{y_j=y}\gamma_{ji}\,/\sum_{D_l}\gamma_{ji}")
@@ -235,18 +219,16 @@ def refit_class_shares(run, frame):
         counts += old.beta * old.gamma[run.unlabeled].sum(axis=0)[:, None]
     beta = counts / counts.sum(axis=1, keepdims=True)
     assert frame.gaussians.class_shares == pytest.approx(beta, abs=1e-7)
-    least_pure = min(beta, key=max)
-    return refit_gaussians(run, frame) | {"purity": least_pure.max(), "c": least_pure.argmax()}
+    return refit_gaussians(run, frame)
 
 
 @BAYES.step("bins")
 def cut_into_bins(run, frame):
     for x, edges in zip(run.X.T, frame.cells.edges, strict=True):
         assert edges == pytest.approx(np.linspace(x.min(), x.max(), len(edges)))
-    return {"bins": sum(len(edges) - 1 for edges in frame.cells.edges), "features": 2}
 
 
-@BAYES.step("start", formula=r"\beta_{if}(k)\propto $smoothing+\sum_{y_j=i}w_{jf}(k),\quad\sum_k w_{jf}(k)=1")
+@BAYES.step("start", formula=r"p(x\mid i)=\prod_f\beta_{if}(x_f)")
 def count_blurred_labels(run, frame):
     def blurred(bins, size):
         deviations = 0.2 * size / np.sqrt(np.bincount(run.given[run.labeled]))[run.given]
@@ -255,15 +237,14 @@ def count_blurred_labels(run, frame):
 
     assert_bars(run, frame, blurred)
     assert "blurred" in frame.sentence and "20% of the range" in run.why(frame, 0)
-    return likelihood(run, frame) | {"labeled": run.labeled.sum(), "smoothing": smoothing_of(run)}
+    return likelihood(run, frame)
 
 
 @BAYES.step("maximize", formula=r"\beta_{if}(k)\propto $smoothing+\sum_{x_{jf}=k}\gamma_{ji}")
 def count_again(run, frame):
     said, old = climbed(run, frame)
     assert_bars(run, frame, lambda bins, size: old.gamma.T @ np.eye(size)[bins])
-    change = np.abs(np.hstack(frame.cells.histograms) - np.hstack(run.before(frame).cells.histograms)).max()
-    return said | {"change": change, "smoothing": smoothing_of(run)}
+    return said | {"smoothing": smoothing_of(run)}
 
 
 def assert_word_shares(run, frame, gamma):
@@ -274,14 +255,14 @@ def assert_word_shares(run, frame, gamma):
 @BAYES.step("start words", formula=r"\beta_{iw}\propto $smoothing+\sum_{y_j=i}x_{jw}")
 def count_labeled_words(run, frame):
     assert_word_shares(run, frame, run.given[:, None] == np.arange(run.classes))
-    return likelihood(run, frame) | {"labeled": run.labeled.sum(), "smoothing": 1}
+    return likelihood(run, frame) | {"smoothing": 1}
 
 
 @BAYES.step("maximize words", formula=r"\beta_{iw}\propto $smoothing+\sum_j\gamma_{ji}\,x_{jw}")
 def count_words_again(run, frame):
     said, old = climbed(run, frame)
     assert_word_shares(run, frame, old.gamma)
-    return said | {"change": np.abs(word_shares(frame) - word_shares(run.before(frame))).max(), "smoothing": 1}
+    return said | {"smoothing": 1}
 
 
 @each_run(GAUSSIAN, EXPERTS, BAYES)
@@ -294,6 +275,12 @@ def test_no_formula_or_number_lacks_a_check(audit):
     audit.assert_complete()
 
 
+def test_a_dip_is_put_down_to_the_prior_and_no_other_step_speaks_of_it():
+    frames = GAUSSIAN.run("strong_prior").frames
+    dips = [frame for frame in frames if frame.key == "maximize" and frame.say["ll"] < frame.say["before"]]
+    assert dips and dips == [frame for frame in frames if "prior" in frame.sentence]
+
+
 def falling(values):
     return np.argsort(-values, kind="stable")
 
@@ -302,14 +289,20 @@ def in_percent(share):
     return round(100 * share, 1)
 
 
+def prior_evidence(run, frame, model):
+    return prior_of(run, len(model.alpha))[frame.index > 1], model.penalty
+
+
 def gaussian_evidence(run, frame, model, point):
     likeliest = falling(model.alpha * model.densities[point])[:2]
-    return [number for c in likeliest for number in (model.alpha[c], np.log(model.densities[point, c]))]
+    factors = [number for c in likeliest for number in (model.alpha[c], np.log(model.densities[point, c]))]
+    return [*factors, *prior_evidence(run, frame, model)]
 
 
 def experts_evidence(run, frame, model, point):
     gamma = model.gamma[point]
-    return [in_percent(n) for i in falling(gamma)[:3] if gamma[i] >= 5e-4 for n in (gamma[i], model.beta[i].max())]
+    shares = [in_percent(n) for i in falling(gamma)[:3] if gamma[i] >= 5e-4 for n in (gamma[i], model.beta[i].max())]
+    return [*shares, *prior_evidence(run, frame, model)]
 
 
 def bayes_evidence(run, frame, model, point):
@@ -317,7 +310,8 @@ def bayes_evidence(run, frame, model, point):
     bars = np.array([b[two, bins[point]] for b, bins in zip(frame.cells.histograms, bins_of(run, frame), strict=True)])
     telling = falling(np.abs(np.log(bars[:, 0] / bars[:, 1])))
     blur = [20] if frame.key in ("start", "expect first") else []
-    return [*model.alpha[two], *(number for f in telling for number in (f + 1, *bars[f])), *blur]
+    each = [number for f in telling for number in (f + 1, *bars[f])]
+    return [*model.alpha[two], *each, *blur, smoothing_of(run), model.penalty]
 
 
 @pytest.mark.parametrize(

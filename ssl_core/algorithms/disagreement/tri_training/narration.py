@@ -160,7 +160,7 @@ class Narrator:
         (j, k), labels = TEACHERS[i], self.codes.copy()
         labels[L] = self.votes[j, L]
         outvoted = (self.codes < 0) & (labels >= 0) & (labels != self.votes[i])
-        say = {"round": t, "h": NAMES[i], "error": float(e), "offered": len(L), "outvoted": outvoted.sum()}
+        say = {"round": t, "h": NAMES[i], "offered": len(L)}
         say |= {"j": j + 1, "k": k + 1, "first": NAMES[j], "second": NAMES[k]}
         ring, metrics = Ring(Text("outvoted"), outvoted), {f"error {i + 1}": float(e)}
         return Step("offer", say, labels, boundaries=self._boundaries(i), ring=ring, metrics=metrics)
