@@ -98,7 +98,7 @@ def test_the_three_questions_give_the_verdict():
         for frame in (frame for frame in log if frame.key in answers):
             pane, i = shown(log, frame.index), frame.boundaries.active
             lines = [str(line) for line in pane.panes[1].paragraphs]
-            assert [line.split(": ")[1] for line in lines] == answers[frame.key]
+            assert [line.split("? ")[1].split(":")[0] for line in lines] == answers[frame.key]
             first, second = (h.predict(log.X) for j, h in enumerate(frame.boundaries.fields) if j != i)
             error = (first != scene.labels)[labeled & (first == second)].mean()
             offered, size = (~labeled & (first == second)).sum(), frame.say["taken"]

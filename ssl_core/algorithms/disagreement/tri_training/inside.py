@@ -57,19 +57,14 @@ def _trip(moment: Moment, i: int, points: Ints) -> list[Trip]:
 def _questions(verdict: Verdict) -> Words:
     """They end at the first No."""
     e, last_e, size, last_size = verdict.error, verdict.last_error, verdict.offered, verdict.last_size
-    questions = [
-        (Text("Less error? e = {e}, e′ = {last}", e=float(e), last=float(last_e)), e < last_e),
-        (Text("More points? |L| = {size}, l′ = {last}", size=size, last=last_size), size > last_size),
-        (
-            Text("Fewer wrong? e|L| = {now}, e′l′ = {last}", now=float(e * size), last=float(last_e * last_size)),
-            e * size < last_e * last_size,
-        ),
-    ]
-    lines = []
-    for question, is_yes in questions:
-        lines.append(Text("{question}: {answer}", question=question, answer=Text("Yes") if is_yes else Text("No")))
-        if not is_yes:
-            break
+    less, more, fewer = e < last_e, size > last_size, e * size < last_e * last_size
+    answer = {True: Text("Yes"), False: Text("No")}
+    wrong, limit = float(e * size), float(last_e * last_size)
+    lines = [
+        Text("Less error? {answer}: e = {now}, e′ = {last}", answer=answer[less], now=float(e), last=float(last_e)),
+        Text("More points? {answer}: |L| = {now}, l′ = {last}", answer=answer[more], now=size, last=last_size),
+        Text("Fewer wrong? {answer}: e|L| = {now}, e′l′ = {last}", answer=answer[fewer], now=wrong, last=limit),
+    ][: 1 + less + (less and more)]
     return Words(lines, title=Text("Should {h} accept this lesson?", h=NAMES[verdict.learner]))
 
 
