@@ -61,10 +61,8 @@ PRIOR = Number(
     at_least=0,
     at_most=1e6,  # Past this, rounding in the penalty makes the likelihood dip.
 )
-GAUSSIAN_LIMITS = (
-    "Up to 50 million values (points × features). Full covariances take up to 256 features. "
-    "A weak prior keeps each covariance from collapsing, so EM raises LL less a penalty, and LL alone may dip."
-)
+GAUSSIAN_LIMITS = "Up to 50 million values (points × features). Full covariances take up to 256 features."
+WITH_PRIOR = " A weak prior keeps them from collapsing, so EM raises LL less a penalty."
 USE_LESS = Text("Use fewer features, or a sample of the rows.")
 LIKELIHOOD_CHART = Chart("Log-likelihood", {"log-likelihood": "LL"})
 

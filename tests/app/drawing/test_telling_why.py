@@ -74,7 +74,7 @@ def test_k_means_counts_after_a_pass_and_names_the_nearer_mean_after_a_move():
 
 def test_the_offered_point_of_tri_training_is_marked_on_the_plot():
     pane = inside_pane(moment(*example_run("tri-training"), "offer"), "")
-    assert pane.on_plot[0].points == [pane.note.values["i"]]
+    assert pane.on_plot[0].points == [pane.panes[1].title.values["i"]]
 
 
 def test_each_boundary_carries_its_tag():

@@ -54,11 +54,11 @@ GUIDE = Guide(
     name="co-training",
     title="Co-training",
     family=Family.DISAGREEMENT,
-    summary="Two learners see the points differently, and each labels the points it is surest of for the other.",
+    summary="Two learners see the points differently, and each labels the points it is surest of for the other. "
+    "Figure 13.6 ends with two learners; to predict, the program multiplies their confidences.",
     assumption="Each view is enough to tell the class, and within a class the views are independent.",
     fails="When one view cannot tell the class, or the views depend on each other, the two teach their mistakes.",
-    limits=f"{LIMITS} Views are found among up to {MOST_COLUMNS:,} features. "
-    "Figure 13.6 ends with two learners; to predict, the program multiplies their confidences.",
+    limits=f"{LIMITS} Views are found among up to {MOST_COLUMNS:,} features.",
     citation="Blum and Mitchell 1998; Goldman and Zhou 2000; Zhou and Li 2005a; figure 13.6",
     baseline="the base learner",
     example=Example("two-views"),

@@ -16,7 +16,8 @@ GUIDE = Guide(
     name="gaussian-mixture",
     title="Gaussian mixture EM",
     family=Family.GENERATIVE,
-    summary="Each class is one Gaussian. EM guesses the missing labels softly, then refits the Gaussians.",
+    summary="Each class is one Gaussian. EM guesses the missing labels softly, then refits the Gaussians."
+    + shared.WITH_PRIOR,
     assumption="The points of each class really come from one Gaussian.",
     fails="When a class is curved or in several pieces, the unlabeled points pull the model away from the labels.",
     limits=shared.GAUSSIAN_LIMITS,

@@ -25,7 +25,8 @@ GUIDE = Guide(
     name="mixture-of-experts",
     title="Mixture of experts",
     family=Family.GENERATIVE,
-    summary="Several Gaussians cover each class, and a table β says which class each of them stands for.",
+    summary="Several Gaussians cover each class, and a table β says which class each of them stands for."
+    + shared.WITH_PRIOR,
     assumption="Each class is made of a few Gaussian clusters.",
     fails="A cluster that holds no label can only guess its class, and EM can settle on a poor arrangement.",
     limits=shared.GAUSSIAN_LIMITS,

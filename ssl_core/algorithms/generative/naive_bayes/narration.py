@@ -25,12 +25,12 @@ GUIDE = Guide(
     name="naive-bayes",
     title="Naive Bayes EM",
     family=Family.GENERATIVE,
-    summary="Each class has a histogram per feature. EM guesses the missing labels softly, then counts again.",
+    summary="Each class has a histogram per feature. EM guesses the missing labels softly, then counts again. "
+    "Smoothing acts as a prior, so EM raises LL less a penalty.",
     assumption="Within a class, the features are independent.",
     fails="When features depend on each other within a class, EM explains that instead of the classes. "
     "With only two features, many histograms fit equally well, and the classes can drift.",
-    limits="Up to 50 million values (points × features), unless they are sparse word counts. "
-    "Smoothing acts as a prior, so EM raises LL less a penalty, and LL alone may dip.",
+    limits="Up to 50 million values (points × features), unless they are sparse word counts.",
     citation="Nigam, McCallum, Thrun and Mitchell 2000; exercise 13.2",
     baseline="naive Bayes",
     example=Example("two-views", {"points": 200}),
