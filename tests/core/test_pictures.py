@@ -45,10 +45,11 @@ def test_the_gallery_shows_wrong_guesses_with_the_most_common_confusion_first():
     run = run_to_end(scene)
     guesses = np.array(run.final_labels(), int)
     confusions = Counter((t, g) for t, g in zip(scene.truth, guesses, strict=True) if t != g)
-    (true, taken), times = confusions.most_common(1)[0]
     pane = mistakes(scene, run)
+    true, taken = scene.truth[pane.points[0]], guesses[pane.points[0]]
+    assert confusions[true, taken] == max(confusions.values())  # Two may be equally common.
     assert str(pane.title) == f"{confusions.total()} of 291 guesses are wrong"
-    assert str(pane.note) == f"Most often ({times} times), {true} is taken for {taken}. These 24 are a sample."
+    assert str(pane.note) == f"Most often, {true} is taken for {taken}. These 24 are a sample."
     assert len(set(pane.points)) == 24 and (guesses != scene.truth)[pane.points].all()
     assert list(map(str, pane.captions)) == [f"{scene.truth[i]} as {guesses[i]}" for i in pane.points]
 
