@@ -78,7 +78,7 @@ def test_a_pick_rises_to_its_guess_and_takes_the_other_regressors_color(qapp):
         x, y = view.to_pixels(np.array([film.scene.points[log[1].say["u"], 0], height])).round().astype(int)
         return where_color(rgb[y - 2 : y + 3, x - 2 : x + 3], color).mean() > 0.4
 
-    guess, second = log[1].say["y"], learner_style(1, LIGHT)[0]
+    guess, second = log[1].picks.values[0], learner_style(1, LIGHT)[0]
     assert has(LIGHT.highlight, film.stage(1, 0, 0.5), (guess + film.scene.target.floor) / 2)
     assert has(LIGHT.highlight, film.stage(1), guess) and not has(second, film.stage(1), guess)
     assert log[3].key == "teach" and has(second, film.stage(3), guess)
