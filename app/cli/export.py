@@ -100,6 +100,10 @@ def _export_lesson(args: argparse.Namespace) -> None:
 
     with progress_bar(args.source, total=len(lesson.scenes), unit=" scenes") as bar:
         deck = make_deck(lesson, runs_of, student=student, **_film_options(args))
+    if args.output.suffix.lower() == ".pptx":
+        from ..export.slides.plan import count_slides
+
+        note(Text("It makes {n} {n:slide|slides}.", n=count_slides(deck)))
     _write(export_deck(deck, args.output), args.output)
     withholds = student and not args.student and any(scene.has_notes_or_answers for scene in lesson.scenes)
     remarks = [Text("--notes puts them in.")] * withholds + [*deck.remarks(format_of(args.output).is_document)]

@@ -11,7 +11,7 @@ from PySide6.QtWidgets import QDialog, QDialogButtonBox, QFileDialog, QGridLayou
 from ssl_core.scenes.scene import Lesson
 from ssl_core.text import InputError, Text
 
-from ..export.deck import make_deck
+from ..export.deck import Deck, make_deck
 from ..export.film import Film
 from ..export.formats import FORMATS, contents, export, export_deck, format_of, lesson_contents
 from ..i18n import say, tr
@@ -54,12 +54,17 @@ class ExportDialog(QDialog):
         self._lesson = lesson or Lesson((film.scene,))
         self._runs = LessonRuns(self._lesson, self)
         self._runs.progressed.connect(self._show_running)
-        self._runs.finished.connect(lambda: self._start_writing(self._write_lesson()))
-        self._runs.failed.connect(self._fail)
+        self._runs.finished.connect(self._take_runs)
+        self._runs.failed.connect(self._fail_to_run)
+        self._slides: Text | None = None
+        """How many the whole lesson makes, or why that cannot be told."""
         self._pump = QTimer(self, interval=0)
         self._pump.timeout.connect(self._write_some)
 
         self.form = OptionsForm(film, suggested.suffix.lower(), step, point, self._lesson)
+        self._suit_pages()
+        self.form.format.activated.connect(self._suit_pages)
+        self.form.student.toggled.connect(self._forget_count)  # An answer may have a slide of its own.
         self.form.changed.connect(self._show_choice)
         self.preview = Preview()
         self.message = QLabel(wordWrap=True, textFormat=Qt.TextFormat.PlainText)
@@ -110,6 +115,42 @@ class ExportDialog(QDialog):
     def chosen_film(self) -> Film:
         return self._film.with_options(self.form.options())
 
+    def _suit_pages(self) -> None:
+        """Whoever makes slides of a lesson wants all of it."""
+        if self.form.suffix == ".pptx" and len(self._lesson.scenes) > 1:
+            self.form.choose_whole_lesson()
+
+    def _count_slides(self) -> Text:
+        """The count depends on the runs, so they are made now and not when the file is saved."""
+        if self._slides is None and self._runs.is_done:
+            from ..export.slides.plan import count_slides  # Its package loads python-pptx, which is slow.
+
+            n = count_slides(self._deck())
+            self._slides = Text("It makes {n} {n:slide|slides}.", n=n)
+        elif self._slides is None and not self._runs.is_running:
+            self._runs.start()
+        return self._slides or Text("Counting the slides…")
+
+    def _deck(self) -> Deck:
+        return make_deck(self._lesson, self._runs.runs.__getitem__, **self.form.lesson_options())
+
+    def _take_runs(self) -> None:
+        if self._is_busy:
+            self._start_writing(self._write_lesson())
+        else:
+            self._show_choice()
+
+    def _fail_to_run(self, why: Text) -> None:
+        self._slides = why
+        if self._is_busy:
+            self._fail(why)
+        else:
+            self._show_choice()
+
+    def _forget_count(self) -> None:
+        self._slides = None
+        self._show_choice()
+
     def _show_choice(self) -> None:
         chosen, film = FORMATS[self.form.suffix], self.chosen_film()
         try:
@@ -129,7 +170,8 @@ class ExportDialog(QDialog):
         if self.form.is_whole_lesson:
             chosen.check_holds_lesson()
             own = Text("Each page keeps its own panes and stops. The preview shows this one.")
-            return [lesson_contents(count, self.form.is_for_students), *caution, own]
+            slides = [self._count_slides()] if self.form.suffix == ".pptx" else []
+            return [lesson_contents(count, self.form.is_for_students), *slides, *caution, own]
         chosen.check_installed()
         only = [Text("This is only one of the lesson's {n} pages.", n=count)] * (count > 1)
         return [*only, contents(film, chosen), *caution, *film.notes(chosen.is_document)]
@@ -155,12 +197,14 @@ class ExportDialog(QDialog):
         return Path(name) if Path(name).suffix.lower() in FORMATS else _with_suffix(Path(name), suffix)
 
     def _show_running(self, number: int) -> None:
+        if not self._is_busy:
+            return
         count = len(self._lesson.scenes)
         self.progress.setValue(round(_PROGRESS_STEPS * _RUNNING * (number - 1) / count))
         self._tell(Text("Running page {i} of {n}…", i=number, n=count))
 
     def _write_lesson(self) -> Generator[float, None, None]:
-        deck = make_deck(self._lesson, self._runs.runs.__getitem__, **self.form.lesson_options())
+        deck = self._deck()
         self.remarks = list(deck.remarks(format_of(self._path).is_document))
         with closing(export_deck(deck, self._path)) as writing:
             for done in writing:

@@ -25,6 +25,14 @@ class LessonRuns(QObject):
         self._worker = Worker(self)
         self._worker.progressed.connect(self._take)
 
+    @property
+    def is_running(self) -> bool:
+        return self._worker.process is not None
+
+    @property
+    def is_done(self) -> bool:
+        return all(scene in self.runs for scene in self._scenes if len(scene))
+
     def start(self) -> None:
         """Run the next scene that has no runs yet."""
         for number, scene in enumerate(self._scenes, start=1):

@@ -3,6 +3,7 @@
 import html
 from collections.abc import Mapping, Sequence
 
+from PySide6.QtCore import QSize
 from PySide6.QtWidgets import QDialog, QDialogButtonBox, QTextBrowser, QVBoxLayout, QWidget
 
 from ..i18n import tr
@@ -35,4 +36,4 @@ class ShortcutsDialog(QDialog):
         column = QVBoxLayout(self)
         column.addWidget(self.page)
         column.addWidget(buttons)
-        self.resize(1180, 660)
+        self.resize(QSize(1180, 660).boundedTo(self.screen().availableSize() * 0.95))

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from typing import Any
 
 from ssl_core.runs.running import Run
+from ssl_core.scenes.editing import is_blank
 from ssl_core.scenes.markup import escaped
 from ssl_core.scenes.scene import Lesson, Scene
 from ssl_core.teaching.stops import Stop, page_stops
@@ -23,6 +24,8 @@ class Page:
     stops: Sequence[Stop]
     title: str
     notes: str
+    number: int = 1
+    """In the lesson, whose blank pages a deck leaves out."""
 
     @property
     def steps(self) -> list[int]:
@@ -39,9 +42,9 @@ class Deck:
 
     def remarks(self, is_document: bool = False) -> Iterator[Text]:
         """What the user should know of the file."""
-        for number, page in enumerate(self.pages, start=1):
+        for page in self.pages:
             for remark in page.film.notes(is_document):
-                yield about_scene(number, remark)
+                yield about_scene(page.number, remark)
 
 
 def about_scene(number: int, remark: Text) -> Text:
@@ -54,6 +57,8 @@ def make_deck(
     """`runs_of` is asked for the runs of each of the lesson's scenes that has points. `options` are `make_film`'s."""
     shown, pages = lesson.for_students() if student else lesson, []
     for number, (own, scene) in enumerate(zip(lesson.scenes, shown.scenes, strict=True), start=1):
+        if is_blank(own) and not all(map(is_blank, lesson.scenes)):
+            continue
         try:
             pages.append(_page(shown, scene, _when_needed(runs_of, own), number, options))
         except InputError as error:
@@ -75,4 +80,4 @@ def _page(lesson: Lesson, scene: Scene, runs: Iterable[Run], number: int, option
     with speaking(language):
         title = film.options.heading or first_heading or escaped(film.title) or tr("Scene {n}", n=number)
     stops = page_stops(scene, slide, [run.log for run in film.runs])
-    return Page(film, stops, title, lesson.in_language(scene.notes, language))
+    return Page(film, stops, title, lesson.in_language(scene.notes, language), number)

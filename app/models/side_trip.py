@@ -1,5 +1,6 @@
 """A what-if while presenting: an edit that changes the run, from which one key leads back."""
 
+import numpy as np
 from PySide6.QtCore import QObject
 
 from ssl_core.scenes.scene import Scene
@@ -13,7 +14,7 @@ class SideTrip(QObject):
 
     def __init__(self, session: Session) -> None:
         super().__init__(session)
-        self._document = session.document
+        self._session, self._document = session, session.document
         self._bookmarks = Bookmarks(session)
         self._start: int | None = None
         """How many edits had been set aside when the trip began."""
@@ -27,6 +28,7 @@ class SideTrip(QObject):
     def go_back(self) -> None:
         if self._start is not None and self.is_on:
             self._document.take_back(self._start)
+            self._session.select(np.empty(0, int))
 
     def set_presenting(self, presenting: bool) -> None:
         self.go_back()

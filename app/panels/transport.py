@@ -4,9 +4,8 @@ from collections.abc import Mapping
 
 import numpy as np
 from PySide6.QtCore import QPointF, QRectF, QSignalBlocker, QSize, Qt, Signal
-from PySide6.QtGui import QAction, QMouseEvent, QPainter, QPaintEvent
+from PySide6.QtGui import QAction, QActionGroup, QMouseEvent, QPainter, QPaintEvent
 from PySide6.QtWidgets import (
-    QComboBox,
     QHBoxLayout,
     QLabel,
     QMenu,
@@ -27,7 +26,7 @@ from ..models.timeline import LEVEL_NAMES
 from ..styled import styled
 from .widgets import calm, tip
 
-_BUTTONS = ("first", "back", "play", "forward", "next_round", "last")
+_BUTTONS = ("back", "play", "forward")
 _STOP_COMMANDS = ("stop_here", "good_stops", "keep_stops", "clear_stops")
 _END_ROOM, _STOP_SIZE = 10, 6
 _LEVELS = (None, *LEVEL_NAMES)
@@ -106,7 +105,7 @@ class Transport(QWidget):
     def __init__(self, session: Session, actions: Mapping[str, QAction], theme: Theme) -> None:
         super().__init__()
         styled(self, "bar")
-        self._session, self._player, self._loop = session, session.player, actions["loop"]
+        self._session, self._player = session, session.player
         self.setAttribute(Qt.WidgetAttribute.WA_StyledBackground)
         self.buttons = {name: self._button(actions[name]) for name in _BUTTONS}
         self.buttons["play"].setObjectName("play")
@@ -115,12 +114,13 @@ class Transport(QWidget):
         self.stops.setMenu(QMenu(self.stops))
         self.stops.menu().addActions([actions[name] for name in _STOP_COMMANDS])
         self.position, self.upcoming = QLabel(), styled(QLabel(), "small")
-        self.speed, self.level = QComboBox(), QComboBox()
-        self.speed.setToolTip(tr("Speed"))
-        self.level.setToolTip(tr("Level of detail"))
-        self.speed.addItems([f"{speed:g}×" for speed in SPEEDS])
-        self.level.addItems([tr("Automatic"), *map(say, LEVEL_NAMES.values())])
-        calm(self.speed, self.level, self.stops)
+        self.pace = QPushButton()
+        self.pace.setToolTip(tip(tr("Speed, level of detail and loop")))
+        self.pace.setMenu(QMenu(self.pace))
+        self._speeds = self._choices([f"{speed:g}×" for speed in SPEEDS])
+        self._levels = self._choices([tr("Automatic"), *map(say, LEVEL_NAMES.values())])
+        self.pace.menu().addAction(actions["loop"])
+        calm(self.pace, self.stops)
         status = QVBoxLayout()
         status.setSpacing(0)
         for label in (self.position, self.upcoming):
@@ -133,10 +133,8 @@ class Transport(QWidget):
             row.addWidget(button)
         row.addWidget(self.scrubber, 1)
         row.addLayout(status)
-        for widget in (self.stops, self.level, self.speed, self._button(self._loop)):
+        for widget in (self.stops, self.pace):
             row.addWidget(widget)
-        self.speed.activated.connect(self._configure)
-        self.level.activated.connect(self._configure)
         session.player.changed.connect(self._refresh)
         session.changed.connect(self._refresh)
         self._refresh()
@@ -149,8 +147,16 @@ class Transport(QWidget):
         return button
 
     def _configure(self) -> None:
-        level = _LEVELS[self.level.currentIndex()]
-        self._player.configure(SPEEDS[self.speed.currentIndex()], self._player.loops, level)
+        speed, level = (group.actions().index(group.checkedAction()) for group in (self._speeds, self._levels))
+        self._player.configure(SPEEDS[speed], self._player.loops, _LEVELS[level])
+
+    def _choices(self, names: list[str]) -> QActionGroup:
+        menu, group = self.pace.menu(), QActionGroup(self)
+        for name in names:
+            group.addAction(menu.addAction(name)).setCheckable(True)
+        menu.addSeparator()
+        group.triggered.connect(self._configure)
+        return group
 
     def _refresh(self) -> None:
         player, length, run = self._player, len(self._player.timeline), self._session.run
@@ -161,8 +167,10 @@ class Transport(QWidget):
         self.scrubber.update()
         scene = self._session.scene
         self.stops.setText(tr("Stops") if scene.stops == scene.fitting_stops else tr("Stale stops"))
-        self.speed.setCurrentIndex(SPEEDS.index(player.speed))
-        self.level.setCurrentIndex(_LEVELS.index(player.level))
+        self._speeds.actions()[SPEEDS.index(player.speed)].setChecked(True)
+        (level := self._levels.actions()[_LEVELS.index(player.level)]).setChecked(True)
+        unusual = [level.text()] * (player.level is not None) + [tr("Loop")] * player.loops
+        self.pace.setText(", ".join([tr("Speed {speed:g}×", speed=player.speed), *unusual]))
         position = tr("step {i} / {n}", i=player.index + 1, n=length) + "…" * player.is_growing
         self.position.setText(position if length else "")
         following = player.next_index

@@ -125,7 +125,7 @@ COMMANDS = {
     "spotlight": Command(Text("Spotlight"), checkable=True),
     "black": Command(Text("Black screen"), checkable=True),
     "white": Command(Text("White screen"), checkable=True),
-    "end_trip": Command(Text("Back to the lesson, without the what-if"), short=Text("Back to the lesson (Esc)")),
+    "end_trip": Command(Text("Back to the lesson, without the what-if"), short=Text("Return (Esc)")),
     "keep_trip": Command(Text("Keep the what-if in the lesson"), short=Text("Keep")),
     "shortcuts": Command(Text("Keyboard shortcuts"), "F1"),
     "about": Command(Text("About sslviz")),

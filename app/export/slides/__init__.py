@@ -7,7 +7,7 @@ from dataclasses import replace
 from io import BytesIO
 from math import ceil
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import Any
 
 from pptx.util import Pt
 from PySide6.QtCore import QRectF
@@ -15,6 +15,7 @@ from PySide6.QtCore import QRectF
 from ssl_core.scenes.markup import as_plain, escaped
 
 from ...drawing.captions import question_height
+from ...drawing.spans import Span, markup_spans, sentence_spans
 from ...drawing.theme import Theme
 from ...drawing.type import fitted
 from ...i18n import tr
@@ -24,7 +25,7 @@ from ..formats import MOST_KEY_STEPS
 from ..png import encoded
 from .effects import appear
 from .lines import add_lines
-from .spans import Span, markup_spans, sentence_spans
+from .plan import CONTENTS_COLUMNS, CONTENTS_ROWS, count_contents, steps_with_slides, turns_at
 from .stretch import stretch_gif
 from .template import (
     HEIGHT,
@@ -46,7 +47,6 @@ _TEXT_WIDTH = 0.85 * WIDTH
 """Less than the box has, since the reader's font may be wider."""
 _COLUMN = 384
 """The width of a lesson's slide beside its plot."""
-_CONTENTS_ROWS, _CONTENTS_COLUMNS = 12, 2
 
 
 def write(film: Film, path: Path) -> Iterator[float]:
@@ -58,13 +58,15 @@ def write(film: Film, path: Path) -> Iterator[float]:
 
 def write_deck(deck: Deck, path: Path) -> Iterator[float]:
     file, theme = empty_presentation(as_plain(deck.title)), deck.pages[0].film.options.look.theme
-    entries = _add_contents(file, deck, theme)
-    costs = [1 + 4 * len(page.steps) for page in deck.pages]
+    entries = _add_contents(file, deck, theme) if count_contents(deck) else []
+    steps = [steps_with_slides(page) for page in deck.pages]
+    costs = [1 + 4 * len(each) * bool(page.film.runs) for page, each in zip(deck.pages, steps, strict=True)]
     for number, page in enumerate(deck.pages):
         first = len(file.slides)
-        for done in _add_scene(file, page.film, page.steps or [0], page.title, page.notes, plays=True):
+        for done in _add_scene(file, page.film, steps[number], page.title, page.notes, plays=True):
             yield (sum(costs[:number]) + done * costs[number]) / sum(costs)
-        entries[number].click_action.target_slide = file.slides[first]
+        if entries:
+            entries[number].click_action.target_slide = file.slides[first]
     _save(file, path)
 
 
@@ -76,15 +78,15 @@ def _save(file: Any, path: Path) -> None:
 
 def _add_contents(file: Any, deck: Deck, theme: Theme) -> list[Any]:
     """Returns each page's entry, which is to lead to it."""
-    entries, per_slide = [], _CONTENTS_ROWS * _CONTENTS_COLUMNS
+    entries, per_slide = [], CONTENTS_ROWS * CONTENTS_COLUMNS
     for start in range(0, len(deck.pages), per_slide):
         slide, pages = new_slide(file, theme), deck.pages[start : start + per_slide]
         _set_title(slide, deck.title, TITLE_HEIGHT, theme)
         free = QRectF(40, TITLE_HEIGHT + 8, WIDTH - 80, HEIGHT - TITLE_HEIGHT - 32)
         lead = deck.summary if deck.summary and not start else tr("Contents")
         _add_fitted(slide, QRectF(free.left(), free.top(), free.width(), 48), lead, 18, theme.muted)
-        columns = ceil(len(pages) / _CONTENTS_ROWS)
-        rows, width, height = ceil(len(pages) / columns), free.width() / columns, (free.height() - 56) / _CONTENTS_ROWS
+        columns = ceil(len(pages) / CONTENTS_ROWS)
+        rows, width, height = ceil(len(pages) / columns), free.width() / columns, (free.height() - 56) / CONTENTS_ROWS
         for place, page in enumerate(pages):
             column, row = divmod(place, rows)
             box = QRectF(free.left() + column * width, free.top() + 56 + row * height, width - 12, height)
@@ -101,29 +103,10 @@ def _add_fitted(slide: Any, box: QRectF, words: str, size: int, color: str) -> A
     return shape
 
 
-class _Turn(NamedTuple):
-    """One slide of a step."""
-
-    step: int
-    heading: str = ""
-    """A question or an answer, in place of the title."""
-    answer: str = ""
-    """To that question, for the speaker."""
-
-
-def _turns(film: Film, index: int) -> list[_Turn]:
-    """Each question and each answer has a slide. The run's last step also shows its own answers."""
-    turns = [_Turn(index, answer) for answer in film.answers_to(index - 1)]
-    turns += [_Turn(index, asked.prompt, asked.answer) for asked in film.questions_at(index)]
-    if index == film.length - 1:
-        turns += [_Turn(index, answer) for answer in film.answers_to(index)]
-    return turns or [_Turn(index)]
-
-
 def _add_scene(file: Any, film: Film, steps: Sequence[int], title: str, notes: str, plays: bool) -> Iterator[float]:
     """With `plays`, each slide plays the run from the slide before it."""
     theme, has_lines = film.options.look.theme, bool(film.options.slide.strip())
-    turns = [turn for index in steps for turn in _turns(film, index)]
+    turns = [turn for index in steps for turn in turns_at(film, index)]
     top = round(max(question_height(as_plain(turn.heading), _TEXT_WIDTH, TITLE_HEIGHT) for turn in turns))
     left = _COLUMN * has_lines
     lines = QRectF(20, top + 14, left - 28, HEIGHT - top - 26)

@@ -15,9 +15,9 @@ from PySide6.QtGui import QFont, QImage, QPainter, QTextBlock, QTextDocument, QT
 from ssl_core.scenes.markup import as_plain, file_name, pieces, unused_letter
 
 from ...drawing.panes.slide import PlacedBlock, slide_layout
+from ...drawing.spans import Span, formula_spans
 from ...drawing.theme import Theme
 from ..film import Film
-from .spans import Span, formula_spans
 from .template import add_picture, add_text_box, lengths, paint, set_text
 
 _NO_HTML = QTextDocument.MarkdownFeature.MarkdownDialectGitHub | QTextDocument.MarkdownFeature.MarkdownNoHTML

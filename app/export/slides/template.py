@@ -15,10 +15,10 @@ from pptx.oxml.ns import nsdecls
 from pptx.util import Emu, Pt
 from PySide6.QtCore import QRectF
 
+from ...drawing.spans import Span
 from ...drawing.theme import Theme
 from ...i18n import language
 from ..film import printable
-from .spans import Span
 
 WIDTH, HEIGHT, MARGIN, TITLE_HEIGHT = 960, 540, 24, 52
 PIXELS_PER_POINT = 2

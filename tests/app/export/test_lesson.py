@@ -9,7 +9,10 @@ from PIL import Image, ImageSequence
 from pptx import Presentation
 from pypdf import PdfReader
 from sslviz.cli.main import main
-from sslviz.export.slides.spans import formula_spans
+from sslviz.drawing.spans import formula_spans
+from sslviz.export.deck import make_deck
+from sslviz.export.formats import export_deck
+from sslviz.export.slides.plan import count_slides
 
 from ssl_core.scenes.scene import Lesson, Question, Scene
 from ssl_core.scenes.scene_file import load_lesson, save_lesson
@@ -34,13 +37,19 @@ def revealed(slide):
     return [[places[target.get("spid")] for target in group.iterfind(".//{*}spTgt")] for group in groups]
 
 
-def test_slides_have_contents_editable_lines_clicks_notes_and_animations(exported):
+@pytest.mark.parametrize("count, summary", [(8, ""), (2, "In short.")])
+def test_a_long_lesson_or_one_with_a_summary_has_contents_that_lead_to_its_pages(qapp, tmp_path, count, summary):
+    deck = make_deck(Lesson(tuple(Scene(slide=f"Page {n}") for n in range(count)), "A lesson", summary), list)
+    list(export_deck(deck, tmp_path / "a.pptx"))
+    contents, *pages = Presentation(tmp_path / "a.pptx").slides
+    assert contents.shapes.title.text == "A lesson" and count_slides(deck) == count + 1
+    assert [shape.click_action.target_slide for shape in list(contents.shapes)[2:]] == pages
+
+
+def test_slides_have_editable_lines_clicks_notes_and_animations(exported):
     file = Presentation(exported("a.pptx", "--scene", "all"))
-    contents, words, start, question, answer, end = file.slides
-    assert [slide.shapes.title.text for slide in file.slides] == [
-        *("A lesson", "Slack Cu", "Live", "Which next?", "Reply", "Live")
-    ]
-    assert [shape.click_action.target_slide for shape in list(contents.shapes)[2:]] == [words, start]
+    words, start, question, answer, end = file.slides
+    assert [slide.shapes.title.text for slide in file.slides] == [*("Slack Cu", "Live", "Which next?", "Reply", "Live")]
 
     _, heading, line, formula, item, matrix, table, picture = words.shapes
     assert heading.text == "Margins" and line.text == "The slack ξi\xa0≥\xa00 is <b>small</b>."

@@ -155,7 +155,7 @@ def test_a_lesson_is_written_in_the_app_and_its_question_pauses_playback(user, t
 
     with user.answering(write):
         user.press("F2")
-    user.choose(user.panels.transport.speed, "16×")
+    user.pick(user.panels.transport.pace, "16×")
     user.press("Home", "Space")
     user.wait(lambda: not user.player.is_playing)
     assert user.player.index == 2 and heading_of(user.session).words == "Which pair?"

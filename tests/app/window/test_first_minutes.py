@@ -79,7 +79,7 @@ def count_controls(window):
 
 def test_the_first_screen_has_few_controls_and_the_others_come_when_they_are_of_use(user):
     user.open(example(TSVM.guide))
-    user.wait(lambda: count_controls(user.window) <= 43)
+    user.wait(lambda: count_controls(user.window) <= 38)
     user.tool("class_0")
     user.tool("unlabel")
     standardize, run = user.panels.setup.data.standardize, user.panels.setup.run_box.button

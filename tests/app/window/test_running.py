@@ -46,8 +46,8 @@ def test_keys_and_scrubber_move_through_the_log(user):
 
 def test_play_visits_each_step_of_the_level_and_stops_or_loops(user):
     user.open(builtin("blobs"))
-    user.choose(user.panels.transport.level, "Rounds only")
-    user.choose(user.panels.transport.speed, "16×")
+    user.pick(user.panels.transport.pace, "Rounds only")
+    user.pick(user.panels.transport.pace, "16×")
     seen = [user.player.index]
 
     def watch():

@@ -8,8 +8,8 @@ from xml.etree.ElementTree import Element, ParseError, fromstring
 
 from ssl_core.scenes.markup import pieces
 
-from ...drawing.rich_text import users_formula
-from ...drawing.theme import LIGHT
+from .rich_text import users_formula
+from .theme import LIGHT
 
 _SPACED = set("=<>≤≥≠≈≪≫∈∉⊂⊆∪∩→←⇒⇔∝∣+−±×·⋅")
 _ACCENTS = {"^": "\u0302", "ˆ": "\u0302", "\u0302": "\u0302", "¯": "\u0304", "~": "\u0303", "\u0303": "\u0303"}

@@ -1,0 +1,51 @@
+"""Which slides a PowerPoint file has. The export dialog counts them before any is drawn."""
+
+from math import ceil
+from typing import NamedTuple
+
+from ssl_core.teaching.stops import good_stops, with_question_steps
+
+from ..deck import Deck, Page
+from ..film import Film
+
+CONTENTS_ROWS, CONTENTS_COLUMNS = 12, 2
+_FEWEST_PAGES_FOR_CONTENTS = 8
+_UNCHOSEN_STOPS = 3
+"""The start, the first event and the end. Each slide plays the steps since the one before it."""
+
+
+class Turn(NamedTuple):
+    """One slide of a step."""
+
+    step: int
+    heading: str = ""
+    """A question or an answer, in place of the title."""
+    answer: str = ""
+    """To that question, for the speaker."""
+
+
+def turns_at(film: Film, index: int) -> list[Turn]:
+    """Each question and each answer has a slide. The run's last step also shows its own answers."""
+    turns = [Turn(index, answer) for answer in film.answers_to(index - 1)]
+    turns += [Turn(index, asked.prompt, asked.answer) for asked in film.questions_at(index)]
+    if index == film.length - 1:
+        turns += [Turn(index, answer) for answer in film.answers_to(index)]
+    return turns or [Turn(index)]
+
+
+def steps_with_slides(page: Page) -> list[int]:
+    scene, logs = page.film.scene, [run.log for run in page.film.runs]
+    if not logs or scene.fitting_stops:
+        return page.steps or [0]
+    return with_question_steps(good_stops(logs, _UNCHOSEN_STOPS), scene, logs, page.film.length)
+
+
+def count_contents(deck: Deck) -> int:
+    """A short lesson does without contents, unless it has a summary to show there."""
+    is_needed = len(deck.pages) >= _FEWEST_PAGES_FOR_CONTENTS or bool(deck.summary)
+    return ceil(len(deck.pages) / (CONTENTS_ROWS * CONTENTS_COLUMNS)) * is_needed
+
+
+def count_slides(deck: Deck) -> int:
+    turns = (turns_at(page.film, step) for page in deck.pages for step in steps_with_slides(page))
+    return count_contents(deck) + sum(map(len, turns))
