@@ -205,7 +205,7 @@ def test_the_objective_and_the_doubts_are_those_of_the_network():
     assert [term.value for term in EntropyMinimization.objective(moments(log)[0]).terms] == [None, None]
     for moment in moments(log)[1:]:
         p = moment.frame.field.scores(X)
-        expected = [-np.log(p[Y >= 0, Y[Y >= 0]]).mean(), 2 * stats.entropy(p[Y < 0], axis=1).mean()]
+        expected = np.round([-np.log(p[Y >= 0, Y[Y >= 0]]).mean(), 2 * stats.entropy(p[Y < 0], axis=1).mean()], 3)
         assert [term.value for term in EntropyMinimization.objective(moment).terms] == pytest.approx(expected, abs=1e-5)
         if doubts := moment.frame.doubts:
             assert doubts.shares == pytest.approx(stats.entropy(p[doubts.points], base=2, axis=1), abs=1e-5)
@@ -231,6 +231,7 @@ def test_the_pseudo_label_view_crosses_the_wrong_guesses_and_counts_those_that_p
     assert dots.ys == pytest.approx(p.max(axis=1), abs=1e-5) and np.array_equal(dots.crossed, wrong)
     assert (np.diff(dots.ys[np.argsort(dots.xs)]) <= 0).all()
     assert pane.note.values == {"n": wrong.sum(), "kept": (wrong & sure).sum()} and (wrong & sure).any()
+    assert not PseudoLabel.inside[1].show(Moment(log, log[6], X, truth)).parts[-1].crossed.any()
 
 
 @every_method

@@ -14,7 +14,7 @@ from ssl_core.inside import Moment
 from ssl_core.panes import Objective, Term
 from ssl_core.params import RANDOM_STATE, Number
 from ssl_core.recording import Recording
-from ssl_core.steps import Event, Focus, Step
+from ssl_core.steps import Event, Step
 from ssl_core.text import Text
 
 _ROUNDS = 16
@@ -288,14 +288,11 @@ def numbers(batch: Batch, row: int) -> dict[str, Any]:
     return {"c": c, "q": q, "p": p, "loss": loss + 0.0}
 
 
-def disagreement(batch: Batch) -> tuple[dict[str, int], Focus | None]:
-    """For a sentence, how many predictions have another class than their target; and the point that costs most."""
+def disagreement(batch: Batch) -> dict[str, int]:
+    """For a sentence, how many predictions have another class than their target."""
     has_target = batch.targets.any(axis=1)
     differs = has_target & (batch.predictions.argmax(axis=1) != batch.targets.argmax(axis=1))
-    counts = {"n": len(batch.points), "kept": int(has_target.sum()), "differ": int(differs.sum())}
-    row = int(batch.losses.argmax())
-    costliest = Focus([int(batch.points[row])], [Text("costs most")])
-    return counts, costliest if pulls(batch)[row] > 0.05 and batch.targets[row].any() else None
+    return {"n": len(batch.points), "kept": int(has_target.sum()), "differ": int(differs.sum())}
 
 
 def explain(log: Recording, index: int, point: int, own_reason: Callable[[Batch, int], Text]) -> list[Text]:
@@ -318,7 +315,7 @@ def explain(log: Recording, index: int, point: int, own_reason: Callable[[Batch,
 
 def objective(moment: Moment, latex: str, name: Text) -> Objective:
     losses, key = moment.frame.get(Losses), moment.frame.key
-    labeled, unlabeled = (losses.labeled, losses.w * losses.unlabeled) if losses else (None, None)
+    labeled, unlabeled = (round(losses.labeled, 3), round(losses.w * losses.unlabeled, 3)) if losses else (None, None)
     return Objective(
         Text("Minimize"),
         [

@@ -54,10 +54,9 @@ class Narrator(neural.Narrator):
     effect = Text("the strong copies learn the weak copies' sure guesses.")
 
     def ask(self, now: neural.Update, batch: Batch) -> Step:
-        counts, focus = neural.disagreement(batch)
-        say = counts | {"threshold": self.params["threshold"]}
+        say = neural.disagreement(batch) | {"threshold": self.params["threshold"]}
         copies = self.copies(now, batch, is_first_weak=True)
-        return Step("ask", say, unsure=self.unsure(batch), copies=copies, focus=focus)
+        return Step("ask", say, unsure=self.unsure(batch), copies=copies)
 
     @staticmethod
     def reason(batch: Batch, row: int) -> Text:

@@ -49,8 +49,7 @@ class Narrator(neural.Narrator):
     effect = Text("the student moves toward the teacher, its own recent average.")
 
     def ask(self, now: neural.Update, batch: Batch) -> Step:
-        counts, focus = neural.disagreement(batch)
-        return Step("ask", counts, copies=self.copies(now, batch), focus=focus)
+        return Step("ask", neural.disagreement(batch), copies=self.copies(now, batch))
 
     def networks(self, now: neural.Update) -> dict[str, Any]:
         teacher, student = self.field(now.teacher), self.field(now.student)

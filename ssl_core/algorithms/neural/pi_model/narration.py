@@ -29,8 +29,7 @@ class Narrator(neural.Narrator):
     effect = Text("training pulls each pair's predictions together.")
 
     def ask(self, now: neural.Update, batch: Batch) -> Step:
-        counts, focus = neural.disagreement(batch)
-        return Step("ask", counts, copies=self.copies(now, batch), focus=focus)
+        return Step("ask", neural.disagreement(batch), copies=self.copies(now, batch))
 
     @staticmethod
     def reason(batch: Batch, row: int) -> Text:

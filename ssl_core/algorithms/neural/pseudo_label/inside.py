@@ -11,7 +11,8 @@ from ssl_core.text import Text
 
 def _confidences(moment: Moment, batch: Batch) -> Pane:
     tau, p, truth = moment.log.params["threshold"], batch.guesses.max(axis=1), moment.truth[batch.points]
-    wrong = (truth >= 0) & (batch.guesses.argmax(axis=1) != truth)
+    # Not before the step that keeps the sure guesses, so that a class can be asked which those will be.
+    wrong = (truth >= 0) & (batch.guesses.argmax(axis=1) != truth) & (moment.frame.key in ("ask", "done"))
     places, ends = np.argsort(np.argsort(-p, kind="stable")) + 1.0, (-0.02 * len(p), 1.02 * len(p) + 1)
     note = Text("Each dot is an unlabeled point.")
     if wrong.any():

@@ -31,8 +31,8 @@ class Narrator(neural.Narrator):
     effect = Text("the network trains on its sure guesses, right or wrong.")
 
     def ask(self, now: neural.Update, batch: Batch) -> Step:
-        counts, _ = neural.disagreement(batch)
-        return Step("ask", counts | {"percent": 100 * self.params["threshold"]}, unsure=self.unsure(batch))
+        say = neural.disagreement(batch) | {"percent": 100 * self.params["threshold"]}
+        return Step("ask", say, unsure=self.unsure(batch))
 
     @staticmethod
     def reason(batch: Batch, row: int) -> Text:

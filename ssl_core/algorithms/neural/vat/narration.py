@@ -47,9 +47,9 @@ class Narrator(neural.Narrator):
     effect = Text("training pushes the boundary out of the arrows' reach.")
 
     def ask(self, now: neural.Update, batch: Batch) -> Step:
-        (counts, focus), rows = neural.disagreement(batch), self.hardest(batch)
+        rows = self.hardest(batch)
         shifts = Shifts(batch.points[rows], self.units.outward(now.task.places[rows]), neural.pulls(batch)[rows])
-        return Step("ask", counts, shifts=shifts, focus=focus)
+        return Step("ask", neural.disagreement(batch), shifts=shifts)
 
     @staticmethod
     def reason(batch: Batch, row: int) -> Text:
