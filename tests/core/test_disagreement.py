@@ -13,6 +13,7 @@ from sklearn.svm import LinearSVC
 
 from ssl_core import CoTraining, TriTraining, record, split_views
 from ssl_core.algorithms.disagreement.co_training.algorithm import surest
+from ssl_core.algorithms.disagreement.co_training.narration import Picks
 from ssl_core.algorithms.disagreement.tri_training.algorithm import bootstrap, joint_error, judge
 from ssl_core.estimator import FitWarning
 from ssl_core.scenes.builtin import builtin, example
@@ -92,7 +93,7 @@ def test_the_first_picks_are_the_surest_of_the_pool():
     ranked, pick = pool[np.argsort(positive)], frames(log, "pick")[0]
     assert set(pick.focus.points) == {*ranked[:2], *ranked[-3:]}
     least = min(1 - np.sort(positive)[1], np.sort(positive)[-3])
-    assert pick.confidence[pick.focus.points].min() == pytest.approx(least)
+    assert pick.get(Picks).sureness.min() == pytest.approx(least)
 
 
 def test_no_point_is_picked_for_a_class_that_the_learner_does_not_give_it():
