@@ -102,6 +102,8 @@ class Guide:
     """For an algorithm with variants: the numbers of the lines to show with these parameters."""
     params: tuple[Spec, ...] = ()
     charts: tuple[Chart, ...] = ()
+    hidden_marks: tuple[str, ...] = ()
+    """Marks that are off until the user clicks them in the legend, by their English names there."""
     inputs: tuple[SceneInput, ...] = ()
     uses_labels: bool = True
     inductive: bool = True

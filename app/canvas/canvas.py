@@ -1,5 +1,6 @@
 """The plot on screen. It paints with the same functions as every export, and hands gestures to a tool."""
 
+import math
 from dataclasses import replace
 
 import numpy as np
@@ -19,12 +20,13 @@ from PySide6.QtWidgets import QWidget
 
 from ssl_core.arrays import Floats
 
+from ..drawing.legend import Switch
 from ..drawing.look import Look
 from ..drawing.marks.points import draw_overlay
 from ..drawing.neighbors import draw_card_near
 from ..drawing.panes.context import Link, light_up, linked_point
 from ..drawing.pens import outline
-from ..drawing.stage import Stage, draw_stage, magnification
+from ..drawing.stage import NATURAL_SIZE, Stage, draw_stage, magnification
 from ..drawing.symbols import SHADES
 from ..drawing.viewport import Bounds, Viewport
 from ..models.quiz import Quiz
@@ -36,8 +38,8 @@ from .tools import Pan, Place, Pointer, Select, Spray, Tool
 
 _MOST_CIRCLED = 2000
 _KEY_STRIDE = 8
-_LEAST_SLIDE_SCALE = 0.625
-"""A slide shrinks with a small canvas, so that it breaks its lines as it will in class."""
+_LEAST_SCALE, _LEAST_SLIDE_SCALE = 0.875, 0.625
+"""A slide shrinks with a narrow canvas, so that it breaks its lines as it will in class."""
 _MANY_POINTS, _BREATH_MS = 50_000, 20
 _HEADROOM = 0.05
 """Above the points, for a second row of the legend to cover."""
@@ -51,6 +53,10 @@ class Canvas(QWidget):
     painted = Signal()
     slide_clicked = Signal()
     """While presenting a slide that stands alone."""
+    mark_switched = Signal(str, bool)
+    """A click on the legend: the mark's name, and whether it is to show."""
+    panes_gave_way = Signal()
+    """`left_out` has changed."""
 
     def __init__(self, session: Session, look: Look) -> None:
         super().__init__()
@@ -61,11 +67,15 @@ class Canvas(QWidget):
         """The user has zoomed or panned since the points were last fitted."""
         self.is_presenting = False
         self.hovered: int | None = None
+        self.left_out: list[str] = []
+        """The panes that have no room."""
         self.answer_bar = AnswerBar(session, self)
         self.quiz = Quiz(session.player)
         self._picture: QImage | None = None
         self._views: list[Viewport] = []
         self._links: list[Link] = []
+        self._switches: list[Switch] = []
+        self._legend_pointer: QPointF | None = None
         self._pointer: Pointer | None = None
         self._by_keys = False
         self._held: Qt.MouseButton | None = None
@@ -87,8 +97,11 @@ class Canvas(QWidget):
     def scale(self) -> float:
         """A large canvas has large type and symbols. Coarse steps let resizing reuse the sprite sheets."""
         exact = magnification(QSizeF(self.size()))
-        least = _LEAST_SLIDE_SCALE if self.session.scene.slide else 1
-        return exact if self.is_presenting else max(int(exact * 8) / 8, least)
+        if self.is_presenting:
+            return exact
+        if self.session.scene.slide:
+            return max(int(min(exact, self.width() / NATURAL_SIZE.width()) * 8) / 8, _LEAST_SLIDE_SCALE)
+        return max(math.ceil(exact * 16) / 16, _LEAST_SCALE)
 
     @property
     def views(self) -> list[Viewport]:
@@ -100,6 +113,12 @@ class Canvas(QWidget):
         """Where the panes show points."""
         self._render()
         return self._links
+
+    @property
+    def switches(self) -> list[Switch]:
+        """Where the legend has its entries."""
+        self._render()
+        return self._switches
 
     @property
     def picture(self) -> QImage:
@@ -160,6 +179,9 @@ class Canvas(QWidget):
             painter.scale(self.scale, self.scale)
             if self.is_presenting:
                 self._paint_progress(painter)
+            if switch := self._switch_at(self._legend_pointer):
+                outline(painter, self.look.theme.accent, 1.5)
+                painter.drawRoundedRect(switch.box.adjusted(-4, 0, 4, 0), 5, 5)
             if self.hovered is not None:
                 light_up(painter, self._links, self.hovered, self.look.theme)
             for pane, view in enumerate(self._views):
@@ -175,6 +197,8 @@ class Canvas(QWidget):
         pointer = self._pointer_at(event.position(), event.modifiers())
         if self.is_presenting and self._shows_only_slide and event.button() == Qt.MouseButton.LeftButton:
             self.slide_clicked.emit()
+        elif self._held is None and (switch := self._switch_at(pointer.at)):
+            self.mark_switched.emit(switch.key, not switch.is_on)
         elif self._held is None and pointer.view.box.contains(pointer.at):
             self._press(pointer, event.button())
         elif self._held is None and (point := self._point_under(pointer)) is not None:
@@ -184,6 +208,7 @@ class Canvas(QWidget):
     def mouseMoveEvent(self, event: QMouseEvent) -> None:
         pointer = self._pointer_at(event.position(), event.modifiers())
         self.hovered = self._point_under(pointer) if self._links and self._held is None else None
+        self._point_at_legend(pointer.at if self._held is None else None)
         self._move(pointer)
 
     def mouseReleaseEvent(self, event: QMouseEvent) -> None:
@@ -191,6 +216,7 @@ class Canvas(QWidget):
             self._release(self._pointer_at(event.position(), event.modifiers()))
 
     def leaveEvent(self, event: QEvent) -> None:
+        self._point_at_legend(None)
         if self._held is None and not self._by_keys:
             self._pointer = self.hovered = None
             self.update()
@@ -237,13 +263,28 @@ class Canvas(QWidget):
             active = -1 if self.is_presenting else self.session.active
             shots = [] if self._shows_only_slide else shots_of(self.session)
             heading = heading_of(self.session, self.is_presenting, self.quiz)
-            stage = Stage(shots, self.bounds, self.look, heading, active, slide_of(self.session))
+            look = replace(self.look, offers_marks=not self.is_presenting or self._legend_pointer is not None)
+            stage = Stage(shots, self.bounds, look, heading, active, slide_of(self.session))
             with QPainter(picture) as painter:
                 painter.scale(self.scale, self.scale)
                 self._views = draw_stage(painter, QSizeF(self.size()) / self.scale, stage) or [_NO_PLOT]
-            self._links = stage.links
-            self._picture = picture
+            self._links, self._switches, self._picture = stage.links, stage.switches, picture
+            if stage.left_out != self.left_out:
+                self.left_out = stage.left_out
+                QTimer.singleShot(0, self, self.panes_gave_way.emit)  # Not in the middle of painting.
         return self._picture
+
+    def _switch_at(self, at: QPointF | None) -> Switch | None:
+        return None if at is None else next((switch for switch in self._switches if switch.box.contains(at)), None)
+
+    def _point_at_legend(self, at: QPointF | None) -> None:
+        """A presentation lists the marks that are off only while the pointer is above the plots."""
+        was_there, top = self._legend_pointer is not None, self._views[0].top if self._views else 0
+        self._legend_pointer = at if at is not None and at.y() < top else None
+        if was_there or self._legend_pointer is not None:
+            self.setCursor(Qt.CursorShape.PointingHandCursor if self._switch_at(at) else self.tool.cursor)
+        if self.is_presenting and was_there != (self._legend_pointer is not None):
+            self.redraw()
 
     def _paint_overlay(self, painter: QPainter, view: Viewport, pointer: Pointer | None) -> None:
         session, theme = self.session, self.look.theme

@@ -14,11 +14,10 @@ from ..i18n import language, say
 from .layers import draw_layer
 from .pens import outline
 from .theme import Theme
-from .type import Align, draw_line, elided, text_width
+from .type import SMALLEST, Align, draw_line, draw_tick, elided, tick_width
 from .viewport import Viewport
 
-_SIZE = 12
-_NAME_ROOM = 17
+_NAME_ROOM = 19
 
 
 def ticks(low: float, high: float, most: int) -> list[tuple[float, str]]:
@@ -63,20 +62,20 @@ def _draw_axis(painter: QPainter, axis: int, plane: Plane, view: Viewport, theme
     box, length = view.box, (view.width, view.height)[axis]
     low, high = view.from_pixels(np.array([[box.left(), box.bottom()], [box.right(), box.top()]]))[:, axis]
     room = max(length / max(high - low, 5) - 8, 60)
-    categories = [elided(name, _SIZE, room) for name in plane.categories[axis] or ()]
+    categories = [elided(name, SMALLEST, room * 1.2) for name in plane.categories[axis] or ()]
     painter.save()
     # The y axis is the x axis turned, so that long numbers need no more room.
     painter.translate(box.bottomLeft())
     painter.rotate(-90 * axis)
     free_from = -math.inf
     for value, label in enumerate(categories) if categories else ticks(low, high, max(int(length / 70), 4)):
-        along, half = (value - low) / (high - low) * length, text_width(label, _SIZE) / 2
+        along, half = (value - low) / (high - low) * length, tick_width(label) / 2
         if half <= along <= length - half and along - half > free_from:
             free_from = along + half + 6
             outline(painter, theme.rule, 1)
             painter.drawLine(QPointF(along, 0), QPointF(along, -4 if axis else 4))
-            draw_line(painter, QRectF(along - half, -19 if axis else 3, 2 * half, 16), label, _SIZE, theme.muted)
+            draw_tick(painter, QPointF(along - half, -11 if axis else 11), label, theme.muted)
     if _has_names(plane):
         name_box = QRectF(0, -19 - _NAME_ROOM if axis else 18, length, _NAME_ROOM)
-        draw_line(painter, name_box, say(plane.axis_names[axis]), 13, theme.ink, Align.AlignHCenter)
+        draw_line(painter, name_box, say(plane.axis_names[axis]), SMALLEST, theme.ink, Align.AlignHCenter)
     painter.restore()

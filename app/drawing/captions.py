@@ -15,9 +15,9 @@ from .look import Look
 from .pens import fill
 from .rich_text import fitted_rich_text
 from .shot import Shot
-from .type import Align, document, draw_fitted, draw_line, short_name, text_width
+from .type import SMALLEST, SMALLEST_FOR_USERS, Align, document, draw_fitted, draw_line, short_name, text_width
 
-LINE_HEIGHT = 20
+LINE_HEIGHT = 21
 _TALLEST_QUESTION = 180
 
 
@@ -31,7 +31,7 @@ class Heading:
 
 def question_height(words: str, width: float, least: float) -> float:
     """A long question takes room from the plot, since the class must read all of it."""
-    return min(max(document(html.escape(words), 14, width).size().height() + 4, least), _TALLEST_QUESTION)
+    return min(max(document(html.escape(words), SMALLEST, width).size().height() + 4, least), _TALLEST_QUESTION)
 
 
 def sentence_of(shot: Shot, rich: bool = False, short_names: bool = False) -> str:
@@ -41,14 +41,14 @@ def sentence_of(shot: Shot, rich: bool = False, short_names: bool = False) -> st
     return say(shot.run.log.text(shot.frame.index), names, rich) if shot.run and shot.frame else ""
 
 
-def draw_title(painter: QPainter, box: QRectF, shot: Shot, color: str, centered: bool) -> None:
+def draw_title(painter: QPainter, box: QRectF, shot: Shot, color: str) -> None:
     if shot.title:
-        draw_fitted(painter, box, f"<b>{say(shot.title, rich=True)}</b>", 15, color, centered)
+        draw_fitted(painter, box, f"<b>{say(shot.title, rich=True)}</b>", 16, color)
 
 
-def draw_sentence(painter: QPainter, box: QRectF, shot: Shot, size: int, look: Look, centered: bool = True) -> None:
+def draw_sentence(painter: QPainter, box: QRectF, shot: Shot, size: int, look: Look) -> None:
     color = look.theme.alert if shot.failed else look.theme.ink
-    draw_fitted(painter, box, sentence_of(shot, rich=True, short_names=True), size, color, centered)
+    draw_fitted(painter, box, sentence_of(shot, rich=True, short_names=True), size, color)
 
 
 def progress(shot: Shot) -> tuple[str, str]:
@@ -72,7 +72,8 @@ def draw_score(painter: QPainter, box: QRectF, shot: Shot, look: Look) -> None:
     step, accuracy = progress(shot)
     draw_line(painter, box, accuracy, 15, look.theme.ink, bold=True)
     rest = box.adjusted(text_width(accuracy, 15, True) + 6, 0, 0, 0)
-    draw_line(painter, rest, step, 13, look.theme.muted, Align.AlignRight)
+    if text_width(step, SMALLEST) <= rest.width():
+        draw_line(painter, rest, step, SMALLEST, look.theme.muted, Align.AlignRight)
 
 
 def draw_heading(painter: QPainter, box: QRectF, heading: Heading, look: Look) -> None:
@@ -84,6 +85,5 @@ def draw_heading(painter: QPainter, box: QRectF, heading: Heading, look: Look) -
         text.draw(painter, QPointF(box.left() + 12, box.center().y() - text.height / 2))
         return
     words = html.escape(as_plain(heading.words))
-    draw_fitted(
-        painter, box.adjusted(12, 1, -12, -1), words if heading.urgent else f"<b>{words}</b>", 19, look.theme.ink
-    )
+    words = words if heading.urgent else f"<b>{words}</b>"
+    draw_fitted(painter, box.adjusted(12, 0, -12, 0), words, 19, look.theme.ink, smallest=SMALLEST_FOR_USERS)

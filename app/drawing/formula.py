@@ -1,14 +1,20 @@
 """Typeset formulas."""
 
+import re
 from functools import cached_property, lru_cache
+from itertools import product
 
 from PySide6.QtCore import QPointF, QRectF
 from PySide6.QtGui import QPaintEngine, QPainter
 from PySide6.QtSvg import QSvgRenderer
 
 from .theme import Theme
+from .type import SMALLEST
 
 FORMULA_SIZE = 19
+LEAST_SCALE = SMALLEST / FORMULA_SIZE
+_BREAK = re.compile(r"\\q?quad(?![a-z])")
+_LEADING = 4
 
 
 class Typeset:
@@ -41,7 +47,14 @@ def typeset(latex: str, color: str, inline: bool = False) -> Typeset:
 
 
 def draw_formula(painter: QPainter, box: QRectF, latex: str, theme: Theme) -> None:
-    """In the middle of a box, and made smaller if it does not fit."""
-    formula = typeset(latex, theme.ink)
-    scale = min(1, box.width() / formula.width, box.height() / (formula.ascent + formula.descent))
-    formula.draw(painter, box.center() + QPointF(-formula.width, formula.ascent - formula.descent) * scale / 2, scale)
+    """In the middle of a box, in the largest form that fits legibly. Without one, it is left out."""
+    for is_inline, lines in product((False, True), ([latex], _BREAK.split(latex, maxsplit=1))):
+        formulas = [typeset(line, theme.ink, is_inline) for line in lines]
+        height = sum(each.ascent + each.descent + _LEADING for each in formulas) - _LEADING
+        scale = min(1, box.width() / max(each.width for each in formulas), box.height() / height)
+        if scale >= LEAST_SCALE:
+            top = box.center().y() - height * scale / 2
+            for each in formulas:
+                each.draw(painter, QPointF(box.center().x() - each.width * scale / 2, top + each.ascent * scale), scale)
+                top += (each.ascent + each.descent + _LEADING) * scale
+            return

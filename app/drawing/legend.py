@@ -1,9 +1,7 @@
-"""The legend. It lists what the whole run shows, so that it stands still while the run plays."""
+"""The legend. It lists what is on screen, and keeps room for all that the run shows, so that the plot stands still."""
 
-from collections import defaultdict
-from collections.abc import Iterator, Sequence
-from functools import lru_cache, partial
-from itertools import product
+from collections.abc import Iterable, Iterator, Sequence
+from functools import cached_property, lru_cache, partial
 from typing import NamedTuple
 
 import numpy as np
@@ -12,34 +10,43 @@ from PySide6.QtGui import QPainter
 
 from ssl_core.fields import Field
 from ssl_core.runs.running import Run
-from ssl_core.steps import REST, UNDECIDED, Centers, Ring
+from ssl_core.steps import REST, UNDECIDED, Boundaries, Centers, Ring
 from ssl_core.text import Text
 
-from ..i18n import say
+from ..i18n import language, say, tr
 from . import symbols
 from .layers import draw_layer
 from .look import Look
-from .marks.model import draw_link, draw_new_point, mean_entry
-from .marks.points import MOST_RINGED
+from .marks.model import draw_link, mean_entry, new_point_entry
+from .marks.points import MOST_RINGED, appearance, class_switch, wrongly_labeled
 from .marks.regression import regression_entries
-from .marks.table import TABLE, LegendEntry, Swatch, line_swatch, shows_fields
-from .pens import DOTTED
+from .marks.table import TABLE, Depth, LegendEntry, Swatch, line_swatch, shows_fields
+from .pens import DOTTED, outline
 from .shot import Shot
 from .theme import Theme
-from .type import document, draw_document, short_name
+from .type import SMALLEST, Align, document, draw_document, draw_line, short_name, text_width
 
-_SIZE = 14
-ROW_HEIGHT = 23
-_SWATCH, _GAP = 26, 13
-_MOST_CLASSES = 12
+_SIZE = 16
+ROW_HEIGHT = 25
+_SWATCH, _GAP = 26, 12
+_MOST_CLASSES, _MOST_ROWS = 12, 3
+_INSIDE_ROOM = 110
+"""For the entry of a mark that an inside view adds at some steps."""
 _SURE = symbols.SHADES - 1
 
 
-class _Seen(NamedTuple):
-    """What a run shows at any of its steps. The legend has it all from the start, so that it stands still."""
+class Switch(NamedTuple):
+    """An entry, where it can be clicked."""
 
-    marks: dict[str, list[LegendEntry]]
-    """By what they need of the canvas."""
+    key: str
+    box: QRectF
+    is_on: bool
+
+
+class _Seen(NamedTuple):
+    """What a run shows at any of its steps."""
+
+    marks: list[LegendEntry]
     rings: list[Text]
     n_clusters: int
     has_rest: bool
@@ -47,23 +54,30 @@ class _Seen(NamedTuple):
 
 
 @lru_cache(maxsize=8)
-def _seen(run: Run, length: int, theme: Theme) -> _Seen:
-    log, marks = run.log, defaultdict[str, list[LegendEntry]](list)
+def _seen(run: Run, length: int, is_layout: bool, theme: Theme) -> _Seen:
+    log, marks = run.log, list[LegendEntry]()
     for row in TABLE:
-        if row.kind and row.legend and row.is_true_in(run.space) and (stated := log.stated(row.kind)):
-            marks[row.needs] += row.legend([mark for _, mark in stated], theme)
+        is_drawn = row.is_true_in(run.space) and (row.needs == "points" or not is_layout)
+        if row.kind and row.legend and is_drawn and (stated := log.stated(row.kind)):
+            marks += row.legend([mark for _, mark in stated], theme)
     centers = log.stated(Centers)
     return _Seen(
         marks,
-        sorted({ring.name for _, ring in log.stated(Ring)}, key=str),
+        list(dict.fromkeys(ring.name for _, ring in log.stated(Ring))),
         len(centers[-1][1].positions) if centers else 0,
         any(REST in (field.classes or ()) for _, field in log.stated(Field)),  # type: ignore[type-abstract]
         any(entry.changes["unreached"][1].any() for entry in log.entries if "unreached" in entry.changes),
     )
 
 
+def _seen_in(shot: Shot, theme: Theme) -> _Seen:
+    if shot.run is None:
+        return _Seen([], [], 0, False, False)
+    return _seen(shot.run, len(shot.run.log), shot.plane.is_layout, theme)
+
+
 def _symbol(slot: int, look: int, theme: Theme) -> Swatch:
-    radius = 4 if look in (symbols.GIVEN, symbols.DISPUTED) else 5.5
+    radius = 4 if look in (symbols.GIVEN, symbols.DISPUTED) else 6.5 if look == _SURE else 5.5
     return partial(symbols.draw_symbol, slot=slot, look=look, radius=radius, theme=theme)
 
 
@@ -74,91 +88,186 @@ def _link(painter: QPainter, at: QPointF, must: bool, theme: Theme) -> None:
 def _class_entries(shot: Shot, look: Look) -> Iterator[LegendEntry]:
     scene, theme = shot.scene, look.theme
     if shot.run is not None and len(shot.run.class_ids) == 0 and not look.truth:
-        slots = list(range(_seen(shot.run, len(shot.run.log), theme).n_clusters))
+        slots = list(range(_seen_in(shot, theme).n_clusters))
         names = [Text("cluster {c:class}", c=slot) for slot in slots]
     else:
         shown = [scene.labels, *([scene.truth] if look.truth else []), *([shot.run.class_ids] if shot.run else [])]
         slots = np.flatnonzero(np.bincount(np.concatenate([labels[labels >= 0] for labels in shown]))).tolist()
         # The slot keeps apart two classes whose shortened names are the same.
         names = [Text("{name}", name=short_name(scene.classes[slot]), slot=slot) for slot in slots]
-    for slot, name in zip(slots[:_MOST_CLASSES], names, strict=False):
-        yield LegendEntry(name, _symbol(slot, _SURE, theme))
-    if len(slots) > _MOST_CLASSES:
-        yield LegendEntry(Text("and {n} more", n=len(slots) - _MOST_CLASSES), lambda painter, at: None)
+    for slot, name in zip(slots, names, strict=True):
+        yield LegendEntry(name, _symbol(slot, _SURE, theme), class_switch(slot))
 
 
 def _other_entries(shot: Shot, look: Look) -> Iterator[LegendEntry]:
-    scene, run, theme = shot.scene, shot.run, look.theme
+    """All that the run may show. Those that come and go are last, so that the others keep their places."""
+    scene, run, theme, seen = shot.scene, shot.run, look.theme, _seen_in(shot, look.theme)
     if shot.given.any():
         yield LegendEntry(Text("given label"), _symbol(UNDECIDED, symbols.GIVEN, theme))
-    if len(scene):
-        yield LegendEntry(
-            Text("not placed") if run and not run.log.guide.uses_labels else Text("unlabeled"),
-            _symbol(UNDECIDED, _SURE, theme),
-        )
     if shot.takes("links") and len(scene.must_link):
         yield LegendEntry(Text("must-link"), partial(_link, must=True, theme=theme))
     if shot.takes("links") and len(scene.cannot_link):
         yield LegendEntry(Text("cannot-link"), partial(_link, must=False, theme=theme))
-    if shot.ghost and shows_fields(shot.ghost.space):
-        yield LegendEntry(Text("before the edit"), line_swatch(theme.undecided, 3, DOTTED))
     if run is None:
         yield from mean_entry((), theme) if scene.first_means else ()
-    else:
-        seen = _seen(run, len(run.log), theme)
-        yield from seen.marks["points"] + ([] if shot.plane.is_layout else seen.marks["places"])
-    if shot.takes("new_points") and len(scene.new_points):
-        yield LegendEntry(Text("new point"), partial(draw_new_point, slot=UNDECIDED, theme=theme, size=8))
-    if run is None:
-        return
+        yield from new_point_entry((), theme) if len(scene.new_points) else ()
+    yield from seen.marks
+    name = Text("not placed") if run and not run.log.guide.uses_labels else Text("unlabeled")
+    yield LegendEntry(name, _symbol(UNDECIDED, _SURE, theme), class_switch(UNDECIDED))
     if seen.has_rest:
         yield LegendEntry(Text("other classes"), _symbol(REST, _SURE, theme))
     if seen.has_unreached:
         yield LegendEntry(Text("unreached"), _symbol(UNDECIDED, symbols.UNREACHED, theme))
-    if seen.rings and len(scene) <= MOST_RINGED:
-        name = shot.frame.ring.name if shot.frame and shot.frame.ring else seen.rings[0]
-        ring = partial(symbols.draw_symbol, slot=UNDECIDED, look=symbols.BOLD_RING, radius=4.5, theme=theme)
-        yield LegendEntry(name, ring, seen.rings)
-    if look.truth and len(run.class_ids) and (scene.truth >= 0).any():
+    if look.truth and run and len(run.class_ids) and (scene.truth >= 0).any():
         yield LegendEntry(Text("labeled wrongly"), _symbol(UNDECIDED, symbols.WRONG, theme))
-    yield from seen.marks["regions"]
-    for row, mark in product(TABLE, shot.added):
-        if row.kind and row.legend and isinstance(mark, row.kind) and row.is_true_in(run.space):
-            yield from row.legend([mark], theme)
+    ring = partial(symbols.draw_symbol, slot=UNDECIDED, look=symbols.BOLD_RING, radius=4.5, theme=theme)
+    yield from (LegendEntry(name, ring) for name in seen.rings if len(scene) <= MOST_RINGED)
+    if shot.ghost and shows_fields(shot.ghost.space):
+        yield LegendEntry(Text("before the edit"), line_swatch(theme.undecided, 3, DOTTED))
+
+
+def _mark_entries(shot: Shot, theme: Theme) -> Iterator[LegendEntry]:
+    """Those of this step's marks."""
+    for row in TABLE if shot.frame else ():
+        assert shot.frame is not None
+        if row.kind and row.legend and (mark := shot.frame.get(row.kind)) and row.is_true_in(shot.space):
+            # The learners' own boundaries take the place of the model's.
+            is_replaced = row.kind is Field and row.depth > Depth.BANDS and shot.frame.get(Boundaries)
+            yield from () if is_replaced else row.legend([mark], theme)
+
+
+def _absent(shot: Shot, look: Look, entries: Iterable[LegendEntry]) -> set[str]:
+    """Which of the run's entries this step has no use for."""
+    frame, seen = shot.frame, _seen_in(shot, look.theme)
+    if shot.scene.target:
+        return {entry.key for entry in entries} - {entry.key for entry in regression_entries(shot, look, frame)}
+    slots, looks = appearance(shot, frame, look.truth)
+    is_unreached, ring = looks == symbols.UNREACHED, frame.ring if frame else None
+    counts = np.bincount(slots[~is_unreached] - REST, minlength=-REST)
+    present = {
+        class_switch(UNDECIDED): counts[UNDECIDED - REST] > 0,
+        class_switch(REST): counts[0] > 0,
+        "unreached": is_unreached.any(),
+        "labeled wrongly": look.truth and wrongly_labeled(shot, look).any(),
+        **{entry.key: False for entry in seen.marks},
+        **{str(name): ring is not None and ring.name == name and ring.mask.any() for name in seen.rings},
+    }
+    return {key for key, is_present in present.items() if not is_present}
+
+
+def _once(entries: Iterable[LegendEntry]) -> list[LegendEntry]:
+    first: dict[Text, LegendEntry] = {}
+    for entry in entries:
+        first.setdefault(entry.name, entry)
+    return list(first.values())
+
+
+def _width(entry: LegendEntry) -> float:
+    return _SWATCH + document(say(entry.name, rich=True), _SIZE).idealWidth()
+
+
+def _places(widths: Iterable[float], room: float) -> list[QPointF]:
+    """From the legend's top left corner."""
+    places, left, top = [], 0.0, 0
+    for width in widths:
+        if left and left + width > room:
+            left, top = 0, top + ROW_HEIGHT
+        places.append(QPointF(left, top))
+        left += width + _GAP
+    return places
 
 
 class Legend:
-    """The entries of one or several shots, in rows of a given width."""
+    """The entries of one or several shots."""
 
-    def __init__(self, shots: Sequence[Shot], look: Look, width: float) -> None:
-        self._theme, self._width = look.theme, width
-        self._runs = [shot.run for shot in shots]
-        has_target = any(shot.scene.target for shot in shots)
-        sources = [regression_entries] if has_target else [_class_entries, _other_entries]
-        items = [item for source in sources for shot in shots for item in source(shot, look)]
-        if len(shots) > 1 and not look.truth and not has_target:
-            items.append(LegendEntry(Text("methods differ"), _symbol(UNDECIDED, symbols.DISPUTED, look.theme)))
-        self._rows: list[list[tuple[float, str, LegendEntry]]] = []
-        used = width
-        for item in {tuple(item.other_names) or item.name: item for item in items}.values():
-            html, *others = (say(name, rich=True) for name in (item.name, *item.other_names))
-            room = _SWATCH + max(document(words, _SIZE).idealWidth() for words in (html, *others))
-            if used + room > width:
-                self._rows.append([])
-                used = 0
-            self._rows[-1].append((used, html, item))
-            used += room + _GAP
-        self.height = ROW_HEIGHT * max(len(self._rows), 1)
+    def __init__(self, shots: Sequence[Shot], look: Look) -> None:
+        self._shots, self._look = shots, look
+        self._heights: dict[float, tuple[int, int]] = {}
 
-    def draw(self, painter: QPainter, corner: QPointF) -> None:
-        entries = ((left, html, item.name) for row in self._rows for left, html, item in row)
-        box = QRectF(corner.x() - 2, corner.y(), self._width + 4, self.height)
-        draw_layer(painter, "legend", box, (self._theme, *self._runs, *entries), partial(self._paint, corner=corner))
+    @cached_property
+    def _classes(self) -> list[LegendEntry]:
+        return _once(each for shot in self._shots if not shot.scene.target for each in _class_entries(shot, self._look))
 
-    def _paint(self, painter: QPainter, corner: QPointF) -> None:
-        for number, row in enumerate(self._rows):
-            for left, html, item in row:
-                middle = corner + QPointF(left, (number + 0.5) * ROW_HEIGHT)
-                item.swatch(painter, middle + QPointF(11, 0))
-                words = document(html, _SIZE)
-                draw_document(painter, middle + QPointF(_SWATCH, -words.size().height() / 2), words, self._theme.ink)
+    @cached_property
+    def _others(self) -> list[list[LegendEntry]]:
+        """For each shot."""
+        return [
+            list(regression_entries(shot, self._look, shot.run.log[-1] if shot.run and shot.frame else None))
+            if shot.scene.target
+            else list(_other_entries(shot, self._look))
+            for shot in self._shots
+        ]
+
+    @property
+    def _dispute(self) -> list[LegendEntry]:
+        is_shown = len(self._shots) > 1 and not self._look.truth and not self._shots[0].scene.target
+        return [LegendEntry(Text("methods differ"), _symbol(UNDECIDED, symbols.DISPUTED, self._look.theme))] * is_shown
+
+    def height(self, width: float) -> int:
+        """The same at every step."""
+        return self._fitted(width)[0]
+
+    def _first_classes(self, count: int) -> list[LegendEntry]:
+        more = LegendEntry(Text("and {n} more", n=len(self._classes) - count), lambda painter, at: None, "more")
+        return self._classes[:count] + [more] * (count < len(self._classes))
+
+    def _fitted(self, width: float) -> tuple[int, int]:
+        """The height, and how many classes are listed in it."""
+        if width not in self._heights:
+            entries = _once(entry for entries in self._others for entry in entries) + self._dispute
+            others = [*map(_width, entries), *[_INSIDE_ROOM] * (self._look.inside is not None)]
+            for count in range(min(len(self._classes), _MOST_CLASSES), -1, -1):
+                places = _places([*map(_width, self._first_classes(count)), *others], width)
+                if (
+                    height := int(places[-1].y() if places else 0) + ROW_HEIGHT
+                ) <= _MOST_ROWS * ROW_HEIGHT or count <= 3:
+                    break
+            self._heights[width] = height, count
+        return self._heights[width]
+
+    def draw(
+        self, painter: QPainter, box: QRectF, shots: Sequence[Shot], out_of_view: Sequence[set[str]], is_disputed: bool
+    ) -> list[Switch]:
+        """`shots` are the legend's own, with the marks of their inside views."""
+        look, count = self._look, self._fitted(box.width())[1]
+        classes = self._first_classes(count)
+        listed, on = list(classes), set[str]()
+        for shot, entries, unseen in zip(shots, self._others, out_of_view, strict=True):
+            now = [entry for entry in _mark_entries(shot, look.theme) if entry.key not in unseen]
+            absent = _absent(shot, look, entries) - {entry.key for entry in now}
+            present = [entry for entry in entries if entry.key not in absent] + now + self._dispute * is_disputed
+            listed += present
+            on |= {entry.key for entry in classes + present} - shot.hidden
+        listed = _once(listed)
+        if not (look.steady and look.offers_marks):  # Those that are off move none of the others as they appear.
+            off = [entry for entry in listed if entry.key not in on and look.offers_marks]
+            listed = [entry for entry in listed if entry.key in on] + off
+        widths = list(map(_width, listed))
+        placed = [
+            (entry, Switch(entry.key, QRectF(box.x() + at.x(), box.y() + at.y(), width, ROW_HEIGHT), entry.key in on))
+            for entry, width, at in zip(listed, widths, _places(widths, box.width()), strict=True)
+            if at.y() + ROW_HEIGHT <= box.height()
+        ]
+        runs, states = [shot.run for shot in shots], [(entry.name, switch.is_on) for entry, switch in placed]
+        key = (look.theme, look.offers_marks, language(), *runs, *states)
+        draw_layer(painter, "legend", box.adjusted(-2, 0, 2, 0), key, partial(self._paint, box=box, placed=placed))
+        return [switch for _, switch in placed if switch.key != "more"]
+
+    def _paint(self, painter: QPainter, box: QRectF, placed: Sequence[tuple[LegendEntry, Switch]]) -> None:
+        theme = self._look.theme
+        for entry, (_, place, is_on) in placed:
+            start, words = QPointF(place.left(), place.center().y()), document(say(entry.name, rich=True), _SIZE)
+            painter.setOpacity(1 if is_on else 0.35)
+            entry.swatch(painter, start + QPointF(11, 0))
+            painter.setOpacity(1)
+            corner = start + QPointF(_SWATCH, -words.size().height() / 2)
+            draw_document(painter, corner, words, theme.ink if is_on else theme.muted)
+            if not is_on:
+                outline(painter, theme.muted, 1)
+                painter.drawLine(start + QPointF(_SWATCH, 1), start + QPointF(place.width(), 1))
+        if self._look.offers_marks and placed:
+            hint, rest = tr("click to show or hide"), QRectF(placed[-1][1].box)
+            rest.setLeft(rest.right() + _GAP)
+            rest.setRight(box.right())
+            if text_width(hint, SMALLEST) < rest.width():
+                draw_line(painter, rest, hint, SMALLEST, theme.muted, Align.AlignRight)

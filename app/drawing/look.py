@@ -26,8 +26,10 @@ class Look:
     """The selected point, which is lit in every pane, and which "Why?" is about."""
     steady: bool = False
     """For editing: a second row of the legend covers the plot's top margin, and moves no point."""
+    offers_marks: bool = False
+    """For a pointer: the legend also lists the marks that are off, struck out, so that a click can bring them back."""
     score: bool = False
-    """The step's number and the accuracy under a lone plot. Comparisons and the pseudocode always have them."""
+    """The step's number and the accuracy under a lone plot. A comparison always has them."""
     upright: bool = False
     """For a phone: the plots and their panes stand one above another."""
 

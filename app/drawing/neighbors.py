@@ -12,7 +12,7 @@ from .panes.context import PaneContext, draw_pane
 from .pens import outline
 from .shot import Shot
 
-CARD = QSize(300, 102)
+CARD = QSize(330, 112)
 _AWAY = 20
 
 

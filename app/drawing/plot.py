@@ -10,7 +10,8 @@ from ssl_core.scenes.space import Plane
 
 from .axes import draw_axes
 from .look import Look
-from .marks.table import TABLE, Plot
+from .marks.points import without_hidden
+from .marks.table import TABLE, Plot, is_switched_off
 from .pens import is_raster
 from .shot import Shot
 from .symbols import point_radius
@@ -20,13 +21,16 @@ _MOST_VECTOR_POINTS, _MOST_VECTOR_EDGES = 5_000, 30_000
 _EMBEDDED_RATIO = 3
 
 
-def draw_plot(painter: QPainter, shot: Shot, view: Viewport, look: Look, disputed: Mask | None = None) -> None:
+def draw_plot(painter: QPainter, shot: Shot, view: Viewport, look: Look, disputed: Mask | None = None) -> set[str]:
+    """Gives the entries of the legend whose marks are out of view."""
+    out_of_view = set[str]()
     n_edges = len(shot.frame.edges.pairs) if shot.frame and shot.frame.edges else 0
     if is_raster(painter) or (len(shot.scene) <= _MOST_VECTOR_POINTS and n_edges <= _MOST_VECTOR_EDGES):
-        _draw_marks(painter, shot, view, look, disputed)
+        out_of_view = _draw_marks(painter, shot, view, look, disputed)
     else:
         painter.drawImage(view.box, _as_picture(shot, view, look, disputed))
     draw_axes(painter, shot.plane, view, look.theme)
+    return out_of_view
 
 
 def _as_picture(shot: Shot, view: Viewport, look: Look, disputed: Mask | None) -> QImage:
@@ -50,17 +54,21 @@ def _placed(plane: Plane, view: Viewport) -> tuple[Floats, Mask, float]:
     return pixels, visible, point_radius(int(visible.sum()), view.width * view.height)
 
 
-def _draw_marks(painter: QPainter, shot: Shot, view: Viewport, look: Look, disputed: Mask | None) -> None:
-    plot = Plot(painter, shot, view, look, *_placed(shot.plane, view), disputed)
+def _draw_marks(painter: QPainter, shot: Shot, view: Viewport, look: Look, disputed: Mask | None) -> set[str]:
+    pixels, visible, radius = _placed(shot.plane, view)
+    plot = Plot(painter, shot, view, look, pixels, without_hidden(visible, shot, look), radius, disputed)
     painter.save()
     painter.setClipRect(view.box, Qt.ClipOperation.IntersectClip)
     for row in TABLE:
         if row.kind is None:
             row.draw(plot)
         elif shot.frame and (mark := shot.frame.get(row.kind)) and row.is_true_in(plot.space):
+            if is_switched_off(row, mark, shot, look.theme):
+                continue
             # A mark that the step before did not have has nowhere to glide from.
             is_new = row.fades_in and shot.is_moving and plot.before(row.kind) is None
             painter.setOpacity(shot.blend if is_new else 1)
             row.draw(plot, mark)
             painter.setOpacity(1)
     painter.restore()
+    return plot.out_of_view

@@ -11,6 +11,7 @@ from PySide6.QtCore import QBuffer, QPointF, Qt
 from PySide6.QtGui import (
     QColor,
     QFont,
+    QFontMetricsF,
     QImage,
     QPainter,
     QTextBlockFormat,
@@ -26,7 +27,7 @@ from PySide6.QtGui import (
 from ssl_core.scenes.markup import pieces, unused_letter
 
 from .formula import FORMULA_SIZE, Typeset, typeset
-from .type import SMALLEST, Align, draw_document, font, text_width, visible
+from .type import SMALLEST_FOR_USERS, Align, draw_document, font, visible
 
 _NO_HTML = QTextDocument.MarkdownFeature.MarkdownDialectGitHub | QTextDocument.MarkdownFeature.MarkdownNoHTML
 _HEADING_SIZES = (1.25, 1.12, 1.0)
@@ -133,7 +134,7 @@ class RichText:
             style = QTextCharFormat()
             style.setProperty(QTextFormat.Property.FontPixelSize, tall)
             style.setFontLetterSpacingType(QFont.SpacingType.AbsoluteSpacing)
-            style.setFontLetterSpacing(formula.width * scale - text_width("\xa0", tall))
+            style.setFontLetterSpacing(formula.width * scale - QFontMetricsF(font(tall)).horizontalAdvance("\xa0"))
             gaps.append((cursor.selectionStart(), formula, scale))
             cursor.insertText("\xa0", style)
         return gaps
@@ -159,7 +160,7 @@ def fitted_rich_text(
     words: str, size: int, width: float, height: float, color: str, centered: bool = False, bold: bool = False
 ) -> RichText:
     """In the largest type up to `size` that fits the box."""
-    for smaller in range(size, SMALLEST - 1, -1):
+    for smaller in range(size, SMALLEST_FOR_USERS - 1, -1):
         text = rich_text(words, smaller, width, color, False, centered, bold)
         if text.height <= height and not text.is_too_wide:
             break

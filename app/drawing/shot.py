@@ -59,6 +59,12 @@ class Shot:
         assert self.run is not None
         return replace(self.run.space, matrix=None) if self.plane.is_layout else self.run.space
 
+    @cached_property
+    def hidden(self) -> frozenset[str]:
+        """The marks that are off, by their names in the legend. The scene's choices come before the algorithm's."""
+        choices = dict.fromkeys(self.run.log.guide.hidden_marks if self.run else (), False) | dict(self.scene.marks)
+        return frozenset(name for name, is_on in choices.items() if not is_on)
+
     @property
     def is_moving(self) -> bool:
         return self.before is not None and self.blend < 1

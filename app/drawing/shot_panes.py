@@ -1,5 +1,6 @@
 """A shot's panes. Each is built once for a step, and glides while the shot moves."""
 
+import re
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
 from functools import lru_cache
@@ -8,7 +9,7 @@ import numpy as np
 
 from ssl_core.inside import Moment
 from ssl_core.mark import Mark
-from ssl_core.panes import Group, Pane, between
+from ssl_core.panes import Formula, Group, Objective, Pane, between
 from ssl_core.recording import Frame
 from ssl_core.runs.running import Run
 from ssl_core.scenes.scene import Scene
@@ -55,7 +56,24 @@ def inside_of(shot: Shot, look: Look) -> Pane | None:
 
 
 def formula_of(shot: Shot, look: Look) -> Pane | None:
-    return _pane(formula_pane, shot, shot.frame, replace(look, point=None))
+    return _pane(_formulas, shot, shot.frame, replace(look, point=None))
+
+
+def _formulas(moment: Moment) -> Pane:
+    pane = formula_pane(moment)
+    match pane:
+        case Group(panes=[Objective() as objective, Formula(latex=latex)]) if repeats(latex, objective):
+            return replace(pane, panes=[objective, Formula("")])
+    return pane
+
+
+def repeats(latex: str, objective: Objective) -> bool:
+    """Whether a step's formula only spells out the objective again."""
+
+    def bare(source: str) -> str:
+        return re.sub(r"\\(?:[,;! ]|textstyle|nolimits)|[\s{}]", "", source).replace("tfrac", "frac").lstrip("+-")
+
+    return all(bare(term.latex) in bare(latex) for term in objective.terms)
 
 
 def why_of(shot: Shot, look: Look) -> Pane | None:

@@ -74,7 +74,7 @@ def draw_symbol(painter: QPainter, at: QPointF, slot: int, look: int, radius: fl
     color, line = theme.class_color(slot), min(radius / 4, 1.3)
     if look in (GIVEN, SMALL_GIVEN):
         radius = given_radius(radius) if look == GIVEN else radius + 0.5
-        painter.setPen(pen(theme.ink, min(radius / 3, 1.8)))
+        painter.setPen(pen(theme.ink, min(radius / 2.8, 2.6 if look == GIVEN else 1.8)))
         painter.setBrush(QColor(theme.paper))
         painter.drawEllipse(at, radius * 1.45, radius * 1.45)
         painter.setPen(pen(mix(color, theme.ink, 0.35), min(radius / 5, 1)))
@@ -82,13 +82,15 @@ def draw_symbol(painter: QPainter, at: QPointF, slot: int, look: int, radius: fl
         painter.drawPath(_shape(slot, radius * 0.95).translated(at))
     elif look < SHADES:
         sureness = 1.0 if slot < 0 else 0.22 + 0.78 * look / (SHADES - 1)
-        painter.setPen(pen(mix(color, theme.ink, 0.25), line) if radius > 2 and slot >= 0 else Qt.PenStyle.NoPen)
+        painter.setPen(pen(mix(color, theme.ink, 0.1), line * 0.8) if radius > 2 and slot >= 0 else Qt.PenStyle.NoPen)
         painter.setBrush(QColor(mix(theme.paper, color, sureness if radius > 2 else 0.3 + 0.7 * sureness)))
-        painter.drawPath(_shape(slot, radius * (0.85 if slot < 0 else 1)).translated(at))
+        painter.drawPath(_shape(slot, radius * (0.85 if slot < 0 or radius > 3 else 1)).translated(at))
     elif look in (RING, BOLD_RING):
         # In the point's own color, a ring differs from the gray edges and from a given label's dark ring.
-        color = theme.muted if slot < 0 else mix(color, theme.ink, 0.25)
-        outline(painter, color, line * (1.15 if look == RING else 1.7))
+        color = theme.muted if slot < 0 else color
+        outline(
+            painter, mix(theme.paper, color, 0.55) if look == RING else color, line * (0.9 if look == RING else 1.4)
+        )
         painter.drawEllipse(at, radius * 1.65, radius * 1.65)
     elif look == DISPUTED:
         fill(painter, theme.disputed)
@@ -106,7 +108,7 @@ def _sheet(n_slots: int, radius: float, ratio: float, theme: Theme) -> tuple[QPi
     reach = np.full(_LOOKS, radius * 1.8 + 1)
     reach[:SHADES] = radius * 1.4 + (radius > 2)
     reach[[SMALL_GIVEN, DISPUTED]] = radius * 1.7 + 3
-    reach[GIVEN] = given_radius(radius) * 1.45 + 1.5
+    reach[GIVEN] = given_radius(radius) * 1.45 + 2
     sizes = 2 * np.round(reach * ratio)
     cell = int(sizes.max())
     image = QImage(cell * _LOOKS, cell * (n_slots + 2), QImage.Format.Format_ARGB32_Premultiplied)

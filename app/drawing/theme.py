@@ -44,7 +44,7 @@ class Theme:
         return mix(self.paper, self.alert, 0.34)
 
     def band_color(self, slot: int, band: int) -> str:
-        return mix(self.paper, self.class_color(slot), 0.05 + 0.04 * band)
+        return mix(self.paper, self.class_color(slot), 0.04 + 0.025 * band)
 
 
 LIGHT = Theme(

@@ -26,10 +26,14 @@ from PySide6.QtGui import (
 from .. import ASSETS
 
 Align = Qt.AlignmentFlag
-SMALLEST = 10
+SMALLEST = 15
+"""1/36 of a stage's height. Whatever asks for smaller letters gets these."""
+SMALLEST_FOR_USERS = 10
+"""A lecturer's own words shrink further before any of them is lost."""
+_TICK_SCALE = 0.8
 _RELATION = re.compile(r" (=|\+|&gt;|&lt;|≤|≥) ")
 _MIDDLE_TO_BASELINE = 0.36
-_WIDEST_NAME = 150
+_WIDEST_NAME = 160
 
 
 @cache
@@ -50,6 +54,10 @@ def font(size: int, bold: bool = False) -> QFont:
     return made
 
 
+def _legible(size: int, bold: bool = False, smallest: int = SMALLEST) -> QFont:
+    return font(max(size, smallest), bold)
+
+
 @cache
 def has_no_font(letter: str) -> bool:
     """Whether no bundled or installed font has it. Spaces, joiners and accents need no shape of their own."""
@@ -65,7 +73,7 @@ def visible(words: str) -> str:
 
 @lru_cache(maxsize=1024)
 def text_width(words: str, size: int, bold: bool = False) -> float:
-    return QFontMetricsF(font(size, bold)).horizontalAdvance(visible(words))
+    return QFontMetricsF(_legible(size, bold)).horizontalAdvance(visible(words))
 
 
 def elided(
@@ -73,13 +81,13 @@ def elided(
 ) -> str:
     if text_width(words, size, bold) <= width:
         return words
-    return QFontMetricsF(font(size, bold)).elidedText(visible(words), where, width)
+    return QFontMetricsF(_legible(size, bold)).elidedText(visible(words), where, width)
 
 
 @lru_cache(maxsize=1024)
 def short_name(name: str) -> str:
     """A user's name, shortened in the middle, since long names tend to differ at their ends."""
-    return elided(name, 14, _WIDEST_NAME, where=Qt.TextElideMode.ElideMiddle)
+    return elided(name, SMALLEST, _WIDEST_NAME, where=Qt.TextElideMode.ElideMiddle)
 
 
 def draw_line(
@@ -98,15 +106,28 @@ def draw_line(
     draw_words(painter, QPointF(left, box.center().y() + _MIDDLE_TO_BASELINE * size), words, size, color, bold)
 
 
+def tick_width(label: str) -> float:
+    return text_width(label, SMALLEST) * _TICK_SCALE
+
+
+def draw_tick(painter: QPainter, left_middle: QPointF, label: str, color: str) -> None:
+    """The numbers along an axis are the only small letters."""
+    painter.save()
+    painter.translate(left_middle)
+    painter.scale(_TICK_SCALE, _TICK_SCALE)
+    draw_words(painter, QPointF(0, _MIDDLE_TO_BASELINE * SMALLEST), label, SMALLEST, color)
+    painter.restore()
+
+
 def draw_words(painter: QPainter, baseline: QPointF, words: str, size: int, color: str, bold: bool = False) -> None:
     words = visible(words)
     if _needs_outlines(painter):
         path = QPainterPath()
         path.setFillRule(Qt.FillRule.WindingFill)
-        path.addText(baseline, font(size, bold), words)
+        path.addText(baseline, _legible(size, bold), words)
         painter.fillPath(path, QColor(color))
     else:
-        painter.setFont(font(size, bold))
+        painter.setFont(_legible(size, bold))
         painter.setPen(QColor(color))
         painter.drawText(baseline, words)
 
@@ -117,16 +138,18 @@ def _needs_outlines(painter: QPainter) -> bool:
 
 
 @lru_cache(maxsize=1024)
-def document(html: str, size: int, width: float = -1, centered: bool = False) -> QTextDocument:
+def document(
+    html: str, size: int, width: float = -1, centered: bool = False, smallest: int = SMALLEST
+) -> QTextDocument:
     laid_out = QTextDocument()
     laid_out.setDocumentMargin(0)
-    laid_out.setDefaultFont(font(size))
+    laid_out.setDefaultFont(_legible(size, smallest=smallest))
     laid_out.setUseDesignMetrics(True)
     option = QTextOption(Align.AlignHCenter if centered else Align.AlignLeft)
     option.setWrapMode(QTextOption.WrapMode.WrapAtWordBoundaryOrAnywhere)
     laid_out.setDefaultTextOption(option)
     # Qt's own subscripts are too small for the back row.
-    laid_out.setDefaultStyleSheet(f"sub, sup {{ font-size: {round(size * 1.15)}px; }}")
+    laid_out.setDefaultStyleSheet(f"sub, sup {{ font-size: {round(laid_out.defaultFont().pixelSize() * 1.15)}px; }}")
     laid_out.setHtml(f"<span>{visible(html)}</span>")
     laid_out.setTextWidth(width)
     laid_out.size()  # Qt breaks the lines only when asked.
@@ -156,20 +179,25 @@ def _outlined(laid_out: QTextDocument) -> QTextDocument:
     return copy
 
 
-def draw_fitted(painter: QPainter, box: QRectF, html: str, size: int, color: str, centered: bool = True) -> None:
+def draw_fitted(
+    painter: QPainter, box: QRectF, html: str, size: int, color: str, centered: bool = True, smallest: int = SMALLEST
+) -> None:
     """Rich text as large as fits up to `size`: in the middle of a box, or else in its top left corner."""
-    laid_out = fitted(html, size, box.width(), box.height(), centered)
+    laid_out = fitted(html, size, box.width(), box.height(), centered, smallest)
     corner = box.center() - QRectF(QPointF(), laid_out.size()).center() if centered else box.topLeft()
     draw_document(painter, corner, laid_out, color)
 
 
 @lru_cache(maxsize=256)
-def fitted(html: str, size: int, width: float, height: float, centered: bool = False) -> QTextDocument:
+def fitted(
+    html: str, size: int, width: float, height: float, centered: bool = False, smallest: int = SMALLEST
+) -> QTextDocument:
     """In the largest type up to `size` that fits the box. What is too long even in the smallest is cut short."""
     html = _RELATION.sub("&nbsp;\\1&nbsp;", html)
-    while size > SMALLEST and document(html, size, width, centered).size().height() > height:
+    while size > smallest and document(html, size, width, centered, smallest).size().height() > height:
         size -= 1
-    laid_out = document(html, size, width, centered)
+    laid_out = document(html, size, width, centered, smallest)
+    height = max(height, laid_out.firstBlock().layout().lineAt(0).height() + 1)  # One line always stays.
     if laid_out.size().height() > height:
         lengths = range(1, laid_out.characterCount())
         return _cut(laid_out, bisect_left(lengths, True, key=lambda n: _cut(laid_out, n).size().height() > height))
@@ -178,7 +206,7 @@ def fitted(html: str, size: int, width: float, height: float, centered: bool = F
         return laid_out
     # Lines of about one length, so that no word is left alone on the last.
     length = sum(lines.lineAt(number).naturalTextWidth() for number in range(lines.lineCount()))
-    even = document(html, size, min(length / lines.lineCount() + 3 * size, width), centered)
+    even = document(html, size, min(length / lines.lineCount() + 3 * size, width), centered, smallest)
     return even if even.firstBlock().layout().lineCount() == lines.lineCount() else laid_out
 
 

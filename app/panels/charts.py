@@ -16,7 +16,7 @@ from ssl_core.text import Text, short_number
 
 from ..drawing.marks.field import learner_style
 from ..drawing.theme import Theme, mix
-from ..drawing.type import document, font, text_width
+from ..drawing.type import document, font, text_width, tick_width
 from ..i18n import say, tr
 from ..models.session import Session
 from ..styled import styled
@@ -32,7 +32,7 @@ class _ShortAxis(pg.AxisItem):
     def make_room(self, low: float, high: float) -> None:
         """pyqtgraph leaves out a label that is wider than the axis."""
         ((spacing, values),) = self.tickValues(low, high, max(self.height(), 10 * _TICK_ROOM))
-        widest = max((text_width(label, 12) for label in self.tickStrings(values, 1, spacing)), default=0)
+        widest = max((tick_width(label) for label in self.tickStrings(values, 1, spacing)), default=0)
         self.setWidth(max(_NARROWEST_AXIS, widest + 10))
 
     def tickValues(self, low: float, high: float, pixels: float) -> list[tuple[float, list[float]]]:

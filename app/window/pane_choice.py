@@ -10,7 +10,7 @@ from PySide6.QtGui import QAction
 
 from ssl_core.algorithms import catalog
 from ssl_core.inside import InsideView
-from ssl_core.scenes.scene import PANES, Lesson
+from ssl_core.scenes.scene import PANES, Lesson, Scene
 from ssl_core.teaching.run_panes import inside_view, inside_views
 
 from ..canvas.canvas import Canvas
@@ -42,6 +42,8 @@ class PaneChoice(QObject):
         session.changed.connect(self.refresh)
         session.selected.connect(self.refresh)
         session.inspected.connect(self._ask_why)
+        canvas.mark_switched.connect(self._switch_mark)
+        canvas.panes_gave_way.connect(self.changed)
         session.document.changed.connect(self._follow_document)
 
     def handlers(self) -> dict[str, Callable[[], object]]:
@@ -120,17 +122,25 @@ class PaneChoice(QObject):
             self._keep(inside=views[(views.index(self.view) + 1) % len(views) if self.view else 0].name)
 
     def _keep(self, **choice: Any) -> None:
-        """In a lesson this is the lecturer's preparation. Looking inside a bare scene is no reason to save it."""
         document, canvas = self._session.document, self._canvas
         panes = replace(canvas.look.with_panes(document.scene.panes), **choice).panes
         if panes != document.scene.panes:
-            is_only_a_look = not (document.is_modified or document.in_gesture or _is_for_teaching(document.lesson))
-            document.edit(replace(document.scene, panes=panes))
-            if is_only_a_look:
-                document.history.setClean()
+            self._change_look(replace(document.scene, panes=panes))
             if len(document.scene) > 1 and not canvas.is_zoomed:
                 canvas.fit()
         self.refresh()
+
+    def _switch_mark(self, name: str, is_on: bool) -> None:
+        scene = self._session.document.scene
+        self._change_look(replace(scene, marks={**scene.marks, name: is_on}))
+
+    def _change_look(self, scene: Scene) -> None:
+        """In a lesson this is the lecturer's preparation. Looking inside a bare scene is no reason to save it."""
+        document = self._session.document
+        is_only_a_look = not (document.is_modified or document.in_gesture or _is_for_teaching(document.lesson))
+        document.edit(scene)
+        if is_only_a_look:
+            document.history.setClean()
 
     def _toggle_part(self, part: str) -> None:
         self._parts[part] = not self.shows(part)

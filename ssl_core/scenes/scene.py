@@ -147,6 +147,8 @@ class Scene(Stored):
     shows_truth: bool = False
     panes: tuple[str, ...] = ()
     """Which of `PANES` stand beside the plot. "inside:NAME" chooses among the inside views."""
+    marks: Mapping[str, bool] = field(default_factory=dict)
+    """The marks that the user has shown or hidden, by their English names in the legend."""
     title: str = ""
     notes: str = ""
     questions: tuple[Question, ...] = ()

@@ -288,6 +288,9 @@ _PANES = several(
     Text("a list of some of {names}, in quotes", names=PANES),
     lambda names: all(name in PANES or name.startswith("inside:") for name in names),
 )
+_MARKS = plain(
+    dict, Text("an object of names with true or false"), lambda marks: all(type(on) is bool for on in marks.values())
+)
 _PARAMS = plain(dict, Text("an object of names with words, true, false, null or numbers below 1e308"), _are_settings)
 
 _IMAGES = Kind(
@@ -353,6 +356,7 @@ _SCENE: Entries = {
     "only_view": (SWITCH, False),
     "shows_truth": (SWITCH, False),
     "panes": (_PANES, []),
+    "marks": (_MARKS, {}),
     "classes": (_CLASSES, []),
     "features": (unless_empty(several(record(Feature, _FEATURE)), Scene().features), []),
     "view": (unless_empty(_VIEW, None), None),

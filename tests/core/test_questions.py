@@ -42,6 +42,7 @@ THE_SAME_RUN = {
     "picture": (2, 2),
     "layout": IRIS.points[:, :2],
     "shows_truth": True,
+    "marks": {"margin": False},
     "panes": ("inside:landscape", "charts"),
     "title": "Title",
     "notes": "Notes",

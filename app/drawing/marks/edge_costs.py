@@ -20,7 +20,8 @@ _MOST_DRAWN = 1000
 
 
 def _legend(marks: Sequence[EdgeCosts], theme: Theme) -> Iterator[LegendEntry]:
-    yield LegendEntry(Text("costly edges"), line_swatch(theme.alert, 5))
+    if any(mark.costs.max(initial=0) > DEAR_SHARE * mark.full > 0 for mark in marks):
+        yield LegendEntry(Text("costly edges"), line_swatch(theme.alert, 5))
 
 
 @draws(EdgeCosts, Depth.TIES, legend=_legend)

@@ -172,7 +172,18 @@ def _field_regions(plot: Plot, field: Field) -> Regions:
     return _regions_of(plot.shot, field, plot.before(Field), plot.view)  # type: ignore[type-abstract]
 
 
-@draws(Field, Depth.BANDS, needs="regions", fades_in=True)
+def _bands_swatch(painter: QPainter, at: QPointF, theme: Theme) -> None:
+    for slot in (0, 1):
+        painter.fillRect(
+            QRectF(at.x() - 10 + 10 * slot, at.y() - 7, 10, 14), QColor(theme.band_color(slot, FIELD_BANDS))
+        )
+
+
+def _bands_entry(fields: Sequence[Field], theme: Theme) -> list[LegendEntry]:
+    return [LegendEntry(Text("regions"), partial(_bands_swatch, theme=theme))]
+
+
+@draws(Field, Depth.BANDS, needs="regions", fades_in=True, legend=_bands_entry)
 def draw_bands(plot: Plot, field: Field) -> None:
     regions = _field_regions(plot, field)
 
@@ -199,18 +210,19 @@ def _draw_regions(plot: Plot, name: str, regions: Regions, paint: Paint) -> None
 @draws(None, Depth.BOUNDARIES)
 def draw_ghost(plot: Plot) -> None:
     ghost, view = plot.shot.ghost, plot.view
-    if ghost and (field := ghost.log[-1].field) and shows_fields(ghost.space):
+    if ghost and (field := ghost.log[-1].field) and shows_fields(ghost.space) and plot.shows("before the edit"):
         outline(plot.painter, plot.theme.undecided, 3, DOTTED)
         grid = _even_grid(view.width, view.height, _is_flat(field))
         _still_regions(field, ghost.space, view, grid).draw_borders(plot.painter)
 
 
-def _margin_entry(fields: Sequence[Field], theme: Theme) -> Iterator[LegendEntry]:
+def _boundary_entries(fields: Sequence[Field], theme: Theme) -> Iterator[LegendEntry]:
+    yield LegendEntry(Text("boundary"), line_swatch(theme.ink, 2))
     if any(field.margins for field in fields):
         yield LegendEntry(Text("margin"), line_swatch(theme.muted, 1.4, DASHED))
 
 
-@draws(Field, Depth.BOUNDARIES, needs="regions", fades_in=True, legend=_margin_entry)
+@draws(Field, Depth.BOUNDARIES, needs="regions", fades_in=True, legend=_boundary_entries)
 def draw_boundary_under_points(plot: Plot, field: Field) -> None:
     if plot.radius > _CLOUD_RADIUS:
         _draw_boundary(plot, field)
@@ -226,14 +238,19 @@ def _draw_boundary(plot: Plot, field: Field) -> None:
     if plot.shot.frame and plot.shot.frame.boundaries:
         return
     regions = _field_regions(plot, field)
+    if len(regions.contours) < 2:
+        plot.out_of_view.add("boundary")
+    if all(region.highest < 1 for region in regions.contours.values()):
+        plot.out_of_view.add("margin")
 
     def paint(painter: QPainter) -> None:
-        if field.margins:
+        if field.margins and plot.shows("margin"):
             outline(painter, plot.theme.muted, 1.4, DASHED)
             for region in regions.contours.values():
                 region.draw_level(painter, 1, regions.is_moving)
-        outline(painter, plot.theme.ink, 2.4)
-        regions.draw_borders(painter)
+        if plot.shows("boundary"):
+            outline(painter, plot.theme.ink, 2)
+            regions.draw_borders(painter)
 
     _draw_regions(plot, "boundary", regions, paint)
 
@@ -257,7 +274,7 @@ def draw_learners(plot: Plot, boundaries: Boundaries) -> None:
     earlier = old.fields if (old := plot.before(Boundaries)) else ()
     olds = earlier if len(earlier) == len(boundaries.fields) else [None] * len(boundaries.fields)
     regions = [_regions_of(shot, new, old, view) for new, old in zip(boundaries.fields, olds, strict=True)]
-    if boundaries.show_disagreement:
+    if boundaries.show_disagreement and plot.shows("they disagree"):
         _hatch(painter, _disagreement(*regions), view, theme)
     assert shot.run is not None
     names = _learner_names(shot.run, len(shot.run.log))
@@ -265,7 +282,8 @@ def draw_learners(plot: Plot, boundaries: Boundaries) -> None:
         color, dashes = learner_style(names.index(name), theme)
         plain_width = 1.7 if len(boundaries.fields) > 4 else 2.4
         outline(painter, color, 3.8 if place == boundaries.active else plain_width, dashes)
-        regions[place].draw_borders(painter)
+        if plot.shows(str(name)):
+            regions[place].draw_borders(painter)
 
 
 @lru_cache(maxsize=4)

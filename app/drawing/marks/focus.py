@@ -6,19 +6,20 @@ import numpy as np
 from PySide6.QtCore import QPointF, QRectF
 from PySide6.QtGui import QColor, QPainter
 
-from ssl_core.arrays import Floats
+from ssl_core.arrays import Floats, Ints
 from ssl_core.steps import Focus
 
 from ...i18n import say
-from ..pens import outline, pen
+from ..pens import fill, outline, pen
 from ..symbols import given_radius
-from ..theme import Theme
-from ..type import draw_document, fitted, short_name
+from ..theme import Theme, mix
+from ..type import SMALLEST, draw_document, fitted, short_name
 from .model import center_pixels
 from .table import Depth, Plot, draws
 
 MOST_TAGS = 4
 _MOST_HALOS = 300
+_GLOW = 9
 _DIRECTIONS = np.array([(1, -1), (-1, -1), (1, 1), (-1, 1), (1, 0), (-1, 0), (0, -1), (0, 1)])
 _UNIT_DIRECTIONS = _DIRECTIONS / np.linalg.norm(_DIRECTIONS, axis=1, keepdims=True)
 
@@ -49,19 +50,36 @@ def draw_ties(plot: Plot, focus: Focus) -> None:
                 painter.drawLine((start + end) / 2 - slant, (start + end) / 2 + slant)
 
 
+def _reach(plot: Plot, points: Ints) -> Floats:
+    """The radius of each one's halo."""
+    few, radius = len(points) <= MOST_TAGS, plot.radius
+    plain = max(radius * 2.2, 11) if few else radius * 1.9
+    reach = np.where(plot.shot.given[points], given_radius(radius) * 1.45 + 5, plain)
+    if few and (centers := _centers(plot)) is not None:
+        under_a_mean = (np.abs(plot.pixels[points][:, None] - centers) < 3).all(axis=2).any(axis=1)
+        reach = np.where(under_a_mean, 18, reach)
+    return reach
+
+
+@draws(Focus, Depth.GLOW)
+def draw_glow(plot: Plot, focus: Focus) -> None:
+    """The largest patch of color on the plot, so that the eye goes there first."""
+    points = np.asarray(focus.points, dtype=int)
+    if len(points) <= MOST_TAGS:
+        fill(plot.painter, mix(plot.theme.paper, plot.theme.focus, 0.25))
+        for point, size in zip(points, _reach(plot, points) + _GLOW, strict=True):
+            plot.painter.drawEllipse(QPointF(*plot.pixels[point]), size, size)
+
+
 @draws(Focus, Depth.FOCUS)
 def draw_focus(plot: Plot, focus: Focus) -> None:
     painter, shot, pixels, radius, theme = plot.painter, plot.shot, plot.pixels, plot.radius, plot.theme
     points = np.asarray(focus.points, dtype=int)
     if len(points) > _MOST_HALOS:
         return
-    few = len(points) <= MOST_TAGS
+    few, reach = len(points) <= MOST_TAGS, _reach(plot, points)
     pulse = 1 + 0.5 * math.sin(math.pi * shot.blend) * few
-    reach = np.where(shot.given[points], given_radius(radius) * 1.45 + 4, max(radius * 2, 9) if few else radius * 1.9)
-    if few and (centers := _centers(plot)) is not None:
-        under_a_mean = (np.abs(pixels[points][:, None] - centers) < 3).all(axis=2).any(axis=1)
-        reach = np.where(under_a_mean, 18, reach)
-    outline(painter, theme.focus, 3 if few else min(radius / 3, 1.6))
+    outline(painter, theme.focus, 3.6 if few else min(radius / 2.6, 2.2))
     for point, size in zip(points, reach * pulse, strict=True):
         painter.drawEllipse(QPointF(*pixels[point]), size, size)
     if not few:
@@ -90,7 +108,7 @@ def draw_tag(
     may_stand_off: bool = False,
 ) -> QRectF:
     """Words beside a place, on the side where they hide least. If they may stand off, a line leads to them."""
-    words = fitted(html, 15 if room.width() > 320 else 12, room.width() - 16, 40)
+    words = fitted(html, 17 if room.width() > 420 else SMALLEST, room.width() - 16, 46)
     width, height = words.idealWidth() + 12, words.size().height() + 4
 
     half, gaps = np.array([width, height]) / 2, gap + 3 + np.array([0, 25, 50] if may_stand_off else [0])

@@ -18,7 +18,7 @@ from ..layers import draw_layer
 from ..pens import DASHED, draw_curve, draw_segments, fill, is_raster, outline, pen, polygon
 from ..symbols import SHADES, draw_symbol
 from ..theme import Theme, mix
-from .table import Depth, LegendEntry, Plot, draws
+from .table import Depth, LegendEntry, Plot, draws, line_swatch
 
 _EDGE_GRADES = 4
 _MOST_SMOOTH_EDGES = 6000
@@ -26,7 +26,11 @@ _HISTOGRAM_DEPTH = 46
 _CIRCLE = np.column_stack([np.cos(np.linspace(0, 2 * np.pi, 91)), np.sin(np.linspace(0, 2 * np.pi, 91))])
 
 
-@draws(Edges, Depth.GRAPH, fades_in=True)
+def _edges_entry(marks: Sequence[Edges], theme: Theme) -> list[LegendEntry]:
+    return [LegendEntry(Text("edge"), line_swatch(theme.undecided, 1.4))] * any(len(mark.pairs) for mark in marks)
+
+
+@draws(Edges, Depth.GRAPH, fades_in=True, legend=_edges_entry)
 def draw_edges(plot: Plot, edges: Edges) -> None:
     painter, view, theme = plot.painter, plot.view, plot.theme
 
@@ -49,7 +53,7 @@ def _edge_strength(ends: Floats) -> float:
     """Crowded edges merge into an area, which must stay paler than the points on it."""
     ink = np.hypot(*(ends[:, 1] - ends[:, 0]).T).sum()
     crowding = ink / (np.ptp(ends, axis=(0, 1)) + 10).prod()
-    return float(np.interp(crowding, (0.1, 0.6), (0.75, 0.28)))
+    return float(np.interp(crowding, (0.1, 0.6), (0.6, 0.24)))
 
 
 def _stroke_edges(painter: QPainter, ends: Floats, weights: Floats, strength: float, theme: Theme) -> None:
@@ -66,8 +70,9 @@ def _stroke_edges(painter: QPainter, ends: Floats, weights: Floats, strength: fl
 
 @draws(None, Depth.LINKS)
 def draw_links(plot: Plot) -> None:
-    if plot.shot.takes("links"):
+    if plot.shot.takes("links") and plot.shows("must-link"):
         draw_link(plot.painter, plot.pixels[plot.shot.scene.must_link], True, plot.theme)
+    if plot.shot.takes("links") and plot.shows("cannot-link"):
         draw_link(plot.painter, plot.pixels[plot.shot.scene.cannot_link], False, plot.theme)
 
 
@@ -105,9 +110,9 @@ def mean_entry(marks: Sequence[Mark], theme: Theme) -> list[LegendEntry]:
 def draw_chosen_places(plot: Plot) -> None:
     """Until there is a run, the first means and the new points stand where the user put them."""
     if plot.shot.run is None:
-        for cluster, point in enumerate(plot.shot.scene.first_means):
+        for cluster, point in enumerate(plot.shot.scene.first_means if plot.shows("mean") else ()):
             draw_center(plot.painter, QPointF(*plot.pixels[point]), plot.theme.class_color(cluster), plot.theme)
-        for position in plot.shot.scene.new_points:
+        for position in plot.shot.scene.new_points if plot.shows("new point") else ():
             draw_new_point(plot.painter, plot.view.to_point(position), -1, plot.theme)
 
 
@@ -168,7 +173,11 @@ def draw_centers(plot: Plot, centers: Centers) -> None:
         draw_center(plot.painter, QPointF(*place), plot.color(label), plot.theme, size)
 
 
-@draws(Cells, Depth.GRAPH, needs="regions")
+def _cells_entry(marks: Sequence[Mark], theme: Theme) -> list[LegendEntry]:
+    return [LegendEntry(Text("bins"), line_swatch(mix(theme.paper, theme.muted, 0.45), 1))]
+
+
+@draws(Cells, Depth.GRAPH, needs="regions", legend=_cells_entry)
 def draw_cells(plot: Plot, cells: Cells) -> None:
     """The grid, with each axis's class histograms standing on the bottom and the left edge."""
     painter, shot, theme, box, old = plot.painter, plot.shot, plot.theme, plot.view.box, plot.before(Cells)
@@ -200,7 +209,11 @@ def draw_new_point(painter: QPainter, at: QPointF, slot: int, theme: Theme, size
     draw_symbol(painter, at, slot, SHADES - 1, size * 0.55, theme)
 
 
-@draws(NewPoints, Depth.MODEL, needs="places")
+def new_point_entry(marks: Sequence[Mark], theme: Theme) -> list[LegendEntry]:
+    return [LegendEntry(Text("new point"), partial(draw_new_point, slot=-1, theme=theme, size=8))]
+
+
+@draws(NewPoints, Depth.MODEL, needs="places", legend=new_point_entry)
 def draw_new_points(plot: Plot, new: NewPoints) -> None:
     for place, label in zip(plot.to_pixels(new.positions), new.labels, strict=True):
         draw_new_point(plot.painter, QPointF(*place), plot.shot.slot(label), plot.theme)

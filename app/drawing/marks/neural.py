@@ -9,7 +9,6 @@ from PySide6.QtGui import QColor, QPainter
 
 from ssl_core.algorithms.neural.marks import Copies, Doubts, Shifts, Unsure
 from ssl_core.arrays import Floats
-from ssl_core.mark import Mark
 from ssl_core.steps import UNDECIDED
 from ssl_core.text import Text
 
@@ -18,7 +17,7 @@ from ..symbols import SHADES, Symbols, draw_symbol, draw_symbols
 from ..theme import Theme, mix
 from .table import Depth, LegendEntry, Plot, draws, line_swatch
 
-_LEAST_PULL = 0.1
+_LEAST_PULL, _LEAST_DOUBT = 0.1, 0.02
 _MOST_PULLS = 6
 """More lines than this would hide each other."""
 _COPY_RADIUS = 2.0
@@ -35,7 +34,12 @@ def _copy_entries(marks: Sequence[Copies], theme: Theme) -> list[LegendEntry]:
     if any(copies.is_first_weak for copies in marks):
         entries.append(LegendEntry(Text("weak copy"), partial(_draw_weak_copy, theme=theme)))
         entries.append(LegendEntry(Text("strong copy"), dot))
-    return [*entries, LegendEntry(Text("strongest pulls"), line_swatch(theme.focus, 3.5))]
+    return entries * any(len(copies.points) for copies in marks)
+
+
+def _pull_entry(marks: Sequence[Copies], theme: Theme) -> list[LegendEntry]:
+    has_pulls = any((copies.pulls > _LEAST_PULL).any() for copies in marks)
+    return [LegendEntry(Text("strongest pulls"), line_swatch(theme.focus, 3.5))] * has_pulls
 
 
 def _copy_symbols(plot: Plot, places: Floats, labels: np.ndarray) -> Symbols:
@@ -46,13 +50,16 @@ def _copy_symbols(plot: Plot, places: Floats, labels: np.ndarray) -> Symbols:
 @draws(Copies, Depth.GRAPH, needs="places", fades_in=True, legend=_copy_entries)
 def draw_copies(plot: Plot, copies: Copies) -> None:
     first = int(copies.is_first_weak)
-    for place in plot.to_pixels(copies.places[:, 0]) if first and len(copies.points) else ():
+    for place in (
+        plot.to_pixels(copies.places[:, 0]) if first and len(copies.points) and plot.shows("weak copy") else ()
+    ):
         _draw_weak_copy(plot.painter, QPointF(*place), plot.theme, 1.2)
     symbols = _copy_symbols(plot, copies.places[:, first:], copies.labels[:, first:])
-    draw_symbols(plot.painter, symbols, min(_COPY_RADIUS, plot.radius), plot.theme, 0.7)
+    if plot.shows("strong copy" if first else "noisy copy"):
+        draw_symbols(plot.painter, symbols, min(_COPY_RADIUS, plot.radius), plot.theme, 0.7)
 
 
-@draws(Copies, Depth.MODEL, needs="places", fades_in=True)
+@draws(Copies, Depth.MODEL, needs="places", fades_in=True, legend=_pull_entry)
 def draw_pulls(plot: Plot, copies: Copies) -> None:
     """The pairs that disagree most: a line from one copy through its point to the other, as thick as the pull."""
     rows = np.argsort(-copies.pulls)[:_MOST_PULLS]
@@ -77,8 +84,10 @@ def _draw_hollow(painter: QPainter, at: QPointF, radius: float, theme: Theme) ->
     painter.drawEllipse(at, radius, radius)
 
 
-def _unsure_entry(marks: Sequence[Mark], theme: Theme) -> list[LegendEntry]:
-    return [LegendEntry(Text("below the threshold"), partial(_draw_hollow, radius=5.5, theme=theme))]
+def _unsure_entry(marks: Sequence[Unsure], theme: Theme) -> list[LegendEntry]:
+    return [LegendEntry(Text("below the threshold"), partial(_draw_hollow, radius=5.5, theme=theme))] * any(
+        len(mark.points) for mark in marks
+    )
 
 
 @draws(Unsure, Depth.ON_POINTS, fades_in=True, legend=_unsure_entry)
@@ -101,8 +110,10 @@ def _arrow_swatch(painter: QPainter, at: QPointF, theme: Theme) -> None:
     draw_segments(painter, _arrows(np.array([(at.x() - 10, at.y())]), np.array([(at.x() + 10, at.y())]), 7))
 
 
-def _shift_entry(marks: Sequence[Mark], theme: Theme) -> list[LegendEntry]:
-    return [LegendEntry(Text("worst shift, bold where it matters"), partial(_arrow_swatch, theme=theme))]
+def _shift_entry(marks: Sequence[Shifts], theme: Theme) -> list[LegendEntry]:
+    return [LegendEntry(Text("worst shift, bold where it matters"), partial(_arrow_swatch, theme=theme))] * any(
+        len(mark.points) for mark in marks
+    )
 
 
 @draws(Shifts, Depth.TIES, needs="places", fades_in=True, legend=_shift_entry)
@@ -121,15 +132,16 @@ def _draw_halo(painter: QPainter, at: QPointF, radius: float, theme: Theme) -> N
     painter.drawEllipse(at, radius, radius)
 
 
-def _doubt_entry(marks: Sequence[Mark], theme: Theme) -> list[LegendEntry]:
-    return [LegendEntry(Text("doubt"), partial(_draw_halo, radius=9, theme=theme))]
+def _doubt_entry(marks: Sequence[Doubts], theme: Theme) -> list[LegendEntry]:
+    has_doubts = any((mark.shares > _LEAST_DOUBT).any() for mark in marks)
+    return [LegendEntry(Text("doubt"), partial(_draw_halo, radius=9, theme=theme))] * has_doubts
 
 
 @draws(Doubts, Depth.GLOW, fades_in=True, legend=_doubt_entry)
 def draw_doubts(plot: Plot, doubts: Doubts) -> None:
     """A halo's area, outside its point, is in proportion to the entropy."""
     for point, share in zip(doubts.points, doubts.shares, strict=True):
-        if share > 0.02:
+        if share > _LEAST_DOUBT:
             _draw_halo(
                 plot.painter, QPointF(*plot.pixels[point]), plot.radius * float(1 + 12 * share) ** 0.5, plot.theme
             )

@@ -13,8 +13,7 @@ from ..layers import draw_layer
 from ..pens import pen
 from ..shot import Shot
 from ..symbols import given_radius
-from ..theme import mix
-from ..type import draw_words, font, text_width
+from ..type import SMALLEST, draw_words, font, text_width
 from ..viewport import Viewport
 from .focus import MOST_TAGS
 from .table import Depth, Plot, draws
@@ -23,7 +22,7 @@ _MOST_NUMBERED = 40
 _ROOM_PER_NUMBER = 3000
 _MOST_OVERLAP = 2
 """Pixels. A number that would cover more of other points and numbers is left out."""
-_SIZE, _HALF_HEIGHT = 13, 5
+_SIZE, _HALF_HEIGHT = SMALLEST, 6
 _SIDES = np.array([(1, 1), (1, -1), (-1, 1), (-1, -1), (1, 0), (-1, 0), (0, 1), (0, -1)])
 
 
@@ -40,9 +39,15 @@ def draw_numbers(plot: Plot) -> None:
         for point, baseline in _baselines(shot, view, plot.pixels, np.flatnonzero(plot.visible), plot.radius):
             if point not in tagged:
                 onto.fillPath(_halo(str(point + 1)).translated(baseline), QColor(theme.paper))
-                draw_words(onto, baseline, str(point + 1), _SIZE, mix(theme.muted, theme.ink, 0.3))
+                draw_words(onto, baseline, str(point + 1), _SIZE, theme.muted)
 
-    draw_layer(plot.painter, "numbers", view.box, (shot.scene, shot.plane, shot.run, view, tagged, theme), paint)
+    draw_layer(
+        plot.painter,
+        "numbers",
+        view.box,
+        (shot.scene, shot.plane, shot.run, view, tagged, theme, plot.visible.tobytes()),
+        paint,
+    )
 
 
 def _baselines(

@@ -8,8 +8,10 @@ from PySide6.QtGui import QPainter
 
 from ssl_core.arrays import Floats, Ints, Mask
 from ssl_core.recording import Frame
+from ssl_core.steps import REST, UNDECIDED
 
 from ..layers import Paint, draw_fading_layer
+from ..look import Look
 from ..pens import is_raster
 from ..shot import Shot
 from ..symbols import (
@@ -35,7 +37,7 @@ MOST_RINGED = 3000
 """In a denser cloud the rings would hide the points."""
 
 
-def _appearance(shot: Shot, frame: Frame | None, show_truth: bool) -> tuple[Ints, Ints]:
+def appearance(shot: Shot, frame: Frame | None, show_truth: bool) -> tuple[Ints, Ints]:
     if frame is None:
         slots, looks = shot.scene.labels, np.full(len(shot.scene), SHADES - 1)
     else:
@@ -48,9 +50,28 @@ def _appearance(shot: Shot, frame: Frame | None, show_truth: bool) -> tuple[Ints
     return np.where(shot.given, shot.scene.labels, slots), looks
 
 
+def class_switch(slot: int) -> str:
+    """A class goes by its number, which stays when it is renamed."""
+    return {UNDECIDED: "unlabeled", REST: "other classes"}.get(slot, f"class {slot + 1}")
+
+
+def without_hidden(points: Mask, shot: Shot, look: Look) -> Mask:
+    """Less the points of the classes that are switched off."""
+    if not shot.hidden or shot.scene.target is not None:
+        return points
+    slots, looks = appearance(shot, shot.frame, look.truth)
+    is_off = np.array([class_switch(slot) in shot.hidden for slot in range(REST, slots.max(initial=0) + 1)])
+    return points & ~np.where(looks == UNREACHED, "unreached" in shot.hidden, is_off[slots - REST])
+
+
+def wrongly_labeled(shot: Shot, look: Look) -> Mask:
+    truth, is_judged = shot.scene.truth, look.truth and shot.run is not None and len(shot.run.class_ids) > 0
+    return (truth >= 0) & (shot.point_slots >= 0) & (shot.point_slots != truth) & ~shot.given & is_judged
+
+
 @draws(None, Depth.GLOW)
 def draw_disputed(plot: Plot) -> None:
-    if plot.disputed is not None:
+    if plot.disputed is not None and plot.shows("methods differ"):
         draw_overlay(plot.painter, plot.pixels[plot.disputed & plot.visible], DISPUTED, plot.radius, plot.theme)
 
 
@@ -63,19 +84,20 @@ def draw_points(plot: Plot) -> None:
         _draw_cloud(plot)
     else:
         _draw_unlabeled(plot)
-    is_ringed = shot.frame and shot.frame.ring and np.count_nonzero(plot.visible) <= MOST_RINGED
+    is_ringed = shot.frame and shot.frame.ring and plot.shows(str(shot.frame.ring.name))
+    is_ringed = is_ringed and np.count_nonzero(plot.visible) <= MOST_RINGED
     ring = shot.frame.ring.mask if shot.frame and is_ringed else None
     if ring is not None:
-        slots = _appearance(shot, shot.frame, show_truth)[0]
+        slots = appearance(shot, shot.frame, show_truth)[0]
         _stamp(plot, ring & ~shot.given, slots, BOLD_RING if ring.mean() < 1 / 8 else RING)
     crowded = np.count_nonzero(shot.given & plot.visible) * _ROOM_PER_GIVEN > view.width * view.height
-    _stamp(plot, shot.given, shot.scene.labels, SMALL_GIVEN if crowded else GIVEN)
+    given = SMALL_GIVEN if crowded else GIVEN
+    _stamp(plot, shot.given, shot.scene.labels, given if plot.shows("given label") else SHADES - 1)
     if ring is not None:
         outer = plot.radius + 1.5 if crowded else round(given_radius(plot.radius) * 2.3) / 2
         draw_overlay(painter, plot.pixels[ring & shot.given & plot.visible], RING, outer, plot.theme)
-    if show_truth and shot.run is not None and len(shot.run.class_ids):
-        wrong = (shot.scene.truth >= 0) & (shot.point_slots >= 0) & (shot.point_slots != shot.scene.truth)
-        _stamp(plot, wrong & ~shot.given, shot.scene.truth, WRONG)
+    if show_truth and plot.shows("labeled wrongly"):
+        _stamp(plot, wrongly_labeled(shot, plot.look), shot.scene.truth, WRONG)
 
 
 def _stamp(plot: Plot, mask: Mask, slots: Ints, looks: Ints | int, opacity: float = 1) -> None:
@@ -87,9 +109,9 @@ def _stamp(plot: Plot, mask: Mask, slots: Ints, looks: Ints | int, opacity: floa
 
 def _draw_unlabeled(plot: Plot) -> None:
     shot, steady = plot.shot, ~plot.shot.given
-    slots, looks = _appearance(shot, shot.frame, plot.look.truth)
+    slots, looks = appearance(shot, shot.frame, plot.look.truth)
     if shot.is_moving:
-        old_slots, old_looks = _appearance(shot, shot.before, plot.look.truth)
+        old_slots, old_looks = appearance(shot, shot.before, plot.look.truth)
         fading = steady & ((old_slots != slots) | (old_looks != looks))
         steady &= ~fading
         _stamp(plot, fading, old_slots, old_looks, min(1, 2 - 2 * shot.blend))
@@ -103,7 +125,7 @@ def _draw_cloud(plot: Plot) -> None:
 
     def state(frame: Frame | None) -> tuple[Hashable, Paint]:
         def paint(layer: QPainter) -> None:
-            _stamp(replace(plot, painter=layer), ~shot.given, *_appearance(shot, frame, plot.look.truth))
+            _stamp(replace(plot, painter=layer), ~shot.given, *appearance(shot, frame, plot.look.truth))
 
         return (shot.scene, shot.plane, shot.run, frame and frame.index, plot.view, plot.theme, plot.look.truth), paint
 

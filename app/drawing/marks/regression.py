@@ -1,6 +1,6 @@
 """A scene with a numeric target. With one feature the target is the plot's height; with more, it is the color."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from functools import lru_cache, partial
 
 import numpy as np
@@ -27,6 +27,10 @@ from .table import Depth, LegendEntry, Plot, draws, line_swatch
 
 _TINTS = 9
 _MOST_LARGE_LABELS = 60
+
+
+def _switch(member: int) -> str:
+    return f"regressor {member + 1}"
 
 
 def _mean_color(theme: Theme) -> str:
@@ -77,7 +81,7 @@ def _levels(values: Floats, target: Target) -> Ints:
 
 
 def _draw_tinted(plot: Plot, values: Floats, target: Target, radius: float) -> None:
-    rows = np.flatnonzero(~np.isnan(values) & plot.visible)
+    rows = np.flatnonzero(~np.isnan(values) & plot.visible & plot.shows("values"))
     levels = _levels(values[rows], target)
     for level in np.unique(levels).tolist():
         _dots(plot.painter, plot.pixels[rows[levels == level]], _tint(level, plot.theme), radius)
@@ -106,7 +110,8 @@ def draw_curves(plot: Plot) -> None:
     def heights_at(frame: Frame | None) -> Floats | None:
         return _curves(shot, frame.regressors.members, xs) if frame and frame.regressors else None
 
-    if shot.ghost and len(shot.ghost.log) and shot.ghost.log[-1].regressors and shot.ghost.space.X.shape[1] == 1:
+    has_ghost = shot.ghost and len(shot.ghost.log) and plot.shows("before the edit")
+    if shot.ghost and has_ghost and shot.ghost.log[-1].regressors and shot.ghost.space.X.shape[1] == 1:
         earlier = Shot(shot.scene, shot.plane, shot.ghost)
         draw(_curves(earlier, shot.ghost.log[-1].regressors.members, xs).mean(axis=0), theme.undecided, 3, DOTTED)
     if shot.frame is None or (heights := heights_at(shot.frame)) is None:
@@ -115,9 +120,13 @@ def draw_curves(plot: Plot) -> None:
     has_ended = shot.frame.predictions is not None
     for member, curve in enumerate(heights):
         color = learner_style(member, theme)[0]
-        draw(curve, mix(theme.paper, color, 0.45) if has_ended else color, 1.4 if has_ended else 2.4, DASHED * member)
+        if plot.shows(_switch(member)):
+            draw(
+                curve, mix(theme.paper, color, 0.45) if has_ended else color, 1.4 if has_ended else 2.4, DASHED * member
+            )
     if has_ended:
         _draw_guesses(plot, shot.frame.regressors, target, 3)  # Beneath the mean, which they would hide.
+    if has_ended and plot.shows("final mean"):
         draw(heights.mean(axis=0), _mean_color(theme), 3.6)
 
 
@@ -127,7 +136,8 @@ def draw_valued_points(plot: Plot) -> None:
     if target is None:
         return
     painter, given, radius = plot.painter, target.is_given, min(plot.radius, 4.5)
-    draw_overlay(painter, plot.pixels[~given & plot.visible], SHADES - 1, radius, theme)
+    if plot.shows("unlabeled"):
+        draw_overlay(painter, plot.pixels[~given & plot.visible], SHADES - 1, radius, theme)
     hidden = np.where(given, np.nan, target.truth)
     if not shot.scene.is_curve:
         predictions = shot.frame.predictions if shot.frame else None
@@ -135,13 +145,14 @@ def draw_valued_points(plot: Plot) -> None:
             _draw_tinted(
                 plot, predictions.values if predictions and not plot.look.truth else hidden, target, plot.radius
             )
-    elif plot.look.truth:
+    elif plot.look.truth and plot.shows("true value"):
         rows = np.flatnonzero(~np.isnan(hidden) & plot.visible)
         _dots(painter, _lifted(plot, rows, hidden[rows]), _truth_color(theme), min(radius, 2.6))
     if shot.frame and shot.frame.regressors and not (shot.scene.is_curve and shot.frame.predictions):
         _draw_guesses(plot, shot.frame.regressors, target, 5)
     is_crowded = shot.scene.is_curve or given.sum() > _MOST_LARGE_LABELS
-    draw_overlay(painter, plot.pixels[given & plot.visible], SMALL_GIVEN if is_crowded else GIVEN, radius, theme)
+    if plot.shows("given label"):
+        draw_overlay(painter, plot.pixels[given & plot.visible], SMALL_GIVEN if is_crowded else GIVEN, radius, theme)
     if shot.scene.is_curve:
         _dots(painter, plot.pixels[given & plot.visible], theme.ink, radius * 0.85)
     else:
@@ -150,6 +161,8 @@ def draw_valued_points(plot: Plot) -> None:
 
 def _draw_guesses(plot: Plot, model: Regressors, target: Target, size: float) -> None:
     for member, regressor in enumerate(model.members):
+        if not plot.shows(_switch(member)):
+            continue
         points, values = regressor.points[model.n_given :], regressor.values[model.n_given :]
         shown = np.where(plot.look.truth & ~np.isnan(target.truth[points]), target.truth[points], values)
         for (x, y), level in zip(_lifted(plot, points, values), _levels(shown, target).tolist(), strict=True):
@@ -188,7 +201,11 @@ def _draw_judge(painter: QPainter, at: QPointF, theme: Theme, radius: float = 13
     painter.drawEllipse(at, radius, radius)
 
 
-@draws(Judges, Depth.ON_POINTS)
+def _judges_entry(marks: Sequence[Judges], theme: Theme) -> list[LegendEntry]:
+    return [LegendEntry(Text("the pick's neighbors"), partial(_draw_judge, theme=theme, radius=8))]
+
+
+@draws(Judges, Depth.ON_POINTS, legend=_judges_entry)
 def draw_judges(plot: Plot, judges: Judges) -> None:
     assert plot.shot.frame is not None
     members = plot.shot.frame.regressors.members
@@ -197,8 +214,8 @@ def draw_judges(plot: Plot, judges: Judges) -> None:
         _draw_judge(plot.painter, QPointF(x, y), plot.theme)
 
 
-def regression_entries(shot: Shot, look: Look) -> Iterator[LegendEntry]:
-    """The whole legend of a scene with a numeric target."""
+def regression_entries(shot: Shot, look: Look, frame: Frame | None) -> Iterator[LegendEntry]:
+    """The legend of a scene with a numeric target, at one frame of the shot's run."""
     theme, target, is_curve = look.theme, shot.scene.target, shot.scene.is_curve
     assert target is not None
 
@@ -207,25 +224,23 @@ def regression_entries(shot: Shot, look: Look) -> Iterator[LegendEntry]:
 
     if not is_curve:
         low, high = _value_range(target)
-        yield LegendEntry(Text("{name} = {value}", name=target.name[:20], value=low), dot(_tint(0, theme), 6))
+        yield LegendEntry(Text("{name} = {value}", name=target.name[:20], value=low), dot(_tint(0, theme), 6), "values")
         for value, level in (((low + high) / 2, _TINTS // 2), (high, _TINTS - 1)) if high > low else ():
-            yield LegendEntry(Text("{value}", value=value), dot(_tint(level, theme), 6))
+            yield LegendEntry(Text("{value}", value=value), dot(_tint(level, theme), 6), "values")
     yield LegendEntry(Text("given label"), partial(_swatch_given, theme=theme, is_dark=is_curve))
     yield LegendEntry(Text("unlabeled"), partial(draw_symbol, slot=UNDECIDED, look=SHADES - 1, radius=5.5, theme=theme))
     if is_curve and look.truth and not np.isnan(target.truth).all():
         yield LegendEntry(Text("true value"), dot(_truth_color(theme), 3))
     if is_curve and shot.ghost:
         yield LegendEntry(Text("before the edit"), line_swatch(theme.undecided, 3, DOTTED))
-    if shot.run is None:
+    if shot.run is None or frame is None or frame.regressors is None:
         return
     for member in (0, 1) if is_curve or not shot.run.setup.supervised else ():
         swatch = partial(_swatch_regressor, member=member, theme=theme, with_curve=is_curve)
         name = Text("regressor {j}", j=member + 1) if is_curve else Text("taught to regressor {j}", j=member + 1)
-        yield LegendEntry(name, swatch)
-    if is_curve:
+        yield LegendEntry(name, swatch, _switch(member))
+    if is_curve and frame.predictions:
         yield LegendEntry(Text("final mean"), line_swatch(_mean_color(theme), 3.6))
-    if look.inside is not None and not shot.run.setup.supervised:
-        yield LegendEntry(Text("the pick's neighbors"), partial(_draw_judge, theme=theme, radius=8))
 
 
 def _swatch_dot(painter: QPainter, at: QPointF, color: str, radius: float) -> None:

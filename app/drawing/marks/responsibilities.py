@@ -29,7 +29,8 @@ def _draw_pie(painter: QPainter, at: QPointF, radius: float, slices: Sequence[tu
 
 def _entries(marks: Sequence[Responsibilities], theme: Theme) -> Iterator[LegendEntry]:
     slices = [(theme.muted, 0.65), (theme.paper, 0.35)]
-    yield LegendEntry(Text("shared by γ"), lambda painter, at: _draw_pie(painter, at, 7, slices, theme))
+    if any((mark.shares.max(axis=1, initial=0) < WHOLE).any() for mark in marks):
+        yield LegendEntry(Text("shared by γ"), lambda painter, at: _draw_pie(painter, at, 7, slices, theme))
 
 
 @draws(Responsibilities, Depth.ON_POINTS, legend=_entries)

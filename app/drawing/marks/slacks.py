@@ -12,8 +12,8 @@ from ..theme import Theme, mix
 from .table import Depth, LegendEntry, Plot, draws, line_swatch
 
 
-def _legend(_: Sequence[Slacks], theme: Theme) -> list[LegendEntry]:
-    return [LegendEntry(Text("slack"), line_swatch(theme.muted, 1.4))]
+def _legend(marks: Sequence[Slacks], theme: Theme) -> list[LegendEntry]:
+    return [LegendEntry(Text("slack"), line_swatch(theme.muted, 1.4))] * any(len(mark.points) for mark in marks)
 
 
 @draws(Slacks, Depth.LINKS, needs="regions", legend=_legend)

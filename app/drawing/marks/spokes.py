@@ -16,7 +16,7 @@ _FEW = 40
 
 
 def _entry(marks: Sequence[Spokes], theme: Theme) -> list[LegendEntry]:
-    return [LegendEntry(Text("distance"), line_swatch(theme.undecided, 1.8))]
+    return [LegendEntry(Text("distance"), line_swatch(theme.undecided, 1.8))] * any(len(mark.points) for mark in marks)
 
 
 @draws(Spokes, Depth.GRAPH, needs="places", legend=_entry)

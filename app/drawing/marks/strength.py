@@ -14,7 +14,7 @@ from ..symbols import SHADES, draw_symbol
 from ..theme import Theme, mix
 from .table import Depth, LegendEntry, Plot, draws
 
-_TINT = 0.5
+_TINT = 0.3
 _MOST_UNCROWDED = 600
 _WIDEST = 3.6
 """In radii of a point, beyond the point itself."""
@@ -27,7 +27,7 @@ def _swatch(painter: QPainter, at: QPointF, size: float, theme: Theme) -> None:
 
 
 def _entries(marks: Sequence[Strength], theme: Theme) -> list[LegendEntry]:
-    return [LegendEntry(name, partial(_swatch, size=size, theme=theme)) for size, name in marks[0].key]
+    return [LegendEntry(name, partial(_swatch, size=size, theme=theme), "strength") for size, name in marks[0].key]
 
 
 @draws(Strength, Depth.BANDS, legend=_entries)

@@ -2,7 +2,7 @@
 
 from bisect import insort
 from collections.abc import Callable, Hashable, Iterable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from enum import IntEnum, auto
 from typing import Any, Literal, NamedTuple, TypeVar
 
@@ -56,6 +56,8 @@ class Plot:
     radius: float
     """Of a point's symbol."""
     disputed: Mask | None
+    out_of_view: set[str] = field(default_factory=set)
+    """Entries of the legend whose marks lie wholly outside the plot. Drawing fills it."""
 
     @property
     def theme(self) -> Theme:
@@ -64,6 +66,10 @@ class Plot:
     @property
     def space(self) -> Space:
         return self.shot.space
+
+    def shows(self, name: str) -> bool:
+        """For a function that draws several of the legend's entries: whether the one of that English name is on."""
+        return name not in self.shot.hidden
 
     def to_pixels(self, X: Floats) -> Floats:
         """From places with the model's features. The mark must need "places" or "regions"."""
@@ -76,7 +82,9 @@ class Plot:
     def draw_still(self, name: str, key: Hashable, paint: Paint) -> None:
         """For what stands still while other things move: it is painted once for all frames with the same `key`."""
         if self.shot.is_moving and self.painter.opacity() == 1:
-            draw_layer(self.painter, name, self.view.box, (key, self.shot.run, self.view, self.theme), paint)
+            draw_layer(
+                self.painter, name, self.view.box, (key, self.shot.run, self.shot.hidden, self.view, self.theme), paint
+            )
         else:
             paint(self.painter)
 
@@ -88,8 +96,12 @@ class Plot:
 class LegendEntry(NamedTuple):
     name: Text
     swatch: Swatch
-    other_names: Sequence[Text] = ()
-    """What it is called at other steps. It takes the room of the longest."""
+    switch: str = ""
+    """What a scene calls the mark, if that is not its English `name`."""
+
+    @property
+    def key(self) -> str:
+        return self.switch or str(self.name)
 
 
 def line_swatch(color: str, width: float, dashes: Dashes = ()) -> Swatch:
@@ -120,6 +132,15 @@ class Row(NamedTuple):
 TABLE: list[Row] = []
 
 
+def is_switched_off(row: Row, mark: Mark, shot: Shot, theme: Theme) -> bool:
+    """Whether all of the row's entries are. A row without a legend follows the other rows of its kind."""
+    if not shot.hidden:
+        return False
+    rows = [row] if row.legend else [other for other in TABLE if other.kind is row.kind]
+    keys = {entry.key for each in rows if each.legend for entry in each.legend([mark], theme)}
+    return bool(keys) and keys <= shot.hidden
+
+
 def draws(
     kind: type[Mark] | None,
     depth: Depth,
@@ -130,8 +151,8 @@ def draws(
     """Have `function(plot, mark)` draw every mark of that kind. With None, `function(plot)` is always called.
 
     A mark is left out where the canvas cannot show what it `needs`: only the scene's "points", or any "places" in the
-    model's space, which a projection keeps true, or whole "regions", which it does not. `legend` gets all the run's
-    marks of that kind.
+    model's space, which a projection keeps true, or whole "regions", which it does not. `legend` gets marks of that
+    kind, and gives an entry for whatever they show. A click on an entry hides the mark.
     """
 
     def register(function: F) -> F:

@@ -13,17 +13,17 @@ from ssl_core.text import Text
 
 from ...i18n import say
 from ..pens import pen
-from ..type import document, draw_document
+from ..type import SMALLEST, document, draw_document
 from ..viewport import Viewport
 from .field import border_pixels
 from .table import Depth, Plot, draws
 
-_RADIUS = 11
+_RADIUS = 12
 _MOST_PLACES_TRIED = 120
 
 
 def _draw_badge(plot: Plot, place: Floats, name: Text) -> None:
-    words, at = document(f"<b>{say(name, rich=True)}</b>", 14), QPointF(*place.tolist())
+    words, at = document(f"<b>{say(name, rich=True)}</b>", SMALLEST), QPointF(*place.tolist())
     plot.painter.setPen(pen(plot.theme.ink, 1.2))
     plot.painter.setBrush(QColor(plot.theme.paper))
     plot.painter.drawEllipse(at, _RADIUS, _RADIUS)
@@ -32,6 +32,8 @@ def _draw_badge(plot: Plot, place: Floats, name: Text) -> None:
 
 @draws(PlaceTags, Depth.MODEL, needs="places")
 def draw_place_tags(plot: Plot, tags: PlaceTags) -> None:
+    if not plot.shows("mean"):
+        return
     old = plot.before(PlaceTags)
     places = plot.to_pixels(plot.shot.glide(old.positions if old else None, tags.positions))
     for place, name in zip(places, tags.names, strict=True):
@@ -57,4 +59,5 @@ def _clear_places(boundaries: Boundaries, space: Space, plane: Plane, view: View
 def draw_boundary_tags(plot: Plot, tags: BoundaryTags) -> None:
     assert plot.shot.frame is not None
     for number, place in _clear_places(plot.shot.frame.boundaries, plot.space, plot.shot.plane, plot.view).items():
-        _draw_badge(plot, place, tags.names[number])
+        if plot.shows(str(plot.shot.frame.boundaries.names[number])):
+            _draw_badge(plot, place, tags.names[number])

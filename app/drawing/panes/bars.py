@@ -8,12 +8,12 @@ from ssl_core.panes import Bar, Bars, Line
 from ..pens import fill, outline
 from ..symbols import SHADES, draw_symbol
 from ..theme import mix
-from ..type import document, draw_document, fitted
+from ..type import SMALLEST, document, draw_document, fitted
 from .context import PaneContext, draws_pane
 from .curves import draw_key, draw_rule, draw_x_axis
 from .scales import Scale
 
-_TALLEST_ROW, _SYMBOL_ROOM = 52, 20
+_TALLEST_ROW, _LOWEST_NAMED_ROW, _SYMBOL_ROOM = 52, 16, 20
 
 
 @draws_pane
@@ -21,10 +21,10 @@ def draw_bars(pane: Bars, box: QRectF, on: PaneContext) -> None:
     draw_key([Line((), (), name, ink, "columns") for ink, name in pane.key], box, on)
     ends = [np.array([np.minimum(bar.lengths, 0).sum(), np.maximum(bar.lengths, 0).sum()]) for bar in pane.bars]
     x = Scale(pane.axis, [*ends, np.array([rule.x for rule in pane.rules], dtype=float)])
-    headroom = 18 * any(rule.name for rule in pane.rules)
-    below = x.room + 20 * bool(pane.axis.name)
+    headroom = 21 * any(rule.name for rule in pane.rules)
+    below = x.room + 21 * bool(pane.axis.name)
     height = min((box.height() - below - headroom - 4) / max(len(pane.bars), 1), _TALLEST_ROW)
-    size = int(np.clip(height * 0.62, 10, 16))
+    size = 16 if height >= 26 else SMALLEST
     names = _room([on.say(bar.name) for bar in pane.bars], size, box.width() * 0.36)
     names += _SYMBOL_ROOM * any(bar.symbol is not None for bar in pane.bars)
     words = _room([on.say(bar.words) for bar in pane.bars], size, box.width() * 0.3)
@@ -72,8 +72,9 @@ def _draw_bar(bar: Bar, row: QRectF, area: QRectF, x: Scale, size: int, on: Pane
         draw_symbol(painter, QPointF(left + 7, middle), on.shot.slot(bar.symbol), SHADES - 1, size * 0.4, theme)
         left += _SYMBOL_ROOM
     texts = (bar.name, left, area.left() - 2, theme.ink), (bar.words, end + 6, row.right(), theme.ink)
-    for text, start, stop, color in texts:
-        words = fitted(on.say(text), size, stop - start, max(row.height(), 15))
+    is_named = row.height() >= _LOWEST_NAMED_ROW or bar.is_lit
+    for text, start, stop, color in texts if is_named else ():
+        words = fitted(on.say(text), size, stop - start, row.height())
         color = theme.alert if bar.is_struck and text is bar.words else color
         draw_document(painter, QPointF(start, middle - words.size().height() / 2), words, color)
     if bar.is_struck:

@@ -14,10 +14,10 @@ from ...i18n import language, translate
 from ..layers import draw_layer
 from ..pens import fill
 from ..theme import Theme
-from ..type import document, draw_document, draw_words, text_width
+from ..type import SMALLEST, document, draw_document, draw_words, text_width
 from .context import PaneContext, draws_pane
 
-_LARGEST, _SMALLEST_FOR_WRAPS, _SMALLEST = 18, 15, 13
+_LARGEST = 18
 _NUMBER_ROOM = 28
 _INDENT = 0.42
 """Ems per leading space. Python has twice as many spaces to a level, so there they count half."""
@@ -34,18 +34,18 @@ def _lines(code: tuple[str, ...], size: int, width: float) -> list[_Line]:
         indent = _NUMBER_ROOM + min(spaces * _INDENT * size, width / 2)
         marked = html.escape(line.strip()) if is_python else apply_markup(translate(line.strip()), rich=True)
         words = document(marked, size, width - indent - 4)
-        lines.append((indent, words, words.size().height() + 1))
+        lines.append((indent, words, words.size().height() - 1))
     return lines
 
 
 @lru_cache(maxsize=16)
 def _fitted(code: tuple[str, ...], width: float, height: float, _language: str) -> tuple[int, list[_Line], float]:
     """The largest type at which all lines fit and none wraps, and the room to add to each line."""
-    for size in range(_LARGEST, _SMALLEST - 1, -1):
+    for size in range(_LARGEST, SMALLEST - 1, -1):
         lines = _lines(code, size, width)
         spare = height - sum(line_height for _, _, line_height in lines)
         wraps = any(words.firstBlock().layout().lineCount() > 1 for _, words, _ in lines)
-        if spare >= 0 and (not wraps or (size <= _SMALLEST_FOR_WRAPS and not isinstance(code[0], SourceLine))):
+        if spare >= 0 and not wraps:
             break
     return size, lines, min(max(spare / len(code), 0), 9)
 
@@ -76,8 +76,8 @@ def _paint(painter: QPainter, pane: Code, box: QRectF, theme: Theme) -> None:
             painter.drawRect(QRectF(box.left(), round(top), box.width(), round(top + height) - round(top)))
         baseline = top + leading / 2 + words.firstBlock().layout().lineAt(0).ascent()
         label = str(getattr(pane.lines[number - 1], "number", number))
-        left = box.left() + max(_NUMBER_ROOM - 8 - text_width(label, size - 3), 0)
-        draw_words(painter, QPointF(left, baseline), label, size - 3, theme.ink if number in lit else theme.muted)
+        left = box.left() + max(_NUMBER_ROOM - 8 - text_width(label, SMALLEST), 0)
+        draw_words(painter, QPointF(left, baseline), label, SMALLEST, theme.ink if number in lit else theme.muted)
         draw_document(painter, QPointF(box.left() + indent, top + leading / 2), words, theme.ink)
         top += height
     if (whole := sum(heights)) > box.height() + 0.5:

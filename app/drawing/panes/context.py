@@ -10,7 +10,7 @@ from PySide6.QtCore import QPointF, QRectF
 from PySide6.QtGui import QPainter
 
 from ssl_core.arrays import Floats, Ints
-from ssl_core.panes import Group, Ink, Pane
+from ssl_core.panes import Group, Ink, Matrix, Pane
 from ssl_core.text import Text
 
 from ...i18n import language, say
@@ -23,7 +23,8 @@ from ..theme import Theme
 from ..type import draw_fitted, short_name
 
 F = TypeVar("F", bound=Callable[..., None])
-_TITLE, _NOTE, _GAP = 22, 38, 10
+_TITLE, _NOTE, _GAP = 22, 46, 10
+_LEAST_BESIDE, _LEAST_STACKED, _LEAST_WITH_NOTE = 230, 135, 150
 _LEARNERS = ("first", "second", "third", "fourth")
 _PAINTERS: dict[type, Callable[[Any, QRectF, "PaneContext"], None]] = {}
 
@@ -117,18 +118,32 @@ def draws_pane(function: F) -> F:
 def draw_pane(pane: Pane, box: QRectF, on: PaneContext) -> None:
     box = QRectF(box)
     if pane.title:
-        draw_fitted(on.painter, cut_top(box, _TITLE + 2), f"<b>{on.say(pane.title)}</b>", 15, on.theme.ink)
-    if pane.note:
-        draw_fitted(on.painter, cut_bottom(box, _NOTE), on.say(pane.note), 14, on.theme.ink)
+        draw_fitted(on.painter, cut_top(box, _TITLE + 2), f"<b>{on.say(pane.title)}</b>", 16, on.theme.ink)
+    if pane.note and box.height() >= _LEAST_WITH_NOTE:
+        draw_fitted(
+            on.painter,
+            cut_bottom(box, _NOTE + 20 * (box.height() > 0.85 * box.width())),
+            on.say(pane.note),
+            16,
+            on.theme.ink,
+        )
     if box.width() > 30 and box.height() > 20:
         _PAINTERS[type(pane)](pane, box, on)
+
+
+def _fits_better_stacked(pane: Group, box: QRectF) -> bool:
+    """Matrices side by side share their rows."""
+    count = len(pane.panes)
+    is_narrow, is_tall = box.width() < count * _LEAST_BESIDE, box.height() >= count * _LEAST_STACKED
+    return is_narrow and is_tall and not any(isinstance(inner, Matrix) for inner in pane.panes)
 
 
 @draws_pane
 def draw_group(pane: Group, box: QRectF, on: PaneContext) -> None:
     shares = pane.shares or [1] * len(pane.panes)
-    room = (box.height() if pane.stacked else box.width()) - _GAP * (len(shares) - 1)
-    cut = cut_top if pane.stacked else cut_left
+    is_stacked = pane.stacked or _fits_better_stacked(pane, box)
+    room = (box.height() if is_stacked else box.width()) - _GAP * (len(shares) - 1)
+    cut = cut_top if is_stacked else cut_left
     for inner, share in zip(pane.panes, shares, strict=True):
         draw_pane(inner, cut(box, room * share / sum(shares)), on)
         cut(box, _GAP)

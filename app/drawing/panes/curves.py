@@ -17,12 +17,14 @@ from ..marks.model import draw_center
 from ..pens import DASHED, DOTTED, draw_arrow, draw_curve, draw_segments, fill, outline, pen, polygon
 from ..symbols import SHADES, SMALL_GIVEN, WRONG, Symbols, draw_symbols, point_radius
 from ..theme import mix
-from ..type import Align, document, draw_document, draw_fitted, draw_line, text_width
+from ..type import SMALLEST, document, draw_document, draw_fitted, draw_tick, fitted, tick_width
 from .context import PaneContext, draws_pane
-from .scales import TICK_SIZE, Scale
+from .scales import Scale
 
-_NAME_SIZE, _NAME_ROOM = 14, 20
+_NAME_ROOM = 21
 _MOST_ENLARGED = 20
+_TICK_HEIGHT = 14
+_LEAST_UNDER_KEY = 75
 _STROKES = {"thin": (1.2, ()), "dashed": (2.0, DASHED), "dotted": (2.4, DOTTED)}
 
 
@@ -74,9 +76,11 @@ def draw_key(lines: Sequence[Line], box: QRectF, on: PaneContext) -> None:
     """The lines' names, in rows that are taken from the top of `box`."""
     row, left = QRectF(), box.right()
     for line in lines:
-        words = document(on.say(line.name), 13)
+        words = fitted(on.say(line.name), SMALLEST, box.width() - 24, 0)
         if left + 24 + words.idealWidth() > box.right():
-            row, left = cut_top(box, 19), box.left()
+            if box.height() < _LEAST_UNDER_KEY:
+                return
+            row, left = cut_top(box, _NAME_ROOM), box.left()
         start = QPointF(left, row.center().y())
         if line.style in ("area", "columns"):
             fill(on.painter, _wash(line, on))
@@ -94,22 +98,23 @@ def _draw_axes(x: Scale, y: Scale, box: QRectF, on: PaneContext) -> QRectF:
     inner = box.adjusted(_NAME_ROOM * bool(y.axis.name), 0, 0, -x.room - _NAME_ROOM * bool(x.axis.name))
     y.lay(inner.bottom(), inner.top())
     y_ticks = y.ticks(on, 42 if inner.height() > 150 else 20)
-    widest = max((text_width(label, TICK_SIZE) for _, label in y_ticks), default=-5)
+    widest = max((tick_width(label) for _, label in y_ticks), default=-5)
     inner.setLeft(inner.left() + 5 + (max(widest, 26) if y_ticks else widest))
     if inner.isEmpty():
         return inner
     x.lay(inner.left(), inner.right())
+    last = np.inf
     for at, label in y_ticks:
         outline(painter, mix(theme.paper, theme.rule, 0.5), 1)
         painter.drawLine(QPointF(inner.left(), at), QPointF(inner.right(), at))
-        place = QRectF(inner.left() - 5 - widest, at - 8, widest, 16)
-        draw_line(painter, place, label, TICK_SIZE, theme.muted, Align.AlignRight)
+        if abs(at - last) >= _TICK_HEIGHT:
+            draw_tick(painter, QPointF(inner.left() - 5 - tick_width(label), last := at), label, theme.muted)
     draw_x_axis(x, inner, on)
     if y.axis.name:
         painter.save()
         painter.translate(box.left(), inner.bottom())
         painter.rotate(-90)
-        draw_fitted(painter, QRectF(0, -1, inner.height(), _NAME_ROOM + 1), on.say(y.axis.name), _NAME_SIZE, theme.ink)
+        draw_fitted(painter, QRectF(0, -1, inner.height(), _NAME_ROOM + 1), on.say(y.axis.name), SMALLEST, theme.ink)
         painter.restore()
     return inner
 
@@ -119,15 +124,17 @@ def draw_x_axis(x: Scale, box: QRectF, on: PaneContext) -> None:
     painter, theme = on.painter, on.theme
     outline(painter, theme.muted, 1)
     painter.drawLine(box.bottomLeft(), box.bottomRight())
-    for at, label in x.ticks(on, 62):
+    free_from = -np.inf
+    for at, label in sorted(x.ticks(on, 62)):
         outline(painter, theme.muted, 1)
         painter.drawLine(QPointF(at, box.bottom()), QPointF(at, box.bottom() + 3))
-        width = text_width(label, TICK_SIZE)
-        place = QRectF(min(at - width / 2, box.right() + 4 - width), box.bottom() + 3, width, 16)
-        draw_line(painter, place, label, TICK_SIZE, theme.muted)
+        width = tick_width(label)
+        if (left := min(at - width / 2, box.right() + 4 - width)) > free_from:
+            draw_tick(painter, QPointF(left, box.bottom() + 11), label, theme.muted)
+            free_from = left + width + 4
     if x.axis.name:
         place = QRectF(box.left(), box.bottom() + x.room - 1, box.width(), _NAME_ROOM + 1)
-        draw_fitted(painter, place, on.say(x.axis.name), _NAME_SIZE, theme.ink)
+        draw_fitted(painter, place, on.say(x.axis.name), SMALLEST, theme.ink)
 
 
 def _wash(line: Line, on: PaneContext) -> QColor:
@@ -215,12 +222,19 @@ def _draw_band(band: Band, x: Scale, box: QRectF, on: PaneContext) -> None:
     place, color = QRectF(left, box.top(), right - left, box.height()), QColor(on.color(band.ink))
     color.setAlphaF(0.12)
     on.painter.fillRect(place, color)
-    if band.name and document(on.say(band.name), 12).idealWidth() < place.width():
-        draw_fitted(on.painter, cut_top(place, 18).adjusted(3, 0, 0, 0), on.say(band.name), 12, on.theme.muted, False)
+    if band.name and document(on.say(band.name), SMALLEST).idealWidth() + 3 < place.width():
+        draw_fitted(
+            on.painter,
+            cut_top(place, _NAME_ROOM).adjusted(3, 0, 0, 0),
+            on.say(band.name),
+            SMALLEST,
+            on.theme.muted,
+            False,
+        )
 
 
 def draw_rule(rule: Rule, x: Scale, y: Scale | None, box: QRectF, on: PaneContext) -> None:
-    words, color = document(on.say(rule.name or Text("")), 13), on.color(rule.ink)
+    words, color = document(on.say(rule.name or Text("")), SMALLEST), on.color(rule.ink)
     width, height = words.idealWidth(), words.size().height()
     outline(on.painter, color, 1.6, DASHED)
     if rule.x is not None:
@@ -232,4 +246,5 @@ def draw_rule(rule: Rule, x: Scale, y: Scale | None, box: QRectF, on: PaneContex
         at = float(y.to_pixels(rule.y))
         on.painter.drawLine(QPointF(box.left(), at), QPointF(box.right(), at))
         corner = QPointF(box.right() - width - 2, at - height if at - height > box.top() else at + 1)
-    draw_document(on.painter, corner, words, mix(color, on.theme.ink, 0.3))
+    if corner.x() >= box.left() - 5:
+        draw_document(on.painter, corner, words, mix(color, on.theme.ink, 0.3))

@@ -28,7 +28,7 @@ def _kept(_key: Hashable) -> _Kept:
 
 def draw_kept(key: Hashable, box: QRectF, on: PaneContext, draw: Callable[[PaneContext], None]) -> Sequence[Link]:
     """Call `draw`, unless the picture in `box` has the same `key`. It gives the pane's links, and adds them to `on`."""
-    kept = _kept((key, on.shot.run, on.shot.plane, on.look, box.getRect(), language()))
+    kept = _kept((key, on.shot.run, on.shot.plane, on.look, on.shot.hidden, box.getRect(), language()))
 
     def paint(painter: QPainter) -> None:
         kept.links = links = list[Link]()

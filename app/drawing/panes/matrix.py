@@ -3,7 +3,7 @@
 from itertools import accumulate
 
 import numpy as np
-from PySide6.QtCore import QPointF, QRectF
+from PySide6.QtCore import QRectF
 from PySide6.QtGui import QColor, QImage, QPainter
 
 from ssl_core.arrays import Floats
@@ -11,11 +11,12 @@ from ssl_core.panes import Matrix, Side
 
 from ..pens import is_raster, outline
 from ..symbols import SHADES, draw_symbol
-from ..type import Align, document, draw_fitted, draw_line, text_width
+from ..type import SMALLEST, Align, document, draw_fitted, draw_line, text_width
 from .context import PaneContext, draws_pane
 
-_HEAD, _BLOCK_NAMES, _STRIP = 20, 19, 7
-_NARROWEST_NAMED, _NARROWEST_NUMBERED, _WIDEST_CELL = 13, 19, 60
+_HEAD, _BLOCK_NAMES, _STRIP = 20, 21, 7
+_NARROWEST_NAMED, _NARROWEST_NUMBERED, _WIDEST_CELL = 15, 24, 60
+_NARROWEST_IN_FULL = 50
 _MOST_VECTOR_CELLS = 400
 
 
@@ -23,7 +24,7 @@ _MOST_VECTOR_CELLS = 400
 def draw_matrix(pane: Matrix, box: QRectF, on: PaneContext) -> None:
     n_rows, n_columns = pane.values.shape
     names_rows = (box.height() - _HEAD) / n_rows >= _NARROWEST_NAMED and bool(_names(pane.rows, on))
-    left = _STRIP + 3 + (max(text_width(name, 12) for name in _names(pane.rows, on)) + 3 if names_rows else 0)
+    left = _STRIP + 3 + (max(text_width(name, SMALLEST) for name in _names(pane.rows, on)) + 3 if names_rows else 0)
     named_blocks = [any(name for _, name in side.blocks) for side in (pane.rows, pane.columns)]
     # Both kinds of block name take room at the top, so that neighbors with the same rows stay level.
     grid = box.adjusted(left + _BLOCK_NAMES * named_blocks[0], _HEAD + _BLOCK_NAMES * any(named_blocks), -2, -2)
@@ -40,8 +41,8 @@ def draw_matrix(pane: Matrix, box: QRectF, on: PaneContext) -> None:
             words = _digits(float(value), width)
             is_dark = shades[row, column] > 0.6 and pane.columns.classes is None
             color = on.theme.paper if is_dark else on.theme.ink if value else on.theme.undecided
-            size = next((size for size in (14, 13, 12, 11) if text_width(words, size) < width - 1), 10)
-            draw_line(on.painter, cell.adjusted(-4, 0, 4, 0), words, size, color, Align.AlignHCenter)
+            if text_width(words, SMALLEST) < width:
+                draw_line(on.painter, cell, words, SMALLEST, color, Align.AlignHCenter)
     outline(on.painter, on.theme.rule, 1)
     on.painter.drawRect(grid)
     _draw_side(pane.rows, n_rows, grid, False, box.left(), on)
@@ -50,13 +51,13 @@ def draw_matrix(pane: Matrix, box: QRectF, on: PaneContext) -> None:
 
 def _digits(value: float, width: float) -> str:
     """Short enough for a cell. A value too small for its decimals never reads as zero."""
-    decimals = 2 if width < 44 else 3
+    decimals = 2 if width < _NARROWEST_IN_FULL else 3
     if value == round(value) or abs(value) >= 10:
         return f"{value:.0f}".replace("-", "−")
     if abs(value) < 0.5 * 10.0**-decimals:
-        return "≈0" if width < 44 else f"{value:.0e}".replace("e-0", "e-").replace("-", "−")
+        return "≈0" if width < _NARROWEST_IN_FULL else f"{value:.0e}".replace("e-0", "e-").replace("-", "−")
     words = f"{value:.{decimals - (abs(value) >= 1)}f}"
-    return (words.replace("0.", ".") if width < 44 else words).replace("-", "−")
+    return (words.replace("0.", ".") if width < _NARROWEST_IN_FULL else words).replace("-", "−")
 
 
 def _shades(pane: Matrix) -> Floats:
@@ -112,11 +113,13 @@ def _draw_side(side: Side, count: int, grid: QRectF, is_top: bool, edge: float, 
         )
 
     names = _names(side, on) if pitch >= (_NARROWEST_NUMBERED if is_top else _NARROWEST_NAMED) else []
+    if is_top and side.points is not None and any(text_width(name, SMALLEST) > pitch for name in names):
+        names = []  # A point's number that is cut short would name another point.
     has_strip = side.points is not None and not (is_top and names)
     for place, name in enumerate(names):
         cell = span(place, place + 1, near - (_HEAD if is_top else 80), near - 3 - _STRIP * has_strip)
         align = Align.AlignHCenter if is_top else Align.AlignRight
-        draw_line(painter, cell.adjusted(-3 * is_top, 0, 3 * is_top, 0), name, 12 - is_top, theme.muted, align)
+        draw_line(painter, cell, name, SMALLEST, theme.muted, align)
     for place, label in enumerate(side.classes or ()):
         at = span(place, place + 1, near - _HEAD, near).center()
         draw_symbol(painter, at, on.shot.slot(label), SHADES - 1, min(6, pitch / 2.6), theme)
@@ -139,16 +142,18 @@ def _draw_side(side: Side, count: int, grid: QRectF, is_top: bool, edge: float, 
             line = span(end, end, near - _STRIP, far)
             painter.drawLine(line.topLeft(), line.bottomRight())
         if block:
-            _draw_block_name(on.say(block), span(end - size, end, edge, edge + _BLOCK_NAMES).center(), is_top, on)
+            _draw_block_name(on.say(block), span(end - size, end, edge, edge + _BLOCK_NAMES), is_top, on)
     outline(painter, theme.focus, 2.2)
     for place in lit:
         painter.drawRect(span(place, place + 1, near, far))
 
 
-def _draw_block_name(html: str, middle: QPointF, is_top: bool, on: PaneContext) -> None:
-    width = document(html, 13).idealWidth() + 4
+def _draw_block_name(html: str, box: QRectF, is_top: bool, on: PaneContext) -> None:
+    width = document(html, SMALLEST).idealWidth() + 4
+    if width > max(box.width(), box.height()) + _BLOCK_NAMES:
+        return
     on.painter.save()
-    on.painter.translate(middle)
+    on.painter.translate(box.center())
     on.painter.rotate(0 if is_top else -90)
-    draw_fitted(on.painter, QRectF(-width / 2, -10, width, 20), html, 13, on.theme.ink)
+    draw_fitted(on.painter, QRectF(-width / 2, -10, width, 20), html, SMALLEST, on.theme.ink)
     on.painter.restore()

@@ -15,12 +15,12 @@ from ssl_core.text import Text
 from ..axes import axis_margins
 from ..pens import outline
 from ..plot import draw_plot
-from ..type import draw_fitted
+from ..type import SMALLEST, draw_fitted
 from ..viewport import Bounds, Viewport
 from .context import PaneContext, draws_pane
 
 _FLAT = Space(np.empty((0, 2)), np.zeros(2, bool), np.eye(2), np.zeros(2))
-_LARGEST_PICTURE, _PICTURE_MARGIN, _CAPTION = 110, 4, 19
+_LARGEST_PICTURE, _PICTURE_MARGIN, _CAPTION = 110, 4, 21
 
 
 @lru_cache(maxsize=4)
@@ -76,4 +76,4 @@ def draw_pictures(pane: Pictures, box: QRectF, on: PaneContext) -> None:
         on.link([point], np.array([cell.getCoords()]))
         if pane.captions:
             below = QRectF(cell.left(), cell.bottom() - 2, side, _CAPTION)
-            draw_fitted(on.painter, below, on.say(pane.captions[place]), 13, on.theme.ink)
+            draw_fitted(on.painter, below, on.say(pane.captions[place]), SMALLEST, on.theme.ink)

@@ -12,7 +12,6 @@ from ssl_core.text import short_number
 from ..axes import ticks
 from .context import PaneContext
 
-TICK_SIZE = 13
 _PADDING = 0.05
 
 

@@ -13,7 +13,7 @@ from ssl_core.scenes.markup import Block, blocks, escaped, file_name
 from ...i18n import tr
 from ..formula import Typeset
 from ..rich_text import formula_scale, rich_text, users_formula
-from ..type import SMALLEST, Align, draw_line, text_width
+from ..type import SMALLEST_FOR_USERS, Align, draw_line, text_width
 from .context import PaneContext, draws_pane
 
 _LARGEST, _LARGEST_IN_A_COLUMN, _COLUMN = 25, 20, 600
@@ -46,7 +46,7 @@ def slide_layout(
 ) -> list[PlacedBlock]:
     """In the largest type at which all fits. Pictures share the room that the words leave."""
     pictures = {name: QImage.fromData(data) for name, data in images}
-    for size in range(_LARGEST if width > _COLUMN else _LARGEST_IN_A_COLUMN, SMALLEST - 1, -1):
+    for size in range(_LARGEST if width > _COLUMN else _LARGEST_IN_A_COLUMN, SMALLEST_FOR_USERS - 1, -1):
         sized = [_sized(block, size, width, color, pictures) for block in blocks(text)]
         spare = height - sum(placed.box.height() + _SPACING * size for placed, _ in sized) + _SPACING * size
         if spare >= 0 and all(fits for _, fits in sized):

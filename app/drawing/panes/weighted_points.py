@@ -19,11 +19,11 @@ from ..marks.table import Plot
 from ..pens import outline
 from ..symbols import draw_discs, point_radius
 from ..theme import mix
-from ..type import draw_fitted
+from ..type import SMALLEST, draw_fitted
 from ..viewport import Bounds, Viewport
 from .context import PaneContext, draws_pane
 
-_NAME, _GAP = 20, 6
+_NAME, _GAP = 22, 6
 _SIZES = 8
 _MOST_DRAWN = 2000
 
@@ -43,7 +43,7 @@ def draw_weighted_points(pane: WeightedPoints, box: QRectF, on: PaneContext) -> 
     columns, views = min(range(count, 0, -1), key=unit), []
     for place, name in enumerate(pane.names):
         room = cell(place, columns)
-        draw_fitted(on.painter, cut_top(room, _NAME), on.say(name), 14, on.theme.ink)
+        draw_fitted(on.painter, cut_top(room, _NAME), on.say(name), SMALLEST, on.theme.ink)
         views.append(Viewport.showing(bounds, room, plane.aspect))
     shot, frame = on.shot, on.shot.frame
     assert frame is not None

@@ -6,14 +6,13 @@ from ssl_core.panes import Formula, Objective, Term, Words
 from ssl_core.text import short_number
 
 from ...i18n import tr
-from ..boxes import cut_left
-from ..formula import draw_formula, typeset
+from ..boxes import cut_left, cut_top
+from ..formula import LEAST_SCALE, draw_formula, typeset
 from ..pens import fill, outline
-from ..type import Align, document, draw_document, draw_fitted, draw_line, fitted, text_width
+from ..type import SMALLEST, document, draw_document, draw_fitted
 from .context import PaneContext, draws_pane
 
-_GAP = 14
-_VALUE_HEIGHT = 24
+_GAP, _ROW, _VALUE_WIDTH = 8, 22, 54
 
 
 @draws_pane
@@ -36,45 +35,50 @@ def draw_typeset(pane: Formula, box: QRectF, on: PaneContext) -> None:
 
 @draws_pane
 def draw_objective(pane: Objective, box: QRectF, on: PaneContext) -> None:
-    """The terms are typeset once, and only the plain numbers beneath them change, so that a frame stays quick."""
+    """The goal and the sum, and beneath them the terms. They are typeset once, and only their plain numbers change."""
     painter, theme = on.painter, on.theme
-    formulas = [typeset(term.latex, theme.ink) for term in pane.terms]
-    captions = [document(_caption(term, on), 14) for term in pane.terms]
-    # Room for any three digits, so that the terms stand still as their values change.
-    widths = [
-        max(formula.width, document(on.say(term.name), 14).idealWidth() + 52) + _GAP
-        for formula, term in zip(formulas, pane.terms, strict=True)
-    ]
-    goal = fitted(on.say(pane.goal), 14, 84, 42, centered=True)
+    formulas = [typeset(term.latex, theme.ink, inline=True) for term in pane.terms]
     above, below = max(each.ascent for each in formulas), max(each.descent for each in formulas)
-    total_width = text_width("= −0.000", 18, True) * (len(pane.terms) > 1)
-    whole = QRectF(0, 0, 92 + sum(widths) + total_width, above + below + _VALUE_HEIGHT + 3)
-    scale = min(1, box.width() / whole.width(), box.height() / whole.height())
-    painter.save()
-    painter.translate(box.center() - whole.center() * scale)
-    painter.scale(scale, scale)
-    draw_document(
-        painter, QPointF(cut_left(whole, 92).left(), max(above - 5 - goal.size().height() / 2, 0)), goal, theme.muted
-    )
-    for term, formula, caption, width in zip(pane.terms, formulas, captions, widths, strict=True):
-        cell, line = cut_left(whole, width).adjusted(3, 0, -3, 0), above + below + 3
+    # Room for any three digits, so that the terms stand still as their values change.
+    named = [document(on.say(term.name), SMALLEST).idealWidth() + _VALUE_WIDTH for term in pane.terms]
+    for scale, captions in ((1, named), (LEAST_SCALE, named), (LEAST_SCALE, [_VALUE_WIDTH] * len(named))):
+        widths = [
+            max(formula.width * scale, caption) + _GAP for formula, caption in zip(formulas, captions, strict=True)
+        ]
+        line = (above + below) * scale + 4
+        if sum(widths) <= box.width() and line + 2 * _ROW <= box.height():
+            break
+    else:
+        draw_fitted(painter, box, _headline(pane, on), SMALLEST, theme.muted)
+        return
+    cut_top(box, (box.height() - line - 2 * _ROW) / 2)
+    draw_fitted(painter, cut_top(box, _ROW), _headline(pane, on), 16, theme.muted)
+    row = QRectF(box.center().x() - sum(widths) / 2, box.top(), sum(widths), line + _ROW)
+    for term, formula, width in zip(pane.terms, formulas, widths, strict=True):
+        cell = cut_left(row, width).adjusted(2, 0, -2, 0)
         if term.is_lit:
             fill(painter, theme.highlight)
             painter.drawRoundedRect(cell, 4, 4)
-        formula.draw(painter, QPointF(cell.center().x() - formula.width / 2, above))
+        baseline = QPointF(cell.center().x() - formula.width * scale / 2, cell.top() + 1 + above * scale)
+        formula.draw(painter, baseline, scale)
+        cut_top(cell, line)
         outline(painter, theme.rule, 1.4)
-        painter.drawLine(QPointF(cell.left() + 3, line), QPointF(cell.right() - 3, line))
-        draw_document(painter, QPointF(cell.center().x() - caption.idealWidth() / 2, line + 2), caption, theme.ink)
-    values = [term.value for term in pane.terms if term.value is not None]
-    if total_width and values:
-        place = QRectF(whole.left(), above - 17, total_width + 20, 22)
-        draw_line(painter, place, f"= {short_number(sum(values))}", 18, theme.ink, Align.AlignLeft, bold=True)
+        painter.drawLine(cell.topLeft(), cell.topRight())
+        caption = document(_caption(term, captions is named, on), SMALLEST)
+        draw_document(
+            painter, QPointF(cell.center().x() - caption.idealWidth() / 2, cell.top() + 1), caption, theme.ink
+        )
+
+
+def _headline(pane: Objective, on: PaneContext) -> str:
+    words, values = on.say(pane.goal), [term.value for term in pane.terms if term.value is not None]
+    if len(pane.terms) > 1 and values:
+        words += f'&nbsp; <b style="color: {on.theme.ink}">{short_number(sum(values))}</b>'
     if pane.fall is not None:
-        place = QRectF(whole.left() + 2, above + below + 5, total_width + 26, _VALUE_HEIGHT - 3)
-        draw_fitted(painter, place, tr("down {fall}", fall=pane.fall), 14, theme.focus, centered=False)
-    painter.restore()
+        words += f'&nbsp; <span style="color: {on.theme.focus}">{tr("down {fall}", fall=pane.fall)}</span>'
+    return words
 
 
-def _caption(term: Term, on: PaneContext) -> str:
+def _caption(term: Term, is_named: bool, on: PaneContext) -> str:
     value = "–" if term.value is None else short_number(term.value)
-    return f'<span style="color: {on.theme.muted}">{on.say(term.name)}</span> <b>{value}</b>'
+    return f'<span style="color: {on.theme.muted}">{on.say(term.name)}</span> ' * is_named + f"<b>{value}</b>"

@@ -85,6 +85,6 @@ def test_the_lit_line_and_the_lit_term_are_where_they_belong():
 
 @pytest.mark.parametrize("pane", [panes.Words([Text("Why?")]), panes.Formula(r"\sum_i x_i")])
 def test_a_group_keeps_each_pane_to_its_share(pane):
-    rgb, _ = drawn(panes.Group([panes.Formula(""), pane], (3, 1)))
+    rgb, _ = drawn(panes.Group([panes.Formula(""), panes.Formula(""), pane], (2, 1, 1)))
     inked = np.flatnonzero((rgb != 255).any(axis=(0, 2)))
     assert len(inked) > 15 and inked.min() >= 300

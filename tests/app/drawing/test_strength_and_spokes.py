@@ -17,7 +17,7 @@ LABELS = np.array([0, 1, 0, 1])
 def test_a_stronger_point_has_a_wider_glow_in_its_color():
     def areas(*sizes):
         picture = Picture(SCENE, run_showing(SCENE, labels=LABELS, strength=Strength(np.array([0, 0, *sizes]), ())))
-        return np.array([picture.having(mix(THEME.paper, THEME.class_color(c), 0.5)).sum() for c in (0, 1)])
+        return np.array([picture.having(mix(THEME.paper, THEME.class_color(c), 0.3)).sum() for c in (0, 1)])
 
     (strong, weak), none = areas(1, 0.3), areas(0, 0)
     assert strong > 4 * weak > 400 and none.max() < 20
