@@ -9,6 +9,7 @@ import numpy as np
 from PySide6.QtCore import QMarginsF, QRectF, QSizeF
 
 from ssl_core.panes import Group
+from ssl_core.text import Text
 
 from .axes import axis_margins
 from .boxes import cut_bottom, cut_left, cut_right, cut_top
@@ -23,6 +24,13 @@ PLOT_SHARE = 0.4
 """Of the stage's area, for the plots with their axes."""
 MOST_SHOTS_WITH_PANES = 2
 """With more plots there is no room for an inside view or a formula beside each."""
+PANE_TITLES = {
+    "inside": Text("Inside view"),
+    "why": Text("Why?"),
+    "formula": Text("Objective and formula"),
+    "pseudocode": Text("Pseudocode"),
+    "charts": Text("Charts"),
+}
 OBJECTIVE_HEIGHT, FORMULA_HEIGHT = 86, 52
 
 _MARGINS, _SLIDE_MARGINS = QMarginsF(5, 6, 10, 4), QMarginsF(40, 24, 40, 24)

@@ -30,8 +30,6 @@ _SIZE = 16
 ROW_HEIGHT = 25
 _SWATCH, _GAP = 26, 12
 _MOST_CLASSES, _MOST_ROWS = 12, 3
-_INSIDE_ROOM = 110
-"""For the entry of a mark that an inside view adds at some steps."""
 _SURE = symbols.SHADES - 1
 
 
@@ -215,7 +213,7 @@ class Legend:
         """The height, and how many classes are listed in it."""
         if width not in self._heights:
             entries = _once(entry for entries in self._others for entry in entries) + self._dispute
-            others = [*map(_width, entries), *[_INSIDE_ROOM] * (self._look.inside is not None)]
+            others = list(map(_width, entries))
             for count in range(min(len(self._classes), _MOST_CLASSES), -1, -1):
                 places = _places([*map(_width, self._first_classes(count)), *others], width)
                 if (

@@ -71,9 +71,10 @@ def repeats(latex: str, objective: Objective) -> bool:
     """Whether a step's formula only spells out the objective again."""
 
     def bare(source: str) -> str:
-        return re.sub(r"\\(?:[,;! ]|textstyle|nolimits)|[\s{}]", "", source).replace("tfrac", "frac").lstrip("+-")
+        return re.sub(r"\\(?:[,;! ]|textstyle|nolimits)|[\s{}]", "", source).replace("tfrac", "frac")
 
-    return all(bare(term.latex) in bare(latex) for term in objective.terms)
+    terms = "".join(term.latex for term in objective.terms if term.value is not None)
+    return bool(terms) and bare(latex.rpartition("=")[0] or latex) == bare(terms)
 
 
 def why_of(shot: Shot, look: Look) -> Pane | None:

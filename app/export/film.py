@@ -20,9 +20,10 @@ from ssl_core.scenes.space import plane_of
 from ssl_core.text import InputError, Text
 
 from ..drawing.captions import Heading, sentence_of
+from ..drawing.layout import PANE_TITLES
 from ..drawing.look import Look
 from ..drawing.shot import Shot
-from ..drawing.stage import MOST_SHOTS_WITH_PANES, Stage, draw_stage
+from ..drawing.stage import MOST_SHOTS_WITH_PANES, Stage, draw_stage, layout_of, magnification
 from ..drawing.type import has_no_font
 from ..drawing.viewport import Bounds
 from ..i18n import say, speaking, tr
@@ -145,6 +146,8 @@ class Film:
             yield Text("A comparison has no room for pseudocode, so it is left out.")
         if (look.inside is not None or look.formula) and len(self.runs) > MOST_SHOTS_WITH_PANES:
             yield Text("More than two plots leave no room for inside views or formulas, so those are left out.")
+        elif left_out := self._panes_left_out():
+            yield Text("Left out, since the plot would have too little room: {panes}.", panes=left_out)
         if count := len(self.scene.stale_questions):
             yield Text("Left out: {n} stale {n:question|questions}, written before the scene was changed.", n=count)
         for asked in self.options.questions:
@@ -163,6 +166,12 @@ class Film:
                 "No font on this computer has {letters}, so the pictures show boxes. Install a font that has them.",
                 letters=" ".join(missing[:8]) + " …" * (len(missing) > 8),
             )
+
+    def _panes_left_out(self) -> list[Text]:
+        size = QSizeF(*self.options.size)
+        size /= magnification(size, QSizeF(*self.options.natural_size))
+        names = layout_of(self.stage(self.first), size).left_out if self.runs else []
+        return [PANE_TITLES[name] for name in names if name != "pseudocode" or len(self.runs) == 1]
 
     @cached_property
     def animation(self) -> list[Beat]:
@@ -259,7 +268,7 @@ class Film:
     ) -> None:
         """Paint a step into the box from (0, 0) to `options.size`."""
         size = QSizeF(*self.options.size)
-        scale = min(np.divide(self.options.size, self.options.natural_size))
+        scale = magnification(size, QSizeF(*self.options.natural_size))
         painter.save()
         painter.scale(scale, scale)
         with speaking(self.options.language):

@@ -40,7 +40,6 @@ EVERYTHING = Scene(
     view=(1, 0),
     only_view=True,
     shows_truth=True,
-    marks={"margin": False, "support vectors": True},
     title="Title",
     notes="Two\nlines",
     questions=(Question(3, "Which?", "That."),),
