@@ -68,15 +68,19 @@ class Algorithm(BaseEstimator):
     guide: ClassVar[Guide]
     inside: ClassVar[Sequence[InsideView]] = ()
     _is_waiting = False
+    _is_watched = True
+    """False in `fit`, which may skip work whose only use is to be seen."""
 
     def fit(self, X: Any, y: Any = None, **inputs: Any) -> Self:
         """Run the algorithm to its end."""
+        self._is_watched = False
         for _ in self._start(X, y, inputs):
             pass
         return self
 
     def iter_fit(self, X: Any, y: Any = None, **inputs: Any) -> Iterator[Step]:
         """Check the input now, then fit step by step. A step's arrays are valid until the next is taken."""
+        self._is_watched = True
         return (event() if callable(event) else event for event in self._start(X, y, inputs))
 
     @classmethod

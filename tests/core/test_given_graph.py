@@ -11,6 +11,7 @@ from sklearn.model_selection import cross_val_score
 from ssl_core import HarmonicFunction, LabelPropagation, record
 from ssl_core.estimator import FitWarning
 from ssl_core.inside import Moment
+from ssl_core.panes import Words
 from ssl_core.solvers.graphs import knn_graph
 
 from .test_graph_inside import blobs
@@ -43,7 +44,7 @@ def test_two_labels_split_the_karate_club(model, form):
     for frame in log[1:]:
         assert "nan" not in str([str(text) for text in model.explain(log, frame.index, 8)])
         for view in model.inside:
-            assert view.show(Moment(log, frame, np.zeros((34, 2)), CLUBS)).panes
+            assert not isinstance(view.show(Moment(log, frame, np.zeros((34, 2)), CLUBS)), Words)
 
 
 @pytest.mark.parametrize("model", MODELS)

@@ -59,7 +59,7 @@ def test_weighing_the_classes_is_a_step_that_counts_its_changes_and_explains_the
     log = record(HarmonicFunction(), X, np.where(np.isin(np.arange(178), [0, 60, 130]), y, -1))
     solved, weighed = log[-3], log[-2]
     changed = np.flatnonzero(solved.labels != weighed.labels)
-    assert (solved.key, weighed.key) == ("solve", "weigh") and weighed.say["flipped"] == len(changed) > 0
+    assert (solved.key, weighed.key) == ("solve", "weigh") and weighed.say["changes"].values["n"] == len(changed) > 0
     why = HarmonicFunction.explain(log, weighed.index, changed[0])[0].values
     assert why["values"][0].values["c"] == solved.labels[changed[0]]
     assert why["scaled"][0].values["c"] == weighed.labels[changed[0]]

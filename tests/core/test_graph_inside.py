@@ -12,6 +12,7 @@ from sklearn.datasets import make_blobs, make_moons
 from ssl_core import HarmonicFunction, LabelPropagation, record
 from ssl_core.inside import Moment
 from ssl_core.panes import Words
+from ssl_core.solvers.graphs import knn_graph
 
 pytestmark = pytest.mark.filterwarnings("ignore::ssl_core.estimator.FitWarning")
 SIGMA, ALPHA = 1.5, 0.8
@@ -56,43 +57,51 @@ def rounds(log):
     return [(frame.index, frame.say.get("t")) for frame in log[2:-1]]
 
 
+@pytest.mark.parametrize("classes", [2, 3])
 @pytest.mark.parametrize("model", METHODS)
-def test_a_dozen_points_show_the_matrices_and_one_product(model):
-    X, y = blobs(12)
+def test_a_dozen_points_show_the_matrices_and_one_product(model, classes):
+    X, y = blobs(12, classes)
     log, book, point = record(clone(model), X, y), Book(model, X, y), int(y.argmin())
+    M = book.W if book.is_harmonic else book.S
+    to_columns = [[-1], [1]] if book.is_harmonic and classes == 2 else np.eye(classes)
     for index, t in rounds(log)[1:]:
-        group = shown(log, "matrix", index, point).panes[0]
-        square, before, now = group.panes
-        order = square.rows.points
-        assert sorted(order) == list(range(12)) and order[square.rows.lit] == point
-        assert square.values == pytest.approx((book.W if book.is_harmonic else book.S)[np.ix_(order, order)])
-        assert before.values == pytest.approx(book.scores(t and t - 1)[order], abs=1e-8)
-        assert now.values == pytest.approx(book.scores(t)[order], abs=1e-8)
-        c = book.scores(t)[point].argmax()
-        assert before.columns.lit == c and group.note.values["value"] == pytest.approx(book.scores(t)[point, c])
-        written = re.findall(r"([\d.e−]+)\xa0×\xa0([\d.e−]+)", str(group.note))
-        products = [float(a.replace("−", "-")) * float(b.replace("−", "-")) for a, b in written]
-        right = (book.W if book.is_harmonic else book.S)[point] * book.scores(t and t - 1)[:, c]
-        assert products == pytest.approx(np.sort(right[right > 0])[::-1][:3], rel=0.02)
+        group = shown(log, "matrix", index, point)
+        square, *scores = group.panes
+        order, old, new = square.rows.points, book.scores(t and t - 1) @ to_columns, book.scores(t) @ to_columns
+        assert sorted(order) == list(range(12)) and order[square.rows.lit] == order[scores[-1].rows.lit] == point
+        assert square.values == pytest.approx(M[np.ix_(order, order)]) and len(scores) == (2 if t else 1)
+        assert scores[0].values == pytest.approx(old[order], abs=1e-8)
+        assert scores[-1].values == pytest.approx(new[order], abs=1e-8)
+        c = new[point].argmax()
+        assert scores[0].columns.lit == (c if new.shape[1] > 1 else None)
+        said = str(group.note).replace("−", "-")
+        assert said.endswith(f"= {new[point, c]:.2g}")
+        written = [(float(a), float(b)) for a, b in re.findall(r"([\d.e-]+)\xa0×\xa0([\d.e-]+)", said)]
+        sizes = np.abs(M[point] * old[:, c])
+        largest = [j for j in np.argsort(-sizes)[:3] if sizes[j]]
+        assert written == [(float(f"{M[point, j]:.2g}"), float(f"{old[j, c]:.2g}")) for j in largest]
 
 
 def test_the_rows_are_in_blocks_by_class_or_with_the_labeled_first():
     X, y = blobs(60)
     model = LabelPropagation()
-    rows = shown(record(model, X, y), "matrix", 1).panes[0].panes[0].rows
+    rows = shown(record(model, X, y), "matrix", 1).panes[0].rows
     assert model.transduction_[rows.points].tolist() == sorted(model.transduction_)
     assert [size for size, _ in rows.blocks] == np.bincount(model.transduction_).tolist()
-    rows = shown(record(HarmonicFunction(), X, y), "matrix", 1).panes[0].panes[0].rows
+    rows = shown(record(HarmonicFunction(), X, y), "matrix", 1).panes[0].rows
     (labeled, _), (unlabeled, _) = rows.blocks
     assert set(rows.points[:labeled]) == set(np.flatnonzero(y >= 0)) and unlabeled == 57
 
 
 def test_many_points_share_rows_that_keep_their_average():
     X, y = blobs(480, 2)
-    model = LabelPropagation()
-    square, _, shares = shown(record(model, X, y), "matrix", -1).panes[0].panes
+    model = clone(METHODS[0]).set_params(graph="knn")
+    square, scores = shown(record(model, X, y), "matrix", -1).panes
     assert len(square.values) <= 242 and "2 points a row" in str(square.title)
-    assert shares.values.mean(axis=0) == pytest.approx(model.label_distributions_.mean(axis=0), abs=0.01)
+    W = knn_graph(X, 8, SIGMA).weights.toarray()
+    S, Y = W / np.sqrt(np.outer(W.sum(axis=1), W.sum(axis=1))), np.eye(2)[y] * (y >= 0)[:, None]
+    F = (1 - ALPHA) * np.linalg.solve(np.eye(480) - ALPHA * S, Y)
+    assert scores.values.mean(axis=0) == pytest.approx(F.mean(axis=0), rel=0.01)
 
 
 @pytest.mark.parametrize("model", METHODS)
@@ -101,12 +110,17 @@ def test_the_neighbors_bars_add_up_to_the_scores(model):
     log, book = record(clone(model), X, y), Book(model, X, y)
     for point in (int(y.argmin()), *([] if book.is_harmonic else [int(y.argmax())])):
         for index, t in rounds(log)[1:]:
-            *parts, total = shown(log, "neighbors", index, point).panes[0].bars
+            *parts, total = shown(log, "neighbors", index, point).bars
             F, j = book.scores(t)[point], parts[0].point
             factor = book.W[point, j] / book.d[point] if book.is_harmonic else ALPHA * book.S[point, j]
             assert total.lengths == pytest.approx(F / F.sum(), abs=1e-8)
             assert sum(bar.lengths for bar in parts) == pytest.approx(total.lengths, abs=1e-8)
             assert parts[0].lengths == pytest.approx(factor * book.scores(t and t - 1)[j] / F.sum(), abs=1e-8)
+            assert [str(bar.words) for bar in parts] == [f"{bar.lengths.sum():.0%}" for bar in parts]
+            assert total.words.values == {"share": pytest.approx(F.max() / F.sum()), "c": F.argmax()}
+        edges = shown(log, "neighbors", 1, point).bars
+        assert [bar.point for bar in edges] == np.argsort(-book.W[point])[:6].tolist()
+        assert [bar.lengths[0] for bar in edges] == pytest.approx(np.sort(book.W[point])[::-1][:6])
 
 
 @pytest.mark.parametrize("model", METHODS)
@@ -118,20 +132,29 @@ def test_the_objective_has_the_books_terms_and_falls(model):
         F, values = book.scores(t), [term.value for term in model.objective(moment(log, index)).terms]
         right = [np.trace(F.T @ (np.eye(20) - book.S) @ F), (1 - ALPHA) / ALPHA * ((F - book.Y) ** 2).sum()]
         if book.is_harmonic:
-            costs, u = book.W * cdist(F, F, "sqeuclidean"), book.free
-            right = [costs[~u][:, ~u].sum(), 2 * costs[u][:, ~u].sum(), costs[u][:, u].sum()]
-            assert sum(values) == pytest.approx(log[index].metrics["energy"])
+            right = [(book.W * cdist(F, F, "sqeuclidean")).sum()]
         assert values == pytest.approx(right, abs=1e-7)
         totals.append(sum(right))
-        assert shown(log, "terms", index).panes[0].parts[0].ys == pytest.approx(totals, abs=1e-7)
     assert (np.diff(totals) < 1e-9).all()
 
 
-def test_the_glow_shrinks_by_a_sixth_with_each_power_of_ten():
-    X, y = blobs(20)
-    log, book = record(clone(METHODS[0]), X, y), Book(METHODS[0], X, y)
-    (strength,) = shown(log, "matrix", -1).on_plot
-    assert strength.sizes == pytest.approx((1 + np.log10(book.scores(None).sum(axis=1)) / 6).clip(0), abs=1e-5)
+def test_the_energy_of_two_classes_is_the_books_formula_for_the_f_that_is_shown():
+    X, y = blobs(12, 2)
+    log = record(clone(METHODS[1]), X, y)
+    for index in range(2, len(log)):
+        square, *_, scores = shown(log, "matrix", index).panes
+        (term,), f = HarmonicFunction.objective(moment(log, index)).terms, scores.values
+        assert term.latex == r"\frac{1}{2}\sum_{i=1}^m\sum_{j=1}^m W_{ij}(f_i-f_j)^2" and f[:2, 0].tolist() == [-1, 1]
+        assert term.value == pytest.approx((square.values * (f - f.T) ** 2).sum() / 2)
+
+
+@pytest.mark.parametrize("model", [LabelPropagation(), HarmonicFunction()])
+def test_no_sentence_or_bar_has_a_number_with_an_exponent(model):
+    X, truth = make_moons(200, noise=0.05, random_state=0)
+    log = record(model, X, np.where(np.arange(200) < 2, truth, -1))
+    for frame in log[1:]:
+        words = [frame.sentence, *(str(bar.words) for bar in shown(log, "neighbors", frame.index).bars)]
+        assert not re.search(r"\de", " ".join(words))
 
 
 AWKWARD = {
@@ -151,11 +174,12 @@ def test_every_view_can_be_built_at_every_step(model, scene):
     log = record(clone(model).set_params(**params), X, y, new_points=np.asarray(X)[:1])
     with warnings.catch_warnings(action="error"):
         for index in range(len(log)):
-            assert len(model.objective(moment(log, index)).terms) >= 2
+            assert all(np.isfinite(term.value or 0) for term in model.objective(moment(log, index)).terms)
             for view in model.inside:
                 for point in (None, 0, len(X) - 1):
-                    pane = view.show(moment(log, index, point)).panes[0]
-                    assert "nan" not in str(pane.note) and (isinstance(pane, Words) or pane.note)
+                    pane = view.show(moment(log, index, point))
+                    words = [pane.note, *(bar.words for bar in getattr(pane, "bars", ()))]
+                    assert "nan" not in str(words) and (isinstance(pane, Words) or any(words))
 
 
 def test_a_large_graph_says_why_it_has_no_view():

@@ -1,5 +1,6 @@
 """Graphs, label propagation and the harmonic function against dense formulas and exact arithmetic."""
 
+import math
 from fractions import Fraction
 from unittest import mock
 
@@ -12,10 +13,10 @@ from sklearn.svm import SVC
 
 from ssl_core import HarmonicFunction, LabelPropagation, record
 from ssl_core.algorithms.graph import spreading
+from ssl_core.algorithms.graph.scores import Scores
 from ssl_core.estimator import FitWarning
 from ssl_core.scenes.builtin import builtin
 from ssl_core.solvers.graphs import full_graph, knn_graph
-from ssl_core.text import short_number
 
 pytestmark = pytest.mark.filterwarnings("error::RuntimeWarning")
 both = pytest.mark.parametrize("method", [LabelPropagation, HarmonicFunction])
@@ -67,7 +68,7 @@ def test_graphs_match_the_dense_formula(features, offset):
 def test_a_large_full_graph_draws_its_heaviest_edges_and_says_so():
     X, y, _ = cloud(100)
     frame = record(LabelPropagation(graph="full", sigma=1.0), X, y)[1]
-    assert "1,500 heaviest of the 4,950" in frame.sentence
+    assert "only the heaviest are drawn" in frame.sentence
     assert np.allclose(np.sort(frame.edges.weights), np.sort(np.triu(weights(X, 1)).ravel())[-1500:])
 
 
@@ -107,7 +108,6 @@ def test_every_shown_round_is_that_round_of_figure_13_5():
     for frame in shown:
         F = rounds[frame.say["t"]]
         assert np.array_equal(frame.labels[6:], np.where(F.any(axis=1), F.argmax(axis=1), -1)[6:])
-        assert frame.key == "settle" or frame.say["faintest"] == short_number(F[F.any(axis=1)].max(axis=1).min())
     assert f"{shares(F)[40].max():.3g}" in reasons(log, shown[-1].index, 40)
     assert "edges away" in reasons(log, shown[0].index, int(np.argmin(rounds[2].any(axis=1))))
 
@@ -125,8 +125,8 @@ def test_a_fit_skips_rounds_only_where_they_cannot_converge(alpha, tol, monkeypa
             break
     else:
         F = np.linalg.solve(np.eye(600) - alpha * S, Y)
-    propagate = mock.Mock(wraps=spreading.propagate)
-    monkeypatch.setattr(spreading, "propagate", propagate)
+    propagate = mock.create_autospec(Scores.__rmatmul__, side_effect=Scores.__rmatmul__)
+    monkeypatch.setattr(Scores, "__rmatmul__", propagate)
     model = LabelPropagation(n_neighbors=4, sigma=1.5, alpha=alpha, tol=tol, max_iter=40).fit(X, y)
     assert model.n_iter_ == end and np.allclose(model.label_distributions_, shares(F), atol=1e-9, rtol=0)
     assert (end < 40) == (tol > 1e-6 or alpha < 0.99) and propagate.call_count == (end if end < 40 else 0)
@@ -142,8 +142,23 @@ def test_a_long_chain_is_reached_though_its_scores_underflow(max_iter):
     if max_iter is None:
         reached = [frame.metrics["reached"] for frame in log if frame.key in ("spread", "arrive")]
         assert len(log) < 80 and (np.diff(reached) > 0).all() and reached[-1] == 1200
-        faintest = next(frame.say["faintest"] for frame in log if frame.key == "arrive")
-        assert int(faintest.split("e−")[1]) > 1000
+        arrival = next(frame.index for frame in log if frame.key == "arrive")
+        assert int(LabelPropagation.explain(log, arrival, 599)[0].values["total"].split("e−")[1]) > 1000
+
+
+@pytest.mark.parametrize("alpha", [0.9, np.float64(1e-3), 1e-200])
+def test_the_update_matches_exact_fractions_however_small_the_scores_get(alpha):
+    n, weight = 40, 2.0**-40
+    S, Y = sparse.diags_array([weight] * 2, offsets=[1, -1], shape=(n, n)).tocsr(), np.zeros((n, 2), int)
+    Y[[0, 3], [0, 1]] = 1
+    F, exact, a = Scores(1.0 * Y), Y.astype(object), Fraction(alpha)
+    for _ in range(n):
+        F = alpha * (S @ F) + (1 - alpha) * Scores(1.0 * Y)
+        padded = np.vstack([[0, 0], exact, [0, 0]])
+        exact = a * Fraction(weight) * (padded[:-2] + padded[2:]) + (1 - a) * Y.astype(object)
+    totals = exact.sum(axis=1)
+    assert F.log_totals == pytest.approx([math.log(x.numerator) - math.log(x.denominator) for x in totals], abs=1e-8)
+    assert F.shares == pytest.approx((exact / totals[:, None]).astype(float)) and F.log_totals.min() < -800
 
 
 @pytest.mark.parametrize("direct", [True, False], ids=["LU", "conjugate gradients"])
@@ -292,8 +307,7 @@ def test_new_points_by_vote(method, graph):
     mark = log[-1].new_points
     assert [len(log[i].new_points.positions) for i in (-3, -2, -1)] == [1, 2, 3]
     assert mark.labels == list(expected.argmax(axis=1)) and np.allclose(mark.votes, votes[-1, mark.voters])
-    assert f"x{votes[-1].argmax() + 1} the most ({votes[-1].max():.0%})" in log[-1].sentence
-    assert log[-1].focus.points == [votes[-1].argmax()]
+    assert mark.voters[0] == votes[-1].argmax()
     assert f"wins with {expected[-1].max():.0%}" in log[-1].sentence
     ticks = np.array([-1e6, -30, -1, 0.5, 4])
     places = np.array([(a, b) for b in ticks for a in ticks])

@@ -1,6 +1,6 @@
 """What the graph methods share: the graph, the fitted attributes, and new points."""
 
-from collections.abc import Callable, Generator, Iterator
+from collections.abc import Generator, Iterator
 from typing import Any, Self
 
 import numpy as np
@@ -11,10 +11,10 @@ from sklearn.utils import Tags
 from sklearn.utils.metaestimators import available_if
 from sklearn.utils.validation import validate_data
 
-from ssl_core.algorithms.graph import narration
+from ssl_core.algorithms.graph import narration, troubles
 from ssl_core.algorithms.graph.given_graph import WeightedVote, checked_weights, given_graph
 from ssl_core.algorithms.graph.new_points import VoteField, checked_places, retrained_field
-from ssl_core.algorithms.graph.spreading import ScaledRows, one_hot
+from ssl_core.algorithms.graph.scores import Scores, one_hot
 from ssl_core.arrays import Floats, Ints, Mask
 from ssl_core.estimator import Classifier
 from ssl_core.fields import decision_values
@@ -30,7 +30,7 @@ _MOST_NEIGHBORS_IN_ALL = 5_000_000
 _SUSPICIOUSLY_MANY = 8
 _MOST_VALUES_TRIED_AGAIN = 2_000
 
-Propagation = Generator[Event, None, tuple[ScaledRows, Ints]]
+Propagation = Generator[Event, None, tuple[Scores, Ints]]
 """The steps of a method. It returns the scores and the classes that they give."""
 
 
@@ -45,10 +45,10 @@ class GraphClassifier(Classifier):
     def _propagate(self, X: Floats, codes: Ints) -> Propagation:
         raise NotImplementedError
 
-    def _limit(self, graph: Graph, Y: Floats) -> tuple[ScaledRows, bool]:
+    def _limit(self, graph: Graph, Y: Floats) -> tuple[Scores, bool]:
         raise NotImplementedError
 
-    def _final_scores(self, graph: Graph, Y: Floats) -> ScaledRows:
+    def _final_scores(self, graph: Graph, Y: Floats) -> Scores:
         """What the classes would be read from on another graph."""
         return self._limit(graph, Y)[0]
 
@@ -96,17 +96,15 @@ class GraphClassifier(Classifier):
         if self._is_given:
             return
         if self.graph == "full":
-            self._refuse_above(_MOST_IN_FULL_GRAPH, X, narration.USE_KNN)
+            self._refuse_above(_MOST_IN_FULL_GRAPH, X, troubles.USE_KNN)
             return
         if X.shape[1] > _FEW_FEATURES:
-            self._refuse_above(_MOST_WITH_MANY_FEATURES, X, narration.use_fewer_features(_FEW_FEATURES))
-        self._refuse_above(
-            _MOST_NEIGHBORS_IN_ALL // min(self.n_neighbors, len(codes)), X, narration.USE_FEWER_NEIGHBORS
-        )
+            self._refuse_above(_MOST_WITH_MANY_FEATURES, X, troubles.use_fewer_features(_FEW_FEATURES))
+        self._refuse_above(_MOST_NEIGHBORS_IN_ALL // min(self.n_neighbors, len(codes)), X, troubles.USE_FEWER_NEIGHBORS)
 
     def _steps(self, X: Floats, codes: Ints, new_points: Any = None) -> Steps:
         if self._is_given and (self.induction != "vote" or (new_points is not None and len(new_points))):
-            raise narration.no_places()
+            raise troubles.no_places()
         # Not itself a generator, so that bad new points are refused before the first step is asked for.
         return self._classify(X, codes, checked_places(new_points, X))
 
@@ -116,25 +114,28 @@ class GraphClassifier(Classifier):
         reached = F.reached
         if self._is_given and not reached.all():
             y_hat[~reached] = np.bincount(y_hat[reached]).argmax()
-            self._warn(narration.no_given_path(~reached))
+            self._warn(troubles.no_given_path(~reached))
         elif not reached.all():
             y_hat[~reached] = self._vote.scores(X[~reached]).argmax(axis=1)
-            self._warn(narration.no_path(~reached), self._first_that_mends(narration.denser_graphs, X, codes))
+            remedies = troubles.denser_graphs(self.graph, self.n_neighbors, fixed(self.sigma))
+            self._warn(troubles.no_path(~reached), self._first_that_mends(remedies, X, codes))
         elif _all_alike(guesses := y_hat[codes < 0]):
-            remedy = self._first_that_mends(narration.shorter_reaches, X, codes)
-            self._warn(narration.one_class_took_all(int(guesses[0])), remedy)
+            remedies = troubles.shorter_reaches(self.n_neighbors, fixed(self.sigma), self._weaker_spreads())
+            self._warn(troubles.one_class_took_all(int(guesses[0])), self._first_that_mends(remedies, X, codes))
         field = None if self.induction == "rebuild" or self._is_given else self._field
         yield lambda: narration.verdict_step(y_hat, codes, F.shares, ~reached, field)
         if places.size:
             yield from self._new_point_steps(places)
         return y_hat
 
-    def _first_that_mends(
-        self, remedies: Callable[[dict[str, Any]], Iterator[Remedy]], X: Floats, codes: Ints
-    ) -> Remedy | None:
+    def _weaker_spreads(self) -> list[Remedy]:
+        """Changes to the method's own parameters that carry a label less far."""
+        return []
+
+    def _first_that_mends(self, remedies: Iterator[Remedy], X: Floats, codes: Ints) -> Remedy | None:
         """Which change helps depends on the data, so each is tried, where that is quick."""
         is_quick = X.shape[0] * X.shape[1] <= _MOST_VALUES_TRIED_AGAIN and not self._is_given
-        for remedy in remedies(self.get_params() | self.chosen_ | {"sigma": fixed(self.sigma)}) if is_quick else ():
+        for remedy in remedies if is_quick else ():
             other = clone(self).set_params(**remedy.params)
             other.chosen_ = {}
             other._settle(X, codes, {})
@@ -155,13 +156,13 @@ class GraphClassifier(Classifier):
             return given_graph(X)
         return (knn_graph if self.graph == "knn" else full_graph)(X, self.n_neighbors, sigma)
 
-    def _solve(self, graph: Graph, Y: Floats) -> ScaledRows:
+    def _solve(self, graph: Graph, Y: Floats) -> Scores:
         F, self.converged_ = self._limit(graph, Y)
         if not self.converged_:
-            self._warn(narration.STOPPED_SHORT)
+            self._warn(troubles.STOPPED_SHORT)
         return F
 
-    def _keep_scores(self, X: Floats, codes: Ints, F: ScaledRows, y_hat: Ints) -> None:
+    def _keep_scores(self, X: Floats, codes: Ints, F: Scores, y_hat: Ints) -> None:
         reached = F.reached
         self.unreached_ = ~reached
         self.label_distributions_ = np.where(reached[:, None], F.shares, 1 / len(self.classes_))

@@ -29,7 +29,7 @@ def exported(path, *words):
     ("flags", "look"),
     [
         ("--inside", Look(inside="")),
-        ("--inside terms --formula", Look(inside="terms", formula=True)),
+        ("--inside matrix --formula", Look(inside="matrix", formula=True)),
         ("--charts --why 7", Look(charts=True, why=True, point=6)),
     ],
 )

@@ -116,45 +116,43 @@ def graph(case, frame):
     n, drawn = np.count_nonzero(case.W) // 2, len(frame.edges.pairs)
     assert frame.edges.weights.min() == pytest.approx(np.sort(np.triu(case.W).ravel())[-drawn])
     assert drawn == n or "heaviest" in frame.sentence
-    return {"n": n, "sigma": case.sigma, "k": case.model.n_neighbors, "drawn": drawn}
+    return {"sigma": case.sigma, "k": case.model.n_neighbors}
 
 
 def start(case, frame):
-    return {"labeled": (~case.free).sum()}
+    assert np.array_equal(frame.labels, case.y)
+    return {}
 
 
 def propagation_round(case, frame):
-    (F, reached), (_, reached_before) = case.state(frame.index), case.state(frame.index - 1)
+    reached, reached_before = case.state(frame.index)[1], case.state(frame.index - 1)[1]
     labels = case.labels(frame.index)
     assert np.array_equal(frame.labels, labels) and frame.metrics["reached"] == reached.sum()
     values = {
         "alpha": ALPHA,
-        "kept": 1 - ALPHA,
         "new": (reached & ~reached_before).sum(),
-        "left": (case.reachable & ~reached).sum(),
-        "faintest": short_number(F[reached].max(axis=1).min()),
-        "flipped": (labels != case.labels(frame.index - 1)).sum(),
-        "tol": case.model.tol,
+        "n": (labels != case.labels(frame.index - 1)).sum(),
     }
-    assert (values["left"] > 0) == (frame.key == "spread")
+    assert (case.reachable & ~reached).any() == (frame.key == "spread")
+    assert ("no point changes" in frame.sentence) == (frame.key in ("settle", "limit") and not values["n"])
+    if frame.key in ("spread", "arrive"):
+        assert np.array_equal(frame.ring.mask, reached & ~reached_before)
     if frame.key in ("settle", "converged"):
-        values["change"] = 100 * case.change(frame.say["t"])
-        assert (values["change"] <= 100 * case.model.tol) == (frame.key == "converged")
+        assert (case.change(frame.say["t"]) <= case.model.tol) == (frame.key == "converged")
     return values
 
 
 def harmonic_round(case, frame):
     assert np.array_equal(frame.labels, case.labels(frame.index))
     assert frame.metrics["energy"] == pytest.approx(case.energy(frame.index))
-    return {"energy": case.energy(frame.index), "labeled": (~case.free).sum(), "even": 1 / case.Y.shape[1]}
+    return {"labeled": (~case.free).sum()}
 
 
 def verdict(case, frame):
     labels = case.labels(frame.index)
     assert np.array_equal(frame.labels[case.reachable], labels[case.reachable])
     assert np.array_equal(frame.unreached, ~case.reachable)
-    tally = [(labels[case.free] == c).sum() for c in range(case.Y.shape[1])]
-    return {"n": (~case.reachable).sum(), "tally": tally}
+    return {"n": (~case.reachable).sum()}
 
 
 def new_point(frame, scores):
@@ -169,7 +167,9 @@ def vote(case, frame):
     voters = known[np.argsort(distances[known])][: case.model.n_neighbors if case.model.graph == "knn" else None]
     weights = np.exp(-(distances[voters] ** 2) / (2 * case.sigma**2))
     ballots = [F[j] / F[j].sum() if case.free[j] else case.Y[j] for j in voters]
-    return new_point(frame, weights @ ballots) | {"n": len(voters), "i": voters[0], "weight": weights[0] / sum(weights)}
+    assert frame.new_points.voters[0] == voters[0]
+    assert frame.new_points.votes[0] == pytest.approx(weights[0] / sum(weights))
+    return new_point(frame, weights @ ballots)
 
 
 def rebuild(case, frame):
@@ -181,11 +181,11 @@ def rebuild(case, frame):
 def retrain(case, frame):
     svm = SVC(C=10, gamma=0.5 / (2 * case.sigma) ** 2).fit(case.X, case.labels(frame.index))
     score = svm.decision_function(NEW_POINTS)[frame.say["number"] - 1]
-    return {"number": len(frame.new_points.labels), "c": int(score > 0), "lead": pytest.approx(abs(score), abs=0.01)}
+    return {"number": len(frame.new_points.labels), "c": int(score > 0)}
 
 
-WEIGHT = r"W_{ij}=\exp\left(-\frac{\|x_i-x_j\|^2}{2\sigma^2}\right),\quad \sigma=$sigma"
-UPDATE = r"F\leftarrow $alpha\,SF+$kept\,Y"
+WEIGHT = r"W_{ij}=\exp\left(-\frac{\|x_i-x_j\|^2}{2\sigma^2}\right)\mathbb{I}(i\sim j),\quad \sigma=$sigma"
+UPDATE = r"F(t+1)=\alpha SF(t)+(1-\alpha)Y,\quad \alpha=$alpha"
 BUILD, NEW = ["build the graph"], ["classify the new points"]
 ROUND = ["repeat", "F = α S F", "t = t + 1"]
 SHARED = {
@@ -198,7 +198,7 @@ SHARED = {
 KINDS = {
     LabelPropagation: SHARED
     | {
-        "start": (start, r"S_{ij}=\frac{W_{ij}}{\sqrt{d_i\,d_j}}", ["S = D", "F = Y", "t = 0"]),
+        "start": (start, r"F(0)=Y,\quad S=D^{-1/2}WD^{-1/2}", ["S = D", "F = Y", "t = 0"]),
         "spread": (propagation_round, UPDATE, ROUND),
         "arrive": (propagation_round, UPDATE, ROUND),
         "settle": (propagation_round, UPDATE, ["F = α S F", "t = t + 1", "until F stops"]),
@@ -209,13 +209,13 @@ KINDS = {
     },
     HarmonicFunction: SHARED
     | {
-        "clamp": (harmonic_round, r"E=\sum_{i,j}W_{ij}\|f_i-f_j\|^2=$energy", ["clamp each", "start the others"]),
+        "clamp": (harmonic_round, "", ["clamp each", "start the others"]),
         "relax": (
             harmonic_round,
-            r"f_i\leftarrow\frac{1}{d_i}\sum_j W_{ij}\,f_j,\quad E=$energy",
+            r"f_u\leftarrow P_{uu}f_u+P_{ul}f_l,\quad P=D^{-1}W",
             ["repeat", "for each unlabeled", "f = its neighbors' weighted mean", "until f stops"],
         ),
-        "solve": (harmonic_round, r"f_u=(D_{uu}-W_{uu})^{-1}W_{ul}\,f_l", ["or at once"]),
+        "solve": (harmonic_round, r"f_u=(I-P_{uu})^{-1}P_{ul}f_l", ["or at once"]),
         "verdict": (verdict, r"\hat y_i=\arg\max_c f_{ic}", ["take the class with the highest"]),
         "vote": (vote, r"f(x)\propto\sum_j W_{xj}\,f_j", NEW),
     },
@@ -290,6 +290,8 @@ def test_the_numbers_of_why_come_from_the_points(algorithm, name):
         if case.is_harmonic and not frame.unreached[point]:
             assert by_class(text.values["values"]) == pytest.approx(F[point])
             assert ("weighted average" in str(text)) == reached[point]
+            if reached[point] and F.shape[1] == 2:
+                assert text.values["f"] == pytest.approx(F[point] @ [-1, 1], abs=1e-9)
         elif reached[point]:
             assert text.values["total"] == short_number(F[point].sum())
             assert by_class(text.values["shares"]) == pytest.approx(F[point] / F[point].sum())

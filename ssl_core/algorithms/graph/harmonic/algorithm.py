@@ -1,18 +1,22 @@
 """The harmonic function (13.12 to 13.17)."""
 
+from dataclasses import dataclass
 from typing import Any
 
-import numpy as np
-
-from ssl_core.algorithms.graph import inside as graph_inside
 from ssl_core.algorithms.graph.graph_classifier import GraphClassifier, Propagation
+from ssl_core.algorithms.graph.harmonic import inside as views
 from ssl_core.algorithms.graph.harmonic import narration
-from ssl_core.algorithms.graph.spreading import ScaledRows, harmonic_limit, leaders, one_hot, walk_matrix
+from ssl_core.algorithms.graph.harmonic.solution import harmonic_limit, mass_factors, walk_matrix
+from ssl_core.algorithms.graph.scores import Scores, leaders, one_hot
+from ssl_core.algorithms.graph.spreading import rounds_worth_playing
 from ssl_core.arrays import Floats, Ints
-from ssl_core.params import AUTO, fixed
-from ssl_core.solvers.graphs import NEGLIGIBLE, Graph
+from ssl_core.params import AUTO
+from ssl_core.solvers.graphs import Graph
+
+_ROUNDS_TO_WATCH = 600
 
 
+@dataclass(eq=False, repr=False)
 class HarmonicFunction(GraphClassifier):
     """The smoothest class values on a graph that keep the given labels fixed (Zhu et al. 2003).
 
@@ -45,64 +49,49 @@ class HarmonicFunction(GraphClassifier):
     """
 
     guide = narration.GUIDE
-    explain = staticmethod(narration.explain)
-    inside = graph_inside.VIEWS
-    objective = staticmethod(graph_inside.objective)
-    class_mass_: str
+    explain = staticmethod(views.explain)
+    inside = views.VIEWS
+    objective = staticmethod(views.objective)
 
-    def __init__(
-        self,
-        graph: str = "knn",
-        n_neighbors: int = 8,
-        sigma: float | str | None = AUTO,
-        tol: float = 1e-6,
-        max_iter: int | str | None = AUTO,
-        induction: str = "vote",
-        class_mass: str | None = AUTO,
-    ) -> None:
-        self.graph = graph
-        self.n_neighbors = n_neighbors
-        self.sigma = sigma
-        self.tol = tol
-        self.max_iter = max_iter
-        self.induction = induction
-        self.class_mass = class_mass
-
-    def _settle(self, X: Floats, codes: Ints, inputs: dict[str, Any]) -> None:
-        self._choose("class_mass", lambda: "plain" if X.shape[1] <= 2 or self._is_given else "normalized")
+    graph: str = "knn"
+    n_neighbors: int = 8
+    sigma: float | str | None = AUTO
+    tol: float = 1e-6
+    max_iter: int | str | None = AUTO
+    induction: str = "vote"
+    class_mass: str | None = AUTO
 
     def _propagate(self, X: Floats, codes: Ints) -> Propagation:
-        graph = yield from self._build_graph(X, codes)  # (13.11)
-        W, Y = graph.weights, one_hot(codes, len(self.classes_))
-        P, f = walk_matrix(W, Y), Y
-        tell = narration.Narrator(W, codes, fixed(self.max_iter))
-        self._choose("max_iter", lambda: tell.last_round)
+        Y = one_hot(codes, len(self.classes_))
+        W = yield from self._build_graph(X, codes)  # 1, (13.11)
+        P = walk_matrix(W.weights, Y)  # (13.16)
+        f = Y  # 2, 3
+        rounds = self._choose("max_iter", lambda: min(_ROUNDS_TO_WATCH, rounds_worth_playing(W.weights, Y.shape[1])))
+        tell = narration.Narrator(W, codes, rounds)
         yield lambda: tell.clamp(f)
-        for t in range(1, tell.last_round + 1):
-            before, f = f, P @ f + Y  # Labeled points keep their label, and the others average their neighbors.
+        for t in range(1, rounds + 1):  # 4
+            before, f = f, P @ f + Y  # 5, 6: labeled points keep their label, and the others average their neighbors.
             settled = (f - before).max() <= self.tol
             yield from tell.round(t, f, settled)
-            if settled:
+            if settled:  # 7
                 break
         self.n_iter_ = t
-        F = self._solve(graph, Y)
+        F = self._solve(W, Y)  # 8
         yield lambda: tell.solve(F.shares)
         if self.class_mass_ == "normalized":
-            plain, factors = F, _mass_factors(F.shares, Y)
-            F = ScaledRows.of(plain.shares * factors)
+            plain, factors = F, mass_factors(F.shares, Y)
+            F = Scores(plain.shares * factors)
             yield lambda: tell.weigh(plain.shares, factors, F.shares)
-        return F, leaders(F.shares, codes)
+        return F, leaders(F.shares, codes)  # 9
 
-    def _final_scores(self, graph: Graph, Y: Floats) -> ScaledRows:
-        F = super()._final_scores(graph, Y)
-        return ScaledRows.of(F.shares * _mass_factors(F.shares, Y)) if self.class_mass_ == "normalized" else F
-
-    def _limit(self, graph: Graph, Y: Floats) -> tuple[ScaledRows, bool]:
+    def _limit(self, graph: Graph, Y: Floats) -> tuple[Scores, bool]:
         """(13.15) and (13.17): f_u = (D_uu − W_uu)⁻¹ W_ul f_l = (I − P_uu)⁻¹ P_ul f_l."""
         return harmonic_limit(graph, Y)
 
+    def _final_scores(self, graph: Graph, Y: Floats) -> Scores:
+        F = super()._final_scores(graph, Y)
+        return Scores(F.shares * mass_factors(F.shares, Y)) if self.class_mass_ == "normalized" else F
 
-def _mass_factors(f: Floats, Y: Floats) -> Floats:
-    """They bring each class's total over the unlabeled points to its share of the labels, counting one more of each."""
-    mass, counts = f[~Y.any(axis=1)].sum(axis=0), Y.sum(axis=0) + 1
-    return np.divide(counts / counts.sum() * mass.sum(), mass, out=np.ones(len(mass)), where=mass > NEGLIGIBLE)
+    def _settle(self, X: Floats, codes: Ints, inputs: dict[str, Any]) -> None:
+        is_plain = X.shape[1] <= 2 or self._is_given
+        self.class_mass_: str = self._choose("class_mass", lambda: "plain" if is_plain else "normalized")

@@ -5,21 +5,18 @@ from dataclasses import dataclass
 from math import ceil
 from typing import Any
 
-from scipy import sparse
-
 from ssl_core.algorithms.graph import narration as shared
-from ssl_core.algorithms.graph.replay import Replay, Round, filled_evenly
-from ssl_core.algorithms.graph.spreading import leaders
+from ssl_core.algorithms.graph.harmonic.solution import energy, filled_evenly
+from ssl_core.algorithms.graph.replay import Round
+from ssl_core.algorithms.graph.scores import leaders
 from ssl_core.arrays import Floats, Ints
 from ssl_core.fields import lead
 from ssl_core.guide import Chart, Example, Family, Guide, Level, StepKind
 from ssl_core.mark import Facts
 from ssl_core.params import AUTO, Choice
-from ssl_core.recording import Recording
+from ssl_core.solvers.graphs import Graph
 from ssl_core.steps import Event, Step
-from ssl_core.text import Text
 
-_RELAXING_ROUNDS = 600
 _STRIDE_GROWTH = 1.3
 
 GUIDE = Guide(
@@ -50,31 +47,28 @@ GUIDE = Guide(
         "clamp": StepKind(
             "clamp the labels",
             (2, 3),
-            "Clamp the {labeled} labeled points; the others start at {even} for each class. "
-            "The energy, the strain on the edges, is {energy}. With two classes it equals (13.12) for labels ±1.",
+            "Hold the {labeled} labeled points fixed. The others start undecided.",
             Level.ROUND,
-            formula=r"E=\sum_{i,j}W_{ij}\|f_i-f_j\|^2=$energy",
         ),
         "relax": StepKind(
             "average",
             (4, 5, 6, 7),
-            "Round {t}: each unlabeled point takes the weighted average of its neighbors. The energy is {energy}.",
+            "Round {t}: each unlabeled point takes the weighted average of its neighbors.",
             Level.ROUND,
-            formula=r"f_i\leftarrow\frac{1}{d_i}\sum_j W_{ij}\,f_j,\quad E=$energy",
+            formula=r"f_u\leftarrow P_{uu}f_u+P_{ul}f_l,\quad P=D^{-1}W",
         ),
         "solve": StepKind(
             "solve at once",
             (8,),
-            "One linear solve gives the values that the averaging tends to. They have the least energy: {energy}.",
+            "Jump to the limit of the averaging, where the energy is least.",
             Level.ROUND,
             True,
-            r"f_u=(D_{uu}-W_{uu})^{-1}W_{ul}\,f_l",
+            r"f_u=(I-P_{uu})^{-1}P_{ul}f_l",
         ),
         "weigh": StepKind(
             "weigh the classes",
             (9,),
-            "So that no class swamps the others, scale each one's values until their total follows its share of the "
-            "labels. {flipped} {flipped:point changes|points change} class.",
+            "Scale each class to its share of the labels: {changes}.",
             Level.ROUND,
             True,
             r"\tilde f_{ic}\propto f_{ic}\,\frac{l_c+1}{\sum_{j\in U}f_{jc}}",
@@ -106,12 +100,11 @@ class ClassFactors(Facts):
 class Narrator:
     """Shows the rounds of averaging at ever longer intervals."""
 
-    def __init__(self, W: sparse.csr_array, codes: Ints, max_iter: int | None) -> None:
-        self.W, self.codes, self._degrees, self._next_shown = W, codes, W.sum(axis=1), 1
-        self.last_round = max_iter or min(_RELAXING_ROUNDS, shared.rounds_worth_playing(W, codes.max() + 1))
+    def __init__(self, graph: Graph, codes: Ints, last_round: int) -> None:
+        self.graph, self.codes, self.last_round, self._next_shown = graph, codes, last_round, 1
 
     def clamp(self, Y: Floats) -> Step:
-        return self._step("clamp", Y, t=0, labeled=int(Y.sum()), even=1 / Y.shape[1])
+        return self._step("clamp", Y, t=0, labeled=int(Y.sum()))
 
     def round(self, t: int, f: Floats, settled: bool) -> Iterator[Event]:
         if settled or t in (self._next_shown, self.last_round):
@@ -123,29 +116,9 @@ class Narrator:
 
     def weigh(self, plain: Floats, factors: Floats, f: Floats) -> Step:
         labels = leaders(f, self.codes)
-        flipped = int((labels != leaders(plain, self.codes)).sum())
-        return Step("weigh", {"flipped": flipped}, labels, lead(f), facts=ClassFactors(factors))
+        say = {"changes": shared.changes(leaders(plain, self.codes), labels)}
+        return Step("weigh", say, labels, lead(f), facts=ClassFactors(factors))
 
     def _step(self, key: str, arrived: Floats, **say: Any) -> Step:
-        f = filled_evenly(arrived)
-        # With two classes, this is (13.12) for the difference of the two columns, which is ±1 at the labels.
-        energy = 2 * float((f * (self._degrees[:, None] * f - self.W @ f)).sum())
-        metrics = {"energy": energy if energy > 1e-14 * self._degrees.sum() else 0.0}  # Less than that is rounding.
-        labels = leaders(arrived, self.codes)
-        return Step(key, say | metrics, labels, lead(f), metrics=metrics, facts=Round(say.get("t")))
-
-
-def explain(log: Recording, index: int, point: int) -> list[Text]:
-    def scores(replay: Replay, t: int | None) -> Text:
-        values = shared.by_class(replay.values(t)[point])
-        if not replay.after(t).reached[point]:
-            return Text("No label has reached it, so its values are even: {values}.", values=values)
-        if weighed := log[index].get(ClassFactors):
-            return Text(
-                "Its neighbors' average is {values}. Scaled by class mass, that gives {scaled}.",
-                values=values,
-                scaled=shared.by_class(replay.values(t)[point] * weighed.factors),
-            )
-        return Text("The weighted average of its neighbors gave it these values: {values}.", values=values)
-
-    return shared.explain(log, index, point, scores if log.given[point] < 0 else None)
+        f, labels = filled_evenly(arrived), leaders(arrived, self.codes)
+        return Step(key, say, labels, lead(f), metrics={"energy": energy(self.graph, f)}, facts=Round(say.get("t")))

@@ -1,16 +1,21 @@
 """Label propagation (figure 13.5)."""
 
+from dataclasses import dataclass
 from typing import Any
 
-from ssl_core.algorithms.graph import inside as graph_inside
 from ssl_core.algorithms.graph.graph_classifier import GraphClassifier, Propagation
+from ssl_core.algorithms.graph.label_propagation import inside as views
 from ssl_core.algorithms.graph.label_propagation import narration
-from ssl_core.algorithms.graph.spreading import Rounds, ScaledRows, leaders, limit, one_hot
+from ssl_core.algorithms.graph.label_propagation.rounds import Forecast
+from ssl_core.algorithms.graph.scores import Scores, leaders, one_hot
+from ssl_core.algorithms.graph.spreading import limit
 from ssl_core.arrays import Floats, Ints
-from ssl_core.params import AUTO, fixed
+from ssl_core.guide import Remedy
+from ssl_core.params import AUTO
 from ssl_core.solvers.graphs import Graph
 
 
+@dataclass(eq=False, repr=False)
 class LabelPropagation(GraphClassifier):
     """Labels spread along a graph's edges until every point's class scores settle (Zhou et al. 2004).
 
@@ -57,52 +62,50 @@ class LabelPropagation(GraphClassifier):
     """
 
     guide = narration.GUIDE
-    explain = staticmethod(narration.explain)
-    inside = graph_inside.VIEWS
-    objective = staticmethod(graph_inside.objective)
-    alpha_: float
+    explain = staticmethod(views.explain)
+    inside = views.VIEWS
+    objective = staticmethod(views.objective)
 
-    def __init__(
-        self,
-        graph: str = "knn",
-        n_neighbors: int = 8,
-        sigma: float | str | None = AUTO,
-        alpha: float | str | None = AUTO,
-        tol: float = 1e-6,
-        max_iter: int | str | None = AUTO,
-        induction: str = "vote",
-    ) -> None:
-        self.graph = graph
-        self.n_neighbors = n_neighbors
-        self.sigma = sigma
-        self.alpha = alpha
-        self.tol = tol
-        self.max_iter = max_iter
-        self.induction = induction
-
-    def _settle(self, X: Floats, codes: Ints, inputs: dict[str, Any]) -> None:
-        self._choose("alpha", lambda: 0.99 if X.shape[1] <= 2 and not self._is_given else 0.9)
+    graph: str = "knn"
+    n_neighbors: int = 8
+    sigma: float | str | None = AUTO
+    alpha: float | str | None = AUTO
+    tol: float = 1e-6
+    max_iter: int | str | None = AUTO
+    induction: str = "vote"
 
     def _propagate(self, X: Floats, codes: Ints) -> Propagation:
-        alpha, Y = self.alpha_, one_hot(codes, len(self.classes_))
+        alpha, Y = self.alpha_, Scores(one_hot(codes, len(self.classes_)))
         W = yield from self._build_graph(X, codes)  # 1
         S = W.normalized()  # 2
-        rounds = Rounds(S, alpha, Y)  # 3 and 6: F starts as Y, and each round makes it α S F + (1 − α) Y.
-        tell = narration.Narrator(rounds, codes, self.tol, fixed(self.max_iter))
-        self._choose("max_iter", lambda: tell.last_round)
+        F = Y  # 3
+        forecast = Forecast(S, Y.values())
+        self.n_iter_ = self._choose("max_iter", forecast.rounds_to_watch)
+        tell = narration.Narrator(codes, alpha, forecast.arrival, self.n_iter_)
         yield lambda: tell.start()
-        for t in range(1, tell.last_round + 1):  # 4, 5, 7
-            converged = t > tell.surely_changing and rounds.change(t) <= self.tol
-            yield from tell.round(t, converged)
+        for t in self._rounds(forecast):  # 4, 5, 7
+            before, F = F, alpha * (S @ F) + (1 - alpha) * Y  # 6
+            converged = t > forecast.arrival and F.change_from(before) <= self.tol
+            yield from tell.round(t, F, converged)
             if converged:  # 8
-                F = rounds.after(t)
+                self.n_iter_ = t
                 break
         else:
-            F = self._solve(W, Y)
+            F = self._solve(W, Y.values())
             yield lambda: tell.limit(F)
-        self.n_iter_ = t
         return F, leaders(F.shares, codes)  # 9 to 11
 
-    def _limit(self, graph: Graph, Y: Floats) -> tuple[ScaledRows, bool]:
+    def _limit(self, graph: Graph, Y: Floats) -> tuple[Scores, bool]:
         """(13.20): F* = (1 − α)(I − αS)⁻¹ Y."""
         return limit(graph.normalized(), self.alpha_, (1 - self.alpha_) * Y)
+
+    def _rounds(self, forecast: Forecast) -> range:
+        """None at all if nobody watches them, and they would only lead to the limit."""
+        matter = self._is_watched or forecast.may_converge(self.alpha_, self.n_iter_, self.tol)
+        return range(1, self.n_iter_ + 1 if matter else 1)
+
+    def _settle(self, X: Floats, codes: Ints, inputs: dict[str, Any]) -> None:
+        self.alpha_: float = self._choose("alpha", lambda: 0.99 if X.shape[1] <= 2 and not self._is_given else 0.9)
+
+    def _weaker_spreads(self) -> list[Remedy]:
+        return [narration.LOWER_ALPHA] if self.alpha_ > narration.LOWER_ALPHA.params["alpha"] else []
