@@ -101,7 +101,6 @@ class PathEmbedding:
         shares = values.cumsum() / values.sum()
         negligible = (values < values[0] / 10) & (shares > 0.9)
         kept = int(negligible.argmax()) or len(values)
-        self.share_kept = float(shares[kept - 1])
         self.coordinates = vectors[:, :kept] * np.sqrt(values[:kept])
         self._projection = vectors[:, :kept] / np.sqrt(values[:kept]) / -2
         self._costs = costs

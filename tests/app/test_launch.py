@@ -51,7 +51,7 @@ def sslviz(*arguments, **environment):
 def test_the_window_comes_before_scikit_learn_and_play_is_the_first_click(tmp_path):
     done = sslviz("-c", PLAY_AT_ONCE, tmp_path, **os.environ)
     assert done.returncode == 0 and "Traceback" not in done.stderr
-    assert done.stdout.startswith("False\nAn ordinary SVM")
+    assert done.stdout.startswith("False\nA plain SVM")
 
 
 @pytest.mark.skipif(sys.platform != "linux", reason="elsewhere there always is a display")

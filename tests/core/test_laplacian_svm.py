@@ -4,10 +4,10 @@ from scipy.spatial.distance import cdist
 from sklearn.datasets import load_wine
 
 from ssl_core import LaplacianSVM, record
+from ssl_core.algorithms.svm.kernel_root import KernelRoot
 from ssl_core.runs.running import run_to_end
 from ssl_core.scenes.builtin import builtin, example
 from ssl_core.solvers.graphs import knn_graph
-from ssl_core.solvers.kernel_root import KernelRoot
 
 
 def dense_laplacian(X, k, normalized):
@@ -48,9 +48,9 @@ def test_one_label_each_is_enough_with_the_graph_and_not_without(dataset, seed):
 
 def test_the_example_bends_step_by_step_and_only_gets_smoother():
     log = run_to_end(example(LaplacianSVM.guide)).log
-    assert sum(frame.say["changed"] > 0 for frame in log if frame.key == "bend") >= 5
+    assert len({frame.labels.tobytes() for frame in log[1:]}) > 5
     assert (np.diff(log.series("roughness")[1]) < 0).all()
-    assert log[-1].say["before"] > log[-1].say["cut"] == 0
+    assert log[1].say["cut"] > log[-2].say["cut"] == 0
 
 
 def test_many_features_get_the_normalized_laplacian_and_any_scale_the_same_answer():

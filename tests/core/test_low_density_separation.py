@@ -79,7 +79,8 @@ def test_the_example_needs_the_push_to_settle_in_the_gap():
     accuracies = log.series(ACCURACY)[1]
     assert accuracies[0] < 0.9 and accuracies[-1] == 1
     near, far = (frame.say for frame in log if frame.key in ("path", "other path"))
-    assert near["straight"] > far["straight"] and near["distance"] < far["distance"]
+    straight = np.linalg.norm(scene.points[[near["j"], far["j"]]] - scene.points[near["i"]], axis=1)
+    assert straight[0] > straight[1] and near["distance"] < far["distance"]
     assert near["c"] == scene.truth[near["i"]]
 
 

@@ -7,7 +7,7 @@ from sklearn.preprocessing import minmax_scale
 from sklearn.svm import SVC
 
 from ssl_core import S4VM, TSVM, record
-from ssl_core.algorithms.svm.s4vm.separators import best_worst_case, gains, relabel
+from ssl_core.algorithms.svm.s4vm.separators import Search, best_worst_case, gains, relabel
 from ssl_core.estimator import FitWarning
 from ssl_core.scenes.builtin import builtin, example
 
@@ -63,6 +63,25 @@ def test_the_baseline_and_every_candidate_are_the_svms_of_scikit_learn():
         expected = svm.fit(X, frame.labels, np.where(labeled, 1, 0.001)).decision_function(X)
         drawn = frame.boundaries.fields[frame.boundaries.active]
         assert drawn.scores(scene.points)[:, 1] == pytest.approx(expected, abs=1e-3)
+
+
+@pytest.mark.parametrize("iterations", [12, 5000])
+def test_the_searchs_objectives_are_those_of_its_models_and_sink_to_libsvms(iterations, monkeypatch):
+    monkeypatch.setattr("ssl_core.algorithms.svm.s4vm.separators._ITERATIONS_PER_FIT", iterations)
+    scene, random = builtin("overlap", points=40, labeled=2), np.random.RandomState(0)
+    X, y = minmax_scale(scene.points), np.where(scene.labels < 0, 0, 2.0 * scene.labels - 1)
+    costs = np.where(y == 0, 2.0, 20.0)
+    search = Search(X, y, costs, np.where(y == 0, random.choice([-1.0, 1.0], (6, 40)), y))
+    assert list(search.rounds((18, 18), random))[-1] == 0
+
+    def objective(w, b, signs):
+        return w @ w / 2 + costs @ np.maximum(1 - signs * (X @ w + b), 0)
+
+    for shown, model, signs in zip(search.objectives(), search.models, search.labelings, strict=True):
+        assert shown == pytest.approx(objective(model[:-1], model[-1], signs), rel=1e-5)
+        if iterations > 12:
+            svm = SVC(kernel="linear", tol=1e-7).fit(X, signs, costs)
+            assert shown == pytest.approx(objective(svm.coef_[0], svm.intercept_[0], signs), rel=1e-3)
 
 
 def test_the_example_holds_the_truth_among_rivals_and_gains():

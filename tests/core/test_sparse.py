@@ -133,7 +133,8 @@ def test_tsvm_on_large_sparse_data_lowers_its_objective_at_every_swap_and_beats_
     X = sparse.csr_array(normalize(X))
     assert isinstance(svm_for(X), SparseSvm) and isinstance(svm_for(X[:20]), Svm)
     model = TSVM(start="share")
-    drops = [frame.say["drop"] for frame in record(model, X, y) if frame.key == "refit"]
+    log = record(model, X, y)
+    drops = [log[f.index - 3].metrics["objective"] - f.metrics["objective"] for f in log if f.key == "refit"]
     assert drops and min(drops) >= 0 and model.converged_
     alone = SVC(kernel="linear").fit(X[:6].toarray(), y[:6])
     assert model.score(X, truth) > alone.score(X.toarray(), truth)

@@ -78,8 +78,8 @@ def test_every_view_and_objective_exists_at_every_step_while_the_log_grows(model
         assert all(value is None or np.isfinite(value) for value in terms(log, index))
         for each in log.algorithm.inside:
             for pane in (view(log, index, each.name), view(log, index, each.name, point=len(log.X) - 1)):
-                words = str(pane.paragraphs[0] if isinstance(pane, Words) else pane.note)
-                assert words.endswith(".") and "nan" not in words
+                words = pane.paragraphs[0] if isinstance(pane, Words) else pane.note
+                assert words is None or len(str(words).split()) <= 15
                 if isinstance(pane, SmallPlot):
                     assert np.isfinite(pane.positions).all()
                 for dots in parts(pane, Dots) if isinstance(pane, Curves) else ():
@@ -107,8 +107,6 @@ def test_each_edge_costs_its_weight_times_the_squared_change():
     f, edges = log[1].field.scores(log.X)[:, 1], log[1].edges
     expected = [w * (f[i] - f[j]) ** 2 for (i, j), w in zip(edges.pairs, edges.weights, strict=True)]
     assert view(log, 1).on_plot[0].costs == pytest.approx(expected, abs=1e-9)
-    crossing = sum(cost for cost, (i, j) in zip(expected, edges.pairs, strict=True) if f[i] * f[j] < 0)
-    assert view(log, 1).note.values == pytest.approx({"cut": crossing, "now": sum(expected)}, rel=1e-4)
 
 
 def test_the_bars_of_a_path_add_up_to_the_cheapest_cost():
@@ -119,9 +117,8 @@ def test_the_bars_of_a_path_add_up_to_the_cheapest_cost():
     for frame, line, path in zip(log[2:4], straight.bars, by_path.bars, strict=True):
         i, j = frame.focus.points
         assert line.lengths == pytest.approx([np.linalg.norm(log.X[i] - log.X[j])])
-        assert sum(path.lengths) == pytest.approx(cheapest[i, j]) == frame.say["cost"]
-        distance = pdist(log.X).mean() / 10 * np.log1p(cheapest[i, j])
-        assert path.words.values == pytest.approx({"before": cheapest[i, j], "after": distance})
+        assert sum(path.lengths) == pytest.approx(cheapest[i, j])
+        assert path.words.values["value"] == pytest.approx(cheapest[i, j])
     for spot in parts(view(log, 1), Spot):
         assert spot.y == pytest.approx(np.expm1(10 * spot.x / pdist(log.X).mean()))
 
@@ -164,7 +161,7 @@ def test_the_score_axis_has_the_scores_of_the_points_and_of_the_two_means():
         assert parts(pane, Dots)[0].xs == pytest.approx(f)
         assert [spot.x for spot in parts(pane, Spot)] == pytest.approx([high, low])
         w, rho = frame.field.weights, min(high, -low)
-        assert [band.high for band in parts(pane, Band)] == pytest.approx([rho] if rho > 0 else [])
+        assert [band.high for band in parts(pane, Band)] == pytest.approx([rho] if frame.key == "push" else [])
         expected = [log.X.var(axis=0).sum() * w @ w / 2, 2 * hinge(log, f).sum(), -5 * rho]
         assert terms(log, frame.index) == pytest.approx(expected, abs=1e-4)
         if frame.key != "push":
@@ -174,7 +171,7 @@ def test_the_score_axis_has_the_scores_of_the_points_and_of_the_two_means():
 def test_with_the_rbf_kernel_the_terms_add_up_to_the_objective_that_is_told():
     log = record(MeanS3VM(kernel="rbf"), *IRIS)
     for frame in steps(log, "push"):
-        assert sum(terms(log, frame.index)) == pytest.approx(frame.say["objective"], abs=1e-3)
+        assert sum(terms(log, frame.index)) == pytest.approx(frame.metrics["objective"], abs=1e-3)
 
 
 def test_each_bar_counts_the_errors_that_an_answer_mends_and_adds():
@@ -193,6 +190,12 @@ def test_each_bar_counts_the_errors_that_an_answer_mends_and_adds():
     assert [bar.lengths for bar in view(log, steps(log, "together")[0].index).bars] == worst
 
 
+def test_the_safe_choice_stands_beside_the_bets_that_it_beats():
+    log = run_to_end(example(S4VM.guide)).log
+    *others, safe = (sum(bar.lengths) for bar in view(log, len(log) - 1).bars)
+    assert safe == (log[-1].labels != log[0].labels).sum() >= max(others) and min(others) < 0
+
+
 def test_changing_only_what_all_candidates_call_wrong_loses_nothing():
     log = run_to_end(example(S4VM.guide)).log
     agreed = np.all([frame.labels != log[0].labels for frame in steps(log, "candidate")], axis=0).sum()
@@ -200,13 +203,14 @@ def test_changing_only_what_all_candidates_call_wrong_loses_nothing():
     assert view(log, steps(log, "together")[0].index).bars[-1].lengths == [agreed, 0]
 
 
-def test_the_starts_settle_where_the_candidates_are():
+def test_the_starts_settle_where_the_candidates_are(monkeypatch):
+    monkeypatch.setattr("ssl_core.algorithms.svm.s4vm.separators._ITERATIONS_PER_FIT", 2000)
     log = record(S4VM(kernel="linear", c_unlabeled=5, n_starts=30), *CORNERS)
     spots = parts(view(log, steps(log, "search")[-1].index), Spot)
     best, candidate = min(spots, key=lambda spot: spot.y), steps(log, "candidate")[0]
     assert len(spots) == 30
     assert best.x == (candidate.labels != log[0].labels).sum()
-    assert best.y == pytest.approx(candidate.say["objective"], rel=0.2)  # The search's fits are rough.
+    assert best.y == pytest.approx(candidate.say["objective"], rel=2e-3)
 
 
 def test_why_says_that_the_safe_choice_overrules_the_svm_only_where_it_did():

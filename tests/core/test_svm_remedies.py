@@ -33,6 +33,22 @@ def test_the_svms_share_frees_the_candidates():
     assert before < 0.8 and after > 0.98
 
 
+def test_the_svms_share_is_not_offered_where_it_finds_no_gap_and_would_lose():
+    scene = builtin("moons", points=100, labeled=1, seed=5)
+    with pytest.warns(FitWarning, match="class share"):
+        held = S4VM().fit(scene.points, scene.labels)
+    freed = S4VM(positive_share=0.71).fit(scene.points, scene.labels)
+    assert not held._remedies
+    assert np.mean(freed.transduction_ == scene.truth) < np.mean(held.transduction_ == scene.truth) - 0.05
+
+
+def test_tsvm_offers_no_share_for_a_small_cluster_that_either_class_may_own():
+    scene = builtin("islands", points=100, labeled=1, seed=2)
+    plain, shared = (TSVM(start=start).fit(scene.points, scene.labels) for start in ("predicted", "share"))
+    assert not plain._remedies
+    assert np.mean(shared.transduction_ == scene.truth) < np.mean(plain.transduction_ == scene.truth)
+
+
 def test_a_higher_power_mends_a_flat_f():
     X, truth = load_wine(return_X_y=True)
     before, after = accuracies(LaplacianSVM(power=1), scale(X), a_few_labels(truth), truth, "so flat")

@@ -77,7 +77,7 @@ def test_swaps_keep_the_counts_and_lower_the_objective(params):
     refits = [(before, after) for before, after in pairwise(fits) if after.key == "refit"]
     assert refits
     for before, after in refits:
-        assert after.say["drop"] == before.metrics["objective"] - after.metrics["objective"] > 0
+        assert after.metrics["objective"] < before.metrics["objective"]
 
 
 def test_the_objective_and_support_vectors_shown_are_those_of_the_boundary_shown():
@@ -86,7 +86,7 @@ def test_the_objective_and_support_vectors_shown_are_those_of_the_boundary_shown
         if frame.key == "solve":
             margins = (2 * frame.labels - 1) * (X @ frame.field.weights + frame.field.bias)
             slack = np.where(y < 0, frame.say["cu"], 1) @ np.maximum(1 - margins, 0)
-            assert frame.say["objective"] == pytest.approx(frame.field.weights @ frame.field.weights / 2 + slack)
+            assert frame.metrics["objective"] == pytest.approx(frame.field.weights @ frame.field.weights / 2 + slack)
             assert frame.ring.mask[margins < 0.999].all() and not frame.ring.mask[margins > 1.001].any()
 
 
@@ -95,12 +95,11 @@ def test_sentences_read_true_after_rounding(swaps_per_step):
     log = record(TSVM(swaps_per_step=swaps_per_step), *data("overlap", points=600))
     close_calls = 0
     for frame in log:
-        assert len(frame.sentence) <= 130
+        assert len(frame.sentence) <= 95
         if frame.key in ("pair", "many pairs"):
-            first, second = figures(re.search(r"\S+ \+ \S+", frame.sentence)[0])
+            first, second = (figures(str(note))[0] for note in frame.focus.notes[:2])
             assert first > 0 and second > 0 and first + second > 2
-            assert [figures(str(note))[0] for note in frame.focus.notes[:2]] == [first, second]
-            close_calls += frame.say["excess"] < 0.004
+            close_calls += first + second < 2.004
             _, _, slack = figures(str(TSVM.explain(log, frame.index, frame.say["i"])[0]))
             assert (slack > 1) == ("wrong side" in str(TSVM.explain(log, frame.index, frame.say["i"])[1]))
         elif frame.key in ("swap", "swap many"):
@@ -182,9 +181,10 @@ def test_a_vertical_boundary_and_no_boundary_are_exact():
 def test_an_inexact_solver_cannot_make_the_swaps_cycle(monkeypatch):
     def contrary(svm, signs, costs):
         svm.scores = -signs if costs.all() else signs * [1, 1, -1, 1]
+        return svm.scores
 
     solve = Svm.solve
-    monkeypatch.setattr(Svm, "solve", lambda *given: (solve(*given), contrary(*given)))
+    monkeypatch.setattr(Svm, "solve", lambda *given: (solve(*given), contrary(*given))[1])
     with pytest.warns(FitWarning, match="circle"):
         assert not TSVM().fit([[-2], [2], [1], [-1]], [0, 1, -1, -1]).converged_
 

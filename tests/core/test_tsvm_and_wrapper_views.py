@@ -57,7 +57,7 @@ def test_points_sit_on_their_hinge_and_a_swap_moves_its_pair_to_the_other():
     for moment in moments(record(TSVM(c_unlabeled=0.05), X, y))[2:]:
         frame, pane = moment.frame, shown(moment)
         f, sign = X @ frame.field.weights + frame.field.bias, 2 * frame.labels - 1
-        (dots,) = parts(pane.panes[0], Dots)
+        (dots,) = parts(pane, Dots)
         assert dots.xs == pytest.approx(f)
         assert dots.ys == pytest.approx(np.maximum(1 - sign * f, 0), abs=1e-5)
         (slacks,) = pane.on_plot
@@ -67,12 +67,9 @@ def test_points_sit_on_their_hinge_and_a_swap_moves_its_pair_to_the_other():
         assert lengths * np.linalg.norm(frame.field.weights) == pytest.approx(dots.ys[slacks.points])
         if frame.key == "swap":
             swaps += 1
-            old, new = np.array([line.ys for line in parts(pane.panes[0], Line) if line.style == "arrow"]).T
+            old, new = np.array([line.ys for line in parts(pane, Line) if line.style == "arrow"]).T
             assert new == pytest.approx(dots.ys[frame.focus.points])
             assert old == pytest.approx(1 + (sign * f)[frame.focus.points])
-            offer = shown(Moment(moment.log, moment.log[frame.index - 1], X, y)).note
-            assert offer.values["gain"] == pytest.approx(old.sum() - new.sum())
-            assert np.abs(f[frame.focus.points]).max() < pane.panes[1].x.high
     assert swaps
 
 
@@ -114,18 +111,9 @@ def test_the_stuck_lesson_ends_beside_a_far_deeper_valley():
     assert (parts(first, Spot)[0].x, parts(first, Spot)[0].y) == pytest.approx((0, min(parts(first, Line)[0].ys)))
     now, lowest = parts(last, Spot)
     assert (now.y, lowest.y) == pytest.approx((3.44, 0.31), abs=0.005)
-    assert "0.8 a deeper valley" in str(last.note)
+    assert "A deeper valley" in str(last.note)
     (curve,) = parts(last, Line)
     assert np.interp(now.x, curve.xs, curve.ys) == pytest.approx(now.y, rel=0.02)
-
-
-def test_each_stage_descends_from_its_first_objective():
-    log = record(TSVM(c_unlabeled=0.05), *clusters(44, seed=6)[:2])
-    for frame in (frame for frame in log if "descent" in frame.metrics):
-        if frame.key in TSVM.guide.charts[1].stages:
-            first, cu = frame.metrics["objective"], frame.say["cu"]
-        assert first + cu * frame.metrics["descent"] == pytest.approx(frame.metrics["objective"])
-    assert min(log.series("descent")[1]) < 0
 
 
 def test_confidences_and_wrong_adoptions_are_those_of_a_refitted_learner():
@@ -223,7 +211,7 @@ def test_every_view_and_objective_exists_at_every_step(model, scene):
 def test_a_large_scene_is_sampled_and_has_no_landscape():
     X, y, _ = clusters(3000)
     moment = moments(record(TSVM(c_unlabeled=0.6, swaps_per_step=100), X, y), point=2999)[-1]
-    (dots,) = parts(shown(moment).panes[0], Dots)
+    (dots,) = parts(shown(moment), Dots)
     assert len(dots.points) < 610 and 2999 in dots.points
     assert isinstance(shown(moment, 1), Words)
 

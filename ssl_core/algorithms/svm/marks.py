@@ -2,8 +2,6 @@
 
 from dataclasses import dataclass
 
-import numpy as np
-
 from ssl_core.arrays import Floats, Ints
 from ssl_core.mark import Mark
 
@@ -18,7 +16,3 @@ class EdgeCosts(Mark, name="edge_costs"):
     pairs: Ints
     costs: Floats
     full: float
-
-
-NO_COSTS = EdgeCosts(np.zeros((0, 2), dtype=int), np.zeros(0), 0.0)
-"""For the steps without costs, so that the legend keeps its entry and stands still."""

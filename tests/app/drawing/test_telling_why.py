@@ -56,10 +56,12 @@ def test_a_swap_lowers_the_objective_by_twice_the_excess_times_its_cost():
     scene, run = example_run("tsvm")
     pair, swap, refit = (moment(scene, run, key) for key in ("pair", "swap", "refit"))
     Cu = [frame.say["cu"] for frame in run.log[: pair.frame.index] if frame.key == "solve"][-1]
-    objective, excess = run.log.algorithm.objective, pair.frame.say["excess"]
-    assert inside_pane(pair, "").note.values == pytest.approx({"excess": excess, "gain": 2 * excess}, rel=1e-4)
+    points, labels = pair.frame.focus.points, pair.frame.labels
+    margins = (2 * labels[points] - 1) * pair.frame.field.scores(run.log.X[points])[:, 1]
+    objective, excess = run.log.algorithm.objective, (1 - margins).sum() - 2
+    drop = run.log[pair.frame.index - 1].metrics["objective"] - refit.frame.metrics["objective"]
     assert objective(pair).fall is None and objective(swap).fall == pytest.approx(2 * excess * Cu, rel=1e-4)
-    assert objective(swap).fall + objective(refit).fall == pytest.approx(refit.frame.say["drop"], rel=1e-3)
+    assert objective(swap).fall + objective(refit).fall == pytest.approx(drop, rel=1e-3)
 
 
 def test_k_means_counts_after_a_pass_and_names_the_nearer_mean_after_a_move():

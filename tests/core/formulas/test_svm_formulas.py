@@ -10,7 +10,7 @@ from scipy.spatial.distance import cdist, pdist
 from ssl_core import S4VM, TSVM, LaplacianSVM, LowDensitySeparation, MeanS3VM
 from ssl_core.estimator import FitWarning
 from ssl_core.params import fixed
-from tests.core.formulas.audit import NAMES, Audit, Run, assert_says, best_svm, each_run, hinge, kernel, svm_objective
+from tests.core.formulas.audit import NAMES, Audit, Run, assert_says, each_run, hinge, kernel, svm_objective
 
 
 def signs_of(frame, c):
@@ -83,11 +83,10 @@ def slacks(run, frame):
     return hinge(signs_of(frame, positive(frame)), run.f(frame))
 
 
-def support(run, frame):
+def assert_rings_the_support(run, frame):
     """Points inside the margin are support vectors, and those beyond it are not. Those on it may be either."""
     margins, ringed = signs_of(frame, positive(frame)) * run.f(frame), frame.ring.mask
     assert ringed[margins < 1 - 1e-5].all() and not ringed[margins > 1 + 1e-5].any()
-    return ringed.sum()
 
 
 def swaps(run):
@@ -105,15 +104,14 @@ def _(run, frame):
     return {"number": number, "classes": run.classes, "c": number - 1}
 
 
-@tsvm.step("fit", formula=r"\frac{1}{2}\|w\|^2 + C_l \sum \xi_l = $objective")
+@tsvm.step("fit")
 def _(run, frame):
-    return {"labeled": run.labeled.sum(), "objective": tsvm_objective(run, frame, run.model.c_labeled * run.labeled)}
+    return {"objective": tsvm_objective(run, frame, run.model.c_labeled * run.labeled)}
 
 
 def pseudo_labels(run, frame, expected):
     assert np.array_equal(frame.labels[run.unlabeled] == positive(frame), expected)
-    other = "A" if run.classes == 2 else "the rest"
-    return {"plus": expected.sum(), "minus": (~expected).sum(), "c": positive(frame), "other": other}
+    return {"plus": expected.sum(), "c": positive(frame)}
 
 
 @tsvm.step("label", formula=r"\hat{y}_i = \mathrm{sign}\, f(x_i)")
@@ -127,37 +125,33 @@ def _(run, frame):
     return pseudo_labels(run, frame, f >= np.sort(f)[-round(run.model.positive_share * len(f))])
 
 
-@tsvm.step("cheap", formula=r"\xi_i = \max(0,\ 1 - y_i f(x_i))")
+@tsvm.step("cheap", formula=r"\xi_i = \max(0,\ 1 - \hat{y}_i f(x_i))")
 def _(run, frame):
     for point, slack in enumerate(slacks(run, frame)):
         assert_says(run.why(frame, point).split("ξ =")[1], [slack])
     return {"cu": run.model.c_unlabeled, "cl": run.model.c_labeled}
 
 
-@tsvm.step("solve", formula=r"\frac{1}{2}\|w\|^2 + C_l \sum \xi_l + C_u \sum \xi_u = $objective")
+@tsvm.step("solve")
 def _(run, frame):
     cu = c_unlabeled(run, frame)
     objective = tsvm_objective(run, frame, np.where(run.labeled, run.model.c_labeled, cu))
-    return {"cu": cu, "objective": objective, "support": support(run, frame), "descent": 0}
+    assert_rings_the_support(run, frame)
+    return {"cu": cu, "objective": objective}
 
 
-@tsvm.step("solve balanced", formula=r"C_u^+ = \min(C_u^- u_- / u_+,\ C_l) = $cu_plus")
+@tsvm.step("solve balanced", formula=r"C_u^+ = \min(C_u^- u_- / u_+,\ C_l)")
 def _(run, frame):
     objective = tsvm_objective(run, frame, tsvm_costs(run, frame))
-    return {"cu": c_unlabeled(run, frame), "cu_plus": c_plus(run, frame), "objective": objective, "descent": 0}
+    return {"cu": c_unlabeled(run, frame), "cu_plus": c_plus(run, frame), "objective": objective}
 
 
-@tsvm.step("refit", formula=r"\frac{1}{2}\|w\|^2 + \sum C_i\, \xi_i = $objective")
+@tsvm.step("refit")
 def _(run, frame):
     last = run.so_far(frame, *_SOLVES)[-2]
     before, now = (tsvm_objective(run, each, tsvm_costs(run, each)) for each in (last, frame))
-    first, cu = run.so_far(frame, "solve", "solve balanced")[-1], c_unlabeled(run, frame)
-    fall = now - tsvm_objective(run, first, tsvm_costs(run, first))
-    return {
-        "objective": now,
-        "drop": lambda drop: drop > 0 and drop == pytest.approx(before - now, abs=1e-4 * now),
-        "descent": lambda descent: descent < 0 and descent * cu == pytest.approx(fall, abs=1e-4 * now),
-    }
+    assert now < before
+    return {"objective": now}
 
 
 def worst_pairs(run, frame):
@@ -169,34 +163,28 @@ def worst_pairs(run, frame):
 
 def about(pairs):
     (i, j), *_ = pairs
-    return {"i": i, "j": j, "i1": i + 1, "j1": j + 1, "pairs": len(pairs)}
+    return {"i": i, "j": j, "pairs": len(pairs)}
 
 
-def assert_notes_give_slacks(run, frame):
-    for point, note in zip(frame.focus.points, frame.focus.notes, strict=True):
-        assert_says(str(note), [slacks(run, frame)[point]])
-
-
-@tsvm.step("pair", "many pairs", formula=r"\xi_{$i1} + \xi_{$j1} - 2 = $excess > 0")
+@tsvm.step("pair", "many pairs")
 def _(run, frame):
     pairs = worst_pairs(run, frame)
-    xi_i, xi_j = slacks(run, frame)[list(pairs[0])]
-    assert_notes_give_slacks(run, frame)
-    return about(pairs) | {"xi_i": xi_i, "xi_j": xi_j, "excess": xi_i + xi_j - 2}
+    for point, note in zip(np.ravel(pairs), frame.focus.notes, strict=True):
+        assert_says(str(note), [slacks(run, frame)[point]])
+    assert np.array_equal(frame.focus.points, np.ravel(pairs))
+    return about(pairs)
 
 
-@tsvm.step("swap", formula=r"\hat{y}_{$i1} \leftarrow -\hat{y}_{$i1},\quad \hat{y}_{$j1} \leftarrow -\hat{y}_{$j1}")
-@tsvm.step("swap many", formula=r"\hat{y}_i \leftarrow -\hat{y}_i,\quad \hat{y}_j \leftarrow -\hat{y}_j")
+@tsvm.step("swap", "swap many")
 def _(run, frame):
     before = run.before(frame)
     pairs = worst_pairs(run, before)
     points = np.sort(np.ravel(pairs))
     assert np.array_equal(np.flatnonzero(frame.labels != before.labels), points)
-    assert_notes_give_slacks(run, frame)
     return about(pairs) | {"before": slacks(run, before)[points].sum(), "total": slacks(run, frame)[points].sum()}
 
 
-@tsvm.step("double", "stop", "reach", formula=r"C_u \leftarrow \min(2 C_u,\ C_l) = $cu")
+@tsvm.step("double", "stop", "reach", formula=r"C_u \leftarrow \min(2 C_u,\ C_l)")
 def _(run, frame):
     assert not worst_pairs(run, frame)
     assert (frame.key == "double") == (c_unlabeled(run, frame) < run.model.c_labeled)
@@ -245,11 +233,9 @@ means = Audit(
 )
 
 
-def units(run):
-    if run.model.kernel == "rbf":
-        return {"scale": 1, "units": "|w| is measured in the kernel's feature space."}
-    scale = total_variance(run.X)
-    return {"scale": scale, "units": f"|w|^2 is weighed by the total variance, {scale:.3g}."}
+def scale_of(run):
+    """The factor of |w|² in the objective."""
+    return 1 if run.model.kernel == "rbf" else total_variance(run.X)
 
 
 def averages(run, frame):
@@ -269,11 +255,11 @@ def top_scoring(run, frame):
     return run.unlabeled & (f >= np.sort(f[run.unlabeled])[-n_top(run)])
 
 
-@means.step("start", formula=r"\min \frac{$scale}{2} \|w\|^2 + C_1 \sum \xi_i")
+@means.step("start")
 def _(run, frame):
-    c, scale = len(run.so_far(frame, "start")) - (run.classes > 2), units(run)["scale"]
+    c, scale = len(run.so_far(frame, "start")) - (run.classes > 2), scale_of(run)
     svm_objective(run.f(frame), plain_kernel(run), signs_of(frame, c), run.model.c_labeled / scale * run.labeled)
-    return {"c": c, "labeled": run.labeled.sum(), **units(run)}
+    return {"c": c}
 
 
 @means.step("split")
@@ -284,12 +270,12 @@ def _(run, frame):
     if run.model.kernel == "linear":
         assert frame.centers.classes[0] == c and frame.centers.positions == pytest.approx(averages(run, frame) @ run.X)
     pairs = (top & (run.before(frame).labels != c)).sum()
-    return {"c": c, "top": top.sum(), "bottom": run.unlabeled.sum() - top.sum(), "pairs": pairs}
+    return {"pairs": pairs}
 
 
-@means.step("push", formula=r"\frac{$scale}{2} \|w\|^2 + C_1 \sum \xi_i - C_2 \rho = $objective")
+@means.step("push", formula=r"\rho = \min(f(m^+),\ -f(m^-)) = $rho")
 def _(run, frame):
-    scale, c1, c2 = units(run)["scale"], run.model.c_labeled, run.model.c_means
+    scale, c1, c2 = scale_of(run), run.model.c_labeled, run.model.c_means
     y, f, weights = signs_of(frame, positive(frame))[run.labeled], run.f(frame), averages(run, frame)
     rows = np.vstack([np.eye(len(f))[run.labeled], weights])
     values, vectors = np.linalg.eigh(rows @ plain_kernel(run) @ rows.T)
@@ -311,7 +297,7 @@ def _(run, frame):
     rho = min(plus, -minus)
     objective = scale / 2 * w @ w + c1 * hinge(y, f[run.labeled]).sum() - c2 * rho
     assert objective == pytest.approx(best.fun, rel=1e-3, abs=1e-3)
-    return {"rho": rho, "objective": objective, "gap": (plus - minus) / np.linalg.norm(w), **units(run)}
+    return {"rho": rho, "objective": objective, "gap": (plus - minus) / np.linalg.norm(w)}
 
 
 @means.step("repeat")
@@ -375,34 +361,20 @@ def net_gains(run, frame, y):
     return gain - run.model.risk * loss
 
 
-@s4vm.step("start", formula=r"x \leftarrow (x - x_{\min}) / (x_{\max} - x_{\min})")
+@s4vm.step("start")
 def _(run, frame):
     c, f = len(run.so_far(frame, "start")) - (run.classes > 2), run.f(frame)
     svm_objective(f, scaled_kernel(run), signs_of(frame, c), run.model.c_labeled * run.labeled)
     assert np.array_equal((frame.labels == c)[run.unlabeled], f[run.unlabeled] > 0)
-    return {"c": c, "labeled": run.labeled.sum()}
+    return {"c": c}
 
 
-@s4vm.step("search", formula=r"\min \frac{1}{2} \|w\|^2 + C_1 \sum \xi_i + C_2 \sum \xi_j")
+@s4vm.step("search")
 def _(run, frame):
-    last = run.before(frame).say if run.before(frame).key == "search" else {"round": 0, "moving": run.model.n_starts}
-    if frame.say["moving"] == 0 and run.model.kernel == "linear":
-        # The fits are rough, as the sentence says: a start that has settled is near the minimum for its labeling.
-        for field in frame.boundaries.fields:
-            f, n = field.scores(run.X)[:, 1], len(run.X)
-            ranks, held = f.argsort().argsort(), np.ceil(0.45 * n)
-            signs = np.select([run.labeled, ranks < held, ranks >= n - held], [targets(run)[:, 0], -1, 1], np.sign(f))
-            w = np.linalg.lstsq(np.c_[scaled(run), np.ones(n)], f)[0][:-1]
-            best, squared_norm = best_svm(scaled_kernel(run), signs, s4vm_costs(run))
-            least = squared_norm / 2 + s4vm_costs(run) @ hinge(signs, best)
-            assert w @ w / 2 + s4vm_costs(run) @ hinge(signs, f) == pytest.approx(least, rel=0.25)
+    last = run.before(frame).say.get("moving", run.model.n_starts)
     return {
-        "round": lambda number: last["round"] < number <= max(2 * last["round"], 1),
-        "moving": lambda moving: (
-            moving <= last["moving"] and (moving == 0) == (run.frames[frame.index + 1].key != "search")
-        ),
+        "moving": lambda moving: moving <= last and (moving == 0) == (run.frames[frame.index + 1].key != "search"),
         "starts": run.model.n_starts,
-        "shown": len(frame.boundaries.fields),
     }
 
 
@@ -414,12 +386,12 @@ def _(run, frame):
     return {"t": found.index(frame) + 1, "count": len(found), "objective": objective, "differs": (signs != y0).sum()}
 
 
-@s4vm.step("together", formula=r"J_t(y) = \mathrm{gain}_t - \lambda \cdot \mathrm{loss}_t")
+@s4vm.step("together")
 def _(run, frame):
     c, y0, found = one_class(run, frame)
     against = sum(signs_of(each, c) != y0 for each in found)
-    assert np.array_equal(frame.ring.mask, (against > 0) & (against < len(found)))
-    return {"count": len(found), "disputed": frame.ring.mask.sum(), "agreed": (against == len(found)).sum()}
+    assert np.array_equal(frame.ring.mask, against == len(found))
+    return {"agreed": (against == len(found)).sum()}
 
 
 @s4vm.step("choose", formula=r"y \approx \arg \max_y \min_t J_t(y)")
@@ -433,7 +405,7 @@ def _(run, frame):
     return {"changed": (y != y0).sum(), "gain": worst}
 
 
-@s4vm.step("keep", formula=r"\min_t J_t(y_0) = 0")
+@s4vm.step("keep")
 def _(run, frame):
     c, y0, _ = one_class(run, frame)
     assert np.array_equal(signs_of(frame, c), y0) and net_gains(run, frame, y0).min() == 0
@@ -441,7 +413,7 @@ def _(run, frame):
 
 @s4vm.step("done")
 def _(run, frame):
-    return {"changed": (frame.labels != supervised_answer(run, frame)).sum(), "unlabeled": run.unlabeled.sum()}
+    return {"changed": (frame.labels != supervised_answer(run, frame)).sum()}
 
 
 def why_s4vm(run, frame, point):
@@ -512,31 +484,26 @@ def _(run, frame):
     W, width = neighbor_graph(run)
     assert len(frame.edges.pairs) == np.count_nonzero(W) // 2
     assert frame.edges.weights == pytest.approx(W[tuple(frame.edges.pairs.T)])
-    words = "L is (I − D^−1/2 W D^−1/2) to the power 2." if run.model.laplacian == "normalized" else "L is D − W."
-    counts = {"edges": len(frame.edges.pairs), "labeled": run.labeled.sum(), "n": len(W)}
-    return counts | {"width": width, "laplacian": words}
+    return {"width": width}
 
 
-@lapsvm.step("supervised", formula=r"\min \sum \xi_i^2 + \gamma_A \|f\|^2")
+@lapsvm.step("supervised")
 def _(run, frame):
     return manifold_minimum(run, frame, 0)
 
 
-@lapsvm.step("bend", formula=r"\min \sum \xi_i^2 + \gamma_A \|f\|^2 + \gamma_I f^T L f")
+@lapsvm.step("bend", formula=r"\gamma_I = $weight")
 def _(run, frame):
     before, is_last = run.before(frame), run.frames[frame.index + 1].key == "done"
-    same_margin = np.array_equal(in_margin(run, before), in_margin(run, frame))
     return manifold_minimum(run, frame, frame.say["weight"]) | {
         "weight": run.model.gamma_intrinsic if is_last else lambda weight: weight > before.say.get("weight", 0),
-        "steps": lambda steps: steps == 1 if same_margin else steps > 1,
-        "changed": (frame.labels != before.labels).sum(),
     }
 
 
 @lapsvm.step("done")
 def _(run, frame):
     (first,) = run.so_far(frame, "supervised")
-    return {"changed": (frame.labels != first.labels).sum(), "before": cut(run, first), "cut": cut(run, frame)}
+    return {"changed": (frame.labels != first.labels).sum()}
 
 
 def why_lapsvm(run, frame, point):
@@ -557,7 +524,7 @@ lds = Audit(
     given=lambda: Run(LowDensitySeparation(rho=3.0, cost=5.0), seed=1),
     three=lambda: Run(LowDensitySeparation(), classes=3),
 )
-_PATH_DISTANCE = r"\frac{m}{\rho} \ln (1 + \sum c) = \frac{$mean}{$rho} \ln (1 + $cost) = $distance"
+_PATH_DISTANCE = r"\frac{m}{\rho} \ln (1 + \sum c) = $distance"
 
 
 def path_distances(run):
@@ -570,13 +537,13 @@ def path_distances(run):
 
 
 def coordinates(run):
-    """Classical scaling, and the share of the variance that it keeps."""
+    """Classical scaling."""
     centering = np.eye(len(run.X)) - 1 / len(run.X)
     values, vectors = np.linalg.eigh(-centering @ path_distances(run) ** 2 @ centering / 2)
     values, vectors = values[::-1].clip(0), vectors[:, ::-1]
     shares = values.cumsum() / values.sum()
     kept = next(k for k in range(len(values)) if values[k] < values[0] / 10 and shares[k] > 0.9)
-    return vectors[:, :kept] * np.sqrt(values[:kept]), shares[kept - 1]
+    return vectors[:, :kept] * np.sqrt(values[:kept])
 
 
 def near(run, frame):
@@ -587,7 +554,7 @@ def near(run, frame):
 
 def lds_minimum(run, frame, share):
     """f is linear in the coordinates, has the mean label as its mean, and leaves the objective no slope."""
-    Z, f, y = coordinates(run)[0], columns(run.f(frame)), targets(run)
+    Z, f, y = coordinates(run), columns(run.f(frame)), targets(run)
     Z, cost = Z - Z[run.unlabeled].mean(axis=0), run.model.cost_ / total_variance(Z)
     bias = y[run.labeled].mean(axis=0)
     w = np.linalg.lstsq(Z, f - bias)[0]
@@ -597,10 +564,10 @@ def lds_minimum(run, frame, share):
     assert np.abs(slope).max() < 5e-3 * np.abs(w).max()
     assert np.array_equal(frame.ring.mask, near(run, frame))
     assert np.array_equal(frame.labels, run.winners(run.f(frame)))
-    return {"near": near(run, frame).sum(), "crowding": crowding.sum()}
+    return {"near": near(run, frame).sum()}
 
 
-@lds.step("start", formula=r"c(d) = e^{\rho d / m} - 1")
+@lds.step("start", formula=r"c(d) = e^{\rho d / m} - 1,\quad \rho = $rho,\ m = $mean")
 def _(run, frame):
     m, fifth = pdist(run.X).mean(), np.sort(cdist(run.X, run.X))[:, 5].mean()
     return {"rho": fixed(run.model.rho) or 4 * m / fifth, "mean": m}
@@ -623,30 +590,18 @@ def _(run, frame):
     distance = m / rho * np.log(1 + np.sum(np.exp(rho * hops / m) - 1))
     rivals = run.labeled if frame.key == "path" else run.labeled & (run.given != run.before(frame).say["c"])
     assert distance == pytest.approx(distances[rivals].min()) and rivals[path[-1]]
-    ends = {"i": path[0], "j": path[-1], "c": run.given[path[-1]]}
-    straight = np.linalg.norm(run.X[path[0]] - run.X[path[-1]])
-    ends |= {"cost": np.sum(np.exp(rho * hops / m) - 1), "mean": m, "rho": rho}
-    return ends | {"hops": len(hops), "longest": hops.max(), "straight": straight, "distance": distance}
+    return {"i": path[0], "j": path[-1], "c": run.given[path[-1]], "distance": distance}
 
 
-@lds.step("embed")
-def _(run, frame):
-    Z, share = coordinates(run)
-    return {"kept": Z.shape[1], "share": share}
-
-
-@lds.step("supervised", formula=r"\min \frac{1}{2} \|w\|^2 + C \sum \xi_i^2,\quad \bar{f}_u = \bar{y}_l")
+@lds.step("supervised", formula=r"\bar{f}_u = \bar{y}_l")
 def _(run, frame):
     return lds_minimum(run, frame, 0)
 
 
-@lds.step("push", formula=r"\min \frac{1}{2} \|w\|^2 + C \sum \xi_i^2 + C^* \sum e^{-3 f_j^2}")
+@lds.step("push", formula=r"C^* = $share\, C")
 def _(run, frame):
     share = 0.01 * 100 ** (len(run.so_far(frame, "push")) / 11)
-    return lds_minimum(run, frame, share) | {
-        "share": share,
-        "changed": (frame.labels != run.before(frame).labels).sum(),
-    }
+    return lds_minimum(run, frame, share) | {"share": share}
 
 
 @lds.step("done")
@@ -655,7 +610,7 @@ def _(run, frame):
     (loop,) = (line for line in run.log.guide.pseudocode if line.startswith("for C*"))
     assert loop == f"for C* from {pushes[0].say['share']:.2g} C up to C" and pushes[-1].say["share"] == 1
     changed = (frame.labels != first.labels).sum()
-    return {"changed": changed, "before": near(run, first).sum(), "near": near(run, frame).sum()}
+    return {"changed": changed}
 
 
 def why_lds(run, frame, point):

@@ -15,7 +15,7 @@ from ssl_core.algorithms.svm.trying import first_that_mends
 from ssl_core.arrays import Floats, Ints
 from ssl_core.estimator import MarginClassifier
 from ssl_core.params import AUTO, fixed
-from ssl_core.solvers.graphs import knn_graph
+from ssl_core.solvers.graphs import Graph, knn_graph
 from ssl_core.steps import Steps
 
 _MOST_POINTS = 4000
@@ -67,37 +67,21 @@ class LaplacianSVM(MarginClassifier):
     power: int | str | None = AUTO
     laplacian: str | None = AUTO
 
-    def counterpart(self) -> Any:
-        # The automatic width needs many points: taken from a few labels, it would be far too narrow.
-        sigma = fixed(self.sigma)
-        return SVC(C=100.0, gamma=0.5 / sigma**2 if sigma else "scale")
-
-    def _settle(self, X: Floats, codes: Ints, inputs: dict[str, Any]) -> None:
-        self.power_ = self._choose("power", lambda: 1 if X.shape[1] <= 2 else 2)
-        is_plain = X.shape[1] <= _MOST_PLAIN_FEATURES
-        self.laplacian_ = self._choose("laplacian", lambda: "plain" if is_plain else "normalized")
-
-    def _check(self, X: Floats, codes: Ints) -> None:
-        self._refuse_above(_MOST_POINTS, X, narration.FOR_MORE_POINTS)
-
     def _steps(self, X: Floats, codes: Ints) -> Steps:
-        graph = knn_graph(X, self.n_neighbors)  # Line 1
-        normalized = self.laplacian_ == "normalized"
-        # The normalized L is I − D^-½ W D^-½, except that a point without edges costs nothing.
-        D, W = (np.sign(graph.degrees), graph.normalized()) if normalized else (graph.degrees, graph.weights)
-        L = sparse.csr_array(sparse.diags_array(D) - W)  # Line 2
+        graph = knn_graph(X, self.n_neighbors)  # 1
+        L = _laplacian(graph, self.laplacian_ == "normalized")  # 2
         y = sides.targets(codes, len(self.classes_))
         problem = ManifoldProblem(X, fixed(self.sigma), L, self.power_, y, self.gamma_ambient)
         self._choose("sigma", lambda: problem.sigma)
         tell = narration.Narrator(codes, graph, problem)
-        yield lambda: tell.graph(normalized, self.power_)
+        yield lambda: tell.graph(self.laplacian_ == "normalized")
 
-        fit = svm = problem.solve(0.0)  # Line 3
+        fit = svm = problem.solve(0.0)  # 3
         yield lambda: tell.supervised(svm)
-        for gamma_I in self._graph_weights():  # Line 4
-            before, fit = fit, problem.solve(gamma_I)  # Lines 5 to 8
-            yield lambda: tell.bend(gamma_I, before, fit)
-        labels = sides.winners(codes, fit.f)  # Line 10
+        for gamma_I in self._graph_weights():  # 4
+            fit = problem.solve(gamma_I)  # 5 to 8
+            yield lambda: tell.bend(gamma_I, fit)
+        labels = sides.winners(codes, fit.f)  # 10
 
         self._field, self.converged_ = fit.field, fit.converged
         if not fit.converged:
@@ -115,3 +99,22 @@ class LaplacianSVM(MarginClassifier):
             return []
         first = min(self.gamma_ambient, self.gamma_intrinsic) / 10
         return np.geomspace(first or self.gamma_intrinsic, self.gamma_intrinsic, _STAGES).tolist()
+
+    def counterpart(self) -> Any:
+        # The automatic width needs many points: taken from a few labels, it would be far too narrow.
+        sigma = fixed(self.sigma)
+        return SVC(C=100.0, gamma=0.5 / sigma**2 if sigma else "scale")
+
+    def _settle(self, X: Floats, codes: Ints, inputs: dict[str, Any]) -> None:
+        self.power_ = self._choose("power", lambda: 1 if X.shape[1] <= 2 else 2)
+        is_plain = X.shape[1] <= _MOST_PLAIN_FEATURES
+        self.laplacian_ = self._choose("laplacian", lambda: "plain" if is_plain else "normalized")
+
+    def _check(self, X: Floats, codes: Ints) -> None:
+        self._refuse_above(_MOST_POINTS, X, narration.FOR_MORE_POINTS)
+
+
+def _laplacian(graph: Graph, is_normalized: bool) -> sparse.csr_array:
+    """D − W, or I − D^-½ W D^-½ in which a point without edges costs nothing."""
+    D, W = (np.sign(graph.degrees), graph.normalized()) if is_normalized else (graph.degrees, graph.weights)
+    return sparse.csr_array(sparse.diags_array(D) - W)

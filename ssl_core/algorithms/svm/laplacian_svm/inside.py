@@ -4,7 +4,7 @@ import numpy as np
 
 from ssl_core.algorithms.svm import sides
 from ssl_core.algorithms.svm.laplacian_svm.narration import Fit, Laplacian
-from ssl_core.algorithms.svm.marks import DEAR_SHARE, NO_COSTS, EdgeCosts
+from ssl_core.algorithms.svm.marks import DEAR_SHARE, EdgeCosts
 from ssl_core.algorithms.svm.narration import column_shown
 from ssl_core.arrays import Floats, Ints
 from ssl_core.inside import InsideView, Moment
@@ -48,7 +48,7 @@ def heights(moment: Moment) -> Pane:
             Dots(np.arange(len(f)), x, f),
         ],
         title=Text("Each point at the height of its f"),
-        note=_what_changed(frame, fits, log.params["power"]),
+        note=Text("Steep edges are red, and the graph flattens them."),
         on_plot=[EdgeCosts(pairs, costs, full)],
     )
 
@@ -56,26 +56,6 @@ def heights(moment: Moment) -> Pane:
 def _segments(pairs: Ints, x: Floats, y: Floats) -> tuple[Floats, Floats]:
     xs, ys = (np.column_stack([values[pairs], np.full(len(pairs), np.nan)]).ravel() for values in (x, y))
     return xs, ys
-
-
-def _what_changed(frame: Frame, fits: list[Fit], power: int) -> Text:
-    before, now = fits[-2 if frame.key == "bend" else 0].roughness, fits[-1].roughness
-    if power > 1:
-        return Text(
-            "Red shows the costs under L itself; under its power {power}, f costs {now} in all.", power=power, now=now
-        )
-    if len(fits) == 1:
-        is_cut = np.not_equal(*frame.labels[frame.edges.pairs.T])
-        if is_cut.any():
-            return Text(
-                "An edge is red where f is steep, on the boundary or not. Those that cross it cost {cut} of {now}.",
-                cut=edge_costs(frame, fits[0].f)[is_cut].sum(),
-                now=now,
-            )
-        return Text("The steeper an edge, the more it costs: {now} in all, which this SVM ignores.", now=now)
-    if frame.key == "bend" and now > 0.95 * before:
-        return Text("At this γ~I~, flatter edges would save too little: they still cost {now} in all.", now=now)
-    return Text("f flattens along the edges, so their total cost falls from {before} to {now}.", before=before, now=now)
 
 
 def _price_of_an_edge(frame: Frame) -> Pane:
@@ -87,12 +67,11 @@ def _price_of_an_edge(frame: Frame) -> Pane:
         Axis(Text("change of f / √degree along the edge") if is_normalized else Text("change of f along the edge")),
         Axis(Text("cost"), 0, 4),
         [
-            Line(change, heaviest * change**2, Text("the shortest edge, W = {w}", w=heaviest), "alert"),
-            Line(change, typical * change**2, Text("a typical edge, W = {w}", w=typical), "ink", "dashed"),
+            Line(change, heaviest * change**2, Text("shortest edge"), "alert"),
+            Line(change, typical * change**2, Text("typical edge"), "ink", "dashed"),
         ],
         title=Text("What an edge will cost"),
-        note=Text("An edge is free if its two ends agree, and a short edge costs most if they do not."),
-        on_plot=[NO_COSTS],
+        note=Text("An edge is free if its two ends agree."),
     )
 
 
@@ -103,10 +82,11 @@ def objective(moment: Moment) -> Objective:
         y = sides.targets(log.given, len(log.class_names))
         slacks = np.maximum(1 - y * fit.f, 0)[y != 0]
         values = [slacks @ slacks, log.params["gamma_ambient"] * fit.squared_norm, fit.gamma_I * fit.roughness]
+    L = "L" if log.params["power"] == 1 else f"L^{log.params['power']}"
     terms = [
         Term(r"\sum \xi_i^2", values[0], Text("labels")),
         Term(r"+ \gamma_A \|f\|^2", values[1], Text("complexity")),
-        Term(r"+ \gamma_I f^T L f", values[2], Text("edges"), is_lit=moment.frame.key == "bend"),
+        Term(rf"+ \gamma_I f^T {L} f", values[2], Text("edges"), is_lit=moment.frame.key == "bend"),
     ]
     return Objective(Text("Minimize"), terms)
 

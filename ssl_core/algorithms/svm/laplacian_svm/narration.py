@@ -1,7 +1,6 @@
 """What is said about the Laplacian SVM."""
 
 from dataclasses import dataclass
-from typing import Any
 
 import numpy as np
 
@@ -44,33 +43,28 @@ GUIDE = Guide(
         "graph": StepKind(
             "build the graph",
             (1, 2),
-            "Join each point to its nearest neighbors: {edges} {edges:edge|edges}. Only {labeled} of the {n} points "
-            "have labels. {laplacian}",
+            "Join each point to its nearest neighbors.",
             Level.ROUND,
             formula=r"W_{ij} = e^{-\|x_i - x_j\|^2 / 2 s^2},\quad s = $width",
         ),
         "supervised": StepKind(
             "fit the labels",
             (3,),
-            "With γ~I~ = 0 the graph is ignored: this is a plain SVM, and {cut} {cut:edge joins|edges join} points "
-            "of different classes.",
+            "A plain SVM ignores the graph, and cuts {cut} {cut:edge|edges}.",
             Level.ROUND,
             notable=True,
-            formula=r"\min \sum \xi_i^2 + \gamma_A \|f\|^2",
         ),
         "bend": StepKind(
             "weigh the graph",
             (4, 5, 6, 7, 8),
-            "Raise γ~I~ to {weight}, so that steep edges cost more. After {steps} Newton {steps:step|steps}, "
-            "{changed} {changed:point changes|points change} class and {cut} {cut:edge is|edges are} cut.",
+            "Make neighbors pay more for differing: the boundary cuts {cut} {cut:edge|edges}.",
             Level.ROUND,
-            formula=r"\min \sum \xi_i^2 + \gamma_A \|f\|^2 + \gamma_I f^T L f",
+            formula=r"\gamma_I = $weight",
         ),
         "done": StepKind(
             "label the points",
             (10,),
-            "Done: the graph changed the class of {changed} {changed:point|points}, and the cut edges went from "
-            "{before} to {cut}.",
+            "Done: {changed} {changed:point differs|points differ} from the plain SVM's answer.",
             Level.ROUND,
             notable=True,
         ),
@@ -116,12 +110,13 @@ GUIDE = Guide(
         Choice(
             "laplacian",
             "Laplacian",
-            "Normalized divides f by the root of each point's degree. Automatic: normalized with more than 3 features.",
+            "Plain is D − W. Normalized divides f by the root of each point's degree. Automatic: normalized with more "
+            "than 3 features.",
             options={AUTO: "Automatic", "plain": "Plain", "normalized": "Normalized"},
             advanced=True,
         ),
     ),
-    charts=(Chart("Edges between classes", {"cut": "cut edges"}), Chart("Roughness", {"roughness": "f^T^Lf"})),
+    charts=(Chart("Edges between classes", {"cut": "cut edges"}), Chart("Cost of the edges", {"roughness": "f^T^Lf"})),
 )
 
 FOR_MORE_POINTS = Text("Label propagation uses the same kind of graph and takes far more.")
@@ -157,35 +152,25 @@ class Narrator:
     def __init__(self, codes: Ints, graph: Graph, problem: ManifoldProblem) -> None:
         self._codes, self._width, self._edges, self._problem = codes, graph.sigma, graph.edges(), problem
 
-    def graph(self, normalized: bool, power: int) -> Step:
-        matrix = Text("I − D^−1/2^ W D^−1/2^") if normalized else Text("D − W")
-        L = Text("L is {matrix}.", matrix=matrix)
-        if power > 1:
-            L = Text("L is ({matrix}) to the power {power}.", matrix=matrix, power=power)
-        codes, edges = self._codes, self._edges
-        say = {"edges": len(edges.pairs), "labeled": (codes >= 0).sum(), "n": len(codes), "width": self._width}
-        return Step("graph", say | {"laplacian": L}, labels=codes, edges=edges, facts=Laplacian(normalized))
+    def graph(self, normalized: bool) -> Step:
+        return Step("graph", {"width": self._width}, self._codes, edges=self._edges, facts=Laplacian(normalized))
 
     def supervised(self, svm: Solution) -> Step:
         return self._fitted("supervised", 0.0, svm)
 
-    def bend(self, gamma_I: float, before: Solution, fit: Solution) -> Step:
-        changed = sides.changed(self._codes, before.f, fit.f)
-        return self._fitted("bend", gamma_I, fit, weight=gamma_I, steps=fit.newton_steps, changed=changed)
+    def bend(self, gamma_I: float, fit: Solution) -> Step:
+        return self._fitted("bend", gamma_I, fit)
 
     def done(self, svm: Solution, fit: Solution) -> Step:
-        changed = sides.changed(self._codes, svm.f, fit.f)
-        return Step("done", {"changed": changed, "before": self._cut(svm), "cut": self._cut(fit)})
+        return Step("done", {"changed": sides.changed(self._codes, svm.f, fit.f)})
 
-    def _cut(self, fit: Solution) -> int:
-        first, second = sides.winners(self._codes, fit.f)[self._edges.pairs.T]
-        return int((first != second).sum())
-
-    def _fitted(self, key: str, gamma_I: float, fit: Solution, **say: Any) -> Step:
-        labels, cut = sides.winners(self._codes, fit.f), self._cut(fit)
+    def _fitted(self, key: str, gamma_I: float, fit: Solution) -> Step:
+        labels = sides.winners(self._codes, fit.f)
+        cut = np.not_equal(*labels[self._edges.pairs.T]).sum()
         metrics = {"cut": cut, "roughness": self._problem.roughness(fit.f)}
         facts = Fit(gamma_I, fit.f, fit.squared_norm, metrics["roughness"])
-        return Step(key, {"cut": cut, **say}, labels, sides.leads(fit.f), field=fit.field, metrics=metrics, facts=facts)
+        say = {"cut": cut, "weight": gamma_I}
+        return Step(key, say, labels, sides.leads(fit.f), field=fit.field, metrics=metrics, facts=facts)
 
 
 def explain(log: Recording, index: int, point: int) -> list[Text]:

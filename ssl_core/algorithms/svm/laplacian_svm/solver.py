@@ -8,10 +8,10 @@ from typing import NamedTuple
 import numpy as np
 from scipy import sparse
 
+from ssl_core.algorithms.svm.kernel_root import KernelRoot
 from ssl_core.arrays import Floats, Ints, Mask
 from ssl_core.fields import KernelField, squared_distances
 from ssl_core.solvers.graphs import affinity
-from ssl_core.solvers.kernel_root import KernelRoot
 
 _RANK_TOLERANCE = 1e-11
 _MOST_NEWTON_STEPS = 200
@@ -25,7 +25,6 @@ class Solution(NamedTuple):
     f: Floats
     squared_norm: float
     """aᵀKa, summed over the columns."""
-    newton_steps: int
     converged: bool
 
 
@@ -52,10 +51,10 @@ class ManifoldProblem:
         """The minimum at γI = `intrinsic`, starting from the labeled points that were in the margin last time."""
         if intrinsic == 0:
             columns = self._K[:, self._labeled] / self._ambient
-            duals, bias, steps, converged = self._newton(columns[self._labeled], np.ones(len(self._y)), 0.0)
+            duals, bias, converged = self._newton(columns[self._labeled], np.ones(len(self._y)), 0.0)
             a, g = duals / self._ambient, columns @ duals
             return Solution(
-                self._field(self._labeled, a, bias), g + bias, float(np.vdot(a, g[self._labeled])), steps, converged
+                self._field(self._labeled, a, bias), g + bias, float(np.vdot(a, g[self._labeled])), converged
             )
 
         # Among the modes both penalties are diagonal. Completing the square then parts the bias from the weights,
@@ -65,10 +64,10 @@ class ManifoldProblem:
         shift = intrinsic * self._pull_on_bias / penalties
         bias_penalty = max(intrinsic * (self._bias_roughness - self._pull_on_bias @ shift), 0.0)
         known = modes[self._labeled]
-        duals, bias, steps, converged = self._newton(known / penalties @ known.T, 1 - known @ shift, bias_penalty)
+        duals, bias, converged = self._newton(known / penalties @ known.T, 1 - known @ shift, bias_penalty)
         weights = known.T @ duals / penalties[:, None] - np.outer(shift, bias)
         field = self._field(self._pivots, self._to_coefficients @ weights, bias)
-        return Solution(field, modes @ weights + bias, float(np.vdot(weights, weights)), steps, converged)
+        return Solution(field, modes @ weights + bias, float(np.vdot(weights, weights)), converged)
 
     def _field(self, rows: Ints, a: Floats, bias: Floats) -> KernelField:
         return KernelField(self._X[rows], a, bias, 0.5 / self.sigma / self.sigma)
@@ -88,11 +87,11 @@ class ManifoldProblem:
         self._pull_on_bias, self._bias_roughness = of_constant @ self._modes, of_constant.sum()
         return self._modes
 
-    def _newton(self, G: Floats, h: Floats, bias_penalty: float) -> tuple[Floats, Floats, int, bool]:
+    def _newton(self, G: Floats, h: Floats, bias_penalty: float) -> tuple[Floats, Floats, bool]:
         found = [_newton(G, h, bias_penalty, y, mask) for y, mask in zip(self._y.T, self._in_margin.T, strict=True)]
-        points, masks, steps, converged = zip(*found, strict=True)
+        points, masks, converged = zip(*found, strict=True)
         self._in_margin, stacked = np.column_stack(masks), np.column_stack(points)
-        return stacked[:-1], stacked[-1], max(steps), all(converged)
+        return stacked[:-1], stacked[-1], all(converged)
 
 
 def _default_width(squared: Floats) -> float:
@@ -100,7 +99,7 @@ def _default_width(squared: Floats) -> float:
     return max(float(np.sqrt(np.quantile(apart, _WIDTH_QUANTILE))), 1e-100) if len(apart) else 1.0
 
 
-def _newton(G: Floats, h: Floats, bias_penalty: float, y: Floats, in_margin: Mask) -> tuple[Floats, Mask, int, bool]:
+def _newton(G: Floats, h: Floats, bias_penalty: float, y: Floats, in_margin: Mask) -> tuple[Floats, Mask, bool]:
     """Minimize Σ max(0, 1 − y f)² + βᵀGβ + `bias_penalty` b² over f = Gβ + h b. A point is β followed by b."""
 
     def judge(point: Floats) -> tuple[float, Mask]:
@@ -109,7 +108,7 @@ def _newton(G: Floats, h: Floats, bias_penalty: float, y: Floats, in_margin: Mas
         return slacks @ slacks + point[:-1] @ g + bias_penalty * point[-1] ** 2, slacks > 0
 
     point, value = np.zeros(len(y) + 1), np.inf
-    for step in range(1, _MOST_NEWTON_STEPS + 1):
+    for _ in range(_MOST_NEWTON_STEPS):
         rows = np.flatnonzero(in_margin)
         for_y, for_h = np.linalg.solve(G[np.ix_(rows, rows)] + np.eye(len(rows)), np.c_[y[rows], h[rows]]).T
         target = np.zeros_like(point)
@@ -117,13 +116,13 @@ def _newton(G: Floats, h: Floats, bias_penalty: float, y: Floats, in_margin: Mas
         target[rows] = for_y - target[-1] * for_h
         new_value, mask = judge(target)
         if np.array_equal(mask, in_margin):
-            return target, mask, step, True
+            return target, mask, True
         for _ in range(40):  # Full steps alone can cycle.
             if new_value < value:
                 break
             target = (point + target) / 2
             new_value, mask = judge(target)
         else:
-            return point, in_margin, step, True  # No descent is left: a label lies on the margin, within rounding.
+            return point, in_margin, True  # No descent is left: a label lies on the margin, within rounding.
         point, value, in_margin = target, new_value, mask
-    return point, in_margin, _MOST_NEWTON_STEPS, False
+    return point, in_margin, False

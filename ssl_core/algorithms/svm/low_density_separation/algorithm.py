@@ -55,36 +55,28 @@ class LowDensitySeparation(MarginClassifier):
     rho: float | str | None = AUTO
     cost: float | str | None = AUTO
 
-    def counterpart(self) -> Any:
-        return SVC(C=100.0)
-
-    def _settle(self, X: Floats, codes: Ints, inputs: dict[str, Any]) -> None:
-        self._refuse_above(_MOST_POINTS, X, narration.FOR_MORE_POINTS)  # The rule for ρ compares all pairs too.
-        self.rho_ = self._choose("rho", lambda: rho_by_neighbors(X) if X.shape[1] <= 2 else 4.0)
-        self.cost_ = self._choose("cost", lambda: 1.0 if X.shape[1] <= 2 else 10.0)
-
     def _steps(self, X: Floats, codes: Ints) -> Steps:
         C, y, unlabeled = self.cost_, sides.targets(codes, len(self.classes_)), codes < 0
-        graph = PathGraph(X, self.rho_)  # Line 1
+        graph = PathGraph(X, self.rho_)  # 1
         tell = narration.Narrator(codes, graph)
         yield from tell.paths()
-        embedding = PathEmbedding(graph)  # Lines 2 to 4
+        embedding = PathEmbedding(graph)  # 2 to 4
         # With a total variance of 1, C is the cost as given. With this origin, b is the mean f of the unlabeled points.
         origin = embedding.coordinates[unlabeled if unlabeled.any() else slice(None)].mean(axis=0)
         unit = float(np.sqrt(embedding.coordinates.var(axis=0).sum())) or 1.0
         Z, b = (embedding.coordinates - origin) / unit, y[~unlabeled].mean(axis=0)
-        yield lambda: tell.embed(Z, embedding.share_kept)
+        yield lambda: tell.embed(Z)
 
         def field() -> PathField:
             return PathField(embedding, w / unit, b - origin @ w / unit, margins=len(b) == 1)
 
-        w, settled = descend(Z, y, b, C, 0.0, np.zeros((Z.shape[1], len(b))))  # Line 5
+        w, settled = descend(Z, y, b, C, 0.0, np.zeros((Z.shape[1], len(b))))  # 5
         f = supervised = Z @ w + b
         yield lambda: tell.supervised(narration.Cut(w, b, f, 0.0), field())
-        for share in _SHARES_OF_C if unlabeled.any() else ():  # Line 6
-            w, settled = descend(Z, y, b, C, share * C, w)  # Lines 7 and 8
-            before, f = f, Z @ w + b
-            yield lambda: tell.push(before, narration.Cut(w, b, f, share), field())
+        for share in _SHARES_OF_C if unlabeled.any() else ():  # 6
+            w, settled = descend(Z, y, b, C, share * C, w)  # 7, 8
+            f = Z @ w + b
+            yield lambda: tell.push(narration.Cut(w, b, f, share), field())
 
         self._field, self.converged_ = field(), settled
         if embedding.is_capped:
@@ -94,7 +86,15 @@ class LowDensitySeparation(MarginClassifier):
         if sides.changed(codes, supervised, f) > _MOST_OVERRULED * unlabeled.sum():
             self._warn(narration.OVERRULED, narration.weigh_the_labels(C, graph.rho))
         yield lambda: tell.done(supervised, f)
-        return sides.winners(codes, f)  # Line 10
+        return sides.winners(codes, f)  # 10
+
+    def counterpart(self) -> Any:
+        return SVC(C=100.0)
+
+    def _settle(self, X: Floats, codes: Ints, inputs: dict[str, Any]) -> None:
+        self._refuse_above(_MOST_POINTS, X, narration.FOR_MORE_POINTS)  # The rule for ρ compares all pairs too.
+        self.rho_ = self._choose("rho", lambda: rho_by_neighbors(X) if X.shape[1] <= 2 else 4.0)
+        self.cost_ = self._choose("cost", lambda: 1.0 if X.shape[1] <= 2 else 10.0)
 
 
 def descend(Z: Floats, targets: Floats, bias: Floats, cost: float, push: float, w: Floats) -> tuple[Floats, bool]:

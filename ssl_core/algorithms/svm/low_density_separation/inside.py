@@ -4,7 +4,7 @@ import numpy as np
 
 from ssl_core.algorithms.svm import sides
 from ssl_core.algorithms.svm.low_density_separation.narration import Coordinates, Cut, HopPrice
-from ssl_core.algorithms.svm.marks import NO_COSTS, EdgeCosts
+from ssl_core.algorithms.svm.marks import EdgeCosts
 from ssl_core.algorithms.svm.narration import column_shown
 from ssl_core.arrays import Floats, Ints
 from ssl_core.fields import LinearField
@@ -26,24 +26,19 @@ def embedding(moment: Moment) -> Pane:
     is_planar = log.X.shape[1] == 2
     places = log.X if is_planar else moment.positions
     if frame.key == "done":
-        note = Text("Each point keeps the side of the straight cut that it was on, so here the boundary bends.")
+        note = Text("Each point keeps its side, so the straight cut bends.")
         marks, title = [frame.field] if is_planar else [], Text("Back in their places")
-        return SmallPlot(places, marks, title=title, note=note, on_plot=[NO_COSTS])
+        return SmallPlot(places, marks, title=title, note=note)
     positions, fields = _embedded(coordinates.Z, cut, places)
     note = Text("Points that cheap paths join draw together, and gaps open wide.")
-    if cut and frame.key == "push":
-        before, now = _crowding(moment)
-        note = Text(
-            "The cut moves away from the points: the crowding goes from {before} to {now}.", before=before, now=now
-        )
-    elif cut:
-        note = Text("Here the cut is straight, but so far only the labels place it.")
+    if cut:
+        note = Text("Here the cut is straight.")
     title = Text("By path distance")
     if coordinates.Z.shape[1] > 2:
         title = Text("By path distance: 2 of {n} dimensions", n=coordinates.Z.shape[1])
     if cut and not fields:
-        note = Text("The cuts between so many classes are straight too, but no plane can show them all.")
-    return SmallPlot(positions, fields, enters_from=places, title=title, note=note, on_plot=[NO_COSTS])
+        note = Text("No plane can show the cuts between so many classes.")
+    return SmallPlot(positions, fields, enters_from=places, title=title, note=note)
 
 
 def _embedded(Z: Floats, cut: Cut | None, places: Floats) -> tuple[Floats, list[LinearField]]:
@@ -87,55 +82,34 @@ def _two_paths(moment: Moment) -> Pane:
     for (step, path), distance, hops in zip(paths, straight, paid, strict=True):
         c, name = int(log.given[path.points[1]]), Text("to {j:point}", j=path.points[1])
         inks: list[Ink] = ["faint" if place % 2 else c for place in range(len(hops))]
-        words = Text("{before} → {after}", before=hops.sum(), after=log.entries[step].say["distance"])
         by_line.append(Bar(name, [distance], [c], Text("{value}", value=distance), c))
-        by_path.append(Bar(name, hops, inks, words, c, is_lit=step == moment.frame.index))
+        by_path.append(Bar(name, hops, inks, Text("{value}", value=hops.sum()), c, is_lit=step == moment.frame.index))
         if step == moment.frame.index:
             shown = EdgeCosts(_hops_of(path), hops, max(each.max() for each in paid))
-    note = Text("Each piece of a bar is one hop, and the long hops make most of the cost.")
-    title = Text("The cheapest path's cost → its path distance")
-    if len(by_path) == 2 and straight[1] < straight[0]:
-        note = Text(
-            "Each piece is a hop. The label that is nearer in a straight line costs more, so it is farther by path."
-        )
-    i = paths[0][1].points[0]
+    note = Text("Each piece of a bar is one hop.")
     panes = [
-        Bars(by_line, Axis(None, 0, straight.max(), "hidden"), title=Text("From {i:point}, in a straight line", i=i)),
-        Bars(by_path, Axis(None, 0, max(map(sum, paid)), "hidden"), title=title),
+        Bars(by_line, Axis(None, 0, straight.max(), "hidden"), title=Text("Straight distance")),
+        Bars(by_path, Axis(None, 0, max(map(sum, paid)), "hidden"), title=Text("Cost of the path")),
     ]
     return Group(panes, stacked=True, note=note, on_plot=[shown])
 
 
 def _hops(moment: Moment) -> Pane:
     frame, (_, price) = moment.frame, moment.log.stated(HopPrice)[0]
-    short, pairs = price.mean_distance / price.rho, frame.edges.pairs if frame.edges else NO_COSTS.pairs
+    short, pairs = price.mean_distance / price.rho, frame.edges.pairs if frame.edges else np.zeros((0, 2), int)
     pairs = _hops_of(frame.focus) if frame.focus else pairs
     lengths, paid = _priced(moment, pairs)
     d = np.linspace(0, max(5 * short, 1.03 * lengths.max(initial=0)), 80)
     parts: list[Line | Spot] = [
         Line(d, hop_costs(d, 1 / short), Text("in one hop")),
-        Line(d, np.expm1(1) * d / short, Text("as far in hops of {d}", d=short), "muted", "dashed"),
+        Line(d, np.expm1(1) * d / short, Text("in short hops"), "muted", "dashed"),
         *(Spot(lengths[hop], paid[hop], ink="alert") for hop in np.argsort(-lengths)[:_MOST_HOPS]),
     ]
-    note = Text(
-        "One hop of {d} costs {one}, but five short ones cost only {five}.",
-        d=5 * short,
-        one=np.expm1(5),
-        five=5 * np.expm1(1),
-    )
-    if len(pairs):
-        note = Text("The dots are the longest hops on these paths, and the dearest costs {most}.", most=paid.max())
-    on_plot = [EdgeCosts(pairs, paid, paid.max(initial=0))]
+    note = Text("The dots are the longest hops on these paths.") if len(pairs) else None
+    on_plot = [EdgeCosts(pairs, paid, paid.max())] if len(pairs) else []
     return Curves(
         Axis(Text("distance"), 0), Axis(Text("cost")), parts, title=Text("What a hop costs"), note=note, on_plot=on_plot
     )
-
-
-def _crowding(moment: Moment) -> list[float]:
-    """Σ exp(−3f²) before this push, or else before any, and now."""
-    cuts = [cut for _, cut in moment.log.stated(Cut, moment.frame.index)]
-    before = cuts[-2 if moment.frame.key == "push" else 0]
-    return [np.exp(-3 * cut.f[moment.log.given < 0] ** 2).sum() for cut in (before, cuts[-1])]
 
 
 def costs(moment: Moment) -> Pane:
@@ -145,17 +119,14 @@ def costs(moment: Moment) -> Pane:
         return _hops(moment)
     (column, name), unlabeled = column_shown(moment), np.flatnonzero(log.given < 0)
     reach = 1.05 * max(1.2, *(np.abs(each.f[:, column]).max() for _, each in log.stated(Cut)))
-    f, scores, (before, now) = cut.f[unlabeled, column], np.linspace(-reach, reach, 161), _crowding(moment)
-    note = Text("The points slide off the hump: the crowding goes from {before} to {now}.", before=before, now=now)
-    if not cut.share:
-        note = Text("Points near the cut sit high on the hump, but their crowding of {now} costs nothing yet.", now=now)
+    f, scores = cut.f[unlabeled, column], np.linspace(-reach, reach, 161)
+    note = Text("The push makes the points slide off the hump.")
     return Curves(
         Axis(name, -reach, reach),
-        Axis(Text("exp(−3f^2^)"), 0, 1.05),
+        Axis(Text("cost"), 0, 1.05),
         [Band(-0.5, 0.5), Line(scores, np.exp(-3 * scores**2), ink="faint"), Dots(unlabeled, f, np.exp(-3 * f**2))],
         title=Text("What an unlabeled point costs"),
         note=note,
-        on_plot=[NO_COSTS],
     )
 
 

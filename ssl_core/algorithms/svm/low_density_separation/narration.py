@@ -3,7 +3,6 @@
 from collections.abc import Iterator
 from dataclasses import dataclass
 from itertools import pairwise
-from typing import Any
 
 import numpy as np
 from scipy.sparse.csgraph import dijkstra
@@ -19,7 +18,7 @@ from ssl_core.solvers.paths import PathField, PathGraph
 from ssl_core.steps import CLEAR, Edges, Event, Focus, Ring, Step, Tie
 from ssl_core.text import Text
 
-_PATH_DISTANCE = r"\frac{m}{\rho} \ln (1 + \sum c) = \frac{$mean}{$rho} \ln (1 + $cost) = $distance"
+_PATH_DISTANCE = r"\frac{m}{\rho} \ln (1 + \sum c) = $distance"
 
 
 GUIDE = Guide(
@@ -49,62 +48,48 @@ GUIDE = Guide(
         "start": StepKind(
             "start",
             (1,),
-            "With ρ = {rho} and mean distance m = {mean}, one long hop costs more than many short ones, so cheap "
-            "paths keep to dense regions.",
+            "Let one long hop cost more than many short ones.",
             Level.ROUND,
-            formula=r"c(d) = e^{\rho d / m} - 1",
+            formula=r"c(d) = e^{\rho d / m} - 1,\quad \rho = $rho,\ m = $mean",
         ),
         "paths": StepKind(
-            "find the paths",
-            (2,),
-            "Find the cheapest path between every two points. Drawn: each point's path to the label that is cheapest "
-            "to reach.",
-            Level.ROUND,
+            "find the paths", (2,), "Each point's cheapest path to a label keeps to dense regions.", Level.ROUND
         ),
         "path": StepKind(
             "follow a path",
             (3,),
-            "By path, the label nearest to {i:point} is {j:point} of class {c:class}. Its {hops}-hop path costs "
-            "{cost}, which gives a path distance of {distance}.",
+            "By path, the label nearest to {i:point} is {j:point} of class {c:class}.",
             notable=True,
             formula=_PATH_DISTANCE,
         ),
         "other path": StepKind(
             "compare another path",
             (3,),
-            "{j:point} of class {c:class} is {straight} away in a straight line. Its {hops}-hop path, with a hop "
-            "of {longest}, costs {cost}: a path distance of {distance}.",
+            "The path to {j:point} of class {c:class} costs more, so it counts as farther.",
             formula=_PATH_DISTANCE,
         ),
         "embed": StepKind(
-            "find coordinates",
-            (4,),
-            "Give each point {kept} new {kept:coordinate|coordinates}, in which straight distances mimic those of the "
-            "paths ({share:.0%} of the variance).",
-            Level.ROUND,
+            "find coordinates", (4,), "Find new coordinates, whose distances mimic those of the paths.", Level.ROUND
         ),
         "supervised": StepKind(
             "fit the labels",
             (5,),
-            "Fit the labels in the new coordinates, holding the mean f of the other points at the mean label. "
-            "{near} {near:is|are} near the boundary.",
+            "Fit a linear SVM to the labels, in the new coordinates.",
             Level.ROUND,
             notable=True,
-            formula=r"\min \frac{1}{2} \|w\|^2 + C \sum \xi_i^2,\quad \bar{f}_u = \bar{y}_l",
+            formula=r"\bar{f}_u = \bar{y}_l",
         ),
         "push": StepKind(
             "push the boundary",
             (6, 7, 8),
-            "C* = {share} C pushes the boundary away from the points: {changed} {changed:changes|change} class, and "
-            "{near} {near:is|are} near it.",
+            "Push the boundary harder away from the points: {near} {near:is|are} near it.",
             Level.ROUND,
-            formula=r"\min \frac{1}{2} \|w\|^2 + C \sum \xi_i^2 + C^* \sum e^{-3 f_j^2}",
+            formula=r"C^* = $share\, C",
         ),
         "done": StepKind(
             "label the points",
             (10,),
-            "Done: the push changed the class of {changed} {changed:point|points}, and the number near the boundary "
-            "went from {before} to {near}.",
+            "Done: the push changed the class of {changed} {changed:point|points}.",
             Level.ROUND,
             notable=True,
         ),
@@ -131,7 +116,7 @@ GUIDE = Guide(
             auto=True,
         ),
     ),
-    charts=(Chart("Crowding at the boundary", {"crowding": "Σ exp(−3f^2^)"}),),
+    charts=(Chart("Points near the boundary", {"near": "points"}),),
 )
 
 FOR_MORE_POINTS = Text("Label propagation also follows dense regions, and takes far more.")
@@ -160,7 +145,6 @@ class HopPrice(Facts):
 @dataclass(frozen=True, eq=False)
 class Coordinates(Facts):
     Z: Floats
-    share_kept: float
 
 
 @dataclass(frozen=True, eq=False)
@@ -185,33 +169,29 @@ class Narrator:
             yield lambda: self._path("path", 0)
             yield lambda: self._path("other path", 1)
 
-    def embed(self, Z: Floats, share_kept: float) -> Step:
-        return Step("embed", {"kept": Z.shape[1], "share": share_kept}, facts=Coordinates(Z, share_kept))
+    def embed(self, Z: Floats) -> Step:
+        return Step("embed", facts=Coordinates(Z))
 
     def supervised(self, cut: Cut, field: PathField) -> Step:
         return self._fitted("supervised", cut, field)
 
-    def push(self, before: Floats, cut: Cut, field: PathField) -> Step:
-        return self._fitted("push", cut, field, share=cut.share, changed=sides.changed(self._codes, before, cut.f))
+    def push(self, cut: Cut, field: PathField) -> Step:
+        return self._fitted("push", cut, field)
 
     def done(self, supervised: Floats, f: Floats) -> Step:
-        changed = sides.changed(self._codes, supervised, f)
-        return Step("done", {"changed": changed, "before": self._near(supervised).sum(), "near": self._near(f).sum()})
+        return Step("done", {"changed": sides.changed(self._codes, supervised, f)})
 
-    def _near(self, f: Floats) -> Mask:
-        return (self._codes < 0) & (sides.leads(f) < 0.5)
-
-    def _fitted(self, key: str, cut: Cut, field: PathField, **say: Any) -> Step:
-        f = cut.f
+    def _fitted(self, key: str, cut: Cut, field: PathField) -> Step:
+        f, near = cut.f, (self._codes < 0) & (sides.leads(cut.f) < 0.5)
         return Step(
             key,
-            {"near": self._near(f).sum(), **say},
+            {"near": near.sum(), "share": cut.share},
             labels=sides.winners(self._codes, f),
             confidence=sides.leads(f),
             field=field,
             edges=CLEAR,
-            ring=Ring(Text("near the boundary"), self._near(f)),
-            metrics={"crowding": np.exp(-3 * f[self._codes < 0] ** 2).sum()},
+            ring=Ring(Text("near the boundary"), near),
+            metrics={"near": near.sum()},
             facts=cut,
         )
 
@@ -235,10 +215,7 @@ class Narrator:
         c, path = nearest[rank, i], [i]
         while path[-1] != ends[c, i]:
             path.append(int(onward[c, path[-1]]))
-        say = {"i": i, "j": path[-1], "c": c, "hops": len(path) - 1, "straight": straight[rank, i]}
-        say["longest"] = np.linalg.norm(np.diff(X[path], axis=0), axis=1).max()
-        say |= {"cost": costs[c, i], "mean": graph.unit, "rho": graph.rho}
-        say["distance"] = graph.distances(costs[c, i]) * graph.unit
+        say = {"i": i, "j": path[-1], "c": c, "distance": graph.distances(costs[c, i]) * graph.unit}
         return Step(key, say, focus=Focus([i, path[-1]], ties=[Tie(a, b) for a, b in pairwise(path)]))
 
 

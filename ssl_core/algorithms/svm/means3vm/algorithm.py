@@ -60,6 +60,43 @@ class MeanS3VM(MarginClassifier):
     gamma: float | str | None = AUTO
     positive_share: float | str | None = AUTO
 
+    def _alternate(
+        self, svm: MeansSvm, y: Floats, fit: MeansFit, tell: narration.Narrator
+    ) -> Generator[Event, None, MeansFit]:
+        """One class against the rest, from the `fit` of line 1. `y` is ±1, and 0 where no label is given."""
+        unlabeled, u = np.flatnonzero(y == 0), (y == 0).sum()
+        if u < 2:
+            return fit
+        share = fixed(self.positive_share) or np.mean(y[y != 0] > 0)
+        u_plus = int(np.clip(round(share * u), 1, u - 1))  # 2
+        seen: list[Mask] = []
+        while len(seen) < _MOST_ROUNDS:  # 3
+            top = np.zeros(len(y), dtype=bool)
+            top[unlabeled[np.argpartition(-fit.f[unlabeled], u_plus)[:u_plus]]] = True  # 4
+            if any(np.array_equal(top, earlier) for earlier in seen):  # 7
+                yield tell.repeat
+                break
+            means = np.column_stack([top / u_plus, ((y == 0) & ~top) / (u - u_plus)])  # 5
+            yield lambda: tell.split(means, seen)
+            seen.append(top)
+            fit = svm.push_apart(y, means, self.c_labeled, self.c_means)  # 6
+            yield lambda: tell.push(fit, means)
+        if len(seen) == _MOST_ROUNDS or not fit.converged:
+            self._warn_unconverged(narration.UNSETTLED)
+        return fit
+
+    def _steps(self, X: Floats, codes: Ints) -> Steps:
+        svm, supervised, fits = MeansSvm(X.copy(), self.gamma_), [], []
+        for pair, y in sides.each(codes, len(self.classes_)):
+            tell = narration.Narrator(X, codes, svm, pair)
+            supervised.append(svm.fit_labels(y, self.c_labeled))  # 1
+            yield lambda: tell.start(supervised[-1])
+            fits.append((yield from self._alternate(svm, y, supervised[-1], tell)))
+        self._field = svm.field(np.column_stack([fit.duals for fit in fits]), np.array([fit.bias for fit in fits]))
+        f = np.column_stack([fit.f for fit in fits])
+        yield lambda: tell.done(supervised, f, self._field)
+        return sides.winners(codes, f)  # 8
+
     def _settle(self, X: Floats, codes: Ints, inputs: dict[str, Any]) -> None:
         self.gamma_ = self._choose("gamma", lambda: default_gamma(X)) if self.kernel == "rbf" else None
         if len(self.classes_) == 2:
@@ -71,39 +108,3 @@ class MeanS3VM(MarginClassifier):
             self._refuse_above(MOST_KERNEL_POINTS, X, narration.FOR_MORE_POINTS)
         if (codes >= 0).sum() > _MOST_LABELED:
             raise narration.too_many_labels(_MOST_LABELED, (codes >= 0).sum())
-
-    def _steps(self, X: Floats, codes: Ints) -> Steps:
-        svm, supervised, fits = MeansSvm(X.copy(), self.gamma_), [], []
-        for pair, y in sides.each(codes, len(self.classes_)):
-            tell = narration.Narrator(X, codes, svm, pair)
-            supervised.append(svm.fit_labels(y, self.c_labeled))  # Line 1
-            yield lambda: tell.start(supervised[-1])
-            fits.append((yield from self._alternate(svm, y, supervised[-1], tell)))
-        self._field = svm.field(np.column_stack([fit.duals for fit in fits]), np.array([fit.bias for fit in fits]))
-        f = np.column_stack([fit.f for fit in fits])
-        yield lambda: tell.done(supervised, f, self._field)
-        return sides.winners(codes, f)  # Line 8
-
-    def _alternate(
-        self, svm: MeansSvm, y: Floats, fit: MeansFit, tell: narration.Narrator
-    ) -> Generator[Event, None, MeansFit]:
-        unlabeled, u = np.flatnonzero(y == 0), (y == 0).sum()
-        if u < 2:
-            return fit
-        share = fixed(self.positive_share) or np.mean(y[y != 0] > 0)
-        u_plus = int(np.clip(round(share * u), 1, u - 1))  # Line 2
-        seen: list[Mask] = []
-        while len(seen) < _MOST_ROUNDS:  # Line 3
-            top = np.zeros(len(y), dtype=bool)
-            top[unlabeled[np.argpartition(-fit.f[unlabeled], u_plus)[:u_plus]]] = True  # Line 4
-            if any(np.array_equal(top, earlier) for earlier in seen):  # Line 7
-                yield tell.repeat
-                break
-            means = np.column_stack([top / u_plus, ((y == 0) & ~top) / (u - u_plus)])  # Line 5
-            yield lambda: tell.split(means, seen)
-            seen.append(top)
-            fit = svm.push_apart(y, means, self.c_labeled, self.c_means)  # Line 6
-            yield lambda: tell.push(fit, means)
-        if len(seen) == _MOST_ROUNDS or not fit.converged:
-            self._warn_unconverged(narration.UNSETTLED)
-        return fit

@@ -28,31 +28,22 @@ def score_axis(moment: Moment) -> Pane:
     rows, ticks = np.full(len(f), _UNSPLIT_ROW), [(_UNSPLIT_ROW, Text("unlabeled"))]
     behind: list[Band | Rule] = [Rule(x=0.0)]
     means: list[Line | Spot] = []
-    note = Text("So far only the labeled points count, and their f puts the others in order.")
+    note = Text("The score f puts the unlabeled points in order.")
     if parts:
         top, bottom = parts
         rows = np.where(top, _TOP_ROW, _BOTTOM_ROW)
         ticks = [(_TOP_ROW, Text("top {n}", n=top.sum())), (_BOTTOM_ROW, Text("other {n}", n=bottom.sum()))]
         high, low, other = f[top].mean(), f[bottom].mean(), 0 if len(log.class_names) == 2 else REST
         means = [
-            Spot(high, _TOP_ROW, Text("m^+^: {f}", f=high), c, is_mean=True),
-            Spot(low, _BOTTOM_ROW, Text("m^−^: {f}", f=low), other, is_mean=True),
+            Spot(high, _TOP_ROW, Text("m^+^"), c, is_mean=True),
+            Spot(low, _BOTTOM_ROW, Text("m^−^"), other, is_mean=True),
         ]
-        if frame.key == "push":
-            earlier = fits[-2].f[top].mean() - fits[-2].f[bottom].mean()
-            note = Text(
-                "The refit is rewarded for a larger ρ: the means' scores were {before} apart, and now {now}.",
-                before=earlier,
-                now=high - low,
-            )
-        elif frame.key == "done":
-            note = Text("The parts only served to place the means, and each point now goes by its own score.")
-        elif frame.key == "repeat":
-            note = Text("Splitting by these scores gives nothing new.")
-        else:
+        note = Text("Each part acts only through its mean.")
+        if frame.key in ("split", "resplit"):
             behind.append(Rule(x=(f[top].min() + f[bottom].max()) / 2, name=Text("split"), ink="focus"))
-            note = Text("Points right of the split form the top part, and each part acts only through its mean.")
-        if (rho := min(high, -low)) > 0:
+        elif frame.key == "done":
+            note = Text("At the end, each point goes by its own score.")
+        elif (rho := min(high, -low)) > 0:
             behind.insert(0, Band(-rho, rho, Text("−ρ to ρ")))
     # Within its row each point has a fixed height of its own, so that equal scores do not hide one another.
     offsets = np.arange(len(f)) * _GOLDEN_RATIO % 1 - 0.5

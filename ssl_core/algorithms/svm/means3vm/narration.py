@@ -40,43 +40,34 @@ GUIDE = Guide(
     ),
     steps={
         "start": StepKind(
-            "fit the labels",
-            (1,),
-            "Fit an SVM for class {c:class} on the {labeled} labeled points alone. {units}",
-            Level.ROUND,
-            formula=r"\min \frac{$scale}{2} \|w\|^2 + C_1 \sum \xi_i",
+            "fit the labels", (1,), "A plain SVM for {c:class} sees only the labeled points.", Level.ROUND
         ),
         "split": StepKind(
             "find two means",
             (2, 4, 5),
-            "Split the unlabeled points by score: the top {top} for {c:class}, {bottom} against. From here on, only "
-            "their two means count.",
+            "Split the unlabeled points by score, and keep only each part's mean.",
             Level.ROUND,
             notable=True,
         ),
         "push": StepKind(
             "push them apart",
             (6,),
-            "Refit: both means score at least ρ = {rho} on their sides. The objective is {objective}. {units}",
+            "Fit again, with a reward for a wide margin ρ between the means.",
             Level.ROUND,
-            formula=r"\frac{$scale}{2} \|w\|^2 + C_1 \sum \xi_i - C_2 \rho = $objective",
+            formula=r"\rho = \min(f(m^+),\ -f(m^-)) = $rho",
         ),
         "resplit": StepKind(
             "move the means",
             (4, 5),
-            "Split again by the new scores: {pairs} {pairs:pair of points trades|pairs of points trade} parts, and the "
-            "means move.",
+            "Split again: {pairs} {pairs:pair trades|pairs trade} parts, and the means move.",
             Level.ROUND,
             formula=r"m^+ = \frac{1}{u^+} \sum \phi(x_j)",
         ),
-        "repeat": StepKind(
-            "compare the parts", (7,), "The new scores give parts that were seen before, so the loop ends."
-        ),
+        "repeat": StepKind("compare the parts", (7,), "The parts repeat, so the loop ends."),
         "done": StepKind(
             "label the points",
             (8,),
-            "Done: f labels each point, and {changed} {changed:point differs|points differ} "
-            "from the answer of the labels alone.",
+            "Done: {changed} {changed:point differs|points differ} from the plain SVM's answer.",
             Level.ROUND,
             notable=True,
         ),
@@ -92,7 +83,8 @@ GUIDE = Guide(
         Choice(
             "kernel",
             "Kernel",
-            "With RBF the means lie in the kernel's feature space, so they are not drawn.",
+            "With Linear, |w|² is multiplied by the total variance, so the costs mean the same at any scale. With RBF "
+            "the means lie in the kernel's feature space, so they are not drawn.",
             options={"linear": "Linear", "rbf": "RBF"},
         ),
         rbf_gamma("The kernel is exp(−γ d²). Automatic: one over the total variance.", (0.001, 100), 1e100),
@@ -131,23 +123,17 @@ class Fit(Facts):
 class Narrator:
     def __init__(self, X: Floats, codes: Ints, svm: MeansSvm, pair: tuple[int, int]) -> None:
         self._X, self._codes, self._svm, self._pair = X, codes, svm, pair
-        # The formulas multiply |w|² by this scale, so that they hold on the points as they are shown.
-        scale = 1 if svm.gamma else svm.unit**2
-        linear = Text("|w|^2^ is weighed by the total variance, {scale}.", scale=scale)
-        units = Text("|w| is measured in the kernel's feature space.") if svm.gamma else linear
-        self._units = {"scale": scale, "units": units}
 
     def start(self, fit: MeansFit) -> Step:
-        say = {"c": self._pair[1], "labeled": (self._codes >= 0).sum(), **self._units}
+        say = {"c": self._pair[1]}
         facts = Fit(self._pair[1], fit.f, fit.norm, is_refit=False)
         return Step("start", say, labels=self._codes, field=self._field(fit), centers=CLEAR, facts=facts)
 
     def split(self, means: Floats, earlier: list[Mask]) -> Step:
-        top, bottom = means.T > 0
-        say = {"c": self._pair[1], "top": top.sum(), "bottom": bottom.sum()}
+        top = means[:, 0] > 0
         return Step(
             "resplit" if earlier else "split",
-            {"pairs": (top & ~earlier[-1]).sum()} if earlier else say,
+            {"pairs": (top & ~earlier[-1]).sum()} if earlier else {},
             labels=sides.as_labels(self._codes, top, self._pair),
             centers=CLEAR if self._svm.gamma else Centers(means.T @ self._X, self._pair[::-1], joined=True),
             facts=Parts(self._pair[1], top),
@@ -155,7 +141,7 @@ class Narrator:
 
     def push(self, fit: MeansFit, means: Floats) -> Step:
         gap = fit.f @ means @ [1, -1] * self._svm.unit / (fit.norm or 1.0)
-        say = {"rho": fit.rho, "objective": fit.objective, **self._units}
+        say = {"rho": fit.rho}
         metrics, facts = {"objective": fit.objective, "gap": gap}, Fit(self._pair[1], fit.f, fit.norm, is_refit=True)
         return Step("push", say, field=self._field(fit), metrics=metrics, facts=facts)
 

@@ -2,6 +2,7 @@
 
 from collections.abc import Generator
 from dataclasses import dataclass
+from functools import partial
 from typing import Any
 
 import numpy as np
@@ -17,7 +18,16 @@ from ssl_core.algorithms.svm import sides
 from ssl_core.algorithms.svm.narration import check_share
 from ssl_core.algorithms.svm.s4vm import inside as views
 from ssl_core.algorithms.svm.s4vm import narration
-from ssl_core.algorithms.svm.s4vm.separators import Search, UnitCube, automatic_gamma, best_worst_case, finish, gains
+from ssl_core.algorithms.svm.s4vm.separators import (
+    Search,
+    UnitCube,
+    automatic_gamma,
+    best_worst_case,
+    finish,
+    gains,
+    random_starts,
+)
+from ssl_core.algorithms.svm.s4vm.shares import better_share, is_held, least_counts
 from ssl_core.arrays import Floats, Ints
 from ssl_core.estimator import MarginClassifier
 from ssl_core.fields import ModelField
@@ -26,7 +36,6 @@ from ssl_core.solvers.svm import Svm, side_by_side
 from ssl_core.steps import Event, Steps
 
 _MOST_POINTS = 3000
-_BALANCE_TOLERANCE = 0.1
 
 
 @dataclass(eq=False, repr=False)
@@ -79,6 +88,57 @@ class S4VM(MarginClassifier):
     c_unlabeled: float = 0.1
     random_state: Any = 0
 
+    def _improve(
+        self, cube: UnitCube, y: Floats, y0: Floats, random: np.random.RandomState, tell: narration.Narrator
+    ) -> Generator[Event, None, Floats]:
+        """One class against the rest. `y` is ±1, and 0 where no label is given; `y0` is from line 1."""
+        costs, least = np.where(y == 0, self.c_unlabeled, self.c_labeled), least_counts(y, fixed(self.positive_share))
+        search = Search(cube.features, y, costs, random_starts(y, y0, self.n_starts, random))  # 2
+        for t, moving in enumerate(search.rounds(least, random), start=1):  # 3 to 6
+            yield from tell.round(t, moving, search)
+        svm = Svm(cube.points, cube.gamma)
+        candidates = finish(svm, search.representatives(self.n_candidates), y, costs, least)  # 7
+        yield from tell.candidates(candidates)
+        Z = np.array([candidate.signs for candidate in candidates])
+        J = partial(gains, baseline=y0, candidates=Z, risk=self.risk)  # 8
+        y_hat = best_worst_case(y0, Z, self.risk)  # 9
+        if J(y_hat).min() < 0:  # 10: rounding the linear program's answer can spoil it.
+            y_hat = y0
+        yield lambda: tell.choice(Z, y_hat, J(y_hat))
+
+        if not svm.converged:
+            self._warn_unconverged(narration.UNSOLVED)
+        if len(self.classes_) == 2 and (y_hat != y0).any() and is_held(Z, least):
+            share = better_share(svm, y, y0, costs, candidates[0])
+            self._warn(narration.HELD_BY_SHARE, narration.svms_share(share) if share else None)
+        return y_hat  # 11
+
+    def _steps(self, X: Floats, codes: Ints) -> Steps:
+        cube, labeled = UnitCube(X, self.kernel, fixed(self.gamma)), codes >= 0
+        self.gamma_ = cube.gamma and self._choose("gamma", lambda: cube.gamma)
+        random = check_random_state(self.random_state)
+        fields, scores, chosen = [], [], []
+        for pair, y in sides.each(codes, len(self.classes_)):
+            svm = Svm(cube.points[labeled], cube.gamma)
+            svm.solve(y[labeled], np.full(labeled.sum(), self.c_labeled))
+            fields.append(svm.field())
+            scores.append(fields[-1].scores(cube.points)[:, 1])
+            y0 = np.where(labeled, y, np.where(scores[-1] > 0, 1.0, -1.0))  # 1
+            tell = narration.Narrator(codes, cube, pair, fields[-1], scores[-1])
+            yield tell.start
+            chosen.append(y0 if labeled.all() else (yield from self._improve(cube, y, y0, random, tell)))
+
+        # The classes that claim a point come first, and the supervised scores decide among them.
+        f = np.column_stack(scores)
+        labels = sides.winners(codes, f + np.column_stack(chosen) * (1 + np.abs(f).max()))
+        changed = labels != sides.winners(codes, f)
+        if changed.any():
+            self._field = cube.unscaled(ModelField(KNeighborsClassifier(1).fit(cube.points, labels)))
+        else:
+            self._field = cube.unscaled(fields[0] if len(fields) == 1 else side_by_side(fields))
+        yield lambda: tell.done(labels, changed, self._field)
+        return labels
+
     def _counterpart_among(self, X: Floats) -> Any:
         """The SVM that gives y0."""
         scaler = MinMaxScaler().fit(X)
@@ -93,71 +153,3 @@ class S4VM(MarginClassifier):
     def _check(self, X: Floats, codes: Ints) -> None:
         check_share(self.positive_share, len(self.classes_))
         self._refuse_above(_MOST_POINTS, X, narration.FOR_MORE_POINTS)
-
-    def _steps(self, X: Floats, codes: Ints) -> Steps:
-        cube, labeled = UnitCube(X, self.kernel, fixed(self.gamma)), codes >= 0
-        self.gamma_ = cube.gamma and self._choose("gamma", lambda: cube.gamma)
-        random = check_random_state(self.random_state)
-        fields, scores, chosen = [], [], []
-        for pair, y in sides.each(codes, len(self.classes_)):
-            svm = Svm(cube.points[labeled], cube.gamma)
-            svm.solve(y[labeled], np.full(labeled.sum(), self.c_labeled))
-            fields.append(svm.field())
-            scores.append(fields[-1].scores(cube.points)[:, 1])
-            y0 = np.where(labeled, y, np.where(scores[-1] > 0, 1.0, -1.0))  # Line 1
-            tell = narration.Narrator(codes, cube, pair, fields[-1], scores[-1])
-            yield tell.start
-            chosen.append(y0 if labeled.all() else (yield from self._improve(cube, y, y0, random, tell)))
-
-        # The classes that claim a point come first, and the supervised scores decide among them.
-        f = np.column_stack(scores)
-        labels = sides.winners(codes, f + np.column_stack(chosen) * (1 + np.abs(f).max()))
-        changed = labels != sides.winners(codes, f)
-        if changed.any():
-            self._field = cube.unscaled(ModelField(KNeighborsClassifier(1).fit(cube.points, labels)))
-        else:
-            self._field = cube.unscaled(fields[0] if len(fields) == 1 else side_by_side(fields))
-        yield lambda: tell.done(labels, changed, self._field)
-        return labels  # Line 11
-
-    def _improve(
-        self, cube: UnitCube, y: Floats, y0: Floats, random: np.random.RandomState, tell: narration.Narrator
-    ) -> Generator[Event, None, Floats]:
-        costs, least = np.where(y == 0, self.c_unlabeled, self.c_labeled), self._least_on_each_side(y)
-        search = Search(cube.features, y, costs, self._starts(y, y0, random))  # Line 2
-        for t, moving in enumerate(search.rounds(least, random), start=1):  # Lines 3 to 6
-            yield from tell.round(t, moving, search)
-        svm = Svm(cube.points, cube.gamma)
-        candidates = finish(svm, search.representatives(self.n_candidates), y, costs, least)  # Line 7
-        yield from tell.candidates(candidates)
-
-        Z = np.array([candidate.signs for candidate in candidates])
-        y_hat = best_worst_case(y0, Z, self.risk)  # Line 9
-        J = gains(y_hat, y0, Z, self.risk)  # Line 8
-        if J.min() < 0:  # Line 10: rounding the linear program's answer can spoil it.
-            y_hat = y0
-        yield lambda: tell.choice(Z, y_hat, J)
-
-        if not svm.converged:
-            self._warn_unconverged(narration.UNSOLVED)
-        at_least_share = ((Z < 0).sum(axis=1) <= least[0]) | ((Z > 0).sum(axis=1) <= least[1])
-        if len(self.classes_) == 2 and (y_hat != y0).any() and at_least_share.all():
-            self._warn(narration.HELD_BY_SHARE, narration.svms_share(y0[y == 0]))
-        return y_hat
-
-    def _starts(self, y: Floats, y0: Floats, random: np.random.RandomState) -> Floats:
-        """The first is y0, every fifth lies near it, and the others are drawn by coin."""
-        flip_chances = np.where(np.arange(self.n_starts) % 5 == 0, 0.2, 0.5)
-        flip_chances[0] = 0
-        return np.where((random.random_sample((self.n_starts, len(y))) < flip_chances[:, None]) & (y == 0), -y0, y0)
-
-    def _least_on_each_side(self, y: Floats) -> tuple[int, int]:
-        """How many points every candidate must call negative, and positive."""
-        given, share = y[y != 0], fixed(self.positive_share)
-        mean = given.mean() if share is None else (given.sum() + (2 * share - 1) * np.sum(y == 0)) / len(y)
-        lowest, highest = mean - _BALANCE_TOLERANCE, mean + _BALANCE_TOLERANCE
-        if share is None and abs(given.sum()) == 1:
-            # An odd number of labels cannot be even, so a lead of one label must not rule out equal classes.
-            lowest, highest = min(lowest, -_BALANCE_TOLERANCE), max(highest, _BALANCE_TOLERANCE)
-        negative, positive = (max(int(np.ceil(len(y) * part / 2 - 1e-9)), 0) for part in (1 - highest, 1 + lowest))
-        return negative, positive

@@ -61,8 +61,8 @@ class Stakes:
         most_spoiled = (changes[:, None] - differs @ differs.T).max()
         low = min(-self.risk * most_spoiled, *(bar.lengths[1] for bar in bars))
         key: list[tuple[Ink, Text]] = [
-            ("alert", Text("labels spoiled, times λ = {risk}", risk=self.risk)),
-            ("first", Text("labels mended")),
+            ("alert", Text("spoiled × {risk}", risk=self.risk)),
+            ("first", Text("mended")),
         ]
         names = [Text("{t}", t=t) if t else Text("y~0~") for t in range(self._n_drawn)]
         axis = Axis(None, float(low), max(float(changes.max()), 1.0), "whole")
@@ -70,42 +70,33 @@ class Stakes:
 
 
 def gain_and_loss(moment: Moment) -> Pane:
-    """The search while it lasts, then the present answer under each candidate."""
+    """The search while it lasts, then each bet under every candidate, and at last all answers in their worst cases."""
     stakes = Stakes(moment)
     if not len(stakes.candidates):
         return search(moment)
-    if stakes.bet is None and (stakes.answer == stakes.y0).all():
+    if stakes.bet is None:
         return worst_cases(moment)
     mended, spoiled = stakes.outcomes(stakes.answer)
     J = mended - stakes.risk * spoiled
-    bars = [
-        stakes.bar(Text("if line {t} is true", t=t + 1), mended[t], spoiled[t], t == J.argmin()) for t in range(len(J))
-    ]
-    title = Text("The safe choice, against y~0~")
-    if stakes.bet is not None:
-        title = Text("Betting on candidate {t}, against y~0~", t=stakes.bet + 1)
-    note = Text("Whichever candidate is true, this answer gains at least {net}.", net=float(J.min()))
+    bars = [stakes.bar(Text("if {t} is true", t=t + 1), mended[t], spoiled[t], t == J.argmin()) for t in range(len(J))]
+    title = Text("Betting on candidate {t}", t=stakes.bet + 1)
+    note = Text("This bet loses under no candidate.")
     if J.min() < 0:
-        note = Text(
-            "This bet is not safe: if candidate {t} is true, it loses {net}.", t=J.argmin() + 1, net=-float(J.min())
-        )
+        note = Text("This bet is not safe: it loses if candidate {t} is true.", t=J.argmin() + 1)
     return stakes.pane(bars, title, note)
 
 
 def worst_cases(moment: Moment) -> Pane:
     stakes, title = Stakes(moment), Text("Each answer in its worst case")
-    if not len(stakes.candidates):
-        return nothing_yet(Text("The candidates appear at a later step."), title)
     is_changed = stakes.chosen is not None and bool((stakes.chosen != stakes.y0).any())
     bars = [stakes.bar(Text("keep y~0~"), 0, 0, stakes.chosen is not None and not is_changed)]
     for t, candidate in enumerate(stakes.candidates):
-        bars.append(stakes.bar(Text("bet on line {t}", t=t + 1), *stakes.worst(candidate), t == stakes.bet))
-    note = Text("Each answer is judged by the candidate under which it does worst, and keeping y~0~ risks nothing.")
+        bars.append(stakes.bar(Text("bet on {t}", t=t + 1), *stakes.worst(candidate), t == stakes.bet))
+    note = Text("Each answer is judged by the candidate that suits it least.")
     if is_changed:
         bars.append(stakes.bar(Text("safe choice"), *stakes.worst(stakes.answer), True))
     elif agreed := int((stakes.candidates != stakes.y0).all(axis=0).sum()):
         bars.append(stakes.bar(Text("where all agree"), agreed, 0, False))
-        note = Text("Changing only the labels that every candidate calls wrong gains under all of them.")
     return stakes.pane(bars, title, note)
 
 
@@ -116,7 +107,7 @@ def search(moment: Moment) -> Pane:
     if not so_far:
         if (log.given >= 0).all():
             return nothing_yet(Text("Every point has a label, so there is nothing to search for."), title)
-        return nothing_yet(Text("Next, many random labelings will each be improved until they settle."), title)
+        return nothing_yet(Text("The search begins at the next step."), title)
     starts, most = so_far[-1], max(1, *(each.differs.max() for _, each in rounds))
     objectives = np.concatenate([each.objectives for _, each in rounds]).clip(1e-12)
     scale: Literal["log", "plain"] = "log" if objectives.max() > 30 * objectives.min() else "plain"
@@ -126,7 +117,7 @@ def search(moment: Moment) -> Pane:
         Axis(Text("objective"), objectives.min() / 1.15, objectives.max() * 1.15, scale),
         [Rule(x=0.0, name=Text("y~0~")), *(Spot(x, y, ink="muted") for x, y in places.tolist())],
         title=title,
-        note=Text("Each dot is a labeling: they sink into a few groups, and each group gives one candidate."),
+        note=Text("Each dot is a labeling, and each group of dots gives a candidate."),
     )
 
 
@@ -146,6 +137,5 @@ def objective(moment: Moment) -> Objective:
 
 VIEWS = (
     InsideView("gains", "Gain and loss under each candidate", gain_and_loss),
-    InsideView("worst-cases", "Each answer in its worst case", worst_cases),
     InsideView("search", "Where the starts settle", search),
 )

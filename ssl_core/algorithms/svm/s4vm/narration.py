@@ -17,7 +17,7 @@ from ssl_core.recording import Recording
 from ssl_core.steps import CLEAR, REST, Boundaries, Event, Ring, Step
 from ssl_core.text import Text
 
-_STARTS_DRAWN = 10
+_STARTS_DRAWN = 6
 
 GUIDE = Guide(
     name="s4vm",
@@ -48,41 +48,30 @@ GUIDE = Guide(
     ),
     steps={
         "start": StepKind(
-            "fit the labels",
-            (1,),
-            "Scale each feature to [0, 1]. An SVM on the {labeled} labeled points (f > 0 for {c:class}) gives y~0~, "
-            "the answer that must not be made worse.",
-            Level.ROUND,
-            formula=r"x \leftarrow (x - x_{\min}) / (x_{\max} - x_{\min})",
+            "fit the labels", (1,), "A plain SVM for {c:class} gives y~0~, the answer not to make worse.", Level.ROUND
         ),
         "search": StepKind(
             "improve the starts",
             (2, 3, 4, 5),
-            "Round {round} of rough fitting and relabeling: {moving} of {starts} {starts:start|starts} still "
-            "{moving:changes|change}. The boundaries of {shown} are drawn.",
-            formula=r"\min \frac{1}{2} \|w\|^2 + C_1 \sum \xi_i + C_2 \sum \xi_j",
+            "Random labelings each seek a wide margin: {moving} of {starts} still {moving:changes|change}.",
         ),
         "candidate": StepKind(
             "keep a candidate",
             (7,),
-            "Candidate {t} of {count}: objective {objective} on the features scaled to [0, 1]. It differs from y~0~ on "
-            "{differs} {differs:point|points}.",
+            "Candidate {t} of {count} differs from y~0~ on {differs} {differs:point|points}.",
             formula=r"\frac{1}{2} \|w\|^2 + C_1 \sum \xi_i + C_2 \sum \xi_j = $objective",
         ),
         "together": StepKind(
             "compare them",
             (7, 8),
-            "With {count} {count:candidate|candidates} for the truth, {disputed} {disputed:point is|points are} in "
-            "dispute, and all agree that y~0~ is wrong on {agreed}.",
+            "Any candidate may be the truth. All call y~0~ wrong on {agreed} {agreed:point|points}.",
             Level.ROUND,
             notable=True,
-            formula=r"J_t(y) = \mathrm{gain}_t - \lambda \cdot \mathrm{loss}_t",
         ),
         "choose": StepKind(
             "choose safely",
             (8, 9),
-            "Change {changed} {changed:label|labels} of y~0~, the supervised SVM's answer: whichever candidate is "
-            "true, the net gain J~t~ is at least {gain}.",
+            "Changing {changed} {changed:label|labels} is safe, whichever candidate is true.",
             Level.ROUND,
             notable=True,
             formula=r"y \approx \arg \max_y \min_t J_t(y)",
@@ -93,13 +82,11 @@ GUIDE = Guide(
             "No change was found that gains under every candidate, so y~0~ stays.",
             Level.ROUND,
             notable=True,
-            formula=r"\min_t J_t(y_0) = 0",
         ),
         "done": StepKind(
             "output the labels",
             (11,),
-            "Done: {changed} of the {unlabeled} unlabeled points {changed:differs|differ} from the supervised SVM's "
-            "answer.",
+            "Done: {changed} {changed:point differs|points differ} from the plain SVM's answer.",
             Level.ROUND,
         ),
     },
@@ -146,7 +133,7 @@ GUIDE = Guide(
     ),
     charts=(
         Chart("Starts still changing", {"moving": "starts"}),
-        Chart("Objective of each candidate", {"objective": "on the scaled features"}),
+        Chart("Objective of each candidate", {"objective": "objective"}),
     ),
 )
 
@@ -158,9 +145,7 @@ HELD_BY_SHARE = Text(
 )
 
 
-def svms_share(y0: Floats) -> Remedy:
-    """`y0` covers the unlabeled points. With its share, the SVM's own answer can be a candidate."""
-    share = round(float(np.clip(np.mean(y0 > 0), 0.01, 0.99)), 2)
+def svms_share(share: float) -> Remedy:
     return Remedy(Text("Use the SVM's class share"), {"positive_share": share})
 
 
@@ -191,7 +176,7 @@ class Narrator:
         self._votes = Votes(pair[1], f, np.zeros((0, len(f)), dtype=bool))
 
     def start(self) -> Step:
-        say, alone = {"c": self._pair[1], "labeled": (self._codes >= 0).sum()}, self._boundaries([])
+        say, alone = {"c": self._pair[1]}, self._boundaries([])
         return Step("start", say, self._y0, field=self._svm, boundaries=alone, ring=CLEAR, facts=self._votes)
 
     def round(self, t: int, moving: int, search: Search) -> Iterator[Event]:
@@ -210,10 +195,9 @@ class Narrator:
                 metrics={"objective": candidate.objective},
                 facts=replace(self._votes, candidates=Z, n_shown=t),
             )
-        disputed = differs.any(axis=0) & ~differs.all(axis=0)
-        say = {"count": len(found), "disputed": disputed.sum(), "agreed": differs.all(axis=0).sum()}
-        ring = Ring(Text("in dispute"), disputed)
-        yield lambda: Step("together", say, self._y0, ring=ring, boundaries=self._boundaries(found))
+        agreed = differs.all(axis=0)
+        ring, lines = Ring(Text("wrong under all"), agreed), self._boundaries(found)
+        yield lambda: Step("together", {"agreed": agreed.sum()}, self._y0, ring=ring, boundaries=lines)
 
     def choice(self, Z: Floats, y_hat: Floats, J: Floats) -> Step:
         labels = sides.as_labels(self._codes, y_hat > 0, self._pair)
@@ -229,7 +213,7 @@ class Narrator:
     def done(self, labels: Ints, changed: Mask, field: Field) -> Step:
         return Step(
             "done",
-            {"changed": changed.sum(), "unlabeled": (self._codes < 0).sum()},
+            {"changed": changed.sum()},
             labels=labels,
             ring=Ring(Text("changed"), changed),
             field=CLEAR if changed.any() else field,
@@ -240,13 +224,13 @@ class Narrator:
         c, models = self._pair[1], search.models
         facts = Starts(c, ((search.labelings > 0) != (self._y0 == c)).sum(axis=1), search.objectives())
         fields = [self._cube.unscaled(self._cube.field_of(model)) for model in models[:_STARTS_DRAWN]]
-        say = {"round": t, "moving": moving, "starts": len(models), "shown": len(fields)}
+        say = {"round": t, "moving": moving, "starts": len(models)}
         boundaries = Boundaries(fields, [Text("separators")] * len(fields))
         return Step("search", say, field=CLEAR, boundaries=boundaries, metrics={"moving": moving}, facts=facts)
 
     def _boundaries(self, found: list[Candidate], active: int | None = None) -> Boundaries:
         fields = [self._svm, *(self._cube.unscaled(candidate.field, self._pair) for candidate in found)]
-        return Boundaries(fields, [Text("y~0~: the supervised SVM")] + [Text("separators")] * len(found), active)
+        return Boundaries(fields, [Text("y~0~: plain SVM")] + [Text("candidates")] * len(found), active)
 
 
 def explain(log: Recording, index: int, point: int) -> list[Text]:

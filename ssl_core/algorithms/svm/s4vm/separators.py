@@ -9,9 +9,9 @@ from scipy.cluster.hierarchy import fcluster, linkage
 from scipy.optimize import linprog
 from scipy.spatial.distance import pdist
 
+from ssl_core.algorithms.svm.kernel_root import KernelRoot
 from ssl_core.arrays import Floats, Ints
 from ssl_core.fields import Field, KernelField, LinearField, squared_distances
-from ssl_core.solvers.kernel_root import KernelRoot
 from ssl_core.solvers.svm import Svm
 
 _MOST_ROUNDS = 200
@@ -72,6 +72,13 @@ class Candidate(NamedTuple):
     objective: float
     signs: Floats
     field: Field
+
+
+def random_starts(y: Floats, y0: Floats, count: int, random: np.random.RandomState) -> Floats:
+    """The first is y0, every fifth lies near it, and the others are drawn by coin."""
+    flip_chances = np.where(np.arange(count) % 5 == 0, 0.2, 0.5)
+    flip_chances[0] = 0
+    return np.where((random.random_sample((count, len(y))) < flip_chances[:, None]) & (y == 0), -y0, y0)
 
 
 def relabel(f: Floats, y: Floats, least: tuple[int, int]) -> Floats:

@@ -1,6 +1,6 @@
 """Inside the TSVM: each point's loss, the landscape that the search walks in, and the objective's terms."""
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from functools import lru_cache
 from math import ceil
 from typing import NamedTuple
@@ -8,18 +8,16 @@ from typing import NamedTuple
 import numpy as np
 
 from ssl_core.algorithms.svm.tsvm.landscape import best_objectives
-from ssl_core.algorithms.svm.tsvm.narration import NO_SLACK, Costs
+from ssl_core.algorithms.svm.tsvm.problem import NO_SLACK, Costs
 from ssl_core.arrays import Floats, Ints, Mask
 from ssl_core.fields import KernelField, LinearField
 from ssl_core.inside import InsideView, Moment
 from ssl_core.mark import Mark
-from ssl_core.panes import Axis, Curves, Dots, Group, Line, Objective, Pane, Spot, Term, nothing_yet
+from ssl_core.panes import Axis, Curves, Dots, Line, Objective, Pane, Spot, Term, nothing_yet
 from ssl_core.recording import Frame, Recording
 from ssl_core.steps import UNDECIDED
 from ssl_core.text import Text
 
-_CROWDED = 40
-_CLOSE_UPS = (0.02, 0.05, 0.1, 0.2, 0.5)
 _MOST_DOTS = 600
 _MOST_SEGMENTS = 200
 _MOST_ARROWS = 20
@@ -82,7 +80,7 @@ def _scores(log: Recording, field: LinearField | KernelField) -> Floats:
 
 def objective(moment: Moment) -> Objective:
     now, key = _solution(moment.log, moment.frame.index), moment.frame.key
-    margin, labeled, plus, minus = now.terms() if now else [None] * 4
+    norm, labeled, plus, minus = now.terms() if now else [None] * 4
     if not (now and now.costs.Cu):
         plus = minus = None
     is_lit = key in ("cheap", "double", "reach", *_SWAP)
@@ -90,7 +88,7 @@ def objective(moment: Moment) -> Objective:
     if now and key in ("refit", *_SWAP) and (before := _solution(moment.log, moment.frame.index - 1)):
         fall = sum(before.terms()) - sum(now.terms())
     terms = [
-        Term(r"\frac{1}{2}\|w\|^2", margin, Text("margin")),
+        Term(r"\frac{1}{2}\|w\|^2", norm, Text("complexity")),
         Term(r"+\ C_l \sum \xi_l", labeled, Text("labeled")),
     ]
     if moment.log.params["balanced"]:
@@ -124,51 +122,16 @@ def losses(moment: Moment) -> Pane:
     shown = np.unique([*sample, *worst, *pairs[:_MOST_ARROWS], moment.point or 0])
     dots = Dots(shown, now.f[shown], now.xi[shown], now.frame.labels[shown])
     x, y = Axis(Text("score f(x)"), -reach, reach, "whole"), Axis(Text("slack ξ"), -0.04 * top, top, "whole")
-    panes = [Curves(x, y, [*lines, dots], title=title)]
-    if len(now.f) > _CROWDED:
-        panes.append(_close_up(lines, dots, np.abs(now.f[pairs[:2] if len(pairs) else worst]).max()))
-    note, segments = _loss_note(now, pairs), _segments(moment, now, pairs)
-    return Group(panes, (3, 2)[: len(panes)], note=note, on_plot=segments)
+    note, segments = _loss_note(now.frame.key), _segments(moment, now, pairs)
+    return Curves(x, y, [*lines, dots], title=title, note=note, on_plot=segments)
 
 
-def _close_up(lines: list[Line], dots: Dots, farthest: float) -> Curves:
-    """Among many points, a pair lies so near the top of the hat that its drop would not show."""
-    reach = next((reach for reach in _CLOSE_UPS if reach > 1.25 * farthest), 1.0)
-    ticks = [(f, Text("{f}", f=f)) for f in (-reach / 2, reach / 2)]
-    x, y = Axis(Text("score f(x)"), -reach, reach, ticks=ticks), Axis(None, 1 - 1.1 * reach, 1 + 1.1 * reach, "hidden")
-    positive, negative, hat, *arrows = lines
-    fs = np.array([-reach, 0, reach])
-    cut = [replace(line, xs=fs, ys=np.interp(fs, line.xs, line.ys), name=None) for line in (positive, negative, hat)]
-    return Curves(x, y, [*cut, *arrows, dots], title=Text("The top, enlarged"))
-
-
-def _loss_note(now: _Solution, pairs: Ints) -> Text:
-    key, plus, minus = now.frame.key, *(now.xi[now.unlabeled & (now.y == side)] for side in (1, -1))
-    if key == "fit" or not now.unlabeled.any():
-        return Text("An unlabeled point may take either line. The lower one is the hat, highest on the boundary.")
-    if key in _PAIR:
-        gain = (2 * now.xi[pairs] - 2 - np.maximum(now.xi[pairs] - 2, 0)).sum()
-        if key == "pair" and now.xi[pairs].max() <= 2:
-            return Text(
-                "A swap turns each slack ξ into 2 − ξ. So it saves twice the excess over 2: 2 × {excess} = {gain}.",
-                excess=gain / 2,
-                gain=gain,
-            )
-        return Text("A swap moves each point onto the other line. That would save {gain} of slack.", gain=gain)
-    if key in _SWAP:
-        return Text(
-            "Each swapped point is now on the other line. The objective falls by the slack saved, times its cost."
-        )
-    if key in ("label", "label by share", "cheap"):
-        return Text("Each point sits on the line of its label. One above the hat would cost less with the other label.")
-    if not (len(plus) and len(minus)):
-        return Text("All pseudo-labels are on one line, so there is no pair to swap.")
-    worst = {"a": plus.max(), "b": minus.max()}
-    if min(worst.values()) == 0:
-        return Text("A swap needs an unlabeled point with slack on each line, and there is no such pair.")
-    pays = sum(worst.values()) > 2 + NO_SLACK
-    verdict = Text("Their sum is over 2, so a swap pays.") if pays else Text("A swap needs a sum over 2.")
-    return Text("The largest unlabeled slacks on the two lines are {a} and {b}. {verdict}", verdict=verdict, **worst)
+def _loss_note(key: str) -> Text:
+    if key == "fit":
+        return Text("An unlabeled point may take either line. The lower one is the hat.")
+    if key in _PAIR + _SWAP:
+        return Text("A swap moves each point onto the other line.")
+    return Text("A point above the hat would cost less with the other label.")
 
 
 def _segments(moment: Moment, now: _Solution, pairs: Ints) -> list[Mark]:
@@ -185,7 +148,7 @@ def _segments(moment: Moment, now: _Solution, pairs: Ints) -> list[Mark]:
 
 
 def landscape(moment: Moment) -> Pane:
-    log, title = moment.log, Text("The best objective for each direction")
+    log, title = moment.log, Text("Best objective by direction")
     if log.params["kernel"] != "linear" or log.X.shape[1] != 2:
         return nothing_yet(Text("Only a straight boundary in two features has a single direction to turn."), title)
     if len(log.X) > _MOST_LANDSCAPE_POINTS:
@@ -202,14 +165,14 @@ def landscape(moment: Moment) -> Pane:
     lowest = int(values.argmin())
     parts: list[Line | Spot] = [Line(_TURNS, values), Spot(turn, value, Text("now {value}", value=value))]
     if not now.costs.Cu:
-        note = Text("Only the labeled points count so far, and the first SVM is at the bottom of their valley.")
+        note = Text("The plain SVM lies at the bottom of the labeled points' valley.")
     elif values[lowest] < 0.99 * value and _has_ridge(values, round(turn) + 90):
         parts.append(Spot(_TURNS[lowest], values[lowest], Text("lowest {value}", value=values[lowest]), "muted"))
-        note = Text("At C~u~ = {cu} a deeper valley lies beyond a ridge, and swaps only go downhill.", cu=now.costs.Cu)
+        note = Text("A deeper valley lies beyond a ridge, and swaps only go downhill.")
     else:
-        note = Text("At C~u~ = {cu}, with the class counts held. Each swap and refit lowers the dot.", cu=now.costs.Cu)
+        note = Text("Each swap lowers the dot, and a higher C~u~ raises the landscape.")
     ticks = [(angle, Text("{angle}°", angle=angle)) for angle in range(-90, 91, 45)]
-    x = Axis(Text("turn from the first boundary, counterclockwise"), -90, 90, ticks=ticks)
+    x = Axis(Text("turn from the first boundary"), -90, 90, ticks=ticks)
     y = Axis(Text("objective"), 0, 1.08 * max(values.max(), value))
     return Curves(x, y, parts, title=title, note=note)
 

@@ -1,29 +1,24 @@
 """What is said about the TSVM. The window reads it before it appears, so it loads no heavy library."""
 
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from decimal import Decimal
 from functools import partial
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import numpy as np
 
 from ssl_core.algorithms.svm.narration import POSITIVE_SHARE
 from ssl_core.algorithms.svm.sides import as_labels
+from ssl_core.algorithms.svm.tsvm.problem import NO_SLACK, Costs, Problem
 from ssl_core.arrays import Floats, Ints, Mask
 from ssl_core.fields import Field, lead
 from ssl_core.guide import Chart, Example, Family, Guide, Level, Remedy, StepKind
-from ssl_core.mark import Facts
 from ssl_core.params import AUTO, Choice, Count, Number, Switch
 from ssl_core.recording import Recording
 from ssl_core.steps import CLEAR, REST, UNDECIDED, Focus, Ring, Step, Tie
-from ssl_core.text import InputError, Text
+from ssl_core.text import Text
 
-if TYPE_CHECKING:
-    from ssl_core.solvers.svm import AnySvm
-
-NO_SLACK = 1e-6
-"""A smaller slack is the solver's rounding."""
 MANY_SWAPS = 50
 
 USE_LINEAR = Text("Use the linear kernel, or label propagation.")
@@ -34,121 +29,66 @@ ONE_SIDED = Text(
     "The first SVM leaves a class almost no unlabeled points, and swaps cannot change the counts. "
     "If that is wrong, standardize the features, raise Cl, or start by share."
 )
+STUCK = Text("The search is stuck: no swap leads to the widest gap.")
+STUCK_WARNING = Text(
+    "The search is stuck: a boundary through the widest gap fits far better. Low density separation looks for such "
+    "gaps."
+)
+COUNTS_HELD = Text("The widest gap needs other class counts, and swaps keep them.")
 STANDARDIZE = Remedy(Text("Standardize"), standardize=True)
 USE_LDS = Remedy(Text("Low density separation"), algorithm="lds")
 
-_WORTH_SWAPPING = r"\xi_{$i1} + \xi_{$j1} - 2 = $excess > 0"
-_raising = partial(StepKind, "raise the cost", (10, 11), formula=r"C_u \leftarrow \min(2 C_u,\ C_l) = $cu")
+_raising = partial(StepKind, "raise the cost", (10, 11), formula=r"C_u \leftarrow \min(2 C_u,\ C_l)")
 _result = partial(StepKind, "result", (12,), level=Level.ROUND, notable=True)
-_STAGES = ("solve", "solve balanced")
+_guessing = partial(StepKind, "pseudo-labels", (2,), level=Level.ROUND, notable=True)
 
 _STEPS = {
     "start": StepKind(
-        "the data",
-        (1,),
-        "{labeled} points have a label and {unlabeled} {unlabeled:has|have} none. Where should the boundary go?",
-        Level.ROUND,
+        "the data", (1,), "{labeled} points have a label, and {unlabeled} {unlabeled:has|have} none.", Level.ROUND
     ),
     "next class": StepKind(
         "next class", (1,), "Class {number} of {classes}: {c:class} against the rest.", Level.ROUND, notable=True
     ),
-    "fit": StepKind(
-        "plain SVM",
-        (1,),
-        "An ordinary SVM sees only the {labeled} labeled points, and draws this boundary.",
-        Level.ROUND,
-        notable=True,
-        formula=r"\frac{1}{2}\|w\|^2 + C_l \sum \xi_l = $objective",
+    "fit": StepKind("plain SVM", (1,), "A plain SVM sees only the labeled points.", Level.ROUND, notable=True),
+    "label": _guessing(
+        "Each unlabeled point takes its side as a pseudo-label.", formula=r"\hat{y}_i = \mathrm{sign}\, f(x_i)"
     ),
-    "label": StepKind(
-        "pseudo-labels",
-        (2,),
-        "Each unlabeled point takes its side as a pseudo-label: {minus} for {other}, {plus} for {c:class}. "
-        "These counts never change.",
-        Level.ROUND,
-        notable=True,
-        formula=r"\hat{y}_i = \mathrm{sign}\, f(x_i)",
-    ),
-    "label by share": StepKind(
-        "pseudo-labels",
-        (2,),
-        "Pseudo-labels go by rank of score: the top {plus} for {c:class}, the other {minus} for {other}. "
-        "These counts never change.",
-        Level.ROUND,
-        notable=True,
-    ),
+    "label by share": _guessing("The {plus} highest scores get the pseudo-label {c:class}."),
     "cheap": StepKind(
         "first cost",
         (3,),
-        "Pseudo-labels are only guesses: their slack costs C~u~ = {cu} at first, and a real label's C~l~ = {cl}.",
-        formula=r"\xi_i = \max(0,\ 1 - y_i f(x_i))",
+        "Pseudo-labels are guesses, so trust them little: C~u~ = {cu}, but C~l~ = {cl}.",
+        formula=r"\xi_i = \max(0,\ 1 - \hat{y}_i f(x_i))",
     ),
-    "solve": StepKind(
-        "solve",
-        (4, 5),
-        "Fit all points with C~u~ = {cu}. The objective is {objective}, with {support} support "
-        "{support:vector|vectors}.",
-        Level.ROUND,
-        formula=r"\frac{1}{2}\|w\|^2 + C_l \sum \xi_l + C_u \sum \xi_u = $objective",
-    ),
+    "solve": StepKind("solve", (4, 5), "Fit the boundary to all points, with C~u~ = {cu}.", Level.ROUND),
     "solve balanced": StepKind(
         "solve",
         (4, 5),
-        "Fit all points, with cost {cu_plus} for positive pseudo-labels and {cu} for negative ones. "
-        "The objective is {objective}.",
+        "Fit the boundary to all points, with C~u~^+^ = {cu_plus} and C~u~^−^ = {cu}.",
         Level.ROUND,
-        formula=r"C_u^+ = \min(C_u^- u_- / u_+,\ C_l) = $cu_plus",
+        formula=r"C_u^+ = \min(C_u^- u_- / u_+,\ C_l)",
     ),
-    "pair": StepKind(
-        "find a pair",
-        (6,),
-        "{i:point} and {j:point} have opposite pseudo-labels and slacks {xi_i} + {xi_j} > 2: "
-        "they would fit better the other way round.",
-        formula=_WORTH_SWAPPING,
-    ),
-    "many pairs": StepKind(
-        "find pairs",
-        (6,),
-        "{pairs} pairs have opposite pseudo-labels and slacks that sum to over 2. "
-        "The worst is {i:point} and {j:point}: {xi_i} + {xi_j}.",
-        formula=_WORTH_SWAPPING,
-    ),
+    "pair": StepKind("find a pair", (6,), "{i:point} and {j:point} fit badly: their slacks ξ sum to over 2."),
+    "many pairs": StepKind("find pairs", (6,), "{pairs} pairs fit badly: the slacks ξ of each sum to over 2."),
     "swap": StepKind(
-        "swap",
-        (7, 8),
-        "Swap the pseudo-labels of {i:point} and {j:point}. Their total slack falls from {before} to {total}.",
-        notable=True,
-        formula=r"\hat{y}_{$i1} \leftarrow -\hat{y}_{$i1},\quad \hat{y}_{$j1} \leftarrow -\hat{y}_{$j1}",
+        "swap", (7, 8), "Swap their pseudo-labels: the sum of slacks falls from {before} to {total}.", notable=True
     ),
     "swap many": StepKind(
-        "swap",
-        (7, 8),
-        "Swap the pseudo-labels of all {pairs} pairs. Their total slack falls from {before} to {total}.",
-        notable=True,
-        formula=r"\hat{y}_i \leftarrow -\hat{y}_i,\quad \hat{y}_j \leftarrow -\hat{y}_j",
+        "swap", (7, 8), "Swap all {pairs} pairs: the sum of slacks falls from {before} to {total}.", notable=True
     ),
-    "refit": StepKind(
-        "refit",
-        (9,),
-        "Fit again with the new pseudo-labels. The objective falls by {drop}, to {objective}.",
-        # Each point has its own cost here, since balanced costs differ between the two sides.
-        formula=r"\frac{1}{2}\|w\|^2 + \sum C_i\, \xi_i = $objective",
-    ),
+    "refit": StepKind("refit", (9,), "Fit the boundary to the new pseudo-labels."),
     "cycle": StepKind(
         "leave the cycle", (6, 10), "These pseudo-labels have been seen before at this C~u~, so the swapping stops."
     ),
-    "double": _raising("No more swaps at this cost. Trust the pseudo-labels more: C~u~ doubles to {cu}."),
-    "stop": _raising("No more swaps at this cost. C~u~ reaches C~l~ = {cu}, so the loop ends."),
-    "reach": _raising(
-        "No more swaps at this cost. C~u~ reaches C~l~ = {cu}, for one last stage that the book leaves out."
-    ),
+    "double": _raising("No pair to swap. Trust the pseudo-labels more: C~u~ doubles to {cu}."),
+    "stop": _raising("No pair to swap. C~u~ reaches C~l~, so the loop ends."),
+    "reach": _raising("No pair to swap. C~u~ reaches C~l~, for a last stage that the book leaves out."),
     "done": _result("Done after {swaps} {swaps:swap|swaps}. {verdict}"),
     "done with strays": _result("Done after {swaps} {swaps:swap|swaps}. {verdict}"),
     "plain": _result("No point is unlabeled, so the ordinary SVM is the answer."),
     "combine": _result("Done after {swaps} {swaps:swap|swaps}. Each point was claimed by exactly one class."),
     "combine disputed": _result(
-        "Done after {swaps} {swaps:swap|swaps}. The highest score settles the {disputed} {disputed:point|points} "
-        "that no class, or several, claimed."
+        "Done after {swaps} {swaps:swap|swaps}. The highest score settles {disputed} disputed {disputed:point|points}."
     ),
 }
 
@@ -244,11 +184,7 @@ GUIDE = Guide(
     ),
     steps=_STEPS,
     params=_PARAMS,
-    charts=(
-        Chart("Objective", {"objective": "objective"}, stages=_STAGES),
-        # Early swaps lower the objective by too little to see, since Cu is tiny then.
-        Chart("Objective's drop in this stage / C~u~", {"descent": "objective"}, stages=_STAGES),
-    ),
+    charts=(Chart("Objective", {"objective": "objective"}, stages=("solve", "solve balanced")),),
 )
 
 
@@ -276,143 +212,93 @@ def counts_miss_the_gap(found: int, better: int) -> Text:
     )
 
 
-def stuck(objective: float, better: float) -> tuple[Text, Text]:
-    """The last step's verdict, and the warning."""
-    say = {"objective": objective, "better": better}
-    return Text(
-        "The search is stuck at an objective of {objective}: a boundary through the widest gap has only "
-        "{better}, but no swap leads there.",
-        **say,
-    ), Text(
-        "The search is stuck: its objective is {objective}, and a boundary through the widest gap has only "
-        "{better}. Low density separation looks for such gaps.",
-        **say,
-    )
-
-
 def by_share(share: float | None) -> Remedy:
     """None is the share of the labels."""
     return Remedy(Text("Start by share"), {"start": "share", "positive_share": round(share, 5) if share else AUTO})
 
 
-def share_needs_two_classes() -> InputError:
-    return InputError("positive_share is for two classes. Leave it automatic: the labels then give the shares.")
+def start(codes: Ints) -> Step:
+    return Step("start", {"labeled": (codes >= 0).sum(), "unlabeled": (codes < 0).sum()}, codes)
 
 
-@dataclass(frozen=True)
-class Costs(Facts):
-    """What slack costs from this step on. Each first fit has Cu = 0."""
+def next_class(codes: Ints, c: int, n_classes: int) -> Step:
+    return Step("next class", {"c": c, "number": c + 1, "classes": n_classes}, codes, field=CLEAR, ring=CLEAR)
 
-    Cl: float
-    Cu: float = 0.0
-    Cu_plus: float = 0.0
+
+def done(codes: Ints, margins: Floats, swaps: int, verdict: Text | None) -> Step:
+    """`verdict` says what went wrong, if that is known."""
+    if (codes >= 0).all():
+        return Step("plain")
+    strays, focus = np.flatnonzero((codes < 0) & (margins < 0)), None
+    if len(strays) and not verdict:
+        focus = Focus(strays)
+        verdict = Text(
+            "{stray} {stray:pseudo-label stays|pseudo-labels stay} on the wrong side: swaps come only in pairs.",
+            stray=len(strays),
+        )
+    say = {"swaps": swaps, "verdict": verdict or Text("Every pseudo-label agrees with the boundary.")}
+    return Step("done with strays" if len(strays) else "done", say, focus=focus)
+
+
+def combine(result: Ints, f: Sequence[Floats], claims: Sequence[Mask], field: Field, swaps: int) -> Step:
+    say = {"swaps": swaps, "disputed": (np.sum(claims, axis=0) != 1).sum()}
+    key = "combine disputed" if say["disputed"] else "combine"
+    return Step(key, say, labels=result, confidence=lead(np.transpose(f)), field=field, ring=CLEAR)
 
 
 class Narrator:
-    """The steps of `model` while `svm` fits the class `positive` against the other class, or against the rest."""
+    """The steps of figure 13.4 for the class `positive`. `y` is the loop's own array, so it follows the swaps."""
 
-    def __init__(self, model: Any, svm: "AnySvm", codes: Ints, positive: int) -> None:
-        self.model, self.svm, self.codes, self.unlabeled = model, svm, codes, codes < 0
+    def __init__(self, model: Any, codes: Ints, problem: Problem, positive: int, y: Floats) -> None:
+        self.model, self.codes, self.problem, self.svm, self.y = model, codes, problem, problem.svm, y
         self.pair = 0 if len(model.classes_) == 2 else REST, positive
 
-    def start(self) -> Step:
-        return Step("start", {"labeled": (~self.unlabeled).sum(), "unlabeled": self.unlabeled.sum()}, self.codes)
-
-    def cycle(self) -> Step:
-        return Step("cycle")
-
-    def next_class(self, c: int) -> Step:
-        say = {"c": c, "number": c + 1, "classes": len(self.model.classes_)}
-        return Step("next class", say, labels=self.codes, field=CLEAR, ring=CLEAR)
-
     def fit(self) -> Step:
-        return self._fitted("fit", None, {"labeled": (~self.unlabeled).sum()}, {}, [Costs(self.model.c_labeled)])
+        return self._fitted("fit", {}, None, [Costs(self.problem.Cl)])
 
-    def pseudo_labels(self, y_hat: Floats) -> Step:
-        other = Text("the rest") if self.pair[0] == REST else Text("{c:class}", c=0)
-        guesses = y_hat[self.unlabeled]
-        say = {"plus": (guesses > 0).sum(), "minus": (guesses < 0).sum(), "c": self.pair[1], "other": other}
+    def pseudo_labels(self) -> Step:
         key = "label" if self.model.start_ == "predicted" else "label by share"
-        return Step(key, say, labels=self._labels(y_hat), confidence=y_hat * self.svm.scores)
+        say = {"plus": (self.y[self.problem.Du] > 0).sum(), "c": self.pair[1]}
+        return Step(key, say, labels=self._labels(), confidence=self.y * self.svm.scores)
 
-    def first_cost(self, Cu: float, Cu_plus: float) -> Step:
-        return Step("cheap", {"cu": Cu, "cl": self.model.c_labeled}, facts=Costs(self.model.c_labeled, Cu, Cu_plus))
+    def first_cost(self, Cu: float) -> Step:
+        return Step("cheap", {"cu": Cu, "cl": self.problem.Cl}, facts=self.problem.costs(self.y, Cu))
 
-    def solve(self, y_hat: Floats, Cu: float, Cu_plus: float) -> Step:
+    def solve(self, Cu: float) -> Step:
+        Cu_plus = self.problem.costs(self.y, Cu).Cu_plus
         key = "solve" if Cu_plus == Cu else "solve balanced"
-        return self._fitted(key, y_hat, {"cu": Cu, "cu_plus": Cu_plus}, {"descent": 0.0})
+        return self._fitted(key, {"cu": Cu, "cu_plus": Cu_plus}, self.y * self.svm.scores)
 
-    def pairs(self, i: Ints, j: Ints, xi: Floats) -> Step:
-        say, points, ties = _about(i, j)
-        figures = _figures(xi[points].tolist(), lambda xi_i, xi_j: xi_i > 0 and xi_j > 0 and xi_i + xi_j > 2)
-        say |= {"xi_i": figures[0], "xi_j": figures[1], "excess": xi[i[0]] + xi[j[0]] - 2}
-        return Step("pair" if len(i) == 1 else "many pairs", say, focus=Focus(points, _notes(figures), ties))
+    def pairs(self, i: Ints, j: Ints) -> Step:
+        points, ties = _joined(i, j)
+        slacks = _figures(self.svm.slacks()[points].tolist(), lambda a, b: a > 0 and b > 0 and a + b > 2)
+        focus = Focus(points, [Text("ξ = {slack}", slack=slack) for slack in slacks], ties)
+        say = {"i": points[0], "j": points[1], "pairs": len(i)}
+        return Step("pair" if len(i) == 1 else "many pairs", say, focus=focus)
 
-    def swap(self, i: Ints, j: Ints, xi: Floats, y_hat: Floats) -> Step:
-        say, points, ties = _about(i, j)
-        old = xi[points].tolist()
-        new = [max(2 - slack, 0.0) for slack in old]
-        say["before"], say["total"], *figures = _figures([sum(old), sum(new), *new], lambda a, b: a > b)
-        focus = Focus(points, _notes(figures), ties)
-        return Step("swap" if len(i) == 1 else "swap many", say, self._labels(y_hat), focus=focus)
+    def swap(self, i: Ints, j: Ints) -> Step:
+        points, ties = _joined(i, j)
+        old = self.svm.slacks()[points].tolist()
+        before, total = _figures([sum(old), sum(max(2 - slack, 0.0) for slack in old)], lambda a, b: a > b)
+        say = {"i": points[0], "j": points[1], "pairs": len(i), "before": before, "total": total}
+        return Step("swap" if len(i) == 1 else "swap many", say, self._labels(), focus=Focus(points, ties=ties))
 
-    def refit(self, y_hat: Floats, Cu: float, earlier: Sequence[float]) -> Step:
-        """`earlier` has this stage's objectives so far."""
-        objective = self.svm.objective()
-        return self._fitted(
-            "refit", y_hat, {"drop": earlier[-1] - objective}, {"descent": (objective - earlier[0]) / Cu}
-        )
+    def refit(self) -> Step:
+        return self._fitted("refit", {}, self.y * self.svm.scores)
 
-    def higher_cost(self, Cu: float, Cu_plus: float) -> Step:
-        Cl = self.model.c_labeled
-        if Cu == Cl and not self.model.last_solve:
+    def higher_cost(self, Cu: float) -> Step:
+        if Cu == self.problem.Cl and not self.model.last_solve:
             return Step("stop", {"cu": Cu})
-        return Step("double" if Cu < Cl else "reach", {"cu": Cu}, facts=Costs(Cl, Cu, Cu_plus))
+        return Step("double" if Cu < self.problem.Cl else "reach", {"cu": Cu}, facts=self.problem.costs(self.y, Cu))
 
-    def done(self, y_hat: Floats, verdict: Text | None) -> Step:
-        """`verdict` says what went wrong, if that is known."""
-        strays, swaps = np.flatnonzero(self.unlabeled & (y_hat * self.svm.scores < 0)), self.model.n_swaps_
-        if not self.unlabeled.any():
-            return Step("plain")
-        if not verdict and len(strays):
-            verdict = Text(
-                "{stray} {stray:pseudo-label stays|pseudo-labels stay} on the wrong side of the boundary, since swaps "
-                "come only in pairs.",
-                stray=len(strays),
-            )
-        verdict = verdict or Text("The pseudo-labels are the answer, and all agree with the boundary.")
-        say = {"swaps": swaps, "verdict": verdict}
-        if len(strays):
-            return Step("done with strays", say | {"stray": len(strays)}, focus=Focus(strays))
-        return Step("done", say)
-
-    def combine(self, result: Ints, f: Sequence[Floats], claims: Sequence[Mask], field: Field) -> Step:
-        say = {"swaps": self.model.n_swaps_, "disputed": (np.sum(claims, axis=0) != 1).sum()}
-        key = "combine disputed" if say["disputed"] else "combine"
-        return Step(key, say, labels=result, confidence=lead(np.transpose(f)), field=field, ring=CLEAR)
-
-    def _labels(self, y_hat: Floats) -> Ints:
+    def _labels(self) -> Ints:
         # With two classes, the sides are the classes 0 and 1.
-        return (y_hat > 0).astype(np.int16) if self.pair[0] == 0 else as_labels(self.codes, y_hat > 0, self.pair)
+        return (self.y > 0).astype(np.int16) if self.pair[0] == 0 else as_labels(self.codes, self.y > 0, self.pair)
 
-    def _fitted(
-        self,
-        key: str,
-        y_hat: Floats | None,
-        say: dict[str, Any],
-        metrics: dict[str, float],
-        facts: Sequence[Facts] = (),
-    ) -> Step:
-        support, objective = self.svm.duals() != 0, self.svm.objective()
-        return Step(
-            key,
-            {**say, "objective": objective, "support": np.count_nonzero(support)},
-            confidence=None if y_hat is None else y_hat * self.svm.scores,
-            field=self.svm.field(self.pair),
-            ring=Ring(Text("support vectors"), support),
-            metrics={"objective": objective, **metrics},
-            facts=facts,
-        )
+    def _fitted(self, key: str, say: dict[str, Any], margins: Floats | None, facts: Sequence[Costs] = ()) -> Step:
+        ring, metrics = Ring(Text("support vectors"), self.svm.duals() != 0), {"objective": self.svm.objective()}
+        field = self.svm.field(self.pair)
+        return Step(key, say, confidence=margins, field=field, ring=ring, metrics=metrics, facts=facts)
 
 
 def explain(log: Recording, index: int, point: int) -> list[Text]:
@@ -447,14 +333,9 @@ def explain(log: Recording, index: int, point: int) -> list[Text]:
     return reasons
 
 
-def _about(i: Ints, j: Ints) -> tuple[dict[str, Any], list[int], list[Tie]]:
+def _joined(i: Ints, j: Ints) -> tuple[list[int], list[Tie]]:
     ties = list(map(Tie, i.tolist(), j.tolist()))
-    points = [point for tie in ties for point in (tie.point, tie.other)]
-    return {"i": points[0], "j": points[1], "i1": points[0] + 1, "j1": points[1] + 1, "pairs": len(i)}, points, ties
-
-
-def _notes(slacks: list[str]) -> list[Text]:
-    return [Text("ξ = {slack}", slack=slack) for slack in slacks]
+    return [point for tie in ties for point in (tie.point, tie.other)], ties
 
 
 def _figures(values: list[float], claim: Callable[..., bool]) -> list[str]:
