@@ -85,9 +85,7 @@ def test_without_links_it_is_scikit_learns_k_means(features):
 def test_a_refusal_shows_the_cluster_and_the_link():
     log = record(ConstrainedKMeans(init=column(0, 10)), column(0, 1, 10), cannot_link=[(0, 1)])
     frame = first(log, "refuse")
-    assert (
-        frame.sentence == "x2 cannot join cluster 1, at distance 1: it has a cannot-link to x1, which is already there."
-    )
+    assert frame.sentence == "x2 cannot join cluster 1: it has a cannot-link to x1, which is already there."
     assert [vars(tie) for tie in frame.focus.ties] == [
         vars(Tie(1, 0, True, "refused")),
         vars(Tie(1, 0, False, "refused")),

@@ -20,19 +20,22 @@ def melons(algorithm):
 
 
 def struck(pane):
-    return [(bar.symbol, str(bar.words).split(": ")[1]) for bar in pane.panes[0].bars if bar.is_struck]
+    return [(bar.symbol, str(bar.words)) for bar in pane.bars if bar.is_struck]
 
 
 @pytest.mark.parametrize("algorithm", ["constrained-kmeans", "seeded-kmeans"])
 def test_the_bars_are_the_distances_in_order_and_the_clusters_sums(algorithm):
     log = melons(algorithm)
     for frame in log:
-        means, (distances, sums) = frame.centers.positions, shown(log, "distances", frame.index, 6).panes
+        means, distances = frame.centers.positions, shown(log, "distances", frame.index, 6)
         right = sorted((np.hypot(*(log.X[6] - mean)), r) for r, mean in enumerate(means))
         assert [(bar.lengths[0], bar.symbol) for bar in distances.bars] == [(pytest.approx(d), r) for d, r in right]
         assert [bar.symbol for bar in distances.bars if bar.is_lit] == [c for c in frame.labels[[6]] if c >= 0]
         costs = [((log.X[frame.labels == r] - mean) ** 2).sum() for r, mean in enumerate(means)]
-        assert [bar.lengths[0] for bar in sums.bars] == pytest.approx(costs)
+        sums = shown(log, "distances", frame.index)
+        assert ("squared" in str(sums.title)) == (frame.key in ("placed", "placed held", "move", "done"))
+        if "squared" in str(sums.title):
+            assert [bar.lengths[0] for bar in sums.bars] == pytest.approx(costs)
         value = log.algorithm.objective(moment(log, frame.index)).terms[0].value
         assert value == (pytest.approx(sum(costs)) if frame.labels.max() >= 0 else None)
         if frame.key == "move":  # Moving to the average saves |C| times the squared shift.
@@ -62,7 +65,7 @@ def test_a_batch_shows_a_point_that_a_link_held():
     batches = [frame for frame in log if frame.key == "held batch"]
     for frame in batches:
         pane = shown(log, "distances", frame.index)
-        assert frame.say["first"] <= pane.on_plot[1].points[0] <= frame.say["last"] and pane.panes[0].bars[0].is_struck
+        assert frame.say["first"] <= pane.on_plot[1].points[0] <= frame.say["last"] and pane.bars[0].is_struck
     assert batches
 
 
@@ -87,9 +90,9 @@ def test_the_view_can_be_built_at_every_step(model, X, y):
     with warnings.catch_warnings(action="error"):
         for index in range(len(log)):
             for point in (None, 0):
-                for bars in shown(log, "distances", index, point).panes:
-                    assert 1 <= len(bars.bars) <= 8
-                    assert all(sum(bar.lengths) <= bars.axis.high * (1 + 1e-9) for bar in bars.bars)
+                bars = shown(log, "distances", index, point)
+                assert 1 <= len(bars.bars) <= 8
+                assert all(sum(bar.lengths) <= bars.axis.high * (1 + 1e-9) for bar in bars.bars)
 
 
 @pytest.mark.parametrize(

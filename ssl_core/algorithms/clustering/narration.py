@@ -38,29 +38,29 @@ def shared_steps(
         "place": StepKind(
             "place a point",
             place,
-            "{i:point} joins cluster {c:class}, whose mean is the nearest, at distance {distance}.",
+            "{i:point} joins cluster {c:class}, whose mean is the nearest.",
             Level.DETAIL,
-            formula=r"\|x_{$number}-\mu_{$cluster}\|=$distance",
+            formula=r"r=\arg\min_j\|x_{$number}-\mu_j\|",
         ),
         "placed": StepKind("end of the pass", placed, "Pass {t}: {changes}.", Level.ROUND),
         "move": StepKind(
             "move the means",
             move,
-            "Each mean becomes the average of its cluster. That of cluster {c:class} moves farthest, by {shift}.",
+            "Each mean moves to the average of its cluster.",
             Level.ROUND,
             formula=r"\mu_j=\frac{1}{|C_j|}\sum_{x\in C_j}x",
         ),
         "done": StepKind(
             "the result",
             until,
-            "No mean moved in pass {t}, so the clusters are final. Their sizes are {sizes}.",
+            "No mean moved in pass {t}, so the clusters are final.",
             Level.ROUND,
             True,
         ),
         "stopped": StepKind(
             "the result",
             until,
-            "Stopped at the limit of {t} {t:pass|passes}, while the means were still moving. The sizes are {sizes}.",
+            "Stopped at the limit of {t} {t:pass|passes}, while the means were still moving.",
             Level.ROUND,
             True,
         ),
@@ -92,22 +92,21 @@ class Narrator:
     def __init__(self, X: Floats) -> None:
         self.X = X
 
-    def move(self, C: Ints, before: Floats, mu: Floats) -> Step:
-        shifts, inertia = np.linalg.norm(mu - before, axis=1), inertia_of(self.X, C, mu)
-        return self._means("move", {"c": int(shifts.argmax()), "shift": shifts.max()}, mu, metrics={"inertia": inertia})
+    def move(self, C: Ints, mu: Floats) -> Step:
+        return self._means("move", {}, mu, metrics={"inertia": inertia_of(self.X, C, mu)})
 
-    def end(self, key: str, C: Ints, **say: Any) -> Step:
-        return Step(key, {"t": self.t, "sizes": np.bincount(C, minlength=self.d.shape[1]).tolist(), **say})
+    def end(self, key: str, **say: Any) -> Step:
+        return Step(key, {"t": self.t, **say})
 
     def _means(self, key: str, say: dict[str, Any], mu: Floats, **marks: Any) -> Step:
         return Step(key, say, centers=Centers(mu, list(range(len(mu)))), field=nearest_mean_field(mu), **marks)
 
     def _place(self, key: str, i: int, labels: Ints) -> Step:
         c = int(labels[i])
-        say = {"i": i, "c": c, "distance": np.sqrt(self.d[i, c]), "number": i + 1, "cluster": c + 1}
+        say = {"i": i, "c": c, "number": i + 1}
         return Step(key, say, labels, focus=Focus([i], ties=[Tie(i, c, to_center=True)]))
 
-    def _placed(self, key: str, C: Ints, previous: Ints | None, **say: Any) -> Step:
+    def _placed(self, key: str, C: Ints, previous: Ints | None, focus: Focus | None = None, **say: Any) -> Step:
         if self.t == 1:
             changes = Text("every point now has a cluster")
         elif n := int(np.count_nonzero(previous != C)):
@@ -115,7 +114,7 @@ class Narrator:
         else:
             changes = Text("no point has changed cluster")
         inertia = float(self.d[np.arange(len(C)), C].sum())
-        return Step(key, {"t": self.t, "changes": changes, **say}, metrics={"inertia": inertia})
+        return Step(key, {"t": self.t, "changes": changes, **say}, focus=focus, metrics={"inertia": inertia})
 
 
 def explain(X: Floats, frame: Frame, point: int, reasons: Sequence[Text]) -> list[Text]:

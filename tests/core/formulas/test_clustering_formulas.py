@@ -11,7 +11,8 @@ from ssl_core.scenes.builtin import builtin
 from tests.core.formulas.audit import NAMES, Audit, Run, assert_says, each_run
 from tests.core.formulas.other_points import RunOn
 
-DISTANCE = r"\|x_{$number}-\mu_{$cluster}\|=$distance"
+NEAREST = r"r=\arg\min_j\|x_{$number}-\mu_j\|"
+NEAREST_LEFT = r"r=\arg\min_{j\in K}\|x_{$number}-\mu_j\|"
 
 
 def melons(**params):
@@ -100,12 +101,14 @@ def points_in(words):
 @SEEDED.step("start", formula=r"\mu_j=\frac{1}{|S_j|}\sum_{x\in S_j}x")
 def average_the_seeds(run, frame):
     assert frame.centers.positions == pytest.approx(averages(run, run.given))
-    return {"seeds": run.labeled.sum(), "k": run.classes}
+    return {}
 
 
 @LINKED.step("start")
 def choose_the_first_means(run, frame):
     rows = points_in(frame.sentence)
+    if "at random" in frame.sentence:
+        assert np.array_equal(run.X[frame.focus.points], frame.centers.positions)
     if rows:
         assert np.array_equal(run.X[rows], frame.centers.positions)
     counts = [int(count) for count in re.findall(r" (\d+) ", frame.sentence)]
@@ -119,8 +122,9 @@ def begin_a_pass(run, frame):
     return passes(run, frame)
 
 
-@SEEDED.step("place", formula=DISTANCE)
-@LINKED.step("place", "allowed", "settle", formula=DISTANCE)
+@SEEDED.step("place", formula=NEAREST)
+@LINKED.step("place", formula=NEAREST)
+@LINKED.step("allowed", "settle", formula=NEAREST_LEFT)
 def place_a_point(run, frame):
     (i,) = newly_placed(run, frame)
     by_nearness, c = distances(run, frame)[i].argsort(), frame.labels[i]
@@ -129,7 +133,7 @@ def place_a_point(run, frame):
     else:
         assert c == next(r for r in by_nearness if not len(blockers(run, run.before(frame).labels, i, r)))
         assert (c == by_nearness[0]) == (frame.key == "allowed")
-    return {"i": i, "number": i + 1, "c": c, "cluster": c + 1, "distance": distances(run, frame)[i, c]}
+    return {"i": i, "number": i + 1, "c": c}
 
 
 @LINKED.step("refuse")
@@ -144,7 +148,7 @@ def refuse_a_cluster(run, frame):
         where = "there" if frame.labels[partner] == c else f"in cluster {NAMES[frame.labels[partner]]}"
         return partner in blockers(run, frame.labels, i, c) and where in words
 
-    return {"i": i, "c": c, "distance": distances(run, frame)[i, c], "why": names_a_blocker}
+    return {"i": i, "c": c, "why": names_a_blocker}
 
 
 @SEEDED.step("batch")
@@ -165,7 +169,8 @@ def place_a_range_of_points(run, frame):
 def meet_a_dead_end(run, frame):
     i = frame.labels.argmin()
     each = [blockers(run, frame.labels, i, c) for c in distances(run, frame)[i].argsort()]
-    return {"i": i, "partners": lambda shown: all(j in some for j, some in zip(shown, each, strict=True))}
+    assert all(j in some for j, some in zip(frame.focus.points[1:], each, strict=True))
+    return {"i": i}
 
 
 @LINKED.step("search")
@@ -185,6 +190,7 @@ def end_a_pass(run, frame):
         changes = f"{n or 'no'} {'points have' if n > 1 else 'point has'} changed cluster"
     n_held = held(run, frame)[run.unlabeled].sum()
     assert (n_held > 0) == (frame.key == "placed held")
+    assert not n_held or np.array_equal(frame.focus.points, np.flatnonzero(held(run, frame)))
     return passes(run, frame) | {"changes": changes, "held": n_held, "inertia": inertia(run, frame)}
 
 
@@ -201,8 +207,7 @@ def refill_an_empty_cluster(run, frame):
 @LINKED.step("move", formula=r"\mu_j=\frac{1}{|C_j|}\sum_{x\in C_j}x")
 def move_the_means(run, frame):
     assert frame.centers.positions == pytest.approx(averages(run, frame.labels))
-    shifts = np.linalg.norm(frame.centers.positions - run.before(frame).centers.positions, axis=1)
-    return {"c": shifts.argmax(), "shift": shifts.max(), "inertia": inertia(run, frame)}
+    return {"inertia": inertia(run, frame)}
 
 
 @SEEDED.step("done", "stopped")
@@ -210,7 +215,7 @@ def move_the_means(run, frame):
 def give_the_result(run, frame):
     assert frame.centers.positions == pytest.approx(averages(run, frame.labels))
     alike = [passes(run, move)["t"] for move in run.so_far(frame, "move") if np.array_equal(move.labels, frame.labels)]
-    return passes(run, frame) | {"sizes": np.bincount(frame.labels).tolist(), "earlier": alike[0]}
+    return passes(run, frame) | {"earlier": alike[0]}
 
 
 @each_run(SEEDED, LINKED)

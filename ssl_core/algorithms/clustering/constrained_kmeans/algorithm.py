@@ -10,8 +10,8 @@ from sklearn.base import ClusterMixin
 from sklearn.cluster import kmeans_plusplus
 from sklearn.utils.validation import check_array
 
-from ssl_core.algorithms.clustering import inside as kmeans_inside
-from ssl_core.algorithms.clustering.constrained_kmeans import narration
+from ssl_core.algorithms.clustering.constrained_kmeans import inside as views
+from ssl_core.algorithms.clustering.constrained_kmeans import narration, troubles
 from ssl_core.algorithms.clustering.constrained_kmeans.links import Links, Refusal
 from ssl_core.algorithms.clustering.kmeans import averages, squared_to_means
 from ssl_core.algorithms.clustering.seeded_kmeans.algorithm import SeededKMeans
@@ -52,9 +52,9 @@ class ConstrainedKMeans(ClusterMixin, Algorithm):
     """
 
     guide = narration.GUIDE
-    explain = staticmethod(narration.explain)
-    inside = kmeans_inside.VIEWS
-    objective = staticmethod(kmeans_inside.objective)
+    explain = staticmethod(views.explain)
+    inside = views.VIEWS
+    objective = staticmethod(views.objective)
 
     n_clusters: int | str | None = AUTO
     init: Any = None
@@ -73,20 +73,22 @@ class ConstrainedKMeans(ClusterMixin, Algorithm):
             d = squared_to_means(X, mu)  # 5
             C = d.argmin(axis=1)  # A point without links is never refused, so only the others need the loop.
             yield from tell.clear(t, d, C, placed)
-            for i, K in links.candidates(d):  # 4, 6: K has the nearest cluster first.
+            for i, K in links.candidates(d):  # 4, 6, 7: K has the nearest cluster first.
                 yield from tell.turn(i)
                 if i in placed:  # A search has placed it ahead of its turn.
                     continue
                 refusals: list[Refusal] = []
                 for r in K:  # 8, 9
                     if not (refusal := links.refusal(i, r, placed)):  # 10, 11
-                        placed[i] = r  # 12
+                        placed[i] = r  # 12, 13
                         yield from tell.join(i, refusals)
                         break
-                    refusals.append(refusal)  # 15
+                    refusals.append(refusal)  # 14, 15
                     yield from tell.refuse(refusal)
                 else:  # 16, 17
-                    yield from tell.dead_end(i, refusals, is_fatal=not self.recover)
+                    yield from tell.dead_end(i, refusals)
+                    if not self.recover:
+                        raise troubles.dead_end(i, refusals)
                     way_out = links.search(i, d, previous)
                     yield from tell.search(i, way_out)
                     placed |= way_out
@@ -98,14 +100,14 @@ class ConstrainedKMeans(ClusterMixin, Algorithm):
             if np.array_equal(before, mu):  # 25
                 ending = "done"
                 break
-            yield lambda: tell.move(C, before, mu)
+            yield lambda: tell.move(C, mu)
             if first_seen.setdefault(mu.tobytes(), t) < t:
                 ending = "cycle"
                 break
         self.n_iter_, self.cluster_centers_, self.converged_ = t, mu, ending == "done"
-        for warning, remedy in tell.warnings(ending, C, drawn=self.init is None):
+        for warning, remedy in *troubles.of_ending(ending, t), *troubles.of_clusters(C, d, links, self.init is None):
             self._warn(warning, remedy)
-        yield lambda: tell.end(ending, C, earlier=first_seen.get(mu.tobytes(), t))
+        yield lambda: tell.end(ending, earlier=first_seen.get(mu.tobytes(), t))
         return C
 
     def fit(self, X: Any, y: Any = None, *, must_link: Any = None, cannot_link: Any = None, **others: Any) -> Self:
@@ -136,13 +138,13 @@ class ConstrainedKMeans(ClusterMixin, Algorithm):
     def _first_means(self, X: Floats) -> Floats:
         if self.init is None:
             k = self._choose("n_clusters", lambda: max(self._n_known_classes, 2))
-            narration.refuse_bad_count(k, k, X.shape[0])
+            troubles.refuse_bad_count(k, k, X.shape[0])
             centered = X if issparse(X) else X - X.mean(axis=0)
             return dense_rows(X, kmeans_plusplus(centered, k, random_state=self.random_state)[1])
         if isinstance(self.init, str) or np.shape(self.init)[1:] != X.shape[1:]:
-            raise narration.misshapen_init(X.shape[1])
+            raise troubles.misshapen_init(X.shape[1])
         mu = check_array(self.init, dtype=np.float64, copy=True, input_name="init")
-        narration.refuse_bad_count(self._choose("n_clusters", lambda: len(mu)), len(mu), X.shape[0])
+        troubles.refuse_bad_count(self._choose("n_clusters", lambda: len(mu)), len(mu), X.shape[0])
         return mu
 
 

@@ -8,19 +8,18 @@ import numpy as np
 
 from ssl_core.algorithms.clustering import narration as shared
 from ssl_core.algorithms.clustering.constrained_kmeans.links import Links, Refusal
+from ssl_core.algorithms.clustering.constrained_kmeans.troubles import MOST_CLUSTERS
 from ssl_core.algorithms.clustering.kmeans import rows_at
 from ssl_core.arrays import Floats, Ints
-from ssl_core.guide import Example, Family, Guide, Level, Remedy, StepKind
+from ssl_core.guide import Example, Family, Guide, Level, StepKind
 from ssl_core.mark import Facts
 from ssl_core.params import RANDOM_STATE, Count, Switch
-from ssl_core.recording import Recording
 from ssl_core.steps import UNDECIDED, Event, Focus, Step, Tie
-from ssl_core.text import InputError, Text
+from ssl_core.text import Text
 
 _MOST_DEAD_ENDS_TOLD = 3
-_MOST_CLUSTERS = 100
 _SHARED = shared.shared_steps(place=(5, 9, 12), placed=(4, 21), move=(22, 23, 24), until=(25,))
-_DISTANCE = _SHARED["place"].formula
+_NEAREST_LEFT = r"r=\arg\min_{j\in K}\|x_{$number}-\mu_j\|"
 
 GUIDE = Guide(
     name="constrained-kmeans",
@@ -63,25 +62,25 @@ GUIDE = Guide(
     steps=_SHARED
     | {
         "start": StepKind("first means", (1,), "{what}", Level.ROUND),
-        "clear": StepKind("begin a pass", (2, 3), "Pass {t}: clear the clusters. The means stay where they are."),
+        "clear": StepKind("begin a pass", (2, 3), "Pass {t}: clear the clusters, and keep the means."),
         "allowed": StepKind(
             "place a point",
             (9, 10, 11, 12),
-            "{i:point} joins cluster {c:class}: it is the nearest, at distance {distance}, and no link is broken.",
+            "{i:point} joins cluster {c:class}: it is the nearest, and breaks no link.",
             Level.DETAIL,
-            formula=_DISTANCE,
+            formula=_NEAREST_LEFT,
         ),
         "refuse": StepKind(
             "check the links",
             (9, 10, 14, 15),
-            "{i:point} cannot join cluster {c:class}, at distance {distance}: {why}.",
+            "{i:point} cannot join cluster {c:class}: {why}.",
             notable=True,
         ),
         "settle": StepKind(
             "try the next cluster",
             (9, 10, 11, 12),
-            "{i:point} joins cluster {c:class}, at distance {distance}: the nearest one that breaks no link.",
-            formula=_DISTANCE,
+            "{i:point} joins cluster {c:class}, the nearest one that breaks no link.",
+            formula=_NEAREST_LEFT,
         ),
         "batch": StepKind(
             "place points",
@@ -98,16 +97,14 @@ GUIDE = Guide(
         "dead end": StepKind(
             "dead end",
             (16, 17),
-            "Dead end: every cluster refuses {i:point}, because of where {partners:points} went. "
-            "The book's method fails here.",
+            "Dead end: every cluster refuses {i:point}. The book's method fails here.",
             Level.ROUND,
             True,
         ),
         "search": StepKind(
             "search",
             (17,),
-            "A search over the linked points finds a way out: move {moved:points}, "
-            "and {i:point} can join cluster {c:class}.",
+            "A search finds a way out: move {moved:points}, and {i:point} can join cluster {c:class}.",
             Level.ROUND,
             True,
         ),
@@ -120,16 +117,14 @@ GUIDE = Guide(
         "reseed": StepKind(
             "refill a cluster",
             (22, 23),
-            "Cluster {c:class} is empty, so it has no average. It starts again with {rows:points}, "
-            "served worst by the other means.",
+            "Cluster {c:class} is empty, so it starts again with {rows:points}, which the other means serve worst.",
             Level.ROUND,
             True,
         ),
         "cycle": StepKind(
             "the result",
             (25,),
-            "Pass {t} gave the same clusters as pass {earlier}: the means would cycle forever. "
-            "Stop here, with every link kept.",
+            "Pass {t} repeats pass {earlier}, so the means would cycle forever. Stop here.",
             Level.ROUND,
             True,
         ),
@@ -141,7 +136,7 @@ GUIDE = Guide(
             "Automatic: as many as there are first means, or else known classes, or else 2.",
             slider=(1, 8),
             auto=True,
-            at_most=_MOST_CLUSTERS,
+            at_most=MOST_CLUSTERS,
         ),
         Switch(
             "recover",
@@ -155,26 +150,6 @@ GUIDE = Guide(
     inputs=("links", "first_means"),
     uses_labels=False,
 )
-
-
-def misshapen_init(n_features: int) -> InputError:
-    return InputError("init must hold one mean in each row, with {n} {n:column|columns}.", n=n_features)
-
-
-def refuse_bad_count(k: int, n_means: int, n_points: int) -> None:
-    if n_means != k:
-        raise InputError(
-            "There {n:is|are} {n} first {n:mean|means}, but {k} {k:cluster|clusters} (n_clusters). "
-            "Pick as many means as clusters, or leave the number automatic.",
-            n=n_means,
-            k=k,
-        )
-    if k > _MOST_CLUSTERS:
-        raise InputError("There are {n} first means; the limit is {limit}.", n=k, limit=_MOST_CLUSTERS)
-    if k > n_points:
-        raise InputError(
-            "{n} {n:sample is|samples are} too few for {k} clusters. Add points, or ask for fewer.", n=n_points, k=k
-        )
 
 
 def reason(refusal: Refusal) -> Text:
@@ -212,9 +187,7 @@ class Narrator(shared.Narrator):
         matches = [rows_at(self.X, mean) for mean in mu]
         rows, k = [int(match[0]) for match in matches if len(match)], len(mu)
         if drawn:
-            what = Text(
-                "Draw {k} {k:point|points} at random, well spread, as the first means: {rows:points}.", k=k, rows=rows
-            )
+            what = Text("Draw {k} {k:point|points} at random, well spread, as the first means.", k=k)
         elif len(rows) == k:
             what = Text("Start with {rows:points} as the first {k:mean|means}.", k=k, rows=rows)
         else:
@@ -246,22 +219,15 @@ class Narrator(shared.Narrator):
     def refuse(self, refusal: Refusal) -> Iterator[Event]:
         if self._is_alone:
             i, c = refusal.point, refusal.cluster
-            say = {"i": i, "c": c, "distance": np.sqrt(self.d[i, c]), "why": reason(refusal)}
+            say = {"i": i, "c": c, "why": reason(refusal)}
             yield lambda: Step("refuse", say, focus=self._focus(i, [refusal]), facts=Detours(self.t, [refusal]))
 
-    def dead_end(self, i: int, refusals: list[Refusal], is_fatal: bool) -> Iterator[Event]:
+    def dead_end(self, i: int, refusals: list[Refusal]) -> Iterator[Event]:
         self._dead_ends += 1
         self._refusals += () if self._is_alone else refusals
-        say = {"i": i, "partners": [refusal.partner for refusal in refusals]}
         if self._is_alone or self._dead_ends <= _MOST_DEAD_ENDS_TOLD:
             detours = self._untold_detours()
-            yield lambda: Step("dead end", say, self._labels(i), focus=self._focus(i, refusals), facts=detours)
-        if is_fatal:
-            raise InputError(
-                "Dead end: every cluster refuses {i:point}, because of where {partners:points} went. "
-                "The book's method fails here. Turn on the search (recover=True) to look for a way out.",
-                **say,
-            )
+            yield lambda: Step("dead end", {"i": i}, self._labels(i), focus=self._focus(i, refusals), facts=detours)
 
     def search(self, i: int, way_out: dict[int, int]) -> Iterator[Event]:
         self._searched += way_out
@@ -273,27 +239,12 @@ class Narrator(shared.Narrator):
 
     def end_of_pass(self, C: Ints, previous: Ints | None) -> Iterator[Event]:
         yield from self.turn(len(C))
-        held = int((self._nearest != C).sum())
-        yield lambda: self._placed("placed held" if held else "placed", C, previous, held=held)
+        held = np.flatnonzero(self._nearest != C)
+        key, focus = ("placed held", Focus(held)) if len(held) else ("placed", None)
+        yield lambda: self._placed(key, C, previous, focus, held=len(held))
 
     def reseed(self, r: int, rows: list[int], C: Ints) -> Step:
         return Step("reseed", {"c": r, "rows": rows[:9]}, C, focus=Focus(rows), facts=Detours(self.t, reseeded=rows))
-
-    def warnings(self, ending: str, C: Ints, drawn: bool) -> Iterator[tuple[Text, Remedy | None]]:
-        if ending == "cycle":
-            yield Text("The means went round in a cycle, so the run was stopped. Every link is kept."), None
-        if ending == "stopped":
-            yield shared.still_moving(self.t)
-        k = int(np.count_nonzero(np.bincount(C)))
-        if n := self.d.shape[1] - k:
-            empty = Text("{n} {n:cluster is|clusters are} empty: the other points are must-linked or coincide.", n=n)
-            yield empty, Remedy(Text("Ask for {k} {k:cluster|clusters}", k=k), {"n_clusters": k}) if drawn else None
-        if self.links.drags_a_group(C, self._nearest):
-            dragged = Text(
-                "A must-link group followed its first point, though most of its points are nearest to another "
-                "mean. The points are placed in order, so another order may give other clusters."
-            )
-            yield dragged, None
 
     def _labels(self, stop: int) -> Ints:
         """The clusters of the points before `stop`, and of those that a search has placed early."""
@@ -318,24 +269,3 @@ class Narrator(shared.Narrator):
             ties.append(Tie(i, refusal.cluster, to_center=True, tone="refused"))
             ties += [Tie(a, b, tone="refused") for a, b in pairwise(self.links.path(refusal))]
         return Focus([i, *(refusal.partner for refusal in refusals)], ties=ties)
-
-
-def detours_of(log: Recording, index: int, point: int) -> tuple[list[Refusal], Text | None]:
-    """The point's refusals so far in the pass of that step, and what placed it if that was not its own turn."""
-    stated = [detours for _, detours in log.stated(Detours, index)]
-    this_pass, c = [detours for detours in stated if detours.t == stated[-1].t], int(log[index].labels[point])
-    refusals = [refusal for detours in this_pass for refusal in detours.refusals if refusal.point == point]
-    if any(point in detours.reseeded for detours in this_pass):
-        return refusals, Text("{i:point} was moved to refill the empty cluster {c:class}.", i=point, c=c)
-    if any(point in detours.searched for detours in this_pass):
-        return refusals, Text("The search out of a dead end put {i:point} in cluster {c:class}.", i=point, c=c)
-    return refusals, None
-
-
-def explain(log: Recording, index: int, point: int) -> list[Text]:
-    refusals, moved = detours_of(log, index, point)
-    refused = [
-        Text("{i:point} could not join cluster {c:class}: {why}.", c=refusal.cluster, i=point, why=reason(refusal))
-        for refusal in refusals[:2]
-    ]
-    return shared.explain(log.X, log[index], point, [moved] if moved else refused)

@@ -5,9 +5,9 @@ from typing import Any
 
 import numpy as np
 
-from ssl_core.algorithms.clustering import inside as kmeans_inside
 from ssl_core.algorithms.clustering.kmeans import averages, nearest_mean_field, squared_to_means
 from ssl_core.algorithms.clustering.narration import still_moving
+from ssl_core.algorithms.clustering.seeded_kmeans import inside as views
 from ssl_core.algorithms.clustering.seeded_kmeans import narration
 from ssl_core.arrays import Floats, Ints
 from ssl_core.estimator import MarginClassifier
@@ -39,14 +39,10 @@ class SeededKMeans(MarginClassifier):
 
     guide = narration.GUIDE
     explain = staticmethod(narration.explain)
-    inside = kmeans_inside.VIEWS
-    objective = staticmethod(kmeans_inside.objective)
+    inside = views.VIEWS
+    objective = staticmethod(views.objective)
 
     max_iter: int = 300
-
-    def fit_predict(self, X: Any, y: Any) -> np.ndarray:
-        """Fit, and give `labels_`."""
-        return self.fit(X, y).labels_
 
     def _steps(self, X: Floats, codes: Ints) -> Steps:
         tell, seeds, C = narration.Narrator(X, codes), codes >= 0, codes
@@ -59,12 +55,16 @@ class SeededKMeans(MarginClassifier):
             before, mu = mu, averages(X, C, mu)  # 16 to 18
             if np.array_equal(before, mu):  # 19
                 break
-            yield lambda: tell.move(C, before, mu)
+            yield lambda: tell.move(C, mu)
         else:
             self._warn_unconverged(*still_moving(t))
         self.n_iter_, self.cluster_centers_, self._field = t, mu, nearest_mean_field(mu)
-        yield lambda: tell.end("done" if self.converged_ else "stopped", C)
+        yield lambda: tell.end("done" if self.converged_ else "stopped")
         return C
+
+    def fit_predict(self, X: Any, y: Any) -> np.ndarray:
+        """Fit, and give `labels_`."""
+        return self.fit(X, y).labels_
 
     def _takes_sparse(self) -> bool:
         return True

@@ -48,14 +48,14 @@ GUIDE = Guide(
         "start": StepKind(
             "first means",
             (1, 2, 3),
-            "The {seeds} labeled points are the seeds. Each of the {k} means starts at the average of its seeds.",
+            "Each mean starts at the average of its seeds, the labeled points.",
             Level.ROUND,
             formula=r"\mu_j=\frac{1}{|S_j|}\sum_{x\in S_j}x",
         ),
         "clear": StepKind(
             "begin a pass",
             (5, 6, 7, 8),
-            "Pass {t}: clear the clusters, and put each seed back in its own, whichever mean is nearest.",
+            "Pass {t}: clear the clusters, and put each seed back in its own.",
         ),
         "batch": StepKind(
             "place points",
@@ -75,7 +75,7 @@ class Narrator(shared.Narrator):
         self.codes, self._unlabeled = codes, np.flatnonzero(codes < 0)
 
     def start(self, mu: Floats) -> Step:
-        return self._means("start", {"seeds": int((self.codes >= 0).sum()), "k": len(mu)}, mu, labels=self.codes)
+        return self._means("start", {}, mu, labels=self.codes)
 
     def one_pass(self, t: int, d: Floats, C: Ints, previous: Ints) -> Iterator[Event]:
         """The points do not affect one another, so they are placed at once, and shown in order."""
