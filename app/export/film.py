@@ -1,8 +1,8 @@
 """What every writer draws from: which steps to show, and each one as a picture."""
 
 import re
-from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import dataclass, replace
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from dataclasses import dataclass, field, replace
 from functools import cached_property, lru_cache
 from itertools import zip_longest
 
@@ -27,7 +27,7 @@ from ..drawing.stage import MOST_SHOTS_WITH_PANES, Stage, draw_stage, layout_of,
 from ..drawing.type import has_no_font
 from ..drawing.viewport import Bounds
 from ..i18n import say, speaking, tr
-from ..models.pace import LAST_SECONDS, LONGEST_SECONDS, Beat, Words, paced
+from ..models.pace import LAST_SECONDS, LONGEST_SECONDS, Beat, Words, paced, reading_seconds
 from ..models.timeline import Timeline, frame_at, most_telling, setup_title
 
 SMALLEST_SIZE, LARGEST_SIZE = (160, 90), (3840, 2160)
@@ -55,6 +55,8 @@ class Options:
     heading: str = ""
     questions: tuple[Question, ...] = ()
     """Each stands in for the heading at its step, and its answer at the next."""
+    sentences: Mapping[int, Text] = field(default_factory=dict)
+    """The lecturer's own, by step. In a comparison they stand under the first plot."""
     motion: bool = True
     language: str = "en"
     slide: str = ""
@@ -96,7 +98,7 @@ class Film:
         near = sorted({asked.step + after for asked in options.questions for after in (0, bool(asked.answer))})
         with speaking(options.language):
             self._prompts = {index: self._joined(index) for index in near}
-        self.timeline = Timeline([run.log for run in runs], self._prompts)
+        self.timeline = Timeline([run.log for run in runs], {*self._prompts, *options.sentences})
         self.length = max(len(self.timeline), 1)
         """A slide alone has no runs, and one step."""
         self.first, self.last = options.steps or (0, self.length - 1)
@@ -150,6 +152,8 @@ class Film:
             yield Text("Left out, since the plot would have too little room: {panes}.", panes=left_out)
         if count := len(self.scene.stale_questions):
             yield Text("Left out: {n} stale {n:question|questions}, written before the scene was changed.", n=count)
+        if count := len(self.scene.stale_sentences):
+            yield Text("Left out: {n} stale {n:sentence|sentences}, written before the scene was changed.", n=count)
         for asked in self.options.questions:
             if not 0 <= asked.step < self.length:
                 yield Text(
@@ -160,6 +164,7 @@ class Film:
         if self.last == self.length - 1 and self.answers_to(self.last) and not is_document:
             yield Text("No step follows the last question, so only PowerPoint and PDF can show its answer.")
         words = [self.title, *self.scene.classes, *map(self.prompt, range(self.first, self.last + 1))]
+        words += map(str, self.options.sentences.values())
         words += [*map(str, self._plane.axis_names), *(name for row in self._plane.categories for name in row or ())]
         if missing := list(filter(has_no_font, dict.fromkeys("".join(words)))):
             yield Text(
@@ -175,7 +180,7 @@ class Film:
 
     @cached_property
     def animation(self) -> list[Beat]:
-        asking = _QUESTION_SECONDS * sum(step in self.span for step in self._prompts)
+        asking = sum(seconds for step, seconds in self._holds.items() if step in self.span)
         beats = self.beats(max(LONGEST_SECONDS - asking, _LEAST_SECONDS))
         return [beat._replace(seconds=max(int(self._seconds(beat) * 100 + 1e-6), 2) / 100) for beat in beats]
 
@@ -193,9 +198,15 @@ class Film:
         with speaking(self.options.language):
             return paced(self.timeline, self.span, seconds, look.caption, look.inside is not None or look.charts)
 
+    @cached_property
+    def _holds(self) -> dict[int, float]:
+        """The lecturer's words stay until they are read, at any speed."""
+        own = {step: max(reading_seconds(str(said)), LAST_SECONDS) for step, said in self.options.sentences.items()}
+        return own | {step: max(_QUESTION_SECONDS, own.get(step, 0)) for step in self._prompts}
+
     def _seconds(self, beat: Beat) -> float:
-        if beat.step in self._prompts:
-            return _QUESTION_SECONDS
+        if beat.step in self._holds:
+            return self._holds[beat.step]
         return max(beat.seconds / self.options.speed, LAST_SECONDS * (beat.step == self.last))
 
     def _steps_at(self, level: Level) -> list[int]:
@@ -230,6 +241,8 @@ class Film:
         self, index: int, before: int | None = None, blend: float = 1, clicks: int | None = None, words: Words = ()
     ) -> Stage:
         shots = []
+        if self.runs and (own := self.options.sentences.get(index)):
+            words = [own, *words[1:]]
         for run, title, message in zip_longest(self.runs, self.titles, words):
             moves = before is not None and before < len(run.log) - 1
             earlier = self._frame(run.log, before) if before is not None and moves else None

@@ -12,6 +12,7 @@ from ssl_core.teaching.run_panes import inside_views
 from ssl_core.text import InputError
 
 from ..drawing.look import Look
+from ..drawing.own_sentence import own_sentences
 from ..drawing.theme import THEMES
 from ..drawing.viewport import Bounds
 from ..i18n import LANGUAGES
@@ -66,6 +67,7 @@ def make_film(
         bounds=bounds,
         heading=lesson.in_language(scene.title, lang),
         questions=questions,
+        sentences=own_sentences(lesson, scene, lang),
         motion=motion,
         language=lang,
         slide=lesson.in_language(scene.slide, lang),

@@ -307,7 +307,8 @@ class Document(QObject):
         questions = tuple(q for q in self.scene.questions if stays(q.prompt) or (q.answer and stays(q.answer)))
         images = self.scene.images if "slide" in texts else {}
         kept = {"panes": self.scene.panes, "unknown": self.scene.unknown}
-        return texts | kept | {"questions": questions, "images": images}
+        sentences = tuple(said for said in self.scene.sentences if stays(said.words))
+        return texts | kept | {"questions": questions, "sentences": sentences, "images": images}
 
     def _show(self, state: _State, new_data: bool) -> None:
         if state is not self._state:

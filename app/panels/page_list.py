@@ -71,7 +71,7 @@ class _PageDelegate(QStyledItemDelegate):
         outline(painter, theme.accent if is_chosen else theme.rule, 3 if is_chosen else 1)
         painter.drawRect(box)
         painter.setRenderHint(QPainter.RenderHint.Antialiasing)
-        if scene.stale_questions or (scene.stops and not scene.fitting_stops):
+        if scene.stale_questions or scene.has_stale_stops:
             draw_line(
                 painter, QRectF(box.left() + 4, box.top(), box.width(), 20), tr("Stale"), 13, theme.alert, bold=True
             )

@@ -27,7 +27,7 @@ from ..styled import styled
 from .widgets import calm, tip
 
 _BUTTONS = ("back", "play", "forward")
-_STOP_COMMANDS = ("stop_here", "good_stops", "keep_stops", "clear_stops")
+_STOP_COMMANDS = ("stop_here", "write_sentence", "good_stops", "keep_stops", "clear_stops")
 _END_ROOM, _STOP_SIZE = 10, 6
 _LEVELS = (None, *LEVEL_NAMES)
 _STATUS_WIDTH = 170
@@ -166,7 +166,7 @@ class Transport(QWidget):
         self.scrubber.setEnabled(length > 0)
         self.scrubber.update()
         scene = self._session.scene
-        self.stops.setText(tr("Stops") if scene.stops == scene.fitting_stops else tr("Stale stops"))
+        self.stops.setText(tr("Stale stops") if scene.has_stale_stops else tr("Stops"))
         self._speeds.actions()[SPEEDS.index(player.speed)].setChecked(True)
         (level := self._levels.actions()[_LEVELS.index(player.level)]).setChecked(True)
         unusual = [level.text()] * (player.level is not None) + [tr("Loop")] * player.loops

@@ -115,6 +115,7 @@ COMMANDS = {
     "scene_earlier": Command(Text("Move this page earlier"), "Ctrl+Shift+PgUp"),
     "scene_later": Command(Text("Move this page later"), "Ctrl+Shift+PgDown"),
     "stop_here": Command(Text("Stop the clicker at this step"), "Ctrl+B", checkable=True),
+    "write_sentence": Command(Text("Write my own sentence for this stop…"), "Shift+F2"),
     "good_stops": Command(Text("Choose good stops")),
     "keep_stops": Command(Text("Use the stale stops for this run")),
     "clear_stops": Command(Text("Remove all stops")),
@@ -173,7 +174,10 @@ SUBMENUS = {
     # In both languages, so that someone who cannot read the menus still finds it.
     "<languages>": (Text("Language / 语言"), " ".join(LANGUAGES)),
     "<arrange>": (Text("Arrange the pages"), "duplicate_page bring_pages remove_scene | scene_earlier scene_later"),
-    "<clicker>": (Text("Clicker and stops"), "page_forward page_back | stop_here good_stops keep_stops clear_stops"),
+    "<clicker>": (
+        Text("Clicker and stops"),
+        "page_forward page_back | stop_here write_sentence good_stops keep_stops clear_stops",
+    ),
 }
 TOOLBAR = (
     f"<data> gallery | select place spray erase clear | {_CLASSES} other_class add_class unlabel"

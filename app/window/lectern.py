@@ -10,6 +10,7 @@ from PySide6.QtWidgets import QHBoxLayout, QLabel, QMenu, QPushButton, QTextBrow
 from ..canvas.canvas import Canvas
 from ..canvas.shots import holds_question_back, shots_of, slide_of
 from ..drawing.captions import Heading
+from ..drawing.own_sentence import own_sentences
 from ..drawing.rich_text import words_html
 from ..drawing.stage import Stage
 from ..drawing.type import font
@@ -181,10 +182,12 @@ class Lectern(QWidget):
     def _stage_at(self, place: Place) -> Stage:
         session, lesson, questions = self._session, self._session.document.lesson, self._session.player.questions
         shots = [
-            replace(shot, frame=frame_at(shot.run.log, place.step), before=None) if shot.run else shot
+            replace(shot, frame=frame_at(shot.run.log, place.step), before=None, message=None) if shot.run else shot
             for shot in shots_of(session)
             if not session.scene.is_only_slide
         ]
+        if shots and (own := own_sentences(lesson, session.scene, language()).get(place.step)):
+            shots[0] = replace(shots[0], message=own)
         asked, before = questions.get(place.step), questions.get(place.step - 1)
         urgent = before.answer if before else ""
         if asked and not holds_question_back(session, place.clicks, place.step):

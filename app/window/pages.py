@@ -15,6 +15,8 @@ from ..canvas.shots import shots_of
 from ..dialogs.lesson_dialog import LessonDialog
 from ..dialogs.pages_dialog import PagesDialog
 from ..dialogs.prompts import run_dialog
+from ..dialogs.sentence_dialog import SentenceDialog
+from ..drawing.captions import sentence_of
 from ..drawing.stage import Stage
 from ..models.session import Session
 from ..panels.thumbnails import Thumbnails
@@ -43,11 +45,10 @@ class Pages:
             "scene_earlier": lambda: document.move_page(document.index, document.index - 1),
             "scene_later": lambda: document.move_page(document.index, document.index + 1),
             "stop_here": lambda: self.toggle_stop(self._session.player.index),
-            "good_stops": lambda: document.write(
-                self._scene.with_stops(good_stops(self._session.player.timeline.logs))
-            ),
+            "write_sentence": self._write_sentence,
+            "good_stops": self._choose_good_stops,
             "keep_stops": self._keep_stops,
-            "clear_stops": lambda: document.write(self._scene.with_stops(())),
+            "clear_stops": lambda: document.write(replace(self._scene.with_stops(()), sentences=())),
         }
 
     def enabled(self, on_side_trip: bool) -> dict[str, bool]:
@@ -61,10 +62,10 @@ class Pages:
             "remove_scene": count > 1,
             **dict.fromkeys(("previous_scene", "scene_earlier"), index > 0),
             **dict.fromkeys(("next_scene", "scene_later"), index < count - 1),
-            "stop_here": session.run is not None,
+            **dict.fromkeys(("stop_here", "write_sentence"), session.run is not None),
             "good_stops": session.is_complete,
-            "keep_stops": session.is_complete and scene.stops != scene.fitting_stops,
-            "clear_stops": bool(scene.stops),
+            "keep_stops": session.is_complete and scene.has_stale_stops,
+            "clear_stops": bool(scene.stops or scene.sentences),
         }
         # Writing would take the what-if into the lesson unasked.
         return possible | {name: possible.get(name, True) and not on_side_trip for name in self.handlers()}
@@ -74,7 +75,20 @@ class Pages:
 
     def _keep_stops(self) -> None:
         last = len(self._session.player.timeline) - 1
-        self._document.write(self._scene.with_stops(min(stop, last) for stop in self._scene.stops))
+        scene = self._scene.with_stops(min(stop, last) for stop in (*self._scene.stops, *self._scene.fitting_sentences))
+        sentences = tuple(replace(said, step=min(said.step, last), run="") for said in self._scene.sentences)
+        self._document.write(replace(scene, sentences=sentences))
+
+    def _choose_good_stops(self) -> None:
+        steps = good_stops(self._session.player.timeline.logs)
+        self._document.write(self._scene.with_stops([*steps, *self._scene.fitting_sentences]))
+
+    def _write_sentence(self) -> None:
+        self._session.player.pause()
+        document, step = self._document, self._session.player.index
+        usual = sentence_of(replace(shots_of(self._session)[0], message=None))
+        dialog = SentenceDialog(self._window, document.lesson, document.index, step, usual)
+        self._take_words(dialog, document.index, is_new_page=False)
 
     def _write(self) -> None:
         session, canvas, document = self._session, self._canvas, self._document
@@ -95,7 +109,7 @@ class Pages:
         dialog.start_with_slide()
         self._take_words(dialog, index, is_new_page=True)
 
-    def _take_words(self, dialog: LessonDialog, index: int, is_new_page: bool) -> None:
+    def _take_words(self, dialog: LessonDialog | SentenceDialog, index: int, is_new_page: bool) -> None:
         document = self._document
         dialog.edited.connect(lambda: document.set_draft(lambda: (dialog.lesson, index)))
         try:
@@ -109,7 +123,7 @@ class Pages:
         earlier = reversed(self._document.lesson.scenes[: self._document.index + 1])
         model = next((scene for scene in earlier if not scene.is_only_slide), None)
         scene = builtin("moons") if model is None else model
-        self._add(replace(scene.with_stops(()), title="", notes="", questions=(), slide="", images={}))
+        self._add(replace(scene.with_stops(()), title="", notes="", questions=(), sentences=(), slide="", images={}))
 
     def _add(self, scene: Scene) -> None:
         scenes, after = self._document.lesson.scenes, self._document.index + 1

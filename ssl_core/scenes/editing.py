@@ -10,7 +10,7 @@ from ssl_core.scenes.scene import Lesson, Scene
 
 def _words_of(scene: Scene) -> list[str]:
     asked = (words for question in scene.questions for words in (question.prompt, question.answer))
-    return [scene.title, scene.notes, scene.slide, *asked]
+    return [scene.title, scene.notes, scene.slide, *asked, *(said.words for said in scene.sentences)]
 
 
 def is_blank(scene: Scene) -> bool:
@@ -24,7 +24,8 @@ def _all_words(lesson: Lesson) -> list[str]:
 def _with_words(scene: Scene, change: Callable[[str], str]) -> Scene:
     questions = tuple(replace(q, prompt=change(q.prompt), answer=change(q.answer)) for q in scene.questions)
     title, notes, slide = map(change, (scene.title, scene.notes, scene.slide))
-    return replace(scene, title=title, notes=notes, slide=slide, questions=questions)
+    sentences = tuple(replace(said, words=change(said.words)) for said in scene.sentences)
+    return replace(scene, title=title, notes=notes, slide=slide, questions=questions, sentences=sentences)
 
 
 class Wordbooks:

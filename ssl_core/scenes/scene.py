@@ -78,6 +78,15 @@ class Question(Stored):
     """How many points the class is to click. The run's next step tells which are right."""
 
 
+@dataclass(frozen=True)
+class Sentence(Stored):
+    """The lecturer's own words for a stop, in place of the algorithm's. `step` and `run` are as a question's."""
+
+    step: int
+    words: str
+    run: str = ""
+
+
 @dataclass(frozen=True, eq=False)
 class Projection(Stored):
     """Two principal components: an encoded row lies at `(row - center) / scale @ axes + offset` on the canvas."""
@@ -168,15 +177,18 @@ class Scene(Stored):
     """Places that keep neighbors together, which the canvas shows in place of `view`. No run depends on them."""
     target: Target | None = None
     """Numbers to predict. A scene that has them has no classes."""
+    sentences: tuple[Sentence, ...] = ()
+    """Stale ones too. Only `fitting_sentences` may be shown."""
 
     def __post_init__(self) -> None:
         for name in ("labels", "truth", "answers"):
             if len(getattr(self, name)) == 0:
                 object.__setattr__(self, name, np.full(len(self.points), -1))
         object.__setattr__(self, "images", {name: without_metadata(data) for name, data in self.images.items()})
-        if not all(question.run for question in self.questions):
-            tied = tuple(replace(question, run=question.run or self.run_key) for question in self.questions)
-            object.__setattr__(self, "questions", tied)
+        for name in ("questions", "sentences"):
+            if not all(each.run for each in getattr(self, name)):
+                tied = tuple(replace(each, run=each.run or self.run_key) for each in getattr(self, name))
+                object.__setattr__(self, name, tied)
         if self.stops and not self.stops_run:
             object.__setattr__(self, "stops_run", self.run_key)
 
@@ -284,8 +296,21 @@ class Scene(Stored):
         return tuple(question for question in self.questions if not self.has_run(question.run))
 
     @property
+    def fitting_sentences(self) -> dict[int, str]:
+        """By step."""
+        return {said.step: said.words for said in self.sentences if self.has_run(said.run)}
+
+    @property
+    def stale_sentences(self) -> tuple[Sentence, ...]:
+        return tuple(said for said in self.sentences if not self.has_run(said.run))
+
+    @property
     def fitting_stops(self) -> tuple[int, ...]:
         return self.stops if self.stops and self.has_run(self.stops_run) else ()
+
+    @property
+    def has_stale_stops(self) -> bool:
+        return self.stops != self.fitting_stops or bool(self.stale_sentences)
 
     @property
     def has_notes_or_answers(self) -> bool:
@@ -296,8 +321,19 @@ class Scene(Stored):
         return bool(self.slide.strip()) and len(self) == 0
 
     def with_stops(self, steps: Iterable[int]) -> "Scene":
-        """A clicker stops at these steps of the present run."""
-        return replace(self, stops=tuple(sorted(set(steps))), stops_run="")
+        """A clicker stops at these steps of the present run. A stop that goes takes its sentence along."""
+        stops = tuple(sorted(set(steps)))
+        sentences = tuple(said for said in self.sentences if said.step in stops or not self.has_run(said.run))
+        return replace(self, stops=stops, stops_run="", sentences=sentences)
+
+    def with_sentence(self, step: int, words: str) -> "Scene":
+        """The step becomes a stop. With no words, it has the algorithm's sentence again."""
+        others = [said for said in self.sentences if said.step != step]
+        if not words:
+            return replace(self, sentences=tuple(others))
+        sentences = tuple(sorted([*others, Sentence(step, words)], key=lambda said: said.step))
+        stopping = self.with_stops([*self.fitting_stops, step]) if self.stops == self.fitting_stops else self
+        return replace(stopping, sentences=sentences)
 
     def with_question_attached(self, number: int, step: int) -> "Scene":
         """The question of that number is asked at a step of the present run."""
@@ -401,7 +437,10 @@ def _with_files_beside_it(scene: Scene) -> Scene:
     if [setup.algorithm for setup in setups] == [setup.algorithm for setup in scene.setups]:
         return replace(scene, setups=setups)
     questions = tuple(replace(asked, run="") if scene.has_run(asked.run) else asked for asked in scene.questions)
-    return replace(scene, setups=setups, questions=questions, stops=scene.fitting_stops, stops_run="")
+    sentences = tuple(replace(said, run="") if scene.has_run(said.run) else said for said in scene.sentences)
+    return replace(
+        scene, setups=setups, questions=questions, sentences=sentences, stops=scene.fitting_stops, stops_run=""
+    )
 
 
 @dataclass(frozen=True, eq=False)
@@ -412,7 +451,7 @@ class Lesson(Stored):
     title: str = ""
     summary: str = ""
     translations: Mapping[str, Mapping[str, str]] = field(default_factory=dict)
-    """By language, the lesson's own titles, slides, notes and questions."""
+    """By language, the lesson's own titles, slides, notes, questions and sentences."""
 
     def for_students(self) -> "Lesson":
         """Without the notes and the written answers, in any language, and without paths or unshown pictures.
@@ -437,6 +476,7 @@ class Lesson(Stored):
         scenes = tuple(replace(s, questions=tuple(replace(q, answer="") for q in s.questions)) for s in scenes)
         kept = {self.title, self.summary, *(words for scene in self.scenes for words in (scene.title, scene.slide))}
         kept |= {question.prompt for scene in scenes for question in scene.questions}
+        kept |= {said.words for scene in scenes for said in scene.sentences}
         books = {
             code: {with_pictures_renamed(k, names): with_pictures_renamed(book[k], names) for k in book if k in kept}
             for code, book in self.translations.items()

@@ -47,6 +47,7 @@ from ssl_core.scenes.scene import (
     Projection,
     Question,
     Scene,
+    Sentence,
     Setup,
 )
 from ssl_core.scenes.target import Target
@@ -321,6 +322,7 @@ _QUESTION: Entries = {
     "run": (TEXT, ""),
     "points": (_COUNT, 0),
 }
+_SENTENCE: Entries = {"step": (_COUNT, REQUIRED), "words": (TEXT, REQUIRED), "run": (TEXT, "")}
 _PROJECTION: Entries = {
     "standardized": (SWITCH, REQUIRED),
     "kept": (plain(float, Text("a share between 0.0 and 1.0"), lambda share: 0 <= share <= 1), REQUIRED),
@@ -351,6 +353,7 @@ _SCENE: Entries = {
     "images": (_IMAGES, {}),
     "stops": (several(_COUNT), []),
     "stops_run": (TEXT, ""),
+    "sentences": (several(record(Sentence, _SENTENCE)), []),
     "setups": (unless_empty(_SETUPS, Scene().setups), []),
     "standardize": (SWITCH, False),
     "only_view": (SWITCH, False),

@@ -73,11 +73,16 @@ def _difference(a: _Picture, b: _Picture) -> float:
 
 
 def with_question_steps(steps: Sequence[int], scene: Scene, logs: Sequence[Recording], length: int) -> list[int]:
-    """A run starts at its first step, and always stops at a question and at the step that answers it.
+    """A run starts at its first step, and always stops at a lecturer's sentence, a question and its answer.
 
     That also holds for a stop at which the algorithm itself asks, as an active learner does.
     """
-    stops = {0, *steps, *(question.step + offset for question in scene.fitting_questions for offset in (0, 1))}
+    stops = {
+        0,
+        *steps,
+        *scene.fitting_sentences,
+        *(question.step + offset for question in scene.fitting_questions for offset in (0, 1)),
+    }
     stops |= {step + 1 for step in stops for log in logs if _asks(log, step)}
     return sorted(step for step in stops if step < length)
 
