@@ -305,3 +305,10 @@ def test_a_learner_without_probabilities_picks_by_its_margin():
 def test_too_much_is_refused_and_the_alternative_named(model, shape, alternative):
     with pytest.raises(ValueError, match=alternative):
         model.fit(np.random.default_rng(0).random(shape), np.r_[0, 1, [-1] * (shape[0] - 2)])
+
+
+@pytest.mark.parametrize(("model", "index"), [(CoTraining(max_iter=1), 2), (TriTraining(), 0)], ids=["co", "tri"])
+def test_disagreement_is_shown_from_the_second_learner_on(model, index):
+    scene = builtin("two-views", points=40)
+    shown = [frame.boundaries for frame in record(model, scene.points, scene.labels)[index:-1]]
+    assert not shown[0].show_disagreement and shown[-1].show_disagreement

@@ -35,23 +35,15 @@ def draw_learner_plots(pane: Learners, box: QRectF, on: PaneContext) -> None:
     def place(trip: Trip, stop: Stop) -> QPointF:
         return QPointF(*middles[stop.plot][trip.point])
 
-    for number, trip in reversed(list(enumerate(pane.trips))):
-        is_first = number == 0 or trip.point == pane.trips[0].point
-        on.painter.setOpacity(1 if is_first else 0.4)
+    for trip in pane.trips:
         for teacher in trip.teachers:
-            _draw_way(QLineF(place(trip, teacher), place(trip, trip.to)), trip.label, 2.6 if is_first else 1.4, on)
+            _draw_way(QLineF(place(trip, teacher), place(trip, trip.to)), trip.label, on)
         for stop in (*trip.teachers, trip.to):
             if trip.label >= 0:
                 draw_symbol(on.painter, place(trip, stop), shot.slot(trip.label), SHADES - 1, 4.5, on.theme)
             outline(on.painter, on.theme.focus, 2.6)
             on.painter.drawEllipse(place(trip, stop), _RING, _RING)
-    on.painter.setOpacity(1)
-    told = [
-        (place(trip, stop), stop.words)
-        for trip in pane.trips
-        for stop in (*trip.teachers, trip.to)
-        if trip.point == pane.trips[0].point
-    ]
+    told = [(place(trip, stop), stop.words) for trip in pane.trips for stop in (*trip.teachers, trip.to)]
     taken = [QRectF(at.x() - _RING, at.y() - _RING, 2 * _RING, 2 * _RING) for at, _ in told]
     ways = [np.linspace(at.toTuple(), told[-1][0].toTuple(), 150) for at, _ in told]
     axis = _AXIS_ROOM * (not isinstance(pane.panes[0], SmallPlot))
@@ -70,11 +62,11 @@ def _draw_plot(plot: Pane, box: QRectF, on: PaneContext) -> Sequence[Link]:
     return draw_kept(key, box, on, partial(draw_pane, plot, box))
 
 
-def _draw_way(way: QLineF, label: int, width: float, on: PaneContext) -> None:
+def _draw_way(way: QLineF, label: int, on: PaneContext) -> None:
     """While the step moves, the point flies along its arrow."""
     if way.length() > 3 * _RING:
         gap = _RING / way.length()
         start, end = way.pointAt(gap), way.pointAt(gap + (1 - 2 * gap) * (on.shot.blend if on.shot.is_moving else 1))
-        draw_arrow(on.painter, start, end, on.theme.focus, width)
+        draw_arrow(on.painter, start, end, on.theme.focus, 2.6)
         if on.shot.is_moving:
             draw_symbol(on.painter, way.pointAt(on.shot.blend), on.shot.slot(label), SHADES - 1, 7, on.theme)

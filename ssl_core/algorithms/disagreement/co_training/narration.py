@@ -293,7 +293,8 @@ class Narrator:
         return Ring(Text("pool"), np.bincount(D_s, minlength=len(self.codes)) > 0)
 
     def _boundaries(self, active: int | None = None) -> Boundaries:
-        return Boundaries(list(self.members.values()), self.names[: len(self.members)], active, show_disagreement=True)
+        trained = list(self.members.values())
+        return Boundaries(trained, self.names[: len(trained)], active, show_disagreement=len(trained) > 1)
 
 
 def _roles(j: int) -> dict[str, Any]:

@@ -188,7 +188,7 @@ class Narrator:
         return (self.votes != self.votes[0]).any(axis=0) & (self.codes < 0)
 
     def _boundaries(self, active: int | None = None) -> Boundaries:
-        return Boundaries(list(self.h.values()), NAMES[: len(self.h)], active, show_disagreement=True)
+        return Boundaries(list(self.h.values()), NAMES[: len(self.h)], active, show_disagreement=len(self.h) > 1)
 
 
 def explain(log: Recording, index: int, point: int) -> list[Text]:
