@@ -7,7 +7,9 @@ import numpy as np
 from PySide6.QtCore import QPointF, QRectF
 from PySide6.QtGui import QColor, QPainter
 
-from ssl_core.algorithms.neural.marks import Copies, Doubts, Shifts, Unsure
+from ssl_core.algorithms.neural.entropy_minimization.marks import Doubts
+from ssl_core.algorithms.neural.marks import Copies, Unsure
+from ssl_core.algorithms.neural.vat.marks import Shifts
 from ssl_core.arrays import Floats
 from ssl_core.steps import UNDECIDED
 from ssl_core.text import Text
@@ -18,28 +20,27 @@ from ..theme import Theme, mix
 from .table import Depth, LegendEntry, Plot, draws, line_swatch
 
 _LEAST_PULL, _LEAST_DOUBT = 0.1, 0.02
-_MOST_PULLS = 6
+_MOST_PULLS = 3
 """More lines than this would hide each other."""
 _COPY_RADIUS = 2.0
 
 
-def _draw_weak_copy(painter: QPainter, at: QPointF, theme: Theme, half: float = 3.0) -> None:
+def _draw_weak_copy(painter: QPainter, at: QPointF, theme: Theme) -> None:
     fill(painter, theme.ink)
-    painter.drawRect(QRectF(at.x() - half, at.y() - half, 2 * half, 2 * half))
+    painter.drawRect(QRectF(at.x() - 3.5, at.y() - 3.5, 7, 7))
 
 
-def _copy_entries(marks: Sequence[Copies], theme: Theme) -> list[LegendEntry]:
+def _copy_entry(marks: Sequence[Copies], theme: Theme) -> list[LegendEntry]:
     dot = partial(draw_symbol, slot=UNDECIDED, look=SHADES - 1, radius=2.6, theme=theme)
-    entries = [] if all(copies.is_first_weak for copies in marks) else [LegendEntry(Text("noisy copy"), dot)]
-    if any(copies.is_first_weak for copies in marks):
-        entries.append(LegendEntry(Text("weak copy"), partial(_draw_weak_copy, theme=theme)))
-        entries.append(LegendEntry(Text("strong copy"), dot))
-    return entries * any(len(copies.points) for copies in marks)
+    drawn = [copies for copies in marks if len(copies.points)]
+    return [LegendEntry(Text("strong copy") if each.is_first_weak else Text("noisy copy"), dot) for each in drawn[:1]]
 
 
-def _pull_entry(marks: Sequence[Copies], theme: Theme) -> list[LegendEntry]:
-    has_pulls = any((copies.pulls > _LEAST_PULL).any() for copies in marks)
-    return [LegendEntry(Text("strongest pulls"), line_swatch(theme.focus, 3.5))] * has_pulls
+def _pull_entries(marks: Sequence[Copies], theme: Theme) -> list[LegendEntry]:
+    pulling = [copies for copies in marks if (copies.pulls > _LEAST_PULL).any()]
+    pull = LegendEntry(Text("worst pairs"), line_swatch(theme.focus, 3.5))
+    weak = LegendEntry(Text("weak copy"), partial(_draw_weak_copy, theme=theme))
+    return [weak] * any(copies.is_first_weak for copies in pulling) + [pull] * bool(pulling)
 
 
 def _copy_symbols(plot: Plot, places: Floats, labels: np.ndarray) -> Symbols:
@@ -47,19 +48,15 @@ def _copy_symbols(plot: Plot, places: Floats, labels: np.ndarray) -> Symbols:
     return Symbols(pixels, plot.shot.slots(labels.ravel()), np.full(labels.size, SHADES - 1))
 
 
-@draws(Copies, Depth.GRAPH, needs="places", fades_in=True, legend=_copy_entries)
+@draws(Copies, Depth.GRAPH, needs="places", fades_in=True, legend=_copy_entry)
 def draw_copies(plot: Plot, copies: Copies) -> None:
+    """A weak copy would only speckle its own point, so it is drawn for the worst pairs alone."""
     first = int(copies.is_first_weak)
-    for place in (
-        plot.to_pixels(copies.places[:, 0]) if first and len(copies.points) and plot.shows("weak copy") else ()
-    ):
-        _draw_weak_copy(plot.painter, QPointF(*place), plot.theme, 1.2)
     symbols = _copy_symbols(plot, copies.places[:, first:], copies.labels[:, first:])
-    if plot.shows("strong copy" if first else "noisy copy"):
-        draw_symbols(plot.painter, symbols, min(_COPY_RADIUS, plot.radius), plot.theme, 0.7)
+    draw_symbols(plot.painter, symbols, min(_COPY_RADIUS, plot.radius), plot.theme, 0.7)
 
 
-@draws(Copies, Depth.MODEL, needs="places", fades_in=True, legend=_pull_entry)
+@draws(Copies, Depth.MODEL, needs="places", fades_in=True, legend=_pull_entries)
 def draw_pulls(plot: Plot, copies: Copies) -> None:
     """The pairs that disagree most: a line from one copy through its point to the other, as thick as the pull."""
     rows = np.argsort(-copies.pulls)[:_MOST_PULLS]
@@ -67,15 +64,16 @@ def draw_pulls(plot: Plot, copies: Copies) -> None:
     symbols = _copy_symbols(plot, copies.places[rows], copies.labels[rows])
     for row, pair in zip(rows, symbols.pixels.reshape(-1, 2, 2), strict=True):
         point = plot.pixels[copies.points[row]]
-        outline(plot.painter, plot.theme.focus, 1 + 2.2 * float(copies.pulls[row]))
-        draw_segments(plot.painter, np.array([(pair[0], point), (point, pair[1])]))
-        fill(plot.painter, plot.theme.focus)
-        plot.painter.drawEllipse(QPointF(*point), 2.6, 2.6)
-        if copies.is_first_weak:
+        if plot.shows("worst pairs"):
+            outline(plot.painter, plot.theme.focus, 2 + 1.5 * float(copies.pulls[row]))
+            draw_segments(plot.painter, np.array([(pair[0], point), (point, pair[1])]))
+            fill(plot.painter, plot.theme.focus)
+            plot.painter.drawEllipse(QPointF(*point), 2.6, 2.6)
+        if copies.is_first_weak and plot.shows("weak copy"):
             _draw_weak_copy(plot.painter, QPointF(*pair[0]), plot.theme)
     if copies.is_first_weak:
         symbols = _copy_symbols(plot, copies.places[rows, 1:], copies.labels[rows, 1:])
-    draw_symbols(plot.painter, symbols, max(plot.radius - 1.5, 3), plot.theme)
+    draw_symbols(plot.painter, symbols, max(plot.radius, 4), plot.theme)
 
 
 def _draw_hollow(painter: QPainter, at: QPointF, radius: float, theme: Theme) -> None:
@@ -85,7 +83,7 @@ def _draw_hollow(painter: QPainter, at: QPointF, radius: float, theme: Theme) ->
 
 
 def _unsure_entry(marks: Sequence[Unsure], theme: Theme) -> list[LegendEntry]:
-    return [LegendEntry(Text("below the threshold"), partial(_draw_hollow, radius=5.5, theme=theme))] * any(
+    return [LegendEntry(Text("below τ"), partial(_draw_hollow, radius=5.5, theme=theme))] * any(
         len(mark.points) for mark in marks
     )
 
@@ -111,7 +109,7 @@ def _arrow_swatch(painter: QPainter, at: QPointF, theme: Theme) -> None:
 
 
 def _shift_entry(marks: Sequence[Shifts], theme: Theme) -> list[LegendEntry]:
-    return [LegendEntry(Text("worst shift, bold where it matters"), partial(_arrow_swatch, theme=theme))] * any(
+    return [LegendEntry(Text("worst shift"), partial(_arrow_swatch, theme=theme))] * any(
         len(mark.points) for mark in marks
     )
 
@@ -126,9 +124,7 @@ def draw_shifts(plot: Plot, shifts: Shifts) -> None:
 
 
 def _draw_halo(painter: QPainter, at: QPointF, radius: float, theme: Theme) -> None:
-    color = QColor(theme.focus)
-    color.setAlphaF(0.3)
-    fill(painter, color)
+    fill(painter, mix(theme.paper, theme.focus, 0.3))  # Opaque, or a crowd of halos would bury the points.
     painter.drawEllipse(at, radius, radius)
 
 

@@ -32,27 +32,6 @@ class Unsure(Mark, name="unsure"):
 
 
 @dataclass(frozen=True, eq=False)
-class Shifts(Mark, name="shifts"):
-    """An arrow from each of `points` to its place in `ends`. `pulls` says how far the prediction moves, from 0 to 1."""
-
-    lasts = False
-
-    points: Ints
-    ends: Floats
-    pulls: Floats
-
-
-@dataclass(frozen=True, eq=False)
-class Doubts(Mark, name="doubts"):
-    """The entropy at each of `points`, as a share of the largest that is possible."""
-
-    lasts = False
-
-    points: Ints
-    shares: Floats
-
-
-@dataclass(frozen=True, eq=False)
 class Losses(Facts):
     """After `t` updates: the two terms on the next batch, and the weight `w` of the second."""
 

@@ -3,7 +3,9 @@
 import numpy as np
 import pytest
 
-from ssl_core.algorithms.neural.marks import Copies, Doubts, Shifts, Unsure
+from ssl_core.algorithms.neural.entropy_minimization.marks import Doubts
+from ssl_core.algorithms.neural.marks import Copies, Unsure
+from ssl_core.algorithms.neural.vat.marks import Shifts
 from tests.app.drawing.picture import THEME
 from tests.app.drawing.test_marks import BLUE, LABELS, ORANGE, POINTS, gaps, line, plot
 

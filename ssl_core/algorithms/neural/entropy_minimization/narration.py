@@ -3,7 +3,8 @@
 import numpy as np
 
 from ssl_core.algorithms.neural import narration as neural
-from ssl_core.algorithms.neural.marks import Batch, Doubts
+from ssl_core.algorithms.neural.entropy_minimization.marks import Doubts
+from ssl_core.algorithms.neural.marks import Batch
 from ssl_core.steps import Step
 from ssl_core.text import Text
 

@@ -2,7 +2,8 @@
 
 from ssl_core.algorithms.neural import narration as neural
 from ssl_core.algorithms.neural.inside import agreement_views
-from ssl_core.algorithms.neural.marks import Batch, Shifts
+from ssl_core.algorithms.neural.marks import Batch
+from ssl_core.algorithms.neural.vat.marks import Shifts
 from ssl_core.params import Number
 from ssl_core.steps import Step
 from ssl_core.text import Text

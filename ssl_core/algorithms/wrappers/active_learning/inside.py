@@ -48,7 +48,7 @@ def _doubts(moment: Moment) -> Pane:
     for point in dict.fromkeys([*points[: _MOST_BARS - 1], last]):
         p, is_surest = h.confidences[point], point == points[-1] and len(points) > 1
         name = Text("surest: {i:point}", i=point) if is_surest else Text("{i:point}", i=point)
-        bars.append(Bar(name, p, range(len(p)), point=point))
+        bars.append(Bar(name, p, range(len(p)), Text("{p:.0%} sure", p=p.max()), point=point))
     return Bars(bars, Axis(None, 0, 1, "share"), title=title)
 
 

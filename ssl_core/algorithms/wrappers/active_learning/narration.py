@@ -110,6 +110,7 @@ GUIDE = Guide(
         ),
         RANDOM_STATE,
     ),
+    hidden_marks=("margin",),
     charts=(
         Chart(
             "Chosen against random questions",

@@ -171,6 +171,7 @@ GUIDE = Guide(
     lines_in_use=lambda params: _LINES[params["strategy"]],
     steps=_STEPS,
     params=_PARAMS,
+    hidden_marks=("margin",),
     charts=(
         Chart("Mean confidence", {"confidence": "unlabeled points"}, is_share=True),
         Chart("Pseudo-labels per round", {"changed": "adopted or changed"}),
