@@ -17,6 +17,7 @@ from ssl_core.text import Text
 from ..pens import draw_segments, fill, outline
 from ..symbols import SHADES, Symbols, draw_symbol, draw_symbols
 from ..theme import Theme, mix
+from .points import draw_given
 from .table import Depth, LegendEntry, Plot, draws, line_swatch
 
 _LEAST_PULL, _LEAST_DOUBT = 0.1, 0.02
@@ -93,6 +94,7 @@ def draw_unsure(plot: Plot, unsure: Unsure) -> None:
     """They turn hollow, so that only the points that pass keep their color."""
     for place in plot.pixels[unsure.points[plot.visible[unsure.points]]]:
         _draw_hollow(plot.painter, QPointF(*place), 1.25 * plot.radius, plot.theme)
+    draw_given(plot)  # The hollow points would cover them.
 
 
 def _arrows(starts: Floats, ends: Floats, head: float) -> Floats:

@@ -79,7 +79,7 @@ def draw_disputed(plot: Plot) -> None:
 def draw_points(plot: Plot) -> None:
     if plot.shot.scene.target is not None:
         return  # See regression.py.
-    painter, shot, view, show_truth = plot.painter, plot.shot, plot.view, plot.look.truth
+    painter, shot, show_truth = plot.painter, plot.shot, plot.look.truth
     if len(shot.scene) > _MOST_UNLAYERED and is_raster(painter):
         _draw_cloud(plot)
     else:
@@ -90,14 +90,21 @@ def draw_points(plot: Plot) -> None:
     if ring is not None:
         slots = appearance(shot, shot.frame, show_truth)[0]
         _stamp(plot, ring & ~shot.given, slots, BOLD_RING if ring.mean() < 1 / 8 else RING)
-    crowded = np.count_nonzero(shot.given & plot.visible) * _ROOM_PER_GIVEN > view.width * view.height
-    given = SMALL_GIVEN if crowded else GIVEN
-    _stamp(plot, shot.given, shot.scene.labels, given if plot.shows("given label") else SHADES - 1)
+    draw_given(plot)
     if ring is not None:
-        outer = plot.radius + 1.5 if crowded else round(given_radius(plot.radius) * 2.3) / 2
+        outer = plot.radius + 1.5 if _is_crowded(plot) else round(given_radius(plot.radius) * 2.3) / 2
         draw_overlay(painter, plot.pixels[ring & shot.given & plot.visible], RING, outer, plot.theme)
     if show_truth and plot.shows("labeled wrongly"):
         _stamp(plot, wrongly_labeled(shot, plot.look), shot.scene.truth, WRONG)
+
+
+def _is_crowded(plot: Plot) -> bool:
+    return np.count_nonzero(plot.shot.given & plot.visible) * _ROOM_PER_GIVEN > plot.view.width * plot.view.height
+
+
+def draw_given(plot: Plot) -> None:
+    look = SMALL_GIVEN if _is_crowded(plot) else GIVEN
+    _stamp(plot, plot.shot.given, plot.shot.scene.labels, look if plot.shows("given label") else SHADES - 1)
 
 
 def _stamp(plot: Plot, mask: Mask, slots: Ints, looks: Ints | int, opacity: float = 1) -> None:

@@ -28,9 +28,13 @@ def test_a_weak_copy_is_dark_and_a_strong_one_has_its_class():
 
 
 def test_only_the_points_below_the_threshold_lose_their_color():
-    picture, plain = plot(labels=LABELS, unsure=Unsure(ROWS[:1])), plot(labels=LABELS)
+    picture, plain = plot(labels=LABELS, unsure=Unsure(ROWS[:1])), plot(labels=LABELS, unsure=Unsure(ROWS[:0]))
     assert picture.shows(THEME.paper, POINTS[2]) and not plain.shows(THEME.paper, POINTS[2])
     assert gaps(picture.added_to(plain), picture.pixel(POINTS[2])).max() < 14
+
+
+def test_a_given_label_stays_on_top_of_a_hollow_point():
+    assert plot(labels=LABELS, unsure=Unsure(np.array([0]))).shows(BLUE, POINTS[0])
 
 
 def test_a_shift_is_an_arrow_with_its_head_at_the_end_and_bold_if_it_matters():
