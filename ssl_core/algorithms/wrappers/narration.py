@@ -26,7 +26,7 @@ def opinion_in(log: Recording, field: Field) -> Opinion:
 
 def describe_confidences(field: Field, row: Floats) -> list[Text]:
     found = confidences_at(field, row)[0]
-    order = np.argsort(-found, kind="stable")
+    order = np.argsort(-found, kind="stable")[:3]
     ranked = [Text("{score} for class {c:class}", c=c, score=round(found[c], 3)) for c in order]
     reasons = [Text("The learner's confidence here: {confidences}.", confidences=ranked)]
     model = field.model if isinstance(field, ModelField) else None
