@@ -29,6 +29,19 @@ class Level(IntEnum):
 
 
 @dataclass(frozen=True)
+class Practice:
+    """A question that is answered by clicking `points` points, just before a step of this kind.
+
+    The right ones are those in that step's focus, or else those whose label changes next.
+    """
+
+    prompt: str
+    points: int = 1
+    after: bool = False
+    """It is asked after the step, about what follows."""
+
+
+@dataclass(frozen=True)
 class StepKind:
     """How every step with one key is shown."""
 
@@ -42,6 +55,9 @@ class StepKind:
     """It gets a mark on the timeline and is a key step of a handout."""
     formula: str = ""
     """LaTeX without words, in which `$name` or `${name}` is a number from `say`; point numbers go in as they are."""
+    practice: Practice | None = None
+    asks: bool = False
+    """The algorithm asks something here, so a presentation that stops at this step also stops at the next."""
 
 
 @dataclass(frozen=True)
@@ -88,6 +104,8 @@ class Guide:
     """On the command line and in files."""
     title: str
     family: Family
+    place: int = 100
+    """In its family's list. Equal places go by name."""
     summary: str
     assumption: str
     fails: str

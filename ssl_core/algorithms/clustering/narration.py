@@ -8,7 +8,7 @@ import numpy as np
 
 from ssl_core.algorithms.clustering.kmeans import inertia_of, nearest_mean_field
 from ssl_core.arrays import Floats, Ints, dense_rows
-from ssl_core.guide import Chart, Level, Remedy, StepKind
+from ssl_core.guide import Chart, Level, Practice, Remedy, StepKind
 from ssl_core.params import Count
 from ssl_core.recording import Frame
 from ssl_core.steps import Centers, Focus, Step, Tie
@@ -49,6 +49,7 @@ def shared_steps(
             "Each mean moves to the average of its cluster.",
             Level.ROUND,
             formula=r"\mu_j=\frac{1}{|C_j|}\sum_{x\in C_j}x",
+            practice=Practice("Click a point that changes cluster in the next pass.", after=True),
         ),
         "done": StepKind(
             "the result",

@@ -24,6 +24,7 @@ LOWER_ALPHA = Remedy(Text("Lower α to 0.9"), {"alpha": 0.9})
 
 GUIDE = Guide(
     name="label-propagation",
+    place=1,
     title="Label propagation",
     family=Family.GRAPH,
     summary="Join nearby points into a graph, and let the labels flow along its edges.",

@@ -10,6 +10,7 @@ from ssl_core.text import Text
 
 GUIDE = neural.guide(
     name="entropy-minimization",
+    place=2,
     title="Entropy minimization",
     summary="A network pays for every unlabeled point that it is unsure of, so its boundary avoids them.",
     assumption="The boundary runs where there are few points.",

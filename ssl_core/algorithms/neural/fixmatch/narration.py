@@ -8,6 +8,7 @@ from ssl_core.text import Text
 
 GUIDE = neural.guide(
     name="fixmatch",
+    place=6,
     title="FixMatch",
     summary="A confident guess for a weakly perturbed copy becomes the label of a strongly perturbed one.",
     assumption="Sure guesses are right, and even strong noise does not change a point's class.",

@@ -11,6 +11,7 @@ from ssl_core.text import Text
 
 GUIDE = neural.guide(
     name="mean-teacher",
+    place=4,
     title="Mean Teacher",
     summary="A student must agree, under noise, with a teacher that is the moving average of its own weights.",
     assumption="A little noise does not change a point's class.",

@@ -8,6 +8,7 @@ from ssl_core.text import Text
 
 GUIDE = neural.guide(
     name="pi-model",
+    place=3,
     title="Π-model",
     summary="A network must predict the same for two noisy copies of each unlabeled point.",
     assumption="A little noise does not change a point's class.",

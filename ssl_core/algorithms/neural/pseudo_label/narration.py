@@ -7,6 +7,7 @@ from ssl_core.text import Text
 
 GUIDE = neural.guide(
     name="pseudo-label",
+    place=1,
     title="Pseudo-label",
     summary="Self-training inside a network: at every update, its confident guesses count as labels.",
     assumption="The guesses that the network is sure of are right.",

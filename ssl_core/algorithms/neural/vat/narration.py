@@ -10,6 +10,7 @@ from ssl_core.text import Text
 
 GUIDE = neural.guide(
     name="vat",
+    place=5,
     title="Virtual adversarial training",
     summary="Each unlabeled point is shifted where it changes the prediction most, and the network must not mind.",
     assumption="No short shift, in any direction, changes a point's class.",

@@ -46,6 +46,7 @@ _STEPS = {
         "Query {number} of {budget}: the learner is least sure of {i:point}.",
         notable=True,
         formula=_LEAST_CERTAIN,
+        asks=True,
     ),
     "wait": StepKind(
         "ask you",

@@ -10,7 +10,7 @@ from ssl_core.algorithms.svm.tsvm.narration import GUIDE as TSVM_GUIDE
 from ssl_core.algorithms.wrappers.narration import confidences_at, describe_confidences
 from ssl_core.algorithms.wrappers.trainers import Opinion
 from ssl_core.arrays import Floats, Ints, in_mixed_units
-from ssl_core.guide import Chart, Example, Family, Guide, Level, Remedy, StepKind
+from ssl_core.guide import Chart, Example, Family, Guide, Level, Practice, Remedy, StepKind
 from ssl_core.mark import Facts
 from ssl_core.params import AUTO, Choice, Count, Number
 from ssl_core.recording import Recording
@@ -44,6 +44,7 @@ _STEPS = {
         "find the surest",
         (3, 4),
         "Round {round}: the learner is over {percent:g}% sure of {n} {n:point|points}.",
+        practice=Practice("Click a point whose guess is adopted next."),
     ),
     "pick best": StepKind(
         "find the surest",
@@ -87,6 +88,7 @@ _STEPS = {
         (3, 5),
         "The new boundary disagrees with {n} {n:pseudo-label, so it changes|pseudo-labels, so they change}.",
         notable=True,
+        practice=Practice("Click a point whose pseudo-label changes next."),
     ),
     "settled": StepKind("no change", (3, 7), "The learner agrees with every pseudo-label, so the loop ends."),
     "unsettled": StepKind(
@@ -148,6 +150,7 @@ _PARAMS = (
 
 GUIDE = Guide(
     name="self-training",
+    place=1,
     title="Self-training",
     family=Family.WRAPPER,
     summary="A learner labels the unlabeled points itself, and is trained again on its own guesses.",
