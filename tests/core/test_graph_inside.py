@@ -68,17 +68,19 @@ def test_a_dozen_points_show_the_matrices_and_one_product(model, classes):
         group = shown(log, "matrix", index, point)
         square, *scores = group.panes
         order, old, new = square.rows.points, book.scores(t and t - 1) @ to_columns, book.scores(t) @ to_columns
-        assert sorted(order) == list(range(12)) and order[square.rows.lit] == order[scores[-1].rows.lit] == point
-        assert square.values == pytest.approx(M[np.ix_(order, order)]) and len(scores) == (2 if t else 1)
+        assert sorted(order) == list(range(12)) and order[square.rows.lit] == point
+        assert square.values == pytest.approx(M[np.ix_(order, order)]) and len(scores) == (
+            2 if t and new.shape[1] == 1 else 1
+        )
         assert scores[0].values == pytest.approx(old[order], abs=1e-8)
-        assert scores[-1].values == pytest.approx(new[order], abs=1e-8)
+        assert all(pane.values == pytest.approx(new[order], abs=1e-8) for pane in scores[1:])
         c = new[point].argmax()
         assert scores[0].columns.lit == (c if new.shape[1] > 1 else None)
         said = str(group.note).replace("−", "-")
         assert said.endswith(f"= {new[point, c]:.2g}")
         written = [(float(a), float(b)) for a, b in re.findall(r"([\d.e-]+)\xa0×\xa0([\d.e-]+)", said)]
         sizes = np.abs(M[point] * old[:, c])
-        largest = [j for j in np.argsort(-sizes)[:3] if sizes[j]]
+        largest = [j for j in np.argsort(-sizes)[:2] if sizes[j]]
         assert written == [(float(f"{M[point, j]:.2g}"), float(f"{old[j, c]:.2g}")) for j in largest]
 
 

@@ -6,7 +6,7 @@ from dataclasses import replace
 import numpy as np
 from scipy import sparse
 
-from ssl_core.algorithms.graph.inside import focus_on, round_before, round_of
+from ssl_core.algorithms.graph.inside import focus_on, round_of
 from ssl_core.algorithms.graph.replay import Replay
 from ssl_core.arrays import Floats, Ints
 from ssl_core.inside import Moment
@@ -15,7 +15,7 @@ from ssl_core.text import Text, short_number
 
 _MOST_WITH_NUMBERS = 13
 _MOST_ROWS = 240
-_MOST_PRODUCTS_WRITTEN = 3
+_MOST_PRODUCTS_WRITTEN = 2
 _LEAST_NAMED_PART = 1 / 5
 """A named block is drawn at least this large, against the rest."""
 
@@ -66,21 +66,15 @@ class Sheet:
             return None
         return self._replay.subject(t) if moment.point is None and self.has_numbers else moment.point
 
-    def rounds(self, moment: Moment) -> list[int | None]:
-        """Those whose scores are shown: with numbers, also the round that they come from."""
-        t = round_of(moment)
-        return [round_before(t), t] if t and self.has_numbers else [t]
-
     def group(self, moment: Moment, panes: Sequence[Matrix], note: Text | None) -> Group:
-        """The square and its scores, with the subject's row framed in the first and the last."""
-        panes, point = list(panes), self.subject(moment)
-        for place in (0, -1) if point is not None else ():
-            lit = int(self._members[:, [point]].argmax())
-            panes[place] = replace(panes[place], rows=replace(panes[place].rows, lit=lit))
-        narrow = min(0.4 + 0.3 * panes[-1].values.shape[1], 1.4)
-        # The square keeps its size, with one matrix of scores or two.
-        shares = [6 - 2 * narrow, narrow, narrow] if len(panes) == 3 else [6 - 2 * narrow, 2 * narrow + 0.13]
-        return Group(panes, shares, note=note, on_plot=[] if point is None else focus_on(moment, self._replay, point))
+        """The square, with the subject's row framed, and the scores beside it."""
+        square, *scores = panes
+        if (point := self.subject(moment)) is not None:
+            square = replace(square, rows=replace(square.rows, lit=int(self._members[:, [point]].argmax())))
+        # With numbers, all cells are about as wide. The square also needs room for the names of its rows.
+        shares = [len(square.values) + 2.0, *(pane.values.shape[1] + 0.4 for pane in scores)]
+        on_plot = [] if point is None else focus_on(moment, self._replay, point)
+        return Group([square, *scores], shares if self.has_numbers else (3, 1), note=note, on_plot=on_plot)
 
 
 def products(row: sparse.csr_array, column: Floats) -> str:

@@ -86,7 +86,7 @@ LATER_PARAMS = (
 
 
 def shared_steps(
-    graph: tuple[int, ...], verdict: tuple[int, ...], new: tuple[int, ...], scores: str, vote: str
+    graph: tuple[int, ...], verdict: tuple[int, ...], new: tuple[int, ...], vote: str
 ) -> dict[str, StepKind]:
     """The steps that `GraphClassifier` yields, on the given pseudocode lines and in the method's own notation."""
     weight = r"W_{ij}=\exp\left(-\frac{\|x_i-x_j\|^2}{2\sigma^2}\right)\mathbb{I}(i\sim j),\quad \sigma=$sigma"
@@ -100,9 +100,7 @@ def shared_steps(
             Level.ROUND,
             True,
         ),
-        "verdict": StepKind(
-            "the result", verdict, "{what}", Level.ROUND, True, rf"\hat y_i=\arg\max_c {scores}_{{ic}}"
-        ),
+        "verdict": StepKind("the result", verdict, "{what}", Level.ROUND, True),
         "vote": StepKind(
             "new point",
             new,

@@ -204,7 +204,7 @@ KINDS = {
         "settle": (propagation_round, UPDATE, ["F = α S F", "t = t + 1", "until F stops"]),
         "converged": (propagation_round, UPDATE, ["until F stops"]),
         "limit": (propagation_round, r"F^*=(1-\alpha)(I-\alpha S)^{-1}Y", ["until F stops"]),
-        "verdict": (verdict, r"\hat y_i=\arg\max_c F_{ic}", ["for each unlabeled", "take its highest", "end"]),
+        "verdict": (verdict, "", ["for each unlabeled", "take its highest", "end"]),
         "vote": (vote, r"F(x)\propto\sum_{j\in L}W_{xj}Y_j+\sum_{j\in U}W_{xj}\frac{F_j}{\|F_j\|_1}", NEW),
     },
     HarmonicFunction: SHARED
@@ -212,11 +212,11 @@ KINDS = {
         "clamp": (harmonic_round, "", ["clamp each", "start the others"]),
         "relax": (
             harmonic_round,
-            r"f_u\leftarrow P_{uu}f_u+P_{ul}f_l,\quad P=D^{-1}W",
+            "",
             ["repeat", "for each unlabeled", "f = its neighbors' weighted mean", "until f stops"],
         ),
-        "solve": (harmonic_round, r"f_u=(I-P_{uu})^{-1}P_{ul}f_l", ["or at once"]),
-        "verdict": (verdict, r"\hat y_i=\arg\max_c f_{ic}", ["take the class with the highest"]),
+        "solve": (harmonic_round, "", ["or at once"]),
+        "verdict": (verdict, "", ["take the class with the highest"]),
         "vote": (vote, r"f(x)\propto\sum_j W_{xj}\,f_j", NEW),
     },
 }

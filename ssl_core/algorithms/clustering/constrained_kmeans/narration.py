@@ -147,6 +147,7 @@ GUIDE = Guide(
         RANDOM_STATE,
     ),
     charts=(shared.CHART,),
+    hidden_marks=("boundary",),
     inputs=("links", "first_means"),
     uses_labels=False,
 )

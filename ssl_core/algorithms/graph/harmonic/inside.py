@@ -82,13 +82,13 @@ def _matrices(moment: Moment, replay: _Replay) -> Pane:
         note = Text("A dark cell is a heavy edge. Points that no edge joins have 0.")
     else:
         note = Text("The labeled rows stay fixed, and feed the others through W~ul~.")
-    scores = []
-    for place, when in enumerate(sheet.rounds(moment)):
-        # Names on top keep the rows level with those of W, whose blocks have names.
-        top = Side(classes=range(k), blocks=[(k, Text("class"))], lit=c if place == 0 else None)
-        if k == 2:
-            top = Side(names=[Text("{name}", name=" ")], blocks=[(1, Text("{name}", name=" "))])
-        scores.append(sheet.columns(replay.f(when), "f", when, top))
+    # Names on top keep the rows level with those of W, whose blocks have names.
+    top = Side(classes=range(k), blocks=[(k, Text("class"))], lit=c)
+    rounds = [t if point is None else shared.round_before(t)]  # An average needs the values that it comes from.
+    if k == 2:  # One column leaves room for the new values too.
+        top = Side(blocks=[(1, Text("{name}", name=" "))])
+        rounds += [t] if t and point is not None and sheet.has_numbers else []
+    scores = [sheet.columns(replay.f(when), "f", when, top) for when in rounds]
     return sheet.group(moment, [replay.square, *scores], note)
 
 

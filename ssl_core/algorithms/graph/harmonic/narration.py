@@ -42,7 +42,7 @@ GUIDE = Guide(
         "take the class with the highest value",
         "classify the new points, if any",
     ),
-    steps=shared.shared_steps(graph=(1,), verdict=(9,), new=(10,), scores="f", vote=r"f(x)\propto\sum_j W_{xj}\,f_j")
+    steps=shared.shared_steps(graph=(1,), verdict=(9,), new=(10,), vote=r"f(x)\propto\sum_j W_{xj}\,f_j")
     | {
         "clamp": StepKind(
             "clamp the labels",
@@ -55,15 +55,13 @@ GUIDE = Guide(
             (4, 5, 6, 7),
             "Round {t}: each unlabeled point takes the weighted average of its neighbors.",
             Level.ROUND,
-            formula=r"f_u\leftarrow P_{uu}f_u+P_{ul}f_l,\quad P=D^{-1}W",
         ),
         "solve": StepKind(
             "solve at once",
             (8,),
-            "Jump to the limit of the averaging, where the energy is least.",
+            "Equation (13.17) jumps to the limit of the averaging, where the energy is least.",
             Level.ROUND,
             True,
-            r"f_u=(I-P_{uu})^{-1}P_{ul}f_l",
         ),
         "weigh": StepKind(
             "weigh the classes",

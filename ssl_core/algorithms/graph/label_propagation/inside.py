@@ -63,7 +63,7 @@ class _Replay(Replay):
 
 def _matrices(moment: Moment, replay: _Replay) -> Pane:
     sheet, t, has_begun = replay.sheet, shared.round_of(moment), moment.frame.get(Round) is not None
-    rounds, classes, c = sheet.rounds(moment), range(replay.Y.shape[1]), None
+    c = None
     if (point := sheet.subject(moment)) is not None:
         c = int(replay.after(t).shares[point].argmax())
         note = replay.no_sum(t, point) or _product(replay, t, point, c)
@@ -71,23 +71,20 @@ def _matrices(moment: Moment, replay: _Replay) -> Pane:
         note = Text("A dark cell is a heavy edge. Each class has a block of rows.")
     else:
         note = Text("F fades with each edge from a label, but even a faint row has a highest score.")
-    decades = 3 if sheet.has_numbers else 8
-    scores = [
-        sheet.columns(replay.values(when), "F", when, Side(classes=classes, lit=c if place == 0 else None), decades)
-        for place, when in enumerate(rounds)
-    ]
-    return sheet.group(moment, [replay.squares[has_begun], *scores], note)
+    shown = t if point is None else shared.round_before(t)  # A product needs the scores that it comes from.
+    top, decades = Side(classes=range(replay.Y.shape[1]), lit=c), 3 if sheet.has_numbers else 8
+    F = sheet.columns(replay.values(shown), "F", shown, top, decades)
+    return sheet.group(moment, [replay.squares[has_begun], F], note)
 
 
 def _product(replay: _Replay, t: int | None, point: int, c: int) -> Text:
     return Text(
-        "{i:point}, class {c:class}: {alpha} × ({products}) + {kept} × {own} = {value}",
+        "{i:point}, class {c:class}: {alpha} × ({products}){own} = {value}",
         i=point,
         c=c,
         alpha=replay.alpha,
         products=products(replay.M[[point]], replay.values(shared.round_before(t))[:, c]),
-        kept=1 - replay.alpha,
-        own=int(replay.Y[point, c]),
+        own=f" + {short_number(1 - replay.alpha)}" if replay.Y[point, c] else "",
         value=two_digits(replay.values(t)[point, c]),
     )
 

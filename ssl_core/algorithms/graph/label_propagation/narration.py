@@ -47,7 +47,7 @@ GUIDE = Guide(
         "end",
         "classify the new points, if any",
     ),
-    steps=shared.shared_steps(graph=(1,), verdict=(9, 10, 11), new=(12,), scores="F", vote=_VOTE)
+    steps=shared.shared_steps(graph=(1,), verdict=(9, 10, 11), new=(12,), vote=_VOTE)
     | {
         "start": StepKind(
             "first scores",

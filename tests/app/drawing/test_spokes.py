@@ -1,10 +1,9 @@
-"""The marks that the graph methods' and k-means' inside views put on the plot."""
+"""The mark that the inside view of k-means puts on the plot."""
 
 import numpy as np
 from sslviz.drawing.theme import mix
 
 from ssl_core.algorithms.clustering.marks import Spokes
-from ssl_core.algorithms.graph.marks import Strength
 from ssl_core.scenes.scene import Scene
 from ssl_core.steps import Centers
 
@@ -12,15 +11,6 @@ from .picture import THEME, Picture, run_showing
 
 SCENE = Scene(np.array([[-3.0, 0], [3, 0], [-1, 1], [1, 1]]), np.array([0, 1, -1, -1]))
 LABELS = np.array([0, 1, 0, 1])
-
-
-def test_a_stronger_point_has_a_wider_glow_in_its_color():
-    def areas(*sizes):
-        picture = Picture(SCENE, run_showing(SCENE, labels=LABELS, strength=Strength(np.array([0, 0, *sizes]), ())))
-        return np.array([picture.having(mix(THEME.paper, THEME.class_color(c), 0.3)).sum() for c in (0, 1)])
-
-    (strong, weak), none = areas(1, 0.3), areas(0, 0)
-    assert strong > 4 * weak > 400 and none.max() < 20
 
 
 def test_a_spoke_runs_from_its_point_to_its_mean():
