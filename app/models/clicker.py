@@ -31,6 +31,7 @@ class Clicker(QObject):
         super().__init__(session)
         self._session, self._player, self._document = session, session.player, session.document
         self.side_trip = SideTrip(session)
+        session.changed.connect(self._follow_sentences)
         session.document.changed.connect(self._follow_document)
 
     @property
@@ -121,6 +122,9 @@ class Clicker(QObject):
         length = sys.maxsize if self._session.is_busy else len(player.timeline)
         stops = scene.fitting_stops
         return with_question_steps(stops, scene, player.timeline.logs, length) if stops else []
+
+    def _follow_sentences(self) -> None:
+        self._player.wait_at(self._session.scene.fitting_sentences)
 
     def _follow_document(self, new_data: bool) -> None:
         if new_data and self._player.revealed is not None:

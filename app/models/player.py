@@ -1,7 +1,7 @@
 """Where on the timeline the class is, and the motion from one step to the next."""
 
 import math
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 
 from PySide6.QtCore import QEasingCurve, QObject, QTimer, QVariantAnimation, Signal
 
@@ -49,6 +49,7 @@ class Player(QObject):
         self._own_questions: Sequence[Question] = ()
         self._beats: dict[int, Beat] = {}
         """What Play shows from where it began, by step."""
+        self._told: set[int] = set()
         self._stride = 1
         self._journey = QTimer(self)
         self._journey.timeout.connect(self._travel)
@@ -117,6 +118,12 @@ class Player(QObject):
         self._own_questions = questions
         if not self.is_practice and self._ask(questions):
             self.changed.emit()
+
+    def wait_at(self, steps: Iterable[int]) -> None:
+        """These have a lecturer's sentence, so Play neither skips them nor hurries."""
+        if (told := set(steps)) != self._told:
+            self._told = told
+            self._set_pauses()
 
     def set_practice(self, questions: Sequence[Question]) -> None:
         """They stand in for the scene's own. With none, practice ends."""
@@ -194,9 +201,13 @@ class Player(QObject):
         by_step = {question.step: question for question in questions}
         if by_step == self.questions:
             return False
-        self.questions, self.shows_answer, self._beats = by_step, False, {}
-        self.timeline.pauses = {*self.questions, *(step + 1 for step in self.questions)}
+        self.questions, self.shows_answer = by_step, False
+        self._set_pauses()
         return True
+
+    def _set_pauses(self) -> None:
+        self._beats = {}
+        self.timeline.pauses = {*self._told, *self.questions, *(step + 1 for step in self.questions)}
 
     def _travel(self) -> None:
         assert self.destination is not None
@@ -251,7 +262,7 @@ class Player(QObject):
             self._plan()
             at_end = self.next_index is None and not self.is_growing
             usual = _LOOP_PAUSE_MS if at_end and self.loops else round(self._hold_ms(self.index))
-            self._hold.start(_ANSWER_MS if self.answered else usual)
+            self._hold.start(_ANSWER_MS if self.answered or self.index in self._told else usual)
 
     def _play_on(self) -> None:
         if self.question and not self.shows_answer:

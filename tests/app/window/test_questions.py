@@ -39,7 +39,7 @@ def test_a_stale_question_is_marked_and_not_asked_until_undo_revives_it(user, tm
     assert "1 stale question" in heading_of(user.session).words
     save_lesson(user.document.lesson, tmp_path / "a.json")
     user.press("Ctrl+Z")
-    assert not user.player.questions, "The other run is still on screen."
+    assert user.player.question is None and user.session.shown is None, "It must not be asked of the other run."
     user.wait_for_run()
     assert headings(user) == ["Title", "Where?", "There."] and "Stale" not in user.panels.notes.toPlainText()
     user.open(load_lesson(tmp_path / "a.json"))
