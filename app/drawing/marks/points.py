@@ -99,7 +99,8 @@ def draw_points(plot: Plot) -> None:
 
 
 def _is_crowded(plot: Plot) -> bool:
-    return np.count_nonzero(plot.shot.given & plot.visible) * _ROOM_PER_GIVEN > plot.view.width * plot.view.height
+    room = plot.view.width * plot.view.height
+    return int(np.count_nonzero(plot.shot.given & plot.visible)) * _ROOM_PER_GIVEN > room
 
 
 def draw_given(plot: Plot) -> None:
