@@ -142,7 +142,7 @@ def test_each_solve_of_tsvm_minimizes_the_objective():
         (w, b), y = line(frame), 2 * frame.labels - 1
         costs = np.where(swaps.unlabeled, frame.say["cu"], 1)
         reached = tsvm_objective(swaps.X, y, costs, w, b)
-        assert reached == pytest.approx(float(frame.say["objective"]), rel=0.01)
+        assert reached == pytest.approx(float(frame.metrics["objective"]), rel=0.01)
         nearby = [tsvm_objective(swaps.X, y, costs, w + d[:2], b + d[2]) for d in random.normal(0, 0.05, (200, 3))]
         assert reached < min(nearby) + 1e-4
 
@@ -181,7 +181,7 @@ def test_balanced_costs_weigh_both_classes_alike():
     plus = u_minus / u_plus * minus
     costs = np.where(unequal.unlabeled, np.where(frame.labels == 1, plus, minus), 1)
     reached = tsvm_objective(unequal.X, 2 * frame.labels - 1, costs, *line(frame))
-    assert u_minus > 1.5 * u_plus and reached == pytest.approx(float(frame.say["objective"]), rel=0.01)
+    assert u_minus > 1.5 * u_plus and reached == pytest.approx(float(frame.metrics["objective"]), rel=0.01)
 
 
 def graph_of(title):

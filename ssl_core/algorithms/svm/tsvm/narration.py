@@ -184,6 +184,7 @@ GUIDE = Guide(
     ),
     steps=_STEPS,
     params=_PARAMS,
+    hidden_marks=("support vectors",),
     charts=(Chart("Objective", {"objective": "objective"}, stages=("solve", "solve balanced")),),
 )
 
