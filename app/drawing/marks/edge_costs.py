@@ -3,15 +3,12 @@
 from collections.abc import Iterator, Sequence
 
 import numpy as np
-from PySide6.QtCore import QPointF
 
 from ssl_core.algorithms.svm.marks import DEAR_SHARE, EdgeCosts
 from ssl_core.text import Text
 
-from ...i18n import say
 from ..pens import draw_segments, outline
 from ..theme import Theme, mix
-from .focus import draw_tag
 from .table import Depth, LegendEntry, Plot, draws, line_swatch
 
 _GRADES = 6
@@ -36,14 +33,3 @@ def draw_edge_costs(plot: Plot, edges: EdgeCosts) -> None:
         share = grade / _GRADES
         outline(plot.painter, mix(theme.paper, theme.alert, 0.4 + 0.6 * share), _WIDEST * share)
         draw_segments(plot.painter, ends[grades == grade])
-
-
-@draws(EdgeCosts, Depth.FOCUS)
-def draw_highest_cost(plot: Plot, edges: EdgeCosts) -> None:
-    if edges.costs.max(initial=0) <= DEAR_SHARE * edges.full:
-        return
-    at = QPointF(*plot.pixels[edges.pairs[edges.costs.argmax()]].mean(axis=0))
-    if plot.view.box.contains(at):
-        words = say(Text("costs {cost}", cost=edges.costs.max()), rich=True)
-        points = plot.pixels[:: len(plot.pixels) // 500 + 1]
-        draw_tag(plot.painter, at, 14, words, plot.view.box, [], points, plot.theme, may_stand_off=True)

@@ -11,7 +11,7 @@ DEAR_SHARE = 0.02
 
 @dataclass(frozen=True, eq=False)
 class EdgeCosts(Mark, name="edge_costs"):
-    """An edge is drawn wider the more it costs, and widest at `full`. The dearest has its cost written beside it."""
+    """An edge is drawn wider the more it costs, and widest at `full`."""
 
     pairs: Ints
     costs: Floats

@@ -4,7 +4,7 @@ import numpy as np
 
 from ssl_core.algorithms.svm.marks import EdgeCosts
 from ssl_core.scenes.scene import Scene
-from tests.app.drawing.picture import THEME, Picture, run_showing
+from tests.app.drawing.picture import Picture, run_showing
 
 
 def test_a_dearer_edge_is_wider_and_a_free_one_is_not_marked(qapp):
@@ -18,4 +18,3 @@ def test_a_dearer_edge_is_wider_and_a_free_one_is_not_marked(qapp):
     upper, middle = np.split(red, np.flatnonzero(np.diff(red) > 1) + 1)
     assert len(upper) > 2 * len(middle) > 0
     assert abs(middle.mean() - (top + height / 2)) < 2
-    assert picture.having(THEME.focus, 40)[: int(top + height / 3)].any()  # The frame of the dearest edge's cost.

@@ -225,7 +225,7 @@ class Narrator:
         facts = Starts(c, ((search.labelings > 0) != (self._y0 == c)).sum(axis=1), search.objectives())
         fields = [self._cube.unscaled(self._cube.field_of(model)) for model in models[:_STARTS_DRAWN]]
         say = {"round": t, "moving": moving, "starts": len(models)}
-        boundaries = Boundaries(fields, [Text("separators")] * len(fields))
+        boundaries = Boundaries(fields, [Text("candidates")] * len(fields))
         return Step("search", say, field=CLEAR, boundaries=boundaries, metrics={"moving": moving}, facts=facts)
 
     def _boundaries(self, found: list[Candidate], active: int | None = None) -> Boundaries:
