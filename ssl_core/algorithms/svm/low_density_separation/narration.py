@@ -116,6 +116,7 @@ GUIDE = Guide(
             auto=True,
         ),
     ),
+    hidden_marks=("near the boundary", "margin"),
     charts=(Chart("Points near the boundary", {"near": "points"}),),
 )
 

@@ -40,11 +40,11 @@ def score_axis(moment: Moment) -> Pane:
         ]
         note = Text("Each part acts only through its mean.")
         if frame.key in ("split", "resplit"):
-            behind.append(Rule(x=(f[top].min() + f[bottom].max()) / 2, name=Text("split"), ink="focus"))
+            behind = [Rule(x=(f[top].min() + f[bottom].max()) / 2, name=Text("split"), ink="focus")]
         elif frame.key == "done":
             note = Text("At the end, each point goes by its own score.")
         elif (rho := min(high, -low)) > 0:
-            behind.insert(0, Band(-rho, rho, Text("−ρ to ρ")))
+            behind = [Band(-rho, rho, Text("−ρ to ρ"))]
     # Within its row each point has a fixed height of its own, so that equal scores do not hide one another.
     offsets = np.arange(len(f)) * _GOLDEN_RATIO % 1 - 0.5
     heights = np.where(unlabeled, rows + 0.6 * offsets, _LABELED_ROW + 0.3 * offsets)
@@ -53,7 +53,7 @@ def score_axis(moment: Moment) -> Pane:
     reach = 1.06 * max(1.0, *(np.abs(fit.f).max() for fit in alike))
     return Curves(
         Axis(Text("f for {c:class}", c=c), -reach, reach),
-        Axis(None, -0.15, 2.6, ticks=[(_LABELED_ROW, Text("labeled")), *ticks]),
+        Axis(None, -0.15, 2.9, ticks=[(_LABELED_ROW, Text("labeled")), *ticks]),
         [*behind, Dots(np.arange(len(f)), f, heights), *means],
         title=Text("Every point on the score axis"),
         note=note,

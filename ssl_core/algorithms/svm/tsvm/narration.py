@@ -275,7 +275,9 @@ class Narrator:
         slacks = _figures(self.svm.slacks()[points].tolist(), lambda a, b: a > 0 and b > 0 and a + b > 2)
         focus = Focus(points, [Text("ξ = {slack}", slack=slack) for slack in slacks], ties)
         say = {"i": points[0], "j": points[1], "pairs": len(i)}
-        return Step("pair" if len(i) == 1 else "many pairs", say, focus=focus)
+        shades = self.y * self.svm.scores
+        shades[points] = 1  # At their own shade they would be too pale for the swap to show.
+        return Step("pair" if len(i) == 1 else "many pairs", say, confidence=shades, focus=focus)
 
     def swap(self, i: Ints, j: Ints) -> Step:
         points, ties = _joined(i, j)
