@@ -81,7 +81,11 @@ def objective(moment: Moment) -> Objective:
     if fit:
         y = sides.targets(log.given, len(log.class_names))
         slacks = np.maximum(1 - y * fit.f, 0)[y != 0]
-        values = [slacks @ slacks, log.params["gamma_ambient"] * fit.squared_norm, fit.gamma_I * fit.roughness]
+        values = [
+            round(slacks @ slacks, 8),
+            log.params["gamma_ambient"] * fit.squared_norm,
+            fit.gamma_I * fit.roughness,
+        ]
     L = "L" if log.params["power"] == 1 else f"L^{log.params['power']}"
     terms = [
         Term(r"\sum \xi_i^2", values[0], Text("labels")),
