@@ -1,14 +1,11 @@
 """The sslviz window and command line. From Python, only `load` and `animate` are public: see docs/notebooks.md."""
 
 from importlib import import_module
-from importlib.resources import files
-from pathlib import Path
 from typing import TYPE_CHECKING
 
-__version__ = "0.1.0"
-__all__ = ["animate", "load"]
+from .package import __version__ as __version__
 
-ASSETS = Path(str(files(f"{__name__}.assets")))
+__all__ = ["animate", "load"]
 
 if TYPE_CHECKING:
     from .notebook.animation import animate

@@ -9,7 +9,7 @@ from typing import Any
 
 from ssl_core.text import Text
 
-from . import ASSETS
+from .package import ASSETS
 
 LANGUAGES = {"en": "English", "zh": "简体中文"}
 _language = ContextVar("language", default="en")

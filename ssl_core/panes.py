@@ -15,7 +15,7 @@ from ssl_core.arrays import Floats, Ints, Mask
 from ssl_core.mark import Mark
 from ssl_core.text import Text
 
-Ink = int | Literal["ink", "muted", "faint", "focus", "alert", "first", "second", "third", "fourth"]
+Ink = int | Literal["ink", "muted", "faint", "accent", "focus", "alert", "first", "second", "third", "fourth"]
 """A class index for that class's color, or a role. "first" to "fourth" are the colors of the learners' boundaries."""
 
 Numbers = Floats | Sequence[float]
@@ -112,14 +112,17 @@ class Axis:
 
 @dataclass(frozen=True, eq=False)
 class Line:
-    """A NaN leaves a gap. "steps" holds each value until the next x; "area" and "columns" stand on y = 0."""
+    """A NaN leaves a gap. "steps" holds each value until the next x; "area" and "columns" stand on y = 0.
+
+    A "region" is the inside of the closed line.
+    """
 
     glides: ClassVar = ("xs", "ys")
     xs: Numbers
     ys: Numbers
     name: Text | None = None
     ink: Ink = "ink"
-    style: Literal["solid", "thin", "dashed", "dotted", "steps", "area", "columns", "arrow"] = "solid"
+    style: Literal["solid", "thin", "dashed", "dotted", "steps", "area", "columns", "arrow", "region"] = "solid"
 
 
 @dataclass(frozen=True, eq=False)

@@ -15,10 +15,11 @@ from ssl_core.scenes.scene import Lesson
 from ssl_core.tables.reading import is_scene_file
 from ssl_core.text import InputError
 
-from .. import ASSETS, __version__, i18n
+from .. import i18n
 from ..messages import message_for
 from ..models.origin import Origin
 from ..models.weights import HEAVY, weight_of_file
+from ..package import ASSETS, __version__
 from . import source
 from .console import WINDOWS_PLATFORM
 from .signals import stopping_between_events

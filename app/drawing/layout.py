@@ -35,7 +35,7 @@ OBJECTIVE_HEIGHT, FORMULA_HEIGHT = 86, 52
 
 _MARGINS, _SLIDE_MARGINS = QMarginsF(5, 6, 10, 4), QMarginsF(40, 24, 40, 24)
 _GUTTER, _HEADING, _TITLE, _SENTENCE = 12, 42, 22, 52
-_LOWEST_PLOT = 140
+_LOWEST_PLOT, _LOWEST_COVERED = 140, 250
 _SLIDE_SHARES = (0.4, 0.37, 0.34, 0.31)
 _NARROWEST_CELL = 0.45
 """Width over height, for a comparison's plots in one row."""
@@ -143,7 +143,8 @@ def upright_height(shots: Sequence[Shot], bounds: Bounds, look: Look, legend: Le
 def covered_by_legend(layout: Layout, cell: Cell, look: Look) -> int:
     """While editing, a second row of the legend covers the top of the plots beneath it, and moves no point."""
     is_first_row = cell.plot.top() == layout.cells[0].plot.top()
-    return ROW_HEIGHT * (look.steady and is_first_row and layout.legend.height() >= 2 * ROW_HEIGHT)
+    has_margin = cell.plot.height() >= _LOWEST_COVERED
+    return ROW_HEIGHT * (look.steady and is_first_row and has_margin and layout.legend.height() >= 2 * ROW_HEIGHT)
 
 
 def _asked(look: Look) -> list[str]:

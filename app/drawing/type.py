@@ -23,7 +23,7 @@ from PySide6.QtGui import (
     QTextOption,
 )
 
-from .. import ASSETS
+from ..package import ASSETS
 
 Align = Qt.AlignmentFlag
 SMALLEST = 15

@@ -6,7 +6,7 @@ from pathlib import Path
 
 from ssl_core.scenes.scene import Lesson
 
-from .. import ASSETS
+from ..package import ASSETS
 
 
 def lesson_files() -> dict[str, Path]:

@@ -16,13 +16,14 @@ from ssl_core.text import Text, short_number
 
 from ..drawing.marks.field import learner_style
 from ..drawing.theme import Theme, mix
-from ..drawing.type import document, font, text_width, tick_width
+from ..drawing.type import SMALLEST, document, font, text_width, tick_width
 from ..i18n import say, tr
 from ..models.session import Session
 from ..styled import styled
 from .widgets import plain_label
 
 _REDRAW_MS = 120
+_SMALL = 13 / SMALLEST
 _TICK_ROOM, _VALUE_ROOM, _LOWEST_PLOT, _NARROWEST_AXIS = 15, 56, 116, 46
 
 
@@ -134,9 +135,10 @@ class ChartView(QWidget):
         """A space or a line break before each curve's name. The values play no part, so the chart keeps its height."""
         named = len(self.curves) > 1
         widths = [
-            (document(say(curve.name, rich=True), 13).idealWidth() + _VALUE_ROOM) * named for curve in self.curves
+            (document(say(curve.name, rich=True), SMALLEST).idealWidth() * _SMALL + _VALUE_ROOM) * named
+            for curve in self.curves
         ]
-        room, used, gaps = self.heading.width(), text_width(self._title, 13, True), []
+        room, used, gaps = self.heading.width(), text_width(self._title, SMALLEST, True) * _SMALL, []
         if used + sum(widths) > room:
             used = math.inf  # The title then has a line of its own.
         for width in widths:

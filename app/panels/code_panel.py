@@ -12,12 +12,14 @@ from ..drawing.boxes import cut_bottom
 from ..drawing.look import Look
 from ..drawing.panes.context import PaneContext, draw_pane
 from ..drawing.shot import Shot
-from ..drawing.shot_panes import moment_of
+from ..drawing.shot_panes import moment_of, repeats
 from ..drawing.theme import Theme
 from ..i18n import tr
 from ..models.session import Session
 
-_FORMULA_HEIGHT, _OBJECTIVE_HEIGHT, _CODE_LINE = 50, 64, 22
+_FORMULA_HEIGHT, _OBJECTIVE_HEIGHT, _CODE_LINE = 60, 90, 22
+_SCALE = 0.875
+"""The panel is read from close by, so its letters may be smaller than a stage's."""
 _CALM_MS = 50
 
 
@@ -29,6 +31,7 @@ class CodePanel(QWidget):
         self.formula = ""
         self.objective: Objective | None = None
         self._shown: object = None
+        self.shows_code = self.shows_formulas = True
         self.setAccessibleName(tr("Pseudocode"))
         self.setMinimumSize(280, 160)
         # Typesetting takes two frames, so it waits until nothing moves.
@@ -43,21 +46,35 @@ class CodePanel(QWidget):
     def lit(self) -> tuple[int, ...]:
         return tuple(self.code.lit)
 
+    def show_parts(self, code: bool, formulas: bool) -> None:
+        if (code, formulas) != (self.shows_code, self.shows_formulas):
+            self.shows_code, self.shows_formulas = code, formulas
+            self.update()
+
     def sizeHint(self) -> QSize:
         return QSize(340, 330)
 
     def paintEvent(self, event: QPaintEvent) -> None:
-        box, session = QRectF(self.rect()).adjusted(0, 6, 0, 0), self._session
+        box, session = QRectF(0, 6, self.width() / _SCALE, self.height() / _SCALE - 6), self._session
         with QPainter(self) as painter:
             painter.setRenderHint(QPainter.RenderHint.Antialiasing)
             painter.fillRect(self.rect(), QColor(self._theme.panel))
             on = PaneContext(painter, Shot(session.scene, session.plane, session.run), Look(self._theme), [])
-            if self.formula or not session.setup.is_own:
-                draw_pane(Formula(self.formula), cut_bottom(box, _FORMULA_HEIGHT).adjusted(8, 3, -8, -3), on)
-            if self.objective and box.height() >= _CODE_LINE * len(self.code.lines) + _OBJECTIVE_HEIGHT:
+            painter.scale(_SCALE, _SCALE)
+            lines = len(self.code.lines) * self.shows_code
+            if self.shows_formulas and (self.formula or not session.setup.is_own):
+                place = cut_bottom(box, _FORMULA_HEIGHT).adjusted(8, 3, -8, -3)
+                if not (self.objective and repeats(self.formula, self.objective) and self._has_room(box, lines)):
+                    draw_pane(Formula(self.formula), place, on)
+            if self.shows_formulas and self.objective and self._has_room(box, lines):
                 draw_pane(self.objective, cut_bottom(box, _OBJECTIVE_HEIGHT).adjusted(4, 4, -4, 0), on)
-            if self.code.lines:
+            if lines:
                 draw_pane(self.code, box, on)
+
+    @staticmethod
+    def _has_room(box: QRectF, lines: int) -> bool:
+        """For the objective, beneath so many lines of code."""
+        return box.height() >= _CODE_LINE * lines + _OBJECTIVE_HEIGHT
 
     def _refresh(self) -> None:
         session, frame, lines = self._session, self._session.frame, self.code.lines

@@ -6,11 +6,11 @@ from PySide6.QtWidgets import QWidget
 
 from ssl_core.text import Text
 
-from .. import __version__
 from ..dialogs import prompts
 from ..dialogs.shortcuts_dialog import ShortcutsDialog
 from ..i18n import say, tr
 from ..keys import with_native_keys
+from ..package import __version__
 from .commands import CLASS_BUTTONS, COMMANDS, MENUS, PRESENTER_KEYS, commands_in, keys_of
 
 

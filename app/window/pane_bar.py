@@ -52,6 +52,12 @@ class PaneBar(QWidget):
             self.buttons[name].setVisible(presenting)
         self.buttons["show_panels"].setVisible(not presenting)
         self.presenter.setVisible(presenting)
+        for name in PANES:
+            button, has_no_room = self.buttons[f"show_{name}"], name in self._choice.left_out
+            font, tip = button.font(), button.defaultAction().toolTip()
+            font.setStrikeOut(has_no_room)
+            button.setFont(font)
+            button.setToolTip(tr("No room. Close another pane, or enlarge the window.") if has_no_room else tip)
         view = self._choice.view
         views = self._choice.views if view else []
         if [tr(each.title) for each in views] != [self.views.itemText(row) for row in range(self.views.count())]:

@@ -78,6 +78,14 @@ class PaneChoice(QObject):
         gives_way = "parameters" if scene.notes and not needs_trust else "panels"
         return self._parts.get(part, not (is_crowded and part == gives_way))
 
+    @property
+    def left_out(self) -> list[str]:
+        """The panes that are on, and have no room."""
+        return [name for name in self._canvas.left_out if self._is_on(name)]
+
+    def is_on_stage(self, name: str) -> bool:
+        return self._is_on(name) and name not in self.left_out
+
     def choose_view(self, name: str) -> None:
         self._keep(inside=name)
 

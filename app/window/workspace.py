@@ -70,9 +70,12 @@ class Workspace(QWidget):
         is_slide, lists_pages = self._session.scene.is_only_slide, self._lists_pages.isChecked()
         self.setup.setVisible(parameters and not is_slide)
         self._side.setVisible(panels)
-        self.code.setVisible(not is_slide)
-        for page in (self.charts, self.why, self.about):
-            self.tabs.setTabVisible(self.tabs.indexOf(page), not is_slide)
+        # The panels do not repeat what the stage shows.
+        has_code, has_formula, has_charts = map(self._choice.is_on_stage, ("pseudocode", "formula", "charts"))
+        self.code.show_parts(code=not has_code, formulas=not has_formula)
+        self.code.setVisible(not (is_slide or (has_code and has_formula)))
+        for page, is_repeated in ((self.charts, has_charts), (self.why, False), (self.about, False)):
+            self.tabs.setTabVisible(self.tabs.indexOf(page), not (is_slide or is_repeated))
         scene = self._session.scene
         has_words = bool(scene.title or scene.notes or scene.slide or scene.questions) or self.lesson_bar.is_needed
         self.tabs.setTabVisible(self.tabs.indexOf(self.notes), has_words)

@@ -6,7 +6,8 @@ from string import Formatter
 
 import pytest
 from fontTools.ttLib import TTFont
-from sslviz import ASSETS, i18n
+from sslviz import i18n
+from sslviz.package import ASSETS
 
 from tests.phrases import phrases
 

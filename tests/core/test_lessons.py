@@ -10,8 +10,8 @@ from fontTools.ttLib import TTFont
 from scipy.sparse import coo_array
 from scipy.sparse.csgraph import connected_components
 from sklearn.svm import SVC
-from sslviz import ASSETS
 from sslviz.models.lessons import lesson_files
+from sslviz.package import ASSETS
 
 from ssl_core import TSVM, SelfTraining, UncertaintySampling
 from ssl_core.runs.running import ACCURACY, run_to_end

@@ -5,7 +5,7 @@ from itertools import groupby
 
 import numpy as np
 from PySide6.QtCore import QPointF, QRectF, Qt
-from PySide6.QtGui import QColor
+from PySide6.QtGui import QColor, QPainterPath
 
 from ssl_core.arrays import Floats
 from ssl_core.panes import Band, Curves, Dots, Line, Rule, Spot
@@ -82,7 +82,7 @@ def draw_key(lines: Sequence[Line], box: QRectF, on: PaneContext) -> None:
                 return
             row, left = cut_top(box, _NAME_ROOM), box.left()
         start = QPointF(left, row.center().y())
-        if line.style in ("area", "columns"):
+        if line.style in ("area", "columns", "region"):
             fill(on.painter, _wash(line, on))
             on.painter.drawRect(QRectF(left + 4, start.y() - 6, 15, 12))
         else:
@@ -139,7 +139,7 @@ def draw_x_axis(x: Scale, box: QRectF, on: PaneContext) -> None:
 
 def _wash(line: Line, on: PaneContext) -> QColor:
     color = QColor(on.color(line.ink))
-    color.setAlphaF(0.25 if line.style == "area" else 0.8)
+    color.setAlphaF(0.8 if line.style == "columns" else 0.25)
     return color
 
 
@@ -158,6 +158,12 @@ def _draw_line(line: Line, x: Scale, y: Scale, box: QRectF, on: PaneContext) -> 
         draw_segments(painter, np.stack([tops, np.column_stack([tops[:, 0], np.full(len(tops), ground)])], axis=1))
         painter.setOpacity(1)
         return tops
+    if line.style == "region":
+        region, frame = QPainterPath(), QPainterPath()
+        region.addPolygon(polygon(pixels[is_known]))
+        frame.addRect(box)
+        painter.fillPath(region.intersected(frame), _wash(line, on))  # Qt's SVG ignores a painter's clipping.
+        return pixels[is_known]
     if line.style == "thin":  # One call, since a graph's edges come as hundreds of short pieces.
         outline(painter, on.color(line.ink), *_STROKES["thin"])
         draw_segments(painter, np.stack([pixels[:-1], pixels[1:]], axis=1)[is_known[:-1] & is_known[1:]])

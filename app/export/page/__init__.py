@@ -16,8 +16,8 @@ from fontTools.ttLib import TTFont
 from ssl_core.scenes.markup import as_plain, clicks, escaped
 from ssl_core.teaching.stops import Stop
 
-from ... import ASSETS
 from ...i18n import speaking
+from ...package import ASSETS
 from ..deck import Deck, Page
 from ..film import Film
 from ..formats import MOST_PLAYER_STEPS

@@ -17,7 +17,7 @@ from ssl_core.scenes.markup import as_plain, escaped
 from ...drawing.captions import question_height
 from ...drawing.spans import Span, markup_spans, sentence_spans
 from ...drawing.theme import Theme
-from ...drawing.type import fitted
+from ...drawing.type import SMALLEST_FOR_USERS, fitted
 from ...i18n import tr
 from ..deck import Deck
 from ..film import Film
@@ -170,7 +170,9 @@ def _plots_alone(film: Film, box: QRectF) -> Film:
 def _add_sentences(slide: Any, film: Film, index: int, box: QRectF) -> Any:
     sentences, shape = film.sentences(index, rich=True), add_text_box(slide, box)
     is_alone = len(sentences) == 1
-    laid_out = fitted("<br>".join(sentences), 20 if is_alone else 14, box.width(), box.height())
+    laid_out = fitted(
+        "<br>".join(sentences), 20 if is_alone else 14, box.width(), box.height(), smallest=SMALLEST_FOR_USERS
+    )
     size, color = laid_out.defaultFont().pixelSize(), film.options.look.theme.ink
     set_text(shape.text_frame, list(map(sentence_spans, sentences)), size, color, centered=is_alone)
     return shape
@@ -190,7 +192,7 @@ def _fitted_spans(words: str, size: int, width: float, height: float, bold: bool
     """As much of the words as fits, and the size of its type."""
     spans = [span._replace(bold=span.bold or bold) for span in markup_spans(words)]
     plain = html.escape("".join(span.words for span in spans))
-    laid_out = fitted(f"<b>{plain}</b>" if bold else plain, size, width, height)
+    laid_out = fitted(f"<b>{plain}</b>" if bold else plain, size, width, height, smallest=SMALLEST_FOR_USERS)
     if (shown := laid_out.toPlainText()).endswith("…") and not plain.endswith("…"):
         room, whole, spans = len(shown) - 1, spans, []
         for span in whole:
