@@ -17,7 +17,7 @@ def _guide_phrases(guide):
     yield from (guide.title, guide.summary, guide.assumption, guide.fails, guide.baseline)
     yield from (line.strip() for line in guide.pseudocode)
     for kind in guide.steps.values():
-        yield from (kind.name, kind.sentence)
+        yield from (kind.name, kind.sentence, kind.practice and kind.practice.prompt)
     for spec in guide.params:
         yield from (spec.label, spec.tip)
         if isinstance(spec, Choice):

@@ -19,7 +19,8 @@ class Playback:
     @property
     def can_practice(self) -> bool:
         setup = self._session.scene.setups[0]
-        return self._session.is_complete and has_practice(setup.algorithm) and not setup.supervised
+        guide = self._session.guide(setup) if self._session.is_complete and not setup.supervised else None
+        return guide is not None and has_practice(guide)
 
     def handlers(self) -> dict[str, Callable[[], object]]:
         session, player, clicker = self._session, self._player, self._clicker

@@ -12,10 +12,6 @@ from ssl_core.text import InputError
 if TYPE_CHECKING:
     from ssl_core.estimator import Algorithm
 
-# The chapter's own methods lead their families, and each neural method follows those that it builds on.
-_FIRST = ["tsvm", "self-training", "label-propagation"]
-_FIRST += ["pseudo-label", "entropy-minimization", "pi-model", "mean-teacher", "vat", "fixmatch"]
-
 
 @cache
 def algorithms() -> "dict[str, type[Algorithm]]":
@@ -32,7 +28,7 @@ def algorithms() -> "dict[str, type[Algorithm]]":
 
 
 def _place(guide: Guide) -> tuple[int, int, str]:
-    return list(Family).index(guide.family), [*_FIRST, guide.name].index(guide.name), guide.name
+    return list(Family).index(guide.family), guide.place, guide.name
 
 
 def algorithm(name: str) -> "type[Algorithm]":

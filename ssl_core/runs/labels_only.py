@@ -11,7 +11,7 @@ from ssl_core.estimator import Algorithm
 from ssl_core.fields import ModelField, lead
 from ssl_core.guide import Example, Family, Guide, Level, StepKind
 from ssl_core.recording import Recording
-from ssl_core.regressor import Regressor
+from ssl_core.regressor import Regressor, as_targets
 from ssl_core.solvers.learners import fit_learner
 from ssl_core.solvers.neighbor_means import Predictions
 from ssl_core.steps import UNDECIDED, Step, Steps
@@ -55,7 +55,7 @@ class LabelsOnly(Algorithm):
         return replace(super().__sklearn_tags__(), estimator_type=get_tags(self.algorithm).estimator_type)
 
     def _encode(self, y: Any, n_points: int) -> Any:
-        return (self.algorithm if isinstance(self.algorithm, Regressor) else super())._encode(y, n_points)
+        return as_targets(y, n_points) if isinstance(self.algorithm, Regressor) else super()._encode(y, n_points)
 
     def _steps(self, X: Floats, y: Any, categorical: Any = None) -> Steps:
         has_values = isinstance(self.algorithm, Regressor)

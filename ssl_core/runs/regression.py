@@ -1,2 +1,1 @@
-SQUARED_ERROR = "hidden squared error"
-"""The metric that a run adds where the scene knows the true values: the mean squared error on the unlabeled."""
+from ssl_core.runs.tasks import SQUARED_ERROR as SQUARED_ERROR  # noqa: PLC0414

@@ -9,7 +9,6 @@ from ssl_core.arrays import Floats, Ints
 from ssl_core.guide import Guide
 from ssl_core.recording import Entry, Recording
 from ssl_core.runs.inputs import as_y
-from ssl_core.runs.regression import SQUARED_ERROR
 from ssl_core.scenes.scene import Scene, Setup
 from ssl_core.steps import REST, Step
 from ssl_core.text import InputError, Text
@@ -18,6 +17,8 @@ ACCURACY = "hidden accuracy"
 """The metric that a run adds where the scene knows the truth: the share of unlabeled points that are right."""
 DECIDED = "decided share"
 """Beside it, the share of them that have a label by now, right or wrong."""
+SQUARED_ERROR = "hidden squared error"
+"""In their place, where the scene knows the true values: the mean squared error on the unlabeled."""
 
 Score = dict[str, float]
 _MOST_SCORED_EACH_ROUND = 5_000

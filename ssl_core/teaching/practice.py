@@ -5,30 +5,13 @@ from typing import NamedTuple
 
 import numpy as np
 
+from ssl_core.guide import Guide
 from ssl_core.recording import Recording
 from ssl_core.text import Text
 
 _MOST_QUESTIONS = 6
 _FARTHEST = 500
 """In steps. A search goes no farther, since it runs while the user types."""
-
-
-class _Kind(NamedTuple):
-    prompt: Text
-    points: int
-    asked_before: bool = True
-    """Whether it is asked one step before the step with that key, or at it."""
-
-
-_TSVM = _Kind(Text("Click the pair that swaps next."), 2)
-_KINDS = {
-    ("tsvm", "pair"): _TSVM,
-    ("tsvm", "many pairs"): _TSVM._replace(prompt=Text("Click two points that swap next.")),
-    ("self-training", "pick"): _Kind(Text("Click a point whose guess is adopted next."), 1),
-    ("self-training", "relabel"): _Kind(Text("Click a point whose pseudo-label changes next."), 1),
-    ("constrained-kmeans", "move"): _Kind(Text("Click a point that changes cluster in the next pass."), 1, False),
-    ("seeded-kmeans", "move"): _Kind(Text("Click a point that changes cluster in the next pass."), 1, False),
-}
 
 
 class PracticeQuestion(NamedTuple):
@@ -66,14 +49,14 @@ def is_right(clicked: Collection[int], right: Collection[int], wanted: int) -> b
     return set(clicked) <= set(right) and len(set(clicked)) == min(wanted, len(right)) > 0
 
 
-def has_practice(algorithm: str) -> bool:
-    return any(name == algorithm for name, _ in _KINDS)
+def has_practice(guide: Guide) -> bool:
+    return any(kind.practice for kind in guide.steps.values())
 
 
 def practice_questions(log: Recording) -> list[PracticeQuestion]:
     """A few questions, spread over the run. Empty if its algorithm has none, or nothing in it changes."""
-    kinds = ((index, _KINDS.get((log.guide.name, entry.key))) for index, entry in enumerate(log.entries))
-    found = [PracticeQuestion(index - kind.asked_before, kind.prompt, kind.points) for index, kind in kinds if kind]
+    asked = ((index, log.kind(index).practice) for index in range(len(log)))
+    found = [PracticeQuestion(i if each.after else i - 1, Text(each.prompt), each.points) for i, each in asked if each]
     # Only so many are tried, since finding the right points of a k-means pass replays it.
     tried = _spread(found, 8 * _MOST_QUESTIONS)
     return _spread([question for question in tried if right_points(log, question.step)], _MOST_QUESTIONS)

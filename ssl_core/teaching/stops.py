@@ -83,12 +83,8 @@ def with_question_steps(steps: Sequence[int], scene: Scene, logs: Sequence[Recor
         *scene.fitting_sentences,
         *(question.step + offset for question in scene.fitting_questions for offset in (0, 1)),
     }
-    stops |= {step + 1 for step in stops for log in logs if _asks(log, step)}
+    stops |= {step + 1 for step in stops for log in logs if step < len(log) and log.kind(step).asks}
     return sorted(step for step in stops if step < length)
-
-
-def _asks(log: Recording, step: int) -> bool:
-    return step < len(log) and (log.guide.name, log.entries[step].key) == ("active-learning", "ask")
 
 
 def page_stops(scene: Scene, slide: str, logs: Sequence[Recording]) -> list[Stop]:

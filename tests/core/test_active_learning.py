@@ -6,7 +6,8 @@ from sklearn.linear_model import LogisticRegression
 
 from ssl_core import UncertaintySampling, record
 from ssl_core.estimator import FitWarning
-from ssl_core.runs.running import ACCURACY, run_to_end
+from ssl_core.runs.running import run_to_end
+from ssl_core.runs.tasks import ACCURACY
 from ssl_core.scenes.builtin import builtin
 from ssl_core.scenes.scene import Scene, Setup
 from ssl_core.solvers.learners import LEARNERS

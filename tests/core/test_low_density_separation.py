@@ -4,7 +4,8 @@ from scipy.spatial.distance import cdist, pdist
 
 from ssl_core import LowDensitySeparation, record
 from ssl_core.algorithms.svm.low_density_separation.algorithm import descend
-from ssl_core.runs.running import ACCURACY, run_to_end
+from ssl_core.runs.running import run_to_end
+from ssl_core.runs.tasks import ACCURACY
 from ssl_core.scenes.builtin import builtin, example
 from ssl_core.solvers.paths import PathEmbedding, PathGraph, rho_by_neighbors
 

@@ -10,8 +10,8 @@ from sklearn.neighbors import KNeighborsRegressor
 from ssl_core import COREG, TSVM, evaluate
 from ssl_core.experiments.evaluation import run_experiment
 from ssl_core.experiments.plan import Plan, split_rows
-from ssl_core.runs.regression import SQUARED_ERROR
 from ssl_core.runs.running import run_to_end
+from ssl_core.runs.tasks import SQUARED_ERROR
 from ssl_core.scenes.builtin import builtin
 from ssl_core.scenes.scene import Lesson, Setup
 from ssl_core.scenes.scene_file import load_lesson, save_lesson

@@ -10,7 +10,8 @@ from sklearn.metrics import pairwise_distances
 
 from ssl_core.inside import Moment
 from ssl_core.panes import Pictures, Words
-from ssl_core.runs.running import ACCURACY, run_to_end
+from ssl_core.runs.running import run_to_end
+from ssl_core.runs.tasks import ACCURACY
 from ssl_core.scenes.builtin import builtin
 from ssl_core.scenes.neighbor_layout import neighbor_layout
 from ssl_core.scenes.scene import Lesson, Scene, Setup

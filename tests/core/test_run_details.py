@@ -6,7 +6,8 @@ import pytest
 from ssl_core import SelfTraining
 from ssl_core.recording import CONFIDENCE_LEVELS, Recording
 from ssl_core.runs.recorder import Recorder
-from ssl_core.runs.running import ACCURACY, run_to_end
+from ssl_core.runs.running import run_to_end
+from ssl_core.runs.tasks import ACCURACY
 from ssl_core.scenes.builtin import builtin
 from ssl_core.scenes.scene import Scene, Setup
 from ssl_core.steps import CLEAR, Ring, Step

@@ -9,7 +9,8 @@ import pytest
 from sklearn.decomposition import PCA
 from sklearn.preprocessing import StandardScaler
 
-from ssl_core.runs.running import ACCURACY, run_to_end
+from ssl_core.runs.running import run_to_end
+from ssl_core.runs.tasks import ACCURACY
 from ssl_core.scenes.builtin import builtin
 from ssl_core.scenes.generators import GENERATORS
 from ssl_core.scenes.scene import Feature, Lesson, Projection, Question, Scene, Setup

@@ -7,7 +7,7 @@ from functools import partial
 import numpy as np
 from PySide6.QtCore import QLineF, QPointF, QRectF
 
-from ssl_core.algorithms.disagreement.panes import Learners, Stop, Trip
+from ssl_core.algorithms.disagreement.panes import Learners, Station, Trip
 from ssl_core.panes import Pane, SmallPlot
 
 from ..marks.focus import draw_tag
@@ -32,18 +32,18 @@ def draw_learner_plots(pane: Learners, box: QRectF, on: PaneContext) -> None:
     if len(middles) < count:  # There was no room for the plots.
         return
 
-    def place(trip: Trip, stop: Stop) -> QPointF:
-        return QPointF(*middles[stop.plot][trip.point])
+    def place(trip: Trip, station: Station) -> QPointF:
+        return QPointF(*middles[station.plot][trip.point])
 
     for trip in pane.trips:
         for teacher in trip.teachers:
             _draw_way(QLineF(place(trip, teacher), place(trip, trip.to)), trip.label, on)
-        for stop in (*trip.teachers, trip.to):
+        for station in (*trip.teachers, trip.to):
             if trip.label >= 0:
-                draw_symbol(on.painter, place(trip, stop), shot.slot(trip.label), SHADES - 1, 4.5, on.theme)
+                draw_symbol(on.painter, place(trip, station), shot.slot(trip.label), SHADES - 1, 4.5, on.theme)
             outline(on.painter, on.theme.focus, 2.6)
-            on.painter.drawEllipse(place(trip, stop), _RING, _RING)
-    told = [(place(trip, stop), stop.words) for trip in pane.trips for stop in (*trip.teachers, trip.to)]
+            on.painter.drawEllipse(place(trip, station), _RING, _RING)
+    told = [(place(trip, station), station.words) for trip in pane.trips for station in (*trip.teachers, trip.to)]
     taken = [QRectF(at.x() - _RING, at.y() - _RING, 2 * _RING, 2 * _RING) for at, _ in told]
     ways = [np.linspace(at.toTuple(), told[-1][0].toTuple(), 150) for at, _ in told]
     axis = _AXIS_ROOM * (not isinstance(pane.panes[0], SmallPlot))

@@ -8,7 +8,7 @@ from ssl_core.panes import Pane
 from ssl_core.text import Text
 
 
-class Stop(NamedTuple):
+class Station(NamedTuple):
     """Where a point is ringed: the place of a plot among the learners', and any words for beside it."""
 
     plot: int
@@ -20,8 +20,8 @@ class Trip(NamedTuple):
 
     point: int
     label: int
-    teachers: Sequence[Stop]
-    to: Stop
+    teachers: Sequence[Station]
+    to: Station
 
 
 @dataclass(frozen=True, eq=False)

@@ -12,7 +12,8 @@ from sslviz.drawing.stage import disputed_points
 from ssl_core import TSVM
 from ssl_core.algorithms import catalog
 from ssl_core.guide import Level
-from ssl_core.runs.running import ACCURACY, run_to_end
+from ssl_core.runs.running import run_to_end
+from ssl_core.runs.tasks import ACCURACY
 from ssl_core.scenes.builtin import builtin, example
 from ssl_core.scenes.scene import Scene, Setup
 

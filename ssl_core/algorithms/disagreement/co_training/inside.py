@@ -7,7 +7,7 @@ from ssl_core.algorithms.disagreement import inside as shared
 from ssl_core.algorithms.disagreement.co_training.narration import Picks, Views
 from ssl_core.algorithms.disagreement.inside import beliefs_of, learners_at
 from ssl_core.algorithms.disagreement.narration import NAMES
-from ssl_core.algorithms.disagreement.panes import Learners, Stop, Trip
+from ssl_core.algorithms.disagreement.panes import Learners, Station, Trip
 from ssl_core.inside import InsideView, Moment
 from ssl_core.panes import Group, Pane, nothing_yet
 from ssl_core.text import Text
@@ -80,8 +80,8 @@ def _handed_over(moment: Moment, picked: list[Picks]) -> tuple[list[Trip], Text]
         note = Text("{i:point} is easy for {h}, but news to {other}.", **say)
     else:
         note = Text("{other} already agrees on {i:point}, so it learns little.", **say)
-    landing = Stop(1 - j, None if got is None else _belief(got, label))
-    return [Trip(point, label, [Stop(j, _belief(sent, label))], landing)], note
+    landing = Station(1 - j, None if got is None else _belief(got, label))
+    return [Trip(point, label, [Station(j, _belief(sent, label))], landing)], note
 
 
 def _retrained(moment: Moment, picked: list[Picks]) -> tuple[list[Trip], Text]:
@@ -96,7 +96,7 @@ def _retrained(moment: Moment, picked: list[Picks]) -> tuple[list[Trip], Text]:
     now = beliefs_of(learners_at(frame)[j], moment.log)[point, label]
     change = Text("{start:.0%} → {end:.0%}", start=before, end=now)
     note = Text("{h}'s belief that {i:point} is {c:class}, before and after.", h=NAMES[j], i=point, c=label)
-    return [Trip(point, label, [], Stop(j, change))], note
+    return [Trip(point, label, [], Station(j, change))], note
 
 
 def _compared(moment: Moment) -> tuple[list[Trip], Text]:
@@ -104,7 +104,7 @@ def _compared(moment: Moment) -> tuple[list[Trip], Text]:
         return [], Text("The same points, as each learner sees them.")
     point = shared.most_disputed(moment)
     beliefs = [beliefs_of(learner, moment.log)[point] for learner in learners]
-    trips = [Trip(point, -1, [], Stop(j, _belief(own.max(), own.argmax()))) for j, own in enumerate(beliefs)]
+    trips = [Trip(point, -1, [], Station(j, _belief(own.max(), own.argmax()))) for j, own in enumerate(beliefs)]
     return trips, Text("The two differ most on {i:point}.", i=point)
 
 

@@ -5,7 +5,7 @@ import numpy as np
 from ssl_core.algorithms.disagreement import inside as shared
 from ssl_core.algorithms.disagreement.inside import beliefs_of, learners_at
 from ssl_core.algorithms.disagreement.narration import NAMES
-from ssl_core.algorithms.disagreement.panes import Learners, Stop, Trip
+from ssl_core.algorithms.disagreement.panes import Learners, Station, Trip
 from ssl_core.algorithms.disagreement.tri_training.narration import TEACHERS, Verdict
 from ssl_core.arrays import Ints
 from ssl_core.inside import InsideView, Moment
@@ -31,7 +31,7 @@ def learners(moment: Moment) -> Pane:
         below = shared.opinion_bars(moment, trips[0].point, Text("vote"))
     else:
         point = shared.most_disputed(moment)
-        trips = [Trip(point, -1, [], Stop(j)) for j in range(len(learners_at(frame)))]
+        trips = [Trip(point, -1, [], Station(j)) for j in range(len(learners_at(frame)))]
         below = shared.opinion_bars(moment, point, Text("vote"))
     if moment.point is not None and not verdict:
         below = shared.opinion_bars(moment, moment.point, Text("vote"))
@@ -51,7 +51,7 @@ def _trip(moment: Moment, i: int, points: Ints) -> list[Trip]:
         return []
     labels, beliefs = moment.frame.labels, beliefs_of(learners_at(moment.frame)[i], moment.log)
     point = int(points[beliefs[points, labels[points]].argmin()])
-    return [Trip(point, int(labels[point]), [Stop(j) for j in TEACHERS[i]], Stop(i))]
+    return [Trip(point, int(labels[point]), [Station(j) for j in TEACHERS[i]], Station(i))]
 
 
 def _questions(verdict: Verdict) -> Words:
