@@ -68,8 +68,8 @@ class Chart:
     series: Mapping[str, str]
     is_share: bool = False
     """Its values run from 0 to 1, and are shown as percentages."""
-    stages: tuple[str, ...] = ()
-    """The keys of the steps that begin a stage, within which the values can be compared."""
+    phases: tuple[str, ...] = ()
+    """The keys of the steps that begin a phase, within which the values can be compared."""
 
 
 @dataclass(frozen=True)

@@ -74,12 +74,12 @@ class RunChart(NamedTuple):
     title: Text
     series: Sequence[Series]
     is_share: bool
-    stages: Sequence[int] = ()
-    """The steps at which a new stage begins. Values of different stages cannot be compared."""
+    phases: Sequence[int] = ()
+    """The steps at which a new phase begins. Values of different phases cannot be compared."""
 
     def shaded(self, length: int) -> list[tuple[int, int]]:
-        """Every other stage, as step numbers from 1."""
-        starts = [step + 1 for step in (*self.stages, length)]
+        """Every other phase, as step numbers from 1."""
+        starts = [step + 1 for step in (*self.phases, length)]
         return list(zip(starts[::2], starts[1::2], strict=False))
 
 
@@ -90,8 +90,8 @@ def charts_of(runs: Sequence[Run | None], active: int) -> list[RunChart]:
     log, charts = run.log, []
     for chart in log.guide.charts:
         series = [Series(Text(name), *log.series(key)) for key, name in chart.series.items()]
-        stages = [step for step, entry in enumerate(log.entries) if entry.key in chart.stages]
-        charts.append(RunChart(Text(chart.title), series, chart.is_share, stages))
+        phases = [step for step, entry in enumerate(log.entries) if entry.key in chart.phases]
+        charts.append(RunChart(Text(chart.title), series, chart.is_share, phases))
     task, logs = task_of(log), [(n, each.log) for n, each in enumerate(runs, start=1) if each is not None]
     if len(logs) == 1 and min(log.series(DECIDED)[1], default=1) < 1:
         # Otherwise students would think that the model is learning.

@@ -243,6 +243,6 @@ def test_means_are_not_placed_on_an_axis_of_categories():
 
 
 def test_a_graph_that_gives_all_one_class_says_so():
-    run = run_to_end(builtin("wine", labeled=1), Setup("label-propagation", {"n_neighbors": 150}))
+    run = run_to_end(builtin("wine", labeled=1), Setup("label-propagation", {"n_neighbors": 150, "alpha": 0.99}))
     assert "Every unlabeled point got the class" in str(run.outcome.warnings[0])
     assert (run.outcome.confidence[run.log.given >= 0] == 1).all()

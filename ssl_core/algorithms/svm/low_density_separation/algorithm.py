@@ -72,11 +72,11 @@ class LowDensitySeparation(MarginClassifier):
 
         w, settled = descend(Z, y, b, C, 0.0, np.zeros((Z.shape[1], len(b))))  # 5
         f = supervised = Z @ w + b
-        yield lambda: tell.supervised(narration.Cut(w, b, f, 0.0), field())
+        yield lambda: tell.supervised(narration.Separator(w, b, f, 0.0), field())
         for share in _SHARES_OF_C if unlabeled.any() else ():  # 6
             w, settled = descend(Z, y, b, C, share * C, w)  # 7, 8
             f = Z @ w + b
-            yield lambda: tell.push(narration.Cut(w, b, f, share), field())
+            yield lambda: tell.push(narration.Separator(w, b, f, share), field())
 
         self._field, self.converged_ = field(), settled
         if embedding.is_capped:

@@ -3,7 +3,7 @@
 import numpy as np
 
 from ssl_core.algorithms.svm import sides
-from ssl_core.algorithms.svm.low_density_separation.narration import Coordinates, Cut, HopPrice
+from ssl_core.algorithms.svm.low_density_separation.narration import Coordinates, HopPrice, Separator
 from ssl_core.algorithms.svm.marks import EdgeCosts
 from ssl_core.algorithms.svm.narration import column_shown
 from ssl_core.arrays import Floats, Ints
@@ -20,7 +20,7 @@ _MOST_HOPS = 20
 def embedding(moment: Moment) -> Pane:
     """What hops cost. Then the points glide into the new coordinates, and at the end back to their places."""
     log, frame = moment.log, moment.frame
-    coordinates, cut = frame.get(Coordinates), frame.get(Cut)
+    coordinates, separator = frame.get(Coordinates), frame.get(Separator)
     if coordinates is None:
         return _two_paths(moment) if frame.focus else _hops(moment)
     is_planar = log.X.shape[1] == 2
@@ -29,25 +29,25 @@ def embedding(moment: Moment) -> Pane:
         note = Text("Each point keeps its side, so the straight cut bends.")
         marks, title = [frame.field] if is_planar else [], Text("Back in their places")
         return SmallPlot(places, marks, title=title, note=note)
-    positions, fields = _embedded(coordinates.Z, cut, places)
+    positions, fields = _embedded(coordinates.Z, separator, places)
     note = Text("Points that cheap paths join draw together, and gaps open wide.")
-    if cut:
+    if separator:
         note = Text("Here the cut is straight.")
     title = Text("By path distance")
     if coordinates.Z.shape[1] > 2:
         title = Text("By path distance: 2 of {n} dimensions", n=coordinates.Z.shape[1])
-    if cut and not fields:
+    if separator and not fields:
         note = Text("No plane can show the cuts between so many classes.")
     return SmallPlot(positions, fields, enters_from=places, title=title, note=note)
 
 
-def _embedded(Z: Floats, cut: Cut | None, places: Floats) -> tuple[Floats, list[LinearField]]:
+def _embedded(Z: Floats, separator: Separator | None, places: Floats) -> tuple[Floats, list[LinearField]]:
     """Seen along the cut, if a plane can show it truly, and turned so that the points have least far to glide."""
     flat = np.zeros((Z.shape[1], 2))
     flat[:2] = np.eye(2)[: Z.shape[1]]
-    shows_cut = cut is not None and (len(cut.b) <= 3 or Z.shape[1] <= 2)
-    if cut and shows_cut and Z.shape[1] > 2:
-        normals = cut.w if len(cut.b) == 1 else cut.w[:, 1:] - cut.w[:, :1]
+    shows_cut = separator is not None and (len(separator.b) <= 3 or Z.shape[1] <= 2)
+    if separator and shows_cut and Z.shape[1] > 2:
+        normals = separator.w if len(separator.b) == 1 else separator.w[:, 1:] - separator.w[:, :1]
         # The plane holds the normals of the cuts. Beside a single normal it takes the coordinate that shows most else.
         unit = normals[:, 0] / (np.linalg.norm(normals[:, 0]) or 1.0)
         widest = np.arange(len(unit)) == (Z.var(axis=0) * (1 - unit**2)).argmax()
@@ -56,10 +56,10 @@ def _embedded(Z: Floats, cut: Cut | None, places: Floats) -> tuple[Floats, list[
     left, _, right = np.linalg.svd((Z @ flat).T @ (places - middle))
     flat, size = flat @ left @ right, float(np.sqrt(places.var(axis=0).sum())) or 1.0
     positions = middle + size * Z @ flat
-    if not (cut and shows_cut):
+    if not (separator and shows_cut):
         return positions, []
-    w = flat.T @ cut.w / size
-    return positions, [LinearField(w, cut.b - middle @ w, margins=len(cut.b) == 1)]
+    w = flat.T @ separator.w / size
+    return positions, [LinearField(w, separator.b - middle @ w, margins=len(separator.b) == 1)]
 
 
 def _priced(moment: Moment, pairs: Ints) -> tuple[Floats, Floats]:
@@ -114,12 +114,12 @@ def _hops(moment: Moment) -> Pane:
 
 def costs(moment: Moment) -> Pane:
     """What a hop costs, and once there is a cut, what a point near it costs."""
-    log, cut = moment.log, moment.frame.get(Cut)
-    if cut is None:
+    log, separator = moment.log, moment.frame.get(Separator)
+    if separator is None:
         return _hops(moment)
     (column, name), unlabeled = column_shown(moment), np.flatnonzero(log.given < 0)
-    reach = 1.05 * max(1.2, *(np.abs(each.f[:, column]).max() for _, each in log.stated(Cut)))
-    f, scores = cut.f[unlabeled, column], np.linspace(-reach, reach, 161)
+    reach = 1.05 * max(1.2, *(np.abs(each.f[:, column]).max() for _, each in log.stated(Separator)))
+    f, scores = separator.f[unlabeled, column], np.linspace(-reach, reach, 161)
     note = Text("The push makes the points slide off the hump.")
     return Curves(
         Axis(name, -reach, reach),
@@ -131,12 +131,16 @@ def costs(moment: Moment) -> Pane:
 
 
 def objective(moment: Moment) -> Objective:
-    log, cut = moment.log, moment.frame.get(Cut)
+    log, separator = moment.log, moment.frame.get(Separator)
     values: list[float | None] = [None] * 3
-    if cut:
+    if separator:
         y, C = sides.targets(log.given, len(log.class_names)), log.params["cost"]
-        slacks, crowding = np.maximum(1 - y * cut.f, 0)[y != 0], np.exp(-3 * cut.f[y == 0] ** 2)
-        values = [float(np.vdot(cut.w, cut.w)) / 2, C * slacks @ slacks, cut.share * C * crowding.sum()]
+        slacks, crowding = np.maximum(1 - y * separator.f, 0)[y != 0], np.exp(-3 * separator.f[y == 0] ** 2)
+        values = [
+            float(np.vdot(separator.w, separator.w)) / 2,
+            C * slacks @ slacks,
+            separator.share * C * crowding.sum(),
+        ]
     terms = [
         Term(r"\frac{1}{2} \|w\|^2", values[0], Text("complexity")),
         Term(r"+ C \sum \xi_i^2", values[1], Text("labels")),

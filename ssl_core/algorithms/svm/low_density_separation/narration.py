@@ -149,7 +149,7 @@ class Coordinates(Facts):
 
 
 @dataclass(frozen=True, eq=False)
-class Cut(Facts):
+class Separator(Facts):
     """f = Z w + b, at C* = `share` C."""
 
     w: Floats
@@ -173,27 +173,27 @@ class Narrator:
     def embed(self, Z: Floats) -> Step:
         return Step("embed", facts=Coordinates(Z))
 
-    def supervised(self, cut: Cut, field: PathField) -> Step:
-        return self._fitted("supervised", cut, field)
+    def supervised(self, separator: Separator, field: PathField) -> Step:
+        return self._fitted("supervised", separator, field)
 
-    def push(self, cut: Cut, field: PathField) -> Step:
-        return self._fitted("push", cut, field)
+    def push(self, separator: Separator, field: PathField) -> Step:
+        return self._fitted("push", separator, field)
 
     def done(self, supervised: Floats, f: Floats) -> Step:
         return Step("done", {"changed": sides.changed(self._codes, supervised, f)})
 
-    def _fitted(self, key: str, cut: Cut, field: PathField) -> Step:
-        f, near = cut.f, (self._codes < 0) & (sides.leads(cut.f) < 0.5)
+    def _fitted(self, key: str, separator: Separator, field: PathField) -> Step:
+        f, near = separator.f, (self._codes < 0) & (sides.leads(separator.f) < 0.5)
         return Step(
             key,
-            {"near": near.sum(), "share": cut.share},
+            {"near": near.sum(), "share": separator.share},
             labels=sides.winners(self._codes, f),
             confidence=sides.leads(f),
             field=field,
             edges=CLEAR,
             ring=Ring(Text("near the boundary"), near),
             metrics={"near": near.sum()},
-            facts=cut,
+            facts=separator,
         )
 
     def _search_from(self, sources: Mask) -> tuple[Floats, Ints, Ints]:

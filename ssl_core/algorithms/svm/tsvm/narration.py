@@ -13,7 +13,7 @@ from ssl_core.algorithms.svm.sides import as_labels
 from ssl_core.algorithms.svm.tsvm.problem import NO_SLACK, Costs, Problem
 from ssl_core.arrays import Floats, Ints, Mask
 from ssl_core.fields import Field, lead
-from ssl_core.guide import Chart, Example, Family, Guide, Level, Remedy, StepKind
+from ssl_core.guide import Chart, Example, Family, Guide, Level, Practice, Remedy, StepKind
 from ssl_core.params import AUTO, Choice, Count, Number, Switch
 from ssl_core.recording import Recording
 from ssl_core.steps import CLEAR, REST, UNDECIDED, Focus, Ring, Step, Tie
@@ -68,8 +68,18 @@ _STEPS = {
         Level.ROUND,
         formula=r"C_u^+ = \min(C_u^- u_- / u_+,\ C_l)",
     ),
-    "pair": StepKind("find a pair", (6,), "{i:point} and {j:point} fit badly: their slacks ξ sum to over 2."),
-    "many pairs": StepKind("find pairs", (6,), "{pairs} pairs fit badly: the slacks ξ of each sum to over 2."),
+    "pair": StepKind(
+        "find a pair",
+        (6,),
+        "{i:point} and {j:point} fit badly: their slacks ξ sum to over 2.",
+        practice=Practice("Click the pair that swaps next.", 2),
+    ),
+    "many pairs": StepKind(
+        "find pairs",
+        (6,),
+        "{pairs} pairs fit badly: the slacks ξ of each sum to over 2.",
+        practice=Practice("Click two points that swap next.", 2),
+    ),
     "swap": StepKind(
         "swap", (7, 8), "Swap their pseudo-labels: the sum of slacks falls from {before} to {total}.", notable=True
     ),
@@ -159,6 +169,7 @@ _PARAMS = (
 
 GUIDE = Guide(
     name="tsvm",
+    place=1,
     title="Transductive SVM",
     family=Family.SVM,
     summary="Guesses the missing labels, then swaps pairs of guesses until a wide margin separates all points.",
@@ -185,7 +196,7 @@ GUIDE = Guide(
     steps=_STEPS,
     params=_PARAMS,
     hidden_marks=("support vectors",),
-    charts=(Chart("Objective", {"objective": "objective"}, stages=("solve", "solve balanced")),),
+    charts=(Chart("Objective", {"objective": "objective"}, phases=("solve", "solve balanced")),),
 )
 
 
