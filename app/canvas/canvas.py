@@ -86,6 +86,7 @@ class Canvas(QWidget):
         self.setAttribute(Qt.WidgetAttribute.WA_OpaquePaintEvent)
         for signal in (session.changed, session.player.changed, session.player.blended, self.quiz.changed):
             signal.connect(self.redraw)
+        session.glimpses.changed.connect(self.redraw)
         session.player.changed.connect(self._place_answer_bar)
         session.selected.connect(self.update)
         session.reframed.connect(self.fit)
@@ -133,6 +134,7 @@ class Canvas(QWidget):
 
     def set_look(self, look: Look, presenting: bool) -> None:
         self.look, self.is_presenting = look, presenting
+        self.session.glimpses.needs_every_step = bool(look.panes)
         self.redraw()
 
     def redraw(self) -> None:
@@ -288,9 +290,9 @@ class Canvas(QWidget):
 
     def _paint_overlay(self, painter: QPainter, view: Viewport, pointer: Pointer | None) -> None:
         session, theme = self.session, self.look.theme
-        if session.shown is not None:
+        if session.drawn is not None:
             # Points that are newer than the live result on screen appear at once.
-            newer = session.plane.positions[len(session.shown.scene) :]
+            newer = session.plane.positions[len(session.drawn.scene) :]
             draw_overlay(painter, view.to_pixels(newer), SHADES - 1, 5, theme)
         outline(painter, theme.ink, 2, (0.5, 2))
         radius = 17 if len(session.selection) <= 1 else 11
@@ -398,7 +400,8 @@ class Canvas(QWidget):
             self._pan(pointer.view, pointer.pixel - last.pixel)
         elif self._held is not None:
             self.tool.drag(last, pointer)
-        self.update()
+        if not self.session.glimpses.is_coming:
+            self.update()
 
     def _release(self, pointer: Pointer) -> None:
         if not self._pans:

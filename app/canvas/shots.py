@@ -55,15 +55,18 @@ def _plane_of(job: Job) -> Plane:
 
 
 def _shot(session: Session, place: int) -> Shot:
-    scene, plane, job, player = session.scene, session.plane, session.shown, session.player
+    scene, plane, job, player = session.scene, session.plane, session.drawn, session.player
     title = setup_title(scene.setups[place], scene.setups) if session.is_ready and len(scene.setups) > 1 else None
     run, error = (job.runs[place], job.errors[place]) if job else (None, None)
-    ghost = session.ghost.runs[place] if session.ghost and player.next_index is None else None
+    is_glimpse = job is not session.shown
+    ghost = session.ghost.runs[place] if session.ghost and (is_glimpse or player.next_index is None) else None
     if job is None or run is None or len(run.log) == 0:
         return Shot(scene, plane, ghost=ghost, title=title, message=error or _advice(session), failed=bool(error))
     if len(job.scene) != len(scene):
         # A live result stands in for the next one, and its labels fit only its own points.
         scene, plane = job.scene, replace(_plane_of(job), aspect=plane.aspect)
+    if is_glimpse:
+        return Shot(scene, plane, run, frame_at(run.log, len(run.log)), ghost=ghost, title=title, is_glimpse=True)
     at_end = player.index >= len(run.log) - 1
     moves = player.before is not None and min(player.before, player.index) < len(run.log) - 1
     return Shot(

@@ -55,7 +55,7 @@ def draw_axes(painter: QPainter, plane: Plane, view: Viewport, theme: Theme) -> 
     for axis, strip in enumerate(strips):
         if str(plane.axis_names[axis]):  # Data with one feature has no y axis.
             paint = partial(_draw_axis, axis=axis, plane=plane, view=view, theme=theme)
-            draw_layer(painter, "axis", strip, (plane, view, theme, language()), paint)
+            draw_layer(painter, "axis", strip, (plane.axis_names, plane.categories, view, theme, language()), paint)
 
 
 def _draw_axis(painter: QPainter, axis: int, plane: Plane, view: Viewport, theme: Theme) -> None:

@@ -12,7 +12,6 @@ from ssl_core.scenes.markup import as_plain, has_formula
 
 from ..i18n import say, tr
 from .look import Look
-from .own_sentence import OwnSentence
 from .pens import fill
 from .rich_text import fitted_rich_text
 from .shot import Shot
@@ -54,7 +53,7 @@ def draw_sentence(painter: QPainter, box: QRectF, shot: Shot, size: int, look: L
 
 def progress(shot: Shot) -> tuple[str, str]:
     """The step's number, and the accuracy where the truth is known."""
-    if shot.run is None or shot.frame is None or not isinstance(shot.message, OwnSentence | None):
+    if shot.run is None or shot.frame is None or shot.failed:
         return "", ""
     step = tr("step {i} / {n}", i=shot.frame.index + 1, n=len(shot.run.log))
     if SQUARED_ERROR in shot.frame.metrics:

@@ -71,7 +71,17 @@ def _seen(run: Run, length: int, is_layout: bool, theme: Theme) -> _Seen:
 def _seen_in(shot: Shot, theme: Theme) -> _Seen:
     if shot.run is None:
         return _Seen([], [], 0, False, False)
-    return _seen(shot.run, len(shot.run.log), shot.plane.is_layout, theme)
+    run = _whole_run(shot) or shot.run
+    seen = _seen(run, len(run.log), shot.plane.is_layout, theme)
+    if run is shot.run or shot.frame is None:
+        return seen
+    centers, has_unreached = shot.frame.get(Centers), seen.has_unreached or bool(shot.frame.unreached.any())
+    return seen._replace(n_clusters=len(centers.positions) if centers else 0, has_unreached=has_unreached)
+
+
+def _whole_run(shot: Shot) -> Run | None:
+    """A glimpse has only its last step, so the run before the drag says what needs room."""
+    return shot.ghost if shot.is_glimpse and shot.ghost else shot.run
 
 
 def _symbol(slot: int, look: int, theme: Theme) -> Swatch:
@@ -246,7 +256,7 @@ class Legend:
             for entry, width, at in zip(listed, widths, _places(widths, box.width()), strict=True)
             if at.y() + ROW_HEIGHT <= box.height()
         ]
-        runs, states = [shot.run for shot in shots], [(entry.name, switch.is_on) for entry, switch in placed]
+        runs, states = [*map(_whole_run, shots)], [(entry.name, switch.is_on) for entry, switch in placed]
         key = (look.theme, look.offers_marks, language(), *runs, *states)
         draw_layer(painter, "legend", box.adjusted(-2, 0, 2, 0), key, partial(self._paint, box=box, placed=placed))
         return [switch for _, switch in placed if switch.key != "more"]

@@ -31,6 +31,8 @@ class Shot:
     message: Text | None = None
     """Stands in for the step's sentence."""
     failed: bool = False
+    is_glimpse: bool = False
+    """It lasts only until the next move of a drag, so it is drawn as things in motion are."""
     added: Sequence[Mark] = ()
     """Those of the frame's marks that come from an inside view."""
 

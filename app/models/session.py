@@ -20,6 +20,7 @@ from ssl_core.text import InputError, Text
 
 from ..messages import message_for
 from .document import Document
+from .glimpses import Glimpses
 from .layout_maker import LayoutMaker
 from .own_files import OwnFiles
 from .player import Player
@@ -75,6 +76,7 @@ class Session(QObject):
         self.document = Document(lesson, self)
         self.player = Player(self)
         self.worker = Worker(self)
+        self.glimpses = Glimpses(self)
         self.layout_maker = LayoutMaker(self.document, self)
         self.own_files = OwnFiles(self.document, self)
         self.scene = self.document.scene
@@ -103,6 +105,7 @@ class Session(QObject):
         self.document.settled.connect(self._end_gesture)
         self.worker.loaded.connect(self._become_ready)
         self.worker.progressed.connect(self._take)
+        self.glimpses.ended.connect(self._run_in_full)
 
     @property
     def is_live(self) -> bool:
@@ -115,6 +118,11 @@ class Session(QObject):
     @property
     def is_complete(self) -> bool:
         return self.shown is not None and self.shown is self._wanted and self.shown.is_complete
+
+    @property
+    def drawn(self) -> Job | None:
+        """What the canvas shows. During a drag it is ahead of `shown`, which the panels are about."""
+        return self.glimpses.shown or self.shown
 
     @property
     def steps_done(self) -> int:
@@ -210,7 +218,7 @@ class Session(QObject):
 
     def show_again(self, job: Job, step: int) -> None:
         """In place of running the scene, show a finished run of it."""
-        self.worker.cancel()
+        self._stop_running()
         self._wanted, self._landing, self.ghost = job, None, None
         self._display(job, step)
 
@@ -227,13 +235,14 @@ class Session(QObject):
 
     def cancel(self) -> None:
         if self._wanted is not None and self.is_busy:
-            self.worker.cancel()
+            self._stop_running()
             self._wanted.end(Text("The run was canceled."))
             self._take(self._wanted)
 
     def close(self) -> None:
         self.player.pause()
         self._stale.stop()
+        self.glimpses.stop()
         self._wanted = None
         self.layout_maker.cancel()
         self.own_files.close()
@@ -299,10 +308,32 @@ class Session(QObject):
             if not self._keeps_ghost and self.shown is not None and self.shown.is_complete:
                 self.ghost = self.shown
             self._keeps_ghost = True
-            self._request(-1, keep_shown=True)
+            if self.document.in_gesture and self.shown is not None and self.glimpses.can_follow(self.scene):
+                self._glimpse()
+            else:
+                self._run_in_full()
+
+    def _glimpse(self) -> None:
+        """Only the first move of a drag is news for the panels."""
+        is_first = not self.glimpses.is_active
+        self.worker.cancel()
+        self._stale.stop()
+        self._wanted, self._landing = Job(self.scene), None
+        self.glimpses.follow(self.scene)
+        if is_first:
+            self.changed.emit()
+
+    def _run_in_full(self) -> None:
+        self._request(-1, keep_shown=True)
+
+    def _stop_running(self) -> None:
+        self.glimpses.stop()
+        self.worker.cancel()
 
     def _end_gesture(self) -> None:
         self._keeps_ghost = False
+        if self.glimpses.is_active:
+            self._run_in_full()
         if self.plane.aspect != self._aspect:
             self.plane = replace(self.plane, aspect=self._aspect)
             self.changed.emit()
@@ -316,6 +347,7 @@ class Session(QObject):
         if self.obstacle() is not None:
             self._discard()
             return
+        self.glimpses.stop()
         self._wanted, self._landing = Job(self.scene), landing
         self._requested_at = time.monotonic()
         self.worker.submit(self._wanted, patient=keep_shown and self.document.in_gesture)
@@ -327,7 +359,7 @@ class Session(QObject):
             self._display(None)
 
     def _discard(self) -> None:
-        self.worker.cancel()
+        self._stop_running()
         self._wanted = self.ghost = None
         self.player.pause()
         self._display(None)
@@ -373,7 +405,9 @@ class Session(QObject):
 
     def _display(self, job: Job | None, index: int | None = None) -> None:
         self._stale.stop()
-        self.shown = job
+        self.shown, self.glimpses.shown = job, None
+        if job is not None:
+            self.glimpses.seconds = job.seconds
         self._offer_questions()
         logs = [run.log for run in job.playable] if job else []
         self.player.load(logs, growing=self.is_busy, index=index)

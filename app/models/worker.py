@@ -1,5 +1,6 @@
 """The window's side of the worker process. Only the newest request runs, and the window never waits."""
 
+import math
 import time
 
 from PySide6.QtCore import QObject, QTimer, Signal
@@ -29,6 +30,8 @@ class Job:
         self.about: dict[int, worker_process.About] = {}
         self.printed = ""
         self.is_over = False
+        self.seconds = math.inf
+        """What its runs cost the processor, once they are over."""
 
     @property
     def playable(self) -> list[Run]:
@@ -107,8 +110,12 @@ class Worker(QObject):
     def _hear(self, message: Message) -> None:
         if isinstance(message, Exception):
             self._report_death()
+        elif isinstance(message, News):
+            self._take(message.value)
         else:
-            self._take(message.value if isinstance(message, News) else None)
+            if self._running is not None:
+                self._running.seconds = message.value
+            self._take(None)
 
     def _take(self, batch: worker_process.Batch | None) -> None:
         job = self._running

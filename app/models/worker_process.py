@@ -76,8 +76,12 @@ def experiment(scenes: Mapping[str, Scene], setups: Sequence[Setup], plan: "Plan
     return run_experiment(scenes, estimators_for(setups), plan, progress=lambda *now: tell(now), before_curve=tell)
 
 
-def run_scene(scene: Scene) -> None:
-    """Tells each `Batch`. The setups of a comparison take turns, so that all can be played from their first steps."""
+def run_scene(scene: Scene) -> float:
+    """Tells each `Batch`, and gives the processor's seconds.
+
+    The setups of a comparison take turns, so that all can be played from their first steps.
+    """
+    started = time.thread_time()
     running = {place: _pieces(scene, setup) for place, setup in enumerate(scene.setups)}
     asked_at = time.monotonic()
     with closing(_Outbox()) as outbox:
@@ -89,8 +93,9 @@ def run_scene(scene: Scene) -> None:
                     outbox.pieces.append((place, piece))
             if time.monotonic() - asked_at > _BATCH_SECONDS:
                 if is_asked_to_stop():
-                    return
+                    break
                 asked_at = time.monotonic()
+    return time.thread_time() - started
 
 
 class _Printed(io.TextIOBase):

@@ -1,7 +1,7 @@
 """Running one of a scene's setups: the bridge between scenes and estimators."""
 
 import warnings
-from collections.abc import Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass, field, replace
 from itertools import count
 from pathlib import Path
@@ -118,10 +118,13 @@ def obstacle(scene: Scene, setup: Setup) -> Text | None:
     return task_of(scene).lack(scene, needs_labels=setup.supervised or bool(guide and guide.uses_labels))
 
 
-def start_run(scene: Scene, setup: Setup, space: Space | None = None) -> tuple[Run, Iterator[Entry]]:
+def start_run(
+    scene: Scene, setup: Setup, space: Space | None = None, through: Callable[[Iterator[Step]], Iterator[Step]] = iter
+) -> tuple[Run, Iterator[Entry]]:
     """An empty run, and the entries for its log. Once they are exhausted the run has its outcome.
 
-    `space` is what the algorithm sees in place of the scene's points, such as a given graph.
+    `space` is what the algorithm sees in place of the scene's points, such as a given graph. The steps pass
+    `through` that function before they are recorded.
     """
     from ssl_core.runs.labels_only import LabelsOnly  # It loads scikit-learn.
 
@@ -136,7 +139,7 @@ def start_run(scene: Scene, setup: Setup, space: Space | None = None) -> tuple[R
         log, steps = start_recording(estimator, space.X, task_of(scene).y(scene), **inputs)
     run = Run(setup, space, log, np.asarray(getattr(estimator, "classes_", []), dtype=int))
     log.class_names = tuple(scene.classes[class_id] for class_id in run.class_ids)
-    return run, _entries(run, scene, estimator, steps)
+    return run, _entries(run, scene, estimator, through(steps))
 
 
 def run_to_end(scene: Scene, setup: Setup | None = None) -> Run:

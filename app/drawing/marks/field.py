@@ -24,7 +24,7 @@ from ..theme import FIELD_BANDS, Theme, mix
 from ..viewport import Viewport
 from .table import Depth, LegendEntry, Plot, draws, line_swatch, shows_fields
 
-_GRID_CELLS = 16_000
+_GRID_CELLS, _GLIMPSE_CELLS = 16_000, 1_500
 _TIE = 1e-9
 _BAND_LEVELS = np.linspace(_TIE, 1, FIELD_BANDS).tolist()
 _SURE_ODDS = 19
@@ -47,9 +47,9 @@ def _is_flat(field: Field) -> bool:
 
 
 @lru_cache(maxsize=16)
-def _even_grid(width: float, height: float, flat: bool) -> _Grid:
+def _even_grid(width: float, height: float, flat: bool, cells: int = _GRID_CELLS) -> _Grid:
     """With an odd number of lines, so that every other one still reaches both edges."""
-    pair = np.inf if flat else 2 * np.sqrt(width * height / _GRID_CELLS)
+    pair = np.inf if flat else 2 * np.sqrt(width * height / cells)
     return _Grid(*(tuple(np.linspace(0, side, 2 * int(side / pair) + 3).tolist()) for side in (width, height)))
 
 
@@ -86,7 +86,10 @@ def _regions_of(shot: Shot, field: Field, old: Field | None, view: Viewport) -> 
     if shot.frame.cells:
         grid = _grid_of_cells(shot.frame.cells, shot.run.space, view)
     else:
-        grid = _even_grid(view.width, view.height, _is_flat(field) and _is_flat(old))
+        cells = _GLIMPSE_CELLS if shot.is_glimpse else _GRID_CELLS
+        grid = _even_grid(view.width, view.height, _is_flat(field) and _is_flat(old), cells)
+    if shot.is_glimpse:
+        return Regions(_scores(field, shot.run.space, view, grid), view, grid, is_moving=True)
     if old is field:
         return _still_regions(field, shot.run.space, view, grid)
     # In motion the eye cannot tell half the resolution.

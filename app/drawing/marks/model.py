@@ -42,11 +42,11 @@ def draw_edges(plot: Plot, edges: Edges) -> None:
 
     if len(edges.pairs) == 0:
         return
-    if is_raster(painter):
+    if is_raster(painter) and not plot.shot.is_glimpse:
         draw_layer(painter, "edges", view.box, (edges, plot.shot.plane, view, theme), paint)
     else:
         ends = plot.pixels[edges.pairs]
-        _stroke_edges(painter, ends, edges.weights, _edge_strength(ends), theme)
+        _stroke_edges(painter, ends, edges.weights, _edge_strength(ends), theme, is_thin=plot.shot.is_glimpse)
 
 
 def _edge_strength(ends: Floats) -> float:
@@ -56,14 +56,20 @@ def _edge_strength(ends: Floats) -> float:
     return float(np.interp(crowding, (0.1, 0.6), (0.6, 0.24)))
 
 
-def _stroke_edges(painter: QPainter, ends: Floats, weights: Floats, strength: float, theme: Theme) -> None:
+def _stroke_edges(
+    painter: QPainter, ends: Floats, weights: Floats, strength: float, theme: Theme, is_thin: bool = False
+) -> None:
     grades = np.minimum(weights * _EDGE_GRADES, _EDGE_GRADES - 1).astype(int)
     smooth = len(ends) <= _MOST_SMOOTH_EDGES
     painter.save()
     painter.setRenderHint(QPainter.RenderHint.Antialiasing, smooth)
     for grade in range(_EDGE_GRADES):
         # Qt has a far quicker way for hairlines (width 0).
-        outline(painter, mix(theme.paper, theme.muted, (0.58 + 0.14 * grade) * strength), (1 + 0.2 * grade) * smooth)
+        outline(
+            painter,
+            mix(theme.paper, theme.muted, (0.58 + 0.14 * grade) * strength),
+            (1 + 0.2 * grade) * (smooth and not is_thin),
+        )
         draw_segments(painter, ends[grades == grade])
     painter.restore()
 
