@@ -7,7 +7,7 @@ from sslviz.drawing.rich_text import users_formula
 from sslviz.export.making import make_film
 
 from ssl_core.scenes.markup import blocks, pieces
-from tests.core.test_course import page
+from tests.core.lessons.test_course import page
 from tests.core.test_lessons import COURSE, lesson, phrases
 
 

@@ -20,7 +20,7 @@ from ssl_core.scenes.builtin import builtin
 from ssl_core.scenes.scene import Lesson, Question, Scene, Setup
 from ssl_core.scenes.scene_file import load_lesson, save_lesson
 from tests.app.export.lessons import all_words, small_lesson
-from tests.core.test_picture_files import PRIVATE, assert_is_bare, photo
+from tests.core.scenes.test_picture_files import PRIVATE, assert_is_bare, photo
 
 OWN_CODE = """
 from pathlib import Path

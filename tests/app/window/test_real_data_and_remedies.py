@@ -10,7 +10,7 @@ from sslviz.models.comparing import without_setup
 
 from ssl_core.scenes.builtin import builtin
 from ssl_core.scenes.scene import Question, Setup
-from tests.core.test_stuck_tsvm import tall_bars
+from tests.core.algorithms.svm.test_stuck_tsvm import tall_bars
 
 DIGITS = builtin("digits").without_points(np.arange(1797) >= 120).with_labels_kept(2)
 HURRIED = Setup("seeded-kmeans", {"max_iter": 1})

@@ -416,4 +416,4 @@ def test_links_follow_their_rows_past_dropped_ones(tmp_path):
 def test_the_readers_load_without_scikit_learn():
     modules = "ssl_core.tables.importing, ssl_core.tables.links, ssl_core.tables.writing, ssl_core.experiments.report"
     code = f"import sys, {modules}; assert not {{'sklearn', 'scipy', 'pandas'}} & set(sys.modules)"
-    subprocess.run([sys.executable, "-c", code], check=True, cwd=Path(__file__).parents[2])
+    subprocess.run([sys.executable, "-c", code], check=True, cwd=Path(__file__).parents[3])

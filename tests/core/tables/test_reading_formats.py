@@ -9,7 +9,7 @@ from scipy.io import savemat
 from ssl_core.tables.importing import ImportOptions, to_scene
 from ssl_core.tables.reading import read_table, table_from_text
 from ssl_core.text import InputError
-from tests.core.test_reading import joined, names_of, notes_of, scene_of
+from tests.core.tables.test_reading import joined, names_of, notes_of, scene_of
 
 POINTS = [[i + 0.25, i * i % 7 + 0.5] for i in range(12)]
 KINDS = ["a", "b"] * 6

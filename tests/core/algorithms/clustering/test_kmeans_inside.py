@@ -9,8 +9,7 @@ from ssl_core import ConstrainedKMeans, SeededKMeans, record
 from ssl_core.runs.running import run_to_end
 from ssl_core.scenes.builtin import builtin
 from ssl_core.scenes.scene import Setup
-
-from .test_graph_inside import blobs, moment, shown
+from tests.core.algorithms.graph.test_graph_inside import blobs, moment, shown
 
 pytestmark = pytest.mark.filterwarnings("ignore::ssl_core.estimator.FitWarning")
 

@@ -8,7 +8,7 @@ from sklearn.preprocessing import normalize
 from ssl_core import SeededKMeans, evaluate
 from ssl_core.scenes.builtin import TITLES, builtin
 from ssl_core.tables.importing import NO_COLUMN
-from tests.core.test_reading import scene_of
+from tests.core.tables.test_reading import scene_of
 
 RANDOM = np.random.default_rng(0)
 DIGITS = datasets.load_digits().data[:300]

@@ -47,7 +47,7 @@ def values(moment):
 
 
 def stuck_scene():
-    scene = load_lesson(next((Path(__file__).parents[2] / "assets/lessons").glob("*tsvm-swaps.json"))).scenes[1]
+    scene = load_lesson(next((Path(__file__).parents[3] / "assets/lessons").glob("*tsvm-swaps.json"))).scenes[1]
     return moments(run_to_end(scene, scene.setups[0]).log)
 
 
