@@ -88,8 +88,8 @@ def test_undo_during_a_drag_brings_back_the_first_result(user):
     user.press("Ctrl+Z")
     release(user)
     assert (user.scene.points == example(catalog.algorithm("tsvm").guide).points).all()
-    assert user.session.drawn.scene is user.scene
-    check_true_end(user)
+    assert user.session.drawn.scene is user.scene and user.session.is_complete
+    assert user.sentence == run_to_end(user.scene).log[0].sentence
 
 
 def test_a_held_slider_shows_each_true_result(user):
