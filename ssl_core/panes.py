@@ -205,6 +205,8 @@ class Matrix(Pane):
     """The value with the full color; by default the largest."""
     decades: int = 0
     """Shade by the logarithm, over this many powers of ten below `darkest`."""
+    signs: tuple[Ink, Ink] | None = None
+    """The inks of negative and of positive values, where the sign is a class."""
 
 
 @dataclass(frozen=True, eq=False)

@@ -437,20 +437,28 @@ def test_the_watermelons_end_as_in_the_book():
 def test_the_watermelon_questions_name_the_right_melons():
     linked, seeded = played("watermelons")
     for number, links in enumerate((linked.scene.must_link, linked.scene.cannot_link)):
-        question, before, refusal = linked.asked(number)
+        question, refusal, joined = linked.asked(number)
         melon, partner = refusal.focus.points
-        nearest = np.linalg.norm(before.centers.positions - linked.X[melon], axis=1).argmin()
+        nearest, second, _ = np.linalg.norm(refusal.centers.positions - linked.X[melon], axis=1).argsort()
         assert refusal.key == "refuse" and refusal.say["c"] == nearest and {melon, partner} in map(set, links)
-        assert quotes(question.prompt, point(melon), nearest + 1)
-        elsewhere = [] if before.labels[partner] == nearest else [before.labels[partner] + 1]
-        assert quotes(question.answer, point(melon), point(partner), *elsewhere)
+        assert joined.labels[melon] == second and f"cluster {second + 1}" in question.answer.lower()
+        assert set(re.findall(r"x\d+", question.answer)) <= {point(partner)}
 
-    question, before, placed = seeded.asked()
+    question, moved, _ = seeded.asked()
     first, second = frames(seeded.log, "placed")[:2]
     (melon,) = np.flatnonzero(first.labels != second.labels)
-    assert first.index < before.index < second.index and before.labels[melon] < 0 <= placed.labels[melon]
-    for words, frame in ((question.prompt, first), (question.answer, placed)):
+    assert moved.key == "move" and first.index < moved.index < second.index
+    for words, frame in ((question.prompt, first), (question.answer, second)):
         assert quotes(words, point(melon)) and f"cluster {seeded.scene.classes[frame.labels[melon]]}" in words
+
+
+@pytest.mark.parametrize("name", lesson_files())
+def test_a_question_about_a_point_is_not_asked_while_another_is_ringed(name):
+    for scene in lesson(name).scenes:
+        for question in scene.questions:
+            if named := re.search(r"x(\d+)", question.prompt):
+                focus = run_to_end(scene, scene.setups[-1]).log[question.step].focus
+                assert focus is None or focus.points[0] == int(named[1]) - 1
 
 
 def test_a_dead_end_comes_from_the_order_and_not_from_the_links():

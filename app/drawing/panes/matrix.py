@@ -39,7 +39,7 @@ def draw_matrix(pane: Matrix, box: QRectF, on: PaneContext) -> None:
         for (row, column), value in np.ndenumerate(pane.values):
             cell = QRectF(grid.left() + column * width, grid.top() + row * height, width, height)
             words = _digits(float(value), width)
-            is_dark = shades[row, column] > 0.6 and pane.columns.classes is None
+            is_dark = shades[row, column] > 0.6 and not (pane.signs or pane.columns.classes)
             color = on.theme.paper if is_dark else on.theme.ink if value else on.theme.undecided
             if text_width(words, SMALLEST) < width:
                 draw_line(on.painter, cell, words, SMALLEST, color, Align.AlignHCenter)
@@ -69,9 +69,10 @@ def _shades(pane: Matrix) -> Floats:
 
 def _colors(pane: Matrix, shades: Floats, on: PaneContext) -> Floats:
     """Red, green and blue of each cell. Class colors stop short of full strength, so that numbers stay readable."""
-    inks = ["ink"] if pane.columns.classes is None else pane.columns.classes
+    inks = pane.signs or pane.columns.classes or ["ink"]
     paper, *full = (np.array(QColor(name).getRgb())[:3] for name in (on.theme.paper, *map(on.color, inks)))  # type: ignore[arg-type]
-    return paper + (np.array(full) - paper) * shades[..., None] * 0.85
+    colors = np.array(full)[(pane.values > 0).astype(int)] if pane.signs else np.array(full)
+    return paper + (colors - paper) * shades[..., None] * 0.85
 
 
 def _draw_cells(colors: Floats, grid: QRectF, painter: QPainter) -> None:

@@ -56,9 +56,10 @@ class Sheet:
         return Matrix(cells, side, side, darkest, title=title)
 
     def columns(self, values: Floats, letter: str, t: int | None, top: Side, decades: int = 0) -> Matrix:
+        """A column for each class of `top`, or else one whose sign is the class."""
         title = Text("{letter}({t})", letter=letter, t=t) if t is not None else Text("{name}", name=f"{letter}*")
         rows = Side(blocks=[(size, None) for size, _ in self._blocks])
-        return Matrix(self._average(values), rows, top, 1.0, decades, title=title)
+        return Matrix(self._average(values), rows, top, 1.0, decades, None if top.classes else (0, 1), title=title)
 
     def subject(self, moment: Moment) -> int | None:
         """The point whose row is worked out, if any."""
@@ -72,7 +73,7 @@ class Sheet:
         if (point := self.subject(moment)) is not None:
             square = replace(square, rows=replace(square.rows, lit=int(self._members[:, [point]].argmax())))
         # With numbers, all cells are about as wide. The square also needs room for the names of its rows.
-        shares = [len(square.values) + 2.0, *(pane.values.shape[1] + 0.4 for pane in scores)]
+        shares = [len(square.values) + 2.0, *(pane.values.shape[1] + 0.8 for pane in scores)]
         on_plot = [] if point is None else focus_on(moment, self._replay, point)
         return Group([square, *scores], shares if self.has_numbers else (3, 1), note=note, on_plot=on_plot)
 

@@ -46,7 +46,16 @@ class Replay:
     def of(cls, log: Recording, frame: Frame) -> "Replay | None":
         """None before there is a graph, and for one too large to repeat the run on while the user waits."""
         size = frame.get(GraphSize)
-        return None if size is None or size.n_edges > MOST_EDGES_REPLAYED else _replay(cls, log, size)
+        return None if size is None or size.n_edges > MOST_EDGES_REPLAYED else cls._kept(log, size)
+
+    @classmethod
+    @lru_cache(maxsize=4)
+    def _kept(cls, log: Recording, size: GraphSize) -> "Replay":
+        if log.params["graph"] == "full":  # The mark may hold only some of its edges.
+            return cls(log, full_graph(log.X, log.params["n_neighbors"], size.sigma))
+        edges = log[-1].edges
+        upper = sparse.csr_array((edges.weights, tuple(edges.pairs.T)), shape=(len(log.given),) * 2)
+        return cls(log, Graph(upper + upper.T, size.sigma))
 
     @cached_property
     def limit(self) -> Scores:
@@ -82,12 +91,3 @@ class Replay:
     def reasons(self, frame: Frame, t: int | None, point: int) -> list[Text]:
         """What "Why?" says of the point's scores."""
         raise NotImplementedError
-
-
-@lru_cache(maxsize=4)
-def _replay(method: type[Replay], log: Recording, size: GraphSize) -> Replay:
-    if log.params["graph"] == "full":  # The mark may hold only some of its edges.
-        return method(log, full_graph(log.X, log.params["n_neighbors"], size.sigma))
-    edges = log[-1].edges
-    upper = sparse.csr_array((edges.weights, tuple(edges.pairs.T)), shape=(len(log.given),) * 2)
-    return method(log, Graph(upper + upper.T, size.sigma))

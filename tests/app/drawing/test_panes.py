@@ -60,6 +60,13 @@ def test_a_matrix_is_shaded_by_its_values_and_links_its_rows(theme):
     assert linked_point(links, QPointF(200, 22)) == 39
 
 
+def test_a_signed_matrix_takes_the_color_of_each_signs_class():
+    values, side = np.kron([[-1], [1]], np.ones((20, 40))), panes.Side(classes=[0] * 20 + [1] * 20)
+    signed, by_column = drawn(panes.Matrix(values, signs=(0, 1)))[0], drawn(panes.Matrix(values, columns=side))[0]
+    assert np.array_equal(signed[[80, 230], 200], by_column[80, [100, 300]])
+    assert not np.array_equal(signed[80, 200], signed[230, 200])
+
+
 def test_a_small_plot_shows_the_points_at_its_own_places():
     labels = example_film("harmonic").runs[0].log[-1].labels
     rgb, _ = drawn(panes.SmallPlot(np.column_stack([labels * 0.0, labels]), confidence=np.ones(len(labels))))
