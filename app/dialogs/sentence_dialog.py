@@ -29,7 +29,8 @@ class SentenceDialog(FormDialog):
         advice = tr("Leave it empty for the algorithm's sentence. A formula goes between dollar signs: $C_u$.")
         self.form.addRow(tr("In place of"), plain_label(usual, wrap=True))
         self.form.addRow(tr("Say"), self.words)
-        self.form.addRow("", styled(plain_label(advice, wrap=True), "muted"))
+        self.form.addRow("", styled(plain_label(advice), "muted"))
+        self.resize(self.sizeHint().width(), self.heightForWidth(self.sizeHint().width()))
 
     @property
     def lesson(self) -> Lesson:
