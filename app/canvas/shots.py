@@ -9,10 +9,11 @@ from ssl_core.scenes.space import Plane, plane_of
 from ssl_core.text import Text
 
 from ..drawing.captions import Heading
+from ..drawing.own_sentence import own_sentences
 from ..drawing.shot import Shot
 from ..i18n import language, say, tr
 from ..models.quiz import Quiz
-from ..models.session import Session
+from ..models.session import Session, differences
 from ..models.timeline import frame_at, setup_title
 from ..models.worker import Job
 
@@ -78,9 +79,16 @@ def _shot(session: Session, place: int) -> Shot:
         blend=player.blend if moves else 1,
         ghost=ghost,
         title=title,
-        message=error if at_end else player.words_for(run.log),
+        message=(error if at_end else None) or _own_sentence(session, job, place) or player.words_for(run.log),
         failed=at_end and error is not None,
     )
+
+
+def _own_sentence(session: Session, job: Job, place: int) -> Text | None:
+    """It must fit the run on screen, which may be an earlier scene's."""
+    if place or not session.scene.sentences or differences(job.scene, session.scene):
+        return None
+    return own_sentences(session.document.lesson, session.scene, language()).get(session.player.index)
 
 
 def _advice(session: Session) -> Text:
