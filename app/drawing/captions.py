@@ -6,8 +6,7 @@ from dataclasses import dataclass
 from PySide6.QtCore import QPointF, QRectF
 from PySide6.QtGui import QPainter
 
-from ssl_core.runs.regression import SQUARED_ERROR
-from ssl_core.runs.running import ACCURACY, DECIDED
+from ssl_core.runs.tasks import ACCURACY, DECIDED, SQUARED_ERROR
 from ssl_core.scenes.markup import as_plain, has_formula
 
 from ..i18n import say, tr
