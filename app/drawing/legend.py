@@ -277,5 +277,7 @@ class Legend:
             hint, rest = tr("click to show or hide"), QRectF(placed[-1][1].box)
             rest.setLeft(rest.right() + _GAP)
             rest.setRight(box.right())
+            if rest.bottom() + ROW_HEIGHT <= box.bottom():  # A row that later steps need is free.
+                rest = QRectF(box.left(), rest.bottom(), box.width(), ROW_HEIGHT)
             if text_width(hint, SMALLEST) < rest.width():
                 draw_line(painter, rest, hint, SMALLEST, theme.muted, Align.AlignRight)

@@ -37,7 +37,7 @@ _QUESTION_SECONDS = 4
 _LEAST_SECONDS = 12
 """What the run itself gets, however many questions interrupt it."""
 _MOTION_MS = 240
-_AROUND_PLOT = 50, 136
+_AROUND_PLOT = 40, 175
 """The width and height that axes, legend and sentence take."""
 
 
@@ -132,8 +132,9 @@ class Film:
     def size_for_points(self) -> tuple[int, int]:
         """A frame that the points fill. A narrow cloud gets a narrower and taller one than 16:9."""
         shape = self._bounds.width * self._plane.aspect / (self._bounds.height or 1e-300)
-        width = np.clip(shape * (540 - _AROUND_PLOT[1]) + _AROUND_PLOT[0], 640, 960)
-        height = np.clip((width - _AROUND_PLOT[0]) / (shape or 1e-300) + _AROUND_PLOT[1], 540, 720)
+        snug = shape * (540 - _AROUND_PLOT[1]) + _AROUND_PLOT[0]  # At a height of 540; all else grows with the height.
+        width = np.clip(snug, 640, 960)
+        height = np.clip(540 * width / snug, 540, 720)
         return round(width / 2) * 2, round(height / 2) * 2
 
     @property

@@ -7,6 +7,7 @@ import pytest
 from PySide6.QtCore import QPoint, Qt
 from PySide6.QtTest import QTest
 from sslviz.canvas.shots import shots_of
+from sslviz.drawing.legend import ROW_HEIGHT
 from sslviz.drawing.stage import disputed_points
 
 from ssl_core import TSVM
@@ -79,6 +80,10 @@ def test_dragging_a_label_reruns_and_shows_the_end_with_a_ghost(user):
 
 def test_the_plot_stands_still_when_the_legend_grows(user):
     user.open(EXAMPLE)
+    while user.canvas.views[0].top > 2 * ROW_HEIGHT:  # Until one row just holds the legend.
+        width = user.canvas.width()
+        user.window.resize(user.window.width() + 40, user.window.height())
+        user.wait(lambda width=width: user.canvas.width() > width)
     top, corners = user.canvas.views[0].top, [user.pixel(place) for place in ((0, 0), (2, 1))]
     user.drag(EXAMPLE.points[EXAMPLE.labels == 0][0], (1.4, 0.3))
     user.wait_for_run()
