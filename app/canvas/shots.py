@@ -15,7 +15,7 @@ from ..i18n import language, say, tr
 from ..models.quiz import Quiz
 from ..models.session import Session, differences
 from ..models.timeline import frame_at, setup_title
-from ..models.worker import Job
+from ..models.worker import Work
 
 
 def shots_of(session: Session) -> list[Shot]:
@@ -51,21 +51,21 @@ def slide_of(session: Session) -> Slide | None:
 
 
 @lru_cache(maxsize=1)
-def _plane_of(job: Job) -> Plane:
-    return plane_of(job.scene)
+def _plane_of(work: Work) -> Plane:
+    return plane_of(work.scene)
 
 
 def _shot(session: Session, place: int) -> Shot:
-    scene, plane, job, player = session.scene, session.plane, session.drawn, session.player
+    scene, plane, work, player = session.scene, session.plane, session.drawn, session.player
     title = setup_title(scene.setups[place], scene.setups) if session.is_ready and len(scene.setups) > 1 else None
-    run, error = (job.runs[place], job.errors[place]) if job else (None, None)
-    is_glimpse = job is not session.shown
+    run, error = (work.runs[place], work.errors[place]) if work else (None, None)
+    is_glimpse = work is not session.shown
     ghost = session.ghost.runs[place] if session.ghost and (is_glimpse or player.next_index is None) else None
-    if job is None or run is None or len(run.log) == 0:
+    if work is None or run is None or len(run.log) == 0:
         return Shot(scene, plane, ghost=ghost, title=title, message=error or _advice(session), failed=bool(error))
-    if len(job.scene) != len(scene):
+    if len(work.scene) != len(scene):
         # A live result stands in for the next one, and its labels fit only its own points.
-        scene, plane = job.scene, replace(_plane_of(job), aspect=plane.aspect)
+        scene, plane = work.scene, replace(_plane_of(work), aspect=plane.aspect)
     if is_glimpse:
         return Shot(scene, plane, run, frame_at(run.log, len(run.log)), ghost=ghost, title=title, is_glimpse=True)
     at_end = player.index >= len(run.log) - 1
@@ -79,14 +79,14 @@ def _shot(session: Session, place: int) -> Shot:
         blend=player.blend if moves else 1,
         ghost=ghost,
         title=title,
-        message=(error if at_end else None) or _own_sentence(session, job, place) or player.words_for(run.log),
+        message=(error if at_end else None) or _own_sentence(session, work, place) or player.words_for(run.log),
         failed=at_end and error is not None,
     )
 
 
-def _own_sentence(session: Session, job: Job, place: int) -> Text | None:
+def _own_sentence(session: Session, work: Work, place: int) -> Text | None:
     """It must fit the run on screen, which may be an earlier scene's."""
-    if place or not session.scene.sentences or differences(job.scene, session.scene):
+    if place or not session.scene.sentences or differences(work.scene, session.scene):
         return None
     return own_sentences(session.document.lesson, session.scene, language()).get(session.player.index)
 

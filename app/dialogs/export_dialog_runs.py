@@ -7,7 +7,7 @@ from ssl_core.scenes.scene import Lesson, Scene
 from ssl_core.text import Text
 
 from ..export.deck import about_scene
-from ..models.worker import Job, Worker
+from ..models.worker import Work, Worker
 
 
 class LessonRuns(QObject):
@@ -40,7 +40,7 @@ class LessonRuns(QObject):
                 self._number = number
                 if self._worker.process is None:
                     self._worker.start()
-                self._worker.submit(Job(scene))
+                self._worker.submit(Work(scene))
                 self.progressed.emit(number)
                 return
         self.stop()
@@ -49,12 +49,12 @@ class LessonRuns(QObject):
     def stop(self) -> None:
         self._worker.close()
 
-    def _take(self, job: Job) -> None:
-        if not job.is_over:
+    def _take(self, work: Work) -> None:
+        if not work.is_over:
             return
-        if error := next(filter(None, job.errors), None):
+        if error := next(filter(None, work.errors), None):
             self.stop()
             self.failed.emit(about_scene(self._number, error))
         else:
-            self.runs[job.scene] = job.playable
+            self.runs[work.scene] = work.playable
             self.start()

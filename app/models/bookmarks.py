@@ -8,7 +8,7 @@ from PySide6.QtCore import QObject
 from ssl_core.scenes.scene import Scene
 
 from .session import Session, differences
-from .worker import Job
+from .worker import Work
 
 
 class _Bookmark(NamedTuple):
@@ -23,7 +23,7 @@ class Bookmarks(QObject):
         super().__init__(session)
         self._session = session
         self._marks: WeakKeyDictionary[Scene, _Bookmark] = WeakKeyDictionary()
-        self._held: Job | None = None
+        self._held: Work | None = None
         session.document.leaving.connect(self._note)
         session.document.returned.connect(self._restore)
 

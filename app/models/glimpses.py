@@ -12,7 +12,7 @@ from PySide6.QtCore import QObject, QTimer, Signal
 from ssl_core.runs.glimpse import glimpse
 from ssl_core.scenes.scene import Scene
 
-from .worker import Job
+from .worker import Work
 
 _QUICK_SECONDS, _MOST_SECONDS = 0.08, 0.12
 """Of the processor: what the last run may have taken, and when the next is given up."""
@@ -26,7 +26,7 @@ class Glimpses(QObject):
 
     def __init__(self, parent: QObject | None = None) -> None:
         super().__init__(parent)
-        self.shown: Job | None = None
+        self.shown: Work | None = None
         self.seconds = math.inf
         """What the last run took, here or in the worker."""
         self.needs_every_step = False
@@ -60,14 +60,14 @@ class Glimpses(QObject):
         self._rest.stop()
 
     def _look(self) -> None:
-        job, started = Job(self._scene), time.thread_time()
+        work, started = Work(self._scene), time.thread_time()
         self.seconds = math.inf
         with suppress(Exception):  # The worker meets the same error, and reports it.
             deadline, only_end = started + _MOST_SECONDS, not self.needs_every_step
-            job.runs = [glimpse(job.scene, setup, deadline, only_end) for setup in job.scene.setups]
+            work.runs = [glimpse(work.scene, setup, deadline, only_end) for setup in work.scene.setups]
             self.seconds = time.thread_time() - started
-        if job.playable:
-            self.shown = job
+        if work.playable:
+            self.shown = work
             self._rest.start()
             self.changed.emit()
         else:

@@ -25,7 +25,7 @@ from .layout_maker import LayoutMaker
 from .own_files import OwnFiles
 from .player import Player
 from .timeline import frame_at
-from .worker import Job, Worker
+from .worker import Work, Worker
 
 _MOST_LIVE_POINTS, _MOST_LIVE_CELLS = 2000, 20_000
 _MOMENT_SECONDS = 0.1
@@ -84,14 +84,14 @@ class Session(QObject):
         self._prepared: tuple[Scene, Plane] | None = None
         self.is_ready = False
         """The algorithms are loaded."""
-        self.shown: Job | None = None
-        self.ghost: Job | None = None
+        self.shown: Work | None = None
+        self.ghost: Work | None = None
         self.active = 0
         """The setup of a comparison that the panels are about."""
         self.selection: Ints = np.empty(0, int)
-        self._wanted: Job | None = None
+        self._wanted: Work | None = None
         self._landing: int | None = None
-        """The step to show when the wanted job has it; -1 is its last."""
+        """The step to show when the wanted work has it; -1 is its last."""
         self._requested_at = 0.0
         self._live_choice: bool | None = None
         self._small = _is_small(self.scene)
@@ -120,7 +120,7 @@ class Session(QObject):
         return self.shown is not None and self.shown is self._wanted and self.shown.is_complete
 
     @property
-    def drawn(self) -> Job | None:
+    def drawn(self) -> Work | None:
         """What the canvas shows. During a drag it is ahead of `shown`, which the panels are about."""
         return self.glimpses.shown or self.shown
 
@@ -216,11 +216,11 @@ class Session(QObject):
         self.ghost = None
         self._request(landing, keep_shown=False)
 
-    def show_again(self, job: Job, step: int) -> None:
+    def show_again(self, work: Work, step: int) -> None:
         """In place of running the scene, show a finished run of it."""
         self._stop_running()
-        self._wanted, self._landing, self.ghost = job, None, None
-        self._display(job, step)
+        self._wanted, self._landing, self.ghost = work, None, None
+        self._display(work, step)
 
     def ensure_run(self) -> bool:
         """Start a run unless there is one. False if there cannot be one."""
@@ -318,7 +318,7 @@ class Session(QObject):
         is_first = not self.glimpses.is_active
         self.worker.cancel()
         self._stale.stop()
-        self._wanted, self._landing = Job(self.scene), None
+        self._wanted, self._landing = Work(self.scene), None
         self.glimpses.follow(self.scene)
         if is_first:
             self.changed.emit()
@@ -348,7 +348,7 @@ class Session(QObject):
             self._discard()
             return
         self.glimpses.stop()
-        self._wanted, self._landing = Job(self.scene), landing
+        self._wanted, self._landing = Work(self.scene), landing
         self._requested_at = time.monotonic()
         self.worker.submit(self._wanted, patient=keep_shown and self.document.in_gesture)
         if keep_shown and self.shown is not None:
@@ -368,47 +368,47 @@ class Session(QObject):
         if self.shown is not self._wanted:
             self._display(None)
 
-    def _take(self, job: Job) -> None:
-        while job.about:
-            place, about = job.about.popitem()
-            if self.own_files.learn(job.scene.setups[place], about):
+    def _take(self, work: Work) -> None:
+        while work.about:
+            place, about = work.about.popitem()
+            if self.own_files.learn(work.scene.setups[place], about):
                 self.changed.emit()
-        if job is self._wanted:
-            has_landed = self._landing is None or job.is_over or 0 <= self._landing < self.steps_done
-            if not has_landed and self._is_worth_watching(job):
-                self._display(job, -1)
+        if work is self._wanted:
+            has_landed = self._landing is None or work.is_over or 0 <= self._landing < self.steps_done
+            if not has_landed and self._is_worth_watching(work):
+                self._display(work, -1)
                 return
             if not has_landed:
                 self.progressed.emit()
                 return
             landing, self._landing = self._landing, None
-            self._display(job, landing)
-            if job.is_over:
-                if not job.playable:
+            self._display(work, landing)
+            if work.is_over:
+                if not work.playable:
                     self.player.pause()
                 self.finished.emit()
-        elif job.is_over and job.is_complete and self._landing == -1 and self._can_stand_in(job):
-            self._display(job, -1)
+        elif work.is_over and work.is_complete and self._landing == -1 and self._can_stand_in(work):
+            self._display(work, -1)
             self._stale.start()
 
-    def _is_worth_watching(self, job: Job) -> bool:
+    def _is_worth_watching(self, work: Work) -> bool:
         """A network, or the user's own code, that takes more than a moment is shown as it goes."""
-        is_training = any(run.log.guide.family is Family.NEURAL and run.log[-1].field for run in job.playable)
-        is_own = any(run.setup.is_own for run in job.playable)
+        is_training = any(run.log.guide.family is Family.NEURAL and run.log[-1].field for run in work.playable)
+        is_own = any(run.setup.is_own for run in work.playable)
         return (
             self._landing == -1 and (is_training or is_own) and time.monotonic() - self._requested_at > _MOMENT_SECONDS
         )
 
-    def _can_stand_in(self, job: Job) -> bool:
+    def _can_stand_in(self, work: Work) -> bool:
         """A result from a moment ago in the same drag is newer than the one on screen."""
-        return self.is_busy and self.ghost is not None and len(job.runs) == len(self.scene.setups)
+        return self.is_busy and self.ghost is not None and len(work.runs) == len(self.scene.setups)
 
-    def _display(self, job: Job | None, index: int | None = None) -> None:
+    def _display(self, work: Work | None, index: int | None = None) -> None:
         self._stale.stop()
-        self.shown, self.glimpses.shown = job, None
-        if job is not None:
-            self.glimpses.seconds = job.seconds
+        self.shown, self.glimpses.shown = work, None
+        if work is not None:
+            self.glimpses.seconds = work.seconds
         self._offer_questions()
-        logs = [run.log for run in job.playable] if job else []
+        logs = [run.log for run in work.playable] if work else []
         self.player.load(logs, growing=self.is_busy, index=index)
         self.changed.emit()

@@ -20,7 +20,7 @@ _PATIENCE_MS = 1000
 """A run stops between steps. If its step lasts longer than this, the process is replaced."""
 
 
-class Job:
+class Work:
     """A scene, with the run or the error of each of its setups so far."""
 
     def __init__(self, scene: Scene) -> None:
@@ -67,14 +67,14 @@ class Job:
 
 class Worker(QObject):
     loaded = Signal()
-    progressed = Signal(Job)
+    progressed = Signal(Work)
 
     def __init__(self, parent: QObject | None = None) -> None:
         super().__init__(parent)
         self.process: Background | None = None
         self._has_started = False
-        self._running: Job | None = None
-        self._waiting: Job | None = None
+        self._running: Work | None = None
+        self._waiting: Work | None = None
         self._started_at = 0.0
         self._is_idle = False
         self._interrupt = QTimer(self, singleShot=True)
@@ -88,9 +88,9 @@ class Worker(QObject):
         self.process, self._has_started = Background(self._hear), True
         self.process.loaded.connect(self.loaded)
 
-    def submit(self, job: Job, patient: bool = False) -> None:
-        """Before the first `start` the job just waits."""
-        self._waiting = job
+    def submit(self, work: Work, patient: bool = False) -> None:
+        """Before the first `start` the work just waits."""
+        self._waiting = work
         if self.process is None and self._has_started:
             self.start()
         elif self._is_idle:
@@ -118,17 +118,17 @@ class Worker(QObject):
             self._take(None)
 
     def _take(self, batch: worker_process.Batch | None) -> None:
-        job = self._running
+        work = self._running
         if batch is None:
             self._interrupt.stop()
             self._give_up.stop()
             self._running, self._is_idle = None, True
             self._run_next()
-        if job is not None:
+        if work is not None:
             for place, piece in batch or ():
-                job.take(place, piece)
-            job.is_over = batch is None
-            self.progressed.emit(job)
+                work.take(place, piece)
+            work.is_over = batch is None
+            self.progressed.emit(work)
 
     def _run_next(self) -> None:
         if self._waiting is not None and self.process is not None:
@@ -151,8 +151,8 @@ class Worker(QObject):
 
     def _report_death(self) -> None:
         """Only the next request starts another process, so one that cannot start is not tried for ever."""
-        jobs, self._running, self._waiting = (self._running, self._waiting), None, None
+        unfinished, self._running, self._waiting = (self._running, self._waiting), None, None
         self._end_process()
-        for job in filter(None, jobs):
-            job.end(Text("The run stopped early. The computer may be out of memory. The scene is kept."))
-            self.progressed.emit(job)
+        for work in filter(None, unfinished):
+            work.end(Text("The run stopped early. The computer may be out of memory. The scene is kept."))
+            self.progressed.emit(work)

@@ -22,7 +22,7 @@ from ..drawing.stage import Stage
 from ..drawing.theme import Theme
 from ..drawing.viewport import Bounds
 from ..i18n import language
-from ..models.worker import Job, Worker
+from ..models.worker import Work, Worker
 from .stage_view import stage_picture
 
 THUMBNAIL = QSize(144, 81)
@@ -61,7 +61,7 @@ class Thumbnails(QObject):
         self._pictures: WeakKeyDictionary[Scene, QImage] = WeakKeyDictionary()
         self._to_draw: dict[Scene, Lesson] = {}
         self._to_run: dict[Scene, Lesson] = {}
-        self._job: Job | None = None
+        self._job: Work | None = None
         self._work: Iterator[None] = iter(())
         self._worker = Worker(self)
         self._worker.progressed.connect(self._take)
@@ -96,7 +96,7 @@ class Thumbnails(QObject):
             return
         self._pump.stop()
         if self._job is None and self._to_run:
-            self._job = Job(next(reversed(self._to_run)))
+            self._job = Work(next(reversed(self._to_run)))
             self._idle.stop()
             if self._worker.process is None:
                 self._worker.start()
@@ -117,12 +117,12 @@ class Thumbnails(QObject):
         if 0 < scene.points.size <= _MOST_RUN_CELLS and stride == 1 and not is_own:
             self._to_run[scene] = lesson
 
-    def _take(self, job: Job) -> None:
-        if job.is_over and job is self._job:
+    def _take(self, work: Work) -> None:
+        if work.is_over and work is self._job:
             self._job = None
             self._idle.start()
             self._pump.start()
-            self._draw(self._to_run.pop(job.scene), job.scene, job.scene, job.runs)
+            self._draw(self._to_run.pop(work.scene), work.scene, work.scene, work.runs)
 
     def _draw(self, lesson: Lesson, page: Scene, shown: Scene, runs: Sequence[Run | None] = ()) -> None:
         look = Look(self.theme, numbers=False, legend=False, caption=False)

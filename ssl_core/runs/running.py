@@ -19,7 +19,6 @@ from ssl_core.own.mistakes import MOST_STEPS, blaming, too_many_steps
 from ssl_core.recording import Entry, Recording
 from ssl_core.runs.inputs import inputs_for
 from ssl_core.runs.recorder import Recorder, start_recording
-from ssl_core.runs.tasks import ACCURACY as ACCURACY  # noqa: PLC0414
 from ssl_core.runs.tasks import task_of
 from ssl_core.scenes.scene import Scene, Setup
 from ssl_core.scenes.space import Space, space_of

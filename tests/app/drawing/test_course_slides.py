@@ -8,7 +8,7 @@ from sslviz.export.making import make_film
 
 from ssl_core.scenes.markup import blocks, pieces
 from tests.core.lessons.test_course import page
-from tests.core.test_lessons import COURSE, lesson, phrases
+from tests.core.lessons.test_lessons import COURSE, lesson, phrases
 
 
 def test_every_formula_can_be_typeset(qapp):

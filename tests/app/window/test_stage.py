@@ -14,7 +14,7 @@ from sslviz.export.making import make_film
 
 from ssl_core.scenes.scene import PANES
 from ssl_core.scenes.scene_file import load_lesson, save_lesson
-from tests.core.test_lessons import COURSE, lesson
+from tests.core.lessons.test_lessons import COURSE, lesson
 
 PAGE = next(scene for scene in lesson(COURSE).scenes if scene.panes == ("inside:losses", "formula"))
 

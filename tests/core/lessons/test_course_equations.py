@@ -18,7 +18,7 @@ from scipy.stats import multivariate_normal
 from ssl_core import GaussianMixtureEM, HarmonicFunction, LabelPropagation, MixtureOfExperts
 from ssl_core.scenes.markup import blocks
 from tests.core.lessons.test_course import page
-from tests.core.test_lessons import COURSE, decision, frames, lesson
+from tests.core.lessons.test_lessons import COURSE, decision, frames, lesson
 
 CHECKED = set()
 

@@ -7,7 +7,7 @@ from scipy.spatial.distance import cdist
 from ssl_core.algorithms.neural.marks import Batch
 from ssl_core.runs.running import run_to_end
 from ssl_core.scenes.scene import Setup
-from tests.core.test_lessons import accuracy, played, quotes
+from tests.core.lessons.test_lessons import accuracy, played, quotes
 
 
 def is_at_a_tip(one):

@@ -20,7 +20,7 @@ from ssl_core.tables.reading import read_table, table_from_text
 from ssl_core.tables.writing import write_points
 from ssl_core.text import InputError
 from tests.benchmarks import regression
-from tests.core.test_lessons import COURSE, played, point, quotes
+from tests.core.lessons.test_lessons import COURSE, played, point, quotes
 
 SINC = builtin("sinc", points=50, labeled=12)
 

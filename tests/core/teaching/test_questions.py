@@ -57,7 +57,7 @@ def reopened(scene, folder):
 
 
 def test_every_field_of_a_scene_is_known_to_change_the_run_or_not():
-    assert {field.name for field in fields(Scene)} == {*ANOTHER_RUN, *THE_SAME_RUN, "questions", "target"}
+    assert {field.name for field in fields(Scene)} == {*ANOTHER_RUN, *THE_SAME_RUN, "questions", "sentences", "target"}
 
 
 def test_a_targets_numbers_change_the_run_and_its_name_and_floor_do_not(tmp_path):
