@@ -260,9 +260,9 @@ def test_tsvm_swaps_the_pair_of_largest_slacks():
     objective = np.inf
     for frame in swapping.log:
         if frame.key in ("solve", "refit"):
-            assert frame.key == "solve" or float(frame.say["objective"]) < objective
+            assert frame.key == "solve" or float(frame.metrics["objective"]) < objective
             assert frame.labels.sum() == swapping.truth.sum()
-            objective = float(frame.say["objective"])
+            objective = float(frame.metrics["objective"])
     assert accuracy(swapping.log) == 1
     assert quotes(swapping.notes, len(frames(swapping.log, "swap")), percent(swapping.log))
 
@@ -273,7 +273,7 @@ def test_tsvm_can_stop_short_of_a_better_optimum():
     costs = np.where(stuck.unlabeled, last.say["cu"], 1)
     svm = SVC(kernel="linear").fit(stuck.X, stuck.truth, sample_weight=costs)
     slacks = np.maximum(1 - (2 * stuck.truth - 1) * svm.decision_function(stuck.X), 0)
-    assert (svm.coef_**2).sum() / 2 + costs @ slacks < float(last.say["objective"]) / 2
+    assert (svm.coef_**2).sum() / 2 + costs @ slacks < float(last.metrics["objective"]) / 2
     assert last.labels.sum() == stuck.truth.sum(), "the class counts are not to blame"
     assert not frames(stuck.log, "swap") and accuracy(stuck.log) < 0.8
     assert quotes(stuck.notes, 2, percent(stuck.log))
