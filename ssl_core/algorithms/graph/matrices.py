@@ -73,7 +73,7 @@ class Sheet:
         if (point := self.subject(moment)) is not None:
             square = replace(square, rows=replace(square.rows, lit=int(self._members[:, [point]].argmax())))
         # With numbers, all cells are about as wide. The square also needs room for the names of its rows.
-        shares = [len(square.values) + 2.0, *(pane.values.shape[1] + 0.8 for pane in scores)]
+        shares = [len(square.values) + 2.0, *(max(pane.values.shape[1] + 0.6, 1.8) for pane in scores)]
         on_plot = [] if point is None else focus_on(moment, self._replay, point)
         return Group([square, *scores], shares if self.has_numbers else (3, 1), note=note, on_plot=on_plot)
 

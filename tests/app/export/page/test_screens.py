@@ -11,7 +11,7 @@ from sslviz.export.page import as_html
 
 from ssl_core.runs.running import run_to_end
 from ssl_core.scenes.builtin import builtin
-from ssl_core.scenes.scene import Setup
+from ssl_core.scenes.scene import Lesson, Question, Setup
 from ssl_core.scenes.scene_file import load_lesson
 from tests.phrases import ROOT
 
@@ -65,14 +65,11 @@ def test_every_page_of_the_course_fits_every_screen(open_page):
 
 
 def test_a_point_that_a_question_names_has_its_name_on_a_phone(open_page):
-    deck, text = course()
-    number, asked = next(
-        (number, asked)
-        for number, page in enumerate(deck.pages, start=1)
-        for asked in page.film.options.questions
-        if asked.prompt.startswith("x21")
-    )
-    page = open_page(text, f"#scene={number}&step={asked.step + 1}", {"viewport": {"width": 390, "height": 844}})
+    asked = Question(22, "x21 is next. May it join cluster 3?", "No: x21 has a cannot-link to x2.")
+    scene = replace(builtin("watermelon").with_setup(Setup("constrained-kmeans")), questions=(asked,))
+    deck = make_deck(Lesson((scene,)), lambda scene: [run_to_end(scene, scene.setups[0])])
+    text = as_html(replace(deck, pages=list(map(wordiest_steps, deck.pages))))
+    page = open_page(text, f"#scene=1&step={asked.step + 1}", {"viewport": {"width": 390, "height": 844}})
     assert page.locator("#rings text").all_text_contents() == ["x21"]
     page.keyboard.press("Shift+ArrowRight")
     assert page.locator("#rings text").all_text_contents() == [], "the step itself tags the answer's x21 and x2"
