@@ -132,9 +132,10 @@ class Film:
     def size_for_points(self) -> tuple[int, int]:
         """A frame that the points fill. A narrow cloud gets a narrower and taller one than 16:9."""
         shape = self._bounds.width * self._plane.aspect / (self._bounds.height or 1e-300)
-        snug = shape * (540 - _AROUND_PLOT[1]) + _AROUND_PLOT[0]  # At a height of 540; all else grows with the height.
-        width = np.clip(snug, 640, 960)
-        height = np.clip(540 * width / snug, 540, 720)
+        # Words grow with the height, so only the frame's shape decides how much of it the points fill.
+        ratio = np.clip((shape * (540 - _AROUND_PLOT[1]) + _AROUND_PLOT[0]) / 540, 4 / 5, 16 / 9)
+        height = np.clip(640 / ratio, 540, 720)
+        width = ratio * height
         return round(width / 2) * 2, round(height / 2) * 2
 
     @property
