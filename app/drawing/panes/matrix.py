@@ -1,5 +1,6 @@
 """A matrix as a heat map, with its numbers where they fit."""
 
+from collections.abc import Sequence
 from itertools import accumulate
 
 import numpy as np
@@ -7,7 +8,7 @@ from PySide6.QtCore import QRectF
 from PySide6.QtGui import QColor, QImage, QPainter
 
 from ssl_core.arrays import Floats
-from ssl_core.panes import Matrix, Side
+from ssl_core.panes import Ink, Matrix, Side
 
 from ..pens import is_raster, outline
 from ..symbols import SHADES, draw_symbol
@@ -69,8 +70,8 @@ def _shades(pane: Matrix) -> Floats:
 
 def _colors(pane: Matrix, shades: Floats, on: PaneContext) -> Floats:
     """Red, green and blue of each cell. Class colors stop short of full strength, so that numbers stay readable."""
-    inks = pane.signs or pane.columns.classes or ["ink"]
-    paper, *full = (np.array(QColor(name).getRgb())[:3] for name in (on.theme.paper, *map(on.color, inks)))  # type: ignore[arg-type]
+    inks: Sequence[Ink] = pane.signs or pane.columns.classes or ["ink"]
+    paper, *full = (np.array(QColor(name).getRgb())[:3] for name in (on.theme.paper, *map(on.color, inks)))
     colors = np.array(full)[(pane.values > 0).astype(int)] if pane.signs else np.array(full)
     return paper + (colors - paper) * shades[..., None] * 0.85
 
