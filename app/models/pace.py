@@ -68,7 +68,7 @@ def paced(
     changes = _changes(timeline, span, {*slow, *fixed}, has_panes)
 
     if sum(slow.values()) + _GLANCE_SECONDS * len(changes) <= seconds:
-        again = {step: max(reading(step) / 2, _GLANCE_SECONDS) for step in changes}  # A known sentence is read faster.
+        again = {step: max(reading(step) / _MOST_HURRY, _GLANCE_SECONDS) for step in changes}
         if sum(slow.values()) + sum(again.values()) <= seconds:
             return [Beat(*pair) for pair in sorted((slow | again | fixed).items())]
 
