@@ -60,12 +60,10 @@ def _neighbors(moment: Moment, replay: Replay) -> Pane:
     point = replay.subject(1 if t == 0 else t) if moment.point is None else moment.point
     if why := replay.no_sum(t, point):
         return nothing_yet(why)
-    if t == 0:
+    if t == 0 or not replay.after(t).reached[point]:
         title, bars = Text("The heaviest edges of {i:point}", i=point), _edges(replay, point)
-    elif replay.after(t).reached[point]:
-        title, bars = Text("What {i:point} gets from its neighbors", i=point), _parts(replay, point, t)
     else:
-        return nothing_yet(Text("No label has reached the neighbors of {i:point} yet.", i=point))
+        title, bars = Text("What {i:point} gets from its neighbors", i=point), _parts(replay, point, t)
     return Bars(bars, Axis(None, 0, 1, "hidden"), title=title, on_plot=focus_on(moment, replay, point))
 
 

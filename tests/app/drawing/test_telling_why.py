@@ -64,14 +64,12 @@ def test_a_swap_lowers_the_objective_by_twice_the_excess_times_its_cost():
     assert objective(swap).fall + objective(refit).fall == pytest.approx(drop, rel=1e-3)
 
 
-def test_k_means_counts_after_a_pass_and_names_the_nearer_mean_after_a_move():
+def test_k_means_ties_every_point_to_its_mean_after_a_pass_and_a_move():
     scene, run = example_run("seeded-kmeans")
-    placed, move = moment(scene, run, "placed"), moment(scene, run, "move")
-    sizes = [bar.lengths[0] for bar in inside_pane(placed, "").panes[0].bars]
-    assert sizes == [list(placed.frame.labels).count(c) for c in range(3)]
-    said = inside_pane(move, "").note.values
-    distances = np.linalg.norm(move.frame.centers.positions - run.log.X[said["i"]], axis=1)
-    assert said["other"] == distances.argmin() != said["c"] == move.frame.labels[said["i"]]
+    for key in ("placed", "move"):
+        now = moment(scene, run, key)
+        (spokes,) = inside_pane(now, "").on_plot
+        assert spokes.points.tolist() == list(range(30)) and np.array_equal(spokes.centers, now.frame.labels)
 
 
 def test_the_offered_point_of_tri_training_is_marked_on_the_plot():

@@ -68,7 +68,7 @@ def test_what_cannot_be_shown_is_said(tmp_path, capsys, flags, status, words):
 def test_a_handout_has_the_panes_words_as_text(tmp_path):
     path = exported(tmp_path / "a.pdf", *HARMONIC, "--inside", "--why", "7")
     words = "".join(PdfReader(path).pages[0].extract_text().split())
-    assert "x7atstep4" in words and "getsfromitsneighbors" in words
+    assert "x7atstep4" in words and "heaviestedgesofx7" in words
 
 
 @pytest.mark.parametrize("theme", [LIGHT, DARK])

@@ -47,13 +47,15 @@ def test_a_view_is_chosen_by_key_or_list_and_the_scene_keeps_it(user, tmp_path):
     user.press("I", "O", "Shift+I", "Right")
     assert user.canvas.look.inside == VIEWS[1] and user.player.index == 1
     views = user.panels.pane_bar.views
-    user.choose(views, views.itemText(2))
+    user.choose(views, views.itemText(0))
+    assert user.canvas.look.inside == VIEWS[0]
+    user.choose(views, views.itemText(1))
     user.press("Ctrl+PgDown")
     assert user.canvas.look.panes == ()
     with user.answering(user.naming(tmp_path / "a.json")):
         user.press("Ctrl+S")
     user.open(load_lesson(tmp_path / "a.json"))
-    assert user.canvas.look.panes == (f"inside:{VIEWS[2]}", "formula")
+    assert user.canvas.look.panes == (f"inside:{VIEWS[1]}", "formula")
 
     def look(dialog):
         assert dialog.form.options().look.panes == user.canvas.look.panes
