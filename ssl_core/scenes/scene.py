@@ -452,6 +452,8 @@ class Lesson(Stored):
     summary: str = ""
     translations: Mapping[str, Mapping[str, str]] = field(default_factory=dict)
     """By language, the lesson's own titles, slides, notes, questions and sentences."""
+    macros: str = ""
+    """LaTeX definitions, such as `\\newcommand`, that hold in every formula."""
 
     def for_students(self) -> "Lesson":
         """Without the notes and the written answers, in any language, and without paths or unshown pictures.
@@ -481,7 +483,7 @@ class Lesson(Stored):
             code: {with_pictures_renamed(k, names): with_pictures_renamed(book[k], names) for k in book if k in kept}
             for code, book in self.translations.items()
         }
-        return Lesson(without_unknown(scenes), self.title, self.summary, books)
+        return Lesson(without_unknown(scenes), self.title, self.summary, books, self.macros)
 
     def in_language(self, words: str, language: str) -> str:
         return self.translations.get(language, {}).get(words, words)
