@@ -12,7 +12,7 @@ from ssl_core.scenes.markup import blocks, clicks, pieces
 from ssl_core.scenes.scene import Setup
 from ssl_core.teaching.practice import right_points
 from ssl_core.teaching.stops import page_stops
-from tests.core import test_lessons
+from tests.core.lessons import test_lessons
 from tests.core.lessons.test_lessons import COURSE, accuracy, decision, frames, lesson, percent, phrases, played, point
 
 PAGES = lesson(COURSE).scenes
