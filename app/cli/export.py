@@ -8,14 +8,16 @@ from typing import Any
 
 from ssl_core.algorithms import catalog
 from ssl_core.guide import Level
+from ssl_core.lessons.files import SUFFIXES, save_lesson
 from ssl_core.own.files import names_file
 from ssl_core.runs.running import Run
-from ssl_core.scenes.scene import MOST_SETUPS, Scene, Setup
-from ssl_core.scenes.scene_file import save_lesson
+from ssl_core.scenes.scene import MOST_SETUPS, Lesson, Scene, Setup
+from ssl_core.tables.reading import is_scene_file
 from ssl_core.text import InputError, Text
 
 from .. import i18n
 from ..export.formats import FORMATS, contents, export, export_deck, format_of, lesson_contents
+from ..models.lessons import lesson_files
 from . import source
 from .console import note, progress_bar, start_qt_without_display
 from .setups import add_setup_options, check_output, chosen_setups, run_with_progress, with_files_allowed
@@ -31,11 +33,12 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         "one's parameters, and 'supervised' is the first one's counterpart. With --scene all, it names a Python file "
         "of the lesson that may run",
     )
-    parser.add_argument("-o", "--output", type=Path, required=True, metavar="FILE", help=" ".join(FORMATS))
+    forms = f"{' '.join(FORMATS)}; or .md or .json, for the whole lesson in that form"
+    parser.add_argument("-o", "--output", type=Path, required=True, metavar="FILE", help=forms)
     readers = parser.add_mutually_exclusive_group()
     notes = "put the notes and the written answers into a web page or a PDF, which otherwise have none"
     readers.add_argument("--notes", action="store_true", help=notes)
-    student = "leave them out of any format; with -o FILE.json, save such a copy of the lesson"
+    student = "leave them out of any format; with -o FILE.md or FILE.json, save such a copy of the lesson"
     readers.add_argument("--student", action="store_true", help=student)
     group = parser.add_argument_group("picture")
     group.add_argument("--size", default="960x540", metavar="WxH", help="in pixels (default: 960x540)")
@@ -65,23 +68,29 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 def main(args: argparse.Namespace) -> None:
     i18n.set_language(args.lang)
-    if args.output.suffix.lower() == ".json" and args.student:
-        _save_students_copy(args)
+    if args.output.suffix.lower() in SUFFIXES:
+        _convert(args)
     elif args.scene == "all":
         _export_lesson(args)
     else:
         _export_scene(args)
 
 
-def _save_students_copy(args: argparse.Namespace) -> None:
+def _convert(args: argparse.Namespace) -> None:
     if args.scene not in (None, "all"):
-        raise InputError("A copy for students holds the whole lesson. Leave out --scene.")
-    _check_whole_lesson(args, _FOR_ONE_SCENE)
+        raise InputError("{file} holds the whole lesson. Leave out --scene.", file=args.output.name)
+    is_lesson = args.source in lesson_files() or (not source.is_name(args.source) and is_scene_file(Path(args.source)))
+    _check_whole_lesson(args, _FOR_ONE_SCENE if is_lesson else ("steps", "why"))
     if args.output.resolve() == Path(args.source).resolve():
         raise InputError("{file} is the lesson itself. Choose another name for the copy.", file=args.output.name)
-    lesson, _ = source.load(args.source, args)
-    save_lesson(lesson.for_students(), args.output)
-    _report(args.output, lesson_contents(len(lesson.scenes), student=True))
+    lesson, _ = source.load(args.source, args, *(name.partition(":")[0] for name in args.algorithm[:1]))
+    if len(args.algorithm) > MOST_SETUPS:
+        raise InputError("At most {n} algorithms fit side by side.", n=MOST_SETUPS)
+    if not is_lesson:
+        lesson = Lesson((replace(lesson.scenes[0], setups=chosen_setups(lesson.scenes[0], args.algorithm, args.set)),))
+    origin = None if args.student or not is_lesson else lesson_files().get(args.source, Path(args.source))
+    save_lesson(lesson.for_students() if args.student else lesson, args.output, origin)
+    _report(args.output, lesson_contents(len(lesson.scenes), student=args.student))
 
 
 def _export_lesson(args: argparse.Namespace) -> None:

@@ -5,8 +5,8 @@ import json
 from typing import Any
 
 from ssl_core.algorithms import catalog
+from ssl_core.lessons.files import load_lesson
 from ssl_core.scenes.builtin import GENERATED, TITLES
-from ssl_core.scenes.scene_file import load_lesson
 from ssl_core.text import Text
 
 from ..models.lessons import lesson_files

@@ -8,10 +8,10 @@ from PySide6.QtCore import QRectF, QSize, Qt, QTimer
 from PySide6.QtGui import QColor, QIcon, QPainter, QPixmap
 from PySide6.QtWidgets import QDialog, QDialogButtonBox, QHBoxLayout, QListWidget, QListWidgetItem, QVBoxLayout, QWidget
 
+from ssl_core.lessons.files import load_lesson
 from ssl_core.runs.running import Run, start_run
 from ssl_core.scenes.markup import as_plain
 from ssl_core.scenes.scene import Lesson, Scene
-from ssl_core.scenes.scene_file import load_lesson
 from ssl_core.scenes.space import plane_of
 
 from ..drawing.look import Look

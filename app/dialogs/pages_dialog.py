@@ -5,9 +5,9 @@ from pathlib import Path
 
 from PySide6.QtWidgets import QComboBox, QDialogButtonBox, QHBoxLayout, QLabel, QListWidget, QPushButton, QWidget
 
+from ssl_core.lessons.files import load_lesson
 from ssl_core.scenes.markup import as_plain
 from ssl_core.scenes.scene import Lesson
-from ssl_core.scenes.scene_file import load_lesson
 
 from ..i18n import language, tr
 from ..keys import with_native_keys
@@ -61,7 +61,7 @@ class PagesDialog(FormDialog):
         self.buttons.button(QDialogButtonBox.StandardButton.Ok).setEnabled(bool(self.chosen))
 
     def _open(self) -> None:
-        if path := prompts.file_to_open(self, tr("Open"), self._folder, [f"{tr('Lessons')} (*.json)"]):
+        if path := prompts.file_to_open(self, tr("Open"), self._folder, [f"{tr('Lessons')} (*.md *.json)"]):
             try:
                 if read := waiting.wait_for(self, tr("Opening {file}…", file=path.name), partial(lesson_io.read, path)):
                     self._offer(path, read[1])

@@ -76,11 +76,17 @@ def wait_for(parent: QWidget | None, words: str, work: Callable[[Errand], Result
     return result
 
 
+def is_waiting() -> bool:
+    return bool(_under_way)
+
+
 def cancel_all() -> None:
     """Before the process ends. A file that is half written is finished first."""
     for errand in _under_way:
         errand.cancel()
 
 
-def write_lesson(parent: QWidget, lesson: Lesson, path: Path) -> Origin | None:
-    return wait_for(parent, tr("Saving {file}…", file=path.name), partial(lesson_io.write, lesson, path))
+def write_lesson(parent: QWidget, lesson: Lesson, path: Path, came_from: Path | None = None) -> Origin | None:
+    return wait_for(
+        parent, tr("Saving {file}…", file=path.name), partial(lesson_io.write, lesson, path, came_from=came_from)
+    )

@@ -9,9 +9,9 @@ from typing import Any, NamedTuple
 from PySide6.QtCore import QObject, Signal
 from PySide6.QtGui import QUndoCommand, QUndoStack
 
+from ssl_core.lessons.files import save_lesson
 from ssl_core.scenes.editing import without_words_removed_from
 from ssl_core.scenes.scene import Lesson, Scene
-from ssl_core.scenes.scene_file import save_lesson
 
 from .lessons import is_shipped
 from .origin import Origin
@@ -169,6 +169,14 @@ class Document(QObject):
         (self.history.setClean if self.kept_lesson is saved.lesson else self.history.resetClean)()
         self.settled.emit()
         return True
+
+    def follow_file(self, lesson: Lesson, index: int, origin: Origin, saved: bool, new_data: bool) -> None:
+        """The file has changed. That is a step of undo, so nothing that the window held is lost."""
+        home = self._kept.home
+        home.origin, home.data = origin, self._kept.data
+        self._push_to_history(self._kept._replace(lesson=lesson, place=index), new_data)
+        (self.history.setClean if saved else self.history.resetClean)()
+        self.settled.emit()
 
     def set_draft(self, draft: Draft | None) -> None:
         """Words that are being typed are no edit yet, but they must outlive a crash."""

@@ -1,16 +1,16 @@
 """The lessons that come with the app. They are ordinary lesson files."""
 
-import json
 from functools import cache
 from pathlib import Path
 
+from ssl_core.lessons.files import load_lesson
 from ssl_core.scenes.scene import Lesson
 
 from ..package import ASSETS
 
 
 def lesson_files() -> dict[str, Path]:
-    """In teaching order, by name: `03-three-settings.json` is `three-settings`."""
+    """In teaching order, by name: `03-three-settings.md` is `three-settings`."""
     return {path.stem.partition("-")[2]: path for path in sorted((ASSETS / "lessons").glob("*.json"))}
 
 
@@ -22,5 +22,5 @@ def is_shipped(words: str, lesson: Lesson) -> bool:
 
 @cache
 def _shipped_translations() -> set[tuple[str, str, str]]:
-    books = (json.loads(path.read_bytes())["translations"] for path in lesson_files().values())
+    books = (load_lesson(path).translations for path in lesson_files().values())
     return {(code, *pair) for each in books for code, book in each.items() for pair in book.items()}

@@ -10,6 +10,8 @@ from pathlib import Path
 from PySide6.QtWidgets import QApplication, QMainWindow
 
 from ssl_core.arrays import Mask
+from ssl_core.lessons.files import SUFFIXES as LESSON_SUFFIXES
+from ssl_core.lessons.files import is_markdown
 from ssl_core.scenes.editing import is_blank
 from ssl_core.scenes.markup import as_plain
 from ssl_core.scenes.scene import Feature, Lesson, Scene, Setup
@@ -28,10 +30,12 @@ from ..i18n import language, say, tr
 from ..messages import EXPECTED
 from ..models import lesson_io
 from ..models.errand import Errand
+from ..models.following import Following
 from ..models.origin import Origin
 from ..models.recovery import Orphan, Recovery
 from ..models.session import Session
 from .preferences import Preferences
+from .text_notice import TextNotice
 
 _TABLES = " ".join(f"*{suffix}" for suffix in SUFFIXES)
 _NOTICE_MS = 10_000
@@ -46,6 +50,12 @@ class Files:
         self._document, self._recovery = session.document, recovery
         self._dropped_rows: list[tuple[tuple[Feature, ...], Mask]] = []
         self._after_run: tuple[Scene, Callable[[], None]] | None = None
+        self.following = Following(
+            self._document, lambda: bool(QApplication.activeModalWidget()) or waiting.is_waiting()
+        )
+        self.text_notice = TextNotice(self.following)
+        window.statusBar().addPermanentWidget(self.text_notice, 3)
+        self.text_notice.hide()
 
     def may_drop_work(self) -> bool:
         while self._document.is_modified:  # Also after saving, if the work has changed during the write.
@@ -61,7 +71,7 @@ class Files:
         return agreed
 
     def open(self) -> None:
-        filters = [f"{tr('Scenes, lessons and tables')} (*.json {_TABLES})", f"{tr('All files')} (*)"]
+        filters = [f"{tr('Scenes, lessons and tables')} (*.md *.json {_TABLES})", f"{tr('All files')} (*)"]
         if path := prompts.file_to_open(self._window, tr("Open"), self._preferences.last_folder, filters):
             self.open_file(path)
 
@@ -158,7 +168,9 @@ class Files:
 
     def save_for_students(self) -> None:
         title = tr("Save a copy without notes and answers")
-        if path := prompts.file_to_save(self._window, title, self._suggested("-students.json")):
+        if path := prompts.file_to_save(
+            self._window, title, self._suggested(f"-students{self._suffix}"), self._suffixes
+        ):
             if self._document.path is not None and path.resolve() == self._document.path.resolve():
                 raise InputError("{file} is the lesson itself. Choose another name for the copy.", file=path.name)
             if waiting.write_lesson(self._window, self._document.kept_lesson.for_students(), path):
@@ -280,12 +292,24 @@ class Files:
             )
         return with_links(scene, path, kept=kept)
 
+    @property
+    def _suffix(self) -> str:
+        return ".md" if self._document.path and is_markdown(self._document.path) else ".json"
+
+    @property
+    def _suffixes(self) -> list[str]:
+        """The form that the lesson has comes first."""
+        return sorted(LESSON_SUFFIXES, key=self._suffix.__ne__)
+
     def _choose_name(self) -> Path | None:
-        return prompts.name_to_save(self._window, tr("Save as"), self._document.path or self._suggested(".json"))
+        return prompts.name_to_save(
+            self._window, tr("Save as"), self._document.path or self._suggested(self._suffix), self._suffixes
+        )
 
     def _save_to(self, wanted: Path | None) -> bool:
         path = prompts.cleared_for_writing(self._window, wanted, self._choose_name, self._document.origin)
-        if path is None or not self._document.save(path, partial(waiting.write_lesson, self._window)):
+        write = partial(waiting.write_lesson, self._window, came_from=self._document.path)
+        if path is None or not self._document.save(path, write):
             return False
         self._preferences.add_recent(path)
         self._report(path)

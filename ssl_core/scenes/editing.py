@@ -21,7 +21,7 @@ def _all_words(lesson: Lesson) -> list[str]:
     return [lesson.title, lesson.summary, *(words for scene in lesson.scenes for words in _words_of(scene))]
 
 
-def _with_words(scene: Scene, change: Callable[[str], str]) -> Scene:
+def with_words(scene: Scene, change: Callable[[str], str]) -> Scene:
     questions = tuple(replace(q, prompt=change(q.prompt), answer=change(q.answer)) for q in scene.questions)
     title, notes, slide = map(change, (scene.title, scene.notes, scene.slide))
     sentences = tuple(replace(said, words=change(said.words)) for said in scene.sentences)
@@ -76,7 +76,7 @@ def with_pages_from(lesson: Lesson, place: int, other: Lesson, numbers: Iterable
     """Those pages of `other` stand from `place` on, with their translations."""
     own, theirs = Wordbooks(lesson), Wordbooks(other)
     pages = [
-        _with_words(other.scenes[n], lambda words: own.enter(words, theirs.translations_of(words))) for n in numbers
+        with_words(other.scenes[n], lambda words: own.enter(words, theirs.translations_of(words))) for n in numbers
     ]
     return replace(lesson, scenes=(*lesson.scenes[:place], *pages, *lesson.scenes[place:]), translations=own.books)
 

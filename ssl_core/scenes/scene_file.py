@@ -58,6 +58,7 @@ _SCENE_FORMAT, _LESSON_FORMAT = "sslviz-scene", "sslviz-lesson"
 _LARGEST = 1e300
 """Past this, the distance between two places may not be a number."""
 _MOST_NOTES = 8
+_MOST_INDENTS = 8
 
 
 def save_lesson(lesson: Lesson, path: Path) -> None:
@@ -70,12 +71,34 @@ def lesson_as_json(lesson: Lesson, path: Path) -> bytes:
     """What the file at `path` is to hold. A lone scene without a lesson title is saved as a scene file."""
     lesson = _with_folders(lesson, lambda folder: _seen_from(path.absolute().parent.resolve(), folder))
     if len(lesson.scenes) == 1 and not (lesson.title or lesson.summary or lesson.translations or lesson.unknown):
-        head, entries = {"format": _SCENE_FORMAT, "version": VERSION}, write_entries(lesson.scenes[0], _SCENE)
+        head, entries = {"format": _SCENE_FORMAT, "version": VERSION}, write_entries(lesson.scenes[0], SCENE)
     else:
-        head, entries = {"format": _LESSON_FORMAT, "version": VERSION}, write_entries(lesson, _LESSON)
-    content = head | entries | head  # The head comes first, and no unknown entry takes its place.
-    members = (f"{json.dumps(key)}: {json.dumps(value, ensure_ascii=False)}" for key, value in content.items())
-    return ("{\n" + ",\n".join(members) + "\n}\n").encode(errors="backslashreplace")
+        head, entries = {"format": _LESSON_FORMAT, "version": VERSION}, write_entries(lesson, LESSON)
+    return _laid_out(head | entries | head)  # The head comes first, and no unknown entry takes its place.
+
+
+def entries_as_json(entries: dict[str, Any]) -> bytes:
+    """A scene file that holds only these."""
+    head = {"format": _SCENE_FORMAT, "version": VERSION}
+    return _laid_out(head | entries | head)
+
+
+def _laid_out(content: dict[str, Any]) -> bytes:
+    return (_in_lines(content, "") + "\n").encode(errors="backslashreplace")
+
+
+def _in_lines(value: Any, indent: str) -> str:
+    """A line for each entry and for each point, so that a diff shows what has changed."""
+    inner, first = indent + " ", value[0] if isinstance(value, list) and value else None
+    if isinstance(value, dict) and value and len(indent) < _MOST_INDENTS:
+        members = (f"{inner}{json.dumps(key, ensure_ascii=False)}: {_in_lines(value[key], inner)}" for key in value)
+        return "{\n" + ",\n".join(members) + f"\n{indent}}}"
+    if isinstance(first, dict):
+        return "[\n" + ",\n".join(inner + _in_lines(item, inner) for item in value) + f"\n{indent}]"
+    text = json.dumps(value, ensure_ascii=False)
+    if isinstance(first, list) and '"' not in text:
+        return f"[\n{inner}" + text[1:-1].replace("], [", f"],\n{inner}[") + f"\n{indent}]"
+    return text
 
 
 def load_lesson(path: Path) -> Lesson:
@@ -84,8 +107,12 @@ def load_lesson(path: Path) -> Lesson:
 
 def read_lesson(path: Path) -> tuple[Lesson, list[Text]]:
     """The lesson, and notes for the user on what was ignored."""
+    return parse_lesson(path.read_bytes(), path)
+
+
+def parse_lesson(data: bytes, path: Path) -> tuple[Lesson, list[Text]]:
     try:
-        content = json.loads(path.read_bytes(), object_hook=_with_whole_characters)
+        content = json.loads(data, object_hook=_with_whole_characters)
     except (ValueError, RecursionError) as error:
         why = error.text if isinstance(error, InputError) else str(error)
         raise InputError("{file} is not valid JSON: {why}.", file=path.name, why=why) from None
@@ -103,9 +130,9 @@ def lesson_from_json(content: Any, path: Path) -> tuple[Lesson, list[Text]]:
         if version > VERSION:
             raise InputError("It was saved by a newer sslviz. Update sslviz to open it.")
         if file_format == _SCENE_FORMAT:
-            lesson = Lesson((Scene(**read_entries(content, _SCENE, notes)),))
+            lesson = Lesson((Scene(**read_entries(content, SCENE, notes)),))
         else:
-            lesson = Lesson(**read_entries(content, _LESSON, notes))
+            lesson = Lesson(**read_entries(content, LESSON, notes))
     except InputError as error:
         # A misspelt key is often the cause.
         why = Text("{why} {note}", why=error.text, note=notes[-1]) if notes else error.text
@@ -345,7 +372,7 @@ _NUMERIC_TARGET = record(Target, _TARGET)._replace(
 )
 
 # A row may consult the rows above it.
-_SCENE: Entries = {
+SCENE: Entries = {
     "title": (TEXT, ""),
     "notes": (TEXT, ""),
     "questions": (several(record(Question, _QUESTION)), []),
@@ -376,9 +403,9 @@ _SCENE: Entries = {
     "layout": (Kind(Text("a list with one [x, y] per point, or null"), _layout, _LIST), None),
     "target": (_NUMERIC_TARGET, None),
 }
-_LESSON: Entries = {
+LESSON: Entries = {
     "title": (TEXT, ""),
     "summary": (TEXT, ""),
     "translations": (plain(dict, Text("an object that gives each language its translations"), _are_wordbooks), {}),
-    "scenes": (several(record(Scene, _SCENE), Text("a list of one or more scenes"), bool), REQUIRED),
+    "scenes": (several(record(Scene, SCENE), Text("a list of one or more scenes"), bool), REQUIRED),
 }

@@ -37,7 +37,7 @@ _FILLED_CELL = re.compile(rb'<c r="([A-Z]+)(\d+)"[^>/]*><[fiv]')
 
 def is_scene_file(path: Path) -> bool:
     """Whether a file is for `load_lesson`, sound or not, rather than for `read_table`."""
-    if path.suffix.lower() == ".json":
+    if path.suffix.lower() in (".json", ".md"):
         return True
     if not path.is_file():
         return False

@@ -1,0 +1,112 @@
+"""A block's `algorithm` and `set`, which mean what `-a` and `--set` mean. Nothing here runs a user's file."""
+
+import pkgutil
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import replace
+from functools import cache
+from importlib import import_module
+from pathlib import PurePosixPath
+from typing import Any
+
+from ssl_core import algorithms, params
+from ssl_core.algorithms import catalog
+from ssl_core.guide import Guide
+from ssl_core.lessons.settings import same, scalar
+from ssl_core.own.files import names_file, split_name
+from ssl_core.scenes.scene import Setup
+from ssl_core.text import InputError, Text
+
+_BASELINE = "supervised"
+
+
+@cache
+def _narrated() -> dict[str, Guide]:
+    """Most guides can be had without scikit-learn, which a window must not wait for."""
+    modules = (module.name for module in pkgutil.walk_packages(algorithms.__path__, f"{algorithms.__name__}."))
+    members = (
+        member for name in modules if name.endswith("narration") for member in vars(import_module(name)).values()
+    )
+    return {member.name: member for member in members if isinstance(member, Guide)}
+
+
+def _guide(setup: Setup) -> Guide:
+    return _narrated().get(setup.algorithm) or catalog.algorithm(setup.algorithm).guide
+
+
+def _spec(setup: Setup, key: str) -> params.Spec | None:
+    try:
+        return None if setup.is_file else _guide(setup).param(key)
+    except InputError:
+        return None
+
+
+def _pairs(settings: Sequence[str]) -> dict[str, Any]:
+    for setting in settings:
+        if "=" not in setting:
+            raise InputError("A setting has the form KEY=VALUE, not '{setting}'.", setting=setting)
+    return {key.strip(): scalar(word.strip()) for key, _, word in (setting.partition("=") for setting in settings)}
+
+
+def _with_value(setup: Setup, key: str, value: Any) -> Setup:
+    if isinstance(value, str) and (spec := _spec(setup, key)) and not spec.accepts(value):
+        value = spec.parse(value)
+    return replace(setup, params={**setup.params, key: value})
+
+
+def _named(name: str, saved: Sequence[Setup]) -> Setup:
+    if names_file(name):
+        path = PurePosixPath(name)
+        return Setup(path.name, folder=str(path.parent))
+    return next((setup for setup in saved if setup.algorithm == name and not setup.supervised), Setup(name))
+
+
+def chosen(saved: Sequence[Setup], names: Sequence[str], shared: Mapping[str, Any] | list[str]) -> tuple[Setup, ...]:
+    """`saved` are the source's own setups."""
+    setups = [_named(split_name(name)[0], saved) for name in names] or list(saved)
+    if all(setup.algorithm == _BASELINE for setup in setups):
+        setups = [replace(saved[0], supervised=True)] * len(setups)
+    models = [place for place, setup in enumerate(setups) if setup.algorithm != _BASELINE]
+    for key, value in (_pairs(shared) if isinstance(shared, list) else shared).items():
+        takers = [place for place in models if _spec(setups[place], key)]
+        for place in takers or [place for place in models if setups[place].is_file] or models[:1]:
+            setups[place] = _with_value(setups[place], key, value)
+    for place, name in enumerate(names):
+        for key, value in _pairs(list(filter(None, split_name(name)[1].split(",")))).items():
+            setups[place] = _with_value(setups[place], key, value)
+    return tuple(
+        setup if place in models else replace(setups[models[0]], supervised=True) for place, setup in enumerate(setups)
+    )
+
+
+def faults(setups: Sequence[Setup]) -> Iterator[tuple[str, Text]]:
+    """What would stop a run, each with the key to look at."""
+    for setup in (setup for setup in setups if not setup.is_file):
+        key = "algorithm"
+        try:
+            guide, key = _guide(setup), "set"
+            for name, value in setup.params.items():
+                params.check(guide.param(name), value)
+        except InputError as error:
+            yield key, error.text
+
+
+def spellings(setups: Sequence[Setup]) -> Iterator[dict[str, Any]]:
+    """Options that may give these setups, the plainest first."""
+    names = [
+        _BASELINE if setup.supervised and len(setups) > 1 else str(PurePosixPath(setup.folder, setup.algorithm))
+        for setup in setups
+    ]
+    merged = {key: value for setup in setups for key, value in setup.params.items()}
+    yield {"algorithm": names if len(names) > 1 else names[0]} | ({"set": merged} if merged else {})
+    shared = {k: v for k, v in merged.items() if all(same([s.params.get(k, [])], [v]) for s in setups if _spec(s, k))}
+    for common in (shared, {}):
+        own = [
+            ",".join(
+                f"{k}={v if isinstance(v, str) else str(v).lower()}" for k, v in s.params.items() if k not in common
+            )
+            for s in setups
+        ]
+        spelled = [
+            f"{name}:{words}" if words and name != _BASELINE else name for name, words in zip(names, own, strict=True)
+        ]
+        yield {"algorithm": spelled} | ({"set": common} if common else {})

@@ -1,0 +1,69 @@
+"""The window beside a text editor."""
+
+from dataclasses import replace
+
+import pytest
+
+from tests.core.lessons.test_markdown import WEEK, png
+
+
+@pytest.fixture
+def path(user, tmp_path):
+    (path := tmp_path / "week.md").write_bytes(WEEK.encode())
+    user.window.files.open_file(path)
+    user.document.go_to(1)
+    user.wait_for_run()
+    user.wait(lambda: user.window.files.following.is_ready)
+    return path
+
+
+def edit(path, old, new):
+    """As editors save: another file takes the name."""
+    path.with_suffix(".tmp").write_bytes(path.read_bytes().replace(old.encode(), new.encode()))
+    path.with_suffix(".tmp").replace(path)
+
+
+def test_a_save_shows_at_the_same_page_and_step(user, path):
+    user.press("Home", "Right", "Right")
+    run, step = user.session.run, user.player.index
+    edit(path, "## Two moons", "## Moons")
+    user.wait(lambda: user.scene.title == "Moons")
+    assert user.session.run is run and user.player.index == step > 0 and not user.document.is_modified
+    edit(path, "# Why it helps", "# New\n\n# Why it helps")
+    user.wait(lambda: len(user.document.lesson.scenes) == 3)
+    assert user.scene.title == "Moons"
+    edit(path, "stops:", "formula: true\nstops:")
+    user.wait(lambda: user.canvas.look.formula)
+
+
+def test_a_mistake_is_told_until_it_is_mended(user, path):
+    notice = user.window.files.text_notice
+    edit(path, "Keep the", "![](a.png)\n\nKeep the")
+    user.wait(notice.isVisible)
+    assert notice.label.text() == "week.md:10: There is no file a.png beside the lesson."
+    (path.parent / "a.png").write_bytes(png())
+    user.wait(notice.isHidden)
+    assert user.document.lesson.scenes[0].images == {"a.png": png()}
+
+
+def test_unsaved_work_joins_the_edit_and_saves_without_a_question(user, path):
+    user.document.write(replace(user.scene, title="Mine"))
+    edit(path, "Ask first.", "Ask last.")
+    user.wait(lambda: user.document.lesson.scenes[0].notes == "Ask last.")
+    assert user.scene.title == "Mine" and user.document.is_modified
+    with user.answering():
+        user.press("Ctrl+S")
+    assert path.read_bytes().decode() == WEEK.replace("Ask first.", "Ask last.").replace("Two moons", "Mine")
+
+
+def test_where_both_changed_a_line_the_window_keeps_its_own_until_asked(user, path):
+    notice = user.window.files.text_notice
+    user.document.write(replace(user.scene, title="Mine"))
+    edit(path, "Two moons", "Theirs")
+    user.wait(notice.button.isVisible)
+    assert user.scene.title == "Mine"
+    user.push(notice.button)
+    assert user.scene.title == "Theirs" and notice.isHidden() and not user.document.is_modified
+    user.press("Ctrl+Z")
+    assert user.scene.title == "Mine" and user.document.is_modified
+    user.document.history.setClean()
