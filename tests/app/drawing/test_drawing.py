@@ -114,6 +114,9 @@ def test_each_kind_of_step_shows_its_labels_at_the_end_of_its_motion(algorithm):
         colors = np.array([QColor(DARK.class_color(label)).getRgb()[:3] for label in frame.labels])
         columns, rows = view.to_pixels(film.scene.points).astype(int).T
         found = np.abs(rgb[rows, columns] - colors).max(axis=1) < 30
+        given = run.log.given >= 0
+        to_given = np.hypot(rows[:, None] - rows[given], columns[:, None] - columns[given]).min(axis=1, initial=np.inf)
+        sure &= given | (to_given > 12)  # A given label's ring lies on top of its nearest neighbors.
         assert found[sure].mean() > 0.6, frame.key  # Other marks cover some points.
         assert where_color(rgb, DARK.highlight).any() == bool(frame.lines)
 

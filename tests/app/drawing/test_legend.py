@@ -10,10 +10,11 @@ from sslviz.drawing.stage import draw_stage
 from sslviz.export.film import Film, rgb_of
 
 from ssl_core.algorithms import catalog
+from ssl_core.scenes.scene import Setup
 from ssl_core.steps import Ring
 from ssl_core.text import Text
 from tests.app.drawing.picture import run_showing
-from tests.app.films import example_film
+from tests.app.films import example_film, film_of
 
 pytestmark = pytest.mark.usefixtures("qapp")
 
@@ -42,6 +43,8 @@ def test_every_entry_switches_something_on_the_plot_and_the_plot_stays(name):
 @pytest.mark.parametrize("name", [name for name in catalog.algorithms() if catalog.algorithm(name).guide.hidden_marks])
 def test_an_algorithm_hides_only_marks_that_it_has(name):
     film = example_film(name)
+    if name == "self-training":  # Only this mode's learner has a margin.
+        film = film_of(film.scene.with_setup(Setup(name, {"mode": "all"})))
     log = film.runs[0].log
     steps = {entry.key: index for index, entry in enumerate(log.entries)}.values()
     views = [None, *(view.name for view in log.algorithm.inside)]
