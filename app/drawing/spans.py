@@ -6,7 +6,7 @@ import unicodedata
 from typing import NamedTuple
 from xml.etree.ElementTree import Element, ParseError, fromstring
 
-from ssl_core.scenes.markup import pieces
+from ssl_core.scenes.markup import Line, Styled, plain, styled
 
 from .rich_text import users_formula
 from .theme import LIGHT
@@ -23,6 +23,8 @@ class Span(NamedTuple):
     script: str = ""
     """Either "sub" or "sup", for lowered or raised letters."""
     struck: bool = False
+    code: bool = False
+    link: str = ""
 
 
 class _NeedsTypesetting(Exception):
@@ -36,12 +38,16 @@ def sentence_spans(rich: str) -> list[Span]:
 
 
 def markup_spans(words: str) -> list[Span]:
+    return line_spans(styled(words))
+
+
+def line_spans(line: Line) -> list[Span]:
     """A formula that a line of text cannot show stays as its LaTeX."""
-    return [
-        span
-        for source, is_formula in pieces(words)
-        for span in ((formula_spans(source) or [Span(f"${source}$")]) if is_formula else [Span(source)])
-    ]
+    return [span for part in line for span in (part.is_formula and formula_spans(part.source)) or [_span_of(part)]]
+
+
+def _span_of(part: Styled) -> Span:
+    return Span(plain((part,)), part.bold, part.italic, "", part.struck, part.code, part.link)
 
 
 def formula_spans(latex: str) -> list[Span] | None:

@@ -1,25 +1,18 @@
-"""The marks in a user's words: formulas between dollar signs anywhere, and the lines of a slide."""
+"""The marks within a line of a user's words: formulas, emphasis, code and links."""
 
-import html
 import re
-from collections.abc import Mapping
-from itertools import count
+from collections.abc import Iterable, Iterator, Sequence
+from functools import lru_cache
+from itertools import groupby
 from pathlib import PureWindowsPath
-from typing import Literal, NamedTuple
+from typing import NamedTuple
 
-# As in most Markdown, an opening dollar has no space after it, and a closing one none before it and no digit after.
-_DOLLARS = re.compile(r"\\\$|\$\$(.+?)\$\$|\$(?=[^\s$])((?:[^$\n\\]|\\.)+?)(?<=\S)\$(?!\d)", re.S)
-_BLOCK = re.compile(
-    r"""^[ \t]*(?:
-        \$\$(?P<formula>(?:(?!\$\$).)+)\$\$
-        | !\[(?P<description>[^\]\n]*)\]\((?P<picture>[^)\n]+)\)
-        | ```.*?```
-        | (?:\|[^\n]*\n[ \t]*)*\|[^\n]*?
-        | \S[^\n]*?
-    )[ \t]*(?P<continues>\\)?[ \t]*$""",
-    re.S | re.M | re.X,
-)
-_TAG = re.compile(r"\\tag\{([^}]*)\}")
+from markdown_it.token import Token
+from mdit_py_cjk_friendly import is_cjk
+
+from ssl_core.scenes.commonmark import is_safe_address, parser
+
+_STYLES = ("strong", "em", "s")
 
 
 class Piece(NamedTuple):
@@ -27,83 +20,87 @@ class Piece(NamedTuple):
     is_formula: bool
 
 
-def pieces(words: str) -> list[Piece]:
-    """Words and formulas in turn. `\\$` is a dollar sign."""
-    found, plain, end = [], "", 0
-    for match in _DOLLARS.finditer(words):
-        plain, end = plain + words[end : match.start()], match.end()
-        if latex := match[1] or match[2]:
-            found += [Piece(plain, False), Piece(latex, True)]
-            plain = ""
+class Styled(NamedTuple):
+    """Words in one style, or a formula's LaTeX."""
+
+    source: str
+    is_formula: bool = False
+    bold: bool = False
+    italic: bool = False
+    struck: bool = False
+    code: bool = False
+    link: str = ""
+    """Always a web or mail address."""
+
+
+Line = tuple[Styled, ...]
+
+
+@lru_cache(maxsize=1024)
+def styled(words: str) -> Line:
+    """A title, a note or a question. It keeps its line breaks."""
+    return line_of(part for _, part in read_tokens(parser().parseInline(words)[0].children or [], joins_lines=False))
+
+
+def read_tokens(tokens: Sequence[Token], joins_lines: bool = True) -> Iterator[tuple[Token, Styled]]:
+    """Each inline token that shows, with its style. A picture has its description."""
+    depth, link = dict.fromkeys(_STYLES, 0), ""
+    shown = [token.content for token in tokens if token.content or token.type == "softbreak"]
+    place = 0
+    for token in tokens:
+        if token.tag in depth:
+            depth[token.tag] += token.nesting
+        elif token.tag == "a":
+            link = str(token.attrs.get("href", ""))
         else:
-            plain += "$"
-    return [piece for piece in (*found, Piece(plain + words[end:], False)) if piece.source]
+            words = token.content
+            if token.type == "softbreak" and joins_lines:
+                before, after = "".join(shown[place - 1 : place])[-1:], "".join(shown[place + 1 : place + 2])[:1]
+                words = "" if is_cjk(before) and is_cjk(after) else " "
+            elif token.type in ("softbreak", "hardbreak"):
+                words = "\n"
+            elif token.type == "image":
+                words = plain(line_of(part for _, part in read_tokens(token.children or [])))
+            place += bool(token.content) or token.type == "softbreak"
+            bold, italic, struck = (count > 0 for count in depth.values())
+            is_formula, is_code = token.type == "math_inline", token.type == "code_inline"
+            yield token, Styled(words, is_formula, bold, italic, struck, is_code, link * is_safe_address(link))
+
+
+def line_of(parts: Iterable[Styled]) -> Line:
+    """Neighbors in the same style become one."""
+    line: list[Styled] = []
+    for style, group in groupby((part for part in parts if part.source), lambda part: part._replace(source="")):
+        line += group if style.is_formula else [style._replace(source="".join(part.source for part in group))]
+    return tuple(line)
+
+
+def pieces(words: str) -> list[Piece]:
+    """Words and formulas in turn, without their styles."""
+    return [Piece(*part[:2]) for part in line_of(Styled(*part[:2]) for part in styled(words))]
 
 
 def has_formula(words: str) -> bool:
-    return any(piece.is_formula for piece in pieces(words))
+    return any(part.is_formula for part in styled(words))
+
+
+def plain(line: Line) -> str:
+    return "".join(f"${part.source}$" if part.is_formula else part.source for part in line)
 
 
 def as_plain(words: str) -> str:
     """For a place that cannot typeset: a formula stays as its LaTeX, between its dollar signs."""
-    return "".join(f"${source}$" if is_formula else source for source, is_formula in pieces(words))
+    return plain(styled(words))
 
 
-def escaped(plain: str) -> str:
-    """Words that show exactly as `plain`, with no formula."""
-    return plain.replace("$", "\\$")
-
-
-class Block(NamedTuple):
-    """A line of a slide. A table, a block of code and a formula of several lines count as one."""
-
-    kind: Literal["text", "formula", "picture"]
-    source: str
-    """Markdown, LaTeX, or a picture's name."""
-    label: str
-    """A formula's number, or a picture's description."""
-    click: int
-    """How many clicks it takes to appear. The first line takes none."""
-
-
-def blocks(slide: str) -> list[Block]:
-    """Each line takes a click, but a heading and a line that ends in a backslash bring the next line with them."""
-    found, click = [], 0
-    for match in _BLOCK.finditer(slide):
-        if match["formula"]:
-            tag = _TAG.search(match["formula"])
-            found.append(Block("formula", _TAG.sub("", match["formula"]).strip(), tag[1] if tag else "", click))
-        elif match["picture"]:
-            found.append(Block("picture", match["picture"].strip(), match["description"], click))
-        else:
-            found.append(Block("text", match[0].rstrip().removesuffix("\\").rstrip(), "", click))
-        click += not (match["continues"] or match[0].lstrip().startswith("#"))
-    return found
-
-
-def clicks(slide: str) -> int:
-    """How many clicks reveal all of it."""
-    return max((block.click for block in blocks(slide)), default=0)
-
-
-def picture_names(slide: str) -> list[str]:
-    return [block.source for block in blocks(slide) if block.kind == "picture"]
+def escaped(words: str) -> str:
+    """Markdown that shows exactly these words."""
+    lightly = words.replace("$", "\\$")
+    if styled(lightly) == line_of([Styled(words)]):
+        return lightly
+    return re.sub(r"[\\$*_`~&<\]]", r"\\\g<0>", words)  # An escaped opening bracket could start a formula.
 
 
 def file_name(path: str) -> str:
     """Without the folders, whichever system they were written on."""
     return PureWindowsPath(path).name
-
-
-def with_pictures_renamed(slide: str, names: Mapping[str, str]) -> str:
-    def renamed(block: re.Match[str]) -> str:
-        name = (block["picture"] or "").strip()
-        return block[0].replace(f"]({block['picture']})", f"]({names[name]})") if name in names else block[0]
-
-    return _BLOCK.sub(renamed, slide)
-
-
-def unused_letter(words: str) -> str:
-    """One that can stand in for a formula while Markdown is read: the words lack it, even as a reference like &#65;."""
-    used = {*words, *html.unescape(words)}
-    return next(letter for letter in map(chr, count(0xE000)) if letter not in used)

@@ -1,11 +1,12 @@
 """What a lesson that was saved in an older format needs, so that it looks and runs as it did."""
 
+from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import replace
 from typing import Any
 
 from ssl_core.params import is_auto
-from ssl_core.scenes.markup import escaped
+from ssl_core.scenes.old_markup import slide_as_markdown, words_as_markdown
 from ssl_core.scenes.scene import Lesson, Scene, Setup
 from ssl_core.scenes.space import space_of
 from ssl_core.text import InputError
@@ -15,27 +16,40 @@ _MOST_FULL_FEATURES = 64
 
 
 def migrated(lesson: Lesson, version: int) -> Lesson:
-    if version < 2:
-        lesson = _with_plain_dollars(lesson)
+    if version < 2:  # It had no formulas.
+        lesson = _reworded(lesson, lambda words: words.replace("$", "\\$"), str)
     if version < 3:
+        lesson = _reworded(lesson, words_as_markdown, slide_as_markdown)
         lesson = replace(lesson, scenes=tuple(map(_with_old_defaults, lesson.scenes)))
     return lesson
 
 
-def _with_plain_dollars(lesson: Lesson) -> Lesson:
-    """Format 1 had no formulas."""
+def _reworded(lesson: Lesson, change_words: Callable[[str], str], change_slide: Callable[[str], str]) -> Lesson:
+    """In every language."""
+    slides = {scene.slide for scene in lesson.scenes}
+    books = {
+        code: {change_words(key): change_words(words) for key, words in book.items() if key not in slides}
+        for code, book in lesson.translations.items()
+    }
+    meanings: dict[str, dict[str, str]] = {}
 
-    def plain_scene(scene: Scene) -> Scene:
-        questions = tuple(replace(q, prompt=escaped(q.prompt), answer=escaped(q.answer)) for q in scene.questions)
-        return replace(scene, title=escaped(scene.title), notes=escaped(scene.notes), questions=questions)
+    def changed(old: str, change: Callable[[str], str] = change_words) -> str:
+        new = change(old)
+        translated = {code: change(book[old]) for code, book in lesson.translations.items() if old in book}
+        while new and meanings.setdefault(new, translated) != translated:  # Each keeps its own translation.
+            new += " "
+        for code, words in translated.items():
+            books[code][new] = words
+        return new
 
-    books = {code: {escaped(k): escaped(v) for k, v in book.items()} for code, book in lesson.translations.items()}
+    def changed_scene(scene: Scene) -> Scene:
+        questions = tuple(replace(q, prompt=changed(q.prompt), answer=changed(q.answer)) for q in scene.questions)
+        title, notes, slide = changed(scene.title), changed(scene.notes), changed(scene.slide, change_slide)
+        return replace(scene, title=title, notes=notes, slide=slide, questions=questions)
+
+    scenes = tuple(map(changed_scene, lesson.scenes))
     return replace(
-        lesson,
-        scenes=tuple(map(plain_scene, lesson.scenes)),
-        title=escaped(lesson.title),
-        summary=escaped(lesson.summary),
-        translations=books,
+        lesson, scenes=scenes, title=changed(lesson.title), summary=changed(lesson.summary), translations=books
     )
 
 

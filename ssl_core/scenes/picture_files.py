@@ -1,4 +1,4 @@
-"""A slide's PNG and JPEG files, without what a camera or an editor has written beside the pixels."""
+"""A slide's PNG, JPEG and SVG files, without what a camera or an editor has written beside the pixels."""
 
 import re
 import warnings
@@ -6,6 +6,8 @@ from collections.abc import Iterator
 from contextlib import suppress
 from functools import lru_cache
 from io import BytesIO
+
+from ssl_core.scenes.svg_files import drawing_alone, is_svg
 
 _DRAWN_CHUNKS = b"IHDR PLTE IDAT IEND tRNS gAMA cHRM sRGB cICP sBIT pHYs acTL fcTL fdAT".split()
 _JPEG_MARKER = re.compile(rb"\xff[^\x00\xd0-\xd7\xff]")
@@ -17,6 +19,8 @@ _COLOR_SEGMENTS = (b"\xff\xe0\x00\x10JFIF\x00", b"\xff\xee\x00\x0eAdobe")
 @lru_cache(maxsize=64)
 def without_metadata(picture: bytes) -> bytes:
     """It looks the same. Its pixels are coded anew only if its metadata turned it or gave it other colors."""
+    if is_svg(picture):
+        return drawing_alone(picture, without_metadata)
     bare = _stripped(picture)
     return picture if bare == picture else _stripped(_as_seen(picture) or bare)
 

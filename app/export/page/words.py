@@ -3,21 +3,23 @@
 import base64
 import html
 import math
-import re
 from collections.abc import Iterator, Mapping
+from itertools import groupby
 
 import numpy as np
 from PySide6.QtCore import QPointF
-from PySide6.QtGui import QTextBlock, QTextDocument, QTextFormat, QTextTable
 
-from ssl_core.scenes.markup import Block, blocks, file_name, pieces, unused_letter
+from ssl_core.scenes.markup import Line, file_name, styled
+from ssl_core.scenes.slides import Block, Column, blocks
+from ssl_core.scenes.svg_files import is_svg
 
-from ...drawing.rich_text import formula_scale, users_formula
+from ...drawing.rich_text import formula_scale, users_formula, with_tags
+from ...drawing.slides.screens import rows
+from ...drawing.slides.sizes import INDENT
 from ...i18n import tr
 from .outlines import UNITS
 from .vectors import Vectors
 
-_NO_HTML = QTextDocument.MarkdownFeature.MarkdownDialectGitHub | QTextDocument.MarkdownFeature.MarkdownNoHTML
 _EM = 40
 """The size at which formulas are traced."""
 _INK = "#010203"
@@ -37,36 +39,58 @@ class Words:
 
     def line(self, words: str) -> str:
         """A title, a note or a question."""
-        return "".join(
-            self._formula(source) if is_formula else html.escape(source) for source, is_formula in pieces(words)
-        )
+        return self._line(styled(words))
 
     def slide(self, slide: str, images: Mapping[str, bytes]) -> str:
-        return "".join(f'<div data-click="{block.click}">{self._block(block, images)}</div>' for block in blocks(slide))
+        written = ""
+        for row in rows(blocks(slide)):
+            if not row[0].column:
+                written += self._revealed(row[0], images)
+                continue
+            written += '<div class="columns">'
+            for column, within in groupby(row, lambda block: block.column or Column(0, 0, 1)):
+                content = "".join(self._revealed(block, images) for block in within)
+                written += f'<div style="flex-grow: {100 * (column.right - column.left):.0f}">{content}</div>'
+            written += "</div>"
+        return written
+
+    def _line(self, line: Line) -> str:
+        return "".join(
+            with_tags(self._formula(part.source) if part.is_formula else html.escape(part.source), part)
+            for part in line
+        )
+
+    def _revealed(self, block: Block, images: Mapping[str, bytes]) -> str:
+        content, indent = self._block(block, images), block.indent - bool(block.marker)
+        if block.marker:
+            content = f'<div class="item"><span>{block.marker}</span><div>{content}</div></div>'
+        looks = f' style="margin-left: {INDENT * indent:.1f}em"' * bool(indent) + ' class="title"' * block.on_title_page
+        return f'<div data-click="{block.click}"{looks}>{content}</div>'
 
     def _block(self, block: Block, images: Mapping[str, bytes]) -> str:
-        if block.kind == "formula":
-            number = f"<span>({html.escape(block.label)})</span>" * bool(block.label)
-            return f'<p class="equation">{self._formula(block.source, inline=False)}{number}</p>'
-        if block.kind == "text":
-            indent = min((len(block.source) - len(block.source.lstrip())) // 2, 3)
-            return f'<div style="margin-left: {1.2 * indent:.1f}em">{self._markdown(block.source.strip())}</div>'
-        if (picture := images.get(block.source)) is None:
-            return html.escape(tr("(The picture '{name}' is not in this lesson.)", name=file_name(block.source)))
-        address = (
-            f"data:image/{'png' if picture[1:4] == b'PNG' else 'jpeg'};base64,{base64.b64encode(picture).decode()}"
-        )
-        return f'<img src="{address}" alt="{html.escape(block.label)}">'
+        match block.kind:
+            case "formula":
+                number = f"<span>({html.escape(block.label)})</span>" * bool(block.label)
+                return f'<p class="equation">{self._formula(block.source, inline=False)}{number}</p>'
+            case "text":
+                tag = "h3" if block.heading else "p"
+                return f"<{tag}>{self._line(block.line)}</{tag}>"
+            case "code":
+                return f"<pre>{html.escape(block.source)}</pre>"
+            case "table":
+                return self._table(block)
+            case "rule":
+                return "<hr>"
+        return _picture(block, images)
 
-    def _markdown(self, words: str) -> str:
-        """Qt reads it, as it does for the window. Meanwhile each formula is its number between two gaps."""
-        parts, gap = pieces(words), unused_letter(words)
-        source = "".join(f"{gap}{n}{gap}" if part.is_formula else part.source for n, part in enumerate(parts))
-        document = QTextDocument()
-        document.setMarkdown(re.sub(r"!+\[", "[", source), _NO_HTML)
-        tables = [frame for frame in document.rootFrame().childFrames() if isinstance(frame, QTextTable)]
-        written = "".join(map(_table, tables) if tables else _paragraphs(document))
-        return re.sub(f"{gap}([0-9]+){gap}", lambda found: self._formula(parts[int(found[1])].source), written)
+    def _table(self, block: Block) -> str:
+        written = ""
+        for number, row in enumerate(block.rows):
+            tag, cells = "td" if number else "th", zip(row, block.alignments, strict=True)
+            written += "<tr>"
+            written += "".join(f'<{tag} style="text-align: {side}">{self._line(cell)}</{tag}>' for cell, side in cells)
+            written += "</tr>"
+        return f"<table>{written}</table>"
 
     def _formula(self, latex: str, inline: bool = True) -> str:
         """A screen reader gets its LaTeX. So does everyone if it cannot be typeset."""
@@ -94,42 +118,12 @@ class Words:
                 yield f'<use href="#g{number}" x="{values[1]}" y="{values[2]}"/>'
 
 
-def _table(table: QTextTable) -> str:
-    rows = ""
-    for row in range(table.rows()):
-        cells = (table.cellAt(row, column).firstCursorPosition().block() for column in range(table.columns()))
-        tag = "td" if row else "th"
-        rows += f"<tr>{''.join(f'<{tag}>{_styled(cell)}</{tag}>' for cell in cells)}</tr>"
-    return f"<table>{rows}</table>"
-
-
-def _paragraphs(document: QTextDocument) -> Iterator[str]:
-    for block in map(document.findBlockByNumber, range(document.blockCount())):
-        shape, words = block.blockFormat(), _styled(block)
-        if items := block.textList():
-            bullet = items.itemText(block) if items.itemText(block)[:1].isdigit() else "•"
-            yield f'<p class="item"><span>{html.escape(bullet)}</span><span>{words}</span></p>'
-        elif shape.headingLevel():
-            yield f"<h3>{words}</h3>"
-        elif shape.hasProperty(QTextFormat.Property.BlockCodeFence):
-            yield f"<pre>{words} </pre>"
-        elif shape.hasProperty(QTextFormat.Property.BlockTrailingHorizontalRulerWidth):
-            yield "<hr>"
-        else:
-            yield f"<blockquote>{words}</blockquote>" if shape.leftMargin() else f"<p>{words}</p>"
-
-
-def _styled(block: QTextBlock) -> str:
-    written = ""
-    for fragment in (each.fragment() for each in block):  # type: ignore[attr-defined]
-        words, style = html.escape(fragment.text()), fragment.charFormat()
-        tags = {
-            "strong": style.fontWeight() > 500,
-            "em": style.fontItalic(),
-            "s": style.fontStrikeOut(),
-            "code": style.fontFixedPitch(),
-        }
-        for tag in filter(tags.__getitem__, tags):
-            words = f"<{tag}>{words}</{tag}>"
-        written += words
-    return written
+def _picture(block: Block, images: Mapping[str, bytes]) -> str:
+    if (picture := images.get(block.source)) is None:
+        return html.escape(tr("(The picture '{name}' is not in this lesson.)", name=file_name(block.source)))
+    kind = "svg+xml" if is_svg(picture) else "png" if picture[1:4] == b"PNG" else "jpeg"
+    size = f"width: {block.width:.0%};" * bool(block.width) + f"max-height: {16 * block.height:.1f}em" * bool(
+        block.height
+    )
+    address = f"data:image/{kind};base64,{base64.b64encode(picture).decode()}"
+    return f'<img src="{address}" alt="{html.escape(block.label)}" style="{size}">'

@@ -4,14 +4,17 @@ import textwrap
 from collections.abc import Iterator
 from dataclasses import replace
 from functools import partial
+from itertools import islice
 from typing import Any
 
 from PySide6.QtCore import QPointF, QRectF, QSizeF, Qt
 from PySide6.QtGui import QPainter
 
-from ...drawing.panes.slide import PlacedBlock, slide_layout
 from ...drawing.pens import fill, outline
 from ...drawing.rich_text import rich_text
+from ...drawing.slides.places import slide_layout
+from ...drawing.slides.screens import rows, screens
+from ...drawing.slides.sizes import Sized, draw_marker
 from ...drawing.theme import LIGHT
 from ...drawing.type import document, draw_document
 from ...i18n import tr
@@ -48,15 +51,24 @@ def contents_entry(words: str, target: Part) -> Part:
 
 
 def slide_lines(film: Film) -> Iterator[Part]:
-    images = tuple(film.scene.images.items())
-    for placed in slide_layout(film.options.slide, images, WIDTH / _SLIDE_SCALE, _SLIDE_HEIGHT, LIGHT.ink):
-        yield Part(placed.box.height() * _SLIDE_SCALE, partial(_draw_line, placed=placed), gap=10, keeps_next=True)
+    """Paper has no screens, so their rows follow each other."""
+    slide, room = film.options.slide, QSizeF(WIDTH / _SLIDE_SCALE, _SLIDE_HEIGHT)
+    count = len(screens(slide, True))
+    for screen in range(count):
+        placed = iter(slide_layout(slide, film.scene.images, True, screen, room, LIGHT.ink))
+        for blocks in rows(screens(slide, True)[screen]):
+            row = list(islice(placed, len(blocks)))
+            height = (max(each.box.bottom() for each in row) - row[0].box.top()) * _SLIDE_SCALE
+            yield Part(height, partial(_draw_row, row=row), gap=10, keeps_next=count == 1 or bool(blocks[0].heading))
 
 
-def _draw_line(painter: QPainter, box: QRectF, placed: PlacedBlock) -> None:
+def _draw_row(painter: QPainter, box: QRectF, row: list[Sized]) -> None:
     painter.translate(box.topLeft())
     painter.scale(_SLIDE_SCALE, _SLIDE_SCALE)
-    placed.draw(painter, placed.box.translated(0, -placed.box.top()))
+    for placed in row:
+        place = placed.box.translated(0, -row[0].box.top())
+        placed.draw(painter, place)
+        draw_marker(painter, placed, place, LIGHT.ink)
 
 
 def picture(film: Film, index: int, height: float = HEIGHT, **flow: Any) -> Part:
