@@ -64,7 +64,9 @@ class Slide(Pane):
     text: str
     images: Mapping[str, bytes] = field(default_factory=dict)
     clicks: int | None = None
-    """How much of it has been revealed; by default all."""
+    """How much of it has been revealed; by default all of one screen."""
+    screen: int = 0
+    """Of a slide that runs on, where no clicks are given."""
 
 
 @dataclass(frozen=True, eq=False)

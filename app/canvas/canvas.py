@@ -1,12 +1,14 @@
 """The plot on screen. It paints with the same functions as every export, and hands gestures to a tool."""
 
+import html
 import math
 from dataclasses import replace
 
 import numpy as np
-from PySide6.QtCore import QEvent, QPointF, QRectF, QSizeF, Qt, QTimer, Signal
+from PySide6.QtCore import QEvent, QPointF, QRectF, QSizeF, Qt, QTimer, QUrl, Signal
 from PySide6.QtGui import (
     QColor,
+    QDesktopServices,
     QImage,
     QKeyEvent,
     QMouseEvent,
@@ -25,6 +27,7 @@ from ..drawing.look import Look
 from ..drawing.marks.points import draw_overlay
 from ..drawing.neighbors import draw_card_near
 from ..drawing.panes.context import Link, light_up, linked_point
+from ..drawing.panes.slide import Anchor
 from ..drawing.pens import outline
 from ..drawing.stage import NATURAL_SIZE, Stage, draw_stage, magnification
 from ..drawing.symbols import SHADES
@@ -75,6 +78,10 @@ class Canvas(QWidget):
         self._views: list[Viewport] = []
         self._links: list[Link] = []
         self._switches: list[Switch] = []
+        self._anchors: list[Anchor] = []
+        self._page = session.document.index
+        self._screen = 0
+        """Of a slide that runs on. In a presentation the clicks choose it."""
         self._legend_pointer: QPointF | None = None
         self._pointer: Pointer | None = None
         self._by_keys = False
@@ -91,6 +98,7 @@ class Canvas(QWidget):
         session.selected.connect(self.update)
         session.reframed.connect(self.fit)
         session.reframed.connect(self._delay_large_picture)
+        session.document.changed.connect(self._follow_page)
         session.renumbered.connect(self._reset_tool)
         self.fit()
 
@@ -120,6 +128,12 @@ class Canvas(QWidget):
         """Where the legend has its entries."""
         self._render()
         return self._switches
+
+    @property
+    def anchors(self) -> list[Anchor]:
+        """Where the slide has its links and arrows."""
+        self._render()
+        return self._anchors
 
     @property
     def picture(self) -> QImage:
@@ -197,7 +211,9 @@ class Canvas(QWidget):
 
     def mousePressEvent(self, event: QMouseEvent) -> None:
         pointer = self._pointer_at(event.position(), event.modifiers())
-        if self.is_presenting and self._shows_only_slide and event.button() == Qt.MouseButton.LeftButton:
+        if event.button() == Qt.MouseButton.LeftButton and (anchor := self._anchor_at(pointer.at)):
+            self._follow(anchor.target)
+        elif self.is_presenting and self._shows_only_slide and event.button() == Qt.MouseButton.LeftButton:
             self.slide_clicked.emit()
         elif self._held is None and (switch := self._switch_at(pointer.at)):
             self.mark_switched.emit(switch.key, not switch.is_on)
@@ -211,6 +227,11 @@ class Canvas(QWidget):
         pointer = self._pointer_at(event.position(), event.modifiers())
         self.hovered = self._point_under(pointer) if self._links and self._held is None else None
         self._point_at_legend(pointer.at if self._held is None else None)
+        if self._anchors and self._legend_pointer is None:
+            anchor = self._anchor_at(pointer.at)
+            self.setCursor(Qt.CursorShape.PointingHandCursor if anchor else self.tool.cursor)
+            # A link's words need not tell where it leads.
+            self.setToolTip(f"<p>{html.escape(anchor.target)}</p>" if anchor and isinstance(anchor.target, str) else "")
         self._move(pointer)
 
     def mouseReleaseEvent(self, event: QMouseEvent) -> None:
@@ -266,7 +287,10 @@ class Canvas(QWidget):
             shots = [] if self._shows_only_slide else shots_of(self.session)
             heading = heading_of(self.session, self.is_presenting, self.quiz)
             look = replace(self.look, offers_marks=not self.is_presenting or self._legend_pointer is not None)
-            stage = Stage(shots, self.bounds, look, heading, active, slide_of(self.session))
+            slide = slide_of(self.session)
+            slide = slide and replace(slide, screen=self._screen)
+            stage = Stage(shots, self.bounds, look, heading, active, slide, turns_screens=not self.is_presenting)
+            self._anchors = stage.anchors
             with QPainter(picture) as painter:
                 painter.scale(self.scale, self.scale)
                 self._views = draw_stage(painter, QSizeF(self.size()) / self.scale, stage) or [_NO_PLOT]
@@ -275,6 +299,22 @@ class Canvas(QWidget):
                 self.left_out = stage.left_out
                 QTimer.singleShot(0, self, self.panes_gave_way.emit)  # Not in the middle of painting.
         return self._picture
+
+    def _anchor_at(self, at: QPointF) -> Anchor | None:
+        return next((anchor for anchor in self._anchors if self._held is None and anchor.box.contains(at)), None)
+
+    def _follow(self, target: str | int) -> None:
+        if isinstance(target, str):
+            QDesktopServices.openUrl(QUrl(target))
+        else:
+            self._screen = target
+            self.redraw()
+
+    def _follow_page(self) -> None:
+        """An edit of the page leaves its slide at the same screen."""
+        if self._page != self.session.document.index:
+            self._page, self._screen = self.session.document.index, 0
+            self.redraw()
 
     def _switch_at(self, at: QPointF | None) -> Switch | None:
         return None if at is None else next((switch for switch in self._switches if switch.box.contains(at)), None)

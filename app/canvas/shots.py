@@ -4,13 +4,13 @@ from dataclasses import replace
 from functools import lru_cache
 
 from ssl_core.panes import Slide
-from ssl_core.scenes.markup import clicks
 from ssl_core.scenes.space import Plane, plane_of
 from ssl_core.text import Text
 
 from ..drawing.captions import Heading
 from ..drawing.own_sentence import own_sentences
 from ..drawing.shot import Shot
+from ..drawing.slides.screens import last_click
 from ..i18n import language, say, tr
 from ..models.quiz import Quiz
 from ..models.session import Session, differences
@@ -41,8 +41,12 @@ def heading_of(session: Session, presenting: bool = False, quiz: Quiz | None = N
 
 def holds_question_back(session: Session, revealed: int | None, step: int) -> bool:
     """A question at the first step waits for the slide's last line."""
+    return step == 0 and revealed is not None and revealed < last_click_of(session)
+
+
+def last_click_of(session: Session) -> int:
     slide = slide_of(session)
-    return step == 0 and slide is not None and revealed is not None and revealed < clicks(slide.text)
+    return last_click(slide.text, session.scene.is_only_slide) if slide else 0
 
 
 def slide_of(session: Session) -> Slide | None:

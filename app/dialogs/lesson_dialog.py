@@ -22,7 +22,7 @@ from PySide6.QtWidgets import (
 )
 
 from ssl_core.scenes.editing import Wordbooks
-from ssl_core.scenes.markup import blocks
+from ssl_core.scenes.slides import formulas
 from ssl_core.scenes.scene import Lesson, Question
 from ssl_core.teaching.practice import nearest_steps_to_ask, right_points
 
@@ -312,11 +312,8 @@ class LessonDialog(FormDialog):
         """Bring the preview up to date, and name a formula that cannot be typeset. That does not hold back OK."""
         self.slide.show_preview(self.scene_title.text())
         slide, *others = self._typed()
-        lines = blocks(slide)
-        bad = [
-            line.source for line in lines if line.kind == "formula" and not users_formula(line.source, self._ink, False)
-        ]
-        for words in (*(line.source for line in lines if line.kind == "text"), *others):
+        bad = [latex for latex, inline in formulas(slide) if not users_formula(latex, self._ink, inline)]
+        for words in others:
             bad += unreadable_formulas(words, self._ink)
         self.warning.setText(tr("This formula cannot be typeset: {latex}", latex=bad[0][:80]) if bad else "")
         self.warning.setVisible(bool(bad))

@@ -10,12 +10,12 @@ from PySide6.QtGui import QColorSpace, QImage, QImageReader, QPainter, QTextCurs
 from PySide6.QtWidgets import QGridLayout, QHBoxLayout, QLabel, QPlainTextEdit, QPushButton, QVBoxLayout, QWidget
 
 from ssl_core.panes import Slide
-from ssl_core.scenes.markup import clicks
 from ssl_core.scenes.picture_files import without_metadata
 from ssl_core.text import InputError, Text
 
 from ..drawing.captions import Heading
 from ..drawing.rich_text import encoded
+from ..drawing.slides.screens import last_click, screen_at
 from ..drawing.stage import Stage
 from ..i18n import say, tr
 from ..messages import EXPECTED, message_for
@@ -98,7 +98,8 @@ class SlideEditor(QWidget):
     def show_preview(self, title: str) -> None:
         text = self.text.toPlainText()
         shots = [shot for shot in self._stage.shots if len(shot.scene)]
-        slide = Slide(text, dict(self.images)) if text.strip() else None
+        typed = last_click(text[: self.text.textCursor().position()], not shots)
+        slide = Slide(text, dict(self.images), screen=screen_at(text, not shots, typed)) if text.strip() else None
         self.preview.show_stage(
             replace(self._stage, shots=shots, heading=Heading(title) if title else None, slide=slide)
         )
@@ -107,7 +108,7 @@ class SlideEditor(QWidget):
             if shots
             else tr("The slide is shown alone. Choose data to put a plot beside it.")
         )
-        self.caption.setText(tr("It takes {n} {n:click|clicks}. {place}", n=clicks(text), place=place))
+        self.caption.setText(tr("It takes {n} {n:click|clicks}. {place}", n=last_click(text, not shots), place=place))
 
     def _insert_picture(self) -> None:
         patterns = " ".join(f"*.{suffix}" for suffix in _PICTURE_FORMATS)

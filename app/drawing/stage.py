@@ -10,6 +10,7 @@ from PySide6.QtGui import QColor, QPainter
 
 from ssl_core.arrays import Mask
 from ssl_core.panes import Formula, Group, Pane, Slide, nothing_yet
+from ssl_core.scenes.slides import is_title_page
 from ssl_core.teaching.run_panes import code_pane
 from ssl_core.text import Text
 
@@ -23,6 +24,7 @@ from .layout import MOST_SHOTS_WITH_PANES as MOST_SHOTS_WITH_PANES
 from .legend import Legend, Switch
 from .look import Look
 from .panes.context import Link, PaneContext, draw_pane, light_up
+from .panes.slide import Anchor, draw_slide
 from .pens import fill
 from .plot import draw_plot
 from .shot import Shot
@@ -46,6 +48,10 @@ class Stage:
     """The shot whose title stands out."""
     slide: Slide | None = None
     """Beside the plots, or with no shots in their place."""
+    turns_screens: bool = False
+    """A slide that runs on has arrows to click."""
+    anchors: list[Anchor] = field(default_factory=list)
+    """Where the slide has its links and arrows. Drawing fills it."""
     links: list[Link] = field(default_factory=list)
     """Where the panes show points. Drawing fills it."""
     switches: list[Switch] = field(default_factory=list)
@@ -88,7 +94,9 @@ def upright_height(stage: Stage, width: int) -> int:
 
 def layout_of(stage: Stage, size: QSizeF, legend: Legend | None = None) -> Layout:
     legend = legend or Legend(stage.shots, stage.look)
-    return lay_out(size, stage.shots, stage.look, legend, stage.heading, stage.slide is not None)
+    has_own_title = stage.slide is not None and is_title_page(stage.slide.text)
+    heading = None if has_own_title and stage.heading and not stage.heading.urgent else stage.heading
+    return lay_out(size, stage.shots, stage.look, legend, heading, stage.slide is not None)
 
 
 def draw_stage(painter: QPainter, size: QSizeF, stage: Stage) -> list[Viewport]:
@@ -101,10 +109,10 @@ def draw_stage(painter: QPainter, size: QSizeF, stage: Stage) -> list[Viewport]:
     painter.setRenderHint(QPainter.RenderHint.Antialiasing, False)
     painter.fillRect(QRectF(QPointF(), size), QColor(theme.paper))
     painter.setRenderHint(QPainter.RenderHint.Antialiasing)
-    if stage.heading is not None:
+    if stage.heading is not None and not layout.heading.isEmpty():
         draw_heading(painter, layout.heading, stage.heading, look)
     if stage.slide is not None:
-        draw_pane(stage.slide, layout.slide, PaneContext(painter, cast(Shot, None), look, []))  # It reads no shot.
+        stage.anchors[:] = draw_slide(painter, layout.slide, stage.slide, not stage.shots, theme, stage.turns_screens)
     if not stage.shots:
         return []
     disputed = None if look.truth else disputed_points(stage.shots)  # The crosses say more.

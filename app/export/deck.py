@@ -6,7 +6,8 @@ from typing import Any
 
 from ssl_core.runs.running import Run
 from ssl_core.scenes.editing import is_blank
-from ssl_core.scenes.markup import escaped
+from ssl_core.scenes.markup import escaped, written
+from ssl_core.scenes.slides import blocks
 from ssl_core.scenes.scene import Lesson, Scene
 from ssl_core.teaching.stops import Stop, page_stops
 from ssl_core.text import InputError, Text
@@ -76,8 +77,8 @@ def _when_needed(runs_of: Callable[[Scene], Iterable[Run]], scene: Scene) -> Ite
 def _page(lesson: Lesson, scene: Scene, runs: Iterable[Run], number: int, options: dict[str, Any]) -> Page:
     film = make_film(lesson, scene, runs, **options)
     language, slide = film.options.language, film.options.slide
-    first_heading = next((line.lstrip("# ") for line in slide.splitlines() if line.startswith("#")), "")
+    first_heading = next((written(block.line) for block in blocks(slide) if block.heading), "")
     with speaking(language):
         title = film.options.heading or first_heading or escaped(film.title) or tr("Scene {n}", n=number)
-    stops = page_stops(scene, slide, [run.log for run in film.runs])
+    stops = page_stops(scene, film.last_click, [run.log for run in film.runs])
     return Page(film, stops, title, lesson.in_language(scene.notes, language), number)

@@ -23,6 +23,7 @@ from ..drawing.captions import Heading, sentence_of
 from ..drawing.layout import PANE_TITLES
 from ..drawing.look import Look
 from ..drawing.shot import Shot
+from ..drawing.slides.screens import last_click, screens
 from ..drawing.stage import MOST_SHOTS_WITH_PANES, Stage, draw_stage, layout_of, magnification
 from ..drawing.type import has_no_font
 from ..drawing.viewport import Bounds
@@ -142,6 +143,14 @@ class Film:
     def title(self) -> str:
         with speaking(self.options.language):
             return as_plain(self.options.heading) or " · ".join(map(say, self.titles))
+
+    @property
+    def last_click(self) -> int:
+        return last_click(self.options.slide, not self.runs)
+
+    @property
+    def n_screens(self) -> int:
+        return len(screens(self.options.slide, not self.runs))
 
     def notes(self, is_document: bool = False) -> Iterator[Text]:
         """What the user should know of the file. Only a document has room for words after the last step."""

@@ -1,14 +1,13 @@
 """What a clicker does: it reveals a slide's lines, then plays on from stop to stop, then turns the page."""
 
 import sys
+from collections.abc import Callable
 from typing import NamedTuple
 
 from PySide6.QtCore import QObject
 
-from ssl_core.scenes.markup import clicks
 from ssl_core.teaching.stops import with_question_steps
 
-from ..i18n import language
 from .session import Session
 from .side_trip import SideTrip
 
@@ -27,8 +26,9 @@ class Clicker(QObject):
     On a side trip, either button leads back to the lesson.
     """
 
-    def __init__(self, session: Session) -> None:
+    def __init__(self, session: Session, last_click_of: Callable[[Session], int]) -> None:
         super().__init__(session)
+        self._last_click_of = last_click_of
         self._session, self._player, self._document = session, session.player, session.document
         self.side_trip = SideTrip(session)
         session.changed.connect(self._follow_sentences)
@@ -36,7 +36,7 @@ class Clicker(QObject):
 
     @property
     def last_click(self) -> int:
-        return clicks(self._document.lesson.in_language(self._session.scene.slide, language()))
+        return self._last_click_of(self._session)
 
     @property
     def upcoming(self) -> Place | None:

@@ -10,13 +10,13 @@ from PySide6.QtGui import QImage
 
 from ssl_core.panes import Slide
 from ssl_core.runs.running import Run
-from ssl_core.scenes.markup import blocks
+from ssl_core.scenes.slides import formulas
 from ssl_core.scenes.scene import Lesson, Scene
 from ssl_core.scenes.space import plane_of
 
 from ..drawing.captions import Heading
 from ..drawing.look import Look
-from ..drawing.rich_text import unreadable_formulas, users_formula
+from ..drawing.rich_text import users_formula
 from ..drawing.shot import Shot
 from ..drawing.stage import Stage
 from ..drawing.theme import Theme
@@ -104,11 +104,8 @@ class Thumbnails(QObject):
 
     def _draw_first(self) -> Iterator[None]:
         scene, lesson = next(iter(self._to_draw.items()))
-        for line in blocks(lesson.in_language(scene.slide, language())):
-            if line.kind == "formula":
-                users_formula(line.source, self.theme.ink, False)
-            else:
-                unreadable_formulas(line.source, self.theme.ink)
+        for latex, inline in formulas(lesson.in_language(scene.slide, language())):
+            users_formula(latex, self.theme.ink, inline)
             yield
         stride = len(scene) // _MOST_DRAWN_POINTS + 1
         self._draw(lesson, scene, scene if stride == 1 else _every(stride, scene))

@@ -27,6 +27,7 @@ from ssl_core.text import Text
 
 from .. import i18n
 from ..canvas.canvas import Canvas
+from ..canvas.shots import last_click_of
 from ..canvas.tools import Label, Value
 from ..dialogs import prompts, waiting
 from ..drawing.icons import icon
@@ -70,7 +71,7 @@ class MainWindow(QMainWindow):
         self.edits = Edits(self, self.session, self.canvas)
         self.panes = PaneChoice(self.session, self.canvas, self.commands)
         self.toolbox = Toolbox(self.session, self.canvas, self.commands)
-        self.clicker = Clicker(self.session)
+        self.clicker = Clicker(self.session, last_click_of)
         self.playback = Playback(self.session, self.clicker, self.canvas.quiz)
         self.pages = Pages(self, self.session, self.canvas, preferences)
         self.pointing = Pointing(self)

@@ -101,6 +101,11 @@ def escaped(words: str) -> str:
     return re.sub(r"[\\$*_`~&<\]]", r"\\\g<0>", words)  # An escaped opening bracket could start a formula.
 
 
+def written(line: Line) -> str:
+    """Its words and formulas as Markdown, without their styles."""
+    return "".join(f"${' '.join(part.source.split())}$" if part.is_formula else escaped(part.source) for part in line)
+
+
 def file_name(path: str) -> str:
     """Without the folders, whichever system they were written on."""
     return PureWindowsPath(path).name

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 
 from ssl_core.scenes.commonmark import parser
-from ssl_core.scenes.markup import Styled, escaped, line_of, styled
+from ssl_core.scenes.markup import Styled, escaped, line_of, styled, written
 from ssl_core.scenes.slides import written_address
 
 _DOLLARS = re.compile(r"\\\$|\$\$(.+?)\$\$|\$(?=[^\s$])((?:[^$\n\\]|\\.)+?)(?<=\S)\$(?!\d)", re.S)
@@ -26,14 +26,12 @@ _NEW_MARKS = re.compile(r"\. \. \.$|:::|\[[^\]]*\]:")
 def words_as_markdown(words: str) -> str:
     """A title, a note or a question. Formulas were their only marks."""
     parts = line_of(_parts(words))
-    if styled(words) == parts:
-        return words
-    return "".join(_formula(part.source) if part.is_formula else escaped(part.source) for part in parts)
+    return words if styled(words) == parts else written(parts)
 
 
 def slide_as_markdown(slide: str) -> str:
     """Each line took a click, but a heading and a line that ended in a backslash brought the next line with them."""
-    written: list[str] = []
+    lines: list[str] = []
     items: list[int] = []  # Where the words of each open list item start.
     pauses = False
     for line in _LINE.finditer(slide):
@@ -53,9 +51,9 @@ def slide_as_markdown(slide: str) -> str:
             words = _text(words)
             if start == margin and (item := _ITEM.match(words)):
                 items.append(len(margin) + item.end())
-        written += [f"{margin}. . ."] * pauses + [start + words.replace("\n", "\n" + start)]
+        lines += [f"{margin}. . ."] * pauses + [start + words.replace("\n", "\n" + start)]
         pauses = not (source.endswith("\\") or source.startswith("#"))
-    return "\n\n".join(written)
+    return "\n\n".join(lines)
 
 
 def _parts(words: str) -> Iterator[Styled]:
@@ -68,20 +66,16 @@ def _parts(words: str) -> Iterator[Styled]:
     yield Styled(words[end:])
 
 
-def _formula(latex: str) -> str:
-    return f"${' '.join(latex.split())}$"
-
-
 def _text(words: str, in_table: bool = False) -> str:
     """A picture within a line showed as its description, and a bar within a formula ended no cell."""
-    written = ""
+    text = ""
     for part in line_of(_parts(words)):
         if part.is_formula:
-            written += _formula(part.source.replace("|", r"\|") if in_table else part.source)
+            text += written((part,)).replace("|", r"\|" if in_table else "|")
         else:
             # Within backticks a backslash would show.
             stretches = re.split(r"(`[^`]*`)", part.source)
             stretches[::2] = (re.sub(r"!+\[", "[", each).replace("$", r"\$") for each in stretches[::2])
-            written += "".join(stretches)
-    is_open_fence = [token.type for token in parser().parse(written)] == ["fence"]
-    return "\\" * bool(_NEW_MARKS.match(written) or is_open_fence) + written
+            text += "".join(stretches)
+    is_open_fence = [token.type for token in parser().parse(text)] == ["fence"]
+    return "\\" * bool(_NEW_MARKS.match(text) or is_open_fence) + text

@@ -8,7 +8,6 @@ import numpy as np
 from ssl_core.arrays import Floats, Ints
 from ssl_core.guide import Level
 from ssl_core.recording import Recording
-from ssl_core.scenes.markup import clicks
 from ssl_core.scenes.scene import Scene
 
 _MOST_GOOD_STOPS = 10
@@ -87,9 +86,8 @@ def with_question_steps(steps: Sequence[int], scene: Scene, logs: Sequence[Recor
     return sorted(step for step in stops if step < length)
 
 
-def page_stops(scene: Scene, slide: str, logs: Sequence[Recording]) -> list[Stop]:
-    """`slide` is the scene's, in the language shown. A scene with no stops of its own gets good ones."""
-    last_click = clicks(slide)
+def page_stops(scene: Scene, last_click: int, logs: Sequence[Recording]) -> list[Stop]:
+    """`last_click` is that of the scene's slide. A scene with no stops of its own gets good ones."""
     lines = [Stop(click, 0) for click in range(last_click + 1)]
     if not logs:
         return lines

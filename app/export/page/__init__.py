@@ -13,7 +13,7 @@ from string import Template
 from fontTools import subset
 from fontTools.ttLib import TTFont
 
-from ssl_core.scenes.markup import as_plain, clicks, escaped
+from ssl_core.scenes.markup import as_plain, escaped
 from ssl_core.teaching.stops import Stop
 
 from ...i18n import speaking
@@ -50,7 +50,7 @@ def as_html(shown: Film | Deck) -> str:
 
 def _deck_of(film: Film) -> Deck:
     """A lone film stops at every line of its slide and at every step."""
-    last_click = clicks(film.options.slide)
+    last_click = film.last_click
     first, *steps = film.pictures(MOST_PLAYER_STEPS)
     stops = [Stop(click, first) for click in range(last_click + 1)] + [Stop(last_click, step) for step in steps]
     title = film.options.heading or escaped(film.title)

@@ -12,7 +12,8 @@ const phrase = (name, values) => data.phrases[name].replace(/\{(\w+)\}/g, (_, ke
 
 const scenes = data.scenes.map((scene, number) => {
   const section = document.querySelectorAll("#text section")[number];
-  const lines = [...section.querySelector(".slide").children], lastClick = Number(lines.at(-1)?.dataset.click ?? 0);
+  const screens = [...section.querySelector(".slide").children];
+  const lines = [...section.querySelectorAll(".slide [data-click]")], lastClick = Number(lines.at(-1)?.dataset.click ?? 0);
   const moments = Array.from({ length: lastClick }, (_, clicks) => ({ clicks, index: 0 }));
   moments.push(...scene.steps.map((_, index) => ({ clicks: lastClick, index })));
   for (const moment of moments) {
@@ -20,7 +21,7 @@ const scenes = data.scenes.map((scene, number) => {
     moment.isStop = scene.stops.some(([clicks, step]) => clicks === moment.clicks && step === moment.step);
   }
   return {
-    ...scene, number, moments, lines, lastClick,
+    ...scene, number, moments, screens, lines, lastClick,
     title: section.querySelector("h2"),
     notes: section.querySelector(".notes"),
     sentences: [...section.querySelectorAll("li")].map(item => [...item.querySelectorAll(":scope > p")]),

@@ -82,7 +82,7 @@ class WebScene:
         notes = f'<div class="notes">{words.line(page.notes)}</div>' * bool(page.notes.strip())
         return (
             f'<section id="scene={number}"><h2>{words.line(page.title)}</h2>'
-            f'<div class="slide">{words.slide(film.options.slide, film.scene.images)}</div>'
+            f'<div class="slide">{words.slide(film.options.slide, film.scene.images, not film.runs)}</div>'
             f"{self._poster() + self._list_of_steps() if film.runs else ''}{notes}</section>\n"
         )
 

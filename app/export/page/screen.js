@@ -23,7 +23,7 @@ function enterScene() {
   byId("player").classList.toggle("only-slide", !hasPicture);
   byId("player").classList.toggle("with-slide", hasPicture && hasSlide);
   byId("heading").replaceChildren(...copies(scene.title.childNodes));
-  byId("slide").replaceChildren(...copies(scene.lines));
+  byId("slide").replaceChildren(...copies(scene.screens));
   byId("notes").replaceChildren(...copies(scene.notes?.childNodes ?? []));
   byId("longest").replaceChildren(...copies(longest));
   byId("frame").scrollTop = 0;
@@ -57,10 +57,13 @@ function fitWords() {
 
 // The type is chosen for the whole slide, and shrinks if a longer sentence takes room. The newest line is in sight.
 function showSlide(clicks, fitsAnew) {
-  const slide = byId("slide"), lines = [...slide.children];
+  const slide = byId("slide"), lines = [...slide.querySelectorAll("[data-click]")];
+  const screen = lines.findLast(line => line.dataset.click <= clicks)?.closest(".screen");
+  const isNew = fitsAnew || screen?.hidden;
+  for (const each of slide.children) each.hidden = each !== screen;
   const [largest, smallest] = (scene.layouts.wide ? SLIDE_TYPE : LONE_SLIDE_TYPE)[screenShape()];
   for (const line of lines) line.hidden = false;
-  fitType(slide, [fitsAnew ? largest : parseInt(slide.style.fontSize), smallest]);
+  fitType(slide, [isNew ? largest : parseInt(slide.style.fontSize), smallest]);
   for (const line of lines) line.hidden = line.dataset.click > clicks;
   const newest = lines.find(line => Number(line.dataset.click) === clicks);
   if (newest) slide.scrollBy(0, newest.getBoundingClientRect().top - slide.getBoundingClientRect().top - 8);

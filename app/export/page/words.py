@@ -10,11 +10,11 @@ import numpy as np
 from PySide6.QtCore import QPointF
 
 from ssl_core.scenes.markup import Line, file_name, styled
-from ssl_core.scenes.slides import Block, Column, blocks
+from ssl_core.scenes.slides import Block, Column
 from ssl_core.scenes.svg_files import is_svg
 
 from ...drawing.rich_text import formula_scale, users_formula, with_tags
-from ...drawing.slides.screens import rows
+from ...drawing.slides.screens import Screen, rows, screens
 from ...drawing.slides.sizes import INDENT
 from ...i18n import tr
 from .outlines import UNITS
@@ -41,9 +41,13 @@ class Words:
         """A title, a note or a question."""
         return self._line(styled(words))
 
-    def slide(self, slide: str, images: Mapping[str, bytes]) -> str:
+    def slide(self, slide: str, images: Mapping[str, bytes], is_alone: bool) -> str:
+        shown = (screen for screen in screens(slide, is_alone) if screen)
+        return "".join(f'<div class="screen">{self._screen(screen, images)}</div>' for screen in shown)
+
+    def _screen(self, screen: Screen, images: Mapping[str, bytes]) -> str:
         written = ""
-        for row in rows(blocks(slide)):
+        for row in rows(screen):
             if not row[0].column:
                 written += self._revealed(row[0], images)
                 continue

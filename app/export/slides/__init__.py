@@ -13,6 +13,7 @@ from pptx.util import Pt
 from PySide6.QtCore import QRectF
 
 from ssl_core.scenes.markup import as_plain, escaped
+from ssl_core.scenes.slides import is_title_page
 
 from ...drawing.captions import question_height
 from ...drawing.spans import Span, markup_spans, sentence_spans
@@ -25,7 +26,7 @@ from ..formats import MOST_KEY_STEPS
 from ..png import encoded
 from .effects import appear
 from .lines import add_lines
-from .plan import CONTENTS_COLUMNS, CONTENTS_ROWS, count_contents, steps_with_slides, turns_at
+from .plan import CONTENTS_COLUMNS, CONTENTS_ROWS, count_contents, steps_with_slides, turns_of
 from .stretch import stretch_gif
 from .template import (
     HEIGHT,
@@ -106,7 +107,7 @@ def _add_fitted(slide: Any, box: QRectF, words: str, size: int, color: str) -> A
 def _add_scene(file: Any, film: Film, steps: Sequence[int], title: str, notes: str, plays: bool) -> Iterator[float]:
     """With `plays`, each slide plays the run from the slide before it."""
     theme, has_lines = film.options.look.theme, bool(film.options.slide.strip())
-    turns = [turn for index in steps for turn in turns_at(film, index)]
+    turns = turns_of(film, steps)
     top = round(max(question_height(as_plain(turn.heading), _TEXT_WIDTH, TITLE_HEIGHT) for turn in turns))
     left = _COLUMN * has_lines
     lines = QRectF(20, top + 14, left - 28, HEIGHT - top - 26)
@@ -115,12 +116,14 @@ def _add_scene(file: Any, film: Film, steps: Sequence[int], title: str, notes: s
     caption = _caption_height(film, narrow=has_lines)
     box = QRectF(left, top, WIDTH - left, HEIGHT - top - caption)
     plots = _plots_alone(film, box)
-    for number, (index, heading, answer) in enumerate(turns):
+    for number, (index, heading, answer, screen) in enumerate(turns):
         slide = new_slide(file, theme)
-        _set_title(slide, heading or title, top, theme, urgent=bool(heading))
+        counted = f" ({screen + 1}/{film.n_screens})" * (film.n_screens > 1 and not film.runs)
+        if heading or not is_title_page(film.options.slide):
+            _set_title(slide, heading or title + counted, top, theme, urgent=bool(heading))
         if has_lines:
-            clicks = add_lines(slide, film, lines)
-            appear(slide, [] if number else clicks)
+            clicks = add_lines(slide, film, screen, lines)
+            appear(slide, clicks if number == screen else [])
         if film.runs:
             wait = None
             if plays and number and turns[number - 1].step < index and film.options.motion:

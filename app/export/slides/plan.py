@@ -1,5 +1,6 @@
 """Which slides a PowerPoint file has. The export dialog counts them before any is drawn."""
 
+from collections.abc import Sequence
 from math import ceil
 from typing import NamedTuple
 
@@ -22,9 +23,18 @@ class Turn(NamedTuple):
     """A question or an answer, in place of the title."""
     answer: str = ""
     """To that question, for the speaker."""
+    screen: int = 0
+    """Of a slide that runs on."""
 
 
-def turns_at(film: Film, index: int) -> list[Turn]:
+def turns_of(film: Film, steps: Sequence[int]) -> list[Turn]:
+    """The run waits for the last screen of the slide beside it."""
+    last = film.n_screens - 1
+    turns = [turn._replace(screen=last) for index in steps for turn in _turns_at(film, index)]
+    return [Turn(steps[0], screen=screen) for screen in range(last)] + turns
+
+
+def _turns_at(film: Film, index: int) -> list[Turn]:
     """Each question and each answer has a slide. The run's last step also shows its own answers."""
     turns = [Turn(index, answer) for answer in film.answers_to(index - 1)]
     turns += [Turn(index, asked.prompt, asked.answer) for asked in film.questions_at(index)]
@@ -47,5 +57,5 @@ def count_contents(deck: Deck) -> int:
 
 
 def count_slides(deck: Deck) -> int:
-    turns = (turns_at(page.film, step) for page in deck.pages for step in steps_with_slides(page))
+    turns = (turns_of(page.film, steps_with_slides(page)) for page in deck.pages)
     return count_contents(deck) + sum(map(len, turns))

@@ -27,6 +27,7 @@ _BASELINES = {"sub": "-25000", "sup": "30000"}
 _LANGUAGE_TAGS = {"en": "en-US", "zh": "zh-CN"}
 _TYPEFACE = "Arial"
 """Every system has it or a font of its widths, and it is narrower than the font in which the lines were measured."""
+_FIXED_TYPEFACE = "Courier New"
 _EAST_ASIAN_TYPEFACE = "Microsoft YaHei"
 """Sans-serif, and part of Windows and of Office for Mac. With none named, PowerPoint takes a serif font."""
 
@@ -96,11 +97,17 @@ def set_text(
     for place, spans in enumerate(paragraphs):
         paragraph = frame.add_paragraph() if place else frame.paragraphs[0]
         paragraph.alignment = PP_ALIGN.CENTER if centered else PP_ALIGN.LEFT
-        for span in spans:
+        for span in (each._replace(words=words) for each in spans for words in re.findall(r"\n|[^\n]+|^$", each.words)):
+            if span.words == "\n":
+                paragraph.add_line_break()
+                continue
             run = paragraph.add_run()
             run.text = printable(span.words)
             run.font.size, run.font.bold, run.font.italic = Pt(size), span.bold, span.italic
-            run.font.color.rgb, run.font.name = RGBColor.from_string(color[1:]), _TYPEFACE
+            run.font.color.rgb, run.font.name = (
+                RGBColor.from_string(color[1:]),
+                _FIXED_TYPEFACE if span.code else _TYPEFACE,
+            )
             properties = run._r.get_or_add_rPr()
             properties.append(parse_xml(f'<a:ea {nsdecls("a")} typeface="{_EAST_ASIAN_TYPEFACE}"/>'))
             properties.set("lang", _LANGUAGE_TAGS[language()])
@@ -108,6 +115,8 @@ def set_text(
                 properties.set("baseline", _BASELINES[span.script])
             if span.struck:
                 properties.set("strike", "sngStrike")
+            if span.link:
+                run.hyperlink.address = span.link
 
 
 def add_notes(file: Any, slide: Any, paragraphs: Sequence[Sequence[Span]]) -> None:
