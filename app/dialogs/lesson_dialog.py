@@ -22,8 +22,8 @@ from PySide6.QtWidgets import (
 )
 
 from ssl_core.scenes.editing import Wordbooks
-from ssl_core.scenes.slides import formulas
 from ssl_core.scenes.scene import Lesson, Question
+from ssl_core.scenes.slides import formulas
 from ssl_core.teaching.practice import nearest_steps_to_ask, right_points
 
 from ..drawing.rich_text import unreadable_formulas, users_formula

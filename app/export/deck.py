@@ -7,8 +7,8 @@ from typing import Any
 from ssl_core.runs.running import Run
 from ssl_core.scenes.editing import is_blank
 from ssl_core.scenes.markup import escaped, written
-from ssl_core.scenes.slides import blocks
 from ssl_core.scenes.scene import Lesson, Scene
+from ssl_core.scenes.slides import blocks
 from ssl_core.teaching.stops import Stop, page_stops
 from ssl_core.text import InputError, Text
 

@@ -10,8 +10,8 @@ from PySide6.QtGui import QImage
 
 from ssl_core.panes import Slide
 from ssl_core.runs.running import Run
-from ssl_core.scenes.slides import formulas
 from ssl_core.scenes.scene import Lesson, Scene
+from ssl_core.scenes.slides import formulas
 from ssl_core.scenes.space import plane_of
 
 from ..drawing.captions import Heading

@@ -18,7 +18,7 @@ _UNBROKEN = r"(?:[^\\\n]|\\.|\n(?![ \t]*\n))"
 FORMULA = re.compile(
     rf"""\$\$(?P<display>(?:(?!\$\$).)+)\$\$
     | \$(?=[^\s$])(?P<tight>(?:(?!\$){_UNBROKEN})+)(?<=\S)\$(?!\d)
-    | \$[ ](?P<spaced>[A-Za-z][ ]|(?=[^$\n]*[\\^_=])[^$\n]+[ ])\$(?!\d)
+    | \$[ ](?P<spaced>(?=[^$\n]*[\\^_=])[^$\n]+[ ])\$(?!\d)
     | \\\((?P<round>(?:(?!\\[()]){_UNBROKEN})+)\\\)
     | \\\[(?P<square>(?=[^\]]*?(?:[_^=]|\\[A-Za-z]))(?:(?!\\[\[\]]){_UNBROKEN})+)\\\]
     | (?P<bare>\\begin\{{(?P<name>{_ENVIRONMENTS})\}}(?:(?!\\begin\{{(?P=name)\}}).)*?\\end\{{(?P=name)\}})""",
@@ -33,7 +33,7 @@ _MOST_LINES_OF_A_FORMULA = 200
 
 
 @cache
-def parser() -> MarkdownIt:
+def parser(joins_lines: bool = True) -> MarkdownIt:
     """Shared, so do not change it. HTML stays text."""
     md = MarkdownIt("commonmark", {"html": False}).enable(["table", "strikethrough"]).use(cjk_friendly)
     interrupts = ["paragraph", "reference", "blockquote", "list"]
@@ -46,7 +46,7 @@ def parser() -> MarkdownIt:
     # A picture's name is a file's, and stays as it is written. `is_safe_address` decides what becomes a link.
     md.normalizeLink = lambda url: url  # type: ignore[method-assign]
     md.validateLink = lambda url: True  # type: ignore[method-assign]
-    return md
+    return md if joins_lines else md.disable("newline")
 
 
 def is_safe_address(address: str) -> bool:

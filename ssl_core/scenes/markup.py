@@ -39,10 +39,10 @@ Line = tuple[Styled, ...]
 @lru_cache(maxsize=1024)
 def styled(words: str) -> Line:
     """A title, a note or a question. It keeps its line breaks."""
-    return line_of(part for _, part in read_tokens(parser().parseInline(words)[0].children or [], joins_lines=False))
+    return line_of(part for _, part in read_tokens(parser(joins_lines=False).parseInline(words)[0].children or []))
 
 
-def read_tokens(tokens: Sequence[Token], joins_lines: bool = True) -> Iterator[tuple[Token, Styled]]:
+def read_tokens(tokens: Sequence[Token]) -> Iterator[tuple[Token, Styled]]:
     """Each inline token that shows, with its style. A picture has its description."""
     depth, link = dict.fromkeys(_STYLES, 0), ""
     shown = [token.content for token in tokens if token.content or token.type == "softbreak"]
@@ -54,10 +54,10 @@ def read_tokens(tokens: Sequence[Token], joins_lines: bool = True) -> Iterator[t
             link = str(token.attrs.get("href", ""))
         else:
             words = token.content
-            if token.type == "softbreak" and joins_lines:
+            if token.type == "softbreak":
                 before, after = "".join(shown[place - 1 : place])[-1:], "".join(shown[place + 1 : place + 2])[:1]
                 words = "" if is_cjk(before) and is_cjk(after) else " "
-            elif token.type in ("softbreak", "hardbreak"):
+            elif token.type == "hardbreak":
                 words = "\n"
             elif token.type == "image":
                 words = plain(line_of(part for _, part in read_tokens(token.children or [])))
@@ -71,7 +71,8 @@ def line_of(parts: Iterable[Styled]) -> Line:
     """Neighbors in the same style become one."""
     line: list[Styled] = []
     for style, group in groupby((part for part in parts if part.source), lambda part: part._replace(source="")):
-        line += group if style.is_formula else [style._replace(source="".join(part.source for part in group))]
+        alike = list(group)
+        line += alike if style.is_formula else [style._replace(source="".join(part.source for part in alike))]
     return tuple(line)
 
 

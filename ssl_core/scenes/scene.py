@@ -13,8 +13,9 @@ import numpy as np
 
 from ssl_core.arrays import Floats, Ints, Mask
 from ssl_core.scenes.json_entries import Stored, without_unknown
-from ssl_core.scenes.markup import file_name, picture_names, with_pictures_renamed
+from ssl_core.scenes.markup import file_name
 from ssl_core.scenes.picture_files import without_metadata
+from ssl_core.scenes.slides import picture_names, with_pictures_renamed
 from ssl_core.scenes.target import Target
 from ssl_core.text import InputError
 
@@ -167,7 +168,7 @@ class Scene(Stored):
     slide: str = ""
     """Markdown with formulas. It stands beside the plot, or alone if there are no points."""
     images: Mapping[str, bytes] = field(default_factory=dict)
-    """The PNG and JPEG files that the slide names. The scene drops their metadata."""
+    """The PNG, JPEG and SVG files that the slide names. The scene drops their metadata."""
     stops: tuple[int, ...] = ()
     """The steps at which a clicker stops. Like a question they belong to one run, whose key is `stops_run`."""
     stops_run: str = ""

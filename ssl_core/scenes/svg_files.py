@@ -9,10 +9,10 @@ from xml.etree.ElementTree import Element, ParseError, fromstring, tostring
 from ssl_core.text import InputError
 
 _SVG, _XLINK = "http://www.w3.org/2000/svg", "http://www.w3.org/1999/xlink"
-_DRAWN = {
-    *"svg g defs symbol use switch style path rect circle ellipse line polyline polygon text tspan image".split(),
-    *"linearGradient radialGradient stop pattern marker clipPath mask".split(),
-}
+_DRAWN = re.compile(
+    "svg|a|g|defs|symbol|use|switch|style|path|rect|circle|ellipse|line|polyline|polygon|text|tspan|image"
+    "|linearGradient|radialGradient|stop|pattern|marker|clipPath|mask"
+)
 _UNDRAWN_ATTRIBUTE = re.compile(r"on|data-|aria-|.*[{:]|content$|src$|target$|title$|name$")
 _OUTSIDE = re.compile(r"""url\((?!\s*["']?#)|[@\\]|image-set|image\(|src\(""", re.I)
 _EMBEDDED = re.compile(r"data:image/(png|jpeg);base64,(.*)", re.S)
@@ -56,6 +56,6 @@ def _clean(element: Element, cleaned: Callable[[bytes], bytes]) -> None:
     if element.tag == "style":
         rules = re.sub(r"/\*.*?(\*/|$)", "", element.text or "", flags=re.S).split("}")
         element.text, element[:] = "}".join(rule for rule in rules if not _OUTSIDE.search(rule)), []
-    element[:] = [child for child in element if _name(child) in _DRAWN or _name(child) == "a"]
+    element[:] = [child for child in element if _DRAWN.fullmatch(_name(child))]
     for child in element:
         _clean(child, cleaned)

@@ -58,7 +58,8 @@ def screen_at(slide: str, is_alone: bool, clicks: int) -> int:
 def rows(screen: Iterable[Block]) -> Iterator[list[Block]]:
     """Each is one block, or all the blocks of columns that stand side by side."""
     for row, group in groupby(screen, lambda block: block.column and block.column.row):
-        yield from [list(group)] if row else ([block] for block in group)
+        found = list(group)
+        yield from [found] if row else ([block] for block in found)
 
 
 def _height(row: Sequence[Block], size: int, width: float, picture: int = _PICTURE_ON_A_FULL_SCREEN) -> float:

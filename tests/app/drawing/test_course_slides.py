@@ -6,27 +6,25 @@ from sslviz.drawing.panes import slide as slide_pane
 from sslviz.drawing.rich_text import users_formula
 from sslviz.export.making import make_film
 
-from ssl_core.scenes.markup import blocks, pieces
+from ssl_core.scenes.slides import formulas
 from tests.core.lessons.test_course import page
 from tests.core.lessons.test_lessons import COURSE, lesson, phrases
 
 
 def test_every_formula_can_be_typeset(qapp):
-    formulas = {
-        (block.source, False) for s in lesson(COURSE).scenes for block in blocks(s.slide) if block.kind == "formula"
-    }
-    sentences = [block.source for words in phrases(COURSE) for block in blocks(words) if block.kind == "text"]
-    formulas |= {(piece.source, True) for words in sentences for piece in pieces(words) if piece.is_formula}
-    assert len(formulas) > 50
-    assert [latex for latex, inline in formulas if users_formula(latex, "#000000", inline) is None] == []
+    found = {formula for words in phrases(COURSE) for formula in formulas(words)}
+    assert len(found) > 50
+    assert [latex for latex, inline in found if users_formula(latex, "#000000", inline) is None] == []
 
 
 @pytest.mark.parametrize("language", ["en", "zh"])
 def test_every_slide_fits_in_large_type(qapp, monkeypatch, language):
     layouts, lay_out = [], slide_pane.slide_layout
 
-    def noting(text, images, width, height, *rest):
-        layouts.append((QRectF(0, 0, width + 1, height + 1), lay_out(text, images, width, height, *rest)))
+    def noting(text, images, is_alone, screen, room, ink):
+        layouts.append(
+            (QRectF(0, 0, room.width() + 1, room.height() + 1), lay_out(text, images, is_alone, screen, room, ink))
+        )
         return layouts[-1][1]
 
     monkeypatch.setattr(slide_pane, "slide_layout", noting)

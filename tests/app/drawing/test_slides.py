@@ -54,7 +54,7 @@ def longest_bar(pixels):
 
 
 def test_each_click_adds_a_line_and_moves_nothing():
-    pictures = [ink(drawn("HEN\nHELM\n- THEME", clicks=click)) for click in range(3)]
+    pictures = [ink(drawn("HEN\n. . .\nHELM\n. . .\n- THEME", clicks=click)) for click in range(3)]
     assert [len(runs(picture.any(axis=1))) for picture in pictures] == [1, 2, 3]
     assert all((later >= earlier).all() for earlier, later in zip(pictures, pictures[1:], strict=False))
 
@@ -90,7 +90,7 @@ def test_a_table_has_rules_across_the_slide():
 
 
 def test_a_picture_keeps_its_shape_below_its_line_and_waits_for_its_click():
-    text, images = "HEN\n![a bar](bar)", {"bar": encoded(magenta(), "PNG")}
+    text, images = "HEN\n. . .\n![a bar](bar)", {"bar": encoded(magenta(), "PNG")}
     pixels = drawn(text, images)
     rows, columns = np.nonzero(is_magenta(pixels))
     assert np.ptp(columns) / np.ptp(rows) == pytest.approx(2, abs=0.02) and np.ptp(rows) > 300

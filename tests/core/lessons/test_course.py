@@ -8,8 +8,9 @@ import pytest
 from sklearn.svm import SVC
 
 from ssl_core.runs.running import run_to_end
-from ssl_core.scenes.markup import blocks, clicks, pieces
+from ssl_core.scenes.markup import pieces
 from ssl_core.scenes.scene import Setup
+from ssl_core.scenes.slides import blocks, clicks
 from ssl_core.teaching.practice import right_points
 from ssl_core.teaching.stops import page_stops
 from tests.core.lessons import test_lessons
@@ -41,7 +42,9 @@ def is_as_in(one, name, number):
 def test_each_class_takes_about_seventy_clicks_and_asks_the_students():
     (second,) = (place for place, scene in enumerate(PAGES) if "Second class" in scene.title)
     for scenes in (PAGES[:second], PAGES[second:]):
-        stops = [page_stops(scene, scene.slide, page(scene.title).logs if len(scene) else []) for scene in scenes]
+        stops = [
+            page_stops(scene, clicks(scene.slide), page(scene.title).logs if len(scene) else []) for scene in scenes
+        ]
         assert 65 <= sum(map(len, stops)) <= 75
         assert {bool(question.points) for scene in scenes for question in scene.questions} == {True, False}
 

@@ -16,7 +16,7 @@ from scipy.special import softmax
 from scipy.stats import multivariate_normal
 
 from ssl_core import GaussianMixtureEM, HarmonicFunction, LabelPropagation, MixtureOfExperts
-from ssl_core.scenes.markup import blocks
+from ssl_core.scenes.slides import blocks
 from tests.core.lessons.test_course import page
 from tests.core.lessons.test_lessons import COURSE, decision, frames, lesson
 

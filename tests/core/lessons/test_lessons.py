@@ -152,7 +152,7 @@ def test_a_lesson_fits_the_projector(name):
 def test_runs_take_few_clicks_and_hold_their_questions(name):
     for one in played(name):
         length = max(map(len, one.logs))
-        assert 2 <= len(page_stops(one.scene, "", one.logs)) <= 12 and one.scene.stops[-1] == length - 1
+        assert 2 <= len(page_stops(one.scene, 0, one.logs)) <= 12 and one.scene.stops[-1] == length - 1
         assert all(run.outcome.converged for run in one.runs)
         # An answer takes the step after its question, and the last step is left to the scene's title.
         taken = [question.step + offset for question in one.scene.questions for offset in (0, 1)]

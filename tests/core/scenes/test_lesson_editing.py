@@ -4,8 +4,8 @@ import numpy as np
 import pytest
 
 from ssl_core.scenes.editing import Wordbooks, with_pages_from
-from ssl_core.scenes.markup import blocks
 from ssl_core.scenes.scene import Lesson, Question, Scene
+from ssl_core.scenes.slides import blocks
 
 PAGE = Scene(title="Cut", notes="Ask first.", slide="One", questions=(Question(0, "Where?", "Here."),))
 CHINESE = {"Cut": "切", "Ask first.": "先提问。", "One": "一", "Where?": "哪里？", "Here.": "这里。"}

@@ -9,7 +9,7 @@ import pytest
 from ssl_core.algorithms import catalog
 from ssl_core.runs.running import run_to_end
 from ssl_core.scenes.builtin import example
-from ssl_core.scenes.markup import as_plain, blocks, clicks, escaped, has_formula, pieces
+from ssl_core.scenes.markup import as_plain, escaped, has_formula, pieces
 from ssl_core.scenes.scene import Lesson, Question, Scene, Setup
 from ssl_core.scenes.scene_file import load_lesson, save_lesson
 from ssl_core.teaching.practice import is_right, practice_questions, right_points
@@ -42,23 +42,9 @@ def test_formulas_stand_between_dollar_signs(words, formulas):
 
 @pytest.mark.parametrize("seed", range(3))
 def test_escaped_words_show_as_they_were(seed):
-    for letters in np.random.default_rng(seed).choice(list("$$\\a 1\n"), (300, 9)):
+    for letters in np.random.default_rng(seed).choice(list("$$\\a 1\n*_[]()`&<="), (300, 9)):
         plain = "".join(letters)
         assert as_plain(escaped(plain)) == plain and not has_formula(escaped(plain))
-
-
-def test_a_slide_appears_a_line_at_a_click():
-    slide = "# Head\n- one\n\n- two \\\n$$a\n=b \\tag{13.1}$$\n| a |\n|---|\n| 1 |\n![a cat](cat.png)\n$$a$$ or $$b$$"
-    assert [tuple(block) for block in blocks(slide)] == [
-        ("text", "# Head", "", 0),
-        ("text", "- one", "", 0),
-        ("text", "- two", "", 1),
-        ("formula", "a\n=b", "13.1", 1),
-        ("text", "| a |\n|---|\n| 1 |", "", 2),
-        ("picture", "cat.png", "a cat", 3),
-        ("text", "$$a$$ or $$b$$", "", 4),
-    ]
-    assert clicks(slide) == 4 and clicks("") == 0
 
 
 def test_text_of_version_1_stays_plain(tmp_path):
@@ -101,8 +87,8 @@ def test_a_students_copy_has_no_note_or_answer_in_any_language(tmp_path):
 def test_a_page_stops_at_its_lines_then_at_its_steps_and_questions():
     scene, log = run_of("tsvm")
     scene = replace(scene.with_stops([30, 5, 9999]), questions=(Question(10, "Why?"),))
-    assert page_stops(scene, "a\nb", [log]) == [(0, 0), (1, 0), (1, 5), (1, 10), (1, 11), (1, 30)]
-    assert page_stops(Scene(), "a\nb", []) == [Stop(0, 0), Stop(1, 0)]
+    assert page_stops(scene, 1, [log]) == [(0, 0), (1, 0), (1, 5), (1, 10), (1, 11), (1, 30)]
+    assert page_stops(Scene(), 1, []) == [Stop(0, 0), Stop(1, 0)]
 
 
 def test_stops_belong_to_their_run():
@@ -130,7 +116,7 @@ def test_good_stops_show_the_boundary_turning_a_little_at_a_time():
 def test_a_stop_at_which_an_active_learner_asks_is_followed_by_its_answer():
     scene, log = run_of("active-learning")
     scene = replace(scene.with_stops([17]), questions=(Question(1, "Which?"),))
-    assert [stop.step for stop in page_stops(scene, "", [log])] == [0, 1, 2, 3, 17, 18]
+    assert [stop.step for stop in page_stops(scene, 0, [log])] == [0, 1, 2, 3, 17, 18]
     assert log.kind(3).name == log.kind(18).name == "the answer"
 
 
