@@ -17,12 +17,16 @@ from ssl_core.scenes.scene import Lesson, Question, Scene, Setup
 SECRETS = ("Whisper", "Murmur", "Reply", "悄悄话", "回答是")
 SLIDE = r"""# Margins
 The **slack** $\xi_i \ge 0$ is <b>small</b>.
+. . .
 $$\sum_{i=1}^m \xi_i \tag{13.9}$$
-3. Third \
+. . .
+3. Third
 - A matrix $\begin{pmatrix} a \\ b \end{pmatrix}$
+. . .
 | Method | Cost |
 |---|---|
 | TSVM | $n^2$ |
+. . .
 ![A red square](red.png)"""
 
 
@@ -30,7 +34,7 @@ def small_lesson():
     Image.new("RGB", (8, 8), "red").save(red := BytesIO(), "PNG")
     words = Scene(title="Slack $C_u$", slide=SLIDE, images={"red.png": red.getvalue()}, notes="Whisper about $x_j$.")
     live = replace(builtin("moons", 30), setups=(Setup("self-training"),), title="Live", notes="Murmur")
-    live = replace(live, slide="First\nSecond", questions=(Question(1, "Which next?", "Reply"),), stops=(0, 4))
+    live = replace(live, slide="First\n. . .\nSecond", questions=(Question(1, "Which next?", "Reply"),), stops=(0, 4))
     book = {"Live": "现场", "Murmur": "悄悄话", "Reply": "回答是", "Which next?": "下一个？"}
     return Lesson((words, live), "A lesson", translations={"zh": book})
 

@@ -18,10 +18,10 @@ from tests.app.drawing.picture import rgb
 from tests.app.drawing.test_slides import ink, runs
 
 EXAMPLE = example(TSVM.guide)
-PACED = replace(EXAMPLE, slide="HEN\nHELM", notes="Go slowly.", questions=(Question(12, "Why?", "So."),)).with_stops(
-    [0, 9]
-)
-LESSON = Lesson((Scene(slide="HEN\nHELM\nTHEME"), PACED, Scene(slide="END")))
+PACED = replace(
+    EXAMPLE, slide="HEN\n. . .\nHELM", notes="Go slowly.", questions=(Question(12, "Why?", "So."),)
+).with_stops([0, 9])
+LESSON = Lesson((Scene(slide="HEN\n. . .\nHELM\n. . .\nTHEME"), PACED, Scene(slide="END")))
 
 
 def place(user):

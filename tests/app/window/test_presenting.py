@@ -16,7 +16,7 @@ from tests.app.drawing.picture import rgb
 from tests.app.window.test_lecturing import EXAMPLE, heading, place
 from tests.app.window.user import LEFT
 
-PAGE = replace(EXAMPLE, slide="HEN\nHELM", questions=(Question(5, "Which next?", "These."),)).with_stops([5, 9])
+PAGE = replace(EXAMPLE, slide="HEN\n. . .\nHELM", questions=(Question(5, "Which next?", "These."),)).with_stops([5, 9])
 LESSON = Lesson((PAGE, Scene(slide="END")))
 SLIDES = Lesson(tuple(Scene(slide=f"Slide {number}") for number in range(1, 13)))
 

@@ -71,7 +71,7 @@ def use_the_presenters_keys(window, lectern):
 
 
 def give_the_lecture():
-    lesson = Lesson((Scene(slide="HEN\nHELM", notes="Greet them."), Scene(slide="END", notes="Go home.")))
+    lesson = Lesson((Scene(slide="HEN\n. . .\nHELM", notes="Greet them."), Scene(slide="END", notes="Go home.")))
     window = MainWindow(lesson, Preferences(Path("settings")), "en")
     window.show()
     before = window.geometry()

@@ -5,7 +5,6 @@ import pytest
 
 from ssl_core.scenes.editing import Wordbooks, with_pages_from
 from ssl_core.scenes.scene import Lesson, Question, Scene
-from ssl_core.scenes.slides import blocks
 
 PAGE = Scene(title="Cut", notes="Ask first.", slide="One", questions=(Question(0, "Where?", "Here."),))
 CHINESE = {"Cut": "切", "Ask first.": "先提问。", "One": "一", "Where?": "哪里？", "Here.": "这里。"}
@@ -52,15 +51,6 @@ def test_a_picture_stays_while_any_language_shows_it():
     page = Scene(slide="![](a)", images={"a": b"1", "b": b"2", "c": b"3"})
     books = Wordbooks(Lesson((page,), translations={"zh": {"![](a)": "![](b)"}}))
     assert books.without_unused_pictures(page).images == {"a": b"1", "b": b"2"}
-
-
-def test_a_backslash_after_a_table_brings_the_next_line_along():
-    table = "| a | b |\n|-|-|\n| 1 | 2 |"
-    assert [(block.source, block.click) for block in blocks(f"{table} \\\nSo\n{table}")] == [
-        (table, 0),
-        ("So", 0),
-        (table, 1),
-    ]
 
 
 @pytest.mark.parametrize(("first", "second"), [("en", "zh"), ("zh", "en")])

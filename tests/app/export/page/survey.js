@@ -18,7 +18,7 @@
 
   function look() {
     const plot = element("frame").hidden ? null : lastPlot(), slide = element("slide");
-    const line = [...slide.children].findLast(each => each.checkVisibility())?.getBoundingClientRect();
+    const line = [...slide.querySelectorAll("[data-click]")].findLast(each => each.checkVisibility())?.getBoundingClientRect();
     const words = ["sentence", "prompt", "verdict"].filter(id => element(id).checkVisibility());
     const faults = {
       "the page scrolls": !lies(new DOMRect(0, 0, document.body.scrollWidth, document.body.scrollHeight), screen),

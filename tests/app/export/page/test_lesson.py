@@ -16,11 +16,15 @@ from tests.app.export.page.conftest import PHONE
 
 SLIDE = r"""# Means
 A mean is **the middle** of its cluster, <i>and</i> costs \$5.
+. . .
 $$\mu_j = \frac{1}{|C_j|} \sum_{x \in C_j} x \tag{9.25}$$
-2. Move $\mu_j$, or read [this](https://example.org) ![that](https://example.org/a.png)
+. . .
+2. Move $\mu_j$, or read [this](https://example.org) or [that](javascript:alert(1))
+. . .
 | a | $b^2$ |
 |---|---|
 | 1 | 2 |
+. . .
 ![A gray square](square.png)"""
 
 
@@ -29,7 +33,9 @@ def lesson():
     square = imageio.imwrite("<bytes>", np.full((20, 20), 128, np.uint8), extension=".png")
     words = Scene(title="What is $k$?", slide=SLIDE, images={"square.png": square})
     melons = replace(builtin("watermelon"), setups=(Setup("seeded-kmeans"),), title="Melons", stops=(0, 3, 5))
-    melons = replace(melons, slide="First line\nSecond line", notes=r"Point at $\mu_1$, then $\frac{$. <u>Wait.</u>")
+    melons = replace(
+        melons, slide="First line\n. . .\nSecond line", notes=r"Point at $\mu_1$, then $\frac{$. <u>Wait.</u>"
+    )
     scenes = words, Scene(slide="# Only this"), melons
     return make_deck(Lesson(scenes, "Clusters"), lambda scene: [run_to_end(scene, scene.setups[0])], steps=":8")
 
@@ -48,7 +54,7 @@ def test_the_file_is_the_same_page(tmp_path):
 def test_clicks_reveal_the_lines_and_play_on_to_the_chosen_stops(open_page):
     page, seen = open_page(text()), []
     for _ in range(11):
-        seen.append((page.url.partition("#")[2], page.locator("#slide > div:visible").count()))
+        seen.append((page.url.partition("#")[2], page.locator("#slide [data-click]:visible").count()))
         page.keyboard.press("PageDown")
         page.clock.run_for(5000)
     assert seen == [
@@ -82,7 +88,8 @@ def test_a_slide_is_typeset_and_its_text_stays_text(open_page):
     page = open_page(text(), "#scene=1&step=1", PHONE)
     shown = page.inner_text("#slide")
     assert "<i>and</i> costs $5." in shown and "(9.25)" in shown and "2." in shown
-    assert page.inner_text("#slide p strong") == "the middle" and page.locator("a, i").count() == 0
+    assert page.inner_text("#slide p strong") == "the middle" and page.locator("i").count() == 0
+    assert [link.get_attribute("href") for link in page.locator("#slide a").all()] == ["https://example.org"]
     assert page.locator("#slide .formula").count() == 3 and page.locator("#heading .formula").count() == 1
     equation = imageio.imread(page.locator("#slide .equation svg").screenshot())
     assert 0.02 < (equation[..., 0] < 128).mean() < 0.3

@@ -17,7 +17,7 @@ from tests.phrases import ROOT
 
 SURVEY = Path(__file__).with_name("survey.js").read_text(encoding="utf-8")
 LONG_LINE = "A line of a slide may be a whole sentence, which goes on far past the width of any screen. " * 2
-LONG_SLIDES = LONG_LINE, "\n".join([LONG_LINE] * 6), "W" * 200, "$$" + "+".join(["x_i^2"] * 40) + "$$"
+LONG_SLIDES = LONG_LINE, "\n. . .\n".join([LONG_LINE] * 6), "W" * 200, "$$" + "+".join(["x_i^2"] * 40) + "$$"
 SCREENS = {(390, 844): (290, 160), (844, 390): (300, 170), (667, 375): (270, 160), (1366, 657): (380, 230)}
 """With the least width and height of a lone plot. In a comparison, each has at least half that area."""
 
