@@ -14,9 +14,9 @@ from ssl_core.lessons.outline import BLOCK, Key, Outline, Page, Piece, outline_o
 from ssl_core.lessons.settings import Settings, read_settings
 from ssl_core.scenes.editing import Wordbooks, with_words
 from ssl_core.scenes.json_entries import Invalid, Reading
-from ssl_core.scenes.markup import picture_names
 from ssl_core.scenes.scene import Lesson, Scene
 from ssl_core.scenes.scene_file import LESSON, SCENE
+from ssl_core.scenes.slides import picture_names
 from ssl_core.text import InputError, Text
 
 LANGUAGE = r"[a-z]{2,3}(?:-[A-Za-z]+)?"

@@ -20,10 +20,10 @@ from ssl_core.lessons.reading import LANGUAGE, Read, picture, places_of, read_pa
 from ssl_core.lessons.settings import read_settings, same, with_settings
 from ssl_core.scenes.editing import Wordbooks, with_words
 from ssl_core.scenes.json_entries import write_entries
-from ssl_core.scenes.markup import picture_names
 from ssl_core.scenes.picture_files import without_metadata
 from ssl_core.scenes.scene import Lesson, Scene
 from ssl_core.scenes.scene_file import LESSON
+from ssl_core.scenes.slides import picture_names
 from ssl_core.text import InputError
 
 _PICTURE_SUFFIXES = {b"\x89P": (".png",), b"\xff\xd8": (".jpg", ".jpeg")}

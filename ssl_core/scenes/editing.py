@@ -4,8 +4,8 @@ from collections import Counter
 from collections.abc import Callable, Iterable, Mapping
 from dataclasses import replace
 
-from ssl_core.scenes.markup import blocks
 from ssl_core.scenes.scene import Lesson, Scene
+from ssl_core.scenes.slides import picture_names
 
 
 def _words_of(scene: Scene) -> list[str]:
@@ -68,7 +68,7 @@ class Wordbooks:
 
     def without_unused_pictures(self, scene: Scene) -> Scene:
         slides = [scene.slide, *self.translations_of(scene.slide).values()]
-        named = {block.source for slide in slides for block in blocks(slide) if block.kind == "picture"}
+        named = {name for slide in slides for name in picture_names(slide)}
         return replace(scene, images={name: data for name, data in scene.images.items() if name in named})
 
 
