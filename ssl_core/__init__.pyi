@@ -7,6 +7,7 @@ from .algorithms.disagreement.tri_training.algorithm import TriTraining as TriTr
 from .algorithms.generative.gaussian_mixture.algorithm import GaussianMixtureEM as GaussianMixtureEM
 from .algorithms.generative.mixture_of_experts.algorithm import MixtureOfExperts as MixtureOfExperts
 from .algorithms.generative.naive_bayes.algorithm import NaiveBayesEM as NaiveBayesEM
+from .algorithms.graph.gcn.algorithm import GCN as GCN
 from .algorithms.graph.harmonic.algorithm import HarmonicFunction as HarmonicFunction
 from .algorithms.graph.label_propagation.algorithm import LabelPropagation as LabelPropagation
 from .algorithms.neural.entropy_minimization.algorithm import EntropyMinimization as EntropyMinimization

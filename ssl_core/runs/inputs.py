@@ -16,7 +16,7 @@ def as_y(codes: Ints) -> Floats:
 
 
 def _new_points(scene: Scene, space: Space, model: Any) -> dict[str, Any]:
-    if not (len(scene.new_points) and space.is_canvas):
+    if not (len(scene.new_points) and space.is_canvas) or scene.edges is not None:
         return {}
     return {"new_points": np.column_stack([space.from_canvas(scene.new_points[:, a], a) for a in (0, 1)])}
 
@@ -38,6 +38,7 @@ def _units(scene: Scene, space: Space, model: Any) -> dict[str, Any]:
 
 INPUTS: dict[str, Callable[[Scene, Space, Any], dict[str, Any]]] = {
     "links": lambda scene, *_: {"must_link": scene.must_link, "cannot_link": scene.cannot_link},
+    "edges": lambda scene, *_: {} if scene.edges is None else {"edges": scene.edges},
     "oracle": lambda scene, *_: {"oracle": as_y(np.where(scene.answers >= 0, scene.answers, scene.truth))},
     "categorical": lambda scene, space, _: {"categorical": space.categorical},
     "new_points": _new_points,

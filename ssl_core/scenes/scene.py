@@ -7,11 +7,13 @@ import re
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
+from itertools import compress
 from typing import Any
 
 import numpy as np
 
 from ssl_core.arrays import Floats, Ints, Mask
+from ssl_core.scenes.edges import GivenEdges
 from ssl_core.scenes.json_entries import Stored, without_unknown
 from ssl_core.scenes.markup import file_name
 from ssl_core.scenes.picture_files import without_metadata
@@ -64,6 +66,10 @@ class Feature(Stored):
     name: str
     categories: tuple[str, ...] | None = None
     """For a categorical feature, whose column holds indexes into these."""
+
+
+NO_FEATURES = (Feature("(no features)"),)
+"""A bare graph has this one column, which is the same for all nodes."""
 
 
 @dataclass(frozen=True)
@@ -180,6 +186,12 @@ class Scene(Stored):
     """Numbers to predict. A scene that has them has no classes."""
     sentences: tuple[Sentence, ...] = ()
     """Stale ones too. Only `fitting_sentences` may be shown."""
+    edges: GivenEdges | None = None
+    """The graph methods run on these, in place of the points' neighbor graph."""
+    names: tuple[str, ...] = ()
+    """Each node's name in its graph file."""
+    thumbnails: tuple[bytes, ...] = ()
+    """Each point's picture, as a small PNG or JPEG file without metadata."""
 
     def __post_init__(self) -> None:
         for name in ("labels", "truth", "answers"):
@@ -199,12 +211,28 @@ class Scene(Stored):
     @property
     def is_planar(self) -> bool:
         """Whether a place on the canvas is a whole point, so that points can be drawn and moved."""
+        if self.names or self.thumbnails:
+            return False
         return self.is_curve or (len(self.features) == 2 and not any(feature.categories for feature in self.features))
 
     @property
     def is_curve(self) -> bool:
         """Whether the canvas shows one feature across, and the numeric target upward."""
         return self.target is not None and len(self.features) == 1 and not self.features[0].categories
+
+    @property
+    def has_pictures(self) -> bool:
+        return bool(self.picture or self.thumbnails)
+
+    @property
+    def is_bare_graph(self) -> bool:
+        return self.edges is not None and self.features == NO_FEATURES
+
+    @property
+    def shows_graph(self) -> bool:
+        """Whether the canvas lays out the given edges. Points in the plane keep their own places."""
+        has_other_places = len(self.features) == 2 or self.is_curve or self.is_reduced or self.view is not None
+        return self.edges is not None and not has_other_places and self.shown_layout is None
 
     @property
     def is_labeled(self) -> Mask:
@@ -246,6 +274,8 @@ class Scene(Stored):
         continues = (self.answers >= 0) & (self.truth < 0)
         arrays = [self.points, self.labels, self.truth, np.where(continues, -1, self.answers)]
         arrays += [self.must_link, self.cannot_link, np.array(self.first_means), self.new_points]
+        if self.edges is not None:
+            arrays += [self.edges.pairs, self.edges.weights]
         if self.is_reduced and (held := self.held_projection):
             arrays += [held.center, held.scale, held.axes, held.offset]
         if self.target is not None:
@@ -355,6 +385,7 @@ class Scene(Stored):
             truth=np.concatenate([self.truth, unknown]),
             answers=np.concatenate([self.answers, unknown]),
             layout=None,
+            edges=self.edges and self.edges.with_nodes_added(len(points)),
             target=target,
         )
 
@@ -372,6 +403,9 @@ class Scene(Stored):
             first_means=tuple(int(kept[:point].sum()) for point in self.first_means if kept[point]),
             layout=None if self.layout is None else self.layout[kept],
             target=self.target and self.target.only(kept),
+            edges=self.edges and self.edges.only(kept),
+            names=tuple(compress(self.names, kept)),
+            thumbnails=tuple(compress(self.thumbnails, kept)),
         )
 
     def with_points_moved(self, rows: Ints, offset: Floats) -> "Scene":

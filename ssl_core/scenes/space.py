@@ -182,6 +182,9 @@ def plane_of(scene: Scene) -> Plane:
             "t-SNE of {n} features: neighbors stay together, but distances and sizes mean little", n=len(scene.features)
         )
         return Plane(layout, (Text("t-SNE 1"), Text("t-SNE 2")), note, 1.0, is_layout=True)
+    if scene.edges is not None and scene.shows_graph:
+        note = Text("Joined nodes are drawn near each other; the places mean nothing else")
+        return Plane(scene.edges.places, (Text(""), Text("")), note, 1.0, is_layout=True)
     if scene.target is not None and scene.is_curve:
         return _curve_plane(scene.points[:, 0], scene.features[0].name, scene.target)
     columns, n_features = _shown_columns(scene), len(scene.features)
@@ -216,6 +219,8 @@ def space_of(scene: Scene, one_hot: bool, standardize: bool = False) -> Space:
         raise InputError(
             "The points lie too close together for their distances to be squared. Standardize or rescale the features."
         )
+    if scene.shows_graph:
+        return Space(X, categorical)
     if (columns := _shown_columns(scene)) is not None:
         if one_hot and any(scene.features[column].categories for column in columns):
             return Space(X, categorical)  # A mean of two categories would be drawn at a third.

@@ -20,6 +20,7 @@ from ssl_core.estimator import Classifier
 from ssl_core.fields import decision_values
 from ssl_core.guide import Remedy
 from ssl_core.params import fixed
+from ssl_core.scenes.edges import as_edges
 from ssl_core.solvers.graphs import Graph, full_graph, knn_graph
 from ssl_core.steps import UNDECIDED, Event, Steps
 
@@ -41,6 +42,8 @@ class GraphClassifier(Classifier):
     n_neighbors: int
     sigma: float | str | None
     induction: str
+    _edges: Any = None
+    """Those that `fit` was given."""
 
     def _propagate(self, X: Floats, codes: Ints) -> Propagation:
         raise NotImplementedError
@@ -52,9 +55,12 @@ class GraphClassifier(Classifier):
         """What the classes would be read from on another graph."""
         return self._limit(graph, Y)[0]
 
-    def fit(self, X: Any, y: Any = None, *, new_points: Any = None, **others: Any) -> Self:
-        """Run to the end. `new_points` are classified afterwards, in steps of their own."""
-        return super().fit(X, y, new_points=new_points, **others)
+    def fit(self, X: Any, y: Any = None, *, new_points: Any = None, edges: Any = None, **others: Any) -> Self:
+        """Run to the end. `new_points` are classified afterwards, in steps of their own.
+
+        `edges` take the place of the neighbor graph, and are as `GCN.fit` takes them.
+        """
+        return super().fit(X, y, new_points=new_points, edges=edges, **others)
 
     def predict(self, X: Any) -> np.ndarray:
         """The class of each new point, found in the way that `induction` names."""
@@ -77,18 +83,26 @@ class GraphClassifier(Classifier):
 
     def __sklearn_tags__(self) -> Tags:
         tags = super().__sklearn_tags__()
-        tags.input_tags.pairwise = tags.input_tags.positive_only = self._is_given
+        tags.input_tags.pairwise = tags.input_tags.positive_only = self._is_precomputed
         return tags
 
     def _takes_sparse(self) -> bool:
         return True
 
     @property
-    def _is_given(self) -> bool:
+    def _is_precomputed(self) -> bool:
         return self.graph == "precomputed"
 
+    @property
+    def _is_given(self) -> bool:
+        return self._is_precomputed or self._edges is not None
+
+    def _start(self, X: Any, y: Any, inputs: dict[str, Any]) -> Iterator[Event]:
+        self._edges = inputs.get("edges")
+        return super()._start(X, y, inputs)
+
     def _as_points(self, X: Any, reset: bool) -> Any:
-        if not self._is_given:
+        if not self._is_precomputed:
             return super()._as_points(X, reset)
         return checked_weights(validate_data(self, X, accept_sparse="csr", dtype=np.float64, reset=reset), reset)
 
@@ -102,8 +116,13 @@ class GraphClassifier(Classifier):
             self._refuse_above(_MOST_WITH_MANY_FEATURES, X, troubles.use_fewer_features(_FEW_FEATURES))
         self._refuse_above(_MOST_NEIGHBORS_IN_ALL // min(self.n_neighbors, len(codes)), X, troubles.USE_FEWER_NEIGHBORS)
 
-    def _steps(self, X: Floats, codes: Ints, new_points: Any = None) -> Steps:
-        if self._is_given and (self.induction != "vote" or (new_points is not None and len(new_points))):
+    def _steps(self, X: Floats, codes: Ints, new_points: Any = None, edges: Any = None) -> Steps:
+        has_new_points = new_points is not None and len(new_points) > 0
+        if edges is not None:
+            self._edges, self.chosen_["graph"] = as_edges(edges, len(codes)), "precomputed"
+            if has_new_points:
+                raise troubles.not_in_the_graph()
+        elif self._is_given and (self.induction != "vote" or has_new_points):
             raise troubles.no_places()
         # Not itself a generator, so that bad new points are refused before the first step is asked for.
         return self._classify(X, codes, checked_places(new_points, X))
@@ -145,15 +164,18 @@ class GraphClassifier(Classifier):
         return None
 
     def _build_graph(self, X: Floats, codes: Ints) -> Generator[Event, None, Graph]:
-        yield lambda: narration.points_step(codes)
+        if self._edges is None:
+            yield lambda: narration.points_step(codes)
         graph = self._graph(X, fixed(self.sigma))
         self.sigma_ = graph.sigma if self._is_given else self._choose("sigma", lambda: graph.sigma)
-        yield lambda: narration.graph_step(graph, self.graph, self.n_neighbors)
+        yield lambda: narration.graph_step(
+            graph, "precomputed" if self._is_given else self.graph, self.n_neighbors, codes
+        )
         return graph
 
     def _graph(self, X: Any, sigma: float | None) -> Graph:
         if self._is_given:
-            return given_graph(X)
+            return given_graph(X if self._edges is None else self._edges.matrix)
         return (knn_graph if self.graph == "knn" else full_graph)(X, self.n_neighbors, sigma)
 
     def _solve(self, graph: Graph, Y: Floats) -> Scores:
@@ -178,6 +200,8 @@ class GraphClassifier(Classifier):
 
     def _new_scores(self, X: Any) -> Floats:
         places = self._check_new(X)
+        if self._edges is not None:
+            raise troubles.not_in_the_graph()
         return self._field.scores(places) if self._known is None else self._rebuilt(places)[0]
 
     def _rebuilt(self, places: Floats) -> tuple[Floats, Graph, Mask]:

@@ -130,10 +130,10 @@ def points_step(codes: Ints) -> Step:
     return Step("points", {"n": len(codes), "labeled": int((codes >= 0).sum())}, labels=codes)
 
 
-def graph_step(graph: Graph, kind: str, n_neighbors: int) -> Step:
+def graph_step(graph: Graph, kind: str, n_neighbors: int, codes: Ints) -> Step:
     edges, n = graph.edges(_DRAWN_PER_POINT * len(graph.degrees) if kind == "full" else None), graph.weights.nnz // 2
     if kind == "precomputed":
-        return Step("given graph", {"n": n}, edges=edges, facts=GraphSize(n, graph.sigma))
+        return Step("given graph", {"n": n}, codes, edges=edges, facts=GraphSize(n, graph.sigma))
     if kind == "knn":
         k = min(n_neighbors, graph.weights.shape[0] - 1)
         what = Text("Join each point to its {k} nearest {k:neighbor|neighbors}. A shorter edge weighs more.", k=k)

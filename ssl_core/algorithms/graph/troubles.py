@@ -53,6 +53,12 @@ def no_places() -> InputError:
     )
 
 
+def not_in_the_graph() -> InputError:
+    return InputError(
+        "A new point has none of the given edges. Make it an unlabeled node of the graph, and read transduction_."
+    )
+
+
 def denser_graphs(graph: str, n_neighbors: int, sigma: float | None) -> Iterator[Remedy]:
     if sigma is not None:
         yield _AUTOMATIC_SIGMA

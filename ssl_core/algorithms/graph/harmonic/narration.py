@@ -85,7 +85,7 @@ GUIDE = Guide(
         ),
     ),
     charts=(Chart("Energy", {"energy": "energy"}),),
-    inputs=("new_points",),
+    inputs=("new_points", "edges"),
     baseline="nearest neighbor",
 )
 

@@ -109,7 +109,7 @@ GUIDE = Guide(
         *shared.LATER_PARAMS,
     ),
     charts=(Chart("Points reached", {"reached": "reached"}),),
-    inputs=("new_points",),
+    inputs=("new_points", "edges"),
     baseline="nearest neighbor",
 )
 

@@ -15,6 +15,7 @@ from ssl_core.algorithms.svm.trying import first_that_mends
 from ssl_core.arrays import Floats, Ints
 from ssl_core.estimator import MarginClassifier
 from ssl_core.params import AUTO, fixed
+from ssl_core.scenes.edges import as_edges
 from ssl_core.solvers.graphs import Graph, knn_graph
 from ssl_core.steps import Steps
 
@@ -67,8 +68,9 @@ class LaplacianSVM(MarginClassifier):
     power: int | str | None = AUTO
     laplacian: str | None = AUTO
 
-    def _steps(self, X: Floats, codes: Ints) -> Steps:
-        graph = knn_graph(X, self.n_neighbors)  # 1
+    def _steps(self, X: Floats, codes: Ints, edges: Any = None) -> Steps:
+        given = None if edges is None else Graph(as_edges(edges, len(codes)).matrix, np.nan)
+        graph = given or knn_graph(X, self.n_neighbors)  # 1
         L = _laplacian(graph, self.laplacian_ == "normalized")  # 2
         y = sides.targets(codes, len(self.classes_))
         problem = ManifoldProblem(X, fixed(self.sigma), L, self.power_, y, self.gamma_ambient)
@@ -87,9 +89,8 @@ class LaplacianSVM(MarginClassifier):
         if not fit.converged:
             self._warn(narration.UNSETTLED)
         if sides.starves_a_class(codes, labels) and not sides.starves_a_class(codes, sides.winners(codes, svm.f)):
-            self._warn(
-                narration.TOO_FLAT, first_that_mends(self, narration.less_flat(self.power_, self.n_neighbors), X, codes)
-            )
+            remedies = () if given else narration.less_flat(self.power_, self.n_neighbors)
+            self._warn(narration.TOO_FLAT, first_that_mends(self, remedies, X, codes))
         yield lambda: tell.done(svm, fit)
         return labels
 

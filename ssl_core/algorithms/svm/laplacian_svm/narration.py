@@ -39,7 +39,9 @@ GUIDE = Guide(
         "end",
         "label each point by f",
     ),
+    inputs=("edges",),
     steps={
+        "given graph": StepKind("build the graph", (1, 2), "The given graph has {n} {n:edge|edges}.", Level.ROUND),
         "graph": StepKind(
             "build the graph",
             (1, 2),
@@ -153,7 +155,14 @@ class Narrator:
         self._codes, self._width, self._edges, self._problem = codes, graph.sigma, graph.edges(), problem
 
     def graph(self, normalized: bool) -> Step:
-        return Step("graph", {"width": self._width}, self._codes, edges=self._edges, facts=Laplacian(normalized))
+        key = "given graph" if np.isnan(self._width) else "graph"
+        return Step(
+            key,
+            {"width": self._width, "n": len(self._edges.pairs)},
+            self._codes,
+            edges=self._edges,
+            facts=Laplacian(normalized),
+        )
 
     def supervised(self, svm: Solution) -> Step:
         return self._fitted("supervised", 0.0, svm)
