@@ -1,6 +1,6 @@
 """Is mine right? Run your algorithm on many small scenes, and hold each result to what the book allows.
 
-The status is 0 if they agree on every scene, and 1 if not."""
+The status is 0 if they agree on every scene, 1 if not, and 2 if the check cannot judge."""
 
 import argparse
 import json
@@ -52,7 +52,7 @@ def main(args: argparse.Namespace) -> int:
         print(json.dumps(facts, indent=2))
     else:
         print(*(say(line, found.scene.classes if found else ()) for line in lines), sep="\n")
-    return 1 if found else 0
+    return {True: 0, False: 1, None: 2}[verdict.ok]
 
 
 def _command(*words: str) -> str:

@@ -13,13 +13,23 @@ from typing import Any, ClassVar, Literal, NamedTuple
 import numpy as np
 
 from ssl_core.algorithms.check_scenes import trials
-from ssl_core.arrays import Ints, Mask
+from ssl_core.arrays import Floats, Ints, Mask
 from ssl_core.fields import Field
 from ssl_core.scenes.scene import Scene
 from ssl_core.text import Text
 
 Reading = Mapping[str, Any]
-"""One way to fill in what the figure leaves unstated. It must explain all scenes at once."""
+"""One way to fill in what the figure leaves unstated. It must explain all scenes at once.
+
+With the entries "mistake" and "amount", it is the figure with one of its `Mistake`s."""
+
+
+class Mistake(NamedTuple):
+    name: str
+    says: Text
+    """A clause that names the line or the equation, what is done there, and what should be."""
+    amounts: Sequence[Any] = (None,)
+    """The forms that it takes, such as the number of rounds after which a loop stops too soon."""
 
 
 class Parting(NamedTuple):
@@ -49,8 +59,11 @@ class Course:
     is_open: bool = False
     """There are too many ways to follow them all, so no result can be called wrong."""
 
-    def allows(self, result: Ints) -> bool:
-        return self.is_open or any(np.array_equal(end, result) for end in self.ends)
+    def reaches(self, result: Ints) -> bool:
+        return any(np.array_equal(end, result) for end in self.ends)
+
+    def allows(self, result: Ints) -> bool | None:
+        return self.reaches(result) or (None if self.is_open else False)
 
 
 class Figure:
@@ -58,6 +71,8 @@ class Figure:
 
     spellings: ClassVar[Mapping[str, Sequence[str]]] = {}
     """For each setting, its other usual names, in lower case and without underscores."""
+    mistakes: ClassVar[Sequence[Mistake]] = ()
+    """The typical ones. `allows` must follow the figure with each of them."""
 
     def __init__(self, stated: Mapping[str, Any], hints: Mapping[str, Any]) -> None:
         self.stated, self.hints = stated, hints
@@ -81,7 +96,8 @@ class Figure:
         """It may stop looking once it has found a way to `result`."""
         raise NotImplementedError
 
-    def allows(self, scene: Scene, reading: Reading, result: Ints) -> bool:
+    def allows(self, scene: Scene, reading: Reading, result: Ints) -> bool | None:
+        """None if the check cannot tell."""
         return self.course(scene, reading, result).allows(result)
 
     def may_fail(self, scene: Scene, reading: Reading, is_endless: bool) -> bool:
@@ -102,6 +118,19 @@ class Figure:
 
     def remarks(self, reading: Reading) -> list[Text]:
         return []
+
+    def why_unjudged(self) -> Text:
+        """For when `allows` cannot tell on many scenes."""
+        return Text("On too many scenes, the book allows more results than the check can follow.")
+
+    def doubt(self, reading: Reading) -> Text | None:
+        """Why right code might differ too, if no mistake explains the difference."""
+        return None
+
+    def _doubt_unless_known(self, **spelled: str) -> Text | None:
+        if unknown := [word for name, word in spelled.items() if name not in {**self.hints, **self.stated}]:
+            return Text("The check had to guess your {names}. Give each as a keyword with a default.", names=unknown)
+        return None
 
     def _each_of(self, **usual: Sequence[Any]) -> list[Reading]:
         """Every combination of the values that the user has not stated."""
@@ -141,6 +170,14 @@ def contrast(step: int, labels: Ints, expected: Ints, wrong: Mask, is_end: bool 
     if is_end:
         return Parting(step, point, Text("Yours ends with {i:point} {yours}; the book ends with it {books}.", **facts))
     return Parting(step, point, Text("Yours has {i:point} {yours}; the book has it {books}.", **facts))
+
+
+def with_reason(parting: Parting, reason: Text) -> Parting:
+    return parting._replace(why=Text("{why} {reason}", why=parting.why, reason=reason))
+
+
+def by_class(values: Floats) -> list[Text]:
+    return [Text("{value} for class {c:class}", value=float(value), c=c) for c, value in enumerate(values)]
 
 
 def _named(label: int) -> Text:

@@ -9,12 +9,14 @@ from itertools import islice
 from typing import Any, NamedTuple
 
 import numpy as np
+from sklearn import clone, config_context
 
 from ssl_core.algorithms import catalog
-from ssl_core.algorithms.check import Figure, Parting, Reading, Shown
+from ssl_core.algorithms.check import Figure, Mistake, Parting, Reading, Shown, with_reason
 from ssl_core.algorithms.check_scenes import is_crowded
 from ssl_core.algorithms.check_settings import constants, our_names
 from ssl_core.arrays import Ints
+from ssl_core.checking.causes import causes, told
 from ssl_core.checking.others import OurResult
 from ssl_core.checking.time_limit import SECONDS, TimeIsUp, time_limit
 from ssl_core.checking.verdict import Difference, Verdict
@@ -28,6 +30,10 @@ from ssl_core.scenes.space import space_of
 from ssl_core.text import InputError, Text
 
 _MOST_UNEXPLAINED = 20
+_MOST_UNJUDGED = 0.1
+"""A share of the scenes. With more, agreement on the rest says too little."""
+_MOST_DOUBTFUL = 0.75
+"""Another valid setting still leaves the plain scenes as they are, so it differs on less than this share."""
 _RERUNS = 20
 
 
@@ -56,8 +62,8 @@ class Examination:
         self._guide = catalog.algorithm(against).guide
         if self._guide.is_regression:
             raise InputError("{name} predicts numbers, and only algorithms for classes can be checked.", name=against)
-        self._judged: dict[tuple[int, str], bool] = {}
-        estimator = estimator_for(mine)
+        self._judged: dict[tuple[int, str], bool | None] = {}
+        self._estimator = estimator = estimator_for(mine)
         if "links" in self._guide.inputs and "links" not in guide_of(estimator).inputs:
             raise InputError(
                 "{name} needs links. Start yours with: def mine(X, must_link, cannot_link, k=3)", name=against
@@ -88,22 +94,49 @@ class Examination:
         scenes = self._figure.scenes()
         attempts = self._attempts(scenes)
         reading, differing = self._best_reading(attempts)
-        if all(isinstance(answer, Failure) for _, answer in attempts):
-            differing = differing or list(range(len(attempts)))
-        remarks = self._figure.remarks(reading)
-        if excused := sum(isinstance(each, Failure) for i, (_, each) in enumerate(attempts) if i not in differing):
+        reading, found = self._causes(attempts, differing) or (reading, [])
+        judged = self._judgments(attempts, reading)
+        differing = [i for i, agrees in enumerate(judged) if agrees is False]
+        failed = {i for i, (_, answer) in enumerate(attempts) if isinstance(answer, Failure)}
+        remarks, doubt, unjudged = self._figure.remarks(reading), None, judged.count(None)
+        if not differing and unjudged > _MOST_UNJUDGED * len(scenes):
+            doubt = self._figure.why_unjudged()
+        elif differing and not found and failed.isdisjoint(differing):
+            doubt = self._figure.doubt(reading) if len(differing) < _MOST_DOUBTFUL * len(scenes) else None
+        if unjudged and not doubt:
+            remarks.append(Text("The check cannot judge {n} more {n:scene|scenes}.", n=unjudged))
+        if excused := len(failed - set(differing)):
             remarks.append(Text("On {n} {n:scene|scenes} yours fails, as the method itself can there.", n=excused))
-        clearest = min(differing, key=lambda i: (is_crowded(attempts[i][0]), i), default=0)
+        clearest = min(differing, key=lambda i: (bool(found) and i in failed, is_crowded(attempts[i][0]), i), default=0)
         return Verdict(
             self._mine.algorithm,
             self._against,
-            scenes=len(scenes),
-            agree=len(attempts) - len(differing),
+            scenes=len(scenes) - unjudged,
+            agree=judged.count(True),
             untried=len(scenes) - len(attempts),
             settings={name: value for name, value in reading.items() if value is not None and self._is_shown(name)},
             remarks=tuple(remarks),
-            smallest=self._difference(*attempts[clearest], reading) if differing else None,
+            smallest=self._difference(*attempts[clearest], reading, found) if differing else None,
+            doubt=doubt,
         )
+
+    def _judgments(self, attempts: Sequence[Attempt], reading: Reading) -> list[bool | None]:
+        """A failure is not the method's own if it also comes where the method cannot fail, or comes everywhere."""
+        failures = [(scene, answer) for scene, answer in attempts if isinstance(answer, Failure)]
+        if len(failures) == len(attempts):
+            return [False] * len(attempts)
+        unexcused = {failure.why for scene, failure in failures if not self._agrees(scene, failure, reading)}
+        return [
+            answer.why not in unexcused if isinstance(answer, Failure) else self._agrees(scene, answer, reading)
+            for scene, answer in attempts
+        ]
+
+    def _causes(self, attempts: Sequence[Attempt], differing: Sequence[int]) -> tuple[Reading, list[Mistake]] | None:
+        answered = [i for i, (_, answer) in enumerate(attempts) if not isinstance(answer, Failure)]
+        if set(answered).isdisjoint(differing):
+            return None
+        in_turn = sorted(answered, key=lambda i: i not in differing)
+        return causes(self._figure, lambda i, reading: self._agrees(*attempts[i], reading), in_turn)
 
     def _is_shown(self, name: str) -> bool:
         return name in self._figure.spellings or any(spec.name == name for spec in self._guide.params)
@@ -123,8 +156,10 @@ class Examination:
                     smallest=lost,
                 )
             )
-            attempts.append((scene, answer := self._answer(scene)))
-            agreeing += (agrees := self._agrees(scene, answer, likeliest))
+            # scikit-learn's checks of its settings take much of a small fit's time, and once is enough.
+            with config_context(skip_parameter_validation=agreeing > 0):
+                attempts.append((scene, answer := self._answer(scene)))
+            agreeing += (agrees := bool(self._agrees(scene, answer, likeliest)))
             if isinstance(answer, Failure) and answer.is_endless and not agrees:
                 break
         return attempts
@@ -134,7 +169,7 @@ class Examination:
         return replace(self._mine, params={self._their_names[name]: value for name, value in settings.items()})
 
     def _answer(self, scene: Scene) -> Ints | Failure:
-        estimator = estimator_for(self._setup_on(scene))
+        estimator = clone(self._estimator).set_params(**self._setup_on(scene).params)
         inputs = inputs_for(scene, space_of(scene, one_hot=True), estimator)
         _seed()
         try:
@@ -155,7 +190,7 @@ class Examination:
             return Failure(mistakes.at_line(str(path_of(self._mine)), line, why).text if line else why, line, True)
         return Failure(why, line, str(cause) == str(mistakes.too_many_steps()))
 
-    def _agrees(self, scene: Scene, answer: Ints | Failure, reading: Reading) -> bool:
+    def _agrees(self, scene: Scene, answer: Ints | Failure, reading: Reading) -> bool | None:
         key = (id(scene), repr(reading))
         if key not in self._judged:
             self._tell(None)
@@ -168,18 +203,20 @@ class Examination:
     def _best_reading(self, attempts: Sequence[Attempt]) -> tuple[Reading, list[int]]:
         """With the attempts that it does not explain. A less likely reading must halve their number."""
         best, *others = self._figure.readings()
-        differing = [i for i, attempt in enumerate(attempts) if not self._agrees(*attempt, best)]
+        differing = [i for i, attempt in enumerate(attempts) if self._agrees(*attempt, best) is False]
         for reading in others:
             if not differing:
                 break
             in_turn = dict.fromkeys([*differing, *range(len(attempts))])
             enough = min(len(differing) // 2, _MOST_UNEXPLAINED) + 1
-            left = list(islice((i for i in in_turn if not self._agrees(*attempts[i], reading)), enough))
+            left = list(islice((i for i in in_turn if self._agrees(*attempts[i], reading) is False), enough))
             if len(left) < enough:
                 best, differing = reading, left
         return best, differing
 
-    def _difference(self, scene: Scene, answer: Ints | Failure, reading: Reading) -> Difference:
+    def _difference(
+        self, scene: Scene, answer: Ints | Failure, reading: Reading, found: Sequence[Mistake] = ()
+    ) -> Difference:
         settings = reading if isinstance(answer, Failure) else self._figure.our_settings(scene, reading, answer)
         defaults = catalog.algorithm(self._against)().get_params()
         settings = {**settings, **self._figure.settings_for(scene)}
@@ -191,7 +228,10 @@ class Examination:
         steps, keys = self._steps(both, answer)
         parting = self._figure.locate(scene, reading, steps)
         kind, _, line = keys[parting.step].partition("-")
-        return Difference(both, scene.title, parting, int(line) if kind == "line" else None)
+        if found:
+            parting = with_reason(parting, told(found))
+        names = tuple(mistake.name for mistake in found)
+        return Difference(both, scene.title, parting, int(line) if kind == "line" else None, mistakes=names)
 
     def _steps(self, scene: Scene, answer: Ints) -> tuple[list[Shown], list[str]]:
         """The steps and keys of a run that gives `answer`. With a random start, that can take several."""

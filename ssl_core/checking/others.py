@@ -39,7 +39,7 @@ class OurResult(Figure):
             course.moves += zip([scene.labels, *steps], steps, strict=False)
             course.ends.append(steps[-1])
             course.is_open = not np.array_equal(steps[-1], course.ends[0])
-            if course.allows(result):
+            if course.is_open or course.reaches(result):
                 break
         return course
 
@@ -49,4 +49,7 @@ class OurResult(Figure):
     def remarks(self, reading: Reading) -> list[Text]:
         if self._is_random:
             return [Text("{name} depends on chance, so only clear scenes were tried.", name=self._name)]
-        return [Text("For {name}, yours is held to our result. Another valid choice may differ too.", name=self._name)]
+        return []
+
+    def doubt(self, reading: Reading) -> Text:
+        return Text("For {name}, yours is held to our result. Another valid choice may differ too.", name=self._name)

@@ -19,6 +19,8 @@ class Difference:
     line: int | None = None
     """The line of the user's file that made the step, or that failed."""
     has_failed: bool = False
+    mistakes: tuple[str, ...] = ()
+    """The names of those that reproduce the user's results. The finding tells of them."""
 
     def lines(self) -> list[Text]:
         said = Text("A small scene where they differ has {n} points: {kind}.", n=len(self.scene), kind=KINDS[self.kind])
@@ -49,10 +51,18 @@ class Verdict:
     settings: Mapping[str, Any] = field(default_factory=dict)
     remarks: tuple[Text, ...] = ()
     smallest: Difference | None = None
+    doubt: Text | None = None
+    """Why there is no verdict. A scene that differs is then no proof of a mistake."""
+
+    @property
+    def ok(self) -> bool | None:
+        return None if self.doubt else self.smallest is None
 
     def lines(self) -> list[Text]:
         facts = {"mine": self.mine, "against": self.against, "n": self.scenes, "agree": self.agree}
-        if self.smallest is None:
+        if self.doubt:
+            said = [Text("The check cannot judge {mine} against {against}. {why}", why=self.doubt, **facts)]
+        elif self.smallest is None:
             said = [Text("{mine} agrees with {against} on all {n} scenes.", **facts)]
         else:
             said = [Text("{mine} agrees with {against} on {agree} of {n} scenes.", **facts)]
@@ -75,5 +85,7 @@ class Verdict:
             "line": found.line,
             "failed": found.has_failed,
             "why": found.parting.why.render(class_names=found.scene.classes),
+            "mistakes": list(found.mistakes),
         }
-        return {"ok": found is None, **facts, "remarks": list(map(str, self.remarks)), "smallest": smallest}
+        remarks = [str(remark) for remark in (self.doubt, *self.remarks) if remark]
+        return {"ok": self.ok, **facts, "remarks": remarks, "smallest": smallest}

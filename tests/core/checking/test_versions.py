@@ -63,7 +63,7 @@ def test_libraries_agree(verdict_on, against, estimator):
 def test_any_other_algorithm_is_held_to_our_result(verdict_on):
     verdict = verdict_on(source("seeded-kmeans", {}), "gaussian-mixture", every=2)
     assert 0 < verdict.agree < verdict.scenes
-    assert "held to our result" in str(verdict.remarks[0])
+    assert verdict.ok is None and "held to our result" in str(verdict.doubt)
 
 
 def test_the_step_and_point_are_where_the_saved_runs_part(verdict_on):

@@ -18,7 +18,7 @@ class SeededFigure(Figure):
 
     def course(self, scene: Scene, reading: Reading, result: Ints) -> Course:
         course, waiting, seen = Course(), [(scene.labels, 0)], set()
-        while waiting and not course.allows(result):
+        while waiting and course.allows(result) is False:
             before, passes = waiting.pop()
             d = cdist(scene.points, [scene.points[before == c].mean(axis=0) for c in range(len(scene.classes))])
             nearest = d <= d.min(axis=1, keepdims=True) + _TIE

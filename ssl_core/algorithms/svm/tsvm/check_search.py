@@ -30,7 +30,7 @@ class Search:
         course, seen = Course(), set()
         waiting = [(min(self.reading["c_unlabeled"], self.Cl), y) for y in self.first_labelings(course)]
         course.moves += [(self.given, y) for _, y in waiting]
-        while waiting and not course.allows(result):
+        while waiting and not course.reaches(result):
             Cu, y = waiting.pop()
             if (Cu, y.tobytes()) in seen:
                 continue
@@ -45,7 +45,7 @@ class Search:
             waiting += sorted(onward, key=lambda state: -(state[1] != result).sum())
             # Swaps keep the counts, so other counts are wrong however many ways are left.
             if len(seen) > _MOST_SOLVES and course.ends:
-                course.is_open = any(start.sum() == result.sum() for _, start in course.moves)
+                course.is_open |= any(start.sum() == result.sum() for _, start in course.moves)
                 break
         return course
 

@@ -40,7 +40,6 @@ class SelfTrainingFigure(Figure):
         super().__init__(stated, hints)
         self._learner: Any = None
         self._view: Callable[[Floats], Floats] = np.asarray
-        self._is_random = False
 
     def scenes(self) -> list[Scene]:
         """The larger ones have enough labels for a learner such as five nearest neighbors."""
@@ -84,10 +83,9 @@ class SelfTrainingFigure(Figure):
         course = Course()
         if self._learner is not None:
             (self._adopt if reading["strategy"] == "confident" else self._relabel)(course, scene, reading, result)
-            if course.allows(result) or not self._depends_on_chance(scene, course):
+            if course.allows(result) is not False or not self._depends_on_chance(scene, course):
                 return course
-            self._is_random = True
-        return Course(ends=[np.where(scene.labels >= 0, scene.labels, result)])
+        return Course(is_open=True)
 
     def may_fail(self, scene: Scene, reading: Reading, is_endless: bool) -> bool:
         """A learner may need more labels than a scene has."""
@@ -107,23 +105,20 @@ class SelfTrainingFigure(Figure):
         return {**reading, "estimator": self._learner.name if isinstance(self._learner, NamedLearner) else name}
 
     def remarks(self, reading: Reading) -> list[Text]:
-        if self._learner is None:
-            return [
-                Text(
-                    "Yours fits no learner with fit and predict on the points, so its rounds could not be repeated. "
-                    "It was only checked that the given labels stay."
-                )
-            ]
         said = Text(
             "The rounds were repeated with your own learner, {name}. In a scene, ours uses a built-in learner.",
             name=type(self._learner).__name__,
         )
-        chance = Text("Your learner depends on chance. Where that matters, only the given labels were checked.")
-        return [said, chance] if self._is_random else [said]
+        return [] if self._learner is None else [said]
+
+    def why_unjudged(self) -> Text:
+        if self._learner is None:
+            return Text("Yours fits no learner with fit and predict on the points, so its rounds cannot be repeated.")
+        return Text("Your learner depends on chance. Check yours with one that does not, such as LogisticRegression.")
 
     def _adopt(self, course: Course, scene: Scene, reading: Reading, result: Ints) -> None:
         waiting, seen = [(scene.labels, 0, scene.labels)], set()
-        while waiting and not course.allows(result):
+        while waiting and course.allows(result) is False:
             labels, rounds, earlier_guesses = waiting.pop()
             guesses, sureness = self._opinion(scene, labels, by_margin=reading.get("by_margin", False))
             is_last = rounds == reading.get("max_iter")
