@@ -3,7 +3,6 @@
 import base64
 import html
 import math
-import re
 from collections.abc import Sequence
 from functools import cached_property, lru_cache, reduce
 from itertools import groupby, product
@@ -26,6 +25,7 @@ from PySide6.QtGui import (
 )
 
 from ssl_core.scenes.markup import Line, Styled, pieces, plain, styled
+from ssl_core.text import InputError
 
 from .formula import FORMULA_SIZE, Typeset, typeset
 from .theme import DARK, LIGHT, Theme
@@ -33,7 +33,6 @@ from .type import SMALLEST_FOR_USERS, Align, draw_document, font, visible
 
 _SIDES = {"left": Align.AlignLeft, "center": Align.AlignHCenter, "right": Align.AlignRight}
 _FIXED_FAMILIES = ("Consolas", "Menlo", "DejaVu Sans Mono", "Noto Sans Mono", "Liberation Mono", "Courier New")
-_LONGEST_FORMULA = 2000
 _STRETCH = 1.08
 """The formulas' font looks smaller than the text's."""
 
@@ -41,10 +40,9 @@ _STRETCH = 1.08
 @lru_cache(maxsize=1024)
 def users_formula(latex: str, color: str, inline: bool) -> Typeset | None:
     """None if it cannot be typeset."""
-    latex = re.sub(r"\\tag\{([^}]*)\}", r"\\quad(\1)", latex)  # The typesetter would give a tag a whole page's width.
     try:
-        return typeset(latex, color, inline) if len(latex) <= _LONGEST_FORMULA else None
-    except Exception:  # The typesetter has no error of its own: bad LaTeX raises anything.
+        return typeset(latex, color, inline)
+    except InputError:
         return None
 
 

@@ -3,17 +3,19 @@
 import html
 import re
 import unicodedata
-from typing import NamedTuple
-from xml.etree.ElementTree import Element, ParseError, fromstring
+from typing import Any, NamedTuple
 
 from ssl_core.scenes.markup import Line, Styled, plain, styled
 
+from .formula import laid_out
+from .latex.alphabets import in_alphabet
 from .rich_text import users_formula
 from .theme import LIGHT
 
 _SPACED = set("=<>≤≥≠≈≪≫∈∉⊂⊆∪∩→←⇒⇔∝∣+−±×·⋅")
-_ACCENTS = {"^": "\u0302", "ˆ": "\u0302", "\u0302": "\u0302", "¯": "\u0304", "~": "\u0303", "\u0303": "\u0303"}
-_SCRIPTS = {"msub": ["sub"], "msup": ["sup"], "msubsup": ["sub", "sup"]}
+_ACCENTS = ("\u0302", "\u0303", "\u0304")
+_ALPHABETS = {"calligraphic": "SCRIPT", "script": "SCRIPT", "double-struck": "DOUBLE-STRUCK", "fraktur": "FRAKTUR"}
+_STYLED_LETTER = re.compile(r"MATHEMATICAL (BOLD )?(ITALIC )?(?=SMALL|CAPITAL|DIGIT|NABLA|PARTIAL|\w+ SYMBOL)")
 
 
 class Span(NamedTuple):
@@ -52,13 +54,12 @@ def _span_of(part: Styled) -> Span:
 
 def formula_spans(latex: str) -> list[Span] | None:
     """None unless letters with one level of subscripts and superscripts can show it."""
-    from ziamath.tex import tex2mml
-
     if users_formula(latex, LIGHT.ink, True) is None:
         return None
+    _, tree, borrowed = laid_out(latex, True)
     try:
-        spans = _spans(fromstring(tex2mml(latex, inline=True)), "")
-    except (_NeedsTypesetting, ParseError):
+        spans = [span._replace(words=span.words.translate(str.maketrans(borrowed))) for span in _spans(tree, "")]
+    except _NeedsTypesetting:
         return None
     for place, span in enumerate(spans):
         # A sign that follows another, or an opening bracket, belongs to its number.
@@ -70,26 +71,40 @@ def formula_spans(latex: str) -> list[Span] | None:
     return spans
 
 
-def _spans(node: Element, script: str) -> list[Span]:
-    tag, children = node.tag.rpartition("}")[2], list(node)
-    if tag in ("math", "mrow"):
-        return [span for child in children for span in _spans(child, script)]
-    if tag in ("mi", "mn", "mo", "mtext"):
-        return [_token(node, tag, script)]
-    if tag == "mspace":
-        return [Span("\xa0", script=script)]
-    if tag in _SCRIPTS and not script:
-        scripts = zip(children[1:], _SCRIPTS[tag], strict=True)
-        return _spans(children[0], "") + [span for child, level in scripts for span in _spans(child, level)]
-    if tag == "mover" and children[1].text in _ACCENTS:
-        base = _spans(children[0], script)
-        if len(base) == 1 and len(base[0].words) == 1:
-            return [base[0]._replace(words=unicodedata.normalize("NFC", base[0].words + _ACCENTS[children[1].text]))]
-    if tag in ("mfrac", "msqrt") and "linethickness" not in node.attrib:
-        parts = [_grouped(_spans(child, script), script) for child in children]
-        if tag == "msqrt":
-            return [Span("√", script=script), *_grouped([span for part in parts for span in part], script)]
-        return [Span("(", script=script), *parts[0], Span("/", script=script), *parts[1], Span(")", script=script)]
+def _spans(node: dict[str, Any], script: str) -> list[Span]:
+    """`node` is a part of the typesetter's tree."""
+
+    def plainly(words: str) -> list[Span]:
+        return [Span(words, script=script)] if words else []
+
+    match node:
+        case {"type": "row", "children": parts} | {"type": "text", "parts": parts}:
+            return [span for part in parts for span in _spans(part, script)]
+        case {"type": "math", "value": inner} | {"type": "forced-class" | "style", "base": inner}:
+            return _spans(inner, script)
+        case {"type": "identifier", "name": name}:
+            return [_letter(name, node.get("variant", "italic"), script)]
+        case {"type": "operator" | "large-operator" | "fixed-delimiter", "symbol": symbol}:
+            return [_letter(symbol, "upright", script)]
+        case {"type": "number" | "text", "value": words} if not any(map(_is_styled, words)):
+            return plainly(words)
+        case {"type": "function", "name": name}:
+            return plainly(f"{name}\u2009")
+        case {"type": "space", "em": width}:
+            return plainly("\xa0" * (width > 0))
+        case {"type": "delimited", "parts": [inner]}:
+            return [*plainly(node.get("open", "")), *_spans(inner, script), *plainly(node.get("close", ""))]
+        case {"type": "scripts", "base": base} if not script:
+            levels = [level for level in ("sub", "sup") if level in node]
+            return _spans(base, "") + [span for level in levels for span in _spans(node[level], level)]
+        case {"type": "accent", "accent": accent, "base": base} if accent in _ACCENTS:
+            if len(under := _spans(base, script)) == 1 and len(under[0].words) == 1:
+                return [under[0]._replace(words=unicodedata.normalize("NFC", under[0].words + accent))]
+        case {"type": "root", "radicand": inner} if "index" not in node:
+            return [*plainly("√"), *_grouped(_spans(inner, script), script)]
+        case {"type": "fraction", "num": above, "den": below} if node.get("rule", True):
+            above, below = (_grouped(_spans(part, script), script) for part in (above, below))
+            return [*plainly("("), *above, *plainly("/"), *below, *plainly(")")]
     raise _NeedsTypesetting
 
 
@@ -98,12 +113,15 @@ def _grouped(spans: list[Span], script: str) -> list[Span]:
     return spans if is_one_symbol else [Span("(", script=script), *spans, Span(")", script=script)]
 
 
-def _token(node: Element, tag: str, script: str) -> Span:
-    words, variant = node.text or "", node.get("mathvariant", "")
-    is_bold = "bold" in variant
-    if len(words) == 1 and unicodedata.name(words, "").startswith("MATHEMATICAL BOLD"):
-        words, is_bold = unicodedata.normalize("NFKC", words), True  # Few fonts have these letters.
-    if tag != "mtext" and len(words) > 1 and words.isalpha():
-        return Span(f"{words}\u2009", script=script)  # A function's name.
-    is_variable = tag == "mi" and words.isalpha() and variant != "normal"
-    return Span(words, is_bold, is_variable, script)
+def _is_styled(letter: str) -> bool:
+    return bool(_STYLED_LETTER.match(unicodedata.name(letter, "")))
+
+
+def _letter(letter: str, variant: str, script: str) -> Span:
+    if variant in _ALPHABETS and (fancy := in_alphabet(letter, _ALPHABETS[variant])) != letter:
+        return Span(fancy, script=script)
+    if variant not in ("upright", "italic", "bold", "bold-italic"):
+        raise _NeedsTypesetting
+    if len(letter) == 1 and _is_styled(letter):  # Few fonts have these letters.
+        variant, letter = unicodedata.name(letter).lower(), chr(int(unicodedata.decomposition(letter).split()[1], 16))
+    return Span(letter, "bold" in variant, "italic" in variant, script)

@@ -4,7 +4,6 @@ from collections.abc import Callable
 from dataclasses import replace
 from functools import partial
 from pathlib import Path
-from threading import Thread
 from typing import Any
 
 import numpy as np
@@ -81,7 +80,6 @@ class MainWindow(QMainWindow):
         )
         self._parts: tuple[Workspace, MenuBar, ToolBar] | None = None
         self._scene_shows_truth = False
-        self._warm_up = Thread(target=__import__, args=("ziamath",), daemon=True)
         self.hint = styled(QLabel(textFormat=Qt.TextFormat.PlainText, indent=6), "muted")
         self.hint.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Preferred)
         self.statusBar().addWidget(self.hint, 1)
@@ -175,8 +173,6 @@ class MainWindow(QMainWindow):
             self.recovery.close()
             self.session.close()
             self.pages.thumbnails.start_afresh(self.canvas.look.theme)
-            if self._warm_up.is_alive():
-                self._warm_up.join()
 
     def _take_file(self, path: Path) -> None:
         if path.suffix != ".py":
@@ -285,8 +281,6 @@ class MainWindow(QMainWindow):
             self.session.wake()
 
     def _after_run(self) -> None:
-        if self._warm_up.ident is None:
-            self._warm_up.start()
         self.attempt(self.files.resume)
 
     def _refresh(self) -> None:

@@ -149,7 +149,7 @@ def rows(tables=("big.csv", "big.arff", "big.xlsx")):
         window = MainWindow(Lesson((builtin("moons"),)), Preferences(folder), "en")
         window.showNormal()
         window.resize(1280, 720)
-        longest_gap(lambda: None, lambda: window.session.is_complete and not window._warm_up.is_alive())
+        longest_gap(lambda: None, lambda: window.session.is_complete)
         yield from _window_rows(window, folder, tables)
         window.session.document.history.setClean()
         window.close()

@@ -3,11 +3,11 @@
 from PySide6.QtCore import QPointF, QRectF
 
 from ssl_core.panes import Formula, Objective, Term, Words
-from ssl_core.text import short_number
+from ssl_core.text import InputError, short_number
 
 from ...i18n import tr
 from ..boxes import cut_left, cut_top
-from ..formula import LEAST_SCALE, draw_formula, typeset
+from ..formula import LEAST_SCALE, draw_formula, fault, typeset
 from ..pens import fill, outline
 from ..type import SMALLEST, document, draw_document, draw_fitted
 from .context import PaneContext, draws_pane
@@ -29,15 +29,28 @@ def draw_words(pane: Words, box: QRectF, on: PaneContext) -> None:
 
 @draws_pane
 def draw_typeset(pane: Formula, box: QRectF, on: PaneContext) -> None:
-    if pane.latex:
-        draw_formula(on.painter, box, pane.latex, on.theme)
+    try:
+        if pane.latex:
+            draw_formula(on.painter, box, pane.latex, on.theme)
+    except InputError as error:  # A user's algorithm may have formulas of its own.
+        _draw_fault(pane.latex, error, box, on)
+
+
+def _draw_fault(latex: str, error: InputError, box: QRectF, on: PaneContext) -> None:
+    draw_fitted(on.painter, box, on.say(fault(latex, error)), SMALLEST, on.theme.muted)
 
 
 @draws_pane
 def draw_objective(pane: Objective, box: QRectF, on: PaneContext) -> None:
     """The goal and the sum, and beneath them the terms. They are typeset once, and only their plain numbers change."""
     painter, theme = on.painter, on.theme
-    formulas = [typeset(term.latex, theme.ink, inline=True) for term in pane.terms]
+    formulas = []
+    for term in pane.terms:
+        try:
+            formulas.append(typeset(term.latex, theme.ink, inline=True))
+        except InputError as error:
+            _draw_fault(term.latex, error, box, on)
+            return
     above, below = max(each.ascent for each in formulas), max(each.descent for each in formulas)
     # Room for any three digits, so that the terms stand still as their values change.
     named = [document(on.say(term.name), SMALLEST).idealWidth() + _VALUE_WIDTH for term in pane.terms]

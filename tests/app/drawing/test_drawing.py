@@ -7,7 +7,6 @@ from itertools import combinations
 from pathlib import Path
 from string import Template
 
-import latex2mathml.converter
 import numpy as np
 import pytest
 from PySide6.QtCore import QRectF, QSizeF
@@ -135,7 +134,6 @@ def test_every_formula_typesets(algorithm):
         with QPainter(image) as painter:
             draw_formula(painter, QRectF(2, 2, 396, 66), formula, LIGHT)
         assert (rgb_of(image) < 128).any(), formula
-        assert "\\" not in latex2mathml.converter.convert(formula), f"an unknown command in {formula}"
 
 
 @pytest.mark.parametrize("ratio", [1, 2])
@@ -232,4 +230,4 @@ def test_drawing_imports_nothing_slow():
     done = subprocess.run(
         [sys.executable, "-c", program], cwd=Path(__file__).parents[3], capture_output=True, text=True
     )
-    assert "sslviz.drawing.stage" in done.stdout and not {"sklearn", "scipy", "ziamath"} & set(done.stdout.split())
+    assert "sslviz.drawing.stage" in done.stdout and not {"sklearn", "scipy"} & set(done.stdout.split())
