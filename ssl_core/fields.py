@@ -146,3 +146,10 @@ class ModelField(Field):
         if weights is None or is_by_pairs or self.columns is not None:
             return None
         return LinearField(dense_rows(weights, slice(None)).T, self.model.intercept_)
+
+
+def nearest_mean_field(means: Floats) -> NearestMeanField:
+    """Shaded in units of the distance between neighboring means."""
+    gaps = np.linalg.norm(means[:, None] - means, axis=2)
+    gaps = np.where(gaps > 0, gaps, np.inf).min(axis=1)
+    return NearestMeanField(means, float(gaps.mean()) if np.isfinite(gaps).all() else 1.0)

@@ -160,7 +160,8 @@ def _pieces(scene: Scene, setup: Setup) -> Iterator[Piece]:
 
 
 def _told_of(setup: Setup) -> Iterator[About]:
-    from ssl_core.own.loading import candidates, load_module
+    from ssl_core.own.choosing import candidates
+    from ssl_core.own.loading import load_module
     from ssl_core.own.wrapper import Wrapper
 
     with blaming():

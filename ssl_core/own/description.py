@@ -97,6 +97,8 @@ class Description:
 
     guide: Guide
     defaults: Mapping[str, Any]
+    reading: Text | None = None
+    """What its parameters were taken for, unless they are the usual X and y."""
     inside = ()
     charts_every_number = True
 

@@ -3,6 +3,7 @@
 import hashlib
 import inspect
 import linecache
+import re
 import sys
 from pathlib import Path
 from types import ModuleType
@@ -12,9 +13,13 @@ from sklearn.base import ClusterMixin, RegressorMixin, clone
 
 from ssl_core.estimator import Algorithm
 from ssl_core.own import mistakes
+from ssl_core.own.choosing import candidates, is_estimator
+from ssl_core.own.classes import Fitting
 from ssl_core.own.files import file_setup, not_allowed, path_of
 from ssl_core.own.function import Function
 from ssl_core.own.outside import Outside
+from ssl_core.own.roles import Roles
+from ssl_core.own.source import code_of
 from ssl_core.own.wrapper import refuse
 from ssl_core.scenes.scene import Setup
 from ssl_core.text import InputError, Text
@@ -24,6 +29,8 @@ def as_algorithm(thing: Any) -> Algorithm:
     """An estimator that can tell its steps, from a function, an estimator or its class, or "FILE.py[:NAME]"."""
     if isinstance(thing, str | Path):
         return own_algorithm(file_setup(str(thing)))
+    if _fits_like_a_function(thing):
+        return Fitting(thing)
     if isinstance(thing, type) and hasattr(thing, "fit"):
         try:
             inspect.signature(thing).bind()
@@ -34,17 +41,30 @@ def as_algorithm(thing: Any) -> Algorithm:
         if not hasattr(thing, "guide"):
             raise InputError("The class {name} needs a guide. See docs/extending.md.", name=type(thing).__name__)
         return thing
-    if _is_estimator(thing):
+    if is_estimator(thing):
         return Outside(thing)
     if inspect.isroutine(thing) and hasattr(thing, "__code__") or hasattr(thing, "func") and callable(thing):
         return Function(thing)
     raise refuse(thing)
 
 
-def _is_estimator(thing: Any) -> bool:
-    last = thing.steps[-1][1] if isinstance(getattr(thing, "steps", None), list) else thing
-    labels_points = hasattr(type(last), "predict") or isinstance(last, ClusterMixin)
-    return hasattr(thing, "fit") and labels_points and not isinstance(last, RegressorMixin)
+def _fits_like_a_function(thing: Any) -> bool:
+    """Whether a class, or its object, needs more than `fit(X, y)` and `predict(X)`, or has steps to show."""
+    kind = thing if isinstance(thing, type) else type(thing)
+    if issubclass(kind, Algorithm | RegressorMixin) or not inspect.isfunction(fit := getattr(kind, "fit", None)):
+        return False
+    if "site-packages" in fit.__code__.co_filename or fit.__module__.startswith("sklearn."):
+        return False
+    if re.search(r"(?<![\w.])(ssl_core\.)?show\(", code := code_of(kind)):
+        return True
+    try:
+        if thing is kind:
+            inspect.signature(kind).bind()
+        roles = Roles("fit", list(inspect.signature(fit).parameters.values())[1:], code)
+    except (TypeError, InputError):
+        return True
+    is_usual = roles.is_plain and not roles.links and not roles.thinks_in_signs
+    return not (is_usual and (hasattr(kind, "predict") or issubclass(kind, ClusterMixin)))
 
 
 def own_algorithm(setup: Setup) -> Algorithm:
@@ -100,23 +120,3 @@ def _chosen(module: ModuleType, setup: Setup) -> Any:
             name=found[0],
         )
     return members[found[0] if len(found) == 1 else Path(file).stem]
-
-
-def candidates(module: ModuleType) -> list[str]:
-    """The names of the likeliest kind that the file has. A function that another of them calls is only a helper."""
-    public = {name: member for name, member in vars(module).items() if not name.startswith("_")}
-    own = {name: member for name, member in public.items() if getattr(member, "__module__", "") == module.__name__}
-    functions = {name: inspect.unwrap(member).__code__ for name, member in own.items() if inspect.isfunction(member)}
-    uses = {name: set(code.co_names) - {name} for name, code in functions.items()}
-    takers = [name for name, code in functions.items() if code.co_argcount]
-    outermost = [name for name in takers if not any(name in uses[other] for other in takers)]
-    classes = [name for name, member in own.items() if isinstance(member, type)]
-    kinds = (
-        [name for name in outermost if "show" in uses[name] and functions[name].co_varnames[0] in ("X", "x")]
-        + [name for name in classes if issubclass(own[name], Algorithm) and hasattr(own[name], "guide")],
-        [name for name in outermost if functions[name].co_varnames[:2] == ("X", "y")],
-        [name for name, member in public.items() if not isinstance(member, type) and _is_estimator(member)],
-        [name for name in classes if hasattr(own[name], "fit") and hasattr(own[name], "predict")],
-        outermost,
-    )
-    return next(filter(None, kinds), [])

@@ -9,6 +9,7 @@ from typing import Any
 import numpy as np
 
 from ssl_core.arrays import Ints
+from ssl_core.own.tensors import untensored
 from ssl_core.text import InputError, Text
 
 MOST_STEPS = 10_000
@@ -47,6 +48,8 @@ def reason(error: BaseException) -> Text:
         return error.text
     if isinstance(error, SystemExit):
         return Text("The code calls exit(). End the algorithm with 'return labels' instead.")
+    if isinstance(error, EOFError) and "reading a line" in str(error):
+        return Text("The code waits for typed input, and nobody is there to type.")
     if isinstance(error, NameError) and error.name == "show":
         return Text("show is not defined. Start the file with: from ssl_core import show")
     return Text("{kind}: {why}", kind=type(error).__name__, why=str(error).partition("\n")[0][:300])
@@ -89,7 +92,7 @@ def checked_labels(labels: Any, n_points: int, n_classes: int) -> Ints:
 
 
 def checked_focus(focus: Any, n_points: int) -> Ints:
-    rows = np.ravel(sorted(focus) if isinstance(focus, set) else focus)
+    rows = np.ravel(sorted(focus) if isinstance(focus, set) else untensored(focus))
     if rows.dtype == bool and len(rows) == n_points:
         return np.flatnonzero(rows)
     if len(rows) and (rows.dtype.kind not in "iu" or rows.min() < 0 or rows.max() >= n_points):
@@ -98,6 +101,7 @@ def checked_focus(focus: Any, n_points: int) -> Ints:
 
 
 def checked_numbers(numbers: dict[str, Any]) -> dict[str, float]:
+    numbers = {name: untensored(value) for name, value in numbers.items()}
     for name, value in numbers.items():
         if not name.isidentifier() or np.size(value) != 1 or np.asarray(value).dtype.kind not in "biuf":
             raise InputError("show() makes a chart of '{name}', so it must be a plain name with one number.", name=name)

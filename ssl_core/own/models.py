@@ -10,6 +10,7 @@ import numpy as np
 
 from ssl_core.arrays import Floats
 from ssl_core.fields import Field, ModelField, squared_distances
+from ssl_core.own.tensors import Network, is_module, untensored
 from ssl_core.text import InputError
 
 _METHODS = ("predict_proba", "decision_function", "predict")
@@ -29,7 +30,7 @@ class _AskedField(Field):
             scores = np.asarray(ModelField(self.model).scores(X), dtype=float).reshape(len(X), -1)
             return np.hstack([1 - scores, scores]) if scores.shape[1] == 1 else scores
         # A model of two classes may answer -1 and +1.
-        predicted = np.maximum(np.reshape(self.model.predict(X), (len(X), 1)), 0)
+        predicted = np.maximum(np.reshape(untensored(self.model.predict(X)), (len(X), 1)), 0)
         return (predicted == np.arange(self.n_columns)).astype(float)
 
 
@@ -68,6 +69,7 @@ class _LibraryPickler(pickle.Pickler):
 
 
 def asked_field(model: Any, X: Floats, n_classes: int) -> Field:
+    model = Network(model) if is_module(model) else model
     if not any(hasattr(model, name) for name in _METHODS):
         raise InputError(
             "model must have decision_function, predict_proba or predict, and {name} has none of them.",

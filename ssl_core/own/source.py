@@ -1,17 +1,50 @@
 """A function's source, and the line that it is at."""
 
 import ast
+import dis
 import inspect
 import sys
 import textwrap
 from collections.abc import Iterable, Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from pathlib import Path
-from types import FrameType
+from types import CodeType, FrameType
 from typing import Any
 
 from ssl_core.guide import Level, StepKind
 from ssl_core.own.description import SourceLine, source_lines
+
+
+def _functions(thing: Any) -> list[Any]:
+    """A function itself, or a class's methods with those that it inherits within its file."""
+    if not isinstance(thing, type):
+        return [thing] if inspect.isfunction(thing := inspect.unwrap(thing)) else []
+    members = (each for kind in thing.__mro__ if kind.__module__ == thing.__module__ for each in vars(kind).values())
+    return [function for each in members if inspect.isfunction(function := getattr(each, "__func__", each))]
+
+
+def names_in(thing: Any) -> set[str]:
+    """The names from outside that a function or a class uses."""
+
+    def within(code: CodeType) -> set[str]:
+        loaded = {each.argval for each in dis.get_instructions(code) if each.opname in ("LOAD_GLOBAL", "LOAD_NAME")}
+        inner = (within(each) for each in code.co_consts if isinstance(each, CodeType))
+        return loaded.union({"show"} & set(code.co_names), *inner)
+
+    bases = {base.__name__ for base in getattr(thing, "__bases__", ())}
+    return bases.union(*(within(function.__code__) for function in _functions(thing)))
+
+
+def code_of(thing: Any) -> str:
+    """The source of a function or a class, and of all that it uses from its own file."""
+    reached, texts = _functions(thing), []
+    for function in reached:
+        with suppress(OSError):
+            texts.append(inspect.getsource(function))
+        used = (function.__globals__.get(name) for name in sorted(names_in(function)))
+        for helper in (each for each in used if getattr(each, "__module__", None) == function.__module__):
+            reached.extend(each for each in _functions(helper) if each not in reached)
+    return "\n".join([f"def {getattr(thing, '__name__', '')}".lower(), thing.__doc__ or "", *texts])
 
 
 class Source:
@@ -20,6 +53,7 @@ class Source:
     def __init__(self, function: Any) -> None:
         while not inspect.isfunction(function := inspect.unwrap(function)) and hasattr(function, "func"):
             function = function.func  # A partial.
+        self.function = function
         self.code = getattr(function, "__code__", None) or function.__call__.__code__
         self.name, self.summary = self.code.co_name.strip("<>"), (inspect.getdoc(function) or "").partition("\n\n")[0]
         self.first = self.last = self.code.co_firstlineno

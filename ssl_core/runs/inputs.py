@@ -21,11 +21,14 @@ def _new_points(scene: Scene, space: Space, model: Any) -> dict[str, Any]:
     return {"new_points": np.column_stack([space.from_canvas(scene.new_points[:, a], a) for a in (0, 1)])}
 
 
+def _n_classes(scene: Scene) -> int:
+    return int((np.union1d(scene.labels, scene.truth) >= 0).sum())
+
+
 def _first_means(scene: Scene, space: Space, model: Any) -> dict[str, Any]:
-    n_classes = int((np.union1d(scene.labels, scene.truth) >= 0).sum())
     if scene.first_means:
         model.set_params(init=space.X[list(scene.first_means)])
-    model._n_known_classes = n_classes
+    model._n_known_classes = _n_classes(scene)
     return {}
 
 
@@ -42,6 +45,7 @@ INPUTS: dict[str, Callable[[Scene, Space, Any], dict[str, Any]]] = {
     "oracle": lambda scene, *_: {"oracle": as_y(np.where(scene.answers >= 0, scene.answers, scene.truth))},
     "categorical": lambda scene, space, _: {"categorical": space.categorical},
     "new_points": _new_points,
+    "n_classes": lambda scene, *_: {"n_classes": _n_classes(scene)},
     "first_means": _first_means,
     "units": _units,
 }

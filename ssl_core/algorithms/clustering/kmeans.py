@@ -7,7 +7,7 @@ from scipy import sparse
 from scipy.spatial.distance import cdist
 
 from ssl_core.arrays import Floats, Ints, dense_rows
-from ssl_core.fields import NearestMeanField, squared_distances
+from ssl_core.fields import squared_distances
 
 _MOST_FEATURES_FOR_EXACT_TIES = 16
 
@@ -40,10 +40,3 @@ def averages(X: Floats, labels: Ints, means: Floats) -> Floats:
     sizes = np.bincount(labels, minlength=len(means))[:, None]
     sums = dense_rows(members @ X, slice(None))
     return np.where(sizes > 0, sums / np.maximum(sizes, 1), means)
-
-
-def nearest_mean_field(means: Floats) -> NearestMeanField:
-    """Shaded in units of the distance between neighboring means."""
-    gaps = np.sqrt(squared_to_means(means, means))
-    gaps = np.where(gaps > 0, gaps, np.inf).min(axis=1)
-    return NearestMeanField(means, float(gaps.mean()) if np.isfinite(gaps).all() else 1.0)

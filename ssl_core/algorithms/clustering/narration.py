@@ -6,8 +6,9 @@ from typing import Any
 
 import numpy as np
 
-from ssl_core.algorithms.clustering.kmeans import inertia_of, nearest_mean_field
+from ssl_core.algorithms.clustering.kmeans import inertia_of
 from ssl_core.arrays import Floats, Ints, dense_rows
+from ssl_core.fields import nearest_mean_field
 from ssl_core.guide import Chart, Level, Practice, Remedy, StepKind
 from ssl_core.params import Count
 from ssl_core.recording import Frame

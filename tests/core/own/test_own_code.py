@@ -140,7 +140,7 @@ def test_points_may_stay_undecided():
     ("line", "message"),
     [
         ("1 / 0", "ZeroDivisionError: division by zero"),
-        ("show(y[y < 0])", "There are 60 points but 54 labels"),
+        ("show(y[y >= 0])", "There are 60 points but 6 labels"),
         ("show(y + 5)", "Labels are whole numbers from 0 to 2"),
         ("show('Hello')", "one class number for each point"),
         ("show(y, X)", "second argument of show"),
@@ -151,7 +151,7 @@ def test_points_may_stay_undecided():
         ("show(y, model=SVC().fit(X, y))", "without the rows whose label is -1"),
         ("sys.exit(3)", "calls exit"),
         ("pass", "returned nothing"),
-        ("return y, X", "Return only the labels"),
+        ("return 0 * y, 0 * y + 1", "Return only the labels"),
         ("return y[1:]", "60 points but 59 labels"),
     ],
 )

@@ -5,12 +5,13 @@ from typing import Any
 
 import numpy as np
 
-from ssl_core.algorithms.clustering.kmeans import averages, nearest_mean_field, squared_to_means
+from ssl_core.algorithms.clustering.kmeans import averages, squared_to_means
 from ssl_core.algorithms.clustering.narration import still_moving
 from ssl_core.algorithms.clustering.seeded_kmeans import inside as views
 from ssl_core.algorithms.clustering.seeded_kmeans import narration
 from ssl_core.arrays import Floats, Ints
 from ssl_core.estimator import MarginClassifier
+from ssl_core.fields import nearest_mean_field
 from ssl_core.steps import Steps
 
 

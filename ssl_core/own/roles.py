@@ -1,0 +1,146 @@
+"""What each parameter of a user's algorithm stands for, told by its name."""
+
+import re
+from collections.abc import Sequence
+from inspect import Parameter
+
+from ssl_core.own.description import is_plain
+from ssl_core.params import AUTO
+from ssl_core.text import InputError, Text
+
+_NAMES = {
+    "X": "x|xall|data|points|samples",
+    "y": "y|yall|labels?|targets?",
+    "X_l": "x(l|lab|labell?ed|train|seeds?)|labell?ed(x|data|points)|seed(x|points)",
+    "y_l": "y(l|lab|labell?ed|train|seeds?)|labell?edy|labelsl|seed(y|labels)",
+    "X_u": "[xd](u|unl|unlab|unlabell?ed)|unlabell?ed(x|data|points)",
+    "rows": "(seeds?|labell?ed)(idx|index|indices|ids|rows)",
+    "l": "l|(n|num)(l|labell?ed)",
+    "k": "k|(n|num)(clusters|classes|components)",
+    "must_link": "must(links?)?|ml|m",
+    "cannot_link": "cannot(links?)?",
+}
+"""Each role, by the name that the manual gives it, with its spellings in lower case and without underscores."""
+_USUAL = {"cl": 1.0, "cu": 0.001, "sigma": 1.0, "alpha": 0.9, "threshold": 0.8, "maxiter": 100}
+"""A figure lists these among its inputs, so a student may give them no default."""
+_NEITHER_POINTS_NOR_LABELS = re.compile(r"[acsw]|dl|seeds?|seedsets?|gamma|model|clf|learner|graph|links|constraints")
+_OF_CLUSTERS = re.compile(r"mean|cluster|cent(er|re|roid)|gmm|mixture|\bmu\b|range\(k\)", re.I)
+_OF_RANKS = re.compile(r"neighbo|knn|argsort|argpartition", re.I)
+_OF_SIGNS = re.compile(
+    r"±\s*1|\+1\s*(,|/|and|or)\s*[-−]1|[-−]1\s*(,|/|and|or)\s*\+1|\{-1, ?1\}|def \w*s3?vm|\.sign\("
+    r"|\b1(\.0?)? ?- ?[\w.\[\]]+ ?\* ?[\w(]|\*= ?-1\b"
+)
+
+
+def plain(name: str) -> str:
+    return name.lower().replace("_", "")
+
+
+class Roles:
+    """`names` has the user's name for each role that they take. `code` is the source of all that they run."""
+
+    def __init__(self, title: str, parameters: Sequence[Parameter], code: str) -> None:
+        taken = [p for p in parameters if p.kind not in (p.VAR_POSITIONAL, p.VAR_KEYWORD)]
+        self._title, self.names = title, roles_by_name(taken)
+        self._fill_by_place([p.name for p in taken if p.default is p.empty or p is taken[0]])
+        self.takes_labels = bool({"y", "y_l"} & set(self.names))
+        self.links = [role for role in ("must_link", "cannot_link") if role in self.names]
+        # Beside labels, a bare k may as well count neighbors, or the points to adopt.
+        is_count = self.links or not self.takes_labels or _OF_CLUSTERS.search(code) and not _OF_RANKS.search(code)
+        if plain(self.names.get("k", "")) == "k" and not is_count:
+            del self.names["k"]
+        rest = [p for p in taken if p.name not in self.names.values()]
+        self._supplied = {p.name: _USUAL.get(plain(p.name)) for p in rest if p.default is p.empty}
+        self._check()
+        self.defaults = self._supplied | {p.name: p.default for p in rest if is_plain(p.default)}
+        if "k" in self.names and (self.links or not self.takes_labels):
+            self.defaults[self.names["k"]] = AUTO
+        self.thinks_in_signs = bool(_OF_SIGNS.search(code))
+        self.takes_signs = self.thinks_in_signs and self.takes_labels and self._leaves_signs_as_they_are(code)
+
+    @property
+    def labeled_first(self) -> bool:
+        """Whether the code has the points in the book's order, and not in the scene's."""
+        names = self.names
+        return "X" not in names or "l" in names or "y_l" in names and not {"X_l", "rows"} & set(names)
+
+    @property
+    def is_plain(self) -> bool:
+        """Whether it is of the form `mine(X, y)`, with or without links."""
+        return set(self.names) <= {"X", "y", *self.links} and not self.takes_signs and not self._supplied
+
+    def reading(self) -> Text | None:
+        if self.is_plain:
+            return None
+        meanings = {
+            "X": Text("all points, the labeled ones first") if self.labeled_first else Text("all points"),
+            "y": Text("labels of −1 and +1, or 0 for none") if self.takes_signs else Text("classes from 0, or −1"),
+            "X_l": Text("the labeled points"),
+            "y_l": Text("the labels as −1 and +1") if self.takes_signs else Text("the labels as classes from 0"),
+            "X_u": Text("the unlabeled points"),
+            "rows": Text("the labeled points' row numbers"),
+            "l": Text("the number of labeled points"),
+            "k": Text("the number of classes"),
+            "must_link": Text("the must-links"),
+            "cannot_link": Text("the cannot-links"),
+        }
+        given = {name: meanings[role] for role, name in self.names.items()} | self._supplied
+        parts = [Text("{name} = {meaning}", name=name, meaning=meaning) for name, meaning in given.items()]
+        return Text("{name} is called with {parts}.", name=self._title, parts=parts)
+
+    def _fill_by_place(self, required: Sequence[str]) -> None:
+        """Under any other names, the first two are X and y."""
+        names = self.names
+        for place, (role, others) in enumerate((("X", {"X", "X_l"}), ("y", {"y", "y_l", "rows"}))):
+            name = required[place] if place < len(required) and not others & set(names) else None
+            is_other = name is None or name in names.values() or plain(name) in _USUAL
+            if name and not is_other and not _NEITHER_POINTS_NOR_LABELS.fullmatch(plain(name)):
+                names[role] = name
+        if "X_u" in names and "X_l" not in names and "X" in names:
+            names["X_l"] = names.pop("X")
+        if "X_l" in names and "y_l" not in names and "y" in names:
+            names["y_l"] = names.pop("y")
+        self.names = {role: names[role] for role in _NAMES if role in names}
+
+    def _check(self) -> None:
+        names, unknown = set(self.names), [name for name, value in self._supplied.items() if value is None]
+        has_points = "X" in names or {"X_l", "X_u"} <= names
+        if not has_points and not unknown:
+            raise InputError("The function must take all the points. Write: {line}", line=self._line())
+        if not has_points or any(_NEITHER_POINTS_NOR_LABELS.fullmatch(name.lower()) for name in unknown[:1]):
+            raise InputError(
+                "It is not clear what {name} is. If it is a setting, give it a default. Otherwise write: {line}",
+                name=unknown[0],
+                line=self._line(),
+            )
+        if unknown:
+            raise InputError("The parameter {name} needs a default, as in {name}=1.", name=unknown[0])
+
+    def _line(self) -> str:
+        if self.links:
+            return f"def {self._title}(X, k, must_link, cannot_link)"
+        return f"def {self._title}({'X_l, y_l, X_u' if {'X_l', 'X_u'} & set(self.names) else 'X, y'})"
+
+    def _leaves_signs_as_they_are(self, code: str) -> bool:
+        """Code that makes its own signs from classes, or finds the unlabeled points by -1, wants classes."""
+        y = rf"\b{self.names.get('y_l') or self.names['y']}\b"
+        if re.search(rf"2(\.0?)? ?\* ?(np\.\w+\()?{y}|{y} ?\* ?2|(?i:classes from 0)", code):
+            return False
+        if "y_l" in self.names:
+            return not re.search(rf"{y} ?[=!]= ?0", code)
+        return bool(re.search(rf"{y} ?[=!]= ?0", code)) and not re.search(rf"{y} ?(< ?0|>= ?0|[=!>]=? ?-1)", code)
+
+
+def roles_by_name(taken: Sequence[Parameter]) -> dict[str, str]:
+    names: dict[str, str] = {}
+    for p in taken:
+        role = next((role for role, spellings in _NAMES.items() if re.fullmatch(spellings, plain(p.name))), None)
+        if "must_link" in names and plain(p.name) in ("c", "cl"):
+            role = "cannot_link"
+        is_empty = p.default is None or isinstance(p.default, tuple | list) and not p.default
+        is_setting = p.default is not p.empty and (role in ("k", "l") or not is_empty and role != p.name)
+        if role and not is_setting:
+            names.setdefault(role, p.name)
+    if "cannot_link" not in names and plain(names.get("must_link", "")) == "m":  # The book's M comes with its C.
+        del names["must_link"]
+    return names
