@@ -6,6 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from ssl_core.arrays import Floats
+from ssl_core.scenes.chance import Chance
 from ssl_core.scenes.scene import MOST_POINTS, Feature, Scene, Setup
 from ssl_core.scenes.target import Target
 from ssl_core.text import InputError, Text
@@ -36,9 +37,9 @@ def generate_curve(
         raise InputError("{name} needs from {least} to {most} points.", name=name, least=2, most=MOST_POINTS)
     if not 0 <= noise <= 1e6 or seed < 0:
         raise InputError("The noise must lie between 0 and 1e6, and the seed cannot be negative.")
-    random = np.random.default_rng(seed)
-    X = random.uniform(*curve.span, (points, 1))
-    truth = curve.function(X[:, 0]) + random.normal(0, noise, points)
+    random, (left, right) = Chance(seed), curve.span
+    X = left + (right - left) * random.random((points, 1))
+    truth = curve.function(X[:, 0]) + noise * random.normal(points)
     target = Target.framed("y", truth, truth).with_kept(curve.labeled if labeled is None else labeled, seed)
     return Scene(X, classes=(), features=(Feature("x"),), setups=(Setup("coreg"),), target=target)
 

@@ -6,13 +6,13 @@ from string import ascii_uppercase
 from typing import Any
 
 import numpy as np
-from numpy.random import Generator as Random
 
 from ssl_core.arrays import Floats
+from ssl_core.scenes.chance import Chance
 from ssl_core.scenes.scene import MOST_POINTS, Feature, Scene, Setup
 from ssl_core.text import InputError, Text
 
-Shape = Callable[[Random, int], Floats]
+Shape = Callable[[Chance, int], Floats]
 """The points of one class before noise."""
 
 
@@ -42,15 +42,15 @@ def _at(*centers: Sequence[float]) -> Shape:
 
 
 def _stretched(center: Sequence[float], along: Sequence[float]) -> Shape:
-    return lambda random, n: np.add(center, random.normal(size=(n, 1)) * along)
+    return lambda random, n: np.add(center, random.normal((n, 1)) * along)
 
 
 def _stripes(*places: float) -> Shape:
-    return lambda random, n: _at(*((x, 0) for x in places))(random, n) + random.normal(size=(n, 1)) * (0.5, 1.4)
+    return lambda random, n: _at(*((x, 0) for x in places))(random, n) + random.normal((n, 1)) * (0.5, 1.4)
 
 
 def _arc(center: Sequence[float], radius: float, start: float, turn: float) -> Shape:
-    def shape(random: Random, n: int) -> Floats:
+    def shape(random: Chance, n: int) -> Floats:
         angle = np.pi * (start + turn * (np.arange(n) + random.random(n)) / n)
         return np.add(center, radius * np.column_stack([np.cos(angle), np.sin(angle)]))
 
@@ -63,7 +63,7 @@ def _shore(sign: int) -> Shape:
 
 
 def _spiral(sign: int) -> Shape:
-    def shape(random: Random, n: int) -> Floats:
+    def shape(random: Chance, n: int) -> Floats:
         along = np.sqrt(0.03 + 0.97 * (np.arange(n) + random.random(n)) / n)  # The root spaces the points evenly.
         angle = 2.6 * np.pi * along
         return sign * 4.6 * along[:, None] * np.column_stack([np.cos(angle), np.sin(angle)])
@@ -151,11 +151,11 @@ def generate(
     if not 0 <= noise <= 1e6 or seed < 0:
         raise InputError("The noise must lie between 0 and 1e6, and the seed cannot be negative.")
 
-    random = np.random.default_rng(seed)
+    random = Chance(seed)
     ends = np.round(np.cumsum(generator.shares or [1 / n_classes] * n_classes) * (points - n_classes))
     sizes = 1 + np.diff(ends, prepend=0).astype(int)
     places = np.vstack([shape(random, size) for shape, size in zip(generator.shapes, sizes, strict=True)])
-    places += random.normal(0, noise, places.shape)
+    places += noise * random.normal(places.shape)
     truth = np.repeat(np.arange(n_classes), sizes)
     scene = Scene(
         places,

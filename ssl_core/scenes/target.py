@@ -5,6 +5,7 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from ssl_core.arrays import Floats, Ints, Mask
+from ssl_core.scenes.chance import Chance
 from ssl_core.scenes.json_entries import Stored
 from ssl_core.text import InputError
 
@@ -80,4 +81,4 @@ class Target(Stored):
             raise InputError("The number of labels to keep cannot be negative.")
         if len(rows) == 0:
             raise InputError("This data has no known values, so there are no labels to keep.")
-        return self.hidden(rows).revealed(np.random.default_rng(seed).permutation(rows)[:count])
+        return self.hidden(rows).revealed(Chance(seed).shuffled(rows)[:count])
