@@ -79,9 +79,9 @@ def _screenshots() -> None:
     from sslviz.window.main_window import MainWindow
     from sslviz.window.preferences import Preferences
 
+    from ssl_core.lessons.files import load_lesson
     from ssl_core.scenes.builtin import example
     from ssl_core.scenes.scene import Lesson
-    from ssl_core.scenes.scene_file import load_lesson
 
     tsvm = Lesson((example(catalog.algorithm("tsvm").guide),))
     shots = (("window", "en", tsvm, 41), ("window-zh", "zh", load_lesson(lesson_files()["watermelons"]), 21))

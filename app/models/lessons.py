@@ -11,7 +11,7 @@ from ..package import ASSETS
 
 def lesson_files() -> dict[str, Path]:
     """In teaching order, by name: `03-three-settings.md` is `three-settings`."""
-    return {path.stem.partition("-")[2]: path for path in sorted((ASSETS / "lessons").glob("*.json"))}
+    return {path.stem.partition("-")[2]: path for path in sorted((ASSETS / "lessons").glob("*.md"))}
 
 
 def is_shipped(words: str, lesson: Lesson) -> bool:

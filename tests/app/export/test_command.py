@@ -10,9 +10,9 @@ from sslviz.cli.main import main
 from sslviz.models.lessons import lesson_files
 
 from ssl_core import TSVM
+from ssl_core.lessons.files import load_lesson, save_lesson
 from ssl_core.scenes.builtin import builtin
 from ssl_core.scenes.scene import Lesson, Question, Setup
-from ssl_core.scenes.scene_file import load_lesson, save_lesson
 
 
 def test_size_and_steps_reach_the_file(tmp_path, capsys):

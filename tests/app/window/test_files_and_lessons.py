@@ -17,9 +17,9 @@ from sslviz.window.main_window import MainWindow
 from sslviz.window.preferences import Preferences
 
 from ssl_core import TSVM
+from ssl_core.lessons.files import load_lesson, save_lesson
 from ssl_core.scenes.builtin import builtin, example
 from ssl_core.scenes.scene import Lesson, Question, Scene, Setup
-from ssl_core.scenes.scene_file import load_lesson, save_lesson
 
 Button = QMessageBox.StandardButton
 EXAMPLE = example(TSVM.guide)

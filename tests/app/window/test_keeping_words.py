@@ -11,10 +11,10 @@ from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QDialogButtonBox, QMessageBox, QPushButton
 from sslviz.models.lessons import lesson_files
 
+from ssl_core.lessons.files import load_lesson, save_lesson
 from ssl_core.scenes.builtin import builtin
 from ssl_core.scenes.editing import Wordbooks
 from ssl_core.scenes.scene import Lesson
-from ssl_core.scenes.scene_file import load_lesson, save_lesson
 from tests.phrases import ROOT
 
 MOONS = builtin("moons", 20)

@@ -7,9 +7,9 @@ from PySide6.QtTest import QTest
 from sslviz.canvas.shots import heading_of
 from sslviz.models.lessons import lesson_files
 
+from ssl_core.lessons.files import load_lesson, save_lesson
 from ssl_core.scenes.builtin import builtin
 from ssl_core.scenes.scene import Question
-from ssl_core.scenes.scene_file import load_lesson, save_lesson
 from tests.app.window.user import LEFT
 
 SCENE = replace(builtin("moons", points=30), title="Title", questions=(Question(1, "Where?", "There."),))

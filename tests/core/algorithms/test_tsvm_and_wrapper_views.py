@@ -15,9 +15,9 @@ from ssl_core import TSVM, SelfTraining, UncertaintySampling, record
 from ssl_core.algorithms.svm.tsvm.landscape import best_objectives
 from ssl_core.estimator import FitWarning
 from ssl_core.inside import Moment
+from ssl_core.lessons.files import load_lesson
 from ssl_core.panes import Curves, Dots, Group, Line, Spot, Words
 from ssl_core.runs.running import run_to_end
-from ssl_core.scenes.scene_file import load_lesson
 from ssl_core.teaching.run_panes import code_pane
 
 pytestmark = pytest.mark.filterwarnings("ignore::ssl_core.estimator.FitWarning")
@@ -47,7 +47,7 @@ def values(moment):
 
 
 def stuck_scene():
-    scene = load_lesson(next((Path(__file__).parents[3] / "assets/lessons").glob("*tsvm-swaps.json"))).scenes[1]
+    scene = load_lesson(next((Path(__file__).parents[3] / "assets/lessons").glob("*tsvm-swaps.md"))).scenes[1]
     return moments(run_to_end(scene, scene.setups[0]).log)
 
 

@@ -14,11 +14,11 @@ from sslviz.models.lessons import lesson_files
 from sslviz.package import ASSETS
 
 from ssl_core import TSVM, SelfTraining, UncertaintySampling
+from ssl_core.lessons.files import load_lesson
 from ssl_core.runs.running import run_to_end
 from ssl_core.runs.tasks import ACCURACY
 from ssl_core.scenes.builtin import builtin
 from ssl_core.scenes.scene import Setup
-from ssl_core.scenes.scene_file import load_lesson
 from ssl_core.teaching.stops import page_stops
 from ssl_core.text import InputError
 from tests.phrases import ROOT

@@ -6,8 +6,9 @@ import re
 import numpy as np
 import pytest
 from PIL import Image
+from sslviz.models.lessons import lesson_files
 
-from ssl_core.lessons.files import load_lesson, open_lesson, save_lesson
+from ssl_core.lessons.files import load_lesson, open_lesson, prepare_saving, save_lesson
 from ssl_core.scenes.builtin import builtin
 from ssl_core.scenes.scene import Lesson, Question, Scene, Setup
 from ssl_core.text import InputError
@@ -230,3 +231,10 @@ def test_another_encoding_is_named_with_its_line(tmp_path):
     (tmp_path / "a.md").write_bytes("# A\n\n半监督".encode("gbk"))
     with pytest.raises(InputError, match=re.escape("a.md:3 is not UTF-8")):
         load_lesson(tmp_path / "a.md")
+
+
+@pytest.mark.parametrize("path", lesson_files().values(), ids=list(lesson_files()))
+def test_a_shipped_lesson_has_no_mistake_and_needs_no_run_key(path):
+    lesson, notes, _, _, text = open_lesson(path)
+    assert not notes and "run=" not in text and "stops-run" not in text
+    assert prepare_saving(lesson, path, path).content == text.encode()

@@ -18,10 +18,7 @@ def test_every_generated_source_is_on_record():
 
 
 @pytest.mark.parametrize("key", RECORD)
-def test_the_points_and_labels_are_those_on_record(key, monkeypatch):
-    from sklearn import datasets  # noqa: F401  It uses NumPy's generator while it is imported.
-
-    monkeypatch.delattr(np.random, "default_rng")
+def test_the_points_and_labels_are_those_on_record(key):
     (name, seed), (weighted_sum, labeled) = key.split(), RECORD[key]
     scene = builtin(name, seed=int(seed))
     numbers = scene.points if scene.target is None else np.column_stack([scene.points, scene.target.truth])

@@ -9,10 +9,10 @@ import sslviz
 from sslviz.export.deck import make_deck
 from sslviz.export.page import as_html
 
+from ssl_core.lessons.files import load_lesson
 from ssl_core.runs.running import run_to_end
 from ssl_core.scenes.builtin import builtin
 from ssl_core.scenes.scene import Lesson, Question, Setup
-from ssl_core.scenes.scene_file import load_lesson
 from tests.phrases import ROOT
 
 SURVEY = Path(__file__).with_name("survey.js").read_text(encoding="utf-8")
@@ -34,7 +34,7 @@ def wordiest_steps(page):
 
 @cache
 def course():
-    lesson = load_lesson(ROOT / "assets" / "lessons" / "00-chapter-13.json")
+    lesson = load_lesson(ROOT / "assets" / "lessons" / "00-chapter-13.md")
     melons = replace(builtin("watermelon"), setups=(Setup("seeded-kmeans"),))
     lesson = replace(lesson, scenes=(*lesson.scenes, *(replace(melons, slide=slide) for slide in LONG_SLIDES)))
     deck = make_deck(lesson, lambda scene: [run_to_end(scene, setup) for setup in scene.setups])
