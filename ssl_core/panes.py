@@ -258,9 +258,9 @@ class SmallPlot(Pane):
 
 @dataclass(frozen=True, eq=False)
 class Pictures(Pane):
-    """Points that are pictures. `images` has shape (points, height, width), from 0 for paper to 1 for ink."""
+    """Points that are pictures. An image has rows from 0 for paper to 1 for ink, or rows of RGB bytes."""
 
-    images: Floats
+    images: Sequence[Any]
     points: Sequence[int]
     captions: Sequence[Text] = ()
 

@@ -25,7 +25,7 @@ from ssl_core.arrays import Floats
 from ..drawing.legend import Switch
 from ..drawing.look import Look
 from ..drawing.marks.points import draw_overlay
-from ..drawing.neighbors import draw_card_near
+from ..drawing.neighbors import draw_card_near, draw_name_near
 from ..drawing.panes.context import Link, light_up, linked_point
 from ..drawing.panes.slide import Anchor
 from ..drawing.pens import outline
@@ -345,7 +345,7 @@ class Canvas(QWidget):
         if self.quiz.picked or self.quiz.shown_right:
             draw_answer_rings(painter, view.to_pixels(session.plane.positions), self.quiz, theme)
         self.tool.paint(painter, view, pointer, theme)
-        if pointer is not None and session.scene.picture and self._held is None:
+        if pointer is not None and (session.scene.has_pictures or session.scene.names) and self._held is None:
             self._paint_picture(painter, pointer)
         if pointer is not None and self._by_keys:
             outline(painter, theme.ink if self._held is None else theme.alert, 1.5)
@@ -359,7 +359,11 @@ class Canvas(QWidget):
         if point is not None and not is_in_why and pointer.view.box.contains(pointer.at):
             painter.setClipping(False)
             at = pointer.view.to_point(shot.plane.positions[point])
-            draw_card_near(painter, at, QRectF(QPointF(), QSizeF(self.size()) / self.scale), shot, self.look, point)
+            within = QRectF(QPointF(), QSizeF(self.size()) / self.scale)
+            if shot.scene.has_pictures:
+                draw_card_near(painter, at, within, shot, self.look, point)
+            else:
+                draw_name_near(painter, at, within, shot.scene.names[point], self.look)
 
     def _paint_progress(self, painter: QPainter) -> None:
         size, player = QSizeF(self.size()) / self.scale, self.session.player

@@ -22,7 +22,7 @@ from . import source
 from .console import note, progress_bar, start_qt_without_display
 from .setups import add_setup_options, check_output, chosen_setups, run_with_progress, with_files_allowed
 
-_FOR_ONE_SCENE = ("algorithm", "set", "steps", "why", "labeled", "standardize", "view", "only_view", "links")
+_FOR_ONE_SCENE = ("algorithm", "set", "steps", "why", "labeled", "standardize", "view", "only_view", "links", "edges")
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:

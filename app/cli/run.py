@@ -35,7 +35,7 @@ def main(args: argparse.Namespace) -> None:
     if args.output and args.output.suffix.lower() != ".csv":
         raise InputError("'run' writes its results as CSV, so end the name with .csv. For pictures, use 'export'.")
     for path in filter(None, (args.events, args.output)):
-        check_output(path, [args.source])
+        check_output(path, [args.source, *filter(None, [args.edges])])
     check_setups(args.algorithm, args.set)
     lesson, index = source.load(args.source, args, *(name.partition(":")[0] for name in args.algorithm))
     scene = lesson.scenes[index]
@@ -43,6 +43,8 @@ def main(args: argparse.Namespace) -> None:
     assert run.outcome is not None
     if args.links and "links" not in run.log.guide.inputs:
         note(Text("Warning: {name} does not use links.", name=run.log.guide.name))
+    if args.edges and "edges" not in run.log.guide.inputs:
+        note(Text("Warning: {name} does not use the edges.", name=run.log.guide.name))
     if args.events:
         _write_events(run, args.events)
     if args.output:
@@ -52,7 +54,7 @@ def main(args: argparse.Namespace) -> None:
         "params": run.setup.params,
         "chosen": run.outcome.chosen,
         "n_points": len(scene),
-        "n_features": len(scene.features),
+        "n_features": len(scene.features) * (not scene.is_bare_graph),
         "n_labeled": int(scene.is_labeled.sum()),
         "standardized": scene.standardize or run.setup.standardize,
         "steps": len(run.log),

@@ -14,7 +14,9 @@ from ssl_core.text import InputError, Text
 from ..models.lessons import lesson_files
 from .console import note
 
-SOURCE_HELP = "a scene, lesson or data file; a name from 'sslviz list'; or 'example', the algorithm's own scene"
+SOURCE_HELP = (
+    "a scene, lesson, data or graph file; a folder; a name from 'sslviz list'; or 'example', the algorithm's own scene"
+)
 
 
 def _number_or_all(word: str) -> int | str:
@@ -48,7 +50,8 @@ def add_source_options(parser: argparse.ArgumentParser, whole_lesson: bool = Fal
     add("--view", metavar="A,B", help="the two features to draw, or 'pca' (the default with more than two)")
     add("--only-view", action=switch, help="the algorithm sees only the two dimensions that are drawn")
     add("--links", type=Path, metavar="FILE", help="rows of 'i j 1' (must-link) or 'i j -1' (cannot-link)")
-    add("--links-from", type=int, choices=(0, 1), help="the first point's number in that file")
+    add("--edges", type=Path, metavar="FILE", help="rows of 'i j' or 'i j weight', for the graph methods to run on")
+    add("--links-from", type=int, choices=(0, 1), help="the first point's number in those files")
 
     about = "A column is a name, or a number from 1. What is left out is guessed, and reported on stderr."
     add = parser.add_argument_group("data files", about).add_argument

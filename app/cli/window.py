@@ -69,7 +69,7 @@ def open_window(args: argparse.Namespace) -> "MainWindow":
         if kept is not None:
             window.files.remember_rows(lesson.scenes[index], kept)
         QTimer.singleShot(0, window, window.files.offer_crash_copy)
-        if path.is_file():
+        if path.is_file() or (path.is_dir() and not source.is_name(args.source)):
             window.preferences.add_recent(path)
     window.show()
     return window
@@ -101,7 +101,7 @@ def _load(args: argparse.Namespace) -> tuple[Lesson, int, Mask | None]:
 
 def _origin(args: argparse.Namespace) -> Origin | None:
     """With its labels or links replaced, a scene is a new document, so Save asks for a name."""
-    if args.source is None or source.is_name(args.source) or args.labeled is not None or args.links:
+    if args.source is None or source.is_name(args.source) or args.labeled is not None or args.links or args.edges:
         return None
     path = Path(args.source)
     return Origin.of(path) if path.is_file() and is_scene_file(path) else None

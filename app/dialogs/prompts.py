@@ -75,6 +75,12 @@ def file_to_open(parent: QWidget, title: str, folder: Path, filters: list[str]) 
     return Path(dialog.selectedFiles()[0]) if run_dialog(dialog) else None
 
 
+def folder_to_open(parent: QWidget, title: str, folder: Path) -> Path | None:
+    dialog = QFileDialog(parent, title, str(folder))
+    dialog.setFileMode(QFileDialog.FileMode.Directory)
+    return Path(dialog.selectedFiles()[0]) if run_dialog(dialog) else None
+
+
 def file_to_save(parent: QWidget, title: str, suggested: Path, suffixes: Sequence[str] = ()) -> Path | None:
     def choose() -> Path | None:
         return name_to_save(parent, title, suggested, suffixes)

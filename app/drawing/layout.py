@@ -200,7 +200,7 @@ class _Planner:
             return needs._replace(lowest=OBJECTIVE_HEIGHT, upright=OBJECTIVE_HEIGHT + FORMULA_HEIGHT)
         if name == "inside" and len(self.shots) > 1:
             return needs._replace(lowest=_LOWEST_COMPARED_INSIDE)
-        if name == "why" and shot.scene.picture:
+        if name == "why" and shot.scene.has_pictures:
             return needs._replace(lowest=needs.lowest + _NEIGHBORS_HEIGHT, upright=needs.upright + 200)
         return needs
 

@@ -1,4 +1,4 @@
-"""A point that is a picture, with its nearest neighbors: beside the pointer, or as an image for a page of text."""
+"""A node's name, or a picture with its nearest neighbors: beside the pointer, or as an image for a page of text."""
 
 from base64 import b64encode
 
@@ -11,9 +11,11 @@ from .look import Look
 from .panes.context import PaneContext, draw_pane
 from .pens import outline
 from .shot import Shot
+from .type import draw_fitted, elided, text_width
 
 CARD = QSize(330, 112)
 _AWAY = 20
+_NAME_SIZE = 16
 
 
 def draw_card(painter: QPainter, corner: QPointF, shot: Shot, look: Look, point: int) -> None:
@@ -30,6 +32,17 @@ def draw_card_near(painter: QPainter, at: QPointF, within: QRectF, shot: Shot, l
     left = max(min(at.x() - _AWAY, within.right() - CARD.width()), within.left())
     top = at.y() - _AWAY - CARD.height()
     draw_card(painter, QPointF(left, top if top >= within.top() else at.y() + _AWAY), shot, look, point)
+
+
+def draw_name_near(painter: QPainter, at: QPointF, within: QRectF, name: str, look: Look) -> None:
+    name = elided(" ".join(name.split()), _NAME_SIZE, CARD.width())
+    box = QRectF(0, 0, text_width(name, _NAME_SIZE) + 20, 2 * _NAME_SIZE)
+    box.moveCenter(at + QPointF(0, -_AWAY - _NAME_SIZE))
+    box.moveTo(max(min(box.left(), within.right() - box.width()), within.left()), max(box.top(), within.top()))
+    outline(painter, look.theme.rule, 1.4)
+    painter.setBrush(QColor(look.theme.paper))
+    painter.drawRoundedRect(box, 6, 6)
+    draw_fitted(painter, box, name, _NAME_SIZE, look.theme.ink)
 
 
 def card_html(shot: Shot, look: Look, point: int, widest: int, ratio: float) -> str:

@@ -32,9 +32,9 @@ _MOMENT_SECONDS = 0.1
 _STALE_MS = 600
 """How long a live result may stand in for the next one."""
 
-_ARRAYS = ("points", "labels", "truth", "must_link", "cannot_link", "new_points", "answers", "target")
+_ARRAYS = ("points", "labels", "truth", "must_link", "cannot_link", "new_points", "answers", "target", "edges")
 _SETTINGS = ("setups", "first_means", "features", "standardize", "view", "only_view", "projection")
-_PLANE = {"points", "features", "standardize", "view", "only_view", "projection", "target"}
+_PLANE = {"points", "features", "standardize", "view", "only_view", "projection", "target", "edges"}
 
 
 def differences(old: Scene, new: Scene) -> set[str]:
@@ -273,6 +273,7 @@ class Session(QObject):
             self._small = _is_small(self.scene)
         refitted = "projection" in changes and "points" not in changes
         new_axes = changes & {"features", "view"} or refitted or ("standardize" in changes and not self.scene.is_planar)
+        moved |= "edges" in changes
         if new_data or new_axes or (moved and "points" not in changes):
             self.reframed.emit()
         if new_data or changes:

@@ -149,6 +149,14 @@ def _understand(table: Table, excerpt: Excerpt, choices: Choices) -> Understood:
     return Understood(scene, imported.kept, notes, hiding, has_labels)
 
 
+def with_few_labels(imported: importing.Imported) -> tuple[Scene, list[Text]]:
+    """For data that has no columns to choose from, and so opens without the dialog."""
+    if not (hiding := _usual_hiding(imported.scene)).is_on:
+        return imported.scene, imported.notes
+    note = Text("Each class keeps {n} {n:label|labels}, and the rest are hidden.", n=hiding.kept)
+    return imported.scene.with_labels_kept(hiding.kept), [*imported.notes, note]
+
+
 def _usual_hiding(scene: Scene) -> Hiding:
     """A fully labeled file leaves a semi-supervised method nothing to do until most labels are hidden."""
     known = int(scene.is_labeled.sum())

@@ -17,6 +17,8 @@ _PACKING = 5
 def weight_of_file(path: Path) -> int:
     """A file that cannot be read weighs nothing. Its reader says what is wrong."""
     with suppress(OSError):
+        if path.is_dir():
+            return HEAVY + 1
         if path.is_file():  # A pipe can be read only once.
             with path.open("rb") as file:
                 is_zipped = file.read(2) == b"PK"
@@ -26,4 +28,5 @@ def weight_of_file(path: Path) -> int:
 
 def weight_of_lesson(lesson: Lesson) -> int:
     numbers = sum(s.points.size + len(s) + s.must_link.size + s.cannot_link.size for s in lesson.scenes)
+    numbers += sum(len(s.edges.pairs) for s in lesson.scenes if s.edges)
     return _BYTES_PER_NUMBER * numbers + sum(len(data) for s in lesson.scenes for data in s.images.values())

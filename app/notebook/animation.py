@@ -20,7 +20,7 @@ from ssl_core.regressor import Regressor
 from ssl_core.runs.running import Run, estimator_for, setup_for, start_run
 from ssl_core.runs.tasks import VALUES, task_of
 from ssl_core.scenes.markup import escaped
-from ssl_core.scenes.scene import MOST_SETUPS, Feature, Lesson, Scene, Setup
+from ssl_core.scenes.scene import MOST_SETUPS, NO_FEATURES, Feature, Lesson, Scene, Setup
 from ssl_core.scenes.scene_file import save_lesson
 from ssl_core.scenes.space import Space, prepare
 from ssl_core.scenes.units import in_even_units
@@ -31,7 +31,7 @@ from ..cli.console import note
 from ..cli.setups import check_output
 from ..export.formats import export, format_of
 from .cells import in_a_file
-from .data import scene_of, scene_with_target
+from .data import scene_of, scene_with_target, with_edges_and_pictures
 from .qt import start_shared_qt
 
 if TYPE_CHECKING:
@@ -145,6 +145,8 @@ def animate(
     *,
     truth: Any = None,
     positions: Any = None,
+    edges: Any = None,
+    pictures: Any = None,
     must_link: Any = None,
     cannot_link: Any = None,
     title: str = "",
@@ -167,6 +169,10 @@ def animate(
         The hidden classes, for the accuracy.
     positions : array or DataFrame of shape (n_points, 2), or a dict of places in the order of the rows
         Where to draw the points, if not at their features. A given graph and a sparse X need them.
+    edges : rows of two row numbers from 0 and an optional weight, a sparse matrix, or a networkx graph
+        The graph methods run on them, and the plot lays them out. X may then be None.
+    pictures : one for each row of X, as a path, a Pillow image or an array
+        They are only shown. The algorithms see X, which may be a pretrained network's features.
     must_link, cannot_link : pairs of row numbers from 0
     title : str
     show_truth : bool
@@ -180,6 +186,9 @@ def animate(
     listed = list(algorithms) if isinstance(algorithms, list | tuple) else [algorithms]
     if not 1 <= len(listed) <= MOST_SETUPS:
         raise InputError("Give one algorithm, or a list of at most {n}.", n=MOST_SETUPS)
+    is_bare = X is None and edges is not None
+    if is_bare:
+        X = np.ones((len(y) if y is not None else 0, 1))
     if positions is None and sparse.issparse(X):
         raise _needs_positions()
     drawn = X if positions is None else list(positions.values()) if isinstance(positions, dict) else positions
@@ -189,6 +198,9 @@ def animate(
         scene = scene_with_target(drawn, y, truth)
     else:
         scene = scene_of(drawn, y, truth, must_link, cannot_link)
+    scene = with_edges_and_pictures(
+        replace(scene, features=NO_FEATURES) if is_bare and positions is None else scene, edges, pictures
+    )
     space = None if positions is None else _unplaced(X, scene, standardize)
     setups = _setups(listed)
     if space is None and any(estimator_for(setup).get_params().get("graph") == "precomputed" for setup in setups):

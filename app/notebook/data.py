@@ -9,9 +9,11 @@ import numpy as np
 
 from ssl_core.arrays import Floats, Ints
 from ssl_core.fitting import labels
+from ssl_core.scenes.edges import as_edges
 from ssl_core.scenes.scene import MOST_CLASSES, Feature, Scene, picture_of
 from ssl_core.scenes.space import space_of
 from ssl_core.scenes.target import Target
+from ssl_core.scenes.thumbnails import MOST_PICTURES, Unreadable, as_bytes, as_thumbnail, small_picture
 from ssl_core.tables.table import check_size
 from ssl_core.text import InputError
 
@@ -89,6 +91,35 @@ def scene_with_target(X: Any, y: Any, truth: Any) -> Scene:
     hidden = np.full(len(points), np.nan) if truth is None else as_targets(truth, len(points))
     target = Target.framed(str(getattr(y, "name", None) or "y"), as_targets(y, len(points)).copy(), hidden.copy())
     return Scene(points, classes=(), features=features, target=target)
+
+
+def with_edges_and_pictures(scene: Scene, edges: Any, pictures: Any) -> Scene:
+    if edges is not None:
+        has_names = hasattr(edges, "adjacency") and set(edges) != set(range(len(scene)))
+        scene = replace(scene, edges=as_edges(edges, len(scene)), names=tuple(map(str, edges)) if has_names else ())
+    if pictures is None:
+        return scene
+    if isinstance(pictures, str | PathLike) or len(pictures := list(pictures)) != len(scene):
+        raise InputError("pictures must be a list with one picture for each of the {n} points.", n=len(scene))
+    if len(scene) > MOST_PICTURES:
+        raise InputError("{file} has more than {most} pictures. Take a sample of them.", file="X", most=MOST_PICTURES)
+    return replace(scene, thumbnails=tuple(_thumbnail(picture, row) for row, picture in enumerate(pictures)))
+
+
+def _thumbnail(picture: Any, row: int) -> bytes:
+    is_path = isinstance(picture, str | PathLike)
+    try:
+        if not is_path and not hasattr(picture, "getexif"):
+            values = as_bytes(np.asarray(picture))
+            if values.ndim not in (2, 3):
+                raise Unreadable
+            picture = values[..., 0] if values.shape[2:] == (1,) else values
+        return as_thumbnail(small_picture(picture))
+    except (Unreadable, ValueError, TypeError):
+        raise InputError(
+            "Cannot read {name} as a picture. Give a file, a Pillow image, or an array of rows of gray or RGB pixels.",
+            name=fspath(picture) if is_path else f"pictures[{row}]",
+        ) from None
 
 
 def _points(X: Any) -> tuple[Floats, tuple[Feature, ...]]:

@@ -62,9 +62,10 @@ class DataPanel(QWidget):
         self.standardize.setVisible(scene.standardize or len(scene.features) > 2)  # The Data menu always has it.
         self.only_view.setChecked(scene.only_view)
         self._projection.setVisible(len(scene.features) > 2)
+        self.view.setItemText(0, tr("Show the PCA") if scene.edges is None else tr("Show the graph"))
         is_laid_out = scene.shown_layout is not None or self._session.layout_maker.is_busy
         self.view.setCurrentIndex(_LAYOUT if is_laid_out else int(scene.view is not None))
-        self.only_view.setHidden(is_laid_out)
+        self.only_view.setHidden(is_laid_out or scene.shows_graph)
         numeric_first = sorted(range(len(scene.features)), key=lambda c: scene.features[c].categories is not None)
         for combo, column in zip(self.columns, scene.view or numeric_first, strict=False):
             if scene.features is not self._listed:

@@ -64,7 +64,7 @@ class WhyPanel(_Page):
 
     def _pictures(self, point: int, run: Run | None = None) -> str:
         session = self._session
-        if session.scene.picture is None:
+        if not session.scene.has_pictures:
             return ""
         shot = Shot(session.scene, session.plane, run, session.frame if run else None)
         return f"<p>{card_html(shot, self._look, point, self.width() - 36, self.devicePixelRatioF())}</p>"

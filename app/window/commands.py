@@ -65,8 +65,10 @@ COMMANDS = {
     "clear_links": Command(Text("Remove links, first means and new points")),
     "clear": Command(Text("Clear the canvas"), "Ctrl+Del", "clear", Text("Clear")),
     "generate": Command(Text("Generate with size, noise and seed…"), "Ctrl+D"),
+    "open_folder": Command(Text("Open a folder…")),
     "import_table": Command(Text("Import a table…"), "Ctrl+I"),
     "import_links": Command(Text("Import links…")),
+    "import_edges": Command(Text("Import edges…")),
     "keep_labels": Command(Text("Keep a few labels per class…")),
     "standardize": Command(Text("Standardize"), checkable=True),
     "run": Command(Text("Run"), "Ctrl+R"),
@@ -150,10 +152,10 @@ _CLASSES = " ".join(f"class_{label}" for label in range(CLASS_BUTTONS))
 
 # A bar is a separator. A name in angle brackets is one of the submenus, or else a list that `bars` fills in.
 MENUS = {
-    Text("&File"): "new open <recent> save save_as save_for_students"
+    Text("&File"): "new open open_folder <recent> save save_as save_for_students"
     " | export export_step export_results export_points | quit",
     Text("&Edit"): "undo redo | paste select_all delete | add_class rename_classes | clear_labels clear_links clear",
-    Text("&Data"): "<datasets> | generate import_table import_links keep_labels standardize",
+    Text("&Data"): "<datasets> | generate import_table import_links import_edges keep_labels standardize",
     Text("&Tools"): f"select place spray erase pan | {_CLASSES} other_class unlabel"
     " | must_link cannot_link first_means new_point | focus_canvas",
     Text("&Run"): "run live | play <go_to> slower faster loop | why experiment practice",

@@ -15,7 +15,9 @@ from ssl_core.lessons.files import is_markdown
 from ssl_core.scenes.editing import is_blank
 from ssl_core.scenes.markup import as_plain
 from ssl_core.scenes.scene import Feature, Lesson, Scene, Setup
+from ssl_core.tables.graph_files import GRAPH_SUFFIXES, is_graph_file, read_graph, with_edges
 from ssl_core.tables.links import with_links
+from ssl_core.tables.picture_folders import holds_pictures, read_pictures
 from ssl_core.tables.reading import SUFFIXES, is_scene_file
 from ssl_core.tables.writing import write_points, write_results
 from ssl_core.text import InputError, Text
@@ -34,10 +36,12 @@ from ..models.following import Following
 from ..models.origin import Origin
 from ..models.recovery import Orphan, Recovery
 from ..models.session import Session
+from ..models.table_reader import with_few_labels
 from .preferences import Preferences
 from .text_notice import TextNotice
 
 _TABLES = " ".join(f"*{suffix}" for suffix in SUFFIXES)
+_GRAPHS = " ".join(f"*{suffix}" for suffix in GRAPH_SUFFIXES)
 _NOTICE_MS = 10_000
 _LONGEST_NAME = 60
 
@@ -71,11 +75,15 @@ class Files:
         return agreed
 
     def open(self) -> None:
-        filters = [f"{tr('Scenes, lessons and tables')} (*.md *.json {_TABLES})", f"{tr('All files')} (*)"]
+        filters = [f"{tr('Scenes, lessons and tables')} (*.md *.json {_TABLES} {_GRAPHS})", f"{tr('All files')} (*)"]
         if path := prompts.file_to_open(self._window, tr("Open"), self._preferences.last_folder, filters):
             self.open_file(path)
 
-    def open_file(self, path: Path) -> None:
+    def open_folder(self) -> None:
+        if path := prompts.folder_to_open(self._window, tr("Open a folder"), self._preferences.last_folder):
+            self.open_file(path)
+
+    def open_file(self, path: Path, edges: Path | None = None) -> None:
         """The file is read first, so that one that cannot be opened costs the user nothing."""
         read = self._read(path)
         may_be_saved_there = self._document.is_modified
@@ -89,6 +97,8 @@ class Files:
         self._document.open(lesson, path.stem, origin)
         self._preferences.add_recent(path)
         self.mention(notes)
+        if edges is not None:
+            self._add_edges(edges)
         self.offer_crash_copy()
 
     def offer_crash_copy(self) -> None:
@@ -153,12 +163,35 @@ class Files:
     def import_links(self) -> None:
         folder, filters = self._preferences.last_folder, [f"{tr('All files')} (*)"]
         if path := prompts.file_to_open(self._window, tr("Import links"), folder, filters):
-            scene, notes = self._with_links(path)
+            scene, notes = with_links(self._session.scene, path, kept=self._kept_rows())
             guides = [self._session.guide(setup) for setup in scene.setups]
             if not any(guide and "links" in guide.inputs for guide in guides):
                 scene = scene.with_setup(Setup("constrained-kmeans"), self._session.active)
             self._document.edit(scene)
             self.mention(notes)
+
+    def import_edges(self) -> None:
+        folder, filters = self._preferences.last_folder, [f"{tr('All files')} (*)"]
+        if path := prompts.file_to_open(self._window, tr("Import edges"), folder, filters):
+            self._add_edges(path)
+
+    def _add_edges(self, path: Path) -> None:
+        work = partial(with_edges, self._session.scene, path, kept=self._kept_rows())
+        if read := self._prepared(path, work):
+            scene, notes = read
+            guides = [self._session.guide(setup) for setup in scene.setups]
+            if scene.target is None and not any(guide and "edges" in guide.inputs for guide in guides):
+                scene = scene.with_setup(Setup("gcn"), self._session.active)
+            self._document.edit(scene)
+            self.mention(notes)
+
+    def _prepared(self, path: Path, work: Callable[[], tuple[Scene, list[Text]]]) -> tuple[Scene, list[Text]] | None:
+        def read(errand: Errand) -> tuple[Scene, list[Text]]:
+            scene, notes = errand.compute(0, work)
+            errand.compute(0, self._session.prepare, scene)
+            return scene, notes
+
+        return waiting.wait_for(self._window, tr("Opening {file}…", file=path.name), read)
 
     def save(self) -> bool:
         return self._save_to(self._document.path or self._choose_name())
@@ -267,6 +300,9 @@ class Files:
 
         if is_scene_file(path):
             return waiting.wait_for(self._window, tr("Opening {file}…", file=path.name), read)
+        if (is_graph := is_graph_file(path)) or holds_pictures(path):
+            found = self._prepared(path, lambda: with_few_labels((read_graph if is_graph else read_pictures)(path)))
+            return found and (None, Lesson((found[0],)), found[1])
         return None if (scene := self._imported(path)) is None else (None, Lesson((scene,)), [])
 
     def _imported(self, source: Path | str) -> Scene | None:
@@ -282,7 +318,7 @@ class Files:
 
         return waiting.wait_for(self._window, tr("Laying out the points…"), make_ready)
 
-    def _with_links(self, path: Path) -> tuple[Scene, list[Text]]:
+    def _kept_rows(self) -> Mask | None:
         scene = self._session.scene
         kept = next((kept for features, kept in self._dropped_rows if features is scene.features), None)
         if kept is not None and kept.sum() != len(scene):
@@ -290,7 +326,7 @@ class Files:
                 "Rows were dropped from this table, and points have come or gone since, so the links' numbers could "
                 "mean the wrong points. Import the links before you add or erase points."
             )
-        return with_links(scene, path, kept=kept)
+        return kept
 
     @property
     def _suffix(self) -> str:

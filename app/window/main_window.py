@@ -22,6 +22,7 @@ from PySide6.QtWidgets import (
 )
 
 from ssl_core.scenes.scene import Lesson
+from ssl_core.tables.graph_files import is_graph_file
 from ssl_core.text import Text
 
 from .. import i18n
@@ -160,7 +161,7 @@ class MainWindow(QMainWindow):
 
     def dropEvent(self, event: QDropEvent) -> None:
         paths = [Path(url.toLocalFile()) for url in event.mimeData().urls() if url.isLocalFile()]
-        work = partial(self._take_file, paths[0]) if paths else partial(self.files.import_text, event.mimeData().text())
+        work = partial(self._take_files, paths) if paths else partial(self.files.import_text, event.mimeData().text())
         QTimer.singleShot(0, self, partial(self.attempt, work))  # A dialog now would hang the drag's source.
 
     def closeEvent(self, event: QCloseEvent) -> None:
@@ -174,9 +175,13 @@ class MainWindow(QMainWindow):
             self.session.close()
             self.pages.thumbnails.start_afresh(self.canvas.look.theme)
 
-    def _take_file(self, path: Path) -> None:
+    def _take_files(self, paths: list[Path]) -> None:
+        """A list of edges may come with its table."""
+        path, *others = sorted(paths, key=is_graph_file)
         if path.suffix != ".py":
-            self.files.open_file(path)
+            self.files.open_file(
+                path, edges=next(filter(is_graph_file, others), None) if not is_graph_file(path) else None
+            )
         elif prompts.ask_to_run(self, path):
             self.workspace.setup.own.use(path)
 
@@ -199,6 +204,8 @@ class MainWindow(QMainWindow):
             "export_points": files.export_points,
             "import_table": files.import_table,
             "import_links": files.import_links,
+            "import_edges": files.import_edges,
+            "open_folder": files.open_folder,
             "paste": files.paste,
             "gallery": files.gallery,
             "quit": self.close,
@@ -295,7 +302,7 @@ class MainWindow(QMainWindow):
             "keep_labels": scene.has_truth or bool(scene.is_labeled.any()),
             "rename_classes": bool(scene.classes),
             "gallery": session.is_ready,
-            **dict.fromkeys(("experiment", "import_links"), session.is_ready and len(scene) > 0),
+            **dict.fromkeys(("experiment", "import_links", "import_edges"), session.is_ready and len(scene) > 0),
             **dict.fromkeys(("why", "export_points", "clear", "clear_labels", "clear_links"), len(scene) > 0),
             **dict.fromkeys(("run", "first", "next_round", "last"), can_run),
             **dict.fromkeys(("play", "back", "forward"), can_run or scene.is_only_slide),

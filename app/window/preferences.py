@@ -59,7 +59,7 @@ class Preferences:
 
     def recent_files(self) -> list[Path]:
         names = self._store.value("recent", [], list)
-        return [Path(name) for name in names if Path(name).is_file()] if isinstance(names, list) else []
+        return [Path(name) for name in names if Path(name).exists()] if isinstance(names, list) else []
 
     def add_recent(self, path: Path) -> None:
         path = path.resolve()

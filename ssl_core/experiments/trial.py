@@ -53,6 +53,8 @@ def run_trial(estimator: Algorithm, scene: Scene, split: Split) -> Trial:
 
 
 def _compare(model: Any, scene: Scene, split: Split) -> Trial:
+    if scene.edges is not None:  # Holding a node out would cut the edges that the others learn by.
+        split = Split(split.labeled, np.concatenate([split.unlabeled, split.test]), split.test[:0])
     known, train = CLASSES.groups(scene), np.concatenate([split.labeled, split.unlabeled])
     if len(np.unique(known[split.labeled])) < 2:
         raise InputError("The labeled points are all of one class. Label more, or stratify the split.")
@@ -60,7 +62,7 @@ def _compare(model: Any, scene: Scene, split: Split) -> Trial:
     if "links" in model.guide.inputs:
         train = np.concatenate([_typical_first(X, known, split.labeled), split.unlabeled])
     given = np.where(np.arange(len(train)) < len(split.labeled), known[train], -1)
-    seen = Scene(X[train], given, known[train])
+    seen = Scene(X[train], given, known[train], edges=scene.edges and scene.edges.in_order(train))
     if "links" in model.guide.inputs:
         seen = _linked_by_labels(seen, model)
     model.fit(seen.points, as_y(given), **inputs_for(seen, Space(seen.points, categorical), model))
@@ -72,6 +74,8 @@ def _compare(model: Any, scene: Scene, split: Split) -> Trial:
         assigned = class_of[model.labels_]
 
     notes, judged = list(model.warnings_), (given < 0) & (known[train] >= 0)
+    if scene.edges is not None:
+        notes.append(Text("A graph is used whole, so the test rows count among the unlabeled."))
     if "oracle" in model.guide.inputs:
         judged[model.asked_] = False
         notes.append(Text("It asks for extra labels, which the baseline does not get. Those points are not scored."))

@@ -55,7 +55,7 @@ _WORD = Kind(Text("a name"), _word)
 _WORDS = Kind(Text("a name, or a list of names"), _words)
 _STEP = plain(int, Text("a step's number, counted from 1"), lambda step: step >= 1)
 SOURCE_OPTIONS: dict[str, Kind] = {
-    **dict.fromkeys(("source", "links", "label_column", "encoding", "sheet"), _WORD),
+    **dict.fromkeys(("source", "links", "edges", "label_column", "encoding", "sheet"), _WORD),
     **dict.fromkeys(("points", "seed", "labeled", "scene"), WHOLE_NUMBER),
     **dict.fromkeys(("features", "categorical", "numeric", "unlabeled"), _WORDS),
     **dict.fromkeys(("standardize", "only_view", "drop_bad_rows", "header"), SWITCH),
@@ -211,6 +211,8 @@ def _source(options: dict[str, Any], folder: Folder) -> tuple[Loaded, dict[str, 
     if key not in folder.sources:
         with _blaming("links", options):
             args.links = args.links and folder.file(args.links)
+        with _blaming("edges", options):
+            args.edges = args.edges and folder.file(args.edges)
         with _blaming("source", options):
             source = args.source if is_built_in(args.source) else str(_file(args.source, folder))
             check_options([source], args)

@@ -11,8 +11,10 @@ from ssl_core.arrays import Mask
 from ssl_core.runs.tasks import VALUES, task_of
 from ssl_core.scenes import builtin
 from ssl_core.scenes.scene import Lesson, Scene, Setup
+from ssl_core.tables.graph_files import is_graph_file, read_graph, with_edges
 from ssl_core.tables.importing import NO_COLUMN, Imported, ImportOptions, parse_markers, to_scene
 from ssl_core.tables.links import with_links
+from ssl_core.tables.picture_folders import holds_pictures, read_pictures
 from ssl_core.tables.reading import is_scene_file, read_table
 from ssl_core.tables.table import find_column
 from ssl_core.text import InputError, Text
@@ -55,7 +57,7 @@ def check_options(sources: Sequence[str], args: Options) -> None:
         raise InputError("{option} is for generated data, which {name} is not.", option=options[0], name=name)
     if (options := given(FOR_DATA_FILES)) and not any(map(is_data_file, sources)):
         raise InputError("{option} is for data files, which {name} is not.", option=options[0], name=name)
-    if args.links_from is not None and args.links is None:
+    if args.links_from is not None and args.links is None and args.edges is None:
         raise InputError("--links-from needs a file of links (--links).")
     if args.seed is not None and args.seed < 0:
         raise InputError("The seed cannot be negative.")
@@ -84,6 +86,11 @@ def load_source(
     scene = _viewed(lesson.scenes[index], source, args)
     if labeled is not None:
         scene = scene.with_labels_kept(labeled, seed)
+    if args.edges:
+        scene, said = with_edges(scene, args.edges, args.links_from, kept)
+        notes = notes + said
+        if scene.target is None and (kept is not None or source in builtin.TITLES):  # A saved scene keeps its own.
+            scene = scene.with_setup(Setup("gcn"))
     if args.links:
         scene, said = with_links(scene, args.links, args.links_from, kept)
         notes = notes + said
@@ -94,6 +101,12 @@ def load_source(
 
 
 def _import(path: Path, args: Options, algorithm: str | None) -> Imported:
+    if holds_pictures(path):
+        _refuse_options(path, args, "drop_bad_rows")
+        return read_pictures(path, bool(args.drop_bad_rows))
+    if is_graph_file(path) and not args.features:
+        _refuse_options(path, args, "label_column", "encoding")
+        return read_graph(path, args.label_column, args.encoding)
     table = read_table(path, args.encoding, header=args.header, decimal=args.decimal, sheet=args.sheet)
     names = [column.name for column in table.columns]
     no_class = args.label_column in ("none", "") and args.label_column not in names
@@ -108,6 +121,13 @@ def _import(path: Path, args: Options, algorithm: str | None) -> Imported:
         standardize=args.standardize,
     )
     return to_scene(table, options)
+
+
+def _refuse_options(path: Path, args: Options, *allowed: str) -> None:
+    for name in FOR_DATA_FILES:
+        if name not in allowed and getattr(args, name) is not None:
+            option = "--" + name.replace("_", "-")
+            raise InputError("{option} is for tables, which {name} is not.", option=option, name=path.name)
 
 
 def _columns(lists: Sequence[str], names: list[str], file: str) -> tuple[int, ...]:

@@ -50,6 +50,10 @@ class GivenEdges(Stored):
         places = vars(self).get("places", self.fixed_places)
         return GivenEdges(int(kept.sum()), pairs, self.weights[stays], None if places is None else places[kept])
 
+    def in_order(self, nodes: Ints) -> "GivenEdges":
+        """The same graph, in which `nodes[i]` has the number i."""
+        return as_edges(np.column_stack([np.argsort(nodes)[self.pairs], self.weights]), self.n_nodes)
+
     def with_nodes_added(self, count: int) -> "GivenEdges":
         return GivenEdges(self.n_nodes + count, self.pairs, self.weights)
 

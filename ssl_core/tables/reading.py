@@ -65,15 +65,7 @@ def read_table(
         raise InputError("{file} is larger than {most} MB. Take a sample of it.", file=path.name, most=most)
     if is_workbook:
         return _from_workbook(path, data, header, sheet)
-    used = encoding or _encoding_of(path.name, data)
-    try:
-        text = data.decode(used)
-    except LookupError:
-        raise InputError("There is no encoding '{encoding}'. Try utf-8, gbk or cp1252.", encoding=used) from None
-    except UnicodeError:
-        raise InputError(
-            "{file} is not {encoding} text. Name its encoding (--encoding).", file=path.name, encoding=used
-        ) from None
+    text, used = decoded(path.name, data, encoding)
     del data
     table = table_from_text(text, name=path.name, header=header, decimal=decimal)
     if encoding or used.lower().startswith("utf"):
@@ -85,6 +77,19 @@ def read_table(
         words=[*words],
     )
     return replace(table, notes=(note, *table.notes))
+
+
+def decoded(name: str, data: bytes, encoding: str | None = None) -> tuple[str, str]:
+    """A file's text, and the encoding that was used."""
+    used = encoding or _encoding_of(name, data)
+    try:
+        return data.decode(used), used
+    except LookupError:
+        raise InputError("There is no encoding '{encoding}'. Try utf-8, gbk or cp1252.", encoding=used) from None
+    except UnicodeError:
+        raise InputError(
+            "{file} is not {encoding} text. Name its encoding (--encoding).", file=name, encoding=used
+        ) from None
 
 
 def _encoding_of(name: str, data: bytes) -> str:

@@ -62,6 +62,9 @@ def _named(codes: Ints, names: Sequence[str]) -> list[str]:
 
 
 def _feature_columns(scene: Scene) -> Iterator[list[Any]]:
+    if scene.is_bare_graph:
+        yield ["node", *(name if looks_numeric(name) else as_text(name) for name in scene.names or [""] * len(scene))]
+        return
     for feature, values in zip(scene.features, scene.points.T, strict=True):
         # Categories that are numbers must not come back as amounts.
         names = [f"'{name}" if looks_numeric(name) else as_text(name) for name in feature.categories or ()]

@@ -2,14 +2,17 @@
 
 from collections.abc import Sequence
 from functools import lru_cache
+from typing import Any
 
 import numpy as np
 
-from ssl_core.arrays import Floats, Ints
+from ssl_core.arrays import Ints
+from ssl_core.fields import squared_distances
 from ssl_core.inside import InsideView, Moment
 from ssl_core.panes import Group, Pane, Pictures, nothing_yet
 from ssl_core.recording import Frame, Recording
 from ssl_core.scenes.scene import Scene
+from ssl_core.scenes.thumbnails import pixels_of
 from ssl_core.steps import REST
 from ssl_core.text import Text
 
@@ -17,10 +20,12 @@ _NEIGHBORS = 5
 _MOST_MISTAKES = 24
 
 
-def images_of(scene: Scene, points: Sequence[int]) -> Floats:
+def images_of(scene: Scene, points: Sequence[int]) -> list[Any]:
+    if scene.thumbnails:
+        return [pixels_of(scene.thumbnails[point]) for point in points]
     assert scene.picture is not None
     paper, ink = scene.pixel_range
-    return ((scene.points[list(points)] - paper) / (ink - paper or 1)).reshape(-1, *scene.picture)
+    return list(((scene.points[list(points)] - paper) / (ink - paper or 1)).reshape(-1, *scene.picture))
 
 
 @lru_cache(maxsize=4)
@@ -29,7 +34,9 @@ def _nearest(scene: Scene, log: Recording | None, point: int) -> list[int]:
     from scipy.spatial.distance import cdist
 
     X = scene.points if log is None else log.X
-    distances = cdist(X[[point]], X, "sqeuclidean")[0]
+    distances = (
+        cdist(X[[point]], X, "sqeuclidean") if isinstance(X, np.ndarray) else squared_distances(X[[point]], X)
+    )[0]
     distances[point] = -1
     return np.argsort(distances, kind="stable")[: 1 + _NEIGHBORS].tolist()
 
@@ -64,7 +71,7 @@ def _classes_found(scene: Scene, moment: Moment) -> Ints:
 
 def _mistakes(moment: Moment) -> Pane:
     scene, labels, title = moment.scene, moment.frame.labels, Text("Mistakes")
-    if scene is None or scene.picture is None or not (scene.truth >= 0).any():
+    if scene is None or not scene.has_pictures or not (scene.truth >= 0).any():
         return nothing_yet(Text("This needs pictures with known true classes."), title)
     if (labels == REST).any():
         return nothing_yet(Text("No point has its final label yet."), title)

@@ -25,7 +25,7 @@ _INKS: tuple[Ink, ...] = ("first", "second", "third", "fourth")
 
 def inside_views(algorithm: Teller, scene: Scene | None) -> list[InsideView]:
     """The algorithm's own, and a gallery of its mistakes where the points are pictures."""
-    return [*algorithm.inside, MISTAKES] if scene and scene.picture else list(algorithm.inside)
+    return [*algorithm.inside, MISTAKES] if scene and scene.has_pictures else list(algorithm.inside)
 
 
 def inside_view(views: Sequence[InsideView], name: str) -> InsideView | None:
@@ -136,14 +136,15 @@ def why_words(moment: Moment, point: int) -> Words:
     log, index = moment.log, moment.frame.index
     label = task_of(log).label(log, index, point)
     state = Text("{i:point} at step {step}: {label}.", i=point, step=index + 1, label=label)
-    return Words(log.algorithm.explain(log, index, point), title=state)
+    named = [Text("Node: {name}", name=moment.scene.names[point])] if moment.scene and moment.scene.names else []
+    return Words([*named, *log.algorithm.explain(log, index, point)], title=state)
 
 
 def why_pane(moment: Moment) -> Pane:
     if moment.point is None:
         return Words([Text("Click a point to see why it has its label.")], is_quiet=True)
     reasons = why_words(moment, moment.point)
-    if moment.scene and moment.scene.picture:
+    if moment.scene and moment.scene.has_pictures:
         neighbors = neighbors_pane(moment.scene, moment.point, moment.log, moment.frame)
         return Group([neighbors, reasons], (2, 3), stacked=True)
     return reasons

@@ -49,6 +49,13 @@ def draw_edges(plot: Plot, edges: Edges) -> None:
         _stroke_edges(painter, ends, edges.weights, _edge_strength(ends), theme, is_thin=plot.shot.is_glimpse)
 
 
+@draws(None, Depth.GRAPH)
+def draw_given_edges(plot: Plot) -> None:
+    """A run draws them itself, if it uses them."""
+    if plot.shot.frame is None and plot.shot.scene.edges is not None and plot.shows("edge"):
+        draw_edges(plot, plot.shot.scene.edges.mark)
+
+
 def _edge_strength(ends: Floats) -> float:
     """Crowded edges merge into an area, which must stay paler than the points on it."""
     ink = np.hypot(*(ends[:, 1] - ends[:, 0]).T).sum()

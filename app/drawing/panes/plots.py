@@ -64,10 +64,13 @@ def draw_pictures(pane: Pictures, box: QRectF, on: PaneContext) -> None:
         row, column = divmod(place, columns)
         cell = QRectF(left + column * side, box.top() + row * (side + caption), side, side)
         frame = cell - QMarginsF(*[_PICTURE_MARGIN] * 4)
-        pixels = np.ascontiguousarray((paper + (ink - paper) * image.clip(0, 1)[..., None]).astype(np.uint8))
-        height, width = image.shape
+        colors = image if image.ndim == 3 else paper + (ink - paper) * image.clip(0, 1)[..., None]
+        pixels, (height, width) = np.ascontiguousarray(colors, np.uint8), image.shape[:2]
+        spare = frame.width() / 2 * (1 - np.array([width, height]) / max(width, height))
+        frame -= QMarginsF(*spare, *spare)
         picture = QImage(pixels.data, width, height, 3 * width, QImage.Format.Format_RGB888)
-        on.painter.drawImage(frame, picture.scaled(128, 128))  # Enlarged first, so that no viewer blurs it.
+        # Enlarged first, so that no viewer blurs it.
+        on.painter.drawImage(frame, picture.scaled(picture.size() * max(128 // max(width, height), 1)))
         outline(on.painter, on.theme.class_color(int(on.shot.point_slots[point])), 2.5)
         on.painter.drawRect(frame)
         if point in on.focus:
