@@ -69,7 +69,7 @@ class Algorithm(BaseEstimator):
     inside: ClassVar[Sequence[InsideView]] = ()
     _is_waiting = False
     _is_watched = True
-    """False in `fit`, which may skip work whose only use is to be seen."""
+    """False in `fit` and in a glimpse. Work and steps may then be skipped, if the last frame stays the same."""
 
     def fit(self, X: Any, y: Any = None, **inputs: Any) -> Self:
         """Run the algorithm to its end."""

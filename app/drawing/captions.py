@@ -51,10 +51,10 @@ def draw_sentence(painter: QPainter, box: QRectF, shot: Shot, size: int, look: L
 
 
 def progress(shot: Shot) -> tuple[str, str]:
-    """The step's number, and the accuracy where the truth is known."""
+    """The step's number, and the accuracy where the truth is known. A glimpse does not count its steps."""
     if shot.run is None or shot.frame is None or shot.failed:
         return "", ""
-    step = tr("step {i} / {n}", i=shot.frame.index + 1, n=len(shot.run.log))
+    step = "" if shot.is_glimpse else tr("step {i} / {n}", i=shot.frame.index + 1, n=len(shot.run.log))
     if SQUARED_ERROR in shot.frame.metrics:
         return step, tr("squared error {error}", error=shot.frame.metrics[SQUARED_ERROR])
     accuracy = shot.frame.metrics.get(ACCURACY)

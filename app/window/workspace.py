@@ -100,6 +100,8 @@ class Workspace(QWidget):
         self.tabs.setCurrentWidget(self.why)
 
     def _follow_document(self, new_data: bool) -> None:
+        if self._session.glimpses.is_active:  # The panels follow when the hand rests.
+            return
         self.arrange()
         if new_data and (self._session.scene.notes or self._session.scene.is_only_slide):
             self.tabs.setCurrentWidget(self.notes)

@@ -117,12 +117,16 @@ def obstacle(scene: Scene, setup: Setup) -> Text | None:
 
 
 def start_run(
-    scene: Scene, setup: Setup, space: Space | None = None, through: Callable[[Iterator[Step]], Iterator[Step]] = iter
+    scene: Scene,
+    setup: Setup,
+    space: Space | None = None,
+    through: Callable[[Iterator[Step]], Iterator[Step]] = iter,
+    is_watched: bool = True,
 ) -> tuple[Run, Iterator[Entry]]:
     """An empty run, and the entries for its log. Once they are exhausted the run has its outcome.
 
     `space` is what the algorithm sees in place of the scene's points, such as a given graph. The steps pass
-    `through` that function before they are recorded.
+    `through` that function before they are recorded. If the run is not watched, it may skip steps on the way to its end.
     """
     from ssl_core.runs.labels_only import LabelsOnly  # It loads scikit-learn.
 
@@ -135,6 +139,7 @@ def start_run(
         estimator, inputs = LabelsOnly(estimator), {"categorical": space.categorical}
     with blaming():
         log, steps = start_recording(estimator, space.X, task_of(scene).y(scene), **inputs)
+    estimator._is_watched = is_watched
     run = Run(setup, space, log, np.asarray(getattr(estimator, "classes_", []), dtype=int))
     log.class_names = tuple(scene.classes[class_id] for class_id in run.class_ids)
     return run, _entries(run, scene, estimator, through(steps))

@@ -5,7 +5,8 @@ from typing import Any, Self
 
 import numpy as np
 from scipy import sparse
-from scipy.special import softmax
+from scipy.optimize import minimize
+from scipy.special import expit, softmax
 from sklearn import config_context
 from sklearn.base import BaseEstimator, ClassifierMixin, clone
 from sklearn.calibration import CalibratedClassifierCV
@@ -40,6 +41,7 @@ _WITH_MARGIN = ("linear-svm", "rbf-svm")
 _NEIGHBORS = 5
 _FOLDS = 5
 _PRIOR_VARIANCE = 0.25
+_LBFGS = {"maxiter": 1000, "maxls": 50, "gtol": 1e-4, "ftol": 64 * np.finfo(float).eps}
 _LOGISTIC_TAKES_ALPHA = "alpha" in LogisticRegression().get_params()
 
 
@@ -125,6 +127,31 @@ class _GaussianBayes:
         return softmax(np.log(self._counts.T) - (np.column_stack(misfits) + np.log(self._variances).sum(axis=1)) / 2, 1)
 
 
+class _TwoClassLogistic:
+    """scikit-learn's `LogisticRegression`, with its loss and its solver's settings, and without its slow checks."""
+
+    def fit(self, X: Any, y: Ints, sample_weight: Floats | None = None) -> Self:
+        self.classes_ = np.unique(y)
+        signs = np.where(np.asarray(y) == self.classes_[1], 1.0, -1.0)
+        weights = np.ones(len(signs)) if sample_weight is None else sample_weight
+        shares, penalty = weights / weights.sum(), 1 / (COST * weights.sum())
+
+        def loss_and_gradient(theta: Floats) -> tuple[float, Floats]:
+            w = theta[:-1]
+            misfits = -signs * (X @ w + theta[-1])
+            slopes = -signs * shares * expit(misfits)
+            loss = shares @ np.logaddexp(0, misfits) + penalty / 2 * (w @ w)
+            return loss, np.append(slopes @ X + penalty * w, slopes.sum())
+
+        theta = minimize(loss_and_gradient, np.zeros(X.shape[1] + 1), method="L-BFGS-B", jac=True, options=_LBFGS).x
+        self.coef_, self.intercept_ = theta[None, :-1], theta[-1:]
+        return self
+
+    def predict_proba(self, X: Any) -> Floats:
+        p = expit(X @ self.coef_[0] + self.intercept_)
+        return np.column_stack([1 - p, p])
+
+
 class NamedLearner(ClassifierMixin, BaseEstimator):
     """One of `LEARNERS`, which gives the same answers at any offset and scale of the coordinates.
 
@@ -148,20 +175,20 @@ class NamedLearner(ClassifierMixin, BaseEstimator):
         self._scale = float(np.sqrt(variance)) or 1.0
         weighting = {} if sample_weight is None else {"sample_weight": sample_weight}
         with config_context(assume_finite=True, skip_parameter_validation=True):
-            self._model = self._new_model(X.shape[0]).fit(self._scaled(X), y, **weighting)
+            self._model = self._new_model(y).fit(self._scaled(X), y, **weighting)
         self.classes_ = self._model.classes_
         return self
 
-    def _new_model(self, n_points: int) -> Any:
+    def _new_model(self, y: Any) -> Any:
         match self.name:
             case "logistic":
-                return logistic_regression(COST, max_iter=1000)
+                return _TwoClassLogistic() if len(np.unique(y)) == 2 else logistic_regression(COST, max_iter=1000)
             case "linear-svm":
                 return SVC(kernel="linear", C=COST, break_ties=True)
             case "rbf-svm":
                 return SVC(C=COST, gamma="auto", break_ties=True)
             case "knn":
-                return KNeighborsClassifier(min(_NEIGHBORS, n_points), weights=_inverse_square)
+                return KNeighborsClassifier(min(_NEIGHBORS, len(y)), weights=_inverse_square)
             case "naive-bayes":
                 return _GaussianBayes()
             case "tree":

@@ -37,9 +37,9 @@ SCENES["ramp"] = replace(SCENES["tsvm"], setups=(Setup("self-training", {"strate
 def test_a_glimpse_ends_as_the_run_does(name):
     scene = SCENES[name]
     quick, full = glimpse(scene, scene.setups[0], math.inf).log, run_to_end(scene).log
-    assert [entry.key for entry in quick.entries] == [entry.key for entry in full.entries]
+    assert len(quick) == 1
     assert quick[-1].sentence == full[-1].sentence
-    np.testing.assert_equal(plain(quick[-1], full.X), plain(full[-1], full.X))
+    np.testing.assert_equal(plain(replace(quick[-1], index=len(full) - 1), full.X), plain(full[-1], full.X))
 
 
 def test_a_glimpse_can_keep_every_step():

@@ -214,9 +214,16 @@ def _draw_regions(plot: Plot, name: str, regions: Regions, paint: Paint) -> None
 def draw_ghost(plot: Plot) -> None:
     ghost, view = plot.shot.ghost, plot.view
     if ghost and (field := ghost.log[-1].field) and shows_fields(ghost.space) and plot.shows("before the edit"):
-        outline(plot.painter, plot.theme.undecided, 3, DOTTED)
-        grid = _even_grid(view.width, view.height, _is_flat(field))
-        _still_regions(field, ghost.space, view, grid).draw_borders(plot.painter)
+        regions = _still_regions(field, ghost.space, view, _even_grid(view.width, view.height, _is_flat(field)))
+
+        def paint(painter: QPainter) -> None:
+            outline(painter, plot.theme.undecided, 3, DOTTED)
+            regions.draw_borders(painter)
+
+        if plot.shot.is_glimpse:
+            draw_layer(plot.painter, "ghost", view.box, (regions, plot.theme), paint)
+        else:
+            paint(plot.painter)
 
 
 def _boundary_entries(fields: Sequence[Field], theme: Theme) -> Iterator[LegendEntry]:

@@ -9,6 +9,7 @@ from PySide6.QtCore import QPoint
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QSlider
 from sslviz.canvas.shots import shots_of
+from sslviz.drawing.captions import progress
 from sslviz.export.film import rgb_of
 
 from ssl_core.algorithms import catalog
@@ -42,7 +43,8 @@ def release(user):
 
 def check_true_end(user):
     (shot,), end = shots_of(user.session), run_to_end(user.scene).log[-1]
-    assert (shot.frame.index, shot.frame.sentence) == (end.index, end.sentence)
+    assert shot.frame.sentence == end.sentence
+    assert progress(shot)[0] == ("" if shot.is_glimpse else f"step {end.index + 1} / {end.index + 1}")
     assert (shot.frame.labels == end.labels).all()
     assert shot.frame.field.scores(shot.run.log.X) == pytest.approx(end.field.scores(shot.run.log.X))
 

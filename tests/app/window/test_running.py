@@ -203,7 +203,7 @@ def test_why_lists_the_changes_of_label_and_jumps_to_them(user):
     cursor.setPosition(cursor.selectionStart() + 2)
     user.push(why.viewport(), why.cursorRect(cursor).center())
     assert user.player.index == changes[-1] and "slack" in why.toPlainText().lower()
-    user.wait(lambda: str(point + 1) in user.panels.code.formula)
+    assert user.session.frame.key == "swap" and point in user.session.frame.focus.points
 
 
 def test_charts_show_the_value_at_the_cursor(user):

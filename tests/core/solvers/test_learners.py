@@ -1,9 +1,10 @@
 import numpy as np
 import pytest
+from scipy.sparse import csr_array
 from sklearn.linear_model import RidgeClassifier
 from sklearn.naive_bayes import GaussianNB
 
-from ssl_core.solvers.learners import LEARNERS, confidences, logistic_regression, make_learner
+from ssl_core.solvers.learners import COST, LEARNERS, confidences, logistic_regression, make_learner
 
 every_learner = pytest.mark.parametrize("name", LEARNERS)
 
@@ -56,3 +57,17 @@ def test_logistic_regression_minimizes_the_loss_with_its_cost_in_any_scikit_lear
     model = logistic_regression(0.01, tol=1e-10).fit(X, truth)
     # At the minimum of |w|^2 / 2 + C * loss, the gradient is zero.
     assert model.coef_[0] == pytest.approx(0.01 * (truth - model.predict_proba(X)[:, 1]) @ X, rel=1e-4)
+
+
+@pytest.mark.parametrize("form", [np.array, csr_array])
+@pytest.mark.parametrize("is_weighted", [False, True])
+@pytest.mark.parametrize("n_points", [2, 9, 200])
+def test_logistic_regression_of_two_classes_is_scikit_learns(form, is_weighted, n_points):
+    random, y = np.random.default_rng(0), np.arange(n_points) % 2 * 3 + 1
+    X, weights = random.normal(size=(n_points, 3)) + y[:, None] / 2, random.random(n_points) if is_weighted else None
+    X -= np.average(X, axis=0, weights=weights)
+    X = form(X / np.sqrt(np.average((X**2).mean(axis=1), weights=weights)))
+    ours, theirs = (model.fit(X, y, weights) for model in (make_learner("logistic"), logistic_regression(COST)))
+    np.testing.assert_allclose(ours.predict_proba(X), theirs.predict_proba(X), atol=1e-9)
+    np.testing.assert_allclose(ours.coef_, theirs.coef_, atol=1e-9)
+    assert (ours.predict(X) == theirs.predict(X)).all()

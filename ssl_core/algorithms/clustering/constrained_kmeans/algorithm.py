@@ -65,7 +65,7 @@ class ConstrainedKMeans(ClusterMixin, Algorithm):
     _n_known_classes = 0  # A scene sets this.
 
     def _passes(self, X: Floats, mu: Floats, links: Links) -> Steps:
-        tell, previous, ending = narration.Narrator(X, links), None, "stopped"
+        tell, previous, ending = narration.Narrator(X, links, self._is_watched), None, "stopped"
         first_seen: dict[bytes, int] = {}
         yield lambda: tell.start(mu, drawn=self.init is None)  # 1
         for t in range(1, self.max_iter + 1):  # 2

@@ -178,9 +178,9 @@ class Detours(Facts):
 class Narrator(shared.Narrator):
     """Shows a pass in batches of points. A linked point that is a batch by itself gets a step for each refusal."""
 
-    def __init__(self, X: Floats, links: Links) -> None:
+    def __init__(self, X: Floats, links: Links, is_watched: bool) -> None:
         super().__init__(X)
-        self.links = links
+        self.links, self._is_watched = links, is_watched
         self._refusals: list[Refusal] = []
         self._searched: list[int] = []
 
@@ -197,7 +197,7 @@ class Narrator(shared.Narrator):
 
     def clear(self, t: int, d: Floats, nearest: Ints, placed: dict[int, int]) -> Iterator[Event]:
         self.t, self.d, self._nearest, self._so_far, self._dead_ends = t, d, nearest.copy(), placed, 0
-        self._batches = shared.batches(len(d), t, self.links.points)[::-1]
+        self._batches = shared.batches(len(d), t, self.links.points)[::-1] if self._is_watched else []
         yield lambda: Step("clear", {"t": t}, self._labels(0), facts=Detours(t))
 
     def turn(self, i: int) -> Iterator[Event]:
@@ -240,6 +240,8 @@ class Narrator(shared.Narrator):
 
     def end_of_pass(self, C: Ints, previous: Ints | None) -> Iterator[Event]:
         yield from self.turn(len(C))
+        if not self._is_watched:  # One batch stands for the whole pass.
+            yield lambda: self._batch(0, len(C), self._untold_detours())
         held = np.flatnonzero(self._nearest != C)
         key, focus = ("placed held", Focus(held)) if len(held) else ("placed", None)
         yield lambda: self._placed(key, C, previous, focus, held=len(held))

@@ -57,5 +57,5 @@ class Neighbors(NamedLearner):
     def __init__(self, order: float = 2) -> None:
         self.order = order
 
-    def _new_model(self, n_points: int) -> Any:
-        return super()._new_model(n_points).set_params(p=self.order)
+    def _new_model(self, y: Any) -> Any:
+        return super()._new_model(y).set_params(p=self.order)

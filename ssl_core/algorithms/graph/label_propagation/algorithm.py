@@ -86,7 +86,8 @@ class LabelPropagation(GraphClassifier):
         for t in self._rounds(forecast):  # 4, 5, 7
             before, F = F, alpha * (S @ F) + (1 - alpha) * Y  # 6
             converged = t > forecast.arrival and F.change_from(before) <= self.tol
-            yield from tell.round(t, F, converged)
+            if self._is_watched or t >= forecast.arrival:
+                yield from tell.round(t, F, converged)
             if converged:  # 8
                 self.n_iter_ = t
                 break

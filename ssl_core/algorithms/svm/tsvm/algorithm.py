@@ -92,11 +92,13 @@ class TSVM(MarginClassifier):
             problem.solve(y, Cu)  # 5
             yield lambda: tell.solve(Cu)
             for i, j in problem.pairs(y, self.swaps_per_step):  # 6
-                yield lambda: tell.pairs(i, j)
+                if self._is_watched:
+                    yield lambda: tell.pairs(i, j)
                 y[i] = -y[i]  # 7
                 y[j] = -y[j]  # 8
                 self.n_swaps_ += len(i)
-                yield lambda: tell.swap(i, j)
+                if self._is_watched:
+                    yield lambda: tell.swap(i, j)
                 problem.solve(y, Cu)  # 9
                 yield tell.refit
             if problem.went_round:
@@ -125,7 +127,7 @@ class TSVM(MarginClassifier):
             self._field, result = svm.field(), (y > 0).astype(int)
             doubts.doubt_the_sides(self, X, codes, result)
             verdict = doubts.doubt_the_search(self, X, svm, codes, y)
-            yield lambda: narration.done(codes, y * svm.scores, self.n_swaps_, verdict)
+            yield lambda: narration.done(codes, result, y * svm.scores, self.n_swaps_, verdict)
         else:
             turns = []
             for positive in range(len(self.classes_)):

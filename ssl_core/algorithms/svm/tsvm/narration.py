@@ -237,7 +237,7 @@ def next_class(codes: Ints, c: int, n_classes: int) -> Step:
     return Step("next class", {"c": c, "number": c + 1, "classes": n_classes}, codes, field=CLEAR, ring=CLEAR)
 
 
-def done(codes: Ints, margins: Floats, swaps: int, verdict: Text | None) -> Step:
+def done(codes: Ints, result: Ints, margins: Floats, swaps: int, verdict: Text | None) -> Step:
     """`verdict` says what went wrong, if that is known."""
     if (codes >= 0).all():
         return Step("plain")
@@ -249,7 +249,7 @@ def done(codes: Ints, margins: Floats, swaps: int, verdict: Text | None) -> Step
             stray=len(strays),
         )
     say = {"swaps": swaps, "verdict": verdict or Text("Every pseudo-label agrees with the boundary.")}
-    return Step("done with strays" if len(strays) else "done", say, focus=focus)
+    return Step("done with strays" if len(strays) else "done", say, result, focus=focus)
 
 
 def combine(result: Ints, f: Sequence[Floats], claims: Sequence[Mask], field: Field, swaps: int) -> Step:
