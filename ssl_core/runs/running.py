@@ -126,7 +126,7 @@ def start_run(
     """An empty run, and the entries for its log. Once they are exhausted the run has its outcome.
 
     `space` is what the algorithm sees in place of the scene's points, such as a given graph. The steps pass
-    `through` that function before they are recorded. If the run is not watched, it may skip steps on the way to its end.
+    `through` that function before they are recorded. An unwatched run may skip steps on the way to its end.
     """
     from ssl_core.runs.labels_only import LabelsOnly  # It loads scikit-learn.
 
