@@ -22,7 +22,7 @@ _OVERVIEW = """Step through semi-supervised learning algorithms.
   sslviz run          run an algorithm and print its labels
   sslviz export       save a run as an animation, a picture, a handout or slides
   sslviz evaluate     did the unlabeled points help?
-  sslviz check        is my own version of an algorithm right?
+  sslviz check        is my own version of an algorithm right? Or mark a whole class
 
 Each command has its own --help."""
 
@@ -37,6 +37,25 @@ def _anchored(value: object) -> object:
     if isinstance(value, list):
         return [_anchored(each) for each in value]
     return value.absolute() if isinstance(value, Path) else value
+
+
+def _anchor_names(args: argparse.Namespace) -> None:
+    """SOURCE and `-a` take names as well as paths. A Python file is loaded before either is read."""
+    from ssl_core.own.files import names_file
+
+    algorithms = getattr(args, "algorithm", None)
+    if not isinstance(algorithms, list) or not any(map(names_file, algorithms)):
+        return
+    from .source import is_name
+
+    def anchored(words: str, is_path: bool) -> str:
+        return os.path.join(os.getcwd(), os.path.expanduser(words)) if is_path else words
+
+    args.algorithm = [anchored(words, names_file(words)) for words in algorithms]
+    if source := getattr(args, "source", None):
+        args.source = anchored(source, not is_name(source) and os.path.exists(source))
+    if sources := getattr(args, "sources", None):
+        args.sources = [anchored(source, not is_name(source) and os.path.exists(source)) for source in sources]
 
 
 def main(argv: Sequence[str] | None = None) -> int:
@@ -57,6 +76,7 @@ def main(argv: Sequence[str] | None = None) -> int:
     try:
         with stopping_by_exception():
             args = argparse.Namespace(**{key: _anchored(arg) for key, arg in vars(parser.parse_args(words)).items()})
+            _anchor_names(args)
             if name is None:
                 ignore_windows_theme()
             status = command.main(args) or 0

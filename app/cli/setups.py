@@ -139,6 +139,8 @@ def run_with_progress(scene: Scene, setup: Setup, page: int | None = None) -> Ru
     """`page` is the scene's number in a whole lesson, where no option could apply a remedy."""
     with printing_aside():
         run, entries = start_run(scene, setup)
+    if reading := getattr(run.log.algorithm, "reading", None):
+        note(reading)
     with progress_bar(setup.algorithm, unit=" steps") as bar, printing_aside():
         for entry in entries:
             run.log.append(entry)

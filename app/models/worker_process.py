@@ -52,6 +52,7 @@ class About(NamedTuple):
     guide: Guide | None
     defaults: Mapping[str, Any]
     names: tuple[str, ...]
+    reading: Text | None = None
 
 
 Piece = About | Run | Entry | Outcome | Text | str
@@ -173,5 +174,6 @@ def _told_of(setup: Setup) -> Iterator[About]:
             yield About(None, None, {}, names)
         raise
     guide, values = guide_of(estimator), estimator.get_params(deep=False)
+    reading = estimator.description.reading if isinstance(estimator, Wrapper) else None
     module = _Module(setup) if setup.is_file and not isinstance(estimator, Wrapper) else None
-    yield About(module, guide, {spec.name: values[spec.name] for spec in guide.params}, names)
+    yield About(module, guide, {spec.name: values[spec.name] for spec in guide.params}, names, reading)

@@ -11,7 +11,7 @@ from ssl_core.own.files import file_setup, path_of
 from ssl_core.scenes.scene import Setup
 from ssl_core.text import Text
 
-from ..i18n import tr
+from ..i18n import say, tr
 from ..messages import EXPECTED, message_for
 from ..models import comparing
 from ..models.session import Session
@@ -122,6 +122,8 @@ class OwnBox(QWidget):
             )
         else:
             words = tr("Edit {file} in any editor. Each time that you save it, it runs again.", file=path.name)
+            if (about := session.own_files.about(setup)) and about.reading:
+                words = f"{say(about.reading)}\n{words}"
         self.note.setText(words)
         self.note.setToolTip(tip(str(path)))
         self.allow.setVisible(waiting is not None)

@@ -1,10 +1,12 @@
 """The near end of a process that runs jobs. It is the only place where one is started."""
 
 import multiprocessing
+import os
 import sys
 from collections.abc import Callable
 from contextlib import suppress
 from multiprocessing.connection import wait
+from multiprocessing.process import BaseProcess
 from threading import Lock
 from types import ModuleType
 from typing import Any
@@ -24,18 +26,33 @@ class Silent(Exception):
     """The job has said nothing in the time that it was given."""
 
 
+def _started(far_end: Any, warm: str) -> BaseProcess:
+    def start(method: str) -> BaseProcess:
+        context: Any = multiprocessing.get_context(method)
+        child = context.Process(target=serve, args=(far_end,), daemon=True)
+        child.start()
+        return child
+
+    if warm:  # As it starts, it would take a student's random.py in the working folder for Python's own.
+        os.environ["PYTHONSAFEPATH"] = "1"
+    if warm and sys.platform == "linux" and not hasattr(sys, "frozen"):
+        multiprocessing.set_forkserver_preload([warm])
+        with suppress(OSError):  # The temporary folder's path may be too long for a socket.
+            return start("forkserver")
+    return start("spawn")
+
+
 class Process:
     """Runs jobs one after another. One thread may send, a second receive, and any may `close`."""
 
-    def __init__(self) -> None:
-        context = multiprocessing.get_context("spawn")
-        self.pipe, far_end = context.Pipe()
-        self.child = context.Process(target=serve, args=(far_end,), daemon=True)
+    def __init__(self, warm: str = "") -> None:
+        """`warm` names a module that is slow to import. On Linux it is imported once, in a process that is copied."""
+        self.pipe, far_end = multiprocessing.Pipe()
         with _starting:
             # A child imports the main module again, and so would run the whole of a script that has no guard.
             main, sys.modules["__main__"] = sys.modules["__main__"], ModuleType("__main__")
             try:
-                self.child.start()
+                self.child = _started(far_end, warm)
             finally:
                 sys.modules["__main__"] = main
         far_end.close()
@@ -68,6 +85,15 @@ class Process:
         while isinstance(message := self.receive(), News):
             hear(message.value)
         return message.value
+
+    def memory(self) -> int:
+        """The bytes that it holds, with all that it has started."""
+        import psutil
+
+        with suppress(psutil.Error):
+            process = psutil.Process(self.child.pid)
+            return sum(each.memory_info().rss for each in [process, *process.children(recursive=True)])
+        return 0
 
     def close(self) -> None:
         """Ends the process at once, with all that it has started."""

@@ -44,6 +44,7 @@ def serve(pipe: Connection) -> None:
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl+C is for the parent, which then ends this process.
     if sys.platform != "win32":
         os.setsid()  # Whatever a job starts is then in this process's group, and ends with it.
+    os.environ.pop("PYTHONSAFEPATH", None)  # It was for this process's start alone.
     Thread(target=_end_with_parent, daemon=True).start()
     _pipe.set(pipe)
     listener.set(lambda news: pipe.send(News(news)))

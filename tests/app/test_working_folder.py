@@ -14,6 +14,17 @@ def mine(X, y):
 
 
 @pytest.mark.usefixtures("qapp")
+@pytest.mark.parametrize("words", ["run", "export -o a.png -a tsvm", "evaluate --repeats 2 --jobs 1"])
+def test_relative_inputs_are_found_after_the_file_has_loaded(words, tmp_path, monkeypatch):
+    (elsewhere := tmp_path / "elsewhere").mkdir()
+    (tmp_path / "mine.py").write_text(CODE.format(folder=".") + f"os.chdir({str(elsewhere)!r})", encoding="utf-8")
+    (tmp_path / "points.csv").write_text("u,v,class\n" + "".join(f"{i}.5,{i % 3}.5,{'ab'[i % 2]}\n" for i in range(40)))
+    monkeypatch.chdir(tmp_path)
+    command, *options = words.split()
+    assert main([command, "points.csv", "--labeled", "2", "-a", "mine.py", *options]) == 0
+
+
+@pytest.mark.usefixtures("qapp")
 @pytest.mark.parametrize(
     "words",
     [

@@ -1,0 +1,1 @@
+"""Marks a whole class: finds the submissions, and checks each in a process of its own."""
