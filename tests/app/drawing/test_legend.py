@@ -43,8 +43,8 @@ def test_every_entry_switches_something_on_the_plot_and_the_plot_stays(name):
 @pytest.mark.parametrize("name", [name for name in catalog.algorithms() if catalog.algorithm(name).guide.hidden_marks])
 def test_an_algorithm_hides_only_marks_that_it_has(name):
     film = example_film(name)
-    if name == "self-training":  # Only this mode's learner has a margin.
-        film = film_of(film.scene.with_setup(Setup(name, {"mode": "all"})))
+    if name == "self-training":  # Only this strategy's learner has a margin.
+        film = film_of(film.scene.with_setup(Setup(name, {"strategy": "all"})))
     log = film.runs[0].log
     steps = {entry.key: index for index, entry in enumerate(log.entries)}.values()
     views = [None, *(view.name for view in log.algorithm.inside)]
