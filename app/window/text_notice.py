@@ -3,7 +3,7 @@
 import html
 
 from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QHBoxLayout, QLabel, QPushButton, QWidget
+from PySide6.QtWidgets import QHBoxLayout, QLabel, QPushButton, QSizePolicy, QWidget
 
 from ..i18n import say, tr
 from ..models.following import Following
@@ -17,8 +17,10 @@ class TextNotice(QWidget):
     def __init__(self, following: Following) -> None:
         super().__init__(visible=False)
         self._following = following
-        self.label = styled(QLabel(textFormat=Qt.TextFormat.PlainText, wordWrap=True), "alert")
-        self.button = QPushButton(focusPolicy=Qt.FocusPolicy.NoFocus)
+        self.label = styled(QLabel(textFormat=Qt.TextFormat.PlainText, indent=18), "alert")
+        self.label.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Preferred)
+        self.button = QPushButton()
+        self.button.setFocusPolicy(Qt.FocusPolicy.NoFocus)
         row = QHBoxLayout(self)
         row.setContentsMargins(0, 0, 0, 0)
         row.addWidget(self.label, 1)

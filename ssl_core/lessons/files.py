@@ -7,7 +7,8 @@ from typing import NamedTuple
 
 from ssl_core.lessons.folder import Folder
 from ssl_core.lessons.merging import merged
-from ssl_core.lessons.reading import lines_of, read_text
+from ssl_core.lessons.outline import outline_of
+from ssl_core.lessons.reading import Read, lines_of, read_text
 from ssl_core.lessons.writing import lesson_as_text
 from ssl_core.scenes import scene_file
 from ssl_core.scenes.files import check_writable, replacing
@@ -68,8 +69,8 @@ def open_lesson(path: Path) -> Opened:
 def with_edits_from_window(edited: Lesson, path: Path, before: Opened, after: Opened) -> Lesson | None:
     """The file was `before` when the edits began, and is `after` now. None if the two cannot be joined."""
     folder = Folder(path)
-    old = read_text(before.text, folder)
-    mine = lesson_as_text(edited, folder, old._replace(lesson=before.lesson), is_same_folder=True)
+    old = Read(before.lesson, outline_of(lines_of(before.text)), [])
+    mine = lesson_as_text(edited, folder, old, is_same_folder=True)
     text = merged("\n".join(old.outline.lines), mine, "\n".join(lines_of(after.text)))
     joined = None if text is None else read_text(text, folder)
     return joined.lesson if joined and len(joined.mistakes) <= len(after.notes) else None
@@ -87,7 +88,7 @@ def prepare_saving(lesson: Lesson, path: Path, origin: Path | None = None) -> Sa
     text = _text_of(origin) if origin and is_markdown(origin) and origin.is_file() else ""
     old = read_text(text, old_folder)
     written = lesson_as_text(lesson, folder, old, old_folder.root == folder.root)
-    folder.named.clear()
+    folder.named.clear()  # Reading the new text tells which of the files that were tried it names.
     folder.sources.clear()
     if len(read_text(written, folder).lesson.scenes) != len(lesson.scenes):
         raise InputError("A block or a ::: in the text is never closed. Close it there, or save the lesson as .json.")

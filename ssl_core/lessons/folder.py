@@ -15,8 +15,7 @@ _DIGEST_LENGTH = 10
 
 class Folder:
     def __init__(self, lesson: Path) -> None:
-        self.lesson = lesson
-        self.root = lesson.absolute().parent.resolve()
+        self.root = lesson.resolve().parent
         self.named: set[Path] = set()
         """The files that the lesson asks for, also those that are missing."""
         self.new: dict[Path, bytes] = {}

@@ -2,7 +2,7 @@
 
 import json
 import re
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from dataclasses import replace
 from itertools import product
@@ -16,7 +16,7 @@ from ssl_core.lessons.folder import Folder
 from ssl_core.lessons.mistakes import Unreadable
 from ssl_core.lessons.outline import BLOCK, Key, Outline, Page, outline_of
 from ssl_core.lessons.patching import new_page, patched
-from ssl_core.lessons.reading import LANGUAGE, Read, picture, places_of, read_page
+from ssl_core.lessons.reading import LANGUAGE, Read, Translations, picture, places_of, read_page
 from ssl_core.lessons.settings import read_settings, same, with_settings
 from ssl_core.scenes.editing import Wordbooks, with_words
 from ssl_core.scenes.json_entries import write_entries
@@ -61,6 +61,8 @@ class _Writer:
         self._lesson, self._folder, self._old, self._is_same_folder = lesson, folder, old, is_same_folder
         self._books, self._old_books = Wordbooks(lesson), Wordbooks(old.lesson)
         self._known = [_options(_block_text(old.outline, page)) for page in old.outline.pages]
+        self._contents = {scene: self._content(scene, self._books) for scene in lesson.scenes}
+        self._old_contents = [self._content(scene, self._old_books) for scene in old.lesson.scenes]
         self._held: set[tuple[str, str]] = set()
         """The translations that stand on a page, by language and original."""
         self._missed: set[tuple[str, str]] = set()
@@ -73,23 +75,16 @@ class _Writer:
     def matches(self) -> list[int | None]:
         """For each page, the one in the old text that it is an edit of."""
         new, old = self._lesson.scenes, self._old.lesson.scenes if any(self._old.outline.lines) else ()
-        self._contents = {scene: self._content(scene, self._books) for scene in new}
-        self._contents |= {scene: self._content(scene, self._old_books) for scene in old}
-        likenesses: list[Callable[[Scene], Any]] = [
-            self._contents.get,
-            lambda scene: scene.title.strip(),
-            lambda scene: scene.slide.strip(),
-            lambda scene: scene.notes.strip(),
-            lambda scene: scene.points.tobytes(),
-        ]
+        likes = [[self._contents[scene], *_likenesses(scene)] for scene in new]
+        old_likes = [[content, *_likenesses(scene)] for scene, content in zip(old, self._old_contents, strict=False)]
         found: list[int | None] = [None] * len(new)
-        for likeness in likenesses:
+        for way in range(len(likes[0])):
             free: dict[Any, list[int]] = {}
             for place in sorted(set(range(len(old))).difference(found)):
-                free.setdefault(likeness(old[place]), []).append(place)
-            for number, scene in enumerate(new):
-                if found[number] is None and (like := likeness(scene)) and free.get(like):
-                    found[number] = free[like].pop(0)
+                free.setdefault(old_likes[place][way], []).append(place)
+            for number, like in enumerate(likes):
+                if found[number] is None and like[way] and free.get(like[way]):
+                    found[number] = free[like[way]].pop(0)
         for number in range(len(new)):
             before = found[number - 1] if number else -1
             if found[number] is None and before is not None and before + 1 < len(old) and before + 1 not in found:
@@ -99,13 +94,14 @@ class _Writer:
     def page(self, scene: Scene, place: int | None) -> tuple[list[str], int | None]:
         """Its lines, and its place in the old text if it starts as it did there."""
         outline, folder = self._old.outline, self._folder
-        drafted = draft_page(scene, block.entries_of(scene, folder), self._books)
         if place is not None:
             before, page = self._old.lesson.scenes[place], outline.pages[place]
-            lines = list(outline.lines[page.start : page.end])
-            is_unchanged = self._contents[scene] == self._contents[before] and scene.images == before.images
-            if is_unchanged and self._is_same_folder and self._gives(lines, scene):
-                return lines, place
+            is_unchanged = self._contents[scene] == self._old_contents[place] and scene.images == before.images
+            if is_unchanged and self._is_same_folder:
+                self._note_translations(scene, read_page(outline, page, folder, {}, []).translations)
+                return list(outline.lines[page.start : page.end]), place
+        drafted = draft_page(scene, block.entries_of(scene, folder), self._books)
+        if place is not None:
             text = _block_text(outline, page)
             had = draft_page(before, block.entries_of(before, folder), self._old_books).pieces
             had |= {Key(BLOCK): Draft("", text)} if page.all(Key(BLOCK)) else {}
@@ -129,16 +125,17 @@ class _Writer:
         entries = (block.entries_of(with_words(each, lambda _: ""), self._folder) for each in (got, scene))
         if not ((_is_broken(scene) or same(*entries)) and scene.images.items() <= got.images.items()):
             return False
-        held, missed = set(), set()
         for words, other, given in zip(places_of(scene).values(), places_of(got).values(), translations, strict=False):
             wanted = self._books.translations_of(words)
             if other not in (words, as_written(words, self._books)) or not given.items() <= wanted.items():
                 return False
-            held |= {(code, words) for code in given}
-            missed |= {(code, words) for code in wanted.keys() - given.keys()}
-        self._held |= held
-        self._missed |= missed
+        self._note_translations(scene, translations)
         return True
+
+    def _note_translations(self, scene: Scene, on_page: Sequence[Translations]) -> None:
+        for words, given in zip(places_of(scene).values(), on_page, strict=False):
+            self._held |= {(code, words) for code in given}
+            self._missed |= {(code, words) for code in self._books.translations_of(words).keys() - given.keys()}
 
     def _block(self, scene: Scene, written: Sequence[str], text: str) -> dict[Key, Draft]:
         had = _options(text)
@@ -216,6 +213,11 @@ class _Writer:
             elif name not in LESSON or value:
                 values[name] = value
         return values
+
+
+def _likenesses(scene: Scene) -> list[Any]:
+    """What a page may share with the one that it is an edit of, the most telling first."""
+    return [scene.title.strip(), scene.slide.strip(), scene.notes.strip(), scene.points.tobytes()]
 
 
 def _is_broken(scene: Scene) -> bool:
