@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from ssl_core.arrays import Mask
-from ssl_core.lessons.files import is_markdown, open_lesson
+from ssl_core.lessons.files import is_markdown, load_lesson, open_lesson
 from ssl_core.lessons.sources import check_options, is_built_in, load_source
 from ssl_core.runs.tasks import task_of
 from ssl_core.scenes.scene import Lesson, Scene
@@ -105,7 +105,10 @@ def _check_options(sources: Sequence[str], args: argparse.Namespace) -> None:
 
 
 def _load(source: str, args: argparse.Namespace, algorithm: str | None) -> tuple[Lesson, int, Mask | None]:
-    lesson, index, kept, notes = load_source(_located(source), args, algorithm, lambda path: open_lesson(path)[:2])
+    def read(path: Path) -> tuple[Lesson, list[Text]]:
+        return (load_lesson(path), []) if source in lesson_files() else open_lesson(path)[:2]
+
+    lesson, index, kept, notes = load_source(_located(source), args, algorithm, read)
     for text in notes:  # A note on Markdown starts with its file and line.
         note(text if is_markdown(Path(source)) else Text("{name}: {note}", name=Path(source).name, note=text))
     return lesson, index, kept

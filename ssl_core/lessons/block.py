@@ -156,7 +156,6 @@ def resolve(settings: Mapping[str, Any], folder: Folder) -> Resolved:
             own = [_seen_from(folder, setup) for setup in saved.setups]
             chosen = setups.chosen(own, options.get("algorithm", []), options.get("set", {}))
         entries["setups"] = SCENE["setups"][0].write(chosen)
-        notes += setups.faults(chosen)
         entries = _tied_to(saved, entries)
     panes = [pane for pane in entries["panes"] if pane.partition(":")[0] not in options]
     entries["panes"] = panes + [n if on is True else f"{n}:{on}" for n, on in options.items() if n in PANES and on]
@@ -227,7 +226,7 @@ def _file(name: str, folder: Folder) -> Path:
         raise InputError("There is no data set '{name}'. Did you mean '{near}'?", name=name, near=near[0])
     if name.lower().endswith(".md"):
         raise InputError("A source is a data file or a .json scene, and cannot be a lesson in Markdown.")
-    return folder.file(name)
+    return folder.subfolder(name) if folder.path(name).is_dir() else folder.file(name)
 
 
 def _saved(path: Path, folder: Folder) -> tuple[Lesson, list[Text]]:

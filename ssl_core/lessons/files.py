@@ -9,6 +9,7 @@ from ssl_core.lessons.folder import Folder
 from ssl_core.lessons.merging import merged
 from ssl_core.lessons.outline import outline_of
 from ssl_core.lessons.reading import Read, lines_of, read_text
+from ssl_core.lessons.run_mistakes import run_mistakes
 from ssl_core.lessons.writing import lesson_as_text
 from ssl_core.scenes import scene_file
 from ssl_core.scenes.files import check_writable, replacing
@@ -54,14 +55,16 @@ def is_markdown(path: Path) -> bool:
 
 
 def load_lesson(path: Path) -> Lesson:
-    return open_lesson(path).lesson
+    """Without looking for mistakes, and so without waiting for scikit-learn."""
+    return read_text(_text_of(path), Folder(path)).lesson if is_markdown(path) else scene_file.load_lesson(path)
 
 
 def open_lesson(path: Path) -> Opened:
     if not is_markdown(path):
         return Opened(*scene_file.read_lesson(path))
     folder, text = Folder(path), _text_of(path)
-    lesson, outline, mistakes = read_text(text, folder)
+    lesson, outline, mistakes = read = read_text(text, folder)
+    mistakes = sorted(dict.fromkeys([*mistakes, *run_mistakes(read)]), key=lambda mistake: mistake.line)
     pages = [sum(page.end <= mistake.line for page in outline.pages) for mistake in mistakes]
     return Opened(lesson, [mistake.told(path.name) for mistake in mistakes], pages, frozenset(folder.named), text)
 

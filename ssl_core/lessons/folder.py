@@ -38,6 +38,14 @@ class Folder:
             raise InputError("There is no file {name} beside the lesson.", name=name)
         return path
 
+    def subfolder(self, name: str) -> Path:
+        """No link in it may lead out."""
+        for parent, folders, files in os.walk(path := self.path(name)):
+            for link in filter(os.path.islink, (Path(parent, each) for each in (*folders, *files))):
+                if self.path(inner := link.relative_to(self.root).as_posix()).is_dir():
+                    raise InputError("{name} is a link to a folder. Put the folder itself there.", name=inner)
+        return path
+
     def read(self, name: str) -> bytes:
         path = self.file(name)
         return self.new[path] if path in self.new else path.read_bytes()

@@ -1,41 +1,25 @@
 """A block's `algorithm` and `set`, which mean what `-a` and `--set` mean. Nothing here runs a user's file."""
 
-import pkgutil
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
-from functools import cache
-from importlib import import_module
 from pathlib import PurePosixPath
 from typing import Any
 
-from ssl_core import algorithms, params
+from ssl_core import params
 from ssl_core.algorithms import catalog
-from ssl_core.guide import Guide
 from ssl_core.lessons.settings import same, scalar
 from ssl_core.own.files import names_file, split_name
 from ssl_core.scenes.scene import Setup
-from ssl_core.text import InputError, Text
+from ssl_core.text import InputError
 
 _BASELINE = "supervised"
-
-
-@cache
-def _narrated() -> dict[str, Guide]:
-    """Most guides can be had without scikit-learn, which a window must not wait for."""
-    modules = (module.name for module in pkgutil.walk_packages(algorithms.__path__, f"{algorithms.__name__}."))
-    members = (
-        member for name in modules if name.endswith("narration") for member in vars(import_module(name)).values()
-    )
-    return {member.name: member for member in members if isinstance(member, Guide)}
-
-
-def _guide(setup: Setup) -> Guide:
-    return _narrated().get(setup.algorithm) or catalog.algorithm(setup.algorithm).guide
+_OTHER_SPELLINGS = ("none", "auto", "yes", "no", "on", "off")
 
 
 def _spec(setup: Setup, key: str) -> params.Spec | None:
+    """It loads scikit-learn, so it is asked only where the text leaves a doubt."""
     try:
-        return None if setup.is_file else _guide(setup).param(key)
+        return None if setup.is_file else catalog.algorithm(setup.algorithm).guide.param(key)
     except InputError:
         return None
 
@@ -48,7 +32,12 @@ def _pairs(settings: Sequence[str]) -> dict[str, Any]:
 
 
 def _with_value(setup: Setup, key: str, value: Any) -> Setup:
-    if isinstance(value, str) and (spec := _spec(setup, key)) and not spec.accepts(value):
+    if (
+        isinstance(value, str)
+        and value.lower() in _OTHER_SPELLINGS
+        and (spec := _spec(setup, key))
+        and not spec.accepts(value)
+    ):
         value = spec.parse(value)
     return replace(setup, params={**setup.params, key: value})
 
@@ -66,8 +55,9 @@ def chosen(saved: Sequence[Setup], names: Sequence[str], shared: Mapping[str, An
     if all(setup.algorithm == _BASELINE for setup in setups):
         setups = [replace(saved[0], supervised=True)] * len(setups)
     models = [place for place, setup in enumerate(setups) if setup.algorithm != _BASELINE]
+    is_one_kind = len({setups[place].algorithm for place in models}) == 1
     for key, value in (_pairs(shared) if isinstance(shared, list) else shared).items():
-        takers = [place for place in models if _spec(setups[place], key)]
+        takers = models if is_one_kind else [place for place in models if _spec(setups[place], key)]
         for place in takers or [place for place in models if setups[place].is_file] or models[:1]:
             setups[place] = _with_value(setups[place], key, value)
     for place, name in enumerate(names):
@@ -76,18 +66,6 @@ def chosen(saved: Sequence[Setup], names: Sequence[str], shared: Mapping[str, An
     return tuple(
         setup if place in models else replace(setups[models[0]], supervised=True) for place, setup in enumerate(setups)
     )
-
-
-def faults(setups: Sequence[Setup]) -> Iterator[tuple[str, Text]]:
-    """What would stop a run, each with the key to look at."""
-    for setup in (setup for setup in setups if not setup.is_file):
-        key = "algorithm"
-        try:
-            guide, key = _guide(setup), "set"
-            for name, value in setup.params.items():
-                params.check(guide.param(name), value)
-        except InputError as error:
-            yield key, error.text
 
 
 def spellings(setups: Sequence[Setup]) -> Iterator[dict[str, Any]]:

@@ -1,13 +1,16 @@
 """Reading a lesson that is written in Markdown."""
 
+import argparse
 import io
 import re
 
 import numpy as np
 import pytest
 from PIL import Image
+from sslviz.cli.source import add_source_options
 from sslviz.models.lessons import lesson_files
 
+from ssl_core.lessons.block import SOURCE_OPTIONS
 from ssl_core.lessons.files import load_lesson, open_lesson, prepare_saving, save_lesson
 from ssl_core.scenes.builtin import builtin
 from ssl_core.scenes.scene import Lesson, Question, Scene, Setup
@@ -140,6 +143,23 @@ def test_the_keys_mean_what_the_options_mean(tmp_path):
     assert scene.panes == ("inside:hinge", "formula")
 
 
+def test_each_option_of_a_source_is_a_key():
+    add_source_options(parser := argparse.ArgumentParser())
+    assert {"source", *vars(parser.parse_args([]))} == set(SOURCE_OPTIONS)
+
+
+def test_a_folder_of_pictures_and_a_graph_are_sources(tmp_path):
+    for number, color in enumerate(["red", "blue", "green", "white"]):
+        (folder := tmp_path / "photos" / "ab"[number % 2]).mkdir(parents=True, exist_ok=True)
+        (folder / f"{color}.png").write_bytes(png(color))
+    (tmp_path / "a.edges").write_text("0 1\n1 2 0.5\n")
+    text = block("source: photos") + block("source: moons", "edges: a.edges")
+    lesson = opened(tmp_path, text).lesson
+    save_lesson(lesson, tmp_path / "copy.md")
+    for each in (lesson, load_lesson(tmp_path / "copy.md")):
+        assert len(each.scenes[1].thumbnails) == 4 and each.scenes[4].edges.weights.tolist() == [1, 0.5]
+
+
 def test_a_saved_scene_brings_its_questions_but_only_for_its_own_run(tmp_path):
     saved = Scene(np.eye(2), np.arange(2), title="Saved", questions=(Question(0, "Why?"),))
     save_lesson(Lesson((saved,)), tmp_path / "a.json")
@@ -157,6 +177,7 @@ def test_a_saved_scene_brings_its_questions_but_only_for_its_own_run(tmp_path):
         (["source: moons", "algorithm: tsmv"], 9, "no algorithm 'tsmv'"),
         (["source: moons", "set: {neighbours: 1}"], 9, "no parameter 'neighbours'"),
         (["source: moons", "set: {alpha: 7}"], 9, "alpha must be"),
+        (["source: moons", "inside: hinge"], 9, "no inside view 'hinge'"),
         (["source: moons", "stops: [0]"], 9, "counted from 1"),
         (["source: moons", "set: {alpha: 0.5"], 9, "not valid YAML"),
         (["source: moons", "source: xor"], 9, "only once"),
@@ -206,9 +227,10 @@ def test_nothing_outside_the_folder_is_read(tmp_path, way):
             pytest.skip("This system makes no links.")
     up = tmp_path.as_posix() if way == "absolute" else way
     blocks = [f"source: {up}/a.csv", f"source: moons\nlinks: {up}/a.csv", f"source: moons\nalgorithm: {up}/a.py"]
+    blocks += [f"source: {up}/", "source: ." if way == "link" else f"source: moons\nedges: {up}/a.csv"]
     text = f"![]({up}/a.png)\n" + "".join(f"# Page\n```sslviz\n{lines}\n```\n" for lines in blocks)
     lesson, notes, *_ = opened(folder, text)
-    assert len(notes) == 4 and all("outside the lesson's folder" in str(note) for note in notes)
+    assert len(notes) == 6 and all("outside the lesson's folder" in str(note) for note in notes)
     assert not any(len(scene) or scene.images for scene in lesson.scenes)
 
 

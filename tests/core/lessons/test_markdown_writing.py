@@ -9,7 +9,7 @@ from pathlib import Path
 import numpy as np
 import pytest
 
-from ssl_core.lessons.files import load_lesson, open_lesson, save_lesson
+from ssl_core.lessons.files import load_lesson, open_lesson, save_lesson, with_edits_from_window
 from ssl_core.lessons.merging import merged
 from ssl_core.scenes.builtin import builtin
 from ssl_core.scenes.editing import with_words
@@ -181,6 +181,15 @@ def test_a_block_with_a_mistake_outlives_edits_and_copies(tmp_path):
     save_lesson(load_lesson(tmp_path / "week.md"), tmp_path / "a.json")
     save_lesson(load_lesson(tmp_path / "a.json"), tmp_path / "b.md")
     assert "```sslviz\nsource: [moons\n```" in (tmp_path / "b.md").read_text()
+
+
+def test_a_data_file_that_has_changed_is_still_the_source_after_joining(tmp_path):
+    (data := tmp_path / "a.csv").write_text("x,y,class\n1.5,2.5,a\n3.5,4.5,b\n")
+    before = opened(tmp_path, block("source: a.csv"))
+    data.write_text(data.read_text() + "5.5,6.5,a\n")
+    path = tmp_path / "week.md"
+    joined = with_edits_from_window(replace(before.lesson, title="Mine"), path, before, open_lesson(path))
+    assert (joined.title, len(joined.scenes[1])) == ("Mine", 3)
 
 
 def test_moved_pages_take_their_lines_along(tmp_path):
