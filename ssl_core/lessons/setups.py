@@ -74,17 +74,17 @@ def spellings(setups: Sequence[Setup]) -> Iterator[dict[str, Any]]:
         _BASELINE if setup.supervised and len(setups) > 1 else str(PurePosixPath(setup.folder, setup.algorithm))
         for setup in setups
     ]
-    merged = {key: value for setup in setups for key, value in setup.params.items()}
-    yield {"algorithm": names if len(names) > 1 else names[0]} | ({"set": merged} if merged else {})
-    shared = {k: v for k, v in merged.items() if all(same([s.params.get(k, [])], [v]) for s in setups if _spec(s, k))}
+    first = setups[0].params
+    shared = {key: value for key, value in first.items() if all(same(s.params.get(key, []), value) for s in setups)}
     for common in (shared, {}):
-        own = [
-            ",".join(
-                f"{k}={v if isinstance(v, str) else str(v).lower()}" for k, v in s.params.items() if k not in common
-            )
-            for s in setups
-        ]
         spelled = [
-            f"{name}:{words}" if words and name != _BASELINE else name for name, words in zip(names, own, strict=True)
+            name if name == _BASELINE else _with_own_settings(name, setup, common)
+            for name, setup in zip(names, setups, strict=True)
         ]
-        yield {"algorithm": spelled} | ({"set": common} if common else {})
+        yield {"algorithm": spelled if len(spelled) > 1 else spelled[0]} | ({"set": common} if common else {})
+
+
+def _with_own_settings(name: str, setup: Setup, common: Mapping[str, Any]) -> str:
+    own = {key: value for key, value in setup.params.items() if key not in common}
+    words = ",".join(f"{key}={value if isinstance(value, str) else str(value).lower()}" for key, value in own.items())
+    return f"{name}:{words}" if words else name

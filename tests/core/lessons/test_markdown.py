@@ -157,7 +157,7 @@ def test_a_folder_of_pictures_and_a_graph_are_sources(tmp_path):
     lesson = opened(tmp_path, text).lesson
     save_lesson(lesson, tmp_path / "copy.md")
     for each in (lesson, load_lesson(tmp_path / "copy.md")):
-        assert len(each.scenes[1].thumbnails) == 4 and each.scenes[4].edges.weights.tolist() == [1, 0.5]
+        assert (len(each.scenes[1]), each.scenes[4].setups[0].algorithm) == (4, "gcn")
 
 
 def test_a_saved_scene_brings_its_questions_but_only_for_its_own_run(tmp_path):
