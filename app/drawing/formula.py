@@ -140,8 +140,8 @@ def _outline(letter: str) -> str:
     return " ".join(f"{commands.get(point.type, '')}{point.x + left:.0f} {-point.y:.0f}" for point in points)  # type: ignore[attr-defined]
 
 
-def draw_formula(painter: QPainter, box: QRectF, latex: str, theme: Theme) -> None:
-    """In the middle of a box, in the largest form that fits legibly. Without one, it is left out."""
+def draw_formula(painter: QPainter, box: QRectF, latex: str, theme: Theme) -> bool:
+    """In the middle of a box, in the largest form that fits legibly. False if there is none."""
     for is_inline, lines in product((False, True), ([latex], _BREAK.split(latex, maxsplit=1))):
         formulas = [typeset(line, theme.ink, is_inline) for line in lines]
         height = sum(each.ascent + each.descent + _LEADING for each in formulas) - _LEADING
@@ -151,4 +151,5 @@ def draw_formula(painter: QPainter, box: QRectF, latex: str, theme: Theme) -> No
             for each in formulas:
                 each.draw(painter, QPointF(box.center().x() - each.width * scale / 2, top + each.ascent * scale), scale)
                 top += (each.ascent + each.descent + _LEADING) * scale
-            return
+            return True
+    return False

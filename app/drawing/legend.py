@@ -1,6 +1,6 @@
 """The legend. It lists what is on screen, and keeps room for all that the run shows, so that the plot stands still."""
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Hashable, Iterable, Iterator, Sequence
 from functools import cached_property, lru_cache, partial
 from typing import NamedTuple
 
@@ -186,11 +186,12 @@ def _places(widths: Iterable[float], room: float) -> list[QPointF]:
 
 
 class Legend:
-    """The entries of one or several shots."""
+    """The entries of one or several shots, at one step."""
 
     def __init__(self, shots: Sequence[Shot], look: Look) -> None:
         self._shots, self._look = shots, look
         self._heights: dict[float, tuple[int, int]] = {}
+        self._placed: dict[Hashable, list[tuple[LegendEntry, Switch]]] = {}
 
     @cached_property
     def _classes(self) -> list[LegendEntry]:
@@ -237,6 +238,18 @@ class Legend:
         self, painter: QPainter, box: QRectF, shots: Sequence[Shot], out_of_view: Sequence[set[str]], is_disputed: bool
     ) -> list[Switch]:
         """`shots` are the legend's own, with the marks of their inside views."""
+        look, shown = self._look, (box.getRect(), is_disputed, *map(frozenset, out_of_view))
+        if shown not in self._placed:
+            self._placed[shown] = self._place(box, shots, out_of_view, is_disputed)
+        placed = self._placed[shown]
+        runs, states = [*map(_whole_run, shots)], [(entry.name, switch.is_on) for entry, switch in placed]
+        key = (look.theme, look.offers_marks, language(), *runs, *states)
+        draw_layer(painter, "legend", box.adjusted(-2, 0, 2, 0), key, partial(self._paint, box=box, placed=placed))
+        return [switch for _, switch in placed if switch.key != "more"]
+
+    def _place(
+        self, box: QRectF, shots: Sequence[Shot], out_of_view: Sequence[set[str]], is_disputed: bool
+    ) -> list[tuple[LegendEntry, Switch]]:
         look, count = self._look, self._fitted(box.width())[1]
         classes = self._first_classes(count)
         listed, on = list(classes), set[str]()
@@ -251,15 +264,11 @@ class Legend:
             off = [entry for entry in listed if entry.key not in on and look.offers_marks]
             listed = [entry for entry in listed if entry.key in on] + off
         widths = list(map(_width, listed))
-        placed = [
+        return [
             (entry, Switch(entry.key, QRectF(box.x() + at.x(), box.y() + at.y(), width, ROW_HEIGHT), entry.key in on))
             for entry, width, at in zip(listed, widths, _places(widths, box.width()), strict=True)
             if at.y() + ROW_HEIGHT <= box.height()
         ]
-        runs, states = [*map(_whole_run, shots)], [(entry.name, switch.is_on) for entry, switch in placed]
-        key = (look.theme, look.offers_marks, language(), *runs, *states)
-        draw_layer(painter, "legend", box.adjusted(-2, 0, 2, 0), key, partial(self._paint, box=box, placed=placed))
-        return [switch for _, switch in placed if switch.key != "more"]
 
     def _paint(self, painter: QPainter, box: QRectF, placed: Sequence[tuple[LegendEntry, Switch]]) -> None:
         theme = self._look.theme

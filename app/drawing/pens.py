@@ -104,3 +104,10 @@ def is_raster(painter: QPainter) -> bool:
 def pixel_ratio(painter: QPainter) -> float:
     """Device pixels per unit of drawing."""
     return painter.deviceTransform().m11()
+
+
+def restore_clip(painter: QPainter) -> None:
+    """`restore`, after a clip within a clip. An SVG would keep the inner one."""
+    painter.restore()
+    if painter.hasClipping() and not is_raster(painter):
+        painter.setClipRect(painter.clipBoundingRect(), Qt.ClipOperation.IntersectClip)

@@ -12,7 +12,7 @@ from .axes import draw_axes
 from .look import Look
 from .marks.points import without_hidden
 from .marks.table import TABLE, Plot, is_switched_off
-from .pens import is_raster
+from .pens import is_raster, restore_clip
 from .shot import Shot
 from .symbols import point_radius
 from .viewport import Viewport
@@ -70,5 +70,5 @@ def _draw_marks(painter: QPainter, shot: Shot, view: Viewport, look: Look, dispu
             painter.setOpacity(shot.blend if is_new else 1)
             row.draw(plot, mark)
             painter.setOpacity(1)
-    painter.restore()
+    restore_clip(painter)
     return plot.out_of_view

@@ -1,6 +1,6 @@
 """The whole picture: heading, legend, one to four plots with their sentences, and the panes around them."""
 
-from collections.abc import Sequence
+from collections.abc import Hashable, Sequence
 from dataclasses import dataclass, field, replace
 from typing import cast
 
@@ -14,7 +14,7 @@ from ssl_core.scenes.slides import is_title_page
 from ssl_core.teaching.run_panes import code_pane
 from ssl_core.text import Text
 
-from ..i18n import say, tr
+from ..i18n import language, say, tr
 from . import layout as layouts
 from .axes import axis_margins
 from .boxes import cut_top
@@ -36,6 +36,7 @@ NATURAL_SIZE = QSizeF(960, 36 * SMALLEST)
 """Type and symbols are sized for this height; a slide or a full screen scales them all."""
 _NARROWEST = 400
 _LEAST_CHART = QSizeF(190, 115)
+_last_arranged: dict[Hashable, tuple[Legend, Layout]] = {}
 
 
 @dataclass(frozen=True, eq=False)
@@ -99,10 +100,26 @@ def layout_of(stage: Stage, size: QSizeF, legend: Legend | None = None) -> Layou
     return lay_out(size, stage.shots, stage.look, legend, heading, stage.slide is not None)
 
 
+def _arranged(stage: Stage, size: QSizeF) -> tuple[Legend, Layout]:
+    """All the frames of a step's motion share them."""
+    steps = [
+        (shot.scene, shot.plane, shot.ghost, shot.run, len(shot.run.log), shot.frame.index)
+        for shot in stage.shots
+        if shot.run and shot.frame
+    ]
+    slide = stage.slide and stage.slide.text
+    key = (*steps, len(stage.shots), stage.look, stage.heading, slide, size.toTuple(), language())
+    if key not in _last_arranged or not any(shot.is_moving for shot in stage.shots):
+        legend = Legend(stage.shots, stage.look)
+        _last_arranged.clear()
+        _last_arranged[key] = legend, layout_of(stage, size, legend)
+    return _last_arranged[key]
+
+
 def draw_stage(painter: QPainter, size: QSizeF, stage: Stage) -> list[Viewport]:
     """Paint the stage, and tell where each plot went."""
-    look, theme, legend = stage.look, stage.look.theme, Legend(stage.shots, stage.look)
-    layout = layout_of(stage, size, legend)
+    look, theme = stage.look, stage.look.theme
+    legend, layout = _arranged(stage, size)
     stage.left_out[:] = layout.left_out
     if any(pane.name == "inside" for pane in layout.panes):
         stage = replace(stage, shots=[with_inside_marks(shot, look) for shot in stage.shots])

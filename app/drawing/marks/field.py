@@ -18,7 +18,7 @@ from ssl_core.steps import Boundaries, Cells
 from ssl_core.text import Text
 
 from ..layers import Paint, draw_layer
-from ..pens import DASHED, DOTTED, Dashes, draw_curve, draw_segments, fill, outline, polygon
+from ..pens import DASHED, DOTTED, Dashes, draw_curve, draw_segments, fill, outline, polygon, restore_clip
 from ..shot import Shot
 from ..theme import FIELD_BANDS, Theme, mix
 from ..viewport import Viewport
@@ -320,8 +320,7 @@ def _hatch(painter: QPainter, area: QPainterPath, view: Viewport, theme: Theme) 
     painter.setClipPath(area, Qt.ClipOperation.IntersectClip)
     hatching = partial(_draw_hatching, corner=view.box.topLeft(), width=view.width, height=view.height, theme=theme)
     draw_layer(painter, "hatching", view.box, (view, theme), hatching)
-    painter.restore()
-    painter.setClipRect(view.box, Qt.ClipOperation.IntersectClip)  # An SVG would keep the inner clip.
+    restore_clip(painter)
 
 
 def _hatched_swatch(painter: QPainter, at: QPointF, theme: Theme) -> None:
@@ -329,7 +328,7 @@ def _hatched_swatch(painter: QPainter, at: QPointF, theme: Theme) -> None:
     painter.save()
     painter.setClipRect(box, Qt.ClipOperation.IntersectClip)
     _draw_hatching(painter, box.topLeft(), box.width(), box.height(), theme)
-    painter.restore()
+    restore_clip(painter)
     outline(painter, theme.rule, 1)
     painter.drawRect(box)
 

@@ -12,7 +12,7 @@ from ssl_core.text import apply_markup
 
 from ...i18n import language, translate
 from ..layers import draw_layer
-from ..pens import fill
+from ..pens import fill, restore_clip
 from ..theme import Theme
 from ..type import SMALLEST, document, draw_document, draw_words, text_width
 from .context import PaneContext, draws_pane
@@ -87,4 +87,4 @@ def _paint(painter: QPainter, pane: Code, box: QRectF, theme: Theme) -> None:
             painter.drawRoundedRect(
                 QRectF(box.right() - 6, box.top() + at * box.height(), 4, share * box.height()), 2, 2
             )
-    painter.restore()
+    restore_clip(painter)

@@ -6,7 +6,7 @@ from functools import cached_property, lru_cache
 from typing import Any, NamedTuple, TypeVar, get_type_hints
 
 import numpy as np
-from PySide6.QtCore import QPointF, QRectF
+from PySide6.QtCore import QMarginsF, QPointF, QRectF, Qt
 from PySide6.QtGui import QPainter
 
 from ssl_core.arrays import Floats, Ints
@@ -17,12 +17,14 @@ from ...i18n import language, say
 from ..boxes import cut_bottom, cut_left, cut_top
 from ..look import Look
 from ..marks.field import learner_style
-from ..pens import outline
+from ..pens import outline, restore_clip
 from ..shot import Shot
 from ..theme import Theme
 from ..type import draw_fitted, short_name
 
 F = TypeVar("F", bound=Callable[..., None])
+OVERHANG = QMarginsF(8, 8, 8, 8)
+"""Tick labels and rings reach a little past a pane's box."""
 _TITLE, _NOTE, _GAP = 22, 46, 10
 _LEAST_BESIDE, _LEAST_STACKED, _LEAST_WITH_NOTE = 230, 135, 150
 _LEARNERS = ("first", "second", "third", "fourth")
@@ -106,7 +108,11 @@ class PaneContext:
         return self.theme.undecided if ink == "faint" else getattr(self.theme, ink)
 
     def link(self, points: Sequence[int] | Ints, boxes: Floats, is_round: bool = False) -> None:
-        self.links.append(Link(np.asarray(points), boxes, is_round))
+        """A point that the pane has clipped away can be neither lit nor clicked."""
+        left, top, right, bottom = self.painter.clipBoundingRect().getCoords()  # type: ignore[misc]
+        middles = (boxes[:, :2] + boxes[:, 2:]) / 2
+        shown = (((left, top) <= middles) & (middles <= (right, bottom))).all(axis=1)
+        self.links.append(Link(np.asarray(points)[shown], boxes[shown], is_round))
 
 
 def draws_pane(function: F) -> F:
@@ -116,7 +122,13 @@ def draws_pane(function: F) -> F:
 
 
 def draw_pane(pane: Pane, box: QRectF, on: PaneContext) -> None:
-    box = QRectF(box)
+    on.painter.save()
+    on.painter.setClipRect(box + OVERHANG, Qt.ClipOperation.IntersectClip)
+    _draw_with_words(pane, QRectF(box), on)
+    restore_clip(on.painter)
+
+
+def _draw_with_words(pane: Pane, box: QRectF, on: PaneContext) -> None:
     if pane.title:
         draw_fitted(on.painter, cut_top(box, _TITLE + 2), f"<b>{on.say(pane.title)}</b>", 16, on.theme.ink)
     if pane.note and box.height() >= _LEAST_WITH_NOTE:

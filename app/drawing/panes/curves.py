@@ -14,7 +14,7 @@ from ssl_core.text import Text
 from ..boxes import cut_top
 from ..marks.focus import MOST_TAGS, draw_tag
 from ..marks.model import draw_center
-from ..pens import DASHED, DOTTED, draw_arrow, draw_curve, draw_segments, fill, outline, pen, polygon
+from ..pens import DASHED, DOTTED, draw_arrow, draw_curve, draw_segments, fill, outline, pen, polygon, restore_clip
 from ..symbols import SHADES, SMALL_GIVEN, WRONG, Symbols, draw_symbols, point_radius
 from ..theme import mix
 from ..type import SMALLEST, document, draw_document, draw_fitted, draw_tick, fitted, tick_width
@@ -56,7 +56,7 @@ def draw_curves(pane: Curves, box: QRectF, on: PaneContext) -> None:
             _draw_band(part, x, box, on)
         else:
             draw_rule(part, x, y, box, on)
-    painter.restore()
+    restore_clip(painter)
     taken = [QRectF(at.x() - 9, at.y() - 9, 18, 18) for at, _ in tags]
     for at, words in tags:
         if box.adjusted(-5, -5, 5, 5).contains(at):

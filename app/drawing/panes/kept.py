@@ -4,15 +4,12 @@ from collections.abc import Callable, Hashable, Sequence
 from dataclasses import replace
 from functools import lru_cache
 
-from PySide6.QtCore import QMarginsF, QRectF
+from PySide6.QtCore import QRectF
 from PySide6.QtGui import QPainter
 
 from ...i18n import language
 from ..layers import draw_layer
-from .context import Link, PaneContext
-
-_OVERHANG = QMarginsF(8, 8, 8, 8)
-"""Tick labels and rings reach a little past a pane's box."""
+from .context import OVERHANG, Link, PaneContext
 
 
 class _Kept:
@@ -34,6 +31,6 @@ def draw_kept(key: Hashable, box: QRectF, on: PaneContext, draw: Callable[[PaneC
         kept.links = links = list[Link]()
         draw(replace(on, painter=painter, links=links))
 
-    draw_layer(on.painter, "pane", box + _OVERHANG, kept, paint)
+    draw_layer(on.painter, "pane", box + OVERHANG, kept, paint)
     on.links.extend(kept.links)
     return kept.links

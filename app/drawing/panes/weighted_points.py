@@ -16,7 +16,7 @@ from ..boxes import cut_top
 from ..layers import draw_layer
 from ..marks.model import draw_cells, draw_gaussians
 from ..marks.table import Plot
-from ..pens import outline
+from ..pens import outline, restore_clip
 from ..symbols import draw_discs, point_radius
 from ..theme import mix
 from ..type import SMALLEST, draw_fitted
@@ -55,7 +55,7 @@ def draw_weighted_points(pane: WeightedPoints, box: QRectF, on: PaneContext) -> 
                 painter.save()
                 painter.setClipRect(view.box, Qt.ClipOperation.IntersectClip)
                 draw(_plot_of(pane.components[place], view, replace(on, painter=painter)), place)
-                painter.restore()
+                restore_clip(painter)
 
         draw_layer(on.painter, name, box, (shot.run, plane, on.theme, *pane.components, key), paint)
 

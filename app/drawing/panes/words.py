@@ -30,8 +30,8 @@ def draw_words(pane: Words, box: QRectF, on: PaneContext) -> None:
 @draws_pane
 def draw_typeset(pane: Formula, box: QRectF, on: PaneContext) -> None:
     try:
-        if pane.latex:
-            draw_formula(on.painter, box, pane.latex, on.theme)
+        if pane.latex and not draw_formula(on.painter, box, pane.latex, on.theme):
+            draw_fitted(on.painter, box, tr("No room here for the formula."), SMALLEST, on.theme.muted)
     except InputError as error:  # A user's algorithm may have formulas of its own.
         _draw_fault(pane.latex, error, box, on)
 

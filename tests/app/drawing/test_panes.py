@@ -5,6 +5,7 @@ import pytest
 from PySide6.QtCore import QPointF, QRectF
 from PySide6.QtGui import QImage, QPainter
 from sslviz.drawing.look import Look
+from sslviz.drawing.panes import words
 from sslviz.drawing.panes.context import PaneContext, draw_pane, linked_point
 from sslviz.drawing.theme import DARK, LIGHT
 from sslviz.export.film import rgb_of
@@ -43,6 +44,20 @@ def test_curves_put_lines_and_dots_at_their_values():
     assert middle_of(rgb, A) == pytest.approx((100, 78), abs=4)
     assert middle_of(rgb, B) == pytest.approx((297, 224), abs=4)
     assert linked_point(links, QPointF(297, 224)) == 5 and linked_point(links, QPointF(100, 78)) is None
+
+
+def test_a_dot_beyond_the_axes_can_be_neither_lit_nor_clicked():
+    dots = panes.Dots(np.array([5, 6, 7]), np.array([0.5, -0.3, 0.5]), np.array([0.5, 0.5, 1.2]))
+    _, links = drawn(panes.Curves(UNIT, UNIT, [dots]))
+    assert [link.points.tolist() for link in links] == [[5]]
+
+
+def test_a_formula_with_no_room_says_so(monkeypatch):
+    said = []
+    monkeypatch.setattr(words, "draw_fitted", lambda painter, box, text, *style: said.append(text))
+    for count in (3, 60):
+        drawn(panes.Formula("+".join("x" * count)))
+    assert said == ["No room here for the formula."]
 
 
 def test_bars_are_as_long_as_their_values():

@@ -8,7 +8,8 @@ import numpy as np
 import pytest
 from PySide6.QtCore import QPointF, QRectF
 from PySide6.QtGui import QImage, QPainter
-from sslviz.drawing import layers
+from sslviz.drawing import layers, stage
+from sslviz.drawing.look import Look
 from sslviz.drawing.marks import points
 from sslviz.drawing.panes.context import PaneContext, draw_pane
 from sslviz.drawing.pens import draw_curve, fill, outline
@@ -21,6 +22,7 @@ from ssl_core.runs.recorder import Recorder
 from ssl_core.scenes.builtin import builtin
 from ssl_core.steps import Step
 from tests.app.drawing.picture import BARE, run_showing
+from tests.app.films import example_film
 
 
 def painted(paint):
@@ -108,3 +110,12 @@ def test_kept_pseudocode_follows_its_lit_lines_and_their_numbers():
     pictures = [picture(pane) for pane in (Code(first, [1]), Code(first, [2]), Code(later, [2]), Code(first, [1]))]
     assert [np.array_equal(*pair) for pair in pairwise(pictures)] == [False] * 3
     assert np.array_equal(pictures[0], pictures[-1])
+
+
+def test_a_kept_legend_and_layout_follow_the_step_and_the_look():
+    films = [example_film("tsvm", look=look) for look in (Look(), Look(inside="", truth=True))]
+    moments = [(film, step, blend) for film in films for step in (1, 2, 3) for blend in (0.3, 0.6)]
+    kept = [rgb_of(film.image(step, step - 1, blend)) for film, step, blend in moments]
+    for picture, (film, step, blend) in zip(kept, moments, strict=True):
+        stage._last_arranged.clear()
+        assert np.array_equal(picture, rgb_of(film.image(step, step - 1, blend)))
