@@ -5,7 +5,7 @@ from dataclasses import replace
 from html import escape
 from pathlib import Path
 
-from ssl_core.checking.homework.marking import Marked
+from ssl_core.checking.homework.marking import Marked, without_truth
 from ssl_core.checking.verdict import Difference, Verdict
 from ssl_core.runs.running import Run, run_to_end
 from ssl_core.scenes.files import replacing
@@ -51,12 +51,12 @@ def write_feedback(marked: Marked, path: Path) -> None:
 
 def _pictures(found: Difference, theirs: Run | None) -> list[str]:
     try:
-        books = run_to_end(found.scene, found.scene.setups[1])
+        books = run_to_end(without_truth(found.scene), found.scene.setups[1])
     except InputError:  # The figure itself can come to a dead end.
         books = None
     runs, parts = [run for run in (theirs, books) if run], []
     if runs:
-        heading = tr("Where yours and the book's end") if len(runs) == 2 else tr("The scene")
+        heading = tr("How the two runs end") if len(runs) == 2 else tr("The scene")
         parts += _picture(heading, found.scene, runs, None)
     if theirs and not found.has_failed and found.parting.step < len(theirs.log) - 1:
         parts += _picture(
@@ -66,7 +66,7 @@ def _pictures(found: Difference, theirs: Run | None) -> list[str]:
 
 
 def _picture(heading: str, scene: Scene, runs: list[Run], step: int | None) -> list[str]:
-    scene = replace(scene, setups=tuple(run.setup for run in runs))
+    scene = replace(without_truth(scene), setups=tuple(run.setup for run in runs))
     size = "960x480" if len(runs) == 2 else "560x480"
     film = make_film(Lesson((scene,)), scene, runs, size=size, lang=language())
     data = base64.b64encode(encoded(film.image(film.last if step is None else step))).decode()

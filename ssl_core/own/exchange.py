@@ -52,13 +52,16 @@ class Exchange:
 
     def _rows_of(self, labels: Any) -> Ints:
         """The points that these labels are for: all, or only the unlabeled ones."""
-        return self._unlabeled if np.shape(untensored(labels))[:1] == self._unlabeled.shape else self.order
+        is_list = isinstance(labels, list | tuple) or np.ndim(labels := untensored(labels)) > 0
+        return self._unlabeled if is_list and len(labels) == len(self._unlabeled) else self.order
 
-    def labels(self, given: Any, rows: Ints | None = None) -> Ints:
-        """Each point's class number."""
+    def labels(self, given: Any) -> Ints:
+        """Each point's class number, from labels or from the members of each cluster."""
+        if (clusters := self._as_clusters(given)) is not None:
+            given = clusters
         given = untensored(given)
         given = given[:, 0] if isinstance(given, np.ndarray) and given.shape[1:] == (1,) else given
-        rows = self._rows_of(given) if rows is None else rows
+        rows = self._rows_of(given)
         values = mistakes.checked_labels(given, len(rows), self._n_classes)
         labels = self._codes.copy()
         labels[rows] = self._from_signs(values, self._codes[rows])
@@ -66,7 +69,7 @@ class Exchange:
 
     def focus(self, given: Any, labels: Any) -> Ints:
         """The scene's rows. The code counts them as it counts the labels that it shows."""
-        rows = self._rows_of(labels)
+        rows = self._rows_of(self._as_clusters(labels) or labels)
         return rows[mistakes.checked_focus(given, len(rows))]
 
     def _from_signs(self, values: Ints, known: Ints) -> Ints:
@@ -78,9 +81,7 @@ class Exchange:
         return np.maximum(values, 0) if are_signs and (values > 0).any() | self._roles.thinks_in_signs else values
 
     def result(self, returned: Any) -> Ints:
-        """The labels in what the code has returned: alone, among other things, or as the members of each cluster."""
-        if (clusters := self._as_clusters(returned)) is not None:
-            return clusters
+        """The labels in what the code has returned: alone or among other things."""
         if not isinstance(returned, tuple) or all(map(np.isscalar, returned)):
             return self.labels(returned)
         found = {labels.tobytes(): labels for labels in map(self._if_labels, returned) if labels is not None}
@@ -95,7 +96,7 @@ class Exchange:
         except (ValueError, TypeError):
             return None
 
-    def _as_clusters(self, returned: Any) -> Ints | None:
+    def _as_clusters(self, returned: Any) -> list[int] | None:
         """Figures 13.7 and 13.8 give the clusters C1, ..., Ck."""
         groups = [returned.get(c) for c in range(len(returned))] if isinstance(returned, dict) else returned
         if not isinstance(groups, list) or not all(isinstance(g, list | set | np.ndarray) for g in groups):
@@ -103,4 +104,4 @@ class Exchange:
         members = [(row, c) for c, group in enumerate(groups) for row in np.ravel(list(group)).tolist()]
         if sorted(row for row, _ in members) != list(range(len(self.order))):
             return None
-        return self.labels([c for _, c in sorted(members)], self.order)
+        return [c for _, c in sorted(members)]

@@ -44,7 +44,7 @@ class Function(Wrapper):
         self.function = function
         name, self._source, parameters = self._read()
         try:
-            self.roles = roles = Roles(name, parameters, code_of(self._whole))
+            self.roles = roles = Roles(name, parameters, code_of(self._whole), isinstance(self._whole, type))
         except InputError as error:
             raise self._mistake(self._source.first, error.text) from None
         guide = own_guide(

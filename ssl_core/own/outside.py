@@ -39,6 +39,7 @@ class Outside(Wrapper):
         }
         written = repr(estimator) if hasattr(estimator, "get_params") else f"{type(estimator).__name__}()"
         lines = source_lines([*f"model = {written}".split("\n"), "model.fit(X, y)", "labels = model.predict(X)"])
+        clusters = isinstance(_last(estimator), ClusterMixin)
         guide = own_guide(
             type(_last(estimator)).__name__,
             Text("An estimator from outside sslviz. Only its start and its end can be shown.").template,
@@ -50,7 +51,8 @@ class Outside(Wrapper):
             params=tuple(
                 spec_for(n, value, f"{n.rpartition('__')[2]}=" not in written) for n, value in defaults.items()
             ),
-            uses_labels=not isinstance(_last(estimator), ClusterMixin),
+            uses_labels=not clusters,
+            baseline=Text("nearest labeled point").template * clusters,
         )
         super().__init__(Description(guide, defaults))
 

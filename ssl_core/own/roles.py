@@ -16,7 +16,7 @@ _NAMES = {
     "X_u": "[xd](u|unl|unlab|unlabell?ed)|unlabell?ed(x|data|points)",
     "rows": "(seeds?|labell?ed)(idx|index|indices|ids|rows)",
     "l": "l|(n|num)(l|labell?ed)",
-    "k": "k|(n|num)(clusters|classes|components)",
+    "k": "[kn]|(n|num)(clusters|classes|components)",
     "must_link": "must(links?)?|ml|m",
     "cannot_link": "cannot(links?)?",
 }
@@ -24,6 +24,7 @@ _NAMES = {
 _USUAL = {"cl": 1.0, "cu": 0.001, "sigma": 1.0, "alpha": 0.9, "threshold": 0.8, "maxiter": 100}
 """A figure lists these among its inputs, so a student may give them no default."""
 _NEITHER_POINTS_NOR_LABELS = re.compile(r"[acsw]|dl|seeds?|seedsets?|gamma|model|clf|learner|graph|links|constraints")
+_MAY_BE_DATA = re.compile(r"[xy]|[dlsuw](_?[lu\d])?$|.*(data|label|seed.|link|train|test|graph|constraint)")
 _OF_CLUSTERS = re.compile(r"mean|cluster|cent(er|re|roid)|gmm|mixture|\bmu\b|range\(k\)", re.I)
 _OF_RANKS = re.compile(r"neighbo|knn|argsort|argpartition", re.I)
 _OF_SIGNS = re.compile(
@@ -39,15 +40,16 @@ def plain(name: str) -> str:
 class Roles:
     """`names` has the user's name for each role that they take. `code` is the source of all that they run."""
 
-    def __init__(self, title: str, parameters: Sequence[Parameter], code: str) -> None:
+    def __init__(self, title: str, parameters: Sequence[Parameter], code: str, is_class: bool = False) -> None:
         taken = [p for p in parameters if p.kind not in (p.VAR_POSITIONAL, p.VAR_KEYWORD)]
         self._title, self.names = title, roles_by_name(taken)
+        self._head = "def fit(self, " if is_class else f"def {title}("
         self._fill_by_place([p.name for p in taken if p.default is p.empty or p is taken[0]])
         self.takes_labels = bool({"y", "y_l"} & set(self.names))
         self.links = [role for role in ("must_link", "cannot_link") if role in self.names]
-        # Beside labels, a bare k may as well count neighbors, or the points to adopt.
+        # Beside labels, a bare k or N may as well count neighbors, or the points to adopt. A small n counts points.
         is_count = self.links or not self.takes_labels or _OF_CLUSTERS.search(code) and not _OF_RANKS.search(code)
-        if plain(self.names.get("k", "")) == "k" and not is_count:
+        if len(self.names.get("k", "")) == 1 and (not is_count or self.names["k"] == "n"):
             del self.names["k"]
         rest = [p for p in taken if p.name not in self.names.values()]
         self._supplied = {p.name: _USUAL.get(plain(p.name)) for p in rest if p.default is p.empty}
@@ -94,6 +96,7 @@ class Roles:
         for place, (role, others) in enumerate((("X", {"X", "X_l"}), ("y", {"y", "y_l", "rows"}))):
             name = required[place] if place < len(required) and not others & set(names) else None
             is_other = name is None or name in names.values() or plain(name) in _USUAL
+            is_other = is_other or str(name).lower().startswith("yx"[place])  # As X2 in (X1, X2).
             if name and not is_other and not _NEITHER_POINTS_NOR_LABELS.fullmatch(plain(name)):
                 names[role] = name
         if "X_u" in names and "X_l" not in names and "X" in names:
@@ -107,7 +110,7 @@ class Roles:
         has_points = "X" in names or {"X_l", "X_u"} <= names
         if not has_points and not unknown:
             raise InputError("The function must take all the points. Write: {line}", line=self._line())
-        if not has_points or any(_NEITHER_POINTS_NOR_LABELS.fullmatch(name.lower()) for name in unknown[:1]):
+        if unknown and (not has_points or _MAY_BE_DATA.match(unknown[0].lower())):
             raise InputError(
                 "It is not clear what {name} is. If it is a setting, give it a default. Otherwise write: {line}",
                 name=unknown[0],
@@ -118,8 +121,9 @@ class Roles:
 
     def _line(self) -> str:
         if self.links:
-            return f"def {self._title}(X, k, must_link, cannot_link)"
-        return f"def {self._title}({'X_l, y_l, X_u' if {'X_l', 'X_u'} & set(self.names) else 'X, y'})"
+            return f"{self._head}X, k, must_link, cannot_link)"
+        has_more_points = any(name.lower().startswith(("x", "d")) for name in self._supplied)
+        return self._head + ("X_l, y_l, X_u)" if has_more_points or {"X_l", "X_u"} & set(self.names) else "X, y)")
 
     def _leaves_signs_as_they_are(self, code: str) -> bool:
         """Code that makes its own signs from classes, or finds the unlabeled points by -1, wants classes."""
@@ -128,7 +132,7 @@ class Roles:
             return False
         if "y_l" in self.names:
             return not re.search(rf"{y} ?[=!]= ?0", code)
-        return bool(re.search(rf"{y} ?[=!]= ?0", code)) and not re.search(rf"{y} ?(< ?0|>= ?0|[=!>]=? ?-1)", code)
+        return bool(re.search(rf"{y} ?[=!]= ?0", code)) and not re.search(rf"{y} ?([<>]=? ?0|[=!<>]=? ?-?1)", code)
 
 
 def roles_by_name(taken: Sequence[Parameter]) -> dict[str, str]:

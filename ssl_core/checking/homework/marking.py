@@ -81,7 +81,7 @@ def _mark(submission: Submission, against: str, scratch: Path, with_runs: bool, 
         run = None
         if with_runs and verdict.smallest:
             with suppress(Exception):  # The page then shows the book's run alone.
-                process.submit(_their_run, verdict.smallest.scene)
+                process.submit(_their_run, without_truth(verdict.smallest.scene))
                 *_, run = messages(process, is_over)
         return Marked(submission, verdict, code, run)
 
@@ -121,6 +121,11 @@ def _copy_what_it_names(script: Path, home: Path) -> None:
             shutil.copyfile(source, copy)
             if is_module:
                 _copy_what_it_names(copy, home)
+
+
+def without_truth(scene: Scene) -> Scene:
+    """The book is the measure here. An accuracy would only confuse, since a wrong run may have the higher one."""
+    return replace(scene, truth=scene.labels)
 
 
 def _their_run(scene: Scene) -> Run | None:

@@ -43,6 +43,7 @@ FORMS = {
     "signs": "def tsvm(Xl, yl, Du, Cl, Cu):\n assert sorted(yl) == [-1, 1] and Cu < Cl\n return yl[nearest(Du, Xl)]",
     "its own signs": "def tsvm(Xl, yl, Xu): return (2 * yl - 1)[nearest(Xu, Xl)]",
     "signs, and 0 for none": "def f(X, y):\n 'y is ±1'\n return y[y != 0][nearest(X, X[y != 0])]",
+    "classes, though an SVM": "def svm(X, y):\n L = (y == 0) | (y == 1)\n return y[L][nearest(X, X[L])]",
     "signs returned": "def f(X, y): return np.where(y[y >= 0][nearest(X, X[y >= 0])] == 1, 1.0, -1.0)",
     "labeled rows first": "def f(X, y_l): return y_l[nearest(X, X[: len(y_l)])]",
     "their number": "def f(X, y, l): return y[nearest(X[l:], X[:l])]",
@@ -97,6 +98,8 @@ def test_k_is_the_scenes_number_of_classes_unless_it_is_set(written, line):
     [
         ("def f(Dl, Du): return nearest(Dl, Du)", r"not clear what Dl is.*def f\(X_l, y_l, X_u\)"),
         ("def f(W, y): return nearest(W, W)", r"not clear what W is.*def f\(X, y\)"),
+        ("def f(X1, X2): return nearest(X1, X2)", "not clear what X2 is"),
+        ("class T:\n def fit(self, X1, Y1, X2): pass", r"what X2 is.*def fit\(self, X_l, y_l, X_u\)"),
         ("def f(X, S, k): return nearest(X, S)", "not clear what S is"),
         ("def f(X, y, k): return nearest(X, X).mean().argsort()[:k]", "k needs a default"),
         ("def f(X_l, y_l): return nearest(X_l, X_l)", "must take all the points"),
