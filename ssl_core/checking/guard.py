@@ -93,7 +93,7 @@ def _examine(mine: Setup, against: str, forgives_demos: bool) -> Verdict:
 
 def _loaded(mine: Setup, against: str, forgives_demos: bool) -> tuple[Setup, list[Text]]:
     """Of several algorithms in a file, the one that is named like `against`."""
-    from ssl_core.checking.homework.notebooks import definitions_only
+    from ssl_core.checking.definitions import definitions_only
     from ssl_core.own.choosing import candidates, named_like
     from ssl_core.own.loading import load_module
     from ssl_core.own.mistakes import CodeError, blaming

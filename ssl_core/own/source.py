@@ -23,16 +23,17 @@ def _functions(thing: Any) -> list[Any]:
     return [function for each in members if inspect.isfunction(function := getattr(each, "__func__", each))]
 
 
+def globals_in(code: CodeType) -> set[str]:
+    """The names from outside that it uses. `ssl_core.show` counts as `show`."""
+    loaded = {each.argval for each in dis.get_instructions(code) if each.opname in ("LOAD_GLOBAL", "LOAD_NAME")}
+    inner = (globals_in(each) for each in code.co_consts if isinstance(each, CodeType))
+    return loaded.union({"show"} & set(code.co_names), *inner)
+
+
 def names_in(thing: Any) -> set[str]:
-    """The names from outside that a function or a class uses."""
-
-    def within(code: CodeType) -> set[str]:
-        loaded = {each.argval for each in dis.get_instructions(code) if each.opname in ("LOAD_GLOBAL", "LOAD_NAME")}
-        inner = (within(each) for each in code.co_consts if isinstance(each, CodeType))
-        return loaded.union({"show"} & set(code.co_names), *inner)
-
+    """As `globals_in`, for a function or a class."""
     bases = {base.__name__ for base in getattr(thing, "__bases__", ())}
-    return bases.union(*(within(function.__code__) for function in _functions(thing)))
+    return bases.union(*(globals_in(function.__code__) for function in _functions(thing)))
 
 
 def code_of(thing: Any) -> str:
