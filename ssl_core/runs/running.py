@@ -112,6 +112,10 @@ def obstacle(scene: Scene, setup: Setup) -> Text | None:
     guide = None if setup.is_own else catalog.algorithm(setup.algorithm).guide
     if task_of(setup) is not task_of(scene):
         return task_of(scene).misfit(Text(guide.title) if guide else Text("{name}", name=setup.algorithm))
+    if scene.is_bare_graph and guide and "edges" not in guide.inputs:
+        return Text(
+            "{name} needs features, and this graph has only edges. Choose a graph method.", name=Text(guide.title)
+        )
     # Only its code can tell whether a user's algorithm needs labels, so its run refuses.
     return task_of(scene).lack(scene, needs_labels=setup.supervised or bool(guide and guide.uses_labels))
 
