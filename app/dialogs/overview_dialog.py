@@ -1,5 +1,7 @@
 """All of a lesson's pages at a glance, to go to one."""
 
+from collections.abc import Iterator
+
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QKeyEvent
 from PySide6.QtWidgets import QDialog, QLabel, QVBoxLayout, QWidget
@@ -12,11 +14,20 @@ from ..panels.thumbnails import Thumbnails
 from ..styled import styled
 
 
+class _Openings(Thumbnails):
+    """The pages without their runs, whose ends would give answers away to a class that sees the overview."""
+
+    def _draw_first(self) -> Iterator[None]:
+        yield from super()._draw_first()
+        self._to_run.clear()
+
+
 class OverviewDialog(QDialog):
     def __init__(self, parent: QWidget, thumbnails: Thumbnails, lesson: Lesson, index: int) -> None:
         super().__init__(parent)
         self.setWindowTitle(tr("Go to a page"))
-        self.pages = PageList(thumbnails)
+        self.thumbnails = _Openings(thumbnails.theme, self)
+        self.pages = PageList(self.thumbnails)
         self.pages.setWrapping(True)
         self.pages.show_lesson(lesson)
         self.pages.setCurrentRow(index)

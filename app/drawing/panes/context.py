@@ -109,9 +109,9 @@ class PaneContext:
 
     def link(self, points: Sequence[int] | Ints, boxes: Floats, is_round: bool = False) -> None:
         """A point that the pane has clipped away can be neither lit nor clicked."""
-        left, top, right, bottom = self.painter.clipBoundingRect().getCoords()  # type: ignore[misc]
+        clip = self.painter.clipBoundingRect()
         middles = (boxes[:, :2] + boxes[:, 2:]) / 2
-        shown = (((left, top) <= middles) & (middles <= (right, bottom))).all(axis=1)
+        shown = ((middles >= (clip.left(), clip.top())) & (middles <= (clip.right(), clip.bottom()))).all(axis=1)
         self.links.append(Link(np.asarray(points)[shown], boxes[shown], is_round))
 
 

@@ -10,6 +10,7 @@ from PySide6.QtTest import QTest
 from sslviz.export.film import rgb_of
 from sslviz.window.commands import COMMANDS, keys_of
 
+from ssl_core.scenes.builtin import builtin
 from ssl_core.scenes.scene import Lesson, Question, Scene, Setup
 from ssl_core.scenes.scene_file import load_lesson
 from tests.app.drawing.picture import rgb
@@ -135,6 +136,22 @@ def test_a_page_is_reached_by_its_number_or_from_the_overview(user):
     with user.answering(lambda dialog: QTest.keyClicks(dialog.pages, "12\r")):
         user.press("F3")
     assert user.document.index == 11
+
+
+def test_the_overview_does_not_show_how_a_run_ends(user):
+    scene, colored = builtin("moons"), []
+    user.open(Lesson((SLIDES.scenes[0], scene)))
+    user.press("F5")
+
+    def look(dialog):
+        pictures = dialog.thumbnails
+        user.wait(lambda: pictures.picture(user.document.lesson, scene) and not pictures.is_busy)
+        colored.append((np.ptp(rgb_of(pictures.picture(user.document.lesson, scene)), axis=-1) > 12).mean())
+        dialog.reject()
+
+    with user.answering(look):
+        user.press("F3")
+    assert 0 < colored[0] < 0.1
 
 
 @pytest.mark.parametrize("key, shade", [("B", 0), (".", 0), ("W", 255), (",", 255)])
