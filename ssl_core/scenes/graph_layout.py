@@ -10,23 +10,23 @@ from ssl_core.arrays import Floats
 _MOST_EXACT = 150
 _PIVOTS = 30
 _ROUNDS, _STRANGERS = 150, 6
-_WIDER_THAN_HIGH = 1.25
 
 
 def graph_layout(weights: Any) -> Floats:
-    """The largest part of the graph stands in the middle, and any others in rows beside it, the larger first."""
-    n_parts, part_of = csgraph.connected_components(weights, directed=False)
+    """The largest part of the graph comes first, and any others in columns beside it."""
+    part_of = csgraph.connected_components(weights, directed=False)[1]
     parts = sorted(np.split(np.argsort(part_of, kind="stable"), np.cumsum(np.bincount(part_of))[:-1]), key=len)[::-1]
     places = np.zeros((len(part_of), 2))
     # Each part gets a square whose area grows with its nodes. Columns of squares fill the height of the largest.
     sides = np.sqrt([len(nodes) for nodes in parts]) + 1
+    sides[0] *= 1.5
     height = max(sides[0], np.sqrt((sides**2).sum() / 2))
     left = top = width = 0.0
-    for nodes, side in zip(parts[:n_parts], sides, strict=False):
+    for nodes, side in zip(parts, sides, strict=True):
         if top + side > height * (1 + 1e-9):
             left, top, width = left + width, 0.0, 0.0
         own = _in_unit_square(_connected(weights[nodes][:, nodes])) if len(nodes) > 1 else np.full((1, 2), 0.5)
-        places[nodes] = (own * (side - 1.2) + 0.6 + (left, top)) * (_WIDER_THAN_HIGH, -1)
+        places[nodes] = (own * (side - 1.2) + 0.6 + (left, top)) * (1, -1)
         top, width = top + side, max(width, side)
     return places.round(3)
 
@@ -70,8 +70,8 @@ def _pulled_and_pushed(weights: Any, start: Floats) -> Floats:
     z = (3 * start @ (1, 1j) + random.normal(0, 0.1, (n, 2)) @ (1, 1j)).astype(np.complex64)
     for rate in np.linspace(1, 0.02, _ROUNDS, dtype=np.float32):
         along = z[weights.indices] - np.repeat(z, degrees)
-        pull = np.add.reduceat(along / (1 + 0.25 * np.abs(along) ** 2), firsts) / degrees
+        pull = np.add.reduceat(along / (1 + 0.05 * np.abs(along) ** 2), firsts) / degrees
         away = z - z[random.integers(n, size=(_STRANGERS, n))]
         push = (away / (0.3 + np.abs(away) ** 2)).mean(axis=0)
-        z += rate * (0.7 * pull + push)
+        z += rate * (0.45 * pull + 3 * push)
     return np.column_stack([z.real, z.imag]).astype(float)

@@ -56,7 +56,7 @@ class GCN(Classifier):
     label_distributions_ : ndarray of shape (n_samples, n_classes)
         Z, the network's probabilities.
     n_neighbors_ : int
-        The value that was used.
+        The value that was used, if no edges were given.
     """
 
     guide = narration.GUIDE
@@ -135,7 +135,8 @@ class GCN(Classifier):
         return make_pipeline(FunctionTransformer(read), self.counterpart()) if is_dense else self.counterpart()
 
     def _settle(self, X: Any, codes: Ints, inputs: dict[str, Any]) -> None:
-        self.n_neighbors_: int = self._choose("n_neighbors", lambda: min(8, max(len(codes) // 4, 1)))
+        if inputs.get("edges") is None:
+            self.n_neighbors_: int = self._choose("n_neighbors", lambda: min(8, max(len(codes) // 4, 1)))
 
     def _takes_sparse(self) -> bool:
         return True

@@ -24,15 +24,17 @@ def hidden_layer(moment: Moment) -> Pane:
         return nothing_yet(_NO_NETWORK, title)
     low, high = _extent(moment.log, len(moment.log))
     x, y = (Axis(None, float(low[axis]), float(high[axis]), "hidden") for axis in (0, 1))
-    dots = Dots(np.arange(len(state.hidden)), *state.hidden.T.astype(float))
+    dots = Dots(np.arange(len(state.hidden)), *state.hidden.clip(low, high).T.astype(float))
     return Curves(x, y, [dots], title=title, note=Text("Training moves the classes apart. Two directions are shown."))
 
 
 @lru_cache(maxsize=4)
 def _extent(log: Recording, length: int) -> tuple[np.ndarray, np.ndarray]:
-    places = np.vstack([state.hidden for index in range(length) if (state := log[index].get(State))])
-    low, high = places.min(axis=0), places.max(axis=0)
-    room = 0.05 * (high - low).max() or 1
+    """Among many nodes, a few hubs lie so far out that they would leave no room for the others."""
+    places = np.sort([state.hidden for index in range(length) if (state := log[index].get(State))], axis=1)
+    far_out = places.shape[1] // 200
+    low, high = places[:, far_out].min(axis=0), places[:, -1 - far_out].max(axis=0)
+    room = 0.07 * (high - low).max() or 1
     return low - room, high + room
 
 
