@@ -23,7 +23,7 @@ class SentenceDialog(FormDialog):
         super().__init__(parent, tr("My sentence for step {i}", i=step + 1))
         self._lesson, self._index, self._step = lesson, index, step
         self._original = next((said.words for said in lesson.scenes[index].sentences if said.step == step), "")
-        self.words = QLineEdit(lesson.in_language(self._original, language()).strip())
+        self.words = QLineEdit(lesson.as_written(self._original, language()).strip())
         self.words.setMinimumWidth(560)
         self.words.textChanged.connect(self.edited)
         advice = tr("Leave it empty for the algorithm's sentence. A formula goes between dollar signs: $C_u$.")

@@ -143,7 +143,12 @@ def _outline(letter: str) -> str:
 def draw_formula(painter: QPainter, box: QRectF, latex: str, theme: Theme) -> bool:
     """In the middle of a box, in the largest form that fits legibly. False if there is none."""
     for is_inline, lines in product((False, True), ([latex], _BREAK.split(latex, maxsplit=1))):
-        formulas = [typeset(line, theme.ink, is_inline) for line in lines]
+        try:
+            formulas = [typeset(line, theme.ink, is_inline) for line in lines]
+        except InputError:
+            if len(lines) == 1:
+                raise
+            continue  # The break fell inside a bracket.
         height = sum(each.ascent + each.descent + _LEADING for each in formulas) - _LEADING
         scale = min(1, box.width() / max(each.width for each in formulas), box.height() / height)
         if scale >= LEAST_SCALE:

@@ -12,6 +12,7 @@ from ssl_core.scenes.slides import blocks
 from ssl_core.teaching.stops import Stop, page_stops
 from ssl_core.text import InputError, Text
 
+from ..drawing.formula_faults import page_faults
 from ..i18n import speaking, tr
 from .film import Film
 from .making import make_film
@@ -40,12 +41,15 @@ class Deck:
     language: str
     pages: Sequence[Page]
     summary: str = ""
+    faults: Sequence[Text] = ()
+    """The formulas that cannot be typeset, each with its page."""
 
     def remarks(self, is_document: bool = False) -> Iterator[Text]:
         """What the user should know of the file."""
         for page in self.pages:
             for remark in page.film.notes(is_document):
                 yield about_scene(page.number, remark)
+        yield from self.faults
 
 
 def about_scene(number: int, remark: Text) -> Text:
@@ -66,7 +70,12 @@ def make_deck(
             raise InputError("Page {n}: {remark}", n=number, remark=error.text) from error
     language = pages[0].film.options.language
     title = lesson.in_language(lesson.title, language) or pages[0].title
-    return Deck(title, language, pages, lesson.in_language(lesson.summary, language))
+    faults = [
+        about_scene(number, fault)
+        for number, scene in enumerate(shown.scenes, start=1)
+        for fault in page_faults(shown, scene, language)
+    ]
+    return Deck(title, language, pages, lesson.in_language(lesson.summary, language), faults)
 
 
 def _when_needed(runs_of: Callable[[Scene], Iterable[Run]], scene: Scene) -> Iterator[Run]:

@@ -34,7 +34,7 @@ class CodePanel(QWidget):
         self.shows_code = self.shows_formulas = True
         self.setAccessibleName(tr("Pseudocode"))
         self.setMinimumSize(280, 160)
-        # Typesetting takes two frames, so it waits until nothing moves.
+        # The objective can take long to work out, so it waits until nothing moves.
         self._calm = QTimer(self, singleShot=True, interval=_CALM_MS)
         self._calm.timeout.connect(self._show_formulas)
         session.changed.connect(self._refresh)

@@ -45,6 +45,7 @@ from .bars import MenuBar, ToolBar
 from .commands import dress_actions, make_actions
 from .edits import Edits
 from .files import Files
+from .formula_notice import FormulaNotice
 from .pages import Pages
 from .pane_choice import PaneChoice
 from .playback import Playback
@@ -86,6 +87,9 @@ class MainWindow(QMainWindow):
         self.statusBar().addWidget(self.hint, 1)
         self.statusBar().messageChanged.connect(lambda words: self.hint.setVisible(not words))
         self.statusBar().setSizeGripEnabled(False)
+        self.formula_notice = FormulaNotice(self.session.document)
+        self.statusBar().addPermanentWidget(self.formula_notice, 3)
+        self.formula_notice.hide()
         # On the window itself, shortcuts keep working while presenter mode hides the menus.
         self.addActions(list(self.commands.values()))
         for name, handler in self._handlers().items():
@@ -409,6 +413,7 @@ class MainWindow(QMainWindow):
     def _choose_language(self, code: str) -> None:
         self.preferences.remember("language", code)
         style.apply_language(code)
+        self.formula_notice.start_again()
         self._build()
 
     def _list_pages(self) -> None:

@@ -177,7 +177,7 @@ def fault_of_macros(definitions: str) -> InputError | None:
 @lru_cache(maxsize=1024)
 def with_macros_expanded(words: str, definitions: str) -> str:
     """Markdown whose formulas need no macros. One that only defines goes, and one that cannot be expanded stays."""
-    macros = {} if fault_of_macros(definitions) else dict(_macros(definitions))
+    macros = dict(_macros(definitions))
 
     def rewritten(found: re.Match[str]) -> str:
         name = _latex_group(found)

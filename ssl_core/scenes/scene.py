@@ -15,6 +15,7 @@ import numpy as np
 from ssl_core.arrays import Floats, Ints, Mask
 from ssl_core.scenes.edges import GivenEdges
 from ssl_core.scenes.json_entries import Stored, without_unknown
+from ssl_core.scenes.macros import definitions_in, fault_of_macros, with_macros_expanded
 from ssl_core.scenes.markup import file_name
 from ssl_core.scenes.picture_files import without_metadata
 from ssl_core.scenes.slides import picture_names, with_pictures_renamed
@@ -207,6 +208,12 @@ class Scene(Stored):
 
     def __len__(self) -> int:
         return len(self.points)
+
+    @cached_property
+    def words(self) -> tuple[str, ...]:
+        """All that the lecturer has written."""
+        asked = (words for question in self.questions for words in (question.prompt, question.answer))
+        return (self.title, self.slide, self.notes, *asked, *(said.words for said in self.sentences))
 
     @property
     def is_planar(self) -> bool:
@@ -496,7 +503,7 @@ class Lesson(Stored):
         Unknown entries go too, since one may be a misspelt answer.
         """
         slides = {
-            scene: [scene.slide, *(self.in_language(scene.slide, code) for code in self.translations)]
+            scene: [scene.slide, *(self.as_written(scene.slide, code) for code in self.translations)]
             for scene in self.scenes
         }
         shown = {scene: [name for slide in slides[scene] for name in picture_names(slide)] for scene in self.scenes}
@@ -520,5 +527,20 @@ class Lesson(Stored):
         }
         return Lesson(without_unknown(scenes), self.title, self.summary, books, self.macros)
 
-    def in_language(self, words: str, language: str) -> str:
+    def as_written(self, words: str, language: str) -> str:
         return self.translations.get(language, {}).get(words, words)
+
+    def in_language(self, words: str, language: str) -> str:
+        """As they are shown: translated, and with their macros written out."""
+        written = self.as_written(words, language)
+        return with_macros_expanded(written, self.macros_for(words)) if "\\" in written else written
+
+    def macros_for(self, words: str) -> str:
+        """The definitions in force where these words stand. Those on a slide hold for the pages after it too."""
+        macros = [self.macros] * (not fault_of_macros(self.macros))
+        for scene in self.scenes:
+            if words != scene.slide:
+                macros.append(definitions_in(scene.slide))
+            if words in scene.words:
+                break
+        return "\n".join(filter(None, macros))

@@ -1,0 +1,21 @@
+"""The window names a formula that it cannot typeset, and draws the lesson's macros."""
+
+from sslviz.export.film import rgb_of
+
+from ssl_core.scenes.scene import Lesson, Scene
+from tests.app.drawing.test_slides import longest_bar
+
+MACROS = r"\newcommand{\wide}{\frac{aaaaaaaaaaaaaaaa}{b}}"
+PAGES = (Scene(slide=r"$$\wide$$"), Scene(slide="Words", notes=r"Say $\oops x$."))
+
+
+def test_a_formula_is_named_with_its_page_until_it_is_mended(user, qtbot):
+    notice = user.window.formula_notice
+    user.document.open(Lesson(PAGES), "")
+    qtbot.waitUntil(notice.isVisible)
+    assert notice.text() == r"Page 1: Cannot typeset \wide. \wide is not known. (and 1 more)"
+    user.document.open(Lesson(PAGES, macros=MACROS), "")
+    qtbot.waitUntil(lambda: notice.text() == r"Page 2: Cannot typeset \oops x. \oops is not known.")
+    assert longest_bar(rgb_of(user.canvas.grab().toImage())) > 100
+    user.document.open(Lesson(PAGES[:1], macros=MACROS), "")
+    qtbot.waitUntil(notice.isHidden)
