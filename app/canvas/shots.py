@@ -50,7 +50,7 @@ def last_click_of(session: Session) -> int:
 
 
 def slide_of(session: Session) -> Slide | None:
-    text = session.document.lesson.in_language(session.scene.slide, language())
+    text = session.document.lesson.slide_of(session.scene, language())
     return Slide(text, session.scene.images, session.player.revealed) if text.strip() else None
 
 

@@ -13,7 +13,7 @@ from ssl_core.text import InputError, Text
 
 from ..export.deck import Deck, make_deck
 from ..export.film import Film
-from ..export.formats import FORMATS, contents, export, export_deck, format_of, lesson_contents
+from ..export.formats import FORMATS, contents, ending_of, export, export_deck, format_of, lesson_contents
 from ..i18n import say, tr
 from ..messages import message_for
 from . import prompts
@@ -61,7 +61,7 @@ class ExportDialog(QDialog):
         self._pump = QTimer(self, interval=0)
         self._pump.timeout.connect(self._write_some)
 
-        self.form = OptionsForm(film, suggested.suffix.lower(), step, point, self._lesson)
+        self.form = OptionsForm(film, ending_of(suggested), step, point, self._lesson)
         self._suit_pages()
         self.form.format.activated.connect(self._suit_pages)
         self.form.student.toggled.connect(self._forget_count)  # An answer may have a slide of its own.
@@ -94,7 +94,7 @@ class ExportDialog(QDialog):
 
     def save_to(self, path: Path) -> None:
         """Start writing. The dialog is accepted when the file is whole."""
-        self.form.choose_format(path.suffix.lower())
+        self.form.choose_format(ending_of(path))
         self._path = path
         self._set_busy(True)
         if not self.form.is_whole_lesson:
@@ -194,7 +194,9 @@ class ExportDialog(QDialog):
         )
         if not name:
             return None
-        return Path(name) if Path(name).suffix.lower() in FORMATS else _with_suffix(Path(name), suffix)
+        typed = ending_of(Path(name))
+        # Slides that are named "talk.pdf" must not turn into a handout.
+        return _with_suffix(Path(name), suffix) if suffix.endswith(typed) and typed != suffix else Path(name)
 
     def _show_running(self, number: int) -> None:
         if not self._is_busy:
@@ -258,4 +260,4 @@ class ExportDialog(QDialog):
 
 def _with_suffix(path: Path, suffix: str) -> Path:
     """Only a format's extension is replaced: the `.5` of `lecture 13.5` is part of the name."""
-    return path.with_suffix(suffix) if path.suffix.lower() in FORMATS else path.with_name(path.name + suffix)
+    return path.with_name(path.name[: len(path.name) - len(ending_of(path))] + suffix)

@@ -70,6 +70,7 @@ class LessonDialog(FormDialog):
         self.notes = QPlainTextEdit(tabChangesFocus=True)
         self.notes.setPlainText(self._shown(scene.notes))
         self.slide = SlideEditor(self._shown(scene.slide), scene.images, stage, folder)
+        self.slide.title_page.setChecked(scene.title_page)
         self.warning = styled(plain_label(wrap=True), "alert")
         self._rows: list[_Row] = []
         self._offered: list[tuple[_Row, int]] = []
@@ -99,9 +100,10 @@ class LessonDialog(FormDialog):
             box.setCursorPosition(0)
         for editor in (self.lesson_title, self.summary, self.scene_title, self.notes, self.slide.text):
             editor.textChanged.connect(self._take_edit)
-        self.truth.toggled.connect(self._take_edit)
+        for switch in (self.truth, self.slide.title_page):
+            switch.toggled.connect(self._take_edit)
         self.resize(1140, 620)
-        self.tabs.setCurrentIndex(0 if scene.slide else 1)
+        self.tabs.setCurrentIndex(0 if scene.slide or scene.title_page else 1)
         (self.slide.text if scene.slide else self.scene_title).setFocus()
         self._as_opened = self._entered()
         self._check()
@@ -129,6 +131,7 @@ class LessonDialog(FormDialog):
             notes=written(scene.notes, self.notes.toPlainText()),
             slide=written(scene.slide, self.slide.text.toPlainText()),
             images=self.slide.images,
+            title_page=self.slide.title_page.isChecked(),
             questions=tuple(sorted(questions, key=lambda question: question.step)),
         )
         scenes = list(lesson.scenes)
@@ -208,7 +211,7 @@ class LessonDialog(FormDialog):
 
     def _entered(self) -> list[object]:
         numbers = [(row.step.value(), row.points.value(), row.run) for row in self._filled_rows()]
-        return [*self._typed(), *numbers, self.truth.isChecked()]
+        return [*self._typed(), *numbers, self.truth.isChecked(), self.slide.title_page.isChecked()]
 
     def _typed(self) -> list[str]:
         boxes = [self.lesson_title, self.summary, self.scene_title]

@@ -8,7 +8,7 @@ from itertools import zip_longest
 
 import numpy as np
 from PySide6.QtCore import QSizeF
-from PySide6.QtGui import QImage, QPainter
+from PySide6.QtGui import QImage, QPainter, QTransform
 
 from ssl_core.arrays import Ints
 from ssl_core.guide import Level
@@ -22,6 +22,7 @@ from ssl_core.text import InputError, Text
 from ..drawing.captions import Heading, sentence_of
 from ..drawing.layout import PANE_TITLES
 from ..drawing.look import Look
+from ..drawing.panes.slide import Anchor
 from ..drawing.shot import Shot
 from ..drawing.slides.screens import last_click, screens
 from ..drawing.stage import MOST_SHOTS_WITH_PANES, Stage, draw_stage, layout_of, magnification
@@ -289,15 +290,16 @@ class Film:
         blend: float = 1,
         clicks: int | None = None,
         words: Words = (),
-    ) -> None:
-        """Paint a step into the box from (0, 0) to `options.size`."""
+    ) -> list[Anchor]:
+        """Paint a step into the box from (0, 0) to `options.size`, and tell where the slide's links went."""
         size = QSizeF(*self.options.size)
         scale = magnification(size, QSizeF(*self.options.natural_size))
         painter.save()
         painter.scale(scale, scale)
         with speaking(self.options.language):
-            draw_stage(painter, size / scale, self.stage(index, before, blend, clicks, words))
+            draw_stage(painter, size / scale, stage := self.stage(index, before, blend, clicks, words))
         painter.restore()
+        return [Anchor(QTransform.fromScale(scale, scale).mapRect(box), address) for box, address in stage.anchors]
 
     def image(
         self, index: int, before: int | None = None, blend: float = 1, clicks: int | None = None, words: Words = ()

@@ -40,7 +40,7 @@ class Format(NamedTuple):
     @property
     def is_handout(self) -> bool:
         """It is made to be given to students, so it has notes and written answers only if they are asked for."""
-        return self.module in ("pdf", "page")
+        return self.module in ("pdf", "pdf.slides", "page")
 
     def check_holds_lesson(self) -> None:
         if not self.holds_lesson:
@@ -64,19 +64,25 @@ FORMATS = {
     ".png": Format(Text("PNG picture of one step"), "png", "one step"),
     ".svg": Format(Text("SVG drawing of one step"), "svg", "one step"),
     ".pdf": Format(Text("PDF handout"), "pdf", "key steps"),
+    ".slides.pdf": Format(Text("PDF slides"), "pdf.slides", "key steps"),
     ".pptx": Format(Text("PowerPoint slides"), "slides", "key steps"),
     ".html": Format(Text("Web page with a player"), "page", "player"),
 }
 
 
+def ending_of(path: Path) -> str:
+    """The longest key of `FORMATS` that the name ends with, if any."""
+    return max((ending for ending in FORMATS if path.name.lower().endswith(ending)), key=len, default="")
+
+
 def format_of(path: Path) -> Format:
-    if path.suffix.lower() not in FORMATS:
+    if not ending_of(path):
         raise InputError(
             "Cannot tell the format of {file}. End its name with one of: {known}.",
             file=path.name,
             known=", ".join(FORMATS),
         )
-    return FORMATS[path.suffix.lower()]
+    return FORMATS[ending_of(path)]
 
 
 def steps_of(film: "Film", chosen: Format) -> list[int]:
@@ -90,6 +96,16 @@ def steps_of(film: "Film", chosen: Format) -> list[int]:
 
 def contents(film: "Film", chosen: Format) -> Text:
     """What a file of this format will hold, for the user."""
+    if film.n_screens > 1 and not chosen.holds_lesson:
+        return Text(
+            "{steps} The slide fills {n} screens, and only the first is shown. PowerPoint and PDF hold them all.",
+            steps=_steps_held(film, chosen),
+            n=film.n_screens,
+        )
+    return _steps_held(film, chosen)
+
+
+def _steps_held(film: "Film", chosen: Format) -> Text:
     if chosen.shows == "one step":
         return Text("Step {i} of {n}.", i=film.last + 1, n=film.length)
     n, total = len(steps_of(film, chosen)), len(film.span)

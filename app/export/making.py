@@ -70,7 +70,7 @@ def make_film(
         sentences=own_sentences(lesson, scene, lang),
         motion=motion,
         language=lang,
-        slide=lesson.in_language(scene.slide, lang),
+        slide=lesson.slide_of(scene, lang),
         notes=lesson.in_language(scene.notes, lang) if notes else "",
     )
     runs = [] if scene.is_only_slide else list(runs)

@@ -1,5 +1,6 @@
 """One step as an SVG. Its letters are outlines, so it looks the same where the fonts are missing."""
 
+import html
 from collections.abc import Iterator
 from pathlib import Path
 
@@ -7,6 +8,7 @@ from PySide6.QtCore import QBuffer, QRect, QSize
 from PySide6.QtGui import QPainter
 from PySide6.QtSvg import QSvgGenerator
 
+from ..drawing.panes.slide import Anchor
 from .film import Film, printable
 
 
@@ -20,6 +22,14 @@ def write(film: Film, path: Path) -> Iterator[float]:
     drawing.setTitle(printable(film.title))
     drawing.setDescription(printable(" ".join(film.sentences(film.last))))
     with QPainter(drawing) as painter:
-        film.paint(painter, film.last)
-    path.write_bytes(buffer.data().data())
+        links = film.paint(painter, film.last)
+    before, end, after = bytes(buffer.data().data()).rpartition(b"</svg>")
+    path.write_bytes(before + "".join(map(_link, links)).encode() + end + after)
     yield 1
+
+
+def _link(anchor: Anchor) -> str:
+    """Qt writes none."""
+    x, y, width, height = (f"{length:.1f}" for length in (anchor.box.x(), anchor.box.y(), *anchor.box.size().toTuple()))
+    area = f'<rect x="{x}" y="{y}" width="{width}" height="{height}" fill-opacity="0"/>'
+    return f'<a xlink:href="{html.escape(printable(str(anchor.target)))}">{area}</a>'

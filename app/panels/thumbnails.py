@@ -39,7 +39,7 @@ def page_stage(
     """A page that need not be on screen, with the last step of each run."""
     plane = plane_of(scene)
     shots = [Shot(scene, plane, run, run.log[-1]) for run in runs if run and len(run.log)] or [Shot(scene, plane)]
-    title, text = (lesson.in_language(words, language()) for words in (scene.title, scene.slide))
+    title, text = lesson.in_language(scene.title, language()), lesson.slide_of(scene, language())
     return Stage(
         [] if scene.is_only_slide else shots,
         Bounds.around(plane.positions),

@@ -54,7 +54,7 @@ class Lectern(QWidget):
         self._pointing, self.presenter = pointing, PresenterButtons(actions)
         self.clock, self.upcoming = QLabel(), styled(QLabel(wordWrap=True), "heading")
         self.clock.setFont(font(self._size + 4, bold=True))
-        self.notes = QTextBrowser(openLinks=False)
+        self.notes = QTextBrowser(openExternalLinks=True)
         self.notes.setAccessibleName(tr("Notes"))
         self.notes.document().setDefaultFont(font(self._size))
         self.notes.document().setDocumentMargin(12)

@@ -16,7 +16,7 @@ _NEXT_PAGE = ["---", "", "B", "$$", "\\]", "-->"]
 
 class Draft(NamedTuple):
     opening: str
-    """What follows the colons of its div. The slide needs no div, and the title and the block have none."""
+    """What follows the colons of its div. The slide needs no div, and the block has none. For the title, its class."""
     words: str
 
     @property
@@ -77,6 +77,10 @@ def draft_page(scene: Scene, entries: Mapping[str, Any], books: Wordbooks) -> Dr
         if draft := next((draft for draft in drafts if draft.words and _holds(Key(kind), draft)), None):
             own[Key(kind)] = draft
         written += [kind] * bool(draft or (originals[Key(kind)] and not words[Key(kind)]))
+    if Key("title") in own and (scene.title_page or not (scene.slide or len(scene))):
+        # A heading with nothing beneath it is a title page, unless it says that it heads an empty canvas.
+        own[Key("title")] = Draft("{.title}" if scene.title_page else "{.empty}", words[Key("title")])
+        written.append("title_page")
     for name, kind in (("questions", "question"), ("sentences", "stop")):
         group = {}
         for number, said in enumerate(entries[name]):

@@ -12,7 +12,7 @@ def new_lines(key: Key, draft: Draft) -> list[str]:
     if key.kind == BLOCK:
         fence = "`" * max([3, *(len(ticks) + 1 for ticks in re.findall(r"^\s*(`+)", draft.words, re.M))])
         return [fence + BLOCK, *draft.lines(), fence]
-    return [heading(draft.words)] if key.kind == "title" else draft.lines()
+    return [heading(f"{draft.words} {draft.opening}")] if key.kind == "title" else draft.lines()
 
 
 def new_page(pieces: Mapping[Key, Draft]) -> list[str]:
@@ -75,7 +75,7 @@ class _Patch:
         if first.key.kind == "title":
             before, title, after = lines[first.frame[0]].rpartition(first.title or "\n")
             self._rows[first.frame[0]] = [before + draft.words + after]
-            return bool(title)
+            return bool(title) and had is not None and had.opening == draft.opening
         if had is None or bool(had.opening) != bool(draft.opening):
             return False
         if had.opening != draft.opening:

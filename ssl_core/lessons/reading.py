@@ -168,6 +168,8 @@ def _written(outline: Outline, page: Page, mistakes: list[Mistake]) -> dict[str,
     entries: dict[str, Any] = {kind: outline.words(page.all(Key(kind))) for kind in ("slide", "notes")}
     for heading in page.all(Key("title")):
         entries["title"] = heading.title
+        is_bare = bool(heading.title) and not entries["slide"] and not page.all(Key(BLOCK))
+        entries["title_page"] = "title" in heading.attributes or (is_bare and "empty" not in heading.attributes)
     entries["questions"], entries["sentences"] = [], []
     for piece in page.pieces:
         kind, number, language = piece.key

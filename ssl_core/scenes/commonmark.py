@@ -20,7 +20,7 @@ FORMULA = re.compile(
     | \$(?=[^\s$])(?P<tight>(?:(?!\$){_UNBROKEN})+)(?<=\S)\$(?!\d)
     | \$[ ](?P<spaced>(?=[^$\n]*[\\^_=])[^$\n]+[ ])\$(?!\d)
     | \\\((?P<round>(?:(?!\\[()]){_UNBROKEN})+)\\\)
-    | \\\[(?P<square>(?=[^\]]*?(?:[_^=]|\\[A-Za-z]))(?:(?!\\[\[\]]){_UNBROKEN})+)\\\]
+    | \\\[(?P<square>(?=(?:(?!\\[\[\]]).)*?(?:[_^=]|\\[A-Za-z]))(?:(?!\\[\[\]]){_UNBROKEN})+)\\\]
     | (?P<bare>\\begin\{{(?P<name>{_ENVIRONMENTS})\}}(?:(?!\\begin\{{(?P=name)\}}).)*?\\end\{{(?P=name)\}})""",
     re.S | re.X,
 )
@@ -35,7 +35,8 @@ _MOST_LINES_OF_A_FORMULA = 200
 @cache
 def parser(joins_lines: bool = True) -> MarkdownIt:
     """Shared, so do not change it. HTML stays text."""
-    md = MarkdownIt("commonmark", {"html": False}).enable(["table", "strikethrough"]).use(cjk_friendly)
+    md = MarkdownIt("commonmark", {"html": False, "maxNesting": 60})
+    md.enable(["table", "strikethrough"]).use(cjk_friendly)
     interrupts = ["paragraph", "reference", "blockquote", "list"]
     md.block.ruler.before("table", "math_block", _math_block, {"alt": interrupts})
     md.block.ruler.before("table", "div", _div, {"alt": interrupts})

@@ -18,7 +18,7 @@ from ssl_core.scenes.json_entries import Stored, without_unknown
 from ssl_core.scenes.macros import definitions_in, fault_of_macros, with_macros_expanded
 from ssl_core.scenes.markup import file_name
 from ssl_core.scenes.picture_files import without_metadata
-from ssl_core.scenes.slides import picture_names, with_pictures_renamed
+from ssl_core.scenes.slides import as_title_page, picture_names, with_pictures_renamed
 from ssl_core.scenes.target import Target
 from ssl_core.text import InputError
 
@@ -176,6 +176,8 @@ class Scene(Stored):
     """Markdown with formulas. It stands beside the plot, or alone if there are no points."""
     images: Mapping[str, bytes] = field(default_factory=dict)
     """The PNG, JPEG and SVG files that the slide names. The scene drops their metadata."""
+    title_page: bool = False
+    """The title stands large in the middle, above the slide's few lines."""
     stops: tuple[int, ...] = ()
     """The steps at which a clicker stops. Like a question they belong to one run, whose key is `stops_run`."""
     stops_run: str = ""
@@ -356,7 +358,7 @@ class Scene(Stored):
 
     @property
     def is_only_slide(self) -> bool:
-        return bool(self.slide.strip()) and len(self) == 0
+        return (self.title_page or bool(self.slide.strip())) and len(self) == 0
 
     def with_stops(self, steps: Iterable[int]) -> "Scene":
         """A clicker stops at these steps of the present run. A stop that goes takes its sentence along."""
@@ -526,6 +528,11 @@ class Lesson(Stored):
             for code, book in self.translations.items()
         }
         return Lesson(without_unknown(scenes), self.title, self.summary, books, self.macros)
+
+    def slide_of(self, scene: Scene, language: str) -> str:
+        """As it is shown."""
+        title, slide = (self.in_language(words, language) for words in (scene.title, scene.slide))
+        return as_title_page(title, slide) if scene.title_page else slide
 
     def as_written(self, words: str, language: str) -> str:
         return self.translations.get(language, {}).get(words, words)

@@ -37,6 +37,7 @@ from ssl_core.scenes.json_entries import (
     write_entries,
 )
 from ssl_core.scenes.migrations import migrated
+from ssl_core.scenes.picture_files import without_metadata
 from ssl_core.scenes.scene import (
     MOST_CLASSES,
     MOST_POINTS,
@@ -50,6 +51,7 @@ from ssl_core.scenes.scene import (
     Sentence,
     Setup,
 )
+from ssl_core.scenes.svg_files import is_svg
 from ssl_core.scenes.target import Target
 from ssl_core.text import InputError, Text
 
@@ -234,9 +236,10 @@ def _images(files: Any, scene: Reading) -> dict[str, bytes]:
     require(type(files) is dict)
     try:
         images = {name: base64.b64decode(data, validate=True) for name, data in files.items()}
-    except (ValueError, TypeError):
+        images |= {name: without_metadata(data) for name, data in images.items() if is_svg(data)}
+    except (ValueError, TypeError, InputError):
         raise Invalid from None
-    require(all(data.startswith((b"\x89PNG", b"\xff\xd8")) for data in images.values()))
+    require(all(data.startswith((b"\x89PNG", b"\xff\xd8", b"<svg")) for data in images.values()))
     return images
 
 
@@ -322,7 +325,7 @@ _MARKS = plain(
 _PARAMS = plain(dict, Text("an object of names with words, true, false, null or numbers below 1e308"), _are_settings)
 
 _IMAGES = Kind(
-    Text("an object of names with PNG or JPEG files in base64"),
+    Text("an object of names with PNG, JPEG or SVG files in base64"),
     _images,
     lambda images: {name: base64.b64encode(data).decode() for name, data in images.items()},
 )
@@ -378,6 +381,7 @@ SCENE: Entries = {
     "questions": (several(record(Question, _QUESTION)), []),
     "slide": (TEXT, ""),
     "images": (_IMAGES, {}),
+    "title_page": (SWITCH, False),
     "stops": (several(_COUNT), []),
     "stops_run": (TEXT, ""),
     "sentences": (several(record(Sentence, _SENTENCE)), []),

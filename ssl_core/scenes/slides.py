@@ -80,7 +80,7 @@ def formulas(slide: str) -> list[tuple[str, bool]]:
     return found
 
 
-def title_page(title: str, slide: str) -> str:
+def as_title_page(title: str, slide: str) -> str:
     return f"{_TITLE_PAGE}# {' '.join(title.split())}\n\n{slide}"
 
 

@@ -39,12 +39,21 @@ def screens(slide: str, is_alone: bool) -> tuple[Screen, ...]:
         needed, last = _height(row, size, width), filled[-1]
         starts_section = row[0].heading and not row[0].column and used > limit / 2
         if last and (used + needed > limit or starts_section):
-            leads = last[-1].heading and not last[-1].column and len(last) > 1
-            filled.append([last.pop()] if leads else [])
-            used = _height(filled[-1], size, width)
+            filled.append([])
+            used = 0
+            while len(last) > 1 and _leads_to(last[-1], (filled[-1] or row)[0]):
+                if (more := used + _height(last[-1:], size, width)) + needed > limit:
+                    break
+                filled[-1].insert(0, last.pop())
+                used = more
         filled[-1] += row
         used += needed
     return tuple(_with_clicks(filled))
+
+
+def _leads_to(block: Block, following: Block) -> bool:
+    """A heading stays with what it heads, and words with the formula that ends their sentence."""
+    return not block.column and (bool(block.heading) or (block.kind, following.kind) == ("text", "formula"))
 
 
 def last_click(slide: str, is_alone: bool) -> int:

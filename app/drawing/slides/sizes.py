@@ -10,10 +10,11 @@ from PySide6.QtGui import QColor, QPainter
 from ssl_core.scenes.markup import Styled
 from ssl_core.scenes.slides import BULLET, Block
 
-from ..formula import Typeset
+from ..formula import LEAST_SCALE, Typeset
 from ..pens import fill
-from ..rich_text import RichText, formula_scale, theme_of, users_formula
+from ..rich_text import RichText, formula_scale, theme_of
 from ..type import SMALLEST, Align, draw_line, draw_words, text_width
+from .wide_formulas import within
 
 INDENT, CODE_PADDING = 1.2, 0.5
 """In ems."""
@@ -55,9 +56,9 @@ def sized(block: Block, size: int, width: float, ink: str) -> Sized:
     if block.kind == "rule":
         box.setHeight(2)
         return Sized(block, box, size, lambda painter, place: painter.fillRect(place, QColor(theme_of(ink).rule)))
-    if block.kind == "formula" and (formula := users_formula(block.source, ink, False)):
-        number = f"({block.label})" * bool(block.label)
-        room = max(box.width() - (text_width(number, size - 3) + size / 2) * bool(number), box.width() / 2)
+    number = f"({block.label})" * bool(block.label)
+    room = max(box.width() - (text_width(number, size - 3) + size / 2) * bool(number), box.width() / 2)
+    if block.kind == "formula" and (formula := within(block.source, room / LEAST_SCALE, ink)):
         scale = min(formula_scale(size), room / max(formula.width, 1))
         box.setHeight((formula.ascent + formula.descent) * scale)
         draw = partial(_draw_formula, formula=formula, scale=scale, room=room, number=number, size=size, ink=ink)

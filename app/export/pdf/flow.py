@@ -40,16 +40,21 @@ class Part:
     """For an entry of the contents, which gets that part's page number and a link."""
 
 
-def write_parts(title: str, parts: Sequence[Part], path: Path) -> Iterator[float]:
-    places = _places(parts)
-    buffer, page, n_pages = QBuffer(), 0, places[parts[-1]][0] + 1
+def new_paper(buffer: QBuffer, title: str, size: QPageSize) -> QPdfWriter:
     buffer.open(QBuffer.OpenModeFlag.WriteOnly)
     paper = QPdfWriter(buffer)
     paper.setTitle(as_plain(title))
     paper.setCreator("sslviz")
     paper.setResolution(72 * _DOTS_PER_POINT)
-    paper.setPageSize(QPageSize(QPageSize.PageSizeId.A4))
+    paper.setPageSize(size)
     paper.setPageMargins(QMarginsF())
+    return paper
+
+
+def write_parts(title: str, parts: Sequence[Part], path: Path) -> Iterator[float]:
+    places = _places(parts)
+    buffer, page, n_pages = QBuffer(), 0, places[parts[-1]][0] + 1
+    paper = new_paper(buffer, title, QPageSize(QPageSize.PageSizeId.A4))
     with QPainter(paper) as painter:
         _draw_header(painter, title, f"1 / {n_pages}")
         for number, part in enumerate(parts, start=1):

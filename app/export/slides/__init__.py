@@ -68,6 +68,9 @@ def write_deck(deck: Deck, path: Path) -> Iterator[float]:
             yield (sum(costs[:number]) + done * costs[number]) / sum(costs)
         if entries:
             entries[number].click_action.target_slide = file.slides[first]
+    if entries and is_title_page(deck.pages[0].film.options.slide):
+        order = file.element.sldIdLst
+        order.insert(0, order[count_contents(deck)])
     _save(file, path)
 
 

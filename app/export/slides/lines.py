@@ -28,7 +28,7 @@ _SIDES = {"left": PP_ALIGN.LEFT, "center": PP_ALIGN.CENTER, "right": PP_ALIGN.RI
 
 def add_lines(slide: Any, film: Film, screen: int, box: QRectF) -> list[list[Any]]:
     """Returns the shapes that each click reveals."""
-    theme, images, by_click = film.options.look.theme, film.scene.images, defaultdict(list)
+    theme, images, by_click = film.options.look.theme, film.scene.images, defaultdict[int, list[Any]](list)
     for placed in slide_layout(film.options.slide, images, not film.runs, screen, box.size(), theme.ink):
         place, block = placed.box.translated(box.topLeft()), placed.block
         is_editable = all(formula_spans(part.source) for part in block.parts if part.is_formula)

@@ -1,9 +1,11 @@
 """A slide's lines, formulas and pictures, found in its picture."""
 
 import base64
+import re
 
 import numpy as np
 import pytest
+from PySide6.QtCore import QRectF, QSizeF
 from PySide6.QtGui import QColor, QImage
 from PySide6.QtWidgets import QTextBrowser
 from sslviz.dialogs.slide_editor import MOST_PICTURE_BYTES, picture_to_keep
@@ -11,6 +13,8 @@ from sslviz.drawing.captions import Heading
 from sslviz.drawing.look import Look
 from sslviz.drawing.rich_text import encoded, words_html
 from sslviz.drawing.shot import Shot
+from sslviz.drawing.slides.places import slide_layout
+from sslviz.drawing.slides.screens import screens
 from sslviz.drawing.stage import Stage
 from sslviz.drawing.viewport import Bounds
 from sslviz.export.film import rgb_of
@@ -18,8 +22,10 @@ from sslviz.panels.stage_view import stage_picture
 
 from ssl_core.panes import Slide
 from ssl_core.scenes.builtin import builtin
+from ssl_core.scenes.slides import as_title_page
 from ssl_core.scenes.space import plane_of
 from ssl_core.text import InputError
+from tests.core.scenes.test_slides import figure
 
 pytestmark = pytest.mark.usefixtures("qapp")
 FRACTION = r"\frac{aaaaaaaa}{bbbbbbbb}"
@@ -137,3 +143,48 @@ def test_what_is_no_picture_is_refused_by_name(content, tmp_path):
     (tmp_path / "odd.png").write_bytes(content)
     with pytest.raises(InputError, match=r"odd\.png"):
         picture_to_keep(tmp_path / "odd.png")
+
+
+def laid_out(text, is_alone=True, room=(880, 450)):
+    return [slide_layout(text, {}, is_alone, n, QSizeF(*room), "#000000") for n in range(len(screens(text, is_alone)))]
+
+
+WORDS = [f"w{number}" for number in range(90)]
+LONG = {
+    "list": "\n".join(f"1. {word}" for word in WORDS),
+    "paragraph": " ".join(f"**{word}** {'and so on ' * 9}" for word in WORDS),
+    "code": "```\n" + "\n".join(WORDS) + "\n```",
+    "table": "a | b\n-|-\n" + "\n".join(f"{word} | c" for word in WORDS),
+    "columns": "::: columns\n::: column\n" + "\n\n".join(WORDS[:89]) + "\n:::\n::: column\nw89\n:::\n:::",
+}
+
+
+@pytest.mark.parametrize("kind", LONG)
+@pytest.mark.parametrize(("is_alone", "room"), [(True, (880, 450)), (True, (640, 450)), (False, (300, 462))])
+def test_a_long_slide_runs_on_in_legible_type_and_loses_nothing(kind, is_alone, room):
+    shown = laid_out(LONG[kind], is_alone, room)
+    placed = [each for screen in shown for each in screen]
+    assert re.findall(r"w\d+", " ".join(each.text.document.toPlainText() for each in placed)) == WORDS
+    assert all(QRectF(0, 0, *room).adjusted(-1, -1, 1, 1).contains(p.box) and p.size >= 540 / 36 for p in placed)
+    assert [screen[0].block.click for screen in shown] == list(range(len(shown))) and len(shown) > 2
+
+
+def test_a_wide_formula_is_broken_into_legible_lines():
+    def letters(count):
+        return ink(drawn("$$" + "+".join(["x"] * count) + "$$"))
+
+    assert len(runs(letters(9).any(axis=1))) == 1 < len(runs(letters(90).any(axis=1)))
+    assert runs(letters(90).any(axis=1)).min() >= 0.55 * runs(letters(9).any(axis=1))[0]
+
+
+def test_a_figure_stands_beside_the_words_at_its_size():
+    text = "::: columns\n::: column\nHEN\n:::\n::: column\n![](a){width=50%}\n:::\n:::"
+    pixels = drawn(text, {"a": figure('<rect width="40" height="20" fill="#f0f"/>')})
+    rows, columns = np.nonzero(is_magenta(pixels))
+    assert np.ptp(columns) == pytest.approx(212, abs=3) and np.ptp(rows) == pytest.approx(106, abs=3)
+    assert columns.min() > 480 > np.nonzero(ink(pixels))[1].max() and np.nonzero(ink(pixels))[0].min() < rows.max()
+
+
+def test_a_title_page_has_its_title_large_in_the_middle():
+    rows, columns = np.nonzero(ink(drawn(as_title_page("HEN", ""), heading=Heading("HEN"))))
+    assert abs(columns.mean() - 480) < 10 and abs(rows.mean() - 270) < 40 and 30 < np.ptp(rows) < 50

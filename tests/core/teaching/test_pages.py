@@ -68,11 +68,11 @@ def test_a_page_is_saved_whole(tmp_path):
     assert read.questions[0].points == 2
 
 
-@pytest.mark.parametrize("data", ["not base64", "PHN2Zy8+", 3])
-def test_only_png_and_jpeg_are_pictures(data, tmp_path):
+@pytest.mark.parametrize("data", ["not base64", "PGh0bWwvPg==", "PHN2Zz4=", 3])
+def test_only_png_jpeg_and_svg_are_pictures(data, tmp_path):
     content = {"format": "sslviz-scene", "version": 2, "points": [], "images": {"a": data}}
     (tmp_path / "a.json").write_text(json.dumps(content))
-    with pytest.raises(InputError, match="'images' is not valid.*PNG or JPEG"):
+    with pytest.raises(InputError, match="'images' is not valid.*PNG, JPEG or SVG"):
         load_lesson(tmp_path / "a.json")
 
 

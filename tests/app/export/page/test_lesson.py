@@ -105,3 +105,16 @@ def test_the_notes_open_beside_their_scene(open_page):
     assert r"then $\frac{$. <u>Wait.</u>" in page.inner_text("#notes"), "bad LaTeX stays as it was written"
     page.keyboard.press("PageUp")
     assert page.is_hidden("#notes") and page.is_hidden("#open-notes")
+
+
+def test_a_long_slide_runs_on_and_columns_stand_side_by_side(open_page):
+    columns = "::: columns\n::: column\nLeft\n:::\n::: column\nRight\n:::\n:::\n"
+    words = [f"w{number}" for number in range(40)]
+    deck = make_deck(Lesson((Scene(slide=columns + "\n".join(f"- {word}" for word in words)),)), list)
+    page, seen = open_page(as_html(deck)), []
+    left, right = (page.locator("#slide").get_by_text(side).bounding_box() for side in ("Left", "Right"))
+    assert left["y"] == right["y"] and left["x"] + left["width"] < right["x"]
+    for _ in deck.pages[0].stops:
+        seen += [word for word in page.inner_text("#slide").split() if word in words]
+        page.keyboard.press("PageDown")
+    assert seen == words and len(deck.pages[0].stops) > 2
