@@ -94,8 +94,8 @@ class _Patch:
             words = new[new_start:new_end]
             if replaced:
                 self._rows[replaced[0]] = words
-            elif start and (before := rows[start - 1]) is not None:
-                self._rows[before] += words
+            elif start and (above := rows[start - 1]) is not None:
+                self._rows[above] += words
             else:
                 following = next(row for row in rows[start:] if row is not None)
                 self._rows[following] = words + self._rows[following]

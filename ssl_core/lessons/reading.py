@@ -142,7 +142,7 @@ def read_page(
 
 def places_of(scene: Scene) -> dict[Key, str]:
     """The scene's words, in the order in which `with_words` visits them."""
-    places = {}
+    places: dict[Key, str] = {}
     for number, question in enumerate(scene.questions):
         places |= {Key("question", number): question.prompt, Key("answer", number): question.answer}
     places |= {Key("title"): scene.title, Key("notes"): scene.notes, Key("slide"): scene.slide}

@@ -13,6 +13,7 @@ from typing import Any
 import numpy as np
 
 from ssl_core.arrays import Floats, Ints, Mask
+from ssl_core.scenes.chance import Chance
 from ssl_core.scenes.edges import GivenEdges
 from ssl_core.scenes.json_entries import Stored, without_unknown
 from ssl_core.scenes.macros import definitions_in, fault_of_macros, with_macros_expanded
@@ -454,10 +455,10 @@ class Scene(Stored):
             raise InputError("The number of labels to keep cannot be negative.")
         if not (truth >= 0).any():
             raise InputError("This data has no known classes, so there are no labels to keep.")
-        random = np.random.default_rng(seed)
+        random = Chance(seed)
         labels = np.full(len(self), -1)
         for label in range(len(self.classes)):
-            labels[random.permutation(np.flatnonzero(truth == label))[:per_class]] = label
+            labels[random.shuffled(np.flatnonzero(truth == label))[:per_class]] = label
         return replace(self, labels=labels, truth=truth)
 
     def with_setup(self, setup: Setup, place: int = 0) -> "Scene":

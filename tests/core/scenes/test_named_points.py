@@ -5,6 +5,7 @@ from pathlib import Path
 
 import numpy as np
 import pytest
+import sklearn.datasets  # noqa: F401  It is imported while NumPy still has its generator.
 from scipy import stats
 
 from ssl_core.scenes.builtin import GENERATED, builtin
@@ -18,7 +19,8 @@ def test_every_generated_source_is_on_record():
 
 
 @pytest.mark.parametrize("key", RECORD)
-def test_the_points_and_labels_are_those_on_record(key):
+def test_the_points_and_labels_are_those_on_record(key, monkeypatch):
+    monkeypatch.delattr(np.random, "default_rng")
     (name, seed), (weighted_sum, labeled) = key.split(), RECORD[key]
     scene = builtin(name, seed=int(seed))
     numbers = scene.points if scene.target is None else np.column_stack([scene.points, scene.target.truth])
