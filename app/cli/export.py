@@ -16,7 +16,7 @@ from ssl_core.tables.reading import is_scene_file
 from ssl_core.text import InputError, Text
 
 from .. import i18n
-from ..export.formats import FORMATS, contents, export, export_deck, format_of, lesson_contents
+from ..export.formats import FORMATS, contents, export, export_deck, format_of, lesson_contents, notes_on
 from ..models.lessons import lesson_files
 from . import source
 from .console import note, progress_bar, start_qt_without_display
@@ -115,7 +115,7 @@ def _export_lesson(args: argparse.Namespace) -> None:
         note(Text("It makes {n} {n:slide|slides}.", n=count_slides(deck)))
     _write(export_deck(deck, args.output), args.output)
     withholds = student and not args.student and any(scene.has_notes_or_answers for scene in lesson.scenes)
-    remarks = [Text("--notes puts them in.")] * withholds + [*deck.remarks(format_of(args.output).is_document)]
+    remarks = [Text("--notes puts them in.")] * withholds + [*deck.remarks(format_of(args.output))]
     _report(args.output, lesson_contents(len(deck.pages), student), *remarks)
 
 
@@ -154,7 +154,7 @@ def _export_scene(args: argparse.Namespace) -> None:
     runs = (run_with_progress(scene, setup) for setup in setups)
     film = make_film(lesson, scene, runs, notes=args.notes, **_film_options(args))
     _write(export(film, args.output), args.output)
-    _report(args.output, contents(film, chosen), *film.notes(chosen.is_document))
+    _report(args.output, contents(film, chosen), *notes_on(film, chosen))
     if withholds:
         note(Text("The notes and the written answers are left out. --notes puts them in."))
     if len(lesson.scenes) > 1:

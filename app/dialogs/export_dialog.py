@@ -13,7 +13,7 @@ from ssl_core.text import InputError, Text
 
 from ..export.deck import Deck, make_deck
 from ..export.film import Film
-from ..export.formats import FORMATS, contents, ending_of, export, export_deck, format_of, lesson_contents
+from ..export.formats import FORMATS, contents, ending_of, export, export_deck, format_of, lesson_contents, notes_on
 from ..i18n import say, tr
 from ..messages import message_for
 from . import prompts
@@ -174,7 +174,7 @@ class ExportDialog(QDialog):
             return [lesson_contents(count, self.form.is_for_students), *slides, *caution, own]
         chosen.check_installed()
         only = [Text("This is only one of the lesson's {n} pages.", n=count)] * (count > 1)
-        return [*only, contents(film, chosen), *caution, *film.notes(chosen.is_document)]
+        return [*only, contents(film, chosen), *caution, *notes_on(film, chosen)]
 
     def _tell(self, *texts: Text, urgent: bool = False) -> None:
         font = self.font()
@@ -207,7 +207,7 @@ class ExportDialog(QDialog):
 
     def _write_lesson(self) -> Generator[float, None, None]:
         deck = self._deck()
-        self.remarks = list(deck.remarks(format_of(self._path).is_document))
+        self.remarks = list(deck.remarks(format_of(self._path)))
         with closing(export_deck(deck, self._path)) as writing:
             for done in writing:
                 yield _RUNNING + (1 - _RUNNING) * done

@@ -15,6 +15,7 @@ from ssl_core.text import InputError, Text
 from ..drawing.formula_faults import page_faults
 from ..i18n import speaking, tr
 from .film import Film
+from .formats import Format, notes_on
 from .making import make_film
 
 
@@ -44,10 +45,10 @@ class Deck:
     faults: Sequence[Text] = ()
     """The formulas that cannot be typeset, each with its page."""
 
-    def remarks(self, is_document: bool = False) -> Iterator[Text]:
+    def remarks(self, chosen: Format) -> Iterator[Text]:
         """What the user should know of the file."""
         for page in self.pages:
-            for remark in page.film.notes(is_document):
+            for remark in notes_on(page.film, chosen, in_lesson=True):
                 yield about_scene(page.number, remark)
         yield from self.faults
 

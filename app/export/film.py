@@ -153,14 +153,17 @@ class Film:
     def n_screens(self) -> int:
         return len(screens(self.options.slide, not self.runs))
 
-    def notes(self, is_document: bool = False) -> Iterator[Text]:
-        """What the user should know of the file. Only a document has room for words after the last step."""
+    def notes(self, is_document: bool = False, staged: "Film | None" = None) -> Iterator[Text]:
+        """What the user should know of the file. Only a document has room for words after the last step.
+
+        `staged` is this film as the format draws it, if that has a picture size of its own.
+        """
         look = self.options.look
         if look.pseudocode and len(self.runs) > 1:
             yield Text("A comparison has no room for pseudocode, so it is left out.")
         if (look.inside is not None or look.formula) and len(self.runs) > MOST_SHOTS_WITH_PANES:
             yield Text("More than two plots leave no room for inside views or formulas, so those are left out.")
-        elif left_out := self._panes_left_out():
+        elif left_out := (staged or self)._panes_left_out():
             yield Text("Left out, since the plot would have too little room: {panes}.", panes=left_out)
         if count := len(self.scene.stale_questions):
             yield Text("Left out: {n} stale {n:question|questions}, written before the scene was changed.", n=count)

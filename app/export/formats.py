@@ -118,6 +118,13 @@ def _steps_held(film: "Film", chosen: Format) -> Text:
     return Text("Only {n} of {total} steps are shown, in {seconds:.0f} s.", n=n, total=total, seconds=film.duration)
 
 
+def notes_on(film: "Film", chosen: Format, in_lesson: bool = False) -> list[Text]:
+    """What the user should know of a file of this format. A writer's `staged` gives the film that it draws."""
+    has_panes = chosen.is_document and film.runs and film.options.look.panes
+    staged = getattr(import_module(f".{chosen.module}", __package__), "staged", None) if has_panes else None
+    return list(film.notes(chosen.is_document, staged(film, in_lesson) if staged else None))
+
+
 def lesson_contents(n_pages: int, student: bool) -> Text:
     """What a file of a whole lesson will hold, for the user."""
     if student:

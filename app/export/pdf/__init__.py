@@ -26,7 +26,7 @@ def write(film: Film, path: Path) -> Iterator[float]:
     width, height = film.options.size
     per_page = max(round(HEIGHT / WIDTH * width / height + 0.2), 1)
     # The title heads each page, so a picture needs a heading only for a question or an answer.
-    asking = film.with_options(replace(film.options, slide=""))
+    asking = staged(film, in_lesson=False)
     plain = asking.with_options(replace(asking.options, heading="", questions=()))
     parts = [replace(line, keeps_next=False) for line in slide_lines(film)]
     for index in film.pictures(MOST_KEY_STEPS) if film.runs else ():
@@ -56,6 +56,14 @@ def write_deck(deck: Deck, path: Path) -> Iterator[float]:
         yield _LAYING_OUT + (1 - _LAYING_OUT) * done
 
 
+def staged(film: Film, in_lesson: bool) -> Film:
+    """The film whose whole stage is printed."""
+    if not in_lesson:
+        return film.with_options(replace(film.options, slide=""))
+    whole = film.without_words((1080, 480) if film.options.look.panes or len(film.runs) > 1 else (720, 420))
+    return whole.with_options(replace(whole.options, slide="", natural_size=whole.options.size))
+
+
 def _page_parts(page: Page) -> Iterator[Part]:
     lines = list(slide_lines(page.film))
     yield from lines[:-1]
@@ -73,8 +81,7 @@ def _stop_parts(page: Page) -> Iterator[Part]:
         row = stop_row(film, index, small if index in pictured else None)
         yield replace(row, keeps_next=is_last or bool(questions))
         if is_last:
-            whole = film.without_words((1080, 480) if film.options.look.panes or len(film.runs) > 1 else (720, 420))
-            whole = whole.with_options(replace(whole.options, slide="", natural_size=whole.options.size))
+            whole = staged(film, in_lesson=True)
             yield picture(whole, index, whole.options.size[1], gap=8, keeps_next=bool(questions))
         yield from _question_parts(film, index)
         if _is_left_open(film, index):

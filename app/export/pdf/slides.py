@@ -49,6 +49,14 @@ def write_deck(deck: Deck, path: Path) -> Iterator[float]:
     yield 1
 
 
+def staged(film: Film, in_lesson: bool) -> Film:
+    """The film at the size of a page."""
+    size = round(NATURAL_SIZE.width()), round(NATURAL_SIZE.height())
+    return film.with_options(
+        replace(film.options, size=size, natural_size=size, heading=film.options.heading or escaped(film.title))
+    )
+
+
 def _stages(page: Page) -> Iterator[Stage]:
     film = page.film
     ends = [max((block.click for block in screen), default=0) for screen in screens(film.options.slide, not film.runs)]

@@ -111,13 +111,11 @@ def _add_scene(file: Any, film: Film, steps: Sequence[int], title: str, notes: s
     """With `plays`, each slide plays the run from the slide before it."""
     theme, has_lines = film.options.look.theme, bool(film.options.slide.strip())
     turns = turns_of(film, steps)
-    top = round(max(question_height(as_plain(turn.heading), _TEXT_WIDTH, TITLE_HEIGHT) for turn in turns))
-    left = _COLUMN * has_lines
+    box = _plots_box(film, [turn.heading for turn in turns])
+    left, top, caption = round(box.left()), round(box.top()), round(HEIGHT - box.bottom())
     lines = QRectF(20, top + 14, left - 28, HEIGHT - top - 26)
     if not film.runs:
         lines = QRectF(40, top + 20, WIDTH - 80, HEIGHT - top - 44)
-    caption = _caption_height(film, narrow=has_lines)
-    box = QRectF(left, top, WIDTH - left, HEIGHT - top - caption)
     plots = _plots_alone(film, box)
     for number, (index, heading, answer, screen) in enumerate(turns):
         slide = new_slide(file, theme)
@@ -165,6 +163,17 @@ def _caption_height(film: Film, narrow: bool) -> int:
     if not film.options.look.caption:
         return 0
     return 62 + 12 * narrow if len(film.runs) == 1 else 14 + (21 + 12 * narrow) * len(film.runs)
+
+
+def staged(film: Film, in_lesson: bool) -> Film:
+    """The film whose pictures stand on the slides."""
+    return _plots_alone(film, _plots_box(film, [film.prompt(index) for index in film.span]))
+
+
+def _plots_box(film: Film, headings: Sequence[str]) -> QRectF:
+    top = round(max(question_height(as_plain(words), _TEXT_WIDTH, TITLE_HEIGHT) for words in set(headings)))
+    left = _COLUMN * bool(film.options.slide.strip())
+    return QRectF(left, top, WIDTH - left, HEIGHT - top - _caption_height(film, narrow=bool(left)))
 
 
 def _plots_alone(film: Film, box: QRectF) -> Film:
