@@ -31,6 +31,7 @@ from ..drawing.panes.slide import Anchor
 from ..drawing.pens import outline
 from ..drawing.stage import NATURAL_SIZE, Stage, draw_stage, magnification
 from ..drawing.symbols import SHADES
+from ..drawing.text_card import draw_text_near
 from ..drawing.viewport import Bounds, Viewport
 from ..models.quiz import Quiz
 from ..models.session import Session
@@ -345,7 +346,8 @@ class Canvas(QWidget):
         if self.quiz.picked or self.quiz.shown_right:
             draw_answer_rings(painter, view.to_pixels(session.plane.positions), self.quiz, theme)
         self.tool.paint(painter, view, pointer, theme)
-        if pointer is not None and (session.scene.has_pictures or session.scene.names) and self._held is None:
+        has_cards = session.scene.has_pictures or session.scene.names or session.scene.texts
+        if pointer is not None and has_cards and self._held is None:
             self._paint_picture(painter, pointer)
         if pointer is not None and self._by_keys:
             outline(painter, theme.ink if self._held is None else theme.alert, 1.5)
@@ -362,6 +364,8 @@ class Canvas(QWidget):
             within = QRectF(QPointF(), QSizeF(self.size()) / self.scale)
             if shot.scene.has_pictures:
                 draw_card_near(painter, at, within, shot, self.look, point)
+            elif shot.scene.texts:
+                draw_text_near(painter, at, within, shot, self.look, point)
             else:
                 draw_name_near(painter, at, within, shot.scene.names[point], self.look)
 

@@ -99,7 +99,7 @@ def _report(summary: dict[str, Any], run: Run) -> str:
 
 
 def _write_events(run: Run, path: Path) -> None:
-    previous = np.full(len(run.log.X), -1)
+    previous = np.full(len(run.log.given), -1)
     with replacing(path) as scratch, scratch.open("w", encoding="utf-8") as file:
         for frame in run.log:
             changed = np.flatnonzero(frame.labels != previous)

@@ -23,6 +23,7 @@ from ..models.table_reader import Excerpt
 ROLE_NAMES = {
     Role.FEATURE: Text("Numeric feature"),
     Role.CATEGORY: Text("Categorical feature"),
+    Role.TEXT: Text("Free text"),
     Role.CLASS: Text("Class column"),
     Role.TARGET: Text("Numeric target"),
     Role.IGNORED: Text("Ignored"),
@@ -34,7 +35,7 @@ _SHORT_NAMES = ROLE_NAMES | {
     Role.CLASS: Text("Class"),
     Role.TARGET: Text("Target"),
 }
-_WIDEST_NAME = 180
+_WIDEST_NAME, _MORE_FOR_TEXT = 180, 240
 
 Index = QModelIndex | QPersistentModelIndex
 _ROOT = QModelIndex()
@@ -134,7 +135,7 @@ class Preview(QTableView):
         least = max(width("−0.0000"), *(width(say(name)) for name in _SHORT_NAMES.values()))
         for c, words in enumerate(zip(table.names, table.words(0), table.words(-1), strict=True) if table else ()):
             widest = max(least, *map(width, words))
-            self.setColumnWidth(c, min(widest, _WIDEST_NAME) + 14)
+            self.setColumnWidth(c, min(widest, _WIDEST_NAME) + 14 + _MORE_FOR_TEXT * (self.cells.roles[c] is Role.TEXT))
 
     def show_table(self, table: Excerpt | None) -> None:
         """The same columns stay selected."""

@@ -212,6 +212,7 @@ def fitted(
 
 def _cut(laid_out: QTextDocument, length: int) -> QTextDocument:
     copy = laid_out.clone()
+    copy.setParent(None)  # Otherwise PySide deletes it with the original, which a cache may drop first.
     copy.setUseDesignMetrics(True)
     cursor = QTextCursor(copy)
     cursor.movePosition(QTextCursor.MoveOperation.NextCharacter, n=length)

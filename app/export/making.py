@@ -8,6 +8,7 @@ from typing import Any
 from ssl_core.guide import Level
 from ssl_core.runs.running import Run
 from ssl_core.scenes.scene import Lesson, Scene
+from ssl_core.scenes.sparse_layout import laid_out
 from ssl_core.teaching.run_panes import inside_views
 from ssl_core.text import InputError
 
@@ -79,7 +80,7 @@ def make_film(
     length = max((len(run.log) for run in runs), default=1)
     # People count from 1. A range from 0, or past the end, means "from the start" or "to the end".
     first, last = max(int(span[1] or span[3] or 1), 1), min(int(span[2] or span[3] or length), length)
-    return Film(scene, runs, replace(options, steps=(first - 1, last - 1)))
+    return Film(laid_out(scene), runs, replace(options, steps=(first - 1, last - 1)))
 
 
 def _check_inside(name: str, scene: Scene, runs: list[Run]) -> None:

@@ -75,7 +75,7 @@ class Copy:
 
     def _without_large_points(self, scene: Scene, apart: dict[str, Floats]) -> Scene:
         """They are entered in `apart`, by the name of their file. Edits and pages share the points they leave alone."""
-        if scene.points.size <= _MOST_VALUES_INSIDE:
+        if scene.is_sparse or scene.points.size <= _MOST_VALUES_INSIDE:
             return scene
         known = (file for file, points in (self._written | apart).items() if points is scene.points)
         file = next(known, f"{self.path.stem}-{uuid.uuid4().hex[:8]}.npy")

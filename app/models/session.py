@@ -21,6 +21,7 @@ from ssl_core.text import InputError, Text
 from ..messages import message_for
 from .document import Document
 from .glimpses import Glimpses
+from .improving_layout import ImprovingLayout
 from .layout_maker import LayoutMaker
 from .own_files import OwnFiles
 from .player import Player
@@ -78,6 +79,7 @@ class Session(QObject):
         self.worker = Worker(self)
         self.glimpses = Glimpses(self)
         self.layout_maker = LayoutMaker(self.document, self)
+        self.improving_layout = ImprovingLayout(self.document, self)
         self.own_files = OwnFiles(self.document, self)
         self.scene = self.document.scene
         self.plane: Plane = plane_of(self.scene)
@@ -245,12 +247,14 @@ class Session(QObject):
         self.glimpses.stop()
         self._wanted = None
         self.layout_maker.cancel()
+        self.improving_layout.close()
         self.own_files.close()
         self.worker.close()
 
     def _become_ready(self) -> None:
         if not self.is_ready:
             self.is_ready = True
+            self.improving_layout.start()
             if self._wanted is None and self.is_live:
                 self.start()
             self.changed.emit()

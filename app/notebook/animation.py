@@ -22,7 +22,7 @@ from ssl_core.runs.tasks import VALUES, task_of
 from ssl_core.scenes.markup import escaped
 from ssl_core.scenes.scene import MOST_SETUPS, NO_FEATURES, Feature, Lesson, Scene, Setup
 from ssl_core.scenes.scene_file import save_lesson
-from ssl_core.scenes.space import Space, prepare
+from ssl_core.scenes.space import Space, cannot_standardize, prepare
 from ssl_core.scenes.units import in_even_units
 from ssl_core.steps import Edges
 from ssl_core.text import InputError, Text
@@ -33,6 +33,7 @@ from ..export.formats import export, format_of
 from .cells import in_a_file
 from .data import scene_of, scene_with_target, with_edges_and_pictures
 from .qt import start_shared_qt
+from .texts import columns_of, counts_of, with_texts
 
 if TYPE_CHECKING:
     from ..export.film import Film
@@ -147,6 +148,7 @@ def animate(
     positions: Any = None,
     edges: Any = None,
     pictures: Any = None,
+    texts: Any = None,
     must_link: Any = None,
     cannot_link: Any = None,
     title: str = "",
@@ -168,11 +170,13 @@ def animate(
     truth : like y
         The hidden classes, for the accuracy.
     positions : array or DataFrame of shape (n_points, 2), or a dict of places in the order of the rows
-        Where to draw the points, if not at their features. A given graph and a sparse X need them.
+        Where to draw the points, if not at their features. A given graph needs them.
     edges : rows of two row numbers from 0 and an optional weight, a sparse matrix, or a networkx graph
         The graph methods run on them, and the plot lays them out. X may then be None.
     pictures : one for each row of X, as a path, a Pillow image or an array
         They are only shown. The algorithms see X, which may be a pretrained network's features.
+    texts : one string for each row of X, or a dict or DataFrame of such columns
+        They are shown with their points. If X is None, their words are counted, and two columns are two views.
     must_link, cannot_link : pairs of row numbers from 0
     title : str
     show_truth : bool
@@ -186,10 +190,13 @@ def animate(
     listed = list(algorithms) if isinstance(algorithms, list | tuple) else [algorithms]
     if not 1 <= len(listed) <= MOST_SETUPS:
         raise InputError("Give one algorithm, or a list of at most {n}.", n=MOST_SETUPS)
+    columns = None if texts is None else columns_of(texts)
+    if X is None and columns:
+        X = counts_of(columns)
     is_bare = X is None and edges is not None
     if is_bare:
         X = np.ones((len(y) if y is not None else 0, 1))
-    if positions is None and sparse.issparse(X):
+    if positions is None and sparse.issparse(X) and X.shape[0] == X.shape[1] and not columns and edges is None:
         raise _needs_positions()
     drawn = X if positions is None else list(positions.values()) if isinstance(positions, dict) else positions
     if any(
@@ -201,6 +208,7 @@ def animate(
     scene = with_edges_and_pictures(
         replace(scene, features=NO_FEATURES) if is_bare and positions is None else scene, edges, pictures
     )
+    scene = with_texts(scene, columns) if columns else scene
     space = None if positions is None else _unplaced(X, scene, standardize)
     setups = _setups(listed)
     if space is None and any(estimator_for(setup).get_params().get("graph") == "precomputed" for setup in setups):
@@ -212,7 +220,7 @@ def animate(
 
 
 def _needs_positions() -> InputError:
-    return InputError("A given graph or a sparse X does not say where to draw its points. Add positions=...")
+    return InputError("A given graph does not say where to draw its points. Add positions=...")
 
 
 def _check_names(function: str, options: PictureOptions) -> None:
@@ -241,7 +249,7 @@ def _unplaced(X: Any, scene: Scene, standardize: bool | None) -> Space:
     if X.ndim != 2 or scene.points.shape != (X.shape[0], 2):
         raise InputError("positions must have two coordinates for each row of X.")
     if sparse.issparse(X) and standardize:
-        raise InputError("A sparse X cannot be standardized, since its zeros would not stay zero.")
+        raise cannot_standardize()
     may_be_graph = X.shape[0] == X.shape[1] and not standardize
     if not (sparse.issparse(X) or may_be_graph) and np.isfinite(X).all():
         table = Scene(X, features=tuple(Feature(str(c + 1)) for c in range(X.shape[1])))

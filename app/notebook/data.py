@@ -6,11 +6,12 @@ from os import PathLike, fspath
 from typing import Any
 
 import numpy as np
+from scipy import sparse
 
 from ssl_core.arrays import Floats, Ints
 from ssl_core.fitting import labels
 from ssl_core.scenes.edges import as_edges
-from ssl_core.scenes.scene import MOST_CLASSES, Feature, Scene, picture_of
+from ssl_core.scenes.scene import MOST_CLASSES, MOST_SPARSE_FEATURES, Feature, Scene, picture_of
 from ssl_core.scenes.space import space_of
 from ssl_core.scenes.target import Target
 from ssl_core.scenes.thumbnails import MOST_PICTURES, Unreadable, as_bytes, as_thumbnail, small_picture
@@ -39,6 +40,7 @@ def load(
     -------
     X : ndarray of shape (n_points, n_features)
         As an algorithm would see it: standardized if the source is, and with a column for each category.
+        Of texts: the counts of their words, as a SciPy sparse array. A wide LIBSVM file is sparse too.
     y : ndarray of shape (n_points,)
         Class numbers from 0, and -1 for unlabeled. Of a numeric target: its values, and NaN for unlabeled.
     truth : ndarray of shape (n_points,)
@@ -75,9 +77,11 @@ def scene_of(X: Any, y: Any, truth: Any, must_link: Any, cannot_link: Any) -> Sc
     from ssl_core.algorithms.clustering.constrained_kmeans.links import Links
 
     points, features = _points(X)
-    (given, known), classes = _classes([y, truth], len(points))
-    scene = Scene(points, given, known, features=features, picture=picture_of(features))
-    Links(must_link, cannot_link, len(points))  # It refuses bad pairs.
+    (given, known), classes = _classes([y, truth], points.shape[0])
+    scene = Scene(
+        points, given, known, features=features, picture=None if sparse.issparse(points) else picture_of(features)
+    )
+    Links(must_link, cannot_link, points.shape[0])  # It refuses bad pairs.
     must, cannot = (
         np.array([] if pairs is None else list(pairs), int).reshape(-1, 2) for pairs in (must_link, cannot_link)
     )
@@ -88,8 +92,8 @@ def scene_with_target(X: Any, y: Any, truth: Any) -> Scene:
     from ssl_core.regressor import as_targets
 
     points, features = _points(X)
-    hidden = np.full(len(points), np.nan) if truth is None else as_targets(truth, len(points))
-    target = Target.framed(str(getattr(y, "name", None) or "y"), as_targets(y, len(points)).copy(), hidden.copy())
+    hidden = np.full(points.shape[0], np.nan) if truth is None else as_targets(truth, points.shape[0])
+    target = Target.framed(str(getattr(y, "name", None) or "y"), as_targets(y, points.shape[0]).copy(), hidden.copy())
     return Scene(points, classes=(), features=features, target=target)
 
 
@@ -122,8 +126,23 @@ def _thumbnail(picture: Any, row: int) -> bytes:
         ) from None
 
 
+def _sparse_points(X: Any) -> tuple[Any, tuple[Feature, ...]]:
+    points = sparse.csr_array(X, dtype=float, copy=True)
+    points.sum_duplicates()
+    check_size("X", points.shape[0], 1)
+    if points.shape[1] > MOST_SPARSE_FEATURES:
+        raise InputError(
+            "{file} has more than {most} features. Keep fewer columns.", file="X", most=MOST_SPARSE_FEATURES
+        )
+    if not np.isfinite(points.data).all():
+        raise InputError("X holds a value that is no finite number.")
+    return points, tuple(Feature(str(c + 1)) for c in range(points.shape[1]))
+
+
 def _points(X: Any) -> tuple[Floats, tuple[Feature, ...]]:
     """A column of words becomes a categorical feature."""
+    if sparse.issparse(X):
+        return _sparse_points(X) if X.shape[-1] > 2 else _points(X.toarray())
     cells = np.asarray(X, dtype=object if isinstance(X, list) else None)
     if cells.ndim != 2 or cells.size == 0:
         raise InputError(

@@ -58,10 +58,13 @@ class DataPanel(QWidget):
         scene = self._session.scene
         labeled = int(scene.is_labeled.sum())
         self._counts.setText(tr("{n} {n:point|points}, {labeled} labeled", n=len(scene), labeled=labeled))
+        has_views = len(scene.features) > 2 and not scene.is_sparse
         self.standardize.setChecked(scene.standardize)
-        self.standardize.setVisible(scene.standardize or len(scene.features) > 2)  # The Data menu always has it.
+        self.standardize.setVisible(scene.standardize or has_views)  # The Data menu always has it.
         self.only_view.setChecked(scene.only_view)
-        self._projection.setVisible(len(scene.features) > 2)
+        self._projection.setVisible(has_views)
+        if scene.is_sparse:
+            return
         self.view.setItemText(0, tr("Show the PCA") if scene.edges is None else tr("Show the graph"))
         is_laid_out = scene.shown_layout is not None or self._session.layout_maker.is_busy
         self.view.setCurrentIndex(_LAYOUT if is_laid_out else int(scene.view is not None))
@@ -79,6 +82,9 @@ class DataPanel(QWidget):
     def _apply(self) -> None:
         session, wants_layout = self._session, self.view.currentIndex() == _LAYOUT
         scene = session.scene
+        if scene.is_sparse:
+            session.document.edit(with_standardizing(scene, self.standardize.isChecked()))
+            return
         if self.standardize.isChecked() != scene.standardize:
             scene = replace(with_standardizing(scene, not scene.standardize), layout=None)
         if not wants_layout:

@@ -9,6 +9,7 @@ from PySide6.QtWidgets import QFrame, QTextBrowser
 from ssl_core.runs.running import Run
 from ssl_core.runs.tasks import label_name
 from ssl_core.teaching.run_panes import label_changes, why_words
+from ssl_core.teaching.text_panes import quoted
 from ssl_core.text import Text
 
 from ..drawing.look import Look
@@ -74,8 +75,9 @@ class WhyPanel(_Page):
         if len(session.selection) != 1:
             return f'<p class="muted">{tr("Click a point with the Select tool to see why it has its label.")}</p>'
         point, run = int(session.selection[0]), session.run
-        if run is None or len(run.log.X) != len(scene):
+        if run is None or len(run.log.given) != len(scene):
             name = self._pictures(point) or f"<b>{_paragraph(Text('{i:point}', i=point))}</b>"
+            name += "".join(map(_paragraph, quoted(scene, point)))
             return name + _paragraph(Text("Run to see its reasons."))
         index, names = min(session.player.index, len(run.log) - 1), run.log.class_names
         why = why_words(moment_of(scene, session.plane, run, index), point)

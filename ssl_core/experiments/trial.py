@@ -16,7 +16,7 @@ from ssl_core.fields import squared_distances
 from ssl_core.own.function import Function
 from ssl_core.own.mistakes import blaming
 from ssl_core.params import AUTO
-from ssl_core.runs.inputs import as_y, inputs_for
+from ssl_core.runs.inputs import as_y, form_for, inputs_for, reduction_notes
 from ssl_core.runs.labels_only import fit_counterpart
 from ssl_core.runs.tasks import CLASSES
 from ssl_core.scenes.scene import MOST_CLASSES, Scene
@@ -58,7 +58,7 @@ def _compare(model: Any, scene: Scene, split: Split) -> Trial:
     known, train = CLASSES.groups(scene), np.concatenate([split.labeled, split.unlabeled])
     if len(np.unique(known[split.labeled])) < 2:
         raise InputError("The labeled points are all of one class. Label more, or stratify the split.")
-    X, categorical, *_ = prepare(scene, model.guide.one_hot, train)
+    X, categorical, *_ = prepare(scene, model.guide.one_hot, train, form_for(scene, model))
     if "links" in model.guide.inputs:
         train = np.concatenate([_typical_first(X, known, split.labeled), split.unlabeled])
     given = np.where(np.arange(len(train)) < len(split.labeled), known[train], -1)
@@ -73,7 +73,7 @@ def _compare(model: Any, scene: Scene, split: Split) -> Trial:
         class_of = _name_clusters(model.labels_, given)
         assigned = class_of[model.labels_]
 
-    notes, judged = list(model.warnings_), (given < 0) & (known[train] >= 0)
+    notes, judged = [*model.warnings_, *reduction_notes(scene, X)], (given < 0) & (known[train] >= 0)
     if scene.edges is not None:
         notes.append(Text("A graph is used whole, so the test rows count among the unlabeled."))
     if "oracle" in model.guide.inputs:
@@ -105,7 +105,7 @@ def _compare(model: Any, scene: Scene, split: Split) -> Trial:
 def _compare_regressors(model: Any, scene: Scene, split: Split) -> Trial:
     assert scene.target is not None
     known, train = scene.target.known, np.concatenate([split.labeled, split.unlabeled])
-    X, categorical, *_ = prepare(scene, model.guide.one_hot, train)
+    X, categorical, *_ = prepare(scene, model.guide.one_hot, train, form_for(scene, model))
     inputs = inputs_for(scene, Space(X, categorical), model)
     model.fit(X[train], np.where(np.arange(len(train)) < len(split.labeled), known[train], np.nan), **inputs)
     supervised = model.counterpart().fit(X[split.labeled], known[split.labeled])

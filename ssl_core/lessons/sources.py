@@ -143,6 +143,8 @@ def _columns(lists: Sequence[str], names: list[str], file: str) -> tuple[int, ..
 def _viewed(scene: Scene, source: str, args: Options) -> Scene:
     switches = {name: value for name in ("standardize", "only_view") if (value := getattr(args, name)) is not None}
     scene = replace(scene, **switches)
+    if scene.is_sparse and (args.view or args.only_view):
+        raise InputError("Texts and other sparse data are drawn by a layout, so they take no --view or --only-view.")
     if args.view is None:
         return scene
     if len(scene.features) <= 2:

@@ -5,10 +5,12 @@ from typing import Any
 
 import numpy as np
 
-from ssl_core.arrays import Floats, Ints
+from ssl_core.arrays import Floats, Ints, dense_rows
 from ssl_core.params import is_auto
 from ssl_core.scenes.scene import Scene
 from ssl_core.scenes.space import Space
+from ssl_core.scenes.sparse_points import Form, word_columns
+from ssl_core.text import Text
 
 
 def as_y(codes: Ints) -> Floats:
@@ -27,7 +29,7 @@ def _n_classes(scene: Scene) -> int:
 
 def _first_means(scene: Scene, space: Space, model: Any) -> dict[str, Any]:
     if scene.first_means:
-        model.set_params(init=space.X[list(scene.first_means)])
+        model.set_params(init=dense_rows(space.X, list(scene.first_means)))
     model._n_known_classes = _n_classes(scene)
     return {}
 
@@ -50,6 +52,24 @@ INPUTS: dict[str, Callable[[Scene, Space, Any], dict[str, Any]]] = {
     "units": _units,
 }
 """A row gives keywords for `fit`, or sets the model's parameters."""
+
+
+def form_for(scene: Scene, model: Any) -> Form:
+    """How the model is to see the scene's points, if they are sparse. Two columns of texts become its two views."""
+    if not scene.is_sparse:
+        return Form.COUNTS
+    if len(views := word_columns(scene)) == 2 and hasattr(model, "_take_views"):
+        model._take_views(views, [texts.name for texts in scene.texts])
+    if not model._takes_sparse():
+        return Form.DENSE
+    return Form.COUNTS if getattr(model, "_counts_words", False) else Form.WEIGHTS
+
+
+def reduction_notes(scene: Scene, X: Any) -> tuple[Text, ...]:
+    if not (scene.is_sparse and isinstance(X, np.ndarray)):
+        return ()
+    say = {"n": X.shape[1], "d": len(scene.features)}
+    return (Text("It cannot take sparse data, so it saw the {n} main directions of the {d} features (SVD).", **say),)
 
 
 def inputs_for(scene: Scene, space: Space, model: Any) -> dict[str, Any]:

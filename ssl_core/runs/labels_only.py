@@ -54,6 +54,9 @@ class LabelsOnly(Algorithm):
     def __sklearn_tags__(self) -> Tags:
         return replace(super().__sklearn_tags__(), estimator_type=get_tags(self.algorithm).estimator_type)
 
+    def _takes_sparse(self) -> bool:
+        return self.algorithm._takes_sparse()
+
     def _encode(self, y: Any, n_points: int) -> Any:
         return as_targets(y, n_points) if isinstance(self.algorithm, Regressor) else super()._encode(y, n_points)
 

@@ -17,7 +17,7 @@ from ssl_core.own.description import is_plain
 from ssl_core.own.files import file_setup, names_file, not_allowed
 from ssl_core.own.mistakes import MOST_STEPS, blaming, too_many_steps
 from ssl_core.recording import Entry, Recording
-from ssl_core.runs.inputs import inputs_for
+from ssl_core.runs.inputs import form_for, inputs_for, reduction_notes
 from ssl_core.runs.recorder import Recorder, start_recording
 from ssl_core.runs.tasks import task_of
 from ssl_core.scenes.scene import Scene, Setup
@@ -137,7 +137,7 @@ def start_run(
     if problem := obstacle(scene, setup):
         raise InputError(problem.template, **problem.values)
     estimator = estimator_for(setup)
-    space = space or space_of(scene, estimator.guide.one_hot, setup.standardize)
+    space = space or space_of(scene, estimator.guide.one_hot, setup.standardize, form_for(scene, estimator))
     inputs = inputs_for(scene, space, estimator)
     if setup.supervised:
         estimator, inputs = LabelsOnly(estimator), {"categorical": space.categorical}
@@ -173,7 +173,8 @@ def _entries(run: Run, scene: Scene, estimator: "Algorithm", steps: Iterator[Ste
     confidence = _confidence(estimator, run.space.X, run.log.given)
     remedies = (_new_in(remedy, run, scene) for remedy in estimator._remedies)
     useful = tuple(remedy for remedy in remedies if remedy.params or remedy.standardize or remedy.algorithm)
-    run.outcome = Outcome(bool(estimator.converged_), tuple(estimator.warnings_), confidence, useful, estimator.chosen_)
+    warned = (*estimator.warnings_, *reduction_notes(scene, run.space.X))
+    run.outcome = Outcome(bool(estimator.converged_), warned, confidence, useful, estimator.chosen_)
 
 
 def _new_in(remedy: Remedy, run: Run, scene: Scene) -> Remedy:
@@ -181,7 +182,9 @@ def _new_in(remedy: Remedy, run: Run, scene: Scene) -> Remedy:
     if remedy.algorithm:
         return remedy
     changes = {name: np.asarray(new).item() for name, new in remedy.params.items() if new != run.log.params[name]}
-    return Remedy(remedy.name, changes, remedy.standardize and not (scene.standardize or run.setup.standardize))
+    return Remedy(
+        remedy.name, changes, remedy.standardize and not (scene.standardize or run.setup.standardize or scene.is_sparse)
+    )
 
 
 def _confidence(estimator: "Algorithm", X: Floats, given: Ints) -> Floats | None:

@@ -21,10 +21,12 @@ from ssl_core.scenes.markup import file_name
 from ssl_core.scenes.picture_files import without_metadata
 from ssl_core.scenes.slides import as_title_page, picture_names, with_pictures_renamed
 from ssl_core.scenes.target import Target
+from ssl_core.scenes.texts import Texts
 from ssl_core.text import InputError
 
 MOST_POINTS = 500_000
 MOST_FEATURES = 2_000
+MOST_SPARSE_FEATURES = 2_000_000
 MOST_CLASSES = 32
 PANES = ("inside", "formula", "charts", "pseudocode", "why")
 MOST_SETUPS = 4
@@ -142,7 +144,8 @@ def _no_pairs() -> Ints:
 class Scene(Stored):
     """`labels`, `truth` and `answers` hold an index into `classes`, or -1, per point; left out, they are all -1."""
 
-    points: Floats = field(default_factory=lambda: np.empty((0, 2)))
+    points: Any = field(default_factory=lambda: np.empty((0, 2)))
+    """An array with a row for each point, or a `csr_array` with three columns or more."""
     labels: Ints = field(default_factory=_no_rows)
     truth: Ints = field(default_factory=_no_rows)
     """Hidden classes, for accuracy and as the oracle."""
@@ -196,11 +199,13 @@ class Scene(Stored):
     """Each node's name in its graph file."""
     thumbnails: tuple[bytes, ...] = ()
     """Each point's picture, as a small PNG or JPEG file without metadata."""
+    texts: tuple[Texts, ...] = ()
+    """Where each point is a text, or several, such as a title and a body."""
 
     def __post_init__(self) -> None:
         for name in ("labels", "truth", "answers"):
             if len(getattr(self, name)) == 0:
-                object.__setattr__(self, name, np.full(len(self.points), -1))
+                object.__setattr__(self, name, np.full(len(self), -1))
         object.__setattr__(self, "images", {name: without_metadata(data) for name, data in self.images.items()})
         for name in ("questions", "sentences"):
             if not all(each.run for each in getattr(self, name)):
@@ -210,7 +215,16 @@ class Scene(Stored):
             object.__setattr__(self, "stops_run", self.run_key)
 
     def __len__(self) -> int:
-        return len(self.points)
+        return self.points.shape[0]
+
+    @property
+    def is_sparse(self) -> bool:
+        return not isinstance(self.points, np.ndarray)
+
+    @property
+    def has_words(self) -> bool:
+        """Whether the features count the words of the texts, and are named after them."""
+        return any(texts.n_words for texts in self.texts)
 
     @cached_property
     def words(self) -> tuple[str, ...]:
@@ -221,7 +235,7 @@ class Scene(Stored):
     @property
     def is_planar(self) -> bool:
         """Whether a place on the canvas is a whole point, so that points can be drawn and moved."""
-        if self.names or self.thumbnails:
+        if self.names or self.thumbnails or self.texts:
             return False
         return self.is_curve or (len(self.features) == 2 and not any(feature.categories for feature in self.features))
 
@@ -256,7 +270,7 @@ class Scene(Stored):
     @property
     def is_reduced(self) -> bool:
         """Whether the algorithm sees two dimensions in place of more."""
-        return self.only_view and len(self.features) > 2
+        return self.only_view and len(self.features) > 2 and not self.is_sparse
 
     @property
     def shown_layout(self) -> Floats | None:
@@ -282,10 +296,13 @@ class Scene(Stored):
         """
         # Such an answer only lets a waiting run go on, so the steps before it are still the same run's.
         continues = (self.answers >= 0) & (self.truth < 0)
-        arrays = [self.points, self.labels, self.truth, np.where(continues, -1, self.answers)]
+        arrays = [self.points.data, self.points.indices, self.points.indptr] if self.is_sparse else [self.points]
+        arrays += [self.labels, self.truth, np.where(continues, -1, self.answers)]
         arrays += [self.must_link, self.cannot_link, np.array(self.first_means), self.new_points]
         if self.edges is not None:
             arrays += [self.edges.pairs, self.edges.weights]
+        if self.has_words:
+            arrays.append(np.array([texts.n_words for texts in self.texts]))
         if self.is_reduced and (held := self.held_projection):
             arrays += [held.center, held.scale, held.axes, held.offset]
         if self.target is not None:
@@ -415,6 +432,7 @@ class Scene(Stored):
             target=self.target and self.target.only(kept),
             edges=self.edges and self.edges.only(kept),
             names=tuple(compress(self.names, kept)),
+            texts=tuple(replace(texts, cells=tuple(compress(texts.cells, kept))) for texts in self.texts),
             thumbnails=tuple(compress(self.thumbnails, kept)),
         )
 

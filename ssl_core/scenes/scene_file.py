@@ -51,6 +51,7 @@ from ssl_core.scenes.scene import (
     Sentence,
     Setup,
 )
+from ssl_core.scenes.sparse_entries import TEXTS, sparse_from_json, sparse_to_json
 from ssl_core.scenes.svg_files import is_svg
 from ssl_core.scenes.target import Target
 from ssl_core.text import InputError, Text
@@ -188,6 +189,8 @@ def _are_indexes(values: Floats, count: int) -> bool:
 
 
 def _points(rows: Any, scene: Reading) -> Floats:
+    if type(rows) is dict:
+        return sparse_from_json(rows, scene)
     features = scene.values["features"]
     points = _numbers(rows, len(features))
     require(len(points) <= MOST_POINTS)
@@ -198,7 +201,7 @@ def _points(rows: Any, scene: Reading) -> Floats:
 
 
 def _class_column(codes: Any, scene: Reading) -> Ints:
-    require(type(codes) is list and len(codes) in (0, len(scene.values["points"])))
+    require(type(codes) is list and len(codes) in (0, scene.values["points"].shape[0]))
     known = [code for code in codes if code is not None]
     if known and not scene.values["classes"]:
         raise InputError("""Its entry 'classes' is missing. Name the classes, as in "classes": ["A", "B"].""")
@@ -212,13 +215,13 @@ def _class_column_to_json(codes: Ints) -> list[int | None]:
 
 def _links(rows: Any, scene: Reading) -> Ints:
     pairs = _numbers(rows, 2)
-    require(_are_indexes(pairs, len(scene.values["points"])))
+    require(_are_indexes(pairs, scene.values["points"].shape[0]))
     return pairs.astype(int)
 
 
 def _index_into(entry: str, expected: Text) -> Kind:
     def read(index: Any, scene: Reading) -> Any:
-        require(type(index) is int and 0 <= index < len(scene.values[entry]))
+        require(type(index) is int and 0 <= index < np.shape(scene.values[entry])[0])
         return index
 
     return Kind(expected, read)
@@ -247,12 +250,13 @@ def _picture(shape: Any, scene: Reading) -> tuple[int, ...]:
     features = scene.values["features"]
     require(type(shape) is list and len(shape) == 2 and all(type(side) is int and side > 0 for side in shape))
     require(shape[0] * shape[1] == len(features) and not any(feature.categories for feature in features))
+    require(isinstance(scene.values["points"], np.ndarray))
     return tuple(shape)
 
 
 def _layout(rows: Any, scene: Reading) -> Floats:
     places = _numbers(rows, 2)
-    require(len(places) == len(scene.values["points"]))
+    require(len(places) == scene.values["points"].shape[0])
     return places
 
 
@@ -275,8 +279,8 @@ def _target(content: Any, scene: Reading) -> Target:
     entries, points = read_entries(content, _TARGET, scene.notes), scene.values["points"]
     if any((scene.values[name] >= 0).any() for name in ("labels", "truth", "answers")):
         raise InputError("A scene has class labels or a numeric 'target', and this one has both.")
-    values, truth = (entries[n] if len(entries[n]) else np.full(len(points), np.nan) for n in ("values", "truth"))
-    require(len(values) == len(truth) == len(points))
+    values, truth = (entries[n] if len(entries[n]) else np.full(points.shape[0], np.nan) for n in ("values", "truth"))
+    require(len(values) == len(truth) == points.shape[0])
     target = replace(Target.framed(entries["name"], values, truth), unknown=entries["unknown"])
     return target if entries["floor"] is None else replace(target, floor=entries["floor"])
 
@@ -298,7 +302,7 @@ _PLACES = Kind(Text("a list of [x, y], with numbers between −1e300 and 1e300")
 _POINTS = Kind(
     Text("a list of up to {n} rows, each with one number between −1e300 and 1e300 per feature", n=MOST_POINTS),
     _points,
-    _LIST,
+    lambda points: points.tolist() if isinstance(points, np.ndarray) else sparse_to_json(points),
 )
 _CLASS_COLUMN = Kind(
     Text("a list with one item per point: its class's place in 'classes', from 0, or null (not -1) for no class"),
@@ -406,6 +410,7 @@ SCENE: Entries = {
     "picture": (Kind(Text("[height, width], whose product is the number of features, all numeric"), _picture), None),
     "layout": (Kind(Text("a list with one [x, y] per point, or null"), _layout, _LIST), None),
     "target": (_NUMERIC_TARGET, None),
+    "texts": (TEXTS, []),
 }
 LESSON: Entries = {
     "title": (TEXT, ""),

@@ -9,6 +9,7 @@ import numpy as np
 
 from ssl_core.arrays import Floats, Ints, Mask
 from ssl_core.scenes.scene import Feature, Projection, Scene
+from ssl_core.scenes.sparse_points import Form, in_form, sketch
 from ssl_core.scenes.target import Target
 from ssl_core.text import InputError, Text
 
@@ -90,8 +91,13 @@ class Prepared(NamedTuple):
     """For each column, which of the features that the algorithm sees it came from."""
 
 
-def prepare(scene: Scene, one_hot: bool, train: Ints | None = None) -> Prepared:
+def prepare(scene: Scene, one_hot: bool, train: Ints | None = None, form: Form = Form.COUNTS) -> Prepared:
     """Only the rows in `train`, by default all, decide the categories, the scales and the principal components."""
+    if scene.is_sparse:
+        if scene.standardize:
+            raise cannot_standardize()
+        width = (X := in_form(scene, form, train)).shape[1]
+        return Prepared(X, np.zeros(width, bool), np.zeros(width), np.ones(width), np.arange(width))
     columns = scene.view if scene.is_reduced else range(len(scene.features))
     if columns is None:
         return Prepared(_projection(scene, train)[1], np.zeros(2, bool), np.zeros(2), np.ones(2), np.arange(2))
@@ -101,6 +107,10 @@ def prepare(scene: Scene, one_hot: bool, train: Ints | None = None) -> Prepared:
         X, numeric, sources = X[:, seen], numeric[seen], sources[seen]
     center, scale = _scaling(X if train is None else X[train], numeric, scene.standardize)
     return Prepared((X - center) / scale if scene.standardize else X, ~numeric & (not one_hot), center, scale, sources)
+
+
+def cannot_standardize() -> InputError:
+    return InputError("Texts and other sparse data cannot be standardized, since their zeros would not stay zero.")
 
 
 def _encoded(scene: Scene, columns: Sequence[int], one_hot: bool) -> tuple[Floats, Mask, Ints]:
@@ -185,6 +195,9 @@ def plane_of(scene: Scene) -> Plane:
     if scene.edges is not None and scene.shows_graph:
         note = Text("Joined nodes are drawn near each other; the places mean nothing else")
         return Plane(scene.edges.places, (Text(""), Text("")), note, 1.0, is_layout=True)
+    if scene.is_sparse and not scene.shows_graph:
+        note = Text("A first sketch of {n} features, by their main directions", n=len(scene.features))
+        return Plane(sketch(in_form(scene, Form.WEIGHTS)), (Text(""), Text("")), note, 1.0, is_layout=True)
     if scene.target is not None and scene.is_curve:
         return _curve_plane(scene.points[:, 0], scene.features[0].name, scene.target)
     columns, n_features = _shown_columns(scene), len(scene.features)
@@ -211,10 +224,14 @@ def plane_of(scene: Scene) -> Plane:
     )
 
 
-def space_of(scene: Scene, one_hot: bool, standardize: bool = False) -> Space:
+def space_of(scene: Scene, one_hot: bool, standardize: bool = False, form: Form = Form.COUNTS) -> Space:
     """`standardize` does so for the algorithm alone, and leaves the canvas as the scene has it."""
     differs = standardize and not scene.standardize
-    X, categorical, center, scale, sources = prepare(replace(scene, standardize=True) if differs else scene, one_hot)
+    X, categorical, center, scale, sources = prepare(
+        replace(scene, standardize=True) if differs else scene, one_hot, form=form
+    )
+    if scene.is_sparse:
+        return Space(X, categorical)
     if len(scene) and 0 < np.ptp(X, axis=0).max() < _LEAST_EXTENT:
         raise InputError(
             "The points lie too close together for their distances to be squared. Standardize or rescale the features."

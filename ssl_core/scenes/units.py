@@ -15,7 +15,7 @@ _MOST_TIMES_IF_DRAWN = 100
 
 def in_even_units(scene: Scene, standardize: bool | None = None) -> tuple[Scene, Text | None]:
     """The scene, standardized or not. If `standardize` is None and the rule chose to, also a sentence that says so."""
-    why = _why_standardize(scene) if standardize is None else None
+    why = _why_standardize(scene) if standardize is None and not scene.is_sparse else None
     return replace(scene, standardize=bool(standardize or why)), why
 
 

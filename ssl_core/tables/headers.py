@@ -3,6 +3,7 @@
 import re
 from statistics import mode
 
+from ssl_core.scenes.texts import is_free_text, is_sentence
 from ssl_core.tables.roles import is_class_name
 from ssl_core.tables.table import Role, Row, is_missing, looks_numeric, tidy, to_number, unescaped
 
@@ -23,6 +24,14 @@ def find_start(head: list[Row], header: bool | None) -> tuple[int, int]:
     used = sum(map(any, columns))
     known = [[word for word in column[:30] if not is_missing(word)] for column in columns]
     numeric = [c for c, words in enumerate(known) if 2 * sum(map(looks_numeric, words)) > len(words)]
+    texts = [c for c, column in enumerate(columns) if is_free_text(column)]
+    if texts and len(numeric) <= 2 and len(rows[0]) > max(*texts, width - 2):
+        # Numbers cannot show where texts begin, since an unlabeled text has none.
+        is_text = any(is_sentence(rows[0][c]) for c in texts) and not any(map(is_class_name, rows[0]))
+        is_header = not (
+            is_text or any(cell and again for cell, again in zip(rows[0], _recurs(rows[0], rows), strict=True))
+        )
+        return 0, int(is_header if header is None else header)
 
     def is_data(cells: list[str]) -> bool:
         present = [cells[c] for c in numeric if c < len(cells) and cells[c].strip("-–")]

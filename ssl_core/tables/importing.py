@@ -8,10 +8,12 @@ import numpy as np
 
 from ssl_core.arrays import Floats, Ints, Mask
 from ssl_core.scenes.scene import MOST_CLASSES, Feature, Scene, Setup, picture_of
+from ssl_core.scenes.space import cannot_standardize
 from ssl_core.scenes.target import Target
+from ssl_core.scenes.texts import count_words
 from ssl_core.scenes.units import in_even_units
-from ssl_core.tables.roles import guess_class, is_useless, kind_of, rival_class
-from ssl_core.tables.table import UNLABELED_WORDS, Column, Role, Table, check_size, is_missing, tidy, unescaped
+from ssl_core.tables.roles import guess_class, is_useless, kind_of, rival_class, text_columns
+from ssl_core.tables.table import UNLABELED_WORDS, WORDS, Column, Role, Table, check_size, is_missing, tidy, unescaped
 from ssl_core.tables.targets import guess_target, is_measured, target_values
 from ssl_core.text import InputError, Text
 
@@ -61,6 +63,8 @@ def roles_of(table: Table, options: ImportOptions = GUESS) -> list[Role]:
         label = table.find(options.label_column)
     if chosen is not None and label in chosen:
         raise InputError("The column '{name}' cannot be both a feature and the class.", name=table.columns[label].name)
+    if texts := text_columns(table, label, chosen) if not kinds else []:
+        chosen, kinds = set(texts), dict.fromkeys(texts, Role.TEXT)
     if chosen is None:
         chosen = {c for c in range(len(table.columns)) if c in kinds or not is_useless(table, c)}
     is_target = label not in (None, NO_COLUMN) and (options.numeric_target or is_measured(table.columns[label or 0]))
@@ -89,16 +93,21 @@ def describe_cell(table: Table, index: int, c: int) -> Text:
 def to_scene(table: Table, options: ImportOptions = GUESS, roles: list[Role] | None = None) -> Imported:
     roles = roles or roles_of(table, options)
     in_order = dict.fromkeys(map(table.find, options.features or range(len(roles))))
-    used = [c for c in in_order if roles[c] in (Role.FEATURE, Role.CATEGORY)]
-    if not used:
+    used = [c for c in in_order if roles[c] in (Role.FEATURE, Role.CATEGORY, Role.TEXT)]
+    if not used and table.sparse is None:
         raise InputError("{file} has no column that can be a feature.", file=table.name)
     check_size(table.name, len(table), len(used), spare=0)
     notes = [*table.notes, *_describe_roles(table, roles)]
     if options.label_column is None and Role.CLASS in roles and (rival := rival_class(table, roles.index(Role.CLASS))):
         notes.append(Text("The class could as well be column '{name}'. If so, choose it (--label-column).", name=rival))
     kept = _good_rows(table, roles, options.drop_bad_rows, notes)
-    features, values = zip(*(_feature(table.columns[c], roles[c], kept, notes) for c in used), strict=True)
-    scene = Scene(np.column_stack(values), features=features, picture=picture_of(features))
+    if table.sparse is not None:
+        scene = _sparse_scene(table, used, notes)
+    elif Role.TEXT in roles:
+        scene = _scene_of_texts(table, used, roles, notes)
+    else:
+        features, values = zip(*(_feature(table.columns[c], roles[c], kept, notes) for c in used), strict=True)
+        scene = Scene(np.column_stack(values), features=features, picture=picture_of(features))
     if Role.CLASS in roles:
         classes, labels = _classes(table, table.columns[roles.index(Role.CLASS)], kept, options.unlabeled, notes)
         scene = replace(scene, labels=labels, classes=classes or scene.classes)
@@ -107,10 +116,30 @@ def to_scene(table: Table, options: ImportOptions = GUESS, roles: list[Role] | N
         given = target_values(table, column, kept, options.unlabeled, notes)
         target = Target.framed(column.name, given, np.full(len(given), np.nan))
         scene = replace(scene, classes=(), target=target, picture=None)
+    if scene.is_sparse and options.standardize:
+        raise cannot_standardize()
     scene, why = in_even_units(scene, options.standardize)
     if why:
         notes.append(Text("{why} You can turn that off (--no-standardize).", why=why))
     return Imported(scene.with_setup(Setup(_fitting_algorithm(scene))), notes, kept)
+
+
+def _sparse_scene(table: Table, used: list[int], notes: list[Text]) -> Scene:
+    assert table.sparse is not None
+    if used:
+        raise InputError("The features of {file} stay sparse, and cannot be chosen one by one.", file=table.name)
+    points, numbers = table.sparse
+    notes.append(Text("{n} features, kept sparse.", n=len(numbers)))
+    return Scene(points, features=tuple(Feature(str(number)) for number in numbers.tolist()))
+
+
+def _scene_of_texts(table: Table, used: list[int], roles: list[Role], notes: list[Text]) -> Scene:
+    if others := [table.columns[c].name for c in used if roles[c] is not Role.TEXT]:
+        raise InputError("Texts cannot be mixed with other features. Leave out {names}.", names=others)
+    columns = {table.columns[c].name: [*map(unescaped, table.columns[c].cells.astype(WORDS).tolist())] for c in used}
+    counts, words, texts = count_words(table.name, columns)
+    notes += [Text("Texts in column '{name}': {n} words are counted.", name=t.name, n=t.n_words) for t in texts]
+    return Scene(counts, features=tuple(map(Feature, words)), texts=texts)
 
 
 def _describe_roles(table: Table, roles: list[Role]) -> list[Text]:
@@ -118,7 +147,7 @@ def _describe_roles(table: Table, roles: list[Role]) -> list[Text]:
         return [column.name for column, role in zip(table.columns, roles, strict=True) if role in wanted]
 
     features = names(Role.FEATURE, Role.CATEGORY)
-    notes = [Text("{n} {n:feature|features}: {names}.", n=len(features), names=features)]
+    notes = [Text("{n} {n:feature|features}: {names}.", n=len(features), names=features)] * bool(features)
     if categorical := names(Role.CATEGORY):
         notes.append(Text("Categorical: {names}.", names=categorical))
     if ignored := names(Role.IGNORED):
@@ -245,8 +274,12 @@ def _fitting_algorithm(scene: Scene) -> str:
     """One that finishes in seconds on data of this size."""
     if scene.target is not None:
         return "coreg"
+    if scene.has_words:
+        return "naive-bayes"
     if not (scene.labels >= 0).any():
         return "constrained-kmeans"
+    if scene.is_sparse:
+        return "naive-bayes" if scene.points.min() >= 0 else "self-training"
     if all(feature.categories for feature in scene.features):
         return "naive-bayes"
     if len(scene) <= _MOST_FOR_TSVM and len(scene.classes) == 2 == len(scene.features):

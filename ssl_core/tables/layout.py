@@ -7,6 +7,7 @@ from itertools import chain, islice
 import numpy as np
 
 from ssl_core.arrays import Ints, Mask
+from ssl_core.scenes.texts import is_free_text
 from ssl_core.tables.headers import find_start, orange_prefixes, orange_roles
 from ssl_core.tables.table import WORDS, Column, Row, Table, check_size, looks_numeric, tidy, to_number
 from ssl_core.text import InputError, Text
@@ -105,12 +106,14 @@ def _gather(name: str, rows: Iterator[Row], width: int) -> tuple[Ints, np.ndarra
 def _asides(cells: np.ndarray, names: list[str]) -> Mask:
     """The rows that are comments, repeated headers, or totals or remarks under the table."""
     counts = (cells != "").sum(axis=1)
-    aside = np.strings.startswith(cells[:, 0], "#") & (counts == 1)
+    aside = np.strings.startswith(cells[:, 0], "#") & (counts == 1) & (not is_free_text(cells[:200, 0].tolist()))
     aside[0] |= bool(names) and not "".join(cells[0].tolist()).strip("-–:")  # A rule, or dashes for units.
     if len(names) == cells.shape[1] > 1:
         aside |= (cells == np.array(names, dtype=WORDS)).all(axis=1)
     for row in range(len(cells) - 1, max(len(cells) - 10, 0), -1):
         column = cells[:, (cells[row] != "").argmax()]
+        if is_free_text(column[:200].tolist()):  # An unlabeled text stands alone in its row too.
+            break
         is_remark = counts[row] == 1 < np.median(counts) and not looks_numeric(column[row])
         is_summary = _SUMMARY.fullmatch(tidy(column[row])) and (column == column[row]).sum() == 1
         if not (aside[row] or is_remark or is_summary):

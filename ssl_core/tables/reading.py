@@ -13,10 +13,12 @@ from typing import Any
 
 import numpy as np
 
-from ssl_core.scenes.scene import MOST_POINTS
+from ssl_core.scenes.scene import MOST_FEATURES, MOST_POINTS, MOST_SPARSE_FEATURES
+from ssl_core.scenes.texts import is_free_text
 from ssl_core.tables.arff import WEIGHTS_NOTE, table_from_arff
 from ssl_core.tables.layout import table_from_rows
-from ssl_core.tables.table import Column, Role, Row, Table, check_size, is_missing, looks_numeric
+from ssl_core.tables.table import MOST_CELLS, WORDS, Column, Role, Row, Table, check_size, is_missing, looks_numeric
+from ssl_core.tables.text_folder import table_from_folder
 from ssl_core.text import InputError, Text
 
 SUFFIXES = (".csv", ".tsv", ".txt", ".data", ".dat", ".tab", ".xlsx", ".xls", ".ods", ".arff", ".libsvm", ".svm")
@@ -28,6 +30,8 @@ _WORKBOOK_STARTS = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0")
 _ENCODINGS = ["utf_8", "utf_16", "gb18030", "cp1252"]
 _DELIMITERS = "\t;,|，"
 _SPACES = " "
+_MOST_WITH_EMPTY_COLUMNS = 100_000
+_QUOTED = re.compile(r'"[^"]*(""[^"]*)*"')
 _LIBSVM_ROW = re.compile(r"[+-]?[\d.]+([eE][+-]?\d+)?(\s+\w+:[^\s:/]+)*")
 _ROW_WITHOUT_LABEL = re.compile(r"(\d+:[+-]?[\d.]+([eE][+-]?\d+)?(\s+|$))+")
 """SVMlin keeps the labels in another file."""
@@ -54,6 +58,8 @@ def read_table(
     sheet: str | None = None,
 ) -> Table:
     """Whatever is None is guessed. `decimal` is "." or ","."""
+    if path.is_dir():
+        return table_from_folder(path, lambda name, data: decoded(name, data, encoding)[0])
     with path.open("rb") as file:  # Once, for it may be a pipe.
         data = file.read(_MOST_TEXT_MB * 1_000_000 + 1)
     for kind, start in _OTHER_FORMATS.items():
@@ -117,7 +123,9 @@ def table_from_text(
         return _from_libsvm(name, text)
     if uncommented and all(map(_ROW_WITHOUT_LABEL.fullmatch, uncommented)):
         table = _from_libsvm(name, re.sub(r"(?m)^(?=[ \t]*\d)", "0 ", text))
-        return replace(table, columns=table.columns[:-1])
+        return replace(
+            table, columns=table.columns[:-1] or (Column("label", np.full(len(table), "", WORDS), declared=Role.CLASS),)
+        )
     if head and head[0].lstrip().startswith(("{", "[{", "[[", "<?xml", "<!", "<html")):
         raise InputError("{file} holds JSON or markup, not a table. Save it as CSV.", file=name)
     hint = re.match(r'"?sep=(.)"?\n', text)
@@ -127,8 +135,21 @@ def table_from_text(
     quote = "'" if len(in_single_quotes) > max(1, sample.count('"') / 2) else '"'
     # What is far too large is refused at once. The exact count comes later, without titles and remarks.
     height = sum(1 for _ in islice(re.finditer(r"\w.*", text), MOST_POINTS + 1000)) - 100
-    rows = islice(_split(name, text, delimiter, quote), bool(hint), None)
+    is_plain = delimiter == "\t" and _holds_plain_texts(head)
+    rows = islice(_split_at_tabs(text) if is_plain else _split(name, text, delimiter, quote), bool(hint), None)
     return table_from_rows(name, rows, header, decimal, height, semicolons=delimiter == ";")
+
+
+def _holds_plain_texts(lines: list[str]) -> bool:
+    """Each line is a whole row, with a column of free text. Collections of texts are written so, without quoting."""
+    rows = [line.split("\t") for line in lines[:-1]]  # The last may be cut short.
+    return len(set(map(len, rows))) == 1 and any(map(is_free_text, zip(*rows, strict=True)))
+
+
+def _split_at_tabs(text: str) -> Iterator[Row]:
+    """A quotation mark is part of the text, unless the whole cell is quoted as a spreadsheet does it."""
+    for number, line in enumerate(text.split("\n"), 1):
+        yield number, [cell[1:-1].replace('""', '"') if _QUOTED.fullmatch(cell) else cell for cell in line.split("\t")]
 
 
 def _split(name: str, text: str, delimiter: str, quote: str) -> Iterator[Row]:
@@ -231,6 +252,7 @@ def _cell_text(cell: Any) -> str:
 
 
 def _from_libsvm(name: str, text: str) -> Table:
+    from scipy.sparse import csr_array
     from sklearn.datasets import load_svmlight_file
 
     lines = {number: data for number, line in enumerate(text.split("\n"), 1) if (data := line.split("#")[0].strip())}
@@ -241,7 +263,22 @@ def _from_libsvm(name: str, text: str) -> Table:
         odd = [str(number) for number, line in lines.items() if not _LIBSVM_ROW.fullmatch(line)]
         why = Text("see row {row}", row=odd[0]) if odd else str(error).rstrip(".")
         raise InputError("{file} is not valid LIBSVM data: {why}.", file=name, why=why) from None
-    check_size(name, *X.shape)
-    features = (Column(str(c), values, declared=Role.FEATURE) for c, values in enumerate(X.toarray().T, 1))
-    columns = (*features, Column("label", y, declared=Role.CLASS))
-    return Table(name, columns, np.array(list(lines)), (WEIGHTS_NOTE,) * bool(n_weights), libsvm=True)
+    check_size(name, X.shape[0], 1)
+    label = Column("label", y, declared=Role.CLASS)
+    table = Table(name, (label,), np.array(list(lines)), (WEIGHTS_NOTE,) * bool(n_weights), libsvm=True)
+    if X.shape[1] <= MOST_FEATURES and X.shape[0] * X.shape[1] <= MOST_CELLS:
+        features = (Column(str(c), values, declared=Role.FEATURE) for c, values in enumerate(X.toarray().T, 1))
+        return replace(table, columns=(*features, label))
+    if not np.isfinite(X.data).all():
+        row = table.rows[np.searchsorted(X.indptr, np.isfinite(X.data).argmin(), "right") - 1]
+        raise InputError("{file} is not valid LIBSVM data: {why}.", file=name, why=Text("see row {row}", row=str(row)))
+    # Hashed features have huge numbers, of which few occur.
+    kept = np.arange(X.shape[1]) if X.shape[1] <= _MOST_WITH_EMPTY_COLUMNS else np.union1d(X.indices, range(3))
+    if len(kept) > MOST_SPARSE_FEATURES:
+        raise InputError(
+            "{file} has more than {most} features. Keep fewer columns.", file=name, most=MOST_SPARSE_FEATURES
+        )
+    indices = np.searchsorted(kept, X.indices).astype(np.int32)
+    return replace(
+        table, sparse=(csr_array((X.data, indices, X.indptr.astype(np.int32)), (len(y), len(kept))), kept + 1)
+    )

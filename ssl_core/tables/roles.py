@@ -17,6 +17,9 @@ _ROW_NUMBER_NAME = re.compile(
     r"|(.*[ _.-])?id([ _.-]?(number|num|no|nr|code))?|编号|序号|行号|学号|样本号|样本编号"
 )
 _REMARK_NAME = re.compile(r"remarks?|comments?|notes?|description|备注|说明")
+_TEXT_NAME = re.compile(
+    r"(.*[ _])?(text|message|sms|body|content|review|tweet|sentence|abstract)|文本|正文|内容|短信|评论"
+)
 _MEASUREMENT = re.compile(r"[(<>~]?-?\d+[.,]\d+ ?[^\d.,]{1,8}")
 """Such as "5.1 cm": a bad cell to report, and not a category."""
 _DATE_OR_TIME = re.compile(r"\d+([-/.:])\d+\1\d+([ T].*)?")
@@ -39,6 +42,16 @@ def kind_of(column: Column) -> Role:
     return Role.FEATURE if is_amount and not column.listed and not _has_levels(column) else Role.CATEGORY
 
 
+def text_columns(table: Table, label: int | None, chosen: set[int] | None) -> list[int]:
+    """The columns of free text, if the points are texts. Beside other features, they are mostly names or remarks."""
+    columns = {c: table.columns[c] for c in chosen or range(len(table.columns)) if c != label}
+    texts = [c for c, column in columns.items() if column.declared is Role.TEXT or column.is_free_text]
+    if chosen:
+        return texts if len(texts) == len(columns) else []
+    is_named = any(_TEXT_NAME.fullmatch(tidy(columns[c].name)) for c in texts)
+    return texts if is_named or all(c in texts or is_useless(table, c) for c in columns) else []
+
+
 def _has_levels(column: Column) -> bool:
     """A few whole numbers and a word, such as 2, 4 and "more". A word in only a few rows is a bad cell."""
     n_words = (np.isnan(column.numbers) & ~column.missing).sum()
@@ -58,7 +71,9 @@ def guess_class(table: Table, excluded: set[int]) -> int | None:
             return matches[-1]
     if "y" in names and "x" not in names and len(table.columns) > 2 and _may_be_class(columns[names["y"]]):
         return names["y"]
-    useful = [c for c in columns if not is_useless(table, c)]
+    useful = [c for c in columns if not is_useless(table, c) and not columns[c].is_free_text]
+    if len(useful) == 1 and any(column.is_free_text for column in table.columns) and _may_be_class(columns[useful[0]]):
+        return useful[0]
     if table.libsvm or len(useful) < (1 if excluded else 2):
         return None
     words = [c for c in useful if kind_of(columns[c]) is Role.CATEGORY]
@@ -76,7 +91,9 @@ def rival_class(table: Table, label: int) -> str | None:
         return None
     useful = [other for c, other in enumerate(table.columns) if c == label or not is_useless(table, c)]
     rival = useful[-1] if useful[0] is column else useful[0]
-    return rival.name if _may_be_class(rival) and 2 <= _n_values(rival) <= len(table) / 2 else None
+    return (
+        rival.name if rival is not column and _may_be_class(rival) and 2 <= _n_values(rival) <= len(table) / 2 else None
+    )
 
 
 def is_useless(table: Table, c: int) -> bool:

@@ -5,11 +5,13 @@ import unicodedata
 from dataclasses import dataclass
 from enum import Enum
 from functools import cache, cached_property, lru_cache
+from typing import Any
 
 import numpy as np
 
 from ssl_core.arrays import Floats, Ints, Mask
 from ssl_core.scenes.scene import MOST_FEATURES, MOST_POINTS
+from ssl_core.scenes.texts import is_free_text
 from ssl_core.text import InputError, Text
 
 Row = tuple[int, list[str]]
@@ -43,6 +45,8 @@ class Role(Enum):
     FEATURE = "feature"
     CATEGORY = "category"
     """A feature whose values are names, not amounts."""
+    TEXT = "text"
+    """Free text, whose words are counted."""
     CLASS = "class"
     TARGET = "target"
     """A number to predict, in place of a class."""
@@ -142,6 +146,10 @@ class Column:
         return mask
 
     @cached_property
+    def is_free_text(self) -> bool:
+        return self.cells.dtype == WORDS and not self.listed and is_free_text(self.cells[:200].tolist())
+
+    @cached_property
     def is_numeric(self) -> bool:
         """Most cells are numbers. A -1 does not count, for it may mean "no label" among class names."""
         telling = self.numbers[~self.missing & (self.numbers != -1)]
@@ -159,6 +167,8 @@ class Table:
     sheets: tuple[str, ...] = ()
     """A workbook's sheets, the one that was read first."""
     libsvm: bool = False
+    sparse: tuple[Any, Ints] | None = None
+    """Features too many for `columns`: their sparse matrix, and each one's number in the file."""
 
     def __len__(self) -> int:
         return len(self.rows)

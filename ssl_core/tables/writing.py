@@ -11,6 +11,7 @@ from ssl_core.runs.running import Run
 from ssl_core.scenes.files import replacing
 from ssl_core.scenes.scene import Scene
 from ssl_core.tables.table import as_text, looks_numeric
+from ssl_core.text import InputError
 
 
 def write_csv(path: Path, rows: Sequence[Sequence[Any]]) -> None:
@@ -22,6 +23,8 @@ def write_csv(path: Path, rows: Sequence[Sequence[Any]]) -> None:
 
 def write_points(scene: Scene, path: Path) -> None:
     """The features, then `label`, which is empty for an unlabeled point."""
+    if scene.is_sparse and not scene.texts:
+        raise InputError("A CSV file would spell out every zero of these sparse points. Save them as a scene.")
     if scene.target is not None:
         column = [as_text(scene.target.name), *_numbers(scene.target.values)]
         write_csv(path, list(zip(*_feature_columns(scene), column, strict=True)))
@@ -64,6 +67,11 @@ def _named(codes: Ints, names: Sequence[str]) -> list[str]:
 def _feature_columns(scene: Scene) -> Iterator[list[Any]]:
     if scene.is_bare_graph:
         yield ["node", *(name if looks_numeric(name) else as_text(name) for name in scene.names or [""] * len(scene))]
+        return
+    """Texts stand in place of their words' counts. Other sparse features are left out."""
+    for texts in scene.texts:
+        yield [as_text(texts.name), *map(as_text, texts.cells)]
+    if scene.is_sparse:
         return
     for feature, values in zip(scene.features, scene.points.T, strict=True):
         # Categories that are numbers must not come back as amounts.

@@ -18,14 +18,19 @@ from ssl_core.runs.tasks import ACCURACY, DECIDED, task_of
 from ssl_core.scenes.scene import Scene
 from ssl_core.steps import UNDECIDED
 from ssl_core.teaching.picture_panes import MISTAKES, neighbors_pane
+from ssl_core.teaching.text_panes import deciding_words, quoted
 from ssl_core.text import Text, short_number
 
 _INKS: tuple[Ink, ...] = ("first", "second", "third", "fourth")
 
 
 def inside_views(algorithm: Teller, scene: Scene | None) -> list[InsideView]:
-    """The algorithm's own, and a gallery of its mistakes where the points are pictures."""
-    return [*algorithm.inside, MISTAKES] if scene and scene.has_pictures else list(algorithm.inside)
+    """The algorithm's own, and a gallery of its mistakes where the points are pictures. Words need texts."""
+    views = sorted(algorithm.inside, key=lambda view: view.name != "words")
+    if scene and scene.has_words:
+        return views
+    views = [view for view in views if view.name != "words"]
+    return [*views, MISTAKES] if scene and scene.has_pictures else views
 
 
 def inside_view(views: Sequence[InsideView], name: str) -> InsideView | None:
@@ -137,7 +142,12 @@ def why_words(moment: Moment, point: int) -> Words:
     label = task_of(log).label(log, index, point)
     state = Text("{i:point} at step {step}: {label}.", i=point, step=index + 1, label=label)
     named = [Text("Node: {name}", name=moment.scene.names[point])] if moment.scene and moment.scene.names else []
-    return Words([*named, *log.algorithm.explain(log, index, point)], title=state)
+    reasons = log.algorithm.explain(log, index, point)
+    if moment.scene and moment.scene.texts:
+        words = deciding_words(moment.scene, log, moment.frame, point)
+        # Naive Bayes itself knows a word only by its number, w.
+        reasons = [*quoted(moment.scene, point), *words, *(r for r in reasons if not (words and "w" in r.values))]
+    return Words([*named, *reasons], title=state)
 
 
 def why_pane(moment: Moment) -> Pane:

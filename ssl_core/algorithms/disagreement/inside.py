@@ -4,16 +4,18 @@ from dataclasses import replace
 from functools import lru_cache
 
 import numpy as np
+from scipy.sparse import issparse
 from sklearn.decomposition import PCA
 
 from ssl_core.algorithms.disagreement.committee import Member
 from ssl_core.algorithms.disagreement.narration import NAMES
 from ssl_core.algorithms.disagreement.panes import Trip
-from ssl_core.arrays import Floats, Ints
+from ssl_core.arrays import Floats, Ints, dense_rows
 from ssl_core.fields import lead
 from ssl_core.inside import Moment
 from ssl_core.panes import Axis, Bar, Bars, Curves, Dots, Line, Pane, SmallPlot, nothing_yet
 from ssl_core.recording import Frame, Recording
+from ssl_core.scenes.sparse_points import sketch
 from ssl_core.steps import UNDECIDED, Focus
 from ssl_core.text import Text
 
@@ -22,7 +24,7 @@ MOST_POINTS, MOST_FEATURES = 5_000, 300
 
 
 def too_large(log: Recording) -> Pane | None:
-    if len(log.X) <= MOST_POINTS and log.X.shape[1] <= MOST_FEATURES:
+    if len(log.given) <= MOST_POINTS and (issparse(log.X) or log.X.shape[1] <= MOST_FEATURES):
         return None
     return nothing_yet(Text("This picture takes at most {n} points and {d} features.", n=MOST_POINTS, d=MOST_FEATURES))
 
@@ -45,6 +47,8 @@ def _on_its_own_columns(learner: Member) -> Member:
 
 @lru_cache(maxsize=4)
 def _projected(log: Recording, columns: tuple[int, ...]) -> Floats:
+    if issparse(log.X):
+        return sketch(log.X[:, list(columns)])
     with np.errstate(invalid="ignore"):  # A view that is constant has no variance to share out.
         return PCA(2, svd_solver="full").fit_transform(log.X[:, columns])
 
@@ -52,7 +56,8 @@ def _projected(log: Recording, columns: tuple[int, ...]) -> Floats:
 def learner_plot(moment: Moment, j: int, columns: Ints, labels: Ints, title: Text) -> Pane:
     """The points as learner j sees them, colored by `labels`, with its opinion of them once it is trained."""
     log, learners = moment.log, learners_at(moment.frame)
-    seen, beliefs = log.X[:, columns], beliefs_of(learners[j], log) if j < len(learners) else None
+    beliefs = beliefs_of(learners[j], log) if j < len(learners) else None
+    seen = dense_rows(log.X[:, columns[:2]], slice(None))
     if len(columns) == 1:
         curve = _belief_curve(seen[:, 0], beliefs, labels, len(log.class_names), title)
         # Arrows cross between the plots, so only the first names its axis.

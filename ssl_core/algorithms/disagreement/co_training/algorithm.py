@@ -79,6 +79,7 @@ class CoTraining(Classifier):
     guide = narration.GUIDE
     explain = staticmethod(narration.explain)
     inside = co_training_inside.VIEWS
+    _view_names = ()  # type: Sequence[str]
 
     differ_by: str | None = AUTO
     estimator: Any = "naive-bayes"
@@ -100,7 +101,7 @@ class CoTraining(Classifier):
         yield lambda: tell.pool(D_s)
         difference, learners, views, _ = self._two_learners(X, codes, random.randint(2**31 - 1))
         D_l, y_hat, h = [np.flatnonzero(codes >= 0)] * 2, codes.copy(), {}  # 3-5
-        yield from tell.learners(difference, learners, views)
+        yield from tell.learners(difference, learners, views, self._view_names)
         self.taught_by_ = np.full(len(codes), -1)
         for t in range(1, self.max_iter + 1):  # 6
             picks = [D_s[:0]] * 2
@@ -176,6 +177,12 @@ class CoTraining(Classifier):
 
     def _has_no_views(self, X: Floats, codes: Ints) -> bool:
         return why_no_views(X, codes, self._wanted, not is_auto(self.views)) is not None
+
+    def _take_views(self, views: Sequence[range], names: Sequence[str]) -> None:
+        """Those that the data comes with, unless the user has chosen otherwise."""
+        if is_auto(self.views) and self.differ_by not in ("algorithms", "parameters"):
+            self.views = "/".join(f"{view.start + 1}-{view.stop}" for view in views)
+            self._view_names = names
 
     def _sparse_refusal(self) -> Text:
         return narration.SPARSE_NEEDS_VIEWS

@@ -95,6 +95,7 @@ GUIDE = Guide(
         ),
         "axes": _setup("The views are the two axes: h~1~ sees only x, and h~2~ only y."),
         "views": _setup("h~1~ sees {n1:feature|features} {first}; h~2~ sees {n2:feature|features} {second}."),
+        "texts": _setup("h~1~ reads only the words of {first}, and h~2~ only those of {second}."),
         "views found": _setup(
             "In the two views found, h~1~ sees {n1:feature|features} {first}; h~2~ sees {n2:feature|features} {second}."
         ),
@@ -232,7 +233,9 @@ class Narrator:
     def pool(self, D_s: Ints) -> Step:
         return Step("pool", {"pool": len(D_s)}, ring=self._ring(D_s))
 
-    def learners(self, key: str, learners: Sequence[Any], views: Sequence[Ints]) -> Iterator[Event]:
+    def learners(
+        self, key: str, learners: Sequence[Any], views: Sequence[Ints], texts: Sequence[str]
+    ) -> Iterator[Event]:
         each: list[Any] = [(view + 1).tolist() for view in views]
         say: dict[str, Any] = {"n1": len(views[0]), "n2": len(views[1])}
         if key == "parameters":
@@ -241,6 +244,9 @@ class Narrator:
         elif not key.startswith("views"):
             each = [Text(LEARNERS[h.name]) if isinstance(h, NamedLearner) else type(h).__name__ for h in learners]
             self.names = [Text("{h}: {learner}", h=NAMES[j], learner=each[j]) for j in (0, 1)]
+        elif texts:
+            key, each = "texts", [Text("“{text}”", text=name) for name in texts]
+            self.names = [Text("{h}: {learner}", h=NAMES[j], learner=texts[j]) for j in (0, 1)]
         elif self.X.shape[1] == 2 and each == [[1], [2]]:
             key, self.names = "axes", [Text("h~1~: sees x"), Text("h~2~: sees y")]
         else:

@@ -4,16 +4,18 @@ from dataclasses import dataclass
 from typing import Any, Self
 
 import numpy as np
+from scipy.sparse import issparse
 from sklearn.utils import Tags
 
 from ssl_core.algorithms.generative.em import EMClassifier
 from ssl_core.algorithms.generative.mixture import Mixture
 from ssl_core.algorithms.generative.naive_bayes import narration
 from ssl_core.algorithms.generative.naive_bayes.binning import Binning, Histograms, checked_mask, usual_bins
+from ssl_core.algorithms.generative.naive_bayes.inside import WORDS
 from ssl_core.algorithms.generative.naive_bayes.word_counts import WordShares, smoothing_for
 from ssl_core.algorithms.generative.narration import still_rising
 from ssl_core.arrays import Floats, Ints
-from ssl_core.params import AUTO
+from ssl_core.params import AUTO, is_auto
 from ssl_core.steps import Steps
 from ssl_core.text import Text
 
@@ -37,7 +39,8 @@ class NaiveBayesEM(EMClassifier):
         since a prior that outweighs the few labels lets one class swallow another.
     tol, max_iter
         As for `GaussianMixtureEM`, but `tol` is 1e-4 by default.
-    model : {"binned", "multinomial"}, default="binned"
+    model : {"auto", "binned", "multinomial"}, default="auto"
+        "auto" is "multinomial" for a sparse `X`, and otherwise "binned".
         With "multinomial" (Nigam et al. 2000), `X` holds counts of words, dense or sparse. There are no bins, and
         "auto" smoothing is the least of 1, 5% of a word's mean count in a class, and the square of the mean entry
         that is not 0. Each M step is scikit-learn's `MultinomialNB` with γ as the weights.
@@ -60,18 +63,20 @@ class NaiveBayesEM(EMClassifier):
 
     guide = narration.GUIDE
     explain = staticmethod(narration.explain)
+    inside = (*EMClassifier.inside, WORDS)
+    _counts_words = True
 
     bins: int | str | None = AUTO
     smoothing: float | str | None = AUTO
     tol: float = 1e-4
     max_iter: int = 300
-    model: str = "binned"
+    model: str | None = AUTO
 
     def _steps(self, X: Floats, codes: Ints, categorical: Any = None) -> Steps:
         N, LL = len(self.classes_), {}
         gamma = (codes[:, None] == np.arange(N)).astype(float)
         beta: Histograms | WordShares
-        if self.model == "multinomial":
+        if self.model_ == "multinomial":
             tell: narration.Narrator = narration.WordNarrator(codes)
             counts: Any = X
             beta = WordShares.of(gamma.T @ counts, self.smoothing_)  # 12
@@ -105,7 +110,7 @@ class NaiveBayesEM(EMClassifier):
         return super().fit(X, y, categorical=categorical, **others)
 
     def _settle(self, X: Floats, codes: Ints, inputs: dict[str, Any]) -> None:
-        if self.model == "multinomial":
+        if self._choose("model", lambda: "multinomial" if issparse(X) else "binned") == "multinomial":
             points, n_classes = self._all_points(X), len(self.classes_)
             self.smoothing_ = float(self._choose("smoothing", lambda: smoothing_for(points, n_classes)))
         else:
@@ -115,20 +120,23 @@ class NaiveBayesEM(EMClassifier):
     def _keep(self, result: Ints) -> None:
         super()._keep(result)
         beta = self._field.densities
-        if self.model == "multinomial":
+        if self.model_ == "multinomial":
             self.feature_log_prob_ = beta.log_shares
         else:
             self.bin_edges_, self.histograms_ = beta.binning.edges, beta.by_column()
 
     def _takes_sparse(self) -> bool:
-        return self.model == "multinomial"
+        return self.model != "binned"
 
     def _sparse_refusal(self) -> Text:
         return narration.USE_MULTINOMIAL
 
     def _as_points(self, X: Any, reset: bool) -> Any:
         X = super()._as_points(X, reset)
-        if self.model == "multinomial" and X.min() < 0:
+        model = self.model if reset else self.model_
+        if model == "binned" and issparse(X):
+            return X.toarray()
+        if (model == "multinomial" or (is_auto(model) and issparse(X))) and X.min() < 0:
             raise narration.negative_counts()
         return X
 

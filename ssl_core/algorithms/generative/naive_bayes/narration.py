@@ -11,7 +11,7 @@ from ssl_core.algorithms.generative.naive_bayes.binning import FIRST_BLUR
 from ssl_core.algorithms.generative.narration import Narrator
 from ssl_core.arrays import Floats, dense_rows
 from ssl_core.guide import Example, Family, Guide, Level, StepKind
-from ssl_core.params import Choice, Number
+from ssl_core.params import AUTO, Choice, Number
 from ssl_core.recording import Recording
 from ssl_core.steps import Cells, Event, Step
 from ssl_core.text import InputError, Text
@@ -50,7 +50,7 @@ GUIDE = Guide(
         "    unlabeled: γ~ji~ ∝ α~i~ × its words' β~iw~",
         "    β~iw~ = its γ-weighted counts, smoothed",
     ),
-    lines_in_use=lambda params: _LINES[params["model"]],
+    lines_in_use=lambda params: _LINES.get(params["model"], _LINES["binned"]),
     steps={
         "bins": StepKind(
             "bins", (1,), "Naive Bayes sees only the bin or category that a point has in each feature.", Level.ROUND
@@ -99,7 +99,7 @@ GUIDE = Guide(
             auto=True,
             at_least=2,
             at_most=1000,
-            when=("model", ("binned",)),
+            when=("model", (AUTO, "binned")),
         ),
         Number(
             "smoothing",
@@ -116,7 +116,7 @@ GUIDE = Guide(
             "model",
             "Model",
             "A histogram for each feature; or, for text, each feature counts a word.",
-            options={"binned": "Histograms", "multinomial": "Word counts"},
+            options={AUTO: "Automatic", "binned": "Histograms", "multinomial": "Word counts"},
             advanced=True,
         ),
         *shared.STOPPING,
