@@ -39,6 +39,8 @@ def main(args: argparse.Namespace) -> None:
     check_setups(args.algorithm, args.set)
     lesson, index = source.load(args.source, args, *(name.partition(":")[0] for name in args.algorithm))
     scene = lesson.scenes[index]
+    if not len(scene) and (pages := [number for number, page in enumerate(lesson.scenes, start=1) if len(page)]):
+        raise InputError("Page {n} has no points. Choose with --scene one that has: {pages}.", n=index + 1, pages=pages)
     run = run_with_progress(scene, chosen_setups(scene, args.algorithm, args.set)[0])
     assert run.outcome is not None
     if args.links and "links" not in run.log.guide.inputs:

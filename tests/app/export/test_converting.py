@@ -42,3 +42,8 @@ def test_a_mistake_is_told_and_another_page_still_runs(tmp_path, capsys):
     (tmp_path / "a.md").write_bytes(("# A\n```sslviz\nsource: mons\n```\n" + WEEK[WEEK.index("## Two") :]).encode())
     assert main(["run", "a.md", "--scene", "2"]) == 0
     assert "a.md:3: There is no data set 'mons'" in capsys.readouterr().err
+
+
+def test_running_a_slide_names_the_pages_that_can_run(capsys):
+    assert main(["run", "week.md"]) != 0
+    assert "Page 1 has no points. Choose with --scene one that has: 2." in capsys.readouterr().err
