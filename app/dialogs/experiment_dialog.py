@@ -191,7 +191,7 @@ class ExperimentDialog(QDialog):
             self.status.setText(say(error.text))
             self.run_button.setEnabled(False)
             return
-        a, b, c = map(len, plans.split_rows(self._task.groups(self._scene), plan, 0, None))
+        a, b, c = map(len, plans.split_scene(self._scene, plan, 0, None))
         self.status.setText(tr("Each split: {a} labeled, {b} unlabeled, {c} test points", a=a, b=b, c=c))
         self.run_button.setEnabled(True)
 

@@ -12,7 +12,7 @@ from joblib import effective_n_jobs
 from sklearn.utils import check_array
 
 from ssl_core.estimator import Algorithm
-from ssl_core.experiments.plan import Plan, numbered, setup_names, split_rows
+from ssl_core.experiments.plan import Plan, numbered, setup_names, split_scene
 from ssl_core.experiments.report import Report, Result
 from ssl_core.experiments.scores import Accuracies, SquaredErrors
 from ssl_core.experiments.trial import Trial, run_trial
@@ -125,7 +125,7 @@ def run_experiment(
 
     def result(dataset: str, count: int | None, name: str) -> Result:
         own = trials[dataset, count, name]
-        n_labeled, n_unlabeled, n_test = map(len, split_rows(known[dataset], plan, 0, count))
+        n_labeled, n_unlabeled, n_test = map(len, split_scene(scenes[dataset], plan, 0, count))
         unlabeled, test = [t.unlabeled for t in own if t.unlabeled], [t.test for t in own if t.test]
         said = {text.template: text for trial in own for text in trial.warnings}
         has_classes = scenes[dataset].target is None
@@ -158,7 +158,7 @@ def run_experiment(
     counts = list(dict.fromkeys((plan.labeled, *plan.curve)))
     keys = list(product(counts, range(plan.repeats), scenes, estimators))
     jobs = (
-        (estimators[name], scenes[dataset], split_rows(known[dataset], plan, repeat, count))
+        (estimators[name], scenes[dataset], split_scene(scenes[dataset], plan, repeat, count))
         for count, repeat, dataset, name in keys
     )
     if not all(type(model).__module__.startswith("ssl_core.algorithms") for model in estimators.values()):

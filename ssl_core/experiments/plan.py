@@ -114,6 +114,12 @@ def split_rows(known: Ints, plan: Plan, repeat: int, per_class: int | None) -> S
     return Split(train[is_labeled], np.concatenate([train[~is_labeled], np.flatnonzero(known < 0)]), test)
 
 
+def split_scene(scene: Scene, plan: Plan, repeat: int, per_class: int | None) -> Split:
+    """A graph has no test rows, since holding a node out would cut the edges that the others learn by."""
+    labeled, unlabeled, test = split = split_rows(task_of(scene).groups(scene), plan, repeat, per_class)
+    return split if scene.edges is None else Split(labeled, np.concatenate([unlabeled, test]), test[:0])
+
+
 def _share(count: int, share: float) -> int:
     return math.ceil(round(count * share, 6))
 

@@ -8,6 +8,8 @@ from scipy.sparse import csgraph
 from ssl_core.arrays import Floats
 
 _MOST_EXACT = 150
+_MOST_PARTS = 60
+"""Any further parts are too small on the plot to be worth a layout."""
 _PIVOTS = 30
 _ROUNDS, _STRANGERS = 150, 6
 
@@ -22,10 +24,11 @@ def graph_layout(weights: Any) -> Floats:
     sides[0] *= 1.5
     height = max(sides[0], np.sqrt((sides**2).sum() / 2))
     left = top = width = 0.0
-    for nodes, side in zip(parts, sides, strict=True):
+    for rank, (nodes, side) in enumerate(zip(parts, sides, strict=True)):
         if top + side > height * (1 + 1e-9):
             left, top, width = left + width, 0.0, 0.0
-        own = _in_unit_square(_connected(weights[nodes][:, nodes])) if len(nodes) > 1 else np.full((1, 2), 0.5)
+        is_ring = len(nodes) <= 2 or rank >= _MOST_PARTS
+        own = _in_unit_square(_ring(len(nodes)) if is_ring else _connected(weights[nodes][:, nodes]))
         places[nodes] = (own * (side - 1.2) + 0.6 + (left, top)) * (1, -1)
         top, width = top + side, max(width, side)
     return places.round(3)
@@ -39,9 +42,12 @@ def _in_unit_square(places: Floats) -> Floats:
     return (turned - (turned.min(axis=0) + turned.max(axis=0)) / 2) / (np.ptp(turned, axis=0).max() or 1) + 0.5
 
 
+def _ring(n: int) -> Floats:
+    angles = np.linspace(0, 2 * np.pi, n, endpoint=False)
+    return np.column_stack([np.cos(angles), np.sin(angles)])
+
+
 def _connected(weights: Any) -> Floats:
-    if weights.shape[0] == 2:
-        return np.eye(2)
     if weights.shape[0] > _MOST_EXACT:
         return _pulled_and_pushed(weights, _by_pivots(weights))
     import networkx as nx

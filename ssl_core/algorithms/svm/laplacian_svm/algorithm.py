@@ -18,6 +18,7 @@ from ssl_core.params import AUTO, fixed
 from ssl_core.scenes.edges import as_edges
 from ssl_core.solvers.graphs import Graph, knn_graph
 from ssl_core.steps import Steps
+from ssl_core.text import InputError, Text
 
 _MOST_POINTS = 4000
 _MOST_PLAIN_FEATURES = 3
@@ -70,6 +71,11 @@ class LaplacianSVM(MarginClassifier):
 
     def _steps(self, X: Floats, codes: Ints, edges: Any = None) -> Steps:
         given = None if edges is None else Graph(as_edges(edges, len(codes)).matrix, np.nan)
+        if given and not (X.max(axis=0) - X.min(axis=0)).max():
+            raise InputError(
+                "{name} needs features, and this graph has only edges. Choose a graph method.",
+                name=Text(self.guide.title),
+            )
         graph = given or knn_graph(X, self.n_neighbors)  # 1
         L = _laplacian(graph, self.laplacian_ == "normalized")  # 2
         y = sides.targets(codes, len(self.classes_))
