@@ -217,7 +217,7 @@ class _Writer:
 
 def _likenesses(scene: Scene) -> list[Any]:
     """What a page may share with the one that it is an edit of, the most telling first."""
-    return [scene.title.strip(), scene.slide.strip(), scene.notes.strip(), scene.points.tobytes()]
+    return [scene.title.strip(), scene.slide.strip(), scene.notes.strip(), scene.points.data.tobytes()]
 
 
 def _is_broken(scene: Scene) -> bool:

@@ -35,7 +35,7 @@ def test_a_folder_of_texts_is_laid_out_read_labeled_and_saved(user, tmp_path, mo
     user.wait(lambda: drawn)
     assert drawn[-1] == f"“{CELLS[0]}”"
 
-    user.tool("label")
+    user.press("1")
     user.click_point(39)
     assert user.scene.labels[39] >= 0
     user.document.save(tmp_path / "mail.json")
