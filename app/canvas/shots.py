@@ -61,8 +61,9 @@ def _plane_of(work: Work) -> Plane:
 
 def _shot(session: Session, place: int) -> Shot:
     scene, plane, work, player = session.scene, session.plane, session.drawn, session.player
-    title = setup_title(scene.setups[place], scene.setups) if session.is_ready and len(scene.setups) > 1 else None
     run, error = (work.runs[place], work.errors[place]) if work else (None, None)
+    is_titled = session.is_ready and len(scene.setups) > 1
+    title = setup_title(scene.setups[place], scene.setups, run.baseline if run else "") if is_titled else None
     is_glimpse = work is not session.shown
     ghost = session.ghost.runs[place] if session.ghost and (is_glimpse or player.next_index is None) else None
     if work is None or run is None or len(run.log) == 0:

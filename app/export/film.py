@@ -111,7 +111,7 @@ class Film:
         self._plane = plane_of(scene)
         places = np.vstack([self._plane.positions, self._plane.hidden_places, scene.new_points])
         self._bounds = options.bounds or Bounds.around(places)
-        self.titles = [setup_title(run.setup, [run.setup for run in runs]) for run in runs]
+        self.titles = [setup_title(run.setup, [run.setup for run in runs], run.baseline) for run in runs]
 
     def questions_at(self, index: int) -> list[Question]:
         return [asked for asked in self.options.questions if asked.step == index]

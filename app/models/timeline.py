@@ -72,10 +72,13 @@ def _frame(log: Recording, index: int) -> Frame:
     return log[index]
 
 
-def setup_title(setup: Setup, setups: Sequence[Setup]) -> Text:
-    """The algorithm's name, with the parameters that tell it from others of its kind among `setups`."""
+def setup_title(setup: Setup, setups: Sequence[Setup], baseline: str = "") -> Text:
+    """The algorithm's name, with the parameters that tell it from others of its kind among `setups`.
+
+    `baseline` is from the guide of a user's algorithm, which only its code can give.
+    """
     if setup.algorithm not in catalog.algorithms():
-        return _own_title(setup, setups)
+        return _own_title(setup, setups, baseline)
     algorithm = catalog.algorithm(setup.algorithm)
     title = Text(algorithm.guide.title)
     if setup.supervised:
@@ -97,11 +100,11 @@ def setup_title(setup: Setup, setups: Sequence[Setup]) -> Text:
     return Text("{title} ({differences})", title=title, differences=differences) if differences else title
 
 
-def _own_title(setup: Setup, setups: Sequence[Setup]) -> Text:
+def _own_title(setup: Setup, setups: Sequence[Setup], baseline: str) -> Text:
     """For an algorithm that is not in the catalog, such as one in the user's own file."""
     name = Text("{name}", name=file_name(setup.algorithm))
     if setup.supervised:
-        return Text("Labels only ({title})", title=name)
+        return Text("Labels only ({title})", title=Text(baseline) if baseline else name)
     twins = [other.params for other in setups if other.algorithm == setup.algorithm and not other.supervised]
     said = [f"{key}={value}" for key, value in setup.params.items() if any(twin.get(key) != value for twin in twins)]
     return Text("{title} ({differences})", title=name, differences=said) if said else name

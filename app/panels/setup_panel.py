@@ -203,7 +203,8 @@ class SetupPanel(QWidget):
                 self.tabs.addTab(str(self.tabs.count() + 1))
             self.tabs.setCurrentIndex(self._session.active)
         for place, setup in enumerate(setups if self._session.is_ready else ()):
-            self.tabs.setTabToolTip(place, tip(say(setup_title(setup, setups))))
+            guide = self._session.guide(setup)
+            self.tabs.setTabToolTip(place, tip(say(setup_title(setup, setups, guide.baseline if guide else ""))))
         self.tabs.setVisible(len(setups) > 1)
 
     def _replace_form(self) -> None:

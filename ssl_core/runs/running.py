@@ -51,6 +51,8 @@ class Run:
     class_ids: Ints
     """The scene's class for each of the log's. Empty for a clustering without classes."""
     outcome: Outcome | None = None
+    baseline: str = ""
+    """What the algorithm's guide calls its counterpart. A run on labels only has a guide of its own in its log."""
 
     def final_labels(self) -> list[str] | list[int]:
         """Class names, or cluster numbers from 0 where there are no classes. A user's algorithm may leave "" or -1."""
@@ -139,12 +141,13 @@ def start_run(
     estimator = estimator_for(setup)
     space = space or space_of(scene, estimator.guide.one_hot, setup.standardize, form_for(scene, estimator))
     inputs = inputs_for(scene, space, estimator)
+    baseline = estimator.guide.baseline
     if setup.supervised:
         estimator, inputs = LabelsOnly(estimator), {"categorical": space.categorical}
     with blaming():
         log, steps = start_recording(estimator, space.X, task_of(scene).y(scene), **inputs)
     estimator._is_watched = is_watched
-    run = Run(setup, space, log, np.asarray(getattr(estimator, "classes_", []), dtype=int))
+    run = Run(setup, space, log, np.asarray(getattr(estimator, "classes_", []), dtype=int), baseline=baseline)
     log.class_names = tuple(scene.classes[class_id] for class_id in run.class_ids)
     return run, _entries(run, scene, estimator, through(steps))
 

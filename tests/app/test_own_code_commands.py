@@ -64,3 +64,14 @@ def test_a_scene_runs_its_file_only_if_the_command_names_it(mine, tmp_path, caps
         main(["export", "scene.json", "-a", "mine.py", "--pseudocode", "--charts", "--no-motion", "-o", "a.gif"]) == 0
     )
     assert len(iio.imread("a.gif")) == 4 and (tmp_path / "trace").exists()
+
+
+@pytest.mark.usefixtures("qapp")
+@pytest.mark.parametrize(
+    ("code", "learner"),
+    [("def mine(X, y): return y", "nearest labeled point"), ("import sklearn.svm\nm = sklearn.svm.SVC()", "theirs.py")],
+)
+def test_the_plot_of_labels_only_names_the_learner_that_it_shows(tmp_path, code, learner):
+    (file := tmp_path / "theirs.py").write_text(code)
+    assert main(["export", "moons", "-a", str(file), "-a", "supervised", "-o", str(tmp_path / "a.svg")]) == 0
+    assert f"Labels only ({learner})" in (tmp_path / "a.svg").read_text(encoding="utf-8")
