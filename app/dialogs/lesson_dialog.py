@@ -22,11 +22,11 @@ from PySide6.QtWidgets import (
 )
 
 from ssl_core.scenes.editing import Wordbooks
+from ssl_core.scenes.macros import definitions_in
 from ssl_core.scenes.scene import Lesson, Question
-from ssl_core.scenes.slides import formulas
 from ssl_core.teaching.practice import nearest_steps_to_ask, right_points
 
-from ..drawing.rich_text import unreadable_formulas, users_formula
+from ..drawing.formula_faults import faults_in
 from ..drawing.stage import Stage
 from ..i18n import LANGUAGES, language, tr
 from ..styled import styled
@@ -61,7 +61,7 @@ class LessonDialog(FormDialog):
 
     def __init__(self, parent: QWidget, lesson: Lesson, index: int, step: int, stage: Stage, folder: Path) -> None:
         super().__init__(parent, tr("Write this page"))
-        self._lesson, self._index, self._step, self._ink = lesson, index, step, stage.look.theme.ink
+        self._lesson, self._index, self._step = lesson, index, step
         self._log = next((shot.run.log for shot in stage.shots if shot.run), None)
         scene = lesson.scenes[index]
         self.lesson_title, self.summary, self.scene_title = (
@@ -219,7 +219,7 @@ class LessonDialog(FormDialog):
         return [self.slide.text.toPlainText(), self.notes.toPlainText(), *(box.text() for box in boxes)]
 
     def _shown(self, words: str) -> str:
-        shown = self._lesson.in_language(words, language())
+        shown = self._lesson.as_written(words, language())
         return shown if shown.strip() else ""
 
     def _add_row(self, question: Question) -> QLineEdit:
@@ -313,12 +313,13 @@ class LessonDialog(FormDialog):
 
     def _review(self) -> None:
         """Bring the preview up to date, and name a formula that cannot be typeset. That does not hold back OK."""
-        self.slide.show_preview(self.scene_title.text())
         slide, *others = self._typed()
-        bad = [latex for latex, inline in formulas(slide) if not users_formula(latex, self._ink, inline)]
+        before = replace(self._lesson, scenes=self._lesson.scenes[: self._index]).macros_for(slide)
+        self.slide.show_preview(self.scene_title.text(), before)
+        bad = list(faults_in(slide, before, True))
         for words in others:
-            bad += unreadable_formulas(words, self._ink)
-        self.warning.setText(tr("This formula cannot be typeset: {latex}", latex=bad[0][:80]) if bad else "")
+            bad += faults_in(words, f"{before}\n{definitions_in(slide)}", False)
+        self.warning.setText(say(bad[0]) if bad else "")
         self.warning.setVisible(bool(bad))
 
 

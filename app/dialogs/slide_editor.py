@@ -21,6 +21,7 @@ from PySide6.QtWidgets import (
 )
 
 from ssl_core.panes import Slide
+from ssl_core.scenes.macros import definitions_in, with_macros_expanded
 from ssl_core.scenes.picture_files import without_metadata
 from ssl_core.scenes.slides import as_title_page
 from ssl_core.scenes.svg_files import is_svg
@@ -142,11 +143,13 @@ class SlideEditor(QWidget):
         row.addLayout(left, 1)
         row.addLayout(right, 1)
 
-    def show_preview(self, title: str) -> None:
+    def show_preview(self, title: str, macros: str) -> None:
         text = self.text.toPlainText()
         text = as_title_page(title, text) if self.title_page.isChecked() else text
         shots = [shot for shot in self._stage.shots if len(shot.scene)]
-        typed = last_click(text[: self.text.textCursor().position()], not shots)
+        typed = last_click(with_macros_expanded(text[: self.text.textCursor().position()], macros), not shots)
+        title = with_macros_expanded(title, f"{macros}\n{definitions_in(text)}")
+        text = with_macros_expanded(text, macros)
         slide = Slide(text, dict(self.images), screen=screen_at(text, not shots, typed)) if text.strip() else None
         self.preview.show_stage(
             replace(self._stage, shots=shots, heading=Heading(title) if title else None, slide=slide)

@@ -4,7 +4,7 @@ import html
 from collections.abc import Iterator
 
 from PySide6.QtCore import Qt, QTimer
-from PySide6.QtWidgets import QLabel
+from PySide6.QtWidgets import QLabel, QSizePolicy
 
 from ssl_core.text import Text
 
@@ -21,7 +21,8 @@ class FormulaNotice(QLabel):
     """It looks at one page at a time, so that a long lesson never holds up the window."""
 
     def __init__(self, document: Document) -> None:
-        super().__init__(textFormat=Qt.TextFormat.PlainText, wordWrap=True)
+        super().__init__(textFormat=Qt.TextFormat.PlainText)
+        self.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Preferred)
         styled(self, "alert")
         self._document = document
         self._timer = QTimer(self, singleShot=True)

@@ -19,3 +19,16 @@ def test_a_formula_is_named_with_its_page_until_it_is_mended(user, qtbot):
     assert longest_bar(rgb_of(user.canvas.grab().toImage())) > 100
     user.document.open(Lesson(PAGES[:1], macros=MACROS), "")
     qtbot.waitUntil(notice.isHidden)
+
+
+def test_the_editor_keeps_macros_as_written_and_draws_them(user):
+    user.document.open(Lesson(PAGES[:1], macros=MACROS), "")
+
+    def look(dialog):
+        assert dialog.slide.text.toPlainText() == PAGES[0].slide
+        user.wait(lambda: dialog.slide.preview.picture and longest_bar(rgb_of(dialog.slide.preview.picture)) > 40)
+        assert not dialog.warning.text()
+        dialog.reject()
+
+    with user.answering(look):
+        user.press("F2")
