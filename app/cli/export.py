@@ -149,12 +149,16 @@ def _export_scene(args: argparse.Namespace) -> None:
         scene = replace(scene, setups=setups)
 
     start_qt_without_display()
+    from ..drawing.formula_faults import page_faults
+    from ..export.deck import about_scene
     from ..export.making import make_film
 
     runs = (run_with_progress(scene, setup) for setup in setups)
     film = make_film(lesson, scene, runs, notes=args.notes, **_film_options(args))
     _write(export(film, args.output), args.output)
     _report(args.output, contents(film, chosen), *notes_on(film, chosen))
+    for fault in page_faults(lesson, lesson.scenes[index], args.lang):
+        note(about_scene(index + 1, fault))
     if withholds:
         note(Text("The notes and the written answers are left out. --notes puts them in."))
     if len(lesson.scenes) > 1:

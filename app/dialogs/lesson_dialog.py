@@ -28,7 +28,7 @@ from ssl_core.teaching.practice import nearest_steps_to_ask, right_points
 
 from ..drawing.formula_faults import faults_in
 from ..drawing.stage import Stage
-from ..i18n import LANGUAGES, language, tr
+from ..i18n import LANGUAGES, language, say, tr
 from ..styled import styled
 from .form_dialog import FormDialog
 from .plain import plain_label, spin_box

@@ -73,7 +73,8 @@ def save_lesson(lesson: Lesson, path: Path) -> None:
 def lesson_as_json(lesson: Lesson, path: Path) -> bytes:
     """What the file at `path` is to hold. A lone scene without a lesson title is saved as a scene file."""
     lesson = _with_folders(lesson, lambda folder: _seen_from(path.absolute().parent.resolve(), folder))
-    if len(lesson.scenes) == 1 and not (lesson.title or lesson.summary or lesson.translations or lesson.unknown):
+    has_more = lesson.title or lesson.summary or lesson.translations or lesson.macros or lesson.unknown
+    if len(lesson.scenes) == 1 and not has_more:
         head, entries = {"format": _SCENE_FORMAT, "version": VERSION}, write_entries(lesson.scenes[0], SCENE)
     else:
         head, entries = {"format": _LESSON_FORMAT, "version": VERSION}, write_entries(lesson, LESSON)
@@ -415,6 +416,7 @@ SCENE: Entries = {
 LESSON: Entries = {
     "title": (TEXT, ""),
     "summary": (TEXT, ""),
+    "macros": (TEXT, ""),
     "translations": (plain(dict, Text("an object that gives each language its translations"), _are_wordbooks), {}),
     "scenes": (several(record(Scene, SCENE), Text("a list of one or more scenes"), bool), REQUIRED),
 }

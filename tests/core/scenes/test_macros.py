@@ -3,6 +3,7 @@ import pytest
 from ssl_core.scenes.macros import expanded
 from ssl_core.scenes.markup import pieces
 from ssl_core.scenes.scene import Lesson, Question, Scene
+from ssl_core.scenes.scene_file import load_lesson, save_lesson
 from ssl_core.scenes.slides import blocks, formulas
 from ssl_core.text import InputError
 
@@ -65,3 +66,8 @@ def test_macros_leave_code_prices_and_tables_as_they_are():
         assert lesson.in_language(words, "en") == words
     assert pieces(lesson.in_language(r"a $\gap$ b", "en")) == [("a ", False), ("x", True), (" b", False)]
     assert shown(lesson, "| a | b |\n|-|-|\n| $\\abs{x}$ | $y$ |") == [r"\vert x\vert", "y"]
+
+
+def test_macros_are_saved_and_reach_the_students(tmp_path):
+    save_lesson(Lesson((Scene(slide=r"$\k$"),), macros=r"\def\k{1}").for_students(), tmp_path / "a.json")
+    assert load_lesson(tmp_path / "a.json").macros == r"\def\k{1}"
