@@ -33,6 +33,7 @@ from .type import SMALLEST_FOR_USERS, Align, draw_document, font, visible
 
 _SIDES = {"left": Align.AlignLeft, "center": Align.AlignHCenter, "right": Align.AlignRight}
 _FIXED_FAMILIES = ("Consolas", "Menlo", "DejaVu Sans Mono", "Noto Sans Mono", "Liberation Mono", "Courier New")
+_DESCENT = 0.29
 _STRETCH = 1.08
 """The formulas' font looks smaller than the text's."""
 
@@ -117,6 +118,8 @@ class RichText:
         if formula.width * scale > self._room:
             self.is_too_wide, scale = True, max(self._room - 1, 1) / formula.width
         tall = max(size, round(formula.ascent * scale + max(formula.descent * scale - 0.4 * size, 0)))
+        # A space reaches only a part of its size below the baseline, and a sum's limits would hit the next line.
+        tall = max(tall, round((formula.descent * scale - 0.3 * size) / _DESCENT))
         style = QTextCharFormat()
         style.setProperty(QTextFormat.Property.FontPixelSize, tall)
         style.setFontLetterSpacingType(QFont.SpacingType.AbsoluteSpacing)
