@@ -3,11 +3,12 @@
 import html
 
 from PySide6.QtCore import QUrl, Signal
-from PySide6.QtGui import QShowEvent
+from PySide6.QtGui import QDesktopServices, QShowEvent
 from PySide6.QtWidgets import QFrame, QTextBrowser
 
 from ssl_core.runs.running import Run
 from ssl_core.runs.tasks import label_name
+from ssl_core.scenes.commonmark import is_safe_address
 from ssl_core.teaching.run_panes import label_changes, why_words
 from ssl_core.teaching.text_panes import quoted
 from ssl_core.text import Text
@@ -137,7 +138,9 @@ class NotesPanel(_Page):
 
     def _follow(self, link: QUrl) -> None:
         session = self._session
-        if link.scheme() == "edit":
+        if is_safe_address(link.toEncoded().toStdString()):
+            QDesktopServices.openUrl(link)
+        elif link.scheme() == "edit":
             self.edit_requested.emit()
         elif link.scheme() == "attach":
             session.player.pause()

@@ -105,7 +105,7 @@ one
   - three
     four
     - five
-1. six $$a$$ or $ b^2 $
+1. six $$a$$ or $ b $
 
 $$a
 =b \tag{13.1}$$ \
@@ -126,12 +126,20 @@ x = 1
     new = of_format_2(tmp_path, {"slide": slide}).scenes[0].slide
     assert outline(new) == [
         *((0, 0, "", "Head"), (0, 0, "", "one"), (1, 1, "•", "two"), (1, 2, "•", "three"), (2, 2, "", "four")),
-        *((3, 3, "•", "five"), (4, 1, "1.", "six $a$ or $ b^2 $"), (5, 0, "", "formula"), (5, 0, "", "table")),
+        *((3, 3, "•", "five"), (4, 1, "1.", "six $a$ or $ b $"), (5, 0, "", "formula"), (5, 0, "", "table")),
         *((5, 3, "", "seven"), (6, 0, "", "picture"), (7, 0, "", ". . ."), (8, 0, "", "::: eight"), (9, 0, "", "rule")),
         *((10, 0, "", "code"), (11, 0, "", "nine stays")),
     ]
     assert formulas(new) == [("a", True), ("a\n=b", False), ("|w|", True)] and picture_names(new) == ["my cat.png"]
     assert blocks(new)[7].label == "13.1" and blocks(new)[-2].source == "x = 1\n\n  y"
+
+
+def test_what_format_2_showed_as_it_was_typed_becomes_what_was_meant(tmp_path):
+    align = "\\begin{align}\na &= b\n\\end{align}"
+    slide = f"1. \\(a\\)\n1. $ b^2 $\n\nk | n\n--|--\n1 | 2\n\nc\n\\[\nd\n\\]\n{align}"
+    new = of_format_2(tmp_path, {"slide": slide}).scenes[0].slide
+    assert outline(new)[:4] == [(0, 1, "1.", "$a$"), (1, 1, "2.", "$b^2$"), (2, 0, "", "table"), (3, 0, "", "c")]
+    assert formulas(new)[2:] == [("d", False), (align, False)]
 
 
 def test_the_words_of_format_2_stay_plain_and_keep_their_translations(tmp_path):
