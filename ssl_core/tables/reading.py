@@ -101,6 +101,9 @@ def decoded(name: str, data: bytes, encoding: str | None = None) -> tuple[str, s
 def _encoding_of(name: str, data: bytes) -> str:
     from charset_normalizer import from_bytes
 
+    # The library takes a few short words in UTF-8, such as "да" or "α", for Chinese.
+    if b"\0" not in data and data.decode(errors="ignore").encode() == data:
+        return "utf_8"
     # At the default threshold, rows that end in one Chinese character can count as noise.
     if (best := from_bytes(data, cp_isolation=_ENCODINGS, threshold=0.3).best()) is None:
         raise InputError(

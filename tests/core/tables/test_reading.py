@@ -417,3 +417,10 @@ def test_the_readers_load_without_scikit_learn():
     modules = "ssl_core.tables.importing, ssl_core.tables.links, ssl_core.tables.writing, ssl_core.experiments.report"
     code = f"import sys, {modules}; assert not {{'sklearn', 'scipy', 'pandas'}} & set(sys.modules)"
     subprocess.run([sys.executable, "-c", code], check=True, cwd=Path(__file__).parents[3])
+
+
+@pytest.mark.parametrize("names", [("é", "è"), ("α", "β"), ("да", "нет")])
+def test_short_words_in_utf_8_are_not_taken_for_chinese(names, tmp_path):
+    rows = "".join(f"0.{row}1,0.{row}7,{names[row % 2]}\n" for row in range(4))
+    (tmp_path / "short.csv").write_bytes(f"x,y,label\n{rows}".encode())
+    assert read_table(tmp_path / "short.csv").notes == ()
