@@ -1,4 +1,4 @@
-"""Improves the layout of texts and other sparse points, while the user goes on working."""
+"""Improves the layout of texts, pictures and sparse points, while the user goes on working."""
 
 from dataclasses import replace
 
@@ -52,7 +52,7 @@ class ImprovingLayout(QObject):
             if self._best is not None and scene.layout is not self._best:
                 lesson, better = self._document.lesson, replace(scene, layout=self._best)
                 self._document.amend(replace(lesson, scenes=tuple(better if s is scene else s for s in lesson.scenes)))
-        elif scene.is_sparse and awaits_layout(scene):
+        elif (scene.is_sparse or scene.thumbnails) and awaits_layout(scene):
             self._end_process()
             self._points, self._best = scene.points, None
             self._process = Background(self._hear)

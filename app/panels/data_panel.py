@@ -58,7 +58,7 @@ class DataPanel(QWidget):
         scene = self._session.scene
         labeled = int(scene.is_labeled.sum())
         self._counts.setText(tr("{n} {n:point|points}, {labeled} labeled", n=len(scene), labeled=labeled))
-        has_views = len(scene.features) > 2 and not scene.is_sparse
+        has_views = len(scene.features) > 2 and not scene.is_sparse and not scene.thumbnails
         self.standardize.setChecked(scene.standardize)
         self.standardize.setVisible(scene.standardize or has_views)  # The Data menu always has it.
         self.only_view.setChecked(scene.only_view)

@@ -53,8 +53,6 @@ def run_trial(estimator: Algorithm, scene: Scene, split: Split) -> Trial:
 
 
 def _compare(model: Any, scene: Scene, split: Split) -> Trial:
-    if scene.edges is not None:  # Holding a node out would cut the edges that the others learn by.
-        split = Split(split.labeled, np.concatenate([split.unlabeled, split.test]), split.test[:0])
     known, train = CLASSES.groups(scene), np.concatenate([split.labeled, split.unlabeled])
     if len(np.unique(known[split.labeled])) < 2:
         raise InputError("The labeled points are all of one class. Label more, or stratify the split.")
@@ -74,8 +72,6 @@ def _compare(model: Any, scene: Scene, split: Split) -> Trial:
         assigned = class_of[model.labels_]
 
     notes, judged = [*model.warnings_, *reduction_notes(scene, X)], (given < 0) & (known[train] >= 0)
-    if scene.edges is not None:
-        notes.append(Text("A graph is used whole, so the test rows count among the unlabeled."))
     if "oracle" in model.guide.inputs:
         judged[model.asked_] = False
         notes.append(Text("It asks for extra labels, which the baseline does not get. Those points are not scored."))

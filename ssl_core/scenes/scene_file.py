@@ -19,6 +19,7 @@ import numpy as np
 
 from ssl_core.arrays import Floats, Ints
 from ssl_core.scenes.files import replacing
+from ssl_core.scenes.graph_and_picture_entries import EDGES, NAMES, THUMBNAILS
 from ssl_core.scenes.json_entries import (
     REQUIRED,
     SWITCH,
@@ -411,6 +412,9 @@ SCENE: Entries = {
     "picture": (Kind(Text("[height, width], whose product is the number of features, all numeric"), _picture), None),
     "layout": (Kind(Text("a list with one [x, y] per point, or null"), _layout, _LIST), None),
     "target": (_NUMERIC_TARGET, None),
+    "edges": (EDGES, None),
+    "names": (NAMES, []),
+    "thumbnails": (THUMBNAILS, []),
     "texts": (TEXTS, []),
 }
 LESSON: Entries = {

@@ -1,4 +1,4 @@
-"""Places for texts and other sparse points: ever better layouts by t-SNE."""
+"""Places for texts, pictures and sparse points: ever better layouts by t-SNE."""
 
 from collections.abc import Iterator
 from dataclasses import replace
@@ -18,7 +18,9 @@ _SCATTER = 0.7
 
 
 def awaits_layout(scene: Scene) -> bool:
-    is_wide = scene.is_sparse or (bool(scene.texts) and len(scene.features) > 2 and not scene.is_reduced)
+    is_wide = scene.is_sparse or (
+        bool(scene.texts or scene.thumbnails) and len(scene.features) > 2 and not scene.is_reduced
+    )
     has_places = scene.layout is not None or scene.view is not None or scene.edges is not None
     return is_wide and not has_places and len(scene) >= _FEWEST_POINTS
 
