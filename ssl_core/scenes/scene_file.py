@@ -409,7 +409,10 @@ SCENE: Entries = {
     "cannot_link": (_LINKS, []),
     "first_means": (several(_POINT_NUMBER), []),
     "projection": (_HELD, None),
-    "picture": (Kind(Text("[height, width], whose product is the number of features, all numeric"), _picture), None),
+    "picture": (
+        Kind(Text("[height, width], whose product is the number of features, all numeric"), _picture, list),
+        None,
+    ),
     "layout": (Kind(Text("a list with one [x, y] per point, or null"), _layout, _LIST), None),
     "target": (_NUMERIC_TARGET, None),
     "edges": (EDGES, None),
