@@ -19,6 +19,7 @@ from ssl_core.runs.running import run_to_end
 from ssl_core.runs.tasks import ACCURACY
 from ssl_core.scenes.builtin import builtin
 from ssl_core.scenes.scene import Setup
+from ssl_core.teaching.run_panes import inside_views
 from ssl_core.teaching.stops import page_stops
 from ssl_core.text import InputError
 from tests.phrases import ROOT
@@ -165,7 +166,7 @@ def test_stops_questions_and_panes_belong_to_their_runs(name):
         scene = one.scene
         assert scene.fitting_stops == scene.stops and not scene.stale_questions
         assert all(step < max(map(len, one.logs)) for step in scene.stops)
-        views = {f"inside:{view.name}" for log in one.logs for view in log.algorithm.inside}
+        views = {f"inside:{view.name}" for log in one.logs for view in inside_views(log.algorithm, scene)}
         assert {pane for pane in scene.panes if pane.startswith("inside:")} <= views
 
 
