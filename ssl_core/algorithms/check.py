@@ -71,6 +71,8 @@ class Figure:
 
     spellings: ClassVar[Mapping[str, Sequence[str]]] = {}
     """For each setting, its other usual names, in lower case and without underscores."""
+    seeds: Sequence[int] = range(143)
+    """Of the scenes. Where few scenes tell right from wrong, tests/core/checking/pick_seeds.py finds those that do."""
     mistakes: ClassVar[Sequence[Mistake]] = ()
     """The typical ones. `allows` must follow the figure with each of them."""
 
@@ -78,7 +80,7 @@ class Figure:
         self.stated, self.hints = stated, hints
 
     def scenes(self) -> list[Scene]:
-        return trials(143, 3)
+        return trials(self.seeds, 3)
 
     def settings_for(self, scene: Scene) -> dict[str, Any]:
         """Settings that both algorithms take from the scene."""
@@ -111,6 +113,10 @@ class Figure:
     def parting(self, scene: Scene, reading: Reading, steps: Sequence[Ints]) -> Parting:
         """For a run whose result, the last of `steps`, is not allowed."""
         return first_parting(steps, self.course(scene, reading, steps[-1]))
+
+    def explains(self, scene: Scene, reading: Reading, steps: Sequence[Shown]) -> bool:
+        """Whether the steps fit too. It decides between mistakes that give the same results."""
+        return True
 
     def our_settings(self, scene: Scene, reading: Reading, result: Ints) -> Reading:
         """What makes our algorithm most like the user's."""
@@ -147,12 +153,9 @@ def first_parting(steps: Sequence[Ints], course: Course) -> Parting:
     result, last = steps[-1], len(steps) - 1
     end = min(course.ends, key=lambda end: (end != result).sum(), default=None)
     moves = course.moves + [(end, end) for end in course.ends]
-    before, after = np.array(moves).transpose(1, 0, 2)
-    for step, labels in enumerate(steps[:-1]):
-        strays = (labels >= 0) & (labels != before) & (labels != after)
-        if strays.any(axis=1).all():
-            nearest = strays.sum(axis=1).argmin()
-            return contrast(step, labels, after[nearest], strays[nearest])
+    after = np.array(moves)[:, 1]
+    if stray := first_stray(steps, moves):
+        return stray
     expected = after[-1] if end is None else end
     ending = contrast(last, result, expected, result != expected, is_end=True)
     if not (after == result).all(axis=1).any():
@@ -162,6 +165,17 @@ def first_parting(steps: Sequence[Ints], course: Course) -> Parting:
         last -= 1
     why = Text("Your labels change no more, but the book's do. {why}", why=ending.why)
     return ending._replace(step=last, why=why, when="after")
+
+
+def first_stray(steps: Sequence[Ints], moves: Sequence[tuple[Ints, Ints]]) -> Parting | None:
+    """The first step before the last that belongs to no move."""
+    before, after = np.array(moves).transpose(1, 0, 2)
+    for step, labels in enumerate(steps[:-1]):
+        strays = (labels >= 0) & (labels != before) & (labels != after)
+        if strays.any(axis=1).all():
+            nearest = strays.sum(axis=1).argmin()
+            return contrast(step, labels, after[nearest], strays[nearest])
+    return None
 
 
 def contrast(step: int, labels: Ints, expected: Ints, wrong: Mask, is_end: bool = False) -> Parting:

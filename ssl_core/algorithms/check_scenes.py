@@ -1,8 +1,7 @@
 """The small seeded scenes that a check runs on."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import replace
-from itertools import cycle, islice
 
 import numpy as np
 
@@ -27,11 +26,12 @@ KINDS = {
 _SIZES = (5, 6, 7, 8, 9, 10, 12, 14, 16, 18, 20, 22, 24)
 
 
-def trials(count: int, most_classes: int, kinds: Sequence[str] = tuple(KINDS)) -> list[Scene]:
-    """Smallest first. A scene's title is its kind."""
-    plans = islice(zip(cycle(kinds), cycle(_SIZES)), count)
-    scenes = [_scene(kind, n, most_classes, np.random.default_rng(seed)) for seed, (kind, n) in enumerate(plans)]
-    return sorted(scenes, key=len)
+def trials(seeds: Iterable[int], most_classes: int, kinds: Sequence[str] = tuple(KINDS)) -> list[Scene]:
+    """One for each seed, which also chooses its kind and size. A scene's title is its kind."""
+    return [
+        _scene(kinds[seed % len(kinds)], _SIZES[seed % len(_SIZES)], most_classes, np.random.default_rng(seed))
+        for seed in seeds
+    ]
 
 
 def is_crowded(scene: Scene) -> bool:

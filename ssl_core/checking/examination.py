@@ -12,11 +12,11 @@ import numpy as np
 from sklearn import clone, config_context
 
 from ssl_core.algorithms import catalog
-from ssl_core.algorithms.check import Figure, Mistake, Parting, Reading, Shown, with_reason
+from ssl_core.algorithms.check import Figure, Parting, Reading, Shown, with_reason
 from ssl_core.algorithms.check_scenes import is_crowded
 from ssl_core.algorithms.check_settings import constants, our_names
 from ssl_core.arrays import Ints
-from ssl_core.checking.causes import causes, told
+from ssl_core.checking.causes import Cause, causes, told
 from ssl_core.checking.others import OurResult
 from ssl_core.checking.time_limit import SECONDS, TimeIsUp, time_limit
 from ssl_core.checking.verdict import Difference, Verdict
@@ -91,7 +91,7 @@ class Examination:
         }
 
     def verdict(self) -> Verdict:
-        scenes = self._figure.scenes()
+        scenes = sorted(self._figure.scenes(), key=len)
         attempts = self._attempts(scenes)
         reading, differing = self._best_reading(attempts)
         reading, found = self._causes(attempts, differing) or (reading, [])
@@ -131,7 +131,7 @@ class Examination:
             for scene, answer in attempts
         ]
 
-    def _causes(self, attempts: Sequence[Attempt], differing: Sequence[int]) -> tuple[Reading, list[Mistake]] | None:
+    def _causes(self, attempts: Sequence[Attempt], differing: Sequence[int]) -> tuple[Reading, list[Cause]] | None:
         answered = [i for i, (_, answer) in enumerate(attempts) if not isinstance(answer, Failure)]
         if set(answered).isdisjoint(differing):
             return None
@@ -215,7 +215,7 @@ class Examination:
         return best, differing
 
     def _difference(
-        self, scene: Scene, answer: Ints | Failure, reading: Reading, found: Sequence[Mistake] = ()
+        self, scene: Scene, answer: Ints | Failure, reading: Reading, found: Sequence[Cause] = ()
     ) -> Difference:
         settings = reading if isinstance(answer, Failure) else self._figure.our_settings(scene, reading, answer)
         defaults = catalog.algorithm(self._against)().get_params()
@@ -228,9 +228,11 @@ class Examination:
         steps, keys = self._steps(both, answer)
         parting = self._figure.locate(scene, reading, steps)
         kind, _, line = keys[parting.step].partition("-")
+        if len(found) > 1:
+            found = [cause for cause in found if self._figure.explains(scene, cause.reading, steps)] or found
         if found:
             parting = with_reason(parting, told(found))
-        names = tuple(mistake.name for mistake in found)
+        names = tuple(cause.mistake.name for cause in found)
         return Difference(both, scene.title, parting, int(line) if kind == "line" else None, mistakes=names)
 
     def _steps(self, scene: Scene, answer: Ints) -> tuple[list[Shown], list[str]]:

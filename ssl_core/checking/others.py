@@ -25,8 +25,8 @@ class OurResult(Figure):
     def scenes(self) -> list[Scene]:
         """Where chance has a say, only clear scenes have one right answer."""
         if self._is_random:
-            return [scene.with_labels_kept(3) for scene in trials(13, 2, ["apart"]) if len(scene) > 9]
-        return trials(39, 2, ["apart", "overlap", "unequal", "stretched", "stray", "dense", "shifted"])
+            return [scene.with_labels_kept(3) for scene in trials(range(13), 2, ["apart"]) if len(scene) > 9]
+        return trials(range(39), 2, ["apart", "overlap", "unequal", "stretched", "stray", "dense", "shifted"])
 
     def course(self, scene: Scene, reading: Reading, result: Ints) -> Course:
         course = Course()

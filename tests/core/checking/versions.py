@@ -10,7 +10,7 @@ from ssl_core import show
 """
 
 TSVM = """
-def mine(X, y, Cl=1.0, Cu=0.001):
+def mine(X, y, Cl=1.0, Cu=0.01):
     U = np.flatnonzero(y < 0)
     t = np.where(y == 1, 1, -1)
     t[U] = SVC(kernel="linear", C=Cl).fit(X[y >= 0], t[y >= 0]).predict(X[U])
@@ -95,7 +95,28 @@ def mine(X, must_link, cannot_link, k=3):
     return labels
 """
 
+MIXTURE = """
+def mine(X, y, max_iter=100):
+    given, U = 1.0 * (y[:, None] == np.arange(y.max() + 1)), y[:, None] < 0
+    gamma = given
+    for t in range(max_iter):
+        n = gamma.sum(axis=0)
+        mu, alpha, p = gamma.T @ X / n[:, None], n / n.sum(), np.zeros_like(given)
+        for c in range(len(n)):
+            d = X - mu[c]
+            Sigma = d.T * gamma[:, c] @ d / n[c] + 1e-6 * np.eye(2)
+            density = np.exp(-0.5 * (d @ np.linalg.inv(Sigma) * d).sum(axis=1)) / np.sqrt(np.linalg.det(Sigma))
+            p[:, c] = alpha[c] * density + 1e-300
+        shares = p / p.sum(axis=1, keepdims=True)
+        before, gamma = gamma, np.where(U, shares, given)
+        show(gamma.argmax(axis=1))
+        if abs(gamma - before).max() < 1e-4:
+            break
+    return np.where(y < 0, p.argmax(axis=1), y)
+"""
+
 BASES = {
+    "gaussian-mixture": MIXTURE,
     "tsvm": TSVM,
     "label-propagation": PROPAGATION,
     "harmonic": PROPAGATION.replace(", alpha=0.9", "").replace(
@@ -109,12 +130,13 @@ BASES = {
 _NEAREST = "; W *= squared.argsort(axis=1).argsort(axis=1) <= k; W = np.maximum(W, W.T)"
 
 RIGHT = {
+    "gaussian-mixture": {"from the labels": {}, "twenty rounds, a large regularizer": {"=100": "=20", "1e-6": "0.05"}},
     "tsvm": {
         "first pair": {},
         "mildest pair": {"pairs[0]": "min(pairs, key=lambda p: xi[p[0]] + xi[p[1]])", "Cl=1.0": "Cl=10.0"},
         "random pair, costs in the body": {
             "pairs[0]": "pairs[np.random.randint(len(pairs))]",
-            ", Cl=1.0, Cu=0.001):": "):\n    Cl, Cu = 1.5, 0.02",
+            ", Cl=1.0, Cu=0.01):": "):\n    Cl, Cu = 1.5, 0.02",
         },
     },
     "label-propagation": {
@@ -147,55 +169,111 @@ RIGHT = {
 }
 
 WRONG = {
+    "gaussian-mixture": {
+        "no mixing weights": {"alpha[c] * density": "density"},
+        "no determinant": {" / np.sqrt(np.linalg.det(Sigma))": ""},
+        "no half": {"-0.5 * (d": "-(d"},
+        "hard": {"np.where(U, shares, given)": "np.where(U, np.eye(len(n))[p.argmax(axis=1)], given)"},
+        "labels not held": {"np.where(U, shares, given)": "shares"},
+        "labels left out": {"np.where(U, shares, given)": "U * shares"},
+        "labels only": {"np.where(U, shares, given)": "given"},
+        "covariance over m": {"@ d / n[c]": "@ d / len(X)"},
+        "diagonal": {"d.T * gamma[:, c] @ d": "np.diag(gamma[:, c] @ d**2)"},
+        "weights without labels": {"n / n.sum()": "(U * gamma).mean(axis=0) + 1e-9"},
+        "weights stay": {"n / n.sum()": "given.mean(axis=0)"},
+        "stops early": {"range(max_iter)": "range(2)"},
+    },
     "tsvm": {
-        "never swaps": {"xi[j] > 2": "xi[j] > 200"},
-        "swaps too rarely": {"xi[j] > 2": "xi[j] > 2.5"},
-        "swaps too often": {"xi[j] > 2": "xi[j] > 1"},
-        "flips one of the pair": {"-t[i], -t[j]": "-t[i], t[j]"},
-        "swaps labeled points": {"for i in U for j in U": "for i in range(len(X)) for j in range(len(X))"},
+        "never swaps": {"t[i] > t[j]": "t[i] > t[i]"},
+        "other bound": {"xi[j] > 2": "xi[j] > 2.5"},
+        "each slack above 1": {"xi[i] > 0 and xi[j] > 0": "xi[i] > 1 and xi[j] > 1"},
+        "flips one": {"-t[i], -t[j]": "-t[i], t[j]"},
+        "swaps given labels": {"for i in U for j in U": "for i in range(len(X)) for j in range(len(X))"},
         "costs exchanged": {"y < 0, Cu, Cl": "y < 0, Cl, Cu"},
-        "no ramp": {"y < 0, Cu, Cl": "y < 0, Cl, Cl"},
+        "ignores Cu": {", sample_weight=np.where(y < 0, Cu, Cl)": ""},
         "one stage": {"Cu = min(2 * Cu, Cl)": "Cu = max(2 * Cu, Cl)"},
-        "slack without the label": {"1 - t * svm": "1 - svm"},
+        "one swap": {"while pairs": "if pairs"},
     },
     "label-propagation": {
-        "self-loops": {"np.fill_diagonal(W, 0)": "pass"},
+        "diagonal kept": {"np.fill_diagonal(W, 0)": "pass"},
         "rows normalized": {"np.sqrt(np.outer(d, d))": "d[:, None]"},
         "rows normalized, free width": {
             "np.sqrt(np.outer(d, d))": "d[:, None]",
             "sigma=1.0, ": "",
             "2 * sigma**2": "np.median(squared) / 3",
         },
+        "columns normalized": {"np.sqrt(np.outer(d, d))": "d"},
         "alpha exchanged": {"alpha * S @ F + (1 - alpha) * Y": "(1 - alpha) * S @ F + alpha * Y"},
         "forgets Y": {"(1 - alpha) * Y": "(1 - alpha) * F"},
         "no 2 in the width": {"2 * sigma**2": "sigma**2"},
+        "width not squared": {"sigma**2": "sigma", "sigma=1.0": "sigma=0.3"},
         "distance not squared": {"-squared": "-np.sqrt(squared)"},
+        "clamped": {"alpha * S @ F + (1 - alpha) * Y": "np.where(y[:, None] < 0, alpha * S @ F, Y)"},
         "stops early": {"1e-6": "0.05"},
     },
-    "harmonic": {"not clamped": {"W @ F / d[:, None], Y)": "W @ F / d[:, None], (Y + W @ F / d[:, None]) / 2)"}},
     "self-training": {
         "never refits": {"X[known], labels[known]": "X[y >= 0], y[y >= 0]"},
-        "only one class": {"p.max(axis=1) >=": "p[:, 1] >="},
-        "adopts the least sure": {">= threshold": "<= threshold"},
-        "one round": {"show(labels, model=model)": "break"},
+        "one class": {"p.max(axis=1) >=": "p[:, 1] >="},
+        "least sure": {">= threshold": "<= threshold"},
+        "stops early": {"while True": "for _ in range(2)"},
         "relabels": {"labels[sure] = p.argmax(axis=1)[sure]": "labels[sure | known] = p.argmax(axis=1)[sure | known]"},
     },
     "seeded-kmeans": {
         "seeds move": {"np.where(y >= 0, y, d.argmin(axis=1))": "d.argmin(axis=1)"},
+        "seeds put back at the end": {
+            "np.where(y >= 0, y, d.argmin(axis=1))": "d.argmin(axis=1)",
+            "return labels": "return np.where(y >= 0, y, labels)",
+            "while True": "for _ in range(50)",
+        },
         "city blocks": {"((X[:, None] - means) ** 2)": "abs(X[:, None] - means)"},
         "medians": {"X[labels == c].mean(axis=0)": "np.median(X[labels == c], axis=0)"},
-        "one pass": {"(labels == before).all()": "(labels == before).any()"},
-        "class 0 is no seed": {"y >= 0": "y > 0"},
+        "stops early": {"(labels == before).all()": "(labels == before).any()"},
+        "class 0 has no seeds": {"y >= 0": "y > 0"},
+        "means without seeds": {
+            "X[labels == c]": "X[(labels == c) & ((y < 0) | (labels is y))]",
+            "while True": "for _ in range(50)",
+        },
+        "one mean stays": {"(labels == before).all()": "any(((labels == c) == (before == c)).all() for c in range(k))"},
     },
     "constrained-kmeans": {
         "links one way": {"np.vstack([links, links[:, ::-1]])": "links"},
+        "no links": {"np.vstack([links, links[:, ::-1]])": "links[:0]"},
+        "no must-links": {"(-1, r)).all()": "range(-1, k)).all()"},
         "no cannot-links": {"if r not in labels": "if -2 not in labels"},
         "one pass": {"range(100)": "range(1)"},
-        "stops when one mean stays": {"(before == means).all()": "(before == means).any()"},
+        "one mean stays": {"(before == means).all()": "(before == means).any()"},
         "city blocks": {"((X[i] - means) ** 2)": "abs(X[i] - means)"},
-        "clusters not emptied": {"labels = np.full(len(X), -1)": "labels = labels if _ else np.full(len(X), -1)"},
+        "medians": {"X[labels == c].mean(axis=0)": "np.median(X[labels == c], axis=0)"},
+        "not emptied": {"labels = np.full(len(X), -1)": "labels = labels if _ else np.full(len(X), -1)"},
     },
 }
+"""Up to its comma, a title is the name of the mistake that the check must find."""
+
+UNLISTED = {
+    "gaussian-mixture": {
+        "no root of the determinant": {"np.sqrt(np.linalg.det(Sigma))": "np.linalg.det(Sigma)"},
+        "shares not normalized": {"p / p.sum(axis=1, keepdims=True)": "p / p.max()"},
+    },
+    "tsvm": {
+        "slack without the label": {"1 - t * svm": "1 - svm"},
+        "another kernel": {'SVC(kernel="linear").fit': "SVC().fit"},
+    },
+    "label-propagation": {
+        "D on the wrong side": {"W / np.sqrt(np.outer(d, d))": "W / np.outer(d, d) * d.min()"},
+        "city blocks": {"((X[:, None] - X) ** 2).sum(axis=2)": "abs(X[:, None] - X).sum(axis=2) ** 2"},
+    },
+    "harmonic": {"not clamped": {"W @ F / d[:, None], Y)": "W @ F / d[:, None], (Y + W @ F / d[:, None]) / 2)"}},
+    "self-training": {"half the threshold": {">= threshold": ">= threshold / 2 + 0.2"}},
+    "seeded-kmeans": {
+        "largest difference": {"** 2).sum(axis=2)": "** 2).max(axis=2)", "while True": "for _ in range(50)"},
+        "one feature": {"** 2).sum(axis=2)": "** 2)[..., 0]"},
+    },
+    "constrained-kmeans": {
+        "largest difference": {"** 2).sum(axis=1)": "** 2).max(axis=1)"},
+        "means over all points": {"X[labels == c].mean(axis=0)": "X[labels == c].sum(axis=0) / len(X)"},
+    },
+}
+"""Mistakes that the check does not know. It must catch them, and name no other."""
 
 
 def source(against, changes):

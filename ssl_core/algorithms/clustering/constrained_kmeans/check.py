@@ -1,35 +1,65 @@
 """Figure 13.7 leaves ties open, has a random start, and does not say how far links reach."""
 
-from collections.abc import Iterator, Sequence
-from itertools import combinations, pairwise
+from collections.abc import Sequence
+from itertools import pairwise
 from typing import Any
 
 import numpy as np
-from scipy.sparse.csgraph import connected_components
 from scipy.spatial.distance import cdist
 
-from ssl_core.algorithms.check import Figure, Parting, Reading
+from ssl_core.algorithms.check import Figure, Mistake, Parting, Reading
 from ssl_core.algorithms.check_scenes import trials, with_links
-from ssl_core.arrays import Floats, Ints, Mask
+from ssl_core.algorithms.clustering.constrained_kmeans.check_passes import (
+    MOST_PASSES,
+    Links,
+    as_given,
+    distances,
+    from_every_start,
+    is_full,
+    means_of,
+    mishaps,
+    placed,
+    reaches,
+)
+from ssl_core.arrays import Floats, Ints
 from ssl_core.scenes.scene import Scene
 from ssl_core.text import Text
 
-_TIE = 1e-9
-_MOST_PASSES = 50
-
-
-def _means(X: Floats, labels: Ints, clusters: Sequence[int] | Ints) -> Floats:
-    return np.array([X[labels == cluster].mean(axis=0) for cluster in clusters])
+_MISTAKES = (
+    Mistake("no links", Text("line 10 of figure 13.7 never refuses a cluster, so this is plain k-means")),
+    Mistake("no must-links", Text("line 10 of figure 13.7 ignores the must-links")),
+    Mistake("no cannot-links", Text("line 10 of figure 13.7 ignores the cannot-links")),
+    Mistake(
+        "links one way",
+        Text("line 10 of figure 13.7 looks at a link from only one of its two ends"),
+        amounts=("first", "second"),
+    ),
+    Mistake("city blocks", Text("line 5 of figure 13.7 adds up absolute differences, in place of Euclidean distance")),
+    Mistake("medians", Text("line 23 of figure 13.7 takes medians, in place of means")),
+    Mistake(
+        "not emptied",
+        Text("line 3 of figure 13.7 is missing, so line 10 sees points where the last pass left them"),
+    ),
+    Mistake(
+        "one pass", Text("the first pass is the last, but lines 23 and 25 of figure 13.7 move the means and go on")
+    ),
+    Mistake("one mean stays", Text("line 25 of figure 13.7 stops when one mean stands still, in place of all")),
+)
 
 
 class ConstrainedFigure(Figure):
     """Figure 13.7. From any start it promises this: the links are kept, and one more pass would change nothing."""
 
     spellings = {"n_clusters": ("k", "clusters", "numclusters")}
+    seeds = (
+        0, 7, 19, 21, 25, 40, 50, 56, 61, 73, 87, 89, 90, 96, 111, 118, 119, 129, 138, 141, 150, 158, 165, 187,
+        188, 191, 194, 200, 205, 206, 214, 215, 218, 225, 239, 243, 245, 249, 258, 261, 269, 281, 282, 285,
+    )  # fmt: skip
+    mistakes = _MISTAKES
 
     def scenes(self) -> list[Scene]:
         """With labels only if the user's code has no other way to know the number of clusters."""
-        scenes = [with_links(scene, seed) for seed, scene in enumerate(trials(143, 3))]
+        scenes = list(map(with_links, trials(self.seeds, 3), self.seeds))
         return (
             [scene.with_labels_kept(0) for scene in scenes] if "n_clusters" in {**self.hints, **self.stated} else scenes
         )
@@ -44,20 +74,24 @@ class ConstrainedFigure(Figure):
     def our_settings(self, scene: Scene, reading: Reading, result: Ints) -> Reading:
         return {"n_clusters": reading["n_clusters"] or len(scene.classes)}
 
-    def allows(self, scene: Scene, reading: Reading, result: Ints) -> bool:
-        k, found = reading["n_clusters"] or len(scene.classes), len(np.unique(result))
+    def allows(self, scene: Scene, reading: Reading, result: Ints) -> bool | None:
+        k, (clusters, labels) = reading["n_clusters"] or len(scene.classes), np.unique(result, return_inverse=True)
+        if mistake := reading.get("mistake"):
+            if (result < 0).any() or len(clusters) < k:
+                return None
+            return len(clusters) == k and _comes_of(scene, labels, mistake, reading["amount"])
         if (result < 0).any():  # That is one way to report a dead end.
             return self.may_fail(scene, reading, False)
-        if _broken_link(scene, result) or found > k:
+        if _broken_link(scene, result) or len(clusters) > k:
             return False
-        if found < k:
-            return "empty" in _mishaps(scene, k)
-        return any(_comes_back(scene.points, result, links) for links in _reaches(scene))
+        if len(clusters) < k:
+            return "empty" in mishaps(scene, k)
+        return any(_comes_back(scene.points, labels, links) for links in reaches(scene))
 
     def may_fail(self, scene: Scene, reading: Reading, is_endless: bool) -> bool:
         # An empty cluster has no mean, and a mean that is not a number never stops changing.
         causes = {"cycle", "empty"} if is_endless else {"dead end", "empty", "cycle"}
-        return not causes.isdisjoint(_mishaps(scene, reading["n_clusters"] or len(scene.classes)))
+        return not causes.isdisjoint(mishaps(scene, reading["n_clusters"] or len(scene.classes)))
 
     def parting(self, scene: Scene, reading: Reading, steps: Sequence[Ints]) -> Parting:
         k, last = reading["n_clusters"] or len(scene.classes), len(steps) - 1
@@ -73,69 +107,48 @@ class ConstrainedFigure(Figure):
         for (_, before), (step, labels) in pairwise([*whole, whole[-1]]):
             if step < last and np.array_equal(before, labels):
                 continue
-            passes = [_next_pass(scene.points, before, links, labels) for links in _reaches(scene)]
-            if all(after is not None and not np.array_equal(after, labels) for after in passes):
-                after = passes[-1]
-                assert after is not None
-                point = int((after != labels).argmax())
+            clusters, codes = np.unique(before, return_inverse=True)
+            d = distances(scene.points, means_of(scene.points, codes, len(clusters)))
+            passes = [placed(d, links, np.searchsorted(clusters, labels)) for links in reaches(scene)]
+            if all((after >= 0).all() and (clusters[after] != labels).any() for after in passes):
+                after = passes[0]
+                point = int((clusters[after] != labels).argmax())
                 why = Text(
-                    "Yours has {i:point} in cluster {yours}. With the means of its last clusters, the nearest that "
-                    "breaks no link is cluster {books}.",
+                    "Yours has {i:point} in cluster {yours}. Lines 9 and 10 of figure 13.7 take the nearest mean that "
+                    "breaks no link, which is that of cluster {books}: the distances to your last means are {d}.",
                     i=point,
                     yours=int(labels[point]) + 1,
-                    books=int(after[point]) + 1,
+                    books=int(clusters[after[point]]) + 1,
+                    d=d[point].tolist(),
                 )
                 return Parting(step, point, why)
-        return Parting(last, None, Text("One more pass would change the clusters."))
+        return Parting(last, None, Text("One more pass would change the clusters, so line 25 of figure 13.7 goes on."))
 
 
 def _broken_link(scene: Scene, labels: Ints) -> tuple[int, Text] | None:
     for i, j in np.sort(scene.must_link).tolist():
         if labels[i] != labels[j]:
-            return j, Text("Yours separates {j:point} from {i:point}, although they have a must-link.", i=i, j=j)
+            return j, Text(
+                "Yours separates {j:point} from {i:point}, but line 10 of figure 13.7 keeps their must-link.", i=i, j=j
+            )
     for i, j in np.sort(scene.cannot_link).tolist():
         if labels[i] == labels[j]:
-            return j, Text("Yours puts {j:point} with {i:point}, although they have a cannot-link.", i=i, j=j)
+            return j, Text(
+                "Yours puts {j:point} with {i:point}, but line 10 of figure 13.7 keeps their cannot-link.", i=i, j=j
+            )
     return None
 
 
-def _reaches(scene: Scene) -> list[tuple[Mask, Mask]]:
-    """Line 10 may look at the links as given, at chains of must-links too, or also at what those imply."""
-    must, cannot = np.zeros((2, len(scene), len(scene)), bool)
-    must[tuple(scene.must_link.T)] = cannot[tuple(scene.cannot_link.T)] = True
-    must, cannot = must | must.T, cannot | cannot.T
-    groups = connected_components(must)[1]
-    chained = groups[:, None] == groups
-    return [(must, cannot), (chained, cannot), (chained, chained @ cannot @ chained)]
-
-
-def _one_pass(X: Floats, means: Floats, links: tuple[Mask, Mask], leaning: Ints | None = None) -> Ints | None:
-    """Lines 3 to 21, or None at a dead end. A tie goes to the cluster in `leaning`."""
-    must, cannot = links
-    d = cdist(X, means)
-    if leaning is not None:
-        d -= _TIE * (leaning[:, None] == np.arange(len(means)))
-    labels = d.argmin(axis=1)
-    for i in np.flatnonzero(np.tril(must | cannot, -1).any(axis=1)):
-        partners, rivals = set(labels[:i][must[i, :i]]), set(labels[:i][cannot[i, :i]])
-        if not (free := [r for r in np.argsort(d[i], kind="stable") if partners <= {r} and r not in rivals]):
-            return None
-        labels[i] = free[0]
-    return labels
-
-
-def _next_pass(X: Floats, labels: Ints, links: tuple[Mask, Mask], leaning: Ints) -> Ints | None:
-    clusters = np.unique(labels)
-    after = _one_pass(X, _means(X, labels, clusters), links, np.searchsorted(clusters, leaning))
-    return None if after is None else clusters[after]
-
-
-def _comes_back(X: Floats, result: Ints, links: tuple[Mask, Mask]) -> bool:
+def _comes_back(X: Floats, result: Ints, links: Links, mistake: str | None = None) -> bool:
     """Whether the passes stay at `result` or go round through it. At a dead end, any way out will do."""
-    labels = result
-    for passes in range(_MOST_PASSES):
-        after = _next_pass(X, labels, links, labels)
-        if after is None or len(np.unique(after)) < len(np.unique(result)):
+    labels, k = result, result.max() + 1
+    for passes in range(MOST_PASSES):
+        if mistake == "medians":
+            means = np.array([np.median(X[labels == cluster], axis=0) for cluster in range(k)])
+        else:
+            means = means_of(X, labels, k)
+        after = placed(cdist(X, means, "cityblock" if mistake == "city blocks" else "euclidean"), links, labels)
+        if (after < 0).any() or not is_full(after, k):
             return passes == 0
         if np.array_equal(after, result) or np.array_equal(after, labels):
             return np.array_equal(after, result)
@@ -143,22 +156,41 @@ def _comes_back(X: Floats, result: Ints, links: tuple[Mask, Mask]) -> bool:
     return False
 
 
-def _mishaps(scene: Scene, k: int) -> Iterator[str]:
-    """What goes wrong with the figure as printed, from one start after another."""
-    X, starts = scene.points, np.random.default_rng(0).permutation(list(combinations(range(len(scene)), k)))
-    for links in _reaches(scene)[::2]:
-        followed: set[bytes] = set()
-        for start in starts:
-            means, path = X[start], []
-            while (labels := _one_pass(X, means, links)) is not None and labels.tobytes() not in followed:
-                followed.add(labels.tobytes())
-                path.append(labels.tobytes())
-                if len(np.unique(labels)) < k:
-                    yield "empty"
-                    break
-                means = _means(X, labels, range(k))
-            else:
-                if labels is None:
-                    yield "dead end"
-                elif labels.tobytes() in path[:-1]:
-                    yield "cycle"
+def _comes_of(scene: Scene, result: Ints, mistake: str, amount: str | None) -> bool | None:
+    """Whether the figure with this mistake can end at `result`, which has all its clusters."""
+    X, k, ways = scene.points, result.max() + 1, reaches(scene)
+    (must, cannot), nothing = ways[0], np.zeros((len(X), len(X)), bool)
+    match mistake:
+        case "no links":
+            return _comes_back(X, result, (nothing, nothing))
+        case "no must-links":
+            return _comes_back(X, result, (nothing, cannot))
+        case "no cannot-links":
+            return any(_comes_back(X, result, (must, nothing)) for must, _ in ways[:2])
+        case "links one way":
+            must, cannot = as_given(scene)
+            return _comes_back(X, result, (must, cannot) if amount == "first" else (must.T, cannot.T))
+    if _broken_link(scene, result):
+        return False
+    match mistake:
+        case "not emptied":
+            holds, d = result[:, None] == np.arange(k), distances(X, means_of(X, result, k))
+            d[must @ ~holds | cannot @ holds] = np.inf
+            return bool(np.allclose(d[holds], d.min(axis=1)))
+        case "one pass" | "one mean stays":
+            is_found = any(_is_stopped_at(X, result, links, mistake) for links in ways[::2])
+            return is_found or (None if scene.title in ("grid", "copies") else False)  # Ties may go another way.
+    return any(_comes_back(X, result, links, mistake) for links in ways)
+
+
+def _is_stopped_at(X: Floats, result: Ints, links: Links, mistake: str) -> bool:
+    k = result.max() + 1
+    firsts = np.unique(result, return_index=True)[1]
+    for means, labels in from_every_start(X, k, links):
+        # A run numbers its clusters in its own way.
+        is_alike = (labels[:, firsts[result]] == labels).all(axis=1) & is_full(labels, k) & (labels >= 0).all(axis=1)
+        if mistake == "one pass":
+            return bool(is_alike.any())
+        if np.isclose(means_of(X, labels[is_alike], k), means[is_alike]).any():
+            return True
+    return False

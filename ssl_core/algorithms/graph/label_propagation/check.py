@@ -2,11 +2,13 @@
 
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
+from typing import ClassVar
 
 import numpy as np
 from scipy.spatial.distance import cdist
 
-from ssl_core.algorithms.check import Course, Figure, Parting, Reading, first_parting
+from ssl_core.algorithms.check import Course, Figure, Mistake, Parting, Reading, by_class, first_parting, with_reason
+from ssl_core.algorithms.graph.label_propagation.check_mistakes import MISTAKES
 from ssl_core.arrays import Floats, Ints, Mask
 from ssl_core.scenes.scene import Scene
 from ssl_core.text import Text
@@ -33,6 +35,11 @@ class PropagationFigure(Figure):
         "max_iter": ("niter", "iters", "iterations", "maxiters", "rounds", "steps"),
         "tol": ("eps", "tolerance"),
     }
+    seeds: Sequence[int] = (
+        5, 6, 10, 18, 27, 28, 33, 52, 61, 75, 77, 80, 83, 87, 102, 103, 109, 111, 119, 122, 127, 156, 159, 167,
+        171, 177, 179, 182, 183, 184, 196, 205, 208, 210, 215, 219, 224, 230, 237, 257,
+    )  # fmt: skip
+    mistakes: ClassVar[Sequence[Mistake]] = MISTAKES
 
     def scenes(self) -> list[Scene]:
         """In units that suit the user's width, so that the weights neither vanish nor all come out alike."""
@@ -46,15 +53,30 @@ class PropagationFigure(Figure):
         return sparse + full if "n_neighbors" in {**self.hints, **self.stated} else full + sparse
 
     def _alphas(self) -> Sequence[float]:
-        return 0.99, 0.9, 0.8, 0.5
+        usual = 0.99, 0.9, 0.8, 0.5
+        return usual if "alpha" in self.hints else (*usual, 0.95, 0.85, 0.7, 0.6, 0.3, 0.2, 0.1, 0.01)
 
-    def _update(self, W: Floats, Y: Floats, alpha: float) -> tuple[Floats, Floats]:
+    def _update(self, W: Floats, Y: Floats, reading: Reading) -> tuple[Floats, Floats]:
         """A and B of the round F = A F + B, for a stack of graphs."""
-        roots = np.sqrt(degrees(W))
-        return alpha * W / roots / roots.transpose(0, 2, 1), (1 - alpha) * Y
+        alpha, mistake, d = reading["alpha"], reading.get("mistake"), degrees(W)
+        power = {"rows normalized": 1, "columns normalized": 0}.get(str(mistake), 0.5)
+        S = W / d**power / d.transpose(0, 2, 1) ** (1 - power)
+        match mistake:
+            case "alpha exchanged":
+                alpha = 1 - alpha
+            case "forgets Y":
+                return alpha * S + (1 - alpha) * np.eye(len(Y)), 0 * Y
+            case "clamped":
+                return alpha * S * ~Y.any(axis=1, keepdims=True), Y
+        return alpha * S, (1 - alpha) * Y
 
-    def allows(self, scene: Scene, reading: Reading, result: Ints) -> bool:
-        return not self._best_fit(scene, reading, result)[1].any()
+    def allows(self, scene: Scene, reading: Reading, result: Ints) -> bool | None:
+        if not self._best_fit(scene, reading, result)[1].any():
+            return True
+        return None if _has_tied_neighbors(scene, reading) else False
+
+    def doubt(self, reading: Reading) -> Text | None:
+        return self._doubt_unless_known(alpha="alpha")
 
     def may_fail(self, scene: Scene, reading: Reading, is_endless: bool) -> bool:
         """D has no inverse root where a point has no edge."""
@@ -63,13 +85,17 @@ class PropagationFigure(Figure):
     def parting(self, scene: Scene, reading: Reading, steps: Sequence[Ints]) -> Parting:
         width, wrong, limit = self._best_fit(scene, reading, steps[-1])
         Y = _one_hot(scene)
-        A, B = self._update(_graphs(scene, reading, np.array([width])), Y, reading["alpha"])
-        course, F = Course(ends=[np.where(wrong, limit, steps[-1])]), Y
+        A, B = self._update(_graphs(scene, reading, np.array([width])), Y, reading)
+        course, F = Course(ends=[np.where(wrong, limit.argmax(axis=1), steps[-1])]), Y
         for _ in range(_ROUNDS_TO_FOLLOW):
             # A row of zeros has its largest entry in the first column, and a step may show it so.
             course.moves.append((np.where(scene.labels >= 0, scene.labels, F.argmax(axis=1)), F.argmax(axis=1)))
             F = A[0] @ F + B
-        return first_parting(steps, course)
+        parting = first_parting(steps, course)
+        return with_reason(parting, self._numbers(by_class(limit[parting.point])))
+
+    def _numbers(self, scores: list[Text]) -> Text:
+        return Text("In line 6 of figure 13.5, its row of F converges to {scores}.", scores=scores)
 
     def our_settings(self, scene: Scene, reading: Reading, result: Ints) -> Reading:
         return {**reading, "sigma": self._best_fit(scene, reading, result)[0]}
@@ -86,20 +112,20 @@ class PropagationFigure(Figure):
         width = self._width(reading)
         return np.array([width]) if width else _WIDTHS * (self._width(self.hints) or 1)
 
-    def _best_fit(self, scene: Scene, reading: Reading, result: Ints) -> tuple[float, Mask, Ints]:
-        """The width that explains most of `result`, the points that it does not explain, and the limit's classes."""
+    def _best_fit(self, scene: Scene, reading: Reading, result: Ints) -> tuple[float, Mask, Floats]:
+        """The width that explains most of `result`, the points that it does not explain, and F at the limit."""
         widths, Y, rows = self._widths(reading), _one_hot(scene), np.arange(len(scene))
-        A, B = self._update(_graphs(scene, reading, widths), Y, reading["alpha"])
+        A, B = self._update(_graphs(scene, reading, widths), Y, reading)
         allowed = np.broadcast_to(Y > 0, (len(widths), *Y.shape)).copy()
-        for F, may_stop in _doubled_rounds(A, B, Y, reading):
+        rounds = _too_few_rounds if reading.get("mistake") == "stops early" else _doubled_rounds
+        for F, may_stop in rounds(A, B, Y, reading):
             top = F.max(axis=2, keepdims=True)
             allowed |= may_stop[:, None, None] & (top * (1 - _TIE) - _LOST_IN_ROUNDING <= F)
         allowed[:-1] |= allowed[1:]  # The user's width may lie between two of ours.
         wrong = ~(allowed[:, rows, result] & (result >= 0) | allowed.all(axis=2))
-        wrong &= not _has_tied_neighbors(scene, reading)
         fits = np.flatnonzero(wrong.sum(axis=1) == wrong.sum(axis=1).min())
         best = fits[len(fits) // 2]
-        return float(widths[best]), wrong[best], F[best].argmax(axis=1)
+        return float(widths[best]), wrong[best], F[best]
 
 
 def _doubled_rounds(A: Floats, B: Floats, Y: Floats, reading: Reading) -> Iterator[tuple[Floats, Mask]]:
@@ -118,15 +144,28 @@ def _doubled_rounds(A: Floats, B: Floats, Y: Floats, reading: Reading) -> Iterat
     yield power @ Y + added, np.ones(len(A), bool)
 
 
+def _too_few_rounds(A: Floats, B: Floats, Y: Floats, reading: Reading) -> Iterator[tuple[Floats, Mask]]:
+    """F where a run stops that counts its rounds, or that takes a large change for none."""
+    amount, F, goes_on = reading["amount"], np.broadcast_to(Y, (len(A), *Y.shape)), np.ones(len(A), bool)
+    for t in range(1, _ROUNDS_TO_FOLLOW):
+        before, F = F, A @ F + B
+        stops = goes_on & (abs(F - before).max(axis=(1, 2)) < amount if amount < 1 else t == amount)
+        if stops.any():
+            yield from [(before, stops)] * (amount < 1) + [(F, stops)]
+        if not (goes_on := goes_on & ~stops).any():
+            return
+
+
 def _graphs(scene: Scene, reading: Reading, widths: Floats) -> Floats:
     """(13.11) at each width."""
-    squared = _squared(scene)
-    W = np.exp(-squared / (2 * widths[:, None, None] ** 2))
+    squared, mistake, sigma = _squared(scene), str(reading.get("mistake")), widths[:, None, None]
+    below = {"no 2 in the width": sigma**2, "width not squared": 2 * sigma}.get(mistake, 2 * sigma**2)
+    W = np.exp(-(np.sqrt(squared) if mistake == "distance not squared" else squared) / below)
     W[W < 1e-300] = 0
-    if reading["graph"] == "full":
-        return W
-    W *= squared.argsort(axis=1).argsort(axis=1) < reading["n_neighbors"]
-    return _JOININGS[reading["joining"]](W, W.transpose(0, 2, 1))
+    if reading["graph"] != "full":
+        W *= squared.argsort(axis=1).argsort(axis=1) < reading["n_neighbors"]
+        W = _JOININGS[reading["joining"]](W, W.transpose(0, 2, 1))
+    return W + np.eye(len(scene)) if mistake == "diagonal kept" else W
 
 
 def _has_tied_neighbors(scene: Scene, reading: Reading) -> bool:

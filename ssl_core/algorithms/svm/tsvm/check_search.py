@@ -24,6 +24,7 @@ class Search:
         X, self.reading, self.given = scene.points, reading, scene.labels
         self.svm = Svm(X, (reading.get("gamma") or default_gamma(X)) if reading.get("kernel") == "rbf" else None)
         self.Du, self.Cl = scene.labels < 0, float(reading["c_labeled"])
+        self.mistake = reading.get("mistake")
         self.met_a_doubtful_pair = False
 
     def toward(self, result: Ints) -> Course:
@@ -38,16 +39,28 @@ class Search:
             if self.is_over(Cu):
                 course.ends.append(y)
                 continue
+            if self.reading.get("predicts") and self.is_over(self.raised(Cu)):
+                course.ends += self._predictions(y, Cu, result)
             swapped, may_go_on = self.swaps(y, Cu)
             course.moves += [(y, new) for new in swapped]
-            onward = [(Cu, new) for new in swapped]
+            onward = [(self.raised(Cu) if self.mistake == "one swap" else Cu, new) for new in swapped]
             onward += [(self.raised(Cu), y)] * may_go_on
             waiting += sorted(onward, key=lambda state: -(state[1] != result).sum())
             # Swaps keep the counts, so other counts are wrong however many ways are left.
             if len(seen) > _MOST_SOLVES and course.ends:
-                course.is_open |= any(start.sum() == result.sum() for _, start in course.moves)
+                course.is_open |= self.mistake == "flips one" or any(
+                    start.sum() == result.sum() for _, start in course.moves
+                )
                 break
         return course
+
+    def _predictions(self, y: Ints, Cu: float, result: Ints) -> list[Ints]:
+        """What the last SVM says, or one more with Cu = Cl. A point on its boundary may be as in `result`."""
+        solved = [self.solve(y, self.costs(y, cost)) for cost in (Cu, self.Cl)]
+        return [
+            np.where((f + low < _DOUBT) & (f + high > -_DOUBT), result, f > 0) * self.Du + np.where(self.Du, 0, result)
+            for f, (low, high) in solved
+        ]
 
     def first_labelings(self, course: Course) -> Iterator[Ints]:
         f, shifts = self.solve(self.given, self.Cl * ~self.Du)
@@ -77,19 +90,32 @@ class Search:
 
     def swaps(self, y: Ints, Cu: float) -> tuple[list[Ints], bool]:
         """The labelings after each swap that may be made, and whether line 6 may find none."""
-        i, j = np.flatnonzero(self.Du & (y == 1)), np.flatnonzero(self.Du & (y == 0))
+        if self.mistake == "never swaps":
+            return [], True
+        free = self.Du | (self.mistake == "swaps given labels")
+        i, j = np.flatnonzero(free & (y == 1)), np.flatnonzero(free & (y == 0))
         f, (low, high) = self.solve(y, self.costs(y, Cu))
         excess = f[j] - f[i, None]  # It is ξi + ξj − 2 where both are positive, whatever the bias.
-        may = (excess > -_DOUBT) & (f[i, None] + low < 1 + _DOUBT) & (f[j] + high > -1 - _DOUBT)
-        must = (excess > _DOUBT) & (f[i, None] + high < 1 - _DOUBT) & (f[j] + low > -1 + _DOUBT)
+        excess -= self.reading["amount"] - 2 if self.mistake == "other bound" else 0
+        edge = 0 if self.mistake == "each slack above 1" else 1
+        may = (excess > -_DOUBT) & (f[i, None] + low < edge + _DOUBT) & (f[j] + high > -edge - _DOUBT)
+        must = (excess > _DOUBT) & (f[i, None] + high < edge - _DOUBT) & (f[j] + low > -edge + _DOUBT)
         self.met_a_doubtful_pair |= bool((may & (abs(excess) <= _DOUBT)).any())
         groups = [[i[a], j[b]] for a, b in np.argwhere(may)]
+        if self.mistake == "flips one":
+            groups = [[pair[self.reading["amount"]]] for pair in groups]
         if (most := self.reading.get("swaps_per_step", 1)) > 1:
             worst = [(a, b) for a, b in zip(np.argsort(f[i]), np.argsort(-f[j]), strict=False) if may[a, b]][:most]
             groups += [[row for a, b in worst[:n] for row in (i[a], j[b])] for n in range(2, len(worst) + 1)]
-        return [y ^ np.isin(np.arange(len(y)), rows) for rows in groups], not must.any()
+        return [y ^ np.bincount(rows, minlength=len(y)) for rows in groups], not must.any()
 
     def costs(self, y: Ints, Cu: float) -> Floats:
+        if Cu == 0:
+            return self.Cl * ~self.Du
+        if self.mistake == "ignores Cu":
+            return np.full(len(y), self.reading["amount"] or self.Cl)
+        if self.mistake == "costs exchanged":
+            return np.where(self.Du, self.Cl, Cu)
         i, j = self.Du & (y == 1), self.Du & (y == 0)
         costs = np.where(self.Du, Cu, self.Cl)
         if self.reading.get("balanced") and i.any() and j.any():
@@ -109,7 +135,8 @@ class Search:
         return ramp
 
     def raised(self, Cu: float) -> float:
-        return min(2 * Cu, self.Cl) if Cu < self.Cl else np.inf
+        is_last = Cu >= self.Cl or self.mistake in ("one stage", "ignores Cu")
+        return np.inf if is_last else min(2 * Cu, self.Cl)
 
     def is_over(self, Cu: float) -> bool:
         return Cu > self.Cl or (Cu == self.Cl and not self.reading.get("last_solve"))

@@ -5,10 +5,10 @@ from functools import cache
 
 import numpy as np
 
-from ssl_core.algorithms.check import Course, Parting, Shown, contrast
+from ssl_core.algorithms.check import Course, Parting, Shown, contrast, with_reason
 from ssl_core.algorithms.check_settings import our_names
 from ssl_core.algorithms.svm.tsvm.check_search import SPELLINGS, Search
-from ssl_core.arrays import Floats
+from ssl_core.arrays import Floats, Ints
 from ssl_core.text import Text
 
 State = tuple[float, tuple[int, ...]]
@@ -21,7 +21,7 @@ _OTHER_MODEL = 0.1
 
 def tsvm_parting(search: Search, X: Floats, steps: Sequence[Shown]) -> Parting | None:
     """None if the figure has too many ways to follow them all."""
-    found = [_wrong_model(search, X, steps), _Follower(search, steps).parting()]
+    found = [wrong_model(search, X, steps), _Follower(search, steps).parting()]
     return min(filter(None, found), key=lambda parting: (parting.step, parting.when != "at"), default=None)
 
 
@@ -30,20 +30,19 @@ def _shown_cost(step: Shown) -> float | None:
     return None if name is None else step.numbers[name]
 
 
-def _wrong_model(search: Search, X: Floats, steps: Sequence[Shown]) -> Parting | None:
+def wrong_model(search: Search, X: Floats, steps: Sequence[Shown]) -> Parting | None:
     """A step may show the model of the labels or the Cu just before or after it, so any of those will do."""
 
     @cache
-    def solution(Cu: float, y: tuple[int, ...], exchanged: bool = False) -> tuple[Floats, tuple[float, float]]:
-        costs = np.where(search.Du, search.Cl, Cu) if exchanged else search.costs(np.array(y), Cu)
-        return search.solve(np.array(y), costs)
+    def solution(Cu: float, y: tuple[int, ...]) -> tuple[Floats, tuple[float, float]]:
+        return search.solve(np.array(y), search.costs(np.array(y), Cu))
 
-    def nearest(f: Floats, Cu: float, y: tuple[int, ...], exchanged: bool = False) -> Floats:
-        books, shifts = solution(Cu, y, exchanged)
+    def nearest(f: Floats, Cu: float, y: tuple[int, ...]) -> Floats:
+        books, shifts = solution(Cu, y)
         return books + np.clip(np.mean(f - books), *shifts)
 
-    def fits(f: Floats, states: Sequence[State], exchanged: bool = False) -> bool:
-        return any(np.allclose(f, nearest(f, *state, exchanged), 0.02, _OTHER_MODEL) for state in states)
+    def fits(f: Floats, states: Sequence[State]) -> bool:
+        return any(np.allclose(f, nearest(f, *state), 0.02, _OTHER_MODEL) for state in states)
 
     for index, step in enumerate(steps):
         if step.model is None or not step.model.margins or (step.labels < 0).any():
@@ -66,8 +65,6 @@ def _wrong_model(search: Search, X: Floats, steps: Sequence[Shown]) -> Parting |
             yours=float(f[i]),
             books=float(books[i]),
         )
-        if fits(f, [(Cu, y)], exchanged=True):
-            why = Text("{why} Yours is the SVM with Cl and Cu exchanged.", why=why)
         return Parting(index, i, why)
     return None
 
@@ -92,7 +89,8 @@ class _Follower:
                 return None
             if Cu is not None and Cu < ramp[-1] and not np.isclose(Cu, ramp, rtol=0.01, atol=0).any():
                 why = Text(
-                    "Yours has Cu = {Cu:g}, which the book never has: it doubles Cu from {first:g} up to Cl.",
+                    "Yours has Cu = {Cu:g}, which the book never has: line 11 of figure 13.4 doubles Cu "
+                    "from {first:g} up to Cl.",
                     Cu=Cu,
                     first=ramp[0],
                 )
@@ -126,7 +124,7 @@ class _Follower:
         if before is None:
             first = min((np.array(y) for _, y in states), key=lambda y: (y != labels).sum())
             if (first != labels).any():
-                return contrast(index, labels, first, first != labels)
+                return self._wrong_start(index, first)
             return self._missed_swap(states, index, np.inf)
         changed = np.flatnonzero(labels != self._steps[before].labels)
         # Without a Cu, a change of labels may have come at any time, and so no swap was surely missed before it.
@@ -136,12 +134,24 @@ class _Follower:
             return None
         points = [Text("{i:point}", i=int(i)) for i in changed]
         if (self._search.given[changed] >= 0).any():
-            why = Text("Yours changes {points}, but a given label never changes.", points=points)
+            why = Text(
+                "Yours changes {points}, but line 6 of figure 13.4 looks only at unlabeled points.", points=points
+            )
         elif labels.sum() != self._steps[before].labels.sum():
-            why = Text("Yours changes {points}, but the book only swaps pairs of opposite labels.", points=points)
+            why = Text(
+                "Yours changes {points}, but lines 7 and 8 of figure 13.4 only swap pairs of opposite labels.",
+                points=points,
+            )
         else:
-            why = Text("Yours changes {points}, and line 6 of the figure allows no such swap here.", points=points)
+            why = Text("Yours changes {points}, and line 6 of figure 13.4 allows no such swap here.", points=points)
         return Parting(index, int(changed[0]), why)
+
+    def _wrong_start(self, index: int, first: Ints) -> Parting:
+        labels, search = self._steps[index].labels, self._search
+        parting = contrast(index, labels, first, first != labels)
+        f = float(search.solve(search.given, search.Cl * ~search.Du)[0][parting.point])
+        why = Text("Line 2 of figure 13.4 goes by f = {f:.2f} there, and from then on only pairs swap.", f=f)
+        return with_reason(parting, why)._replace(when="at" if index < len(self._steps) - 1 else "by")
 
     def _missed_swap(self, states: set[State], until: int, below: float) -> Parting | None:
         """The swap that the figure must make before Cu gets to `below`, if the labels of `states` stay."""
@@ -161,8 +171,8 @@ class _Follower:
         step = max((index for index, cost in costs.items() if cost < 1.01 * Cu), default=first)
         i, j, xi_i, xi_j = self._search.worst_pair(y, Cu)
         why = Text(
-            "At Cu = {Cu:g} the book swaps {i:point} and {j:point}, whose slacks {a:.2f} and {b:.2f} add up to more "
-            "than 2, and yours does not.",
+            "At Cu = {Cu:g} the book swaps {i:point} and {j:point}, and yours does not. Their slacks {a:.2f} and "
+            "{b:.2f} add up to more than 2, as line 6 of figure 13.4 asks.",
             Cu=Cu,
             i=i,
             j=j,
