@@ -18,6 +18,8 @@ from ssl_core.fields import Field
 from ssl_core.scenes.scene import Scene
 from ssl_core.text import Text
 
+_MOST_NUMBERS = 5
+
 Reading = Mapping[str, Any]
 """One way to fill in what the figure leaves unstated. It must explain all scenes at once.
 
@@ -30,6 +32,8 @@ class Mistake(NamedTuple):
     """A clause that names the line or the equation, what is done there, and what should be."""
     amounts: Sequence[Any] = (None,)
     """The forms that it takes, such as the number of rounds after which a loop stops too soon."""
+    least_share: float = 0
+    """A mistake that can give almost any result is named only if it spoils this share of the scenes, as it would."""
 
 
 class Parting(NamedTuple):
@@ -67,7 +71,10 @@ class Course:
 
 
 class Figure:
-    """`stated` holds the user's keyword defaults, and `hints` the constants in their source, both by our names."""
+    """`stated` holds the user's keyword defaults, and `hints` the constants in their source, both by our names.
+
+    `numbers` are all those in their source, named or not.
+    """
 
     spellings: ClassVar[Mapping[str, Sequence[str]]] = {}
     """For each setting, its other usual names, in lower case and without underscores."""
@@ -75,9 +82,11 @@ class Figure:
     """Of the scenes. Where few scenes tell right from wrong, tests/core/checking/pick_seeds.py finds those that do."""
     mistakes: ClassVar[Sequence[Mistake]] = ()
     """The typical ones. `allows` must follow the figure with each of them."""
+    needed: ClassVar[Mapping[str, str]] = {}
+    """The settings without which a difference proves nothing, with the names that the book gives them."""
 
-    def __init__(self, stated: Mapping[str, Any], hints: Mapping[str, Any]) -> None:
-        self.stated, self.hints = stated, hints
+    def __init__(self, stated: Mapping[str, Any], hints: Mapping[str, Any], numbers: Sequence[float] = ()) -> None:
+        self.stated, self.hints, self.numbers = stated, hints, numbers
 
     def scenes(self) -> list[Scene]:
         return trials(self.seeds, 3)
@@ -129,14 +138,22 @@ class Figure:
         """For when `allows` cannot tell on many scenes."""
         return Text("On too many scenes, the book allows more results than the check can follow.")
 
-    def doubt(self, reading: Reading) -> Text | None:
-        """Why right code might differ too, if no mistake explains the difference."""
+    def doubt(self) -> Text | None:
+        """Why right code might differ too."""
+        if names := [self.needed[name] for name in self._unknown()]:
+            return Text("The check had to guess your {names}. Give each as a keyword with a default.", names=names)
         return None
 
-    def _doubt_unless_known(self, **spelled: str) -> Text | None:
-        if unknown := [word for name, word in spelled.items() if name not in {**self.hints, **self.stated}]:
-            return Text("The check had to guess your {names}. Give each as a keyword with a default.", names=unknown)
-        return None
+    def is_guess(self, reading: Reading) -> bool:
+        """Then a mistake might only make up for a wrong setting, and is not named."""
+        return any(reading.get(name) not in self.numbers for name in self._unknown())
+
+    def _unknown(self) -> list[str]:
+        return [name for name in self.needed if name not in {**self.hints, **self.stated}]
+
+    def _spelled_out(self, name: str, low: float, high: float) -> list[float]:
+        """The numbers in the source that an unknown setting might be."""
+        return [value for value in self.numbers if low <= value < high and name in self._unknown()][:_MOST_NUMBERS]
 
     def _each_of(self, **usual: Sequence[Any]) -> list[Reading]:
         """Every combination of the values that the user has not stated."""

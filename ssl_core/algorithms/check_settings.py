@@ -28,6 +28,12 @@ def constants(source: str) -> dict[str, Any]:
     return found
 
 
+def numbers(source: str) -> list[float]:
+    """All the positive ones that it spells out. Any of them may be a setting that has no name."""
+    values = (node.value for node in ast.walk(ast.parse(source)) if isinstance(node, ast.Constant))
+    return list(dict.fromkeys(float(value) for value in values if isinstance(value, int | float) and value > 0))
+
+
 def _bindings(node: ast.AST) -> Iterator[tuple[str, ast.expr]]:
     match node:
         case ast.Assign(targets=[ast.Name(id=name)]) | ast.keyword(arg=str(name)):

@@ -1,6 +1,7 @@
 """Names a mistake only if the book's algorithm, made to have it, gives the user's results on every scene."""
 
 from collections.abc import Callable, Sequence
+from itertools import filterfalse
 from typing import NamedTuple
 
 from ssl_core.algorithms.check import Figure, Mistake, Reading
@@ -21,21 +22,23 @@ class Cause(NamedTuple):
 
 def causes(figure: Figure, judge: Judge, in_turn: Sequence[int]) -> tuple[Reading, list[Cause]] | None:
     """The likeliest reading under which some mistakes give all results. `in_turn` has the telling scenes first."""
-    for reading in figure.readings():
+    for reading in filterfalse(figure.is_guess, figure.readings()):
         found = []
         for mistake in figure.mistakes:
+            least = max(_LEAST_PROOFS, mistake.least_share * len(in_turn))
             forms = ({**reading, "mistake": mistake.name, "amount": amount} for amount in mistake.amounts)
-            if form := next((form for form in forms if _reproduces(judge, in_turn, reading, form)), None):
+            if form := next((form for form in forms if _proofs(judge, in_turn, reading, form) >= least), None):
                 found.append(Cause(mistake, form))
         if found:
             return reading, found
     return None
 
 
-def _reproduces(judge: Judge, in_turn: Sequence[int], right: Reading, mistaken: Reading) -> bool:
+def _proofs(judge: Judge, in_turn: Sequence[int], right: Reading, mistaken: Reading) -> int:
+    """How many wrong results the mistake gives. One result that it cannot give undoes them all."""
     if any(judge(i, mistaken) is False for i in in_turn):
-        return False
-    return sum(bool(judge(i, mistaken)) and judge(i, right) is False for i in in_turn) >= _LEAST_PROOFS
+        return 0
+    return sum(bool(judge(i, mistaken)) and judge(i, right) is False for i in in_turn)
 
 
 def told(found: Sequence[Cause]) -> Text:

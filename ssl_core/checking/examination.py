@@ -14,7 +14,7 @@ from sklearn import clone, config_context
 from ssl_core.algorithms import catalog
 from ssl_core.algorithms.check import Figure, Parting, Reading, Shown, with_reason
 from ssl_core.algorithms.check_scenes import is_crowded
-from ssl_core.algorithms.check_settings import constants, our_names
+from ssl_core.algorithms.check_settings import constants, numbers, our_names
 from ssl_core.arrays import Ints
 from ssl_core.checking.causes import Cause, causes, told
 from ssl_core.checking.others import OurResult
@@ -32,8 +32,6 @@ from ssl_core.text import InputError, Text
 _MOST_UNEXPLAINED = 20
 _MOST_UNJUDGED = 0.1
 """A share of the scenes. With more, agreement on the rest says too little."""
-_MOST_DOUBTFUL = 0.75
-"""Another valid setting still leaves the plain scenes as they are, so it differs on less than this share."""
 _RERUNS = 20
 
 
@@ -63,6 +61,7 @@ class Examination:
         if self._guide.is_regression:
             raise InputError("{name} predicts numbers, and only algorithms for classes can be checked.", name=against)
         self._judged: dict[tuple[int, str], bool | None] = {}
+        self._unexcused: set[tuple[Text, str]] = set()
         self._estimator = estimator = estimator_for(mine)
         if "links" in self._guide.inputs and "links" not in guide_of(estimator).inputs:
             raise InputError(
@@ -78,7 +77,9 @@ class Examination:
         stated = {name: defaults[theirs] for name, theirs in self._their_names.items()}
         hints = {name: found[theirs] for name, theirs in our_names([], kind.spellings, list(found)).items()}
         stated, hints = self._usable(stated), self._usable(hints)
-        self._figure = kind(stated, hints) if kind is not Figure else OurResult(against, stated)
+        self._figure = (
+            kind(stated, hints, numbers(mine.code or "")) if kind is not Figure else OurResult(against, stated)
+        )
 
     def _usable(self, settings: dict[str, Any]) -> dict[str, Any]:
         """A keyword of the same name may mean something else. None or "auto" leaves the value to the user's code."""
@@ -102,7 +103,7 @@ class Examination:
         if not differing and unjudged > _MOST_UNJUDGED * len(scenes):
             doubt = self._figure.why_unjudged()
         elif differing and not found and failed.isdisjoint(differing):
-            doubt = self._figure.doubt(reading) if len(differing) < _MOST_DOUBTFUL * len(scenes) else None
+            doubt = self._figure.doubt()
         if unjudged and not doubt:
             remarks.append(Text("The check cannot judge {n} more {n:scene|scenes}.", n=unjudged))
         if excused := len(failed - set(differing)):
@@ -195,7 +196,10 @@ class Examination:
         if key not in self._judged:
             self._tell(None)
             if isinstance(answer, Failure):
-                self._judged[key] = self._figure.may_fail(scene, reading, answer.is_endless)
+                is_known = (answer.why, repr(reading)) in self._unexcused
+                self._judged[key] = not is_known and self._figure.may_fail(scene, reading, answer.is_endless)
+                if not self._judged[key]:
+                    self._unexcused.add((answer.why, repr(reading)))
             else:
                 self._judged[key] = self._figure.allows(scene, reading, answer)
         return self._judged[key]

@@ -51,5 +51,5 @@ class OurResult(Figure):
             return [Text("{name} depends on chance, so only clear scenes were tried.", name=self._name)]
         return []
 
-    def doubt(self, reading: Reading) -> Text:
+    def doubt(self) -> Text:
         return Text("For {name}, yours is held to our result. Another valid choice may differ too.", name=self._name)

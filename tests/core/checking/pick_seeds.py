@@ -20,7 +20,7 @@ from tests.core.checking.versions import HEAD, WRONG, source
 SETTINGS = {
     "tsvm": [{}, {"Cl=1.0, Cu=0.01": "Cl=10.0, Cu=0.1"}],
     "label-propagation": [{}, {"alpha=0.9": "alpha=0.99", "1e-6": "1e-4"}, {"alpha=0.9": "alpha=0.6"}],
-    "self-training": [{}, {"=0.8": "=0.95"}, {"LogisticRegression()": "GaussianNB()"}],
+    "self-training": [{"Centers()": "LogisticRegression()"}, {"=0.8": "=0.95"}, {"Centers()": "GaussianNB()"}],
     "constrained-kmeans": [{}, {"default_rng(4)": "default_rng(5)"}],
 }
 ALIKE = {

@@ -91,13 +91,13 @@ def mine(X, y, tau=0.6):
 """
 
 SELF_TRAINING_ONE_BY_ONE = """
-class Centers:
+class Kernel:
     def fit(self, X, y):
-        self.centers = np.array([X[y == c].mean(axis=0) for c in np.unique(y)])
+        self.X, self.votes = X, np.eye(y.max() + 1)[y]
         return self
 
     def predict_proba(self, X):
-        near = np.exp(-np.linalg.norm(X[:, None] - self.centers, axis=2))
+        near = 1 / (0.1 + ((X[:, None] - self.X) ** 2).sum(axis=2)) @ self.votes
         return near / near.sum(axis=1, keepdims=True)
 
     def predict(self, X):
@@ -105,7 +105,7 @@ class Centers:
 
 def mine(X, y):
     while (y < 0).any():
-        p = Centers().fit(X[y >= 0], y[y >= 0]).predict_proba(X) * (y < 0)[:, None]
+        p = Kernel().fit(X[y >= 0], y[y >= 0]).predict_proba(X) * (y < 0)[:, None]
         i, c = np.unravel_index(p.argmax(), p.shape)
         y[i] = c
     return y

@@ -35,13 +35,13 @@ TOO_STRICT = {"xi[i] + xi[j] > 2": "xi[i] > 1 and xi[j] > 1"}
 
 @pytest.fixture
 def found_with(tmp_path):
-    def found(changes, kinds=("slanted",), size=12):
+    def found(changes):
         text = MINE
         for old, new in changes.items():
             text = text.replace(old, new)
         (path := tmp_path / "mine.py").write_text(HEAD + text)
         examination = Examination(file_setup(str(path)), "tsvm")
-        scenes = [scene for scene in examination._figure.scenes() if scene.title in kinds and len(scene) == size]
+        scenes = [scene for scene in examination._figure.scenes() if len(scene) < 13]
         examination._figure.scenes = lambda: scenes
         return examination.verdict().smallest
 
@@ -58,7 +58,7 @@ def largest_slacks(scene, frame):
 
 
 def test_a_missed_swap_is_named_with_its_step_cost_and_pair(found_with):
-    found = found_with(TOO_STRICT, ("overlap",), 18)
+    found = found_with(TOO_STRICT)
     log = run_to_end(found.scene).log
     missed = next(
         frame
@@ -74,7 +74,7 @@ def test_a_missed_swap_is_named_with_its_step_cost_and_pair(found_with):
 
 
 def test_without_a_shown_cost_it_admits_that_the_step_is_not_exact(found_with):
-    said = str(found_with(TOO_STRICT | {", Cu=Cu": ""}, ("overlap",), 18).finding())
+    said = str(found_with(TOO_STRICT | {", Cu=Cu": ""}).finding())
     assert "the book swaps" in said and "cannot tell the exact step" in said
 
 
@@ -86,7 +86,7 @@ def test_exchanged_costs_show_in_the_first_model_that_uses_them(found_with):
 
 @pytest.mark.parametrize(
     ("changes", "words"),
-    [({"xi[j] > 2": "xi[j] > 1"}, "no such swap"), ({"= y[j], y[i]": "= y[j], y[j]"}, "only swaps pairs")],
+    [({"xi[j] > 2": "xi[j] > 1"}, "no such swap"), ({"= y[j], y[i]": "= y[j], y[j]"}, "only swap pairs")],
 )
 def test_a_move_that_the_figure_forbids_is_named_at_its_step(found_with, changes, words):
     found = found_with(changes)

@@ -60,9 +60,9 @@ def test_any_other_mistake_is_caught_at_its_line_and_gets_no_name(verdict_on, ag
 @pytest.mark.parametrize(
     ("against", "changes", "words"),
     [
-        ("self-training", {"LogisticRegression().fit": "Tree(splitter='random').fit"}, "depends on chance"),
+        ("self-training", {"Centers().fit": "Tree(splitter='random').fit"}, "depends on chance"),
         ("self-training", {"while True": "return np.maximum(y, 0)\n    while True"}, "fits no learner"),
-        ("label-propagation", {", alpha=0.9": "", "alpha * S @ F + (1 - alpha) * Y": "0.4 * S @ F + 0.6 * Y"}, "guess"),
+        ("label-propagation", {", alpha=0.9": "", "alpha * S @ F + (1 - alpha) * Y": "(S @ F + 2 * Y) / 3"}, "guess"),
         ("gaussian-mixture", {"=100": "=3", "gamma = given\n": "gamma = given + U * 9\n"}, "depends on the start"),
     ],
 )

@@ -48,17 +48,29 @@ def mine(X, y, sigma=1.0, alpha=0.9):
 """
 
 SELF_TRAINING = """
+class Centers:
+    def fit(self, X, y):
+        self.centers = np.array([X[y == c].mean(axis=0) for c in np.unique(y)])
+        return self
+
+    def predict_proba(self, X):
+        near = np.exp(-np.linalg.norm(X[:, None] - self.centers, axis=2))
+        return near / near.sum(axis=1, keepdims=True)
+
+    def predict(self, X):
+        return self.predict_proba(X).argmax(axis=1)
+
 def mine(X, y, threshold=0.8):
     labels = y.copy()
     while True:
         known = labels >= 0
-        model = LogisticRegression().fit(X[known], labels[known])
+        model = Centers().fit(X[known], labels[known])
         p = model.predict_proba(X)
         sure = ~known & (p.max(axis=1) >= threshold)
         if not sure.any():
             break
         labels[sure] = p.argmax(axis=1)[sure]
-        show(labels, model=model)
+        show(labels)
     return np.where(labels < 0, model.predict(X), labels)
 """
 
@@ -142,6 +154,7 @@ RIGHT = {
     "label-propagation": {
         "iterated": {},
         "alpha in the body": {", alpha=0.9):": "):\n    alpha = 0.3"},
+        "alpha without a name": {", alpha=0.9": "", "alpha * S @ F + (1 - alpha) * Y": "0.4 * S @ F + 0.6 * Y"},
         "a hundred rounds": {"while True": "for _ in range(100)", "alpha=0.9": "alpha=0.99"},
         "loose stop, narrow": {"1e-6": "1e-3", "sigma=1.0, alpha=0.9": "sigma=0.1, alpha=0.99"},
         "closed form": {
@@ -152,13 +165,13 @@ RIGHT = {
     },
     "harmonic": {"iterated": {}},
     "self-training": {
-        "logistic": {},
+        "logistic": {"Centers()": "LogisticRegression()", "show(labels)": "show(labels, model=model)"},
         "standardized first": {"    labels = y.copy()": "    labels, X = y.copy(), scale(X)"},
         "naive Bayes, the rest unlabeled": {
-            "LogisticRegression": "GaussianNB",
+            "Centers()": "GaussianNB()",
             "np.where(labels < 0, model.predict(X), labels)": "labels",
         },
-        "neighbors at the threshold": {"LogisticRegression": "KNeighborsClassifier"},
+        "neighbors at the threshold": {"Centers()": "KNeighborsClassifier()"},
         "the two best": {
             "threshold=0.8": "k_best=2",
             "(p.max(axis=1) >= threshold)": "np.isin(np.arange(len(X)), np.argsort(known - p.max(axis=1))[:k_best])",
@@ -213,6 +226,10 @@ WRONG = {
     },
     "self-training": {
         "never refits": {"X[known], labels[known]": "X[y >= 0], y[y >= 0]"},
+        "never refits, logistic": {
+            "X[known], labels[known]": "X[y >= 0], y[y >= 0]",
+            "Centers()": "LogisticRegression()",
+        },
         "one class": {"p.max(axis=1) >=": "p[:, 1] >="},
         "least sure": {">= threshold": "<= threshold"},
         "stops early": {"while True": "for _ in range(2)"},
@@ -255,7 +272,7 @@ UNLISTED = {
         "shares not normalized": {"p / p.sum(axis=1, keepdims=True)": "p / p.max()"},
     },
     "tsvm": {
-        "slack without the label": {"1 - t * svm": "1 - svm"},
+        "slack without the label": {"1 - t * svm": "1 - svm", "while pairs": "if pairs"},
         "another kernel": {'SVC(kernel="linear").fit': "SVC().fit"},
     },
     "label-propagation": {

@@ -41,7 +41,9 @@ _MISTAKES = (
         Text("line 3 of figure 13.7 is missing, so line 10 sees points where the last pass left them"),
     ),
     Mistake(
-        "one pass", Text("the first pass is the last, but lines 23 and 25 of figure 13.7 move the means and go on")
+        "one pass",
+        Text("the first pass is the last, but lines 23 and 25 of figure 13.7 move the means and go on"),
+        least_share=0.5,
     ),
     Mistake("one mean stays", Text("line 25 of figure 13.7 stops when one mean stands still, in place of all")),
 )

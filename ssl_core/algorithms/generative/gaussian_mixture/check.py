@@ -53,10 +53,13 @@ class MixtureFigure(Figure):
     def allows(self, scene: Scene, reading: Reading, result: Ints) -> bool:
         return any(not _wrong(scene, ln_p, result).any() for ln_p, _ in _ends(scene, reading, result))
 
-    def doubt(self, reading: Reading) -> Text | None:
+    def doubt(self) -> Text | None:
         if self.stated.get("max_iter", np.inf) < _ENOUGH_ROUNDS:
             return Text("After so few rounds, the result still depends on the start. Allow more.")
         return None
+
+    def is_guess(self, reading: Reading) -> bool:
+        return self.doubt() is not None
 
     def parting(self, scene: Scene, reading: Reading, steps: Sequence[Ints]) -> Parting:
         """Earlier steps depend on the start, so only the last can be judged."""

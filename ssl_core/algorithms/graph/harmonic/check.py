@@ -10,11 +10,8 @@ from ssl_core.text import Text
 
 class HarmonicFigure(PropagationFigure):
     spellings = {name: others for name, others in PropagationFigure.spellings.items() if name != "alpha"}
-    seeds = range(143)
+    needed = {}
     mistakes = [mistake for mistake in PropagationFigure.mistakes if "(13.11)" in mistake.says.template]
-
-    def doubt(self, reading: Reading) -> None:
-        return None
 
     def _numbers(self, scores: list[Text]) -> Text:
         return Text("By (13.17), its scores are {scores}.", scores=scores)

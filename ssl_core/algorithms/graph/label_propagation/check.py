@@ -1,6 +1,6 @@
 """Figure 13.5 leaves open the graph, its width, ties, and when F has converged."""
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import replace
 from typing import ClassVar
 
@@ -39,6 +39,7 @@ class PropagationFigure(Figure):
         5, 6, 10, 18, 27, 28, 33, 52, 61, 75, 77, 80, 83, 87, 102, 103, 109, 111, 119, 122, 127, 156, 159, 167,
         171, 177, 179, 182, 183, 184, 196, 205, 208, 210, 215, 219, 224, 230, 237, 257,
     )  # fmt: skip
+    needed: ClassVar[Mapping[str, str]] = {"alpha": "alpha"}
     mistakes: ClassVar[Sequence[Mistake]] = MISTAKES
 
     def scenes(self) -> list[Scene]:
@@ -53,8 +54,7 @@ class PropagationFigure(Figure):
         return sparse + full if "n_neighbors" in {**self.hints, **self.stated} else full + sparse
 
     def _alphas(self) -> Sequence[float]:
-        usual = 0.99, 0.9, 0.8, 0.5
-        return usual if "alpha" in self.hints else (*usual, 0.95, 0.85, 0.7, 0.6, 0.3, 0.2, 0.1, 0.01)
+        return *self._spelled_out("alpha", 0.01, 1), 0.99, 0.9, 0.8, 0.5
 
     def _update(self, W: Floats, Y: Floats, reading: Reading) -> tuple[Floats, Floats]:
         """A and B of the round F = A F + B, for a stack of graphs."""
@@ -74,9 +74,6 @@ class PropagationFigure(Figure):
         if not self._best_fit(scene, reading, result)[1].any():
             return True
         return None if _has_tied_neighbors(scene, reading) else False
-
-    def doubt(self, reading: Reading) -> Text | None:
-        return self._doubt_unless_known(alpha="alpha")
 
     def may_fail(self, scene: Scene, reading: Reading, is_endless: bool) -> bool:
         """D has no inverse root where a point has no edge."""

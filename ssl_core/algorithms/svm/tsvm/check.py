@@ -36,6 +36,7 @@ _MISTAKES = (
 class TsvmFigure(Figure):
     spellings = SPELLINGS
     seeds = (0, 26, 33, 35, 36, 38, 45, 69, 94, 96, 114, 179, 181, 182, 199, 208, 219, 238, 243, 247, 253, 257)
+    needed = {"c_labeled": "Cl", "c_unlabeled": "Cu"}
     mistakes = _MISTAKES
     _has_watched, _ruled_out = False, ""
 
@@ -56,14 +57,14 @@ class TsvmFigure(Figure):
         return watching_fits(hear) if is_first else nullcontext()
 
     def readings(self) -> list[Reading]:
-        readings = self._each_of(c_labeled=(1.0, 10.0, 100.0), c_unlabeled=(1e-4, 1e-3, 1e-2, 1e-5, 0.1))
+        readings = self._each_of(
+            c_labeled=(1.0, *self._spelled_out("c_labeled", 0.5, 1e4), 10.0, 100.0),
+            c_unlabeled=(*self._spelled_out("c_unlabeled", 1e-6, 1), 1e-4, 1e-3, 1e-2, 1e-5, 0.1),
+        )
         # Harmless endings: one more stage at Cu = Cl, and the last SVM's predictions in place of ŷ.
         first, endings = readings[0], ({"last_solve": True}, {"predicts": True}, {"last_solve": True, "predicts": True})
         others = [each for each in readings[1:] if each["c_unlabeled"] < each["c_labeled"]]
         return [first, *({**ending, **first} for ending in endings), *others]
-
-    def doubt(self, reading: Reading) -> Text | None:
-        return self._doubt_unless_known(c_labeled="Cl", c_unlabeled="Cu")
 
     def course(self, scene: Scene, reading: Reading, result: Ints) -> Course:
         return Search(scene, reading).toward(result)

@@ -1,6 +1,7 @@
 """The ways that figure 13.4 can go on one scene."""
 
 from collections.abc import Iterator
+from functools import lru_cache
 from itertools import product
 
 import numpy as np
@@ -17,12 +18,19 @@ _MOST_SOLVES = 300
 _MOST_DOUBTFUL_POINTS = 4
 
 
+@lru_cache(maxsize=32)
+def _solver(points: bytes, gamma: float | None) -> tuple[Svm, dict[bytes, tuple[Floats, tuple[float, float]]]]:
+    """With its solutions so far. Most readings and mistakes pose the same problems on a scene."""
+    return Svm(np.frombuffer(points).reshape(-1, 2).copy(), gamma), {}
+
+
 class Search:
     """Follows every swap that line 6 allows, depth first."""
 
     def __init__(self, scene: Scene, reading: Reading) -> None:
-        X, self.reading, self.given = scene.points, reading, scene.labels
-        self.svm = Svm(X, (reading.get("gamma") or default_gamma(X)) if reading.get("kernel") == "rbf" else None)
+        self.reading, self.given = reading, scene.labels
+        gamma = (reading.get("gamma") or default_gamma(scene.points)) if reading.get("kernel") == "rbf" else None
+        self._svm, self._solved = _solver(scene.points.tobytes(), gamma)
         self.Du, self.Cl = scene.labels < 0, float(reading["c_labeled"])
         self.mistake = reading.get("mistake")
         self.met_a_doubtful_pair = False
@@ -81,12 +89,14 @@ class Search:
 
     def solve(self, y: Ints, costs: Floats) -> tuple[Floats, tuple[float, float]]:
         """f, and how far it can be shifted: where no point lies on the margin, many biases are equally good."""
-        signs = np.where(y > 0, 1.0, -1.0)
-        f = self.svm.solve(signs, costs)
-        kinks = np.append(signs - f, 0)
-        losses = np.maximum(0, 1 - signs * (f + kinks[:, None])) @ costs
-        best = kinks[losses <= losses.min() + 1e-6 * costs[costs > 0].min()]
-        return f, (min(best.min(), 0), max(best.max(), 0))
+        if (key := y.tobytes() + costs.tobytes()) not in self._solved:
+            signs = np.where(y > 0, 1.0, -1.0)
+            f = self._svm.solve(signs, costs).copy()
+            kinks = np.append(signs - f, 0)
+            losses = np.maximum(0, 1 - signs * (f + kinks[:, None])) @ costs
+            best = kinks[losses <= losses.min() + 1e-6 * costs[costs > 0].min()]
+            self._solved[key] = f, (min(best.min(), 0), max(best.max(), 0))
+        return self._solved[key]
 
     def swaps(self, y: Ints, Cu: float) -> tuple[list[Ints], bool]:
         """The labelings after each swap that may be made, and whether line 6 may find none."""

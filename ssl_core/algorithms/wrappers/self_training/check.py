@@ -1,8 +1,9 @@
 """The book gives no figure for self-training. The user's own learner is put through the rule of adoption."""
 
 from collections.abc import Callable, Mapping, Sequence
-from contextlib import AbstractContextManager, nullcontext
+from contextlib import AbstractContextManager, nullcontext, suppress
 from copy import deepcopy
+from functools import cached_property
 from itertools import combinations, islice
 from typing import Any
 
@@ -33,6 +34,7 @@ _DOUBT = 1e-3
 """How far a confidence may move when the same rows come in another order."""
 _TIE = 1e-6
 _MOST_STATES = 200
+_PROBES = 12
 
 _MISTAKES = (
     Mistake(
@@ -67,10 +69,11 @@ class SelfTrainingFigure(Figure):
         "c_unlabeled": ("cu",),
     }
     seeds = (0, 15, 19, 21, 23, 25, 38, 47, 52, 71, 73, 89, 116, 127, 129, 130, 150, 154, 174, 179, 181, 191)
+    needed = {"threshold": "threshold"}
     mistakes = _MISTAKES
 
-    def __init__(self, stated: Mapping[str, Any], hints: Mapping[str, Any]) -> None:
-        super().__init__(stated, hints)
+    def __init__(self, stated: Mapping[str, Any], hints: Mapping[str, Any], numbers: Sequence[float] = ()) -> None:
+        super().__init__(stated, hints, numbers)
         self._learner: Any = None
         self._view: Callable[[Floats], Floats] = np.asarray
         self._opinions: dict[tuple[Any, ...], tuple[Ints, Floats]] = {}
@@ -97,7 +100,7 @@ class SelfTrainingFigure(Figure):
 
     def readings(self) -> list[Reading]:
         known = {**self.hints, **self.stated}
-        thresholds = self._each_of(threshold=(0.75, 0.8, 0.9, 0.95, 0.7, 0.85, 0.6, 0.99))
+        thresholds = self._each_of(threshold=(*self._spelled_out("threshold", 0.5, 1), 0.75, 0.8, 0.9, 0.95, 0.7))
         rules: list[Reading] = [{**each, "strategy": "confident", "k_best": None} for each in thresholds]
         best: list[Reading] = [
             {**each, "strategy": "confident"} for each in self._each_of(k_best=(1,)) if each["k_best"]
@@ -114,7 +117,11 @@ class SelfTrainingFigure(Figure):
             return course
         if self._learner is not None:
             (self._adopt if reading["strategy"] == "confident" else self._relabel)(course, scene, reading, result)
-            if course.allows(result) is not False or not self._depends_on_chance(scene, course):
+            if (
+                course.allows(result) is not False
+                or reading.get("mistake")
+                or not self._depends_on_chance(scene, course)
+            ):
                 return course
         return Course(is_open=True)
 
@@ -128,8 +135,8 @@ class SelfTrainingFigure(Figure):
             pass
         return False
 
-    def doubt(self, reading: Reading) -> Text | None:
-        return None if "k_best" in {**self.hints, **self.stated} else self._doubt_unless_known(threshold="threshold")
+    def _unknown(self) -> list[str]:
+        return [] if "k_best" in {**self.hints, **self.stated} else super()._unknown()
 
     def parting(self, scene: Scene, reading: Reading, steps: Sequence[Ints]) -> Parting:
         course = self.course(scene, reading, steps[-1])
@@ -223,6 +230,7 @@ class SelfTrainingFigure(Figure):
         self, scene: Scene, labels: Ints, weights: Floats | None = None, order: int = 1, by_margin: bool = False
     ) -> tuple[Ints, Floats]:
         """The learner's guess for each point, and how sure it is of each class."""
+        by_margin &= hasattr(self._learner, "decision_function")
         key = (id(scene), labels.tobytes(), None if weights is None else weights.tobytes(), order, by_margin)
         if key not in self._opinions:
             X, rows, model = self._view(scene.points), np.flatnonzero(labels >= 0)[::order], deepcopy(self._learner)
@@ -231,8 +239,23 @@ class SelfTrainingFigure(Figure):
                 self._opinions[key] = _asked(model, X, by_margin)
         return self._opinions[key]
 
+    @cached_property
+    def _is_random(self) -> bool:
+        """Whether the same rows give another model each time. An SVC calibrates on random folds."""
+        if getattr(self._learner, "probability", None) is True:
+            return True
+        for scene in self.scenes()[:_PROBES]:
+            X, known = self._view(scene.points), scene.labels >= 0
+            with suppress(ValueError):  # It needs more labels.
+                a, b = (deepcopy(self._learner) for _ in range(2))
+                for model in (a, b):
+                    model.fit(X[known], scene.labels[known])
+                if abs(confidences(a, X) - confidences(b, X)).max() > _DOUBT:
+                    return True
+        return False
+
     def _depends_on_chance(self, scene: Scene, course: Course) -> bool:
-        if getattr(self._learner, "probability", None) is True:  # An SVC calibrates on random folds.
+        if self._is_random:
             return True
         for labels, _ in course.moves[:: max(len(course.moves) // 4, 1)]:
             (a, p), (b, q) = (self._opinion(scene, labels, order=order) for order in (1, -1))
@@ -242,7 +265,7 @@ class SelfTrainingFigure(Figure):
 
 
 def _asked(model: Any, X: Floats, by_margin: bool) -> tuple[Ints, Floats]:
-    if by_margin and hasattr(model, "decision_function"):
+    if by_margin:
         f = model.decision_function(X)
         return model.predict(X), np.column_stack([-f, f]) if f.ndim == 1 else f
     p = confidences(model, X)
