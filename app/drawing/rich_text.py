@@ -24,7 +24,7 @@ from PySide6.QtGui import (
     QTextTableFormat,
 )
 
-from ssl_core.scenes.markup import Line, Styled, pieces, plain, styled
+from ssl_core.scenes.markup import Line, Styled, plain, styled
 from ssl_core.text import InputError
 
 from .formula import FORMULA_SIZE, Typeset, typeset
@@ -192,11 +192,6 @@ def fitted_rich_text(
         if text.height <= height and not text.is_too_wide:
             break
     return text
-
-
-def unreadable_formulas(words: str, color: str) -> list[str]:
-    """For a title, notes or a question."""
-    return [source for source, is_formula in pieces(words) if is_formula and not users_formula(source, color, True)]
 
 
 @lru_cache(maxsize=256)

@@ -68,7 +68,7 @@ def formula_spans(latex: str) -> list[Span] | None:
             spans[place] = span._replace(words=f"\xa0{span.words}\xa0")
         elif span.words == "," and not span.script:
             spans[place] = span._replace(words=",\xa0")
-    return spans
+    return spans or [Span("")]
 
 
 def _spans(node: dict[str, Any], script: str) -> list[Span]:

@@ -68,7 +68,7 @@ def take_argument(tokens: Tokens, command: str) -> list[str]:
 
 
 def _take_until(tokens: Tokens, closing: str, command: str) -> list[str]:
-    taken, depth = [], 0
+    taken, depth = list[str](), 0
     while tokens:
         token = tokens.popleft()
         if token == closing and depth == 0:
@@ -94,7 +94,7 @@ def _macros(definitions: str) -> dict[str, _Macro]:
 
 
 def _expanded(latex: str, macros: dict[str, _Macro]) -> str:
-    tokens, done, expansions = tokens_of(latex), [], 0
+    tokens, done, expansions = tokens_of(latex), list[str](), 0
     while tokens:
         if len(tokens) + len(done) > LONGEST_FORMULA:
             raise InputError("It is longer than {n} letters.", n=LONGEST_FORMULA)

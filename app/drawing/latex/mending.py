@@ -96,7 +96,8 @@ def _operator(name: list[str], tokens: Tokens, has_limits: bool) -> list[str]:
     if take(tokens, r"\nolimits") or not (has_limits or _next(tokens) == r"\limits"):
         name = ["{", *name, "}"]
         while _next(tokens) in ("_", "^"):
-            name += [script := tokens.popleft(), *_argument(tokens, script)]
+            script = tokens.popleft()
+            name += [script, *_argument(tokens, script)]
     return [r"\mathop", "{", *name, "}"]
 
 
