@@ -1,6 +1,7 @@
 """Makes algorithms.md from the algorithms' guides, and every picture with the product: `python docs/build.py`."""
 
 import os
+import sys
 import tempfile
 from pathlib import Path
 
@@ -49,7 +50,6 @@ def reference() -> str:
         lines += [
             f"\n## {name}\n",
             f"**{guide.title}** ({guide.citation}). {_words(guide.summary)}\n",
-            f'<img src="pictures/{name}.png" width="720" alt="{guide.title} on its own scene">\n',
             f"- **It assumes:** {_words(guide.assumption)}",
             f"- **When it fails:** {_words(guide.fails)}",
             f"- **Limits:** {_words(guide.limits)}\n",
@@ -104,7 +104,8 @@ def main() -> None:
     os.environ["QT_QPA_PLATFORM"] = "offscreen"
     QApplication([])
     (DOCS / "algorithms.md").write_text(reference(), encoding="utf-8")
-    PICTURES.mkdir(exist_ok=True)
+    if "--pictures" not in sys.argv:
+        return
     _export("example", "-a", "tsvm", "--inside", "--formula", "--speed", "2", name="tsvm.gif")
     for name, algorithm in catalog.algorithms().items():
         _export(

@@ -38,3 +38,5 @@ class InsideView:
     """In menus."""
     show: Callable[[Moment], Pane]
     """It is called for every step, also while the log still grows, and must take only milliseconds."""
+    reading: str = ""
+    """How to read it, for the manual's reference. Not translated."""

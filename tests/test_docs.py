@@ -45,24 +45,30 @@ def test_the_python_example_runs(page, words, capsys):
     assert words in capsys.readouterr().out
 
 
-def test_the_example_of_a_new_algorithm_works(tmp_path):
+def test_the_example_of_a_new_algorithm_has_its_view_and_its_practice(tmp_path):
     """Its files go beside the project's own, in a process of their own."""
-    for block in blocks(DOCS / "extending.md", "python"):
+    for block in blocks(DOCS / "contribute.md", "python"):
         path = tmp_path / block.splitlines()[0].removeprefix("# ")
         path.parent.mkdir(parents=True, exist_ok=True)
         path.write_text(block, "utf-8")
+    (path.parent / "__init__.py").touch()
     program = """
-import importlib, ssl_core.algorithms.clustering as algorithms, sslviz.drawing.marks as marks
+import sys, ssl_core.algorithms.clustering as family
+family.__path__.append("ssl_core/algorithms/clustering")
 from sslviz.cli.main import main
-algorithms.__path__.append("ssl_core/algorithms/clustering")
-marks.__path__.append("app/drawing/marks")
-for name in ("plain.png", "tethers.png"):
-    assert main(["export", "example", "-a", "moving-means", "--no-legend", "--inside", "--why", "3", "-o", name]) == 0
-    importlib.import_module("sslviz.drawing.marks.tethers")
+from ssl_core import MovingMeans
+from ssl_core.runs.running import run_to_end
+from ssl_core.scenes.builtin import example
+from ssl_core.teaching.practice import practice_questions
+assert practice_questions(run_to_end(example(MovingMeans.guide)).log)
+for line in sys.argv[1].splitlines():
+    assert main(line.split()[1:]) == 0
+assert main("export example -a moving-means --pseudocode -o plain.png".split()) == 0
 """
-    subprocess.run([sys.executable, "-P", "-c", program], cwd=tmp_path, check=True)
-    plain, tethers = (imageio.imread(tmp_path / name) for name in ("plain.png", "tethers.png"))
-    assert (plain != tethers).any(axis=-1).sum() > 1000
+    commands = blocks(DOCS / "contribute.md", "sh")[0]
+    subprocess.run([sys.executable, "-P", "-c", program, commands], cwd=tmp_path, check=True)
+    plain, with_view = (imageio.imread(tmp_path / name) for name in ("plain.png", "look.png"))
+    assert (plain != with_view).any(axis=-1).sum() > 1000
 
 
 def test_the_smallest_scene_opens_and_runs(tmp_path):

@@ -39,7 +39,7 @@ def as_algorithm(thing: Any) -> Algorithm:
         thing = thing()
     if isinstance(thing, Algorithm):
         if not hasattr(thing, "guide"):
-            raise InputError("The class {name} needs a guide. See docs/extending.md.", name=type(thing).__name__)
+            raise InputError("The class {name} needs a guide. See docs/contribute.md.", name=type(thing).__name__)
         return thing
     if is_estimator(thing):
         return Outside(thing)

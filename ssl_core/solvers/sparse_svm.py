@@ -1,4 +1,12 @@
-"""A linear SVM for large sparse data, in memory that grows with the nonzeros. docs/svm-solver.md explains it."""
+"""A linear SVM for large sparse data, in memory that grows with the nonzeros.
+
+It moves the last solve's α into the new bounds, and balances them to Σ αy = 0, which keeps the bias unpenalized. It
+sets aside the points that rightly lie at a bound, and takes projected gradient steps on the others, each as long as the
+curvature along the last suggests (Barzilai and Borwein 1988). Rows of unit length converge fastest.
+
+A solve is not exact, so a swap that is a close call can turn out otherwise than on dense data. The previous model is
+kept while it is the better one, so a swap never raises the objective.
+"""
 
 from collections import deque
 from copy import copy

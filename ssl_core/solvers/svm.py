@@ -1,4 +1,24 @@
-"""An exact SVM solver that starts each solve from the last one. docs/svm-solver.md explains the method."""
+"""An exact SVM solver that starts each solve from the last one.
+
+It minimizes ½‖w‖² + Σ c_i max(0, 1 − y_i f(x_i)), with a cost for each point and no penalty on the bias, by an
+active-set method on the primal. A point lies beyond its margin (α = 0), short of it (α = c), or is held exactly on it.
+While no point changes its state, the objective is quadratic. Three steps repeat:
+
+1. Plan: one small linear system gives the best model that keeps the held points on the margin.
+2. Move toward it while the objective falls. The slope jumps where a point crosses its margin, so sorting the crossings
+   gives the exact minimum. If the move stops at a crossing, that point is held.
+3. At the planned model, release the held point whose α lies farthest outside [0, c]. If none does, it is optimal.
+
+Why not LIBSVM: TSVM solves again after every swap, and in the primal any model is a valid start, where SMO must first
+repair its constraints. A swap's test, ξ_i + ξ_j > 2, is often a close call, and is sure to lower the objective only if
+the solve ends at the optimum and not at a tolerance. A linear model holds at most d + 1 points, so NumPy is fast
+enough, and unscaled features do not slow a direct solve.
+
+Copies of points, or a lattice, would reach the margin all at once, so each point's margin differs from 1 by a fixed
+amount of its own, at most 1e-8. Of a range of equally good biases it takes the middle one, as LIBSVM does. The linear
+model centers the points and updates QR factors, since a Gram matrix would lose features of unequal scales. Those
+factors are dense, and nearly every text lies on the margin, so large sparse data goes to `SparseSvm`.
+"""
 
 from collections.abc import Sequence
 from copy import deepcopy
