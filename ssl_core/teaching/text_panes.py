@@ -33,7 +33,7 @@ def deciding_words(scene: Scene, log: Recording, frame: Frame, point: int) -> li
     models = frame.boundaries.fields if frame.boundaries else [frame.field] if frame.field else []
     if not (scene.has_words and sparse.issparse(log.X) and models and log.class_names):
         return []
-    row = log.X[[point]]
+    row: Any = log.X[[point]]
     if row.nnz == 0:
         return [Text("None of its words occurs in another text, so no word decides.")]
     tried = np.argsort(-row.data, kind="stable")[:_MOST_TRIED]
@@ -42,7 +42,7 @@ def deciding_words(scene: Scene, log: Recording, frame: Frame, point: int) -> li
     classes = models[0].classes or range(len(log.class_names))
     if min(classes) < 0:  # One class against the rest.
         return []
-    scores = sum(_evidence(model, variants) for model in models)
+    scores = np.sum([_evidence(model, variants) for model in models], axis=0)
     best, second = np.argsort(-scores[0], kind="stable")[:2]
     leads = scores[:, best] - scores[:, second]
     pulls, reasons = leads[0] - leads[1:], []

@@ -1,6 +1,7 @@
 """What the generative estimators share: what to keep, the choice of covariance, and the limits."""
 
-from typing import Any
+from collections.abc import Sequence
+from typing import Any, ClassVar
 
 import numpy as np
 from scipy.sparse import issparse
@@ -12,13 +13,14 @@ from ssl_core.algorithms.generative.gaussians import MOST_FULL, GaussianFitter
 from ssl_core.algorithms.generative.mixture import Mixture
 from ssl_core.arrays import Floats, Ints
 from ssl_core.estimator import Classifier
+from ssl_core.inside import InsideView
 from ssl_core.params import is_auto
 
 _MOST_VALUES = 50_000_000
 
 
 class EMClassifier(Classifier):
-    inside = generative_inside.VIEWS
+    inside: ClassVar[Sequence[InsideView]] = generative_inside.VIEWS
     objective = staticmethod(generative_inside.objective)
 
     _field: Mixture

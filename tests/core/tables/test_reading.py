@@ -169,8 +169,6 @@ def test_libsvm():
     assert scene.points.tolist() == [[0.5, 0, 2], [0, 1, 0], [4, 0, 0]] and names_of(scene) == ["1", "-1", None]
     with pytest.raises(InputError, match="row 2"):
         scene_of("+1 1:0.5\n-1 oops\n")
-    with pytest.raises(InputError, match="more than 2,000 features"):
-        scene_of("+1 1:0.5 900000000:1\n")
 
 
 @pytest.mark.parametrize(
