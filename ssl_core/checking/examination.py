@@ -22,6 +22,8 @@ from ssl_core.checking.time_limit import SECONDS, TimeIsUp, time_limit
 from ssl_core.checking.verdict import Difference, Verdict
 from ssl_core.own import mistakes
 from ssl_core.own.files import path_of
+from ssl_core.own.function import Function
+from ssl_core.own.roles import names_a_count
 from ssl_core.params import is_auto
 from ssl_core.runs.inputs import as_y, inputs_for
 from ssl_core.runs.running import estimator_for, guide_of, run_to_end
@@ -77,6 +79,11 @@ class Examination:
         stated = {name: defaults[theirs] for name, theirs in self._their_names.items()}
         hints = {name: found[theirs] for name, theirs in our_names([], kind.spellings, list(found)).items()}
         stated, hints = self._usable(stated), self._usable(hints)
+        self._takes_signs = isinstance(estimator, Function) and estimator.roles.takes_signs
+        # A default such as k=3 is the number of classes of the author's own data, and the scenes have other numbers.
+        free = [name for name in defaults if name not in self._their_names.values() and type(defaults[name]) is int]
+        has_classes = kind is not Figure and isinstance(estimator, Function) and estimator.guide.uses_labels
+        self._counts = [name for name in free if has_classes and names_a_count(name)]
         self._figure = (
             kind(stated, hints, numbers(mine.code or "")) if kind is not Figure else OurResult(against, stated)
         )
@@ -93,6 +100,8 @@ class Examination:
 
     def verdict(self) -> Verdict:
         scenes = sorted(self._figure.scenes(), key=len)
+        if self._takes_signs:  # Labels of -1 and +1 allow two classes only.
+            scenes = [scene for scene in scenes if len(scene.classes) == 2]
         attempts = self._attempts(scenes)
         reading, differing = self._best_reading(attempts)
         reading, found = self._causes(attempts, differing) or (reading, [])
@@ -167,7 +176,8 @@ class Examination:
 
     def _setup_on(self, scene: Scene) -> Setup:
         settings = self._figure.settings_for(scene)
-        return replace(self._mine, params={self._their_names[name]: value for name, value in settings.items()})
+        theirs = {self._their_names[name]: value for name, value in settings.items()}
+        return replace(self._mine, params=theirs | dict.fromkeys(self._counts, len(scene.classes)))
 
     def _answer(self, scene: Scene) -> Ints | Failure:
         estimator = clone(self._estimator).set_params(**self._setup_on(scene).params)

@@ -37,6 +37,11 @@ def plain(name: str) -> str:
     return name.lower().replace("_", "")
 
 
+def names_a_count(name: str) -> bool:
+    """Whether it may be the number of classes. N with a default more likely counts something else."""
+    return plain(name) != "n" and bool(re.fullmatch(_NAMES["k"], plain(name)))
+
+
 class Roles:
     """`names` has the user's name for each role that they take. `code` is the source of all that they run."""
 

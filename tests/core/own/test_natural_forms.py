@@ -12,6 +12,7 @@ from scipy import sparse
 from scipy.special import softmax
 
 from ssl_core import record, show
+from ssl_core.checking.examination import Examination
 from ssl_core.own.loading import as_algorithm
 from ssl_core.runs.running import run_to_end, setup_for
 from ssl_core.scenes.builtin import builtin
@@ -123,6 +124,30 @@ def test_it_says_how_the_function_was_read(written):
         record(written(FORMS["signs"]), X, [2, *Y[1:]])
     said = "def svm(Xl, yl, Xu):\n # classes from 0\n return yl[nearest(Xu, Xl)]"
     assert record(written(said), X, [2, *Y[1:]])[-1].labels[0] == 2
+
+
+SEEDED = """
+def seeded(X, y, k=3):
+    labels = y
+    while True:
+        before, labels = labels, nearest(X, np.array([X[labels == c].sum(0) / sum(labels == c) for c in range(k)]))
+        if ((labels := np.where(y < 0, labels, y)) == before).all():
+            return labels
+"""
+SEEDED_BY_SIGNS = """
+def seeded(Xl, yl, Xu):
+    "yl is ±1"
+    X, y = np.vstack([Xl, Xu]), np.r_[yl, np.zeros(len(Xu))]
+    while ((yu := 2 * nearest(Xu, np.array([X[y == c].mean(axis=0) for c in (-1, 1)])) - 1) != y[len(yl) :]).any():
+        y[len(yl) :] = yu
+    return yu
+"""
+
+
+@pytest.mark.parametrize("text", [SEEDED, SEEDED_BY_SIGNS], ids=["k=3", "signs"])
+def test_a_check_does_not_hold_the_scenes_number_of_classes_against_right_code(written, text):
+    verdict = Examination(setup_for(written(text)), "seeded-kmeans").verdict()
+    assert verdict.ok and verdict.agree > 50
 
 
 def test_steps_of_points_that_were_passed_apart_land_on_the_scenes_rows():
