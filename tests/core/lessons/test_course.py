@@ -6,11 +6,12 @@ from pathlib import Path
 import numpy as np
 import pytest
 from sklearn.svm import SVC
+from sslviz.package import ASSETS
 
 from ssl_core.runs.running import run_to_end
 from ssl_core.scenes.markup import pieces
 from ssl_core.scenes.scene import Setup
-from ssl_core.scenes.slides import blocks, clicks
+from ssl_core.scenes.slides import blocks, clicks, picture_names
 from ssl_core.teaching.practice import right_points
 from ssl_core.teaching.stops import page_stops
 from tests.core.lessons import test_lessons
@@ -39,9 +40,40 @@ def is_as_in(one, name, number):
     return one.scene.run_key == lesson(name).scenes[number].run_key
 
 
+def is_optional(scene):
+    return scene.title.endswith("(optional)")
+
+
+def test_what_the_chapter_does_not_teach_is_optional_in_both_languages():
+    (summary,) = (place for place, scene in enumerate(PAGES) if "keep from the chapter" in scene.title)
+    extras = [page("LDS").scene, page("meanS3VM").scene, *PAGES[summary + 1 :]]
+    assert [scene.title for scene in PAGES if is_optional(scene)] == [scene.title for scene in extras]
+    assert all(
+        lesson(COURSE).in_language(scene.title, "zh").endswith("（选讲）") == is_optional(scene) for scene in PAGES
+    )
+
+
+def test_both_languages_show_the_same_figures_and_every_figure_is_shown():
+    assert PAGES[0].title_page
+    for scene in PAGES:
+        names = picture_names(scene.slide)
+        assert names == picture_names(lesson(COURSE).in_language(scene.slide, "zh")) and set(names) == set(scene.images)
+    shown = {name for scene in PAGES for name in scene.images}
+    assert shown == {f"figures/{path.name}" for path in (ASSETS / "lessons" / "figures").iterdir()}
+
+
+def test_self_training_is_shown_before_another_page_names_it():
+    alone = page("Self-training")
+    first = next(scene for scene in PAGES if "self-training" in (scene.title + scene.slide + scene.notes).lower())
+    assert first is alone.scene and is_as_in(alone, "self-training", 0)
+    guessed = next(alone.wrong(frame) for frame in alone.log if alone.wrong(frame).any())
+    assert alone.wrong(alone.log[-1])[guessed].all() and quotes(alone.notes, guessed.sum())
+
+
 def test_each_class_takes_about_seventy_clicks_and_asks_the_students():
     (second,) = (place for place, scene in enumerate(PAGES) if "Second class" in scene.title)
-    for scenes in (PAGES[:second], PAGES[second:]):
+    for pages in (PAGES[:second], PAGES[second:]):
+        scenes = [scene for scene in pages if not is_optional(scene)]
         stops = [
             page_stops(scene, clicks(scene.slide), page(scene.title).logs if len(scene) else []) for scene in scenes
         ]

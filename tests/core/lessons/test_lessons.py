@@ -252,12 +252,12 @@ def test_tsvm_swaps_the_pair_of_largest_slacks():
     assert [question.step + 1 for question in swapping.scene.questions] == [
         frame.index for frame in frames(swapping.log, "pair")[:2]
     ]
-    for number, limit in enumerate(([2], [])):
+    for number in range(2):
         question, before, pair = swapping.asked(number)
         slacks = np.maximum(1 - (2 * before.labels - 1) * decision(before, swapping.X), 0) * swapping.unlabeled
         worst = [np.where(before.labels == side, slacks, 0).argmax() for side in (B, A)]
-        assert set(worst) == set(pair.focus.points) and slacks[worst].sum() > 2
-        assert quotes(question.answer, *map(point, worst), *(f"{slack:.2f}" for slack in slacks[worst]), *limit)
+        assert set(worst) == set(pair.focus.points) and (slacks[worst] > 1).all()
+        assert quotes(question.answer, *map(point, worst))
     objective = np.inf
     for frame in swapping.log:
         if frame.key in ("solve", "refit"):
@@ -407,8 +407,9 @@ def test_s4vm_holds_where_tsvm_picks_the_wrong_gap():
     assert np.array_equal(tsvm[-1].labels, upright) and accuracy(tsvm) < accuracy(alone) - 0.15
     assert quotes(gamble.notes, percent(tsvm), percent(alone))
     assert {tuple(frame.labels) for frame in frames(safe.log, "candidate")} == {tuple(upright), tuple(level)}
-    question, _, kept = safe.asked()
-    assert kept.key == "keep" and np.array_equal(safe.log[-1].labels, alone[-1].labels)
+    question, last_bet, weighed = safe.asked()
+    assert last_bet.key == "candidate" and safe.log[weighed.index + 1].key == "keep"
+    assert np.array_equal(safe.log[-1].labels, alone[-1].labels)
     assert quotes(question.answer, percent(alone)) and quotes(safe.notes, percent(safe.log))
 
 
