@@ -100,7 +100,7 @@ def test_both_languages_have_the_same_formulas_in_their_sentences():
 
 def test_the_manual_gives_the_pages_of_each_section():
     manual = (Path(__file__).parents[3] / "docs" / "lessons.md").read_text(encoding="utf-8")
-    rows = re.findall(r"^\| \d \| (13\.\d) .+? \| (\d+)–(\d+) \|", manual, re.M)
+    rows = re.findall(r"^\|[ \d]+\| (13\.\d|After) .+? \| (\d+)–(\d+) \|", manual, re.M)
     listed = [section for section, first, last in rows for _ in range(int(first), int(last) + 1)]
     for section, scene in zip(listed, PAGES, strict=True):
         assert scene.title.startswith(f"§{section}") or "§" not in scene.title
@@ -227,3 +227,10 @@ def test_consistency_finds_the_moons_and_confidence_does_not():
     confident, consistent = moons.logs
     first, second = (log[1].field.scores(moons.X) for log in moons.logs)
     assert np.array_equal(first, second) and accuracy(confident) < 0.95 and accuracy(consistent) > 0.97
+
+
+def test_texts_digits_and_papers_are_as_in_their_lessons():
+    texts, digits, papers = page("from texts"), page("among digits"), page("graph of papers")
+    assert is_as_in(texts, "texts", 0) and texts.notes == lesson("texts").scenes[0].notes
+    assert is_as_in(digits, "digits-spread", 1) and quotes(digits.notes, len(digits.X), *map(percent, digits.logs))
+    assert is_as_in(papers, "words-and-edges", 2) and quotes(papers.notes, percent(papers.log))

@@ -280,4 +280,6 @@ def test_the_slides_show_these_equations_and_no_others():
     for language in ("en", "zh"):
         lines = [block for scene in course.scenes for block in blocks(course.in_language(scene.slide, language))]
         assert {unspaced(block.label + block.source) for block in lines if block.kind == "formula"} == CHECKED
-        assert {block.label for block in lines if block.label} == {f"13.{number}" for number in range(1, 23)}
+        assert {block.label for block in lines if block.label and block.kind == "formula"} == {
+            f"13.{number}" for number in range(1, 23)
+        }
