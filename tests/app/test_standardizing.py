@@ -84,5 +84,5 @@ def test_a_given_graph_is_no_table():
     W = np.diag([2.0, 1, 500], 1) + np.diag([2.0, 1, 500], -1)
     model, y, positions = HarmonicFunction(graph="precomputed"), [0, -1, -1, 1], np.arange(8).reshape(4, 2) * (1, 1000)
     assert sslviz.animate(model, W, y, positions=positions).logs[0][-1].labels.tolist() == [0, 0, 1, 1]
-    with pytest.raises(ValueError, match="sparse X cannot be standardized"):
+    with pytest.raises(ValueError, match="sparse data cannot be standardized"):
         sslviz.animate(model, sparse.csr_array(W), y, positions=positions, standardize=True)

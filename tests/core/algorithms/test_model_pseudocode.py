@@ -45,7 +45,7 @@ LIT = {
     },
     CoTraining: {
         "pool": ["pool = s unlabeled points", "remove them from the unlabeled set"],
-        "axes, views, views found, one view, blind view, blind view found, algorithms, parameters": [
+        "axes, views, texts, views found, one view, blind view, blind view found, algorithms, parameters": [
             "for j",
             "= the labeled points",
             "end",
