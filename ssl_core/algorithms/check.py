@@ -170,7 +170,7 @@ def first_parting(steps: Sequence[Ints], course: Course) -> Parting:
     result, last = steps[-1], len(steps) - 1
     end = min(course.ends, key=lambda end: (end != result).sum(), default=None)
     moves = course.moves + [(end, end) for end in course.ends]
-    after = np.array(moves)[:, 1]
+    after: Ints = np.array(moves)[:, 1]
     if stray := first_stray(steps, moves):
         return stray
     expected = after[-1] if end is None else end

@@ -39,7 +39,10 @@ _PROBES = 12
 _MISTAKES = (
     Mistake(
         "never refits",
-        Text("every guess is the first learner's, but line 6 of the pseudocode trains again on the adopted points"),
+        Text(
+            "every guess is the first learner's, as when line 6 of the pseudocode never trains on the adopted points, "
+            "or line 4 adopts them all at once"
+        ),
     ),
     Mistake(
         "stops early",
