@@ -1,4 +1,4 @@
-"""The sslviz window and command line. From Python, only `load` and `animate` are public: see docs/notebooks.md."""
+"""The sslviz window and command line. From Python, only `load` and `animate` are public: see docs/python.md."""
 
 from importlib import import_module
 from typing import TYPE_CHECKING

@@ -1,8 +1,10 @@
-"""Makes algorithms.md from the algorithms' guides, and every picture with the product: `python docs/build.py`."""
+"""Makes algorithms.md from the algorithms' folders. With `--pictures`, it also has the product make every picture."""
 
 import os
 import sys
 import tempfile
+from importlib import import_module
+from itertools import groupby
 from pathlib import Path
 
 from sslviz.cli.main import main as sslviz
@@ -16,12 +18,14 @@ PICTURES = DOCS / "pictures"
 
 INTRODUCTION = """# The algorithms
 
-<!-- Made by build.py from each algorithm's guide. Edit the guide, not this page. -->
+<!-- Made by build.py from each algorithm's folder. Edit its guide, views or docstring, and not this page. -->
 
-Figure, equation and exercise numbers are those of Zhou Zhihua's *Machine Learning*, chapter 13. Each picture shows the
-algorithm's own scene: `sslviz export example -a NAME -o NAME.gif` animates it, and **Example** loads it in the window.
-Every method can do worse than its supervised counterpart; [the benchmark](benchmark.md) and
-[experiments](experiments.md) show when. Past its limit an algorithm refuses at once and names an alternative.
+![TSVM beside its inside view `losses`](pictures/losses.png)
+
+To see any of them on its own scene, click **Example** and **Inside** in the window, or run
+`sslviz export example -a NAME --inside -o NAME.gif`. `--inside VIEW` chooses among its views. Figure and equation
+numbers are those of Zhou Zhihua's *Machine Learning*, chapter 13. Every method [can do worse](results.md) than the
+labels alone. Past its limit, an algorithm refuses at once and names an alternative.
 """
 
 
@@ -29,9 +33,14 @@ def _words(template: str) -> str:
     return apply_markup(template, rich=True).replace("|", "\\|").replace("*", "\\*")
 
 
+def _notes(algorithm, levels_up: int) -> list[str]:
+    """What the docstring of its folder (1) or of its family's (2) says after the first line."""
+    text = import_module(algorithm.__module__.rsplit(".", levels_up)[0]).__doc__ or ""
+    return text.strip().split("\n\n")[1:]
+
+
 def _parameters(algorithm) -> list[str]:
-    defaults = algorithm().get_params(deep=False)
-    rows = ["| Parameter | Default | Values | Meaning |", "|---|---|---|---|"]
+    defaults, rows = algorithm().get_params(deep=False), []
     for spec in algorithm.guide.params:
         default = defaults[spec.name]
         shown = (
@@ -41,36 +50,55 @@ def _parameters(algorithm) -> list[str]:
     return rows
 
 
-def reference() -> str:
-    lines = [INTRODUCTION, "| Family | Command name | Class |", "|---|---|---|"]
-    for name, algorithm in catalog.algorithms().items():
-        lines.append(f"| {algorithm.guide.family.value} | [`{name}`](#{name}) | `{algorithm.__name__}` |")
-    for name, algorithm in catalog.algorithms().items():
+def _views(algorithm) -> list[str]:
+    return [f"- **Inside view `{view.name}`:** {view.reading or view.title}" for view in algorithm.inside]
+
+
+def _details(views: list[str], parameters: list[str]) -> list[str]:
+    header = ["| Parameter | Default | Values | Meaning |", "|---|---|---|---|"]
+    return ["\n".join(lines) for lines in (views, parameters and header + parameters) if lines]
+
+
+def _family(members) -> list[str]:
+    """What all members have alike stands once, at the top."""
+
+    def shared(lines_of) -> list[str]:
+        first, *others = map(lines_of, members)
+        return [line for line in first if others and all(line in other for other in others)]
+
+    views, parameters = shared(_views), shared(_parameters)
+    parts = [f"## {members[0].guide.family.value}", *_notes(members[0], 2)]
+    if views or parameters:
+        parts += ["All of them have:", *_details(views, parameters)]
+    for algorithm in members:
         guide = algorithm.guide
-        lines += [
-            f"\n## {name}\n",
-            f"**{guide.title}** ({guide.citation}). {_words(guide.summary)}\n",
-            f"- **It assumes:** {_words(guide.assumption)}",
-            f"- **When it fails:** {_words(guide.fails)}",
-            f"- **Limits:** {_words(guide.limits)}\n",
-            *_parameters(algorithm),
+        facts = {"It assumes": guide.assumption, "When it fails": guide.fails, "Limits": guide.limits}
+        parts += [
+            f"### {guide.name}",
+            f"**{guide.title}**, `{algorithm.__name__}`. {_words(guide.summary)} ({guide.citation})",
+            *_notes(algorithm, 1),
+            *_details(
+                [f"- **{name}:** {_words(words)}" for name, words in facts.items()]
+                + [line for line in _views(algorithm) if line not in views],
+                [row for row in _parameters(algorithm) if row not in parameters],
+            ),
         ]
-    return "\n".join(lines) + "\n"
+    return parts
 
 
-def _export(*arguments: str, name: str) -> None:
-    if sslviz(["export", *arguments, "-o", str(PICTURES / name)]) != 0:
+def reference() -> str:
+    families = [list(members) for _, members in groupby(catalog.algorithms().values(), lambda a: a.guide.family)]
+    contents = ["| Family | Algorithms |", "|---|---|"]
+    for members in families:
+        links = ", ".join(f"[`{each.guide.name}`](#{each.guide.name})" for each in members)
+        contents.append(f"| {members[0].guide.family.value} | {links} |")
+    parts = [INTRODUCTION.strip(), "\n".join(contents), *(part for members in families for part in _family(members))]
+    return "\n\n".join(parts) + "\n"
+
+
+def _export(arguments: str, name: str) -> None:
+    if sslviz(["export", *arguments.split(), "-o", str(PICTURES / name)]) != 0:
         raise SystemExit(f"Cannot make {name}")
-
-
-def _telling_step(algorithm) -> int:
-    """A notable step well into the run, where the idea is at work; else the last."""
-    from ssl_core.runs.running import run_to_end
-    from ssl_core.scenes.builtin import example
-
-    log = run_to_end(example(algorithm.guide)).log
-    middle = [frame.index for frame in log if frame.kind.notable and len(log) / 3 < frame.index < len(log) - 2]
-    return middle[len(middle) // 2] + 1 if middle else len(log)
 
 
 def _screenshots() -> None:
@@ -106,11 +134,10 @@ def main() -> None:
     (DOCS / "algorithms.md").write_text(reference(), encoding="utf-8")
     if "--pictures" not in sys.argv:
         return
-    _export("example", "-a", "tsvm", "--inside", "--formula", "--speed", "2", name="tsvm.gif")
-    for name, algorithm in catalog.algorithms().items():
-        _export(
-            "example", "-a", name, "--inside", "--formula", "--steps", str(_telling_step(algorithm)), name=f"{name}.png"
-        )
+    _export("overlap -a tsvm", "tsvm.gif")
+    _export("example -a tsvm --inside losses --formula --steps 42", "losses.png")
+    _export("example -a label-propagation --inside neighbors --steps 9", "inside.png")
+    _export("chapter-13 --scene 9 --steps 5", "course.png")
     _screenshots()
 
 

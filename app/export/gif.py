@@ -1,4 +1,8 @@
-"""GIF, streamed through Pillow with one palette, and with unchanged pixels left transparent."""
+"""GIF, streamed through Pillow with one palette, and with unchanged pixels left transparent.
+
+imageio's own GIF writer holds every frame until the end, and gives each its own palette, which makes flat colors
+flicker. So this goes straight to its back end.
+"""
 
 from collections.abc import Iterator
 from itertools import combinations, product

@@ -136,7 +136,7 @@ def test_two_calls_print_the_same(sslviz, command):
 
 
 def test_the_documented_command_reproduces_exercise_13_4(sslviz):
-    lines = (ROOT / "docs" / "experiments.md").read_text("utf-8").splitlines()
+    lines = (ROOT / "docs" / "results.md").read_text("utf-8").splitlines()
     command = next(line for line in lines if line.startswith("sslviz evaluate iris digits"))
     status, out, _ = sslviz(command.removeprefix("sslviz"))
     assert status == 0 and set(out.splitlines()) <= set(lines)

@@ -1,4 +1,4 @@
-"""The figures of docs/neural.md. Run `OMP_NUM_THREADS=1 python -m tests.benchmarks.neural`; it takes a few minutes."""
+"""The networks' accuracy. Run `OMP_NUM_THREADS=1 python -m tests.benchmarks.neural`; it takes a few minutes."""
 
 import pickle
 import time

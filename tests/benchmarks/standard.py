@@ -1,6 +1,6 @@
 """The benchmark of Chapelle, Schölkopf and Zien, as Markdown tables: `python -m tests.benchmarks.standard`.
 
-It needs the `bench` extra. docs/benchmark.md gives the method and the results.
+It needs the `bench` extra. docs/results.md gives the method and the results.
 """
 
 import argparse

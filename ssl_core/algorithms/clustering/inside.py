@@ -99,7 +99,15 @@ def _distances(hindrances: Hindrances, moment: Moment) -> Pane:
 
 
 def views(hindrances: Hindrances) -> tuple[InsideView, ...]:
-    return (InsideView("distances", "Distances to the means", partial(_distances, hindrances)),)
+    return (
+        InsideView(
+            "distances",
+            "Distances to the means",
+            partial(_distances, hindrances),
+            "One point's distance to each mean, with the clusters that it may not join struck out. After a pass,"
+            " each cluster's sum of squares, and what the move saves.",
+        ),
+    )
 
 
 def objective(goal: Text, moment: Moment) -> Objective:

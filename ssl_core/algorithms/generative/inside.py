@@ -265,7 +265,24 @@ def objective(moment: Moment) -> Objective:
 
 
 VIEWS = (
-    InsideView("weights", "Weighted points", weights),
-    InsideView("bound", "Lower bound", lower_bound),
-    InsideView("accuracy", "Likelihood and accuracy", likelihood_and_accuracy),
+    InsideView(
+        "weights",
+        "Weighted points",
+        weights,
+        "A small plot for each component, in which a point's area is its weight γ. An E step changes the"
+        " weights, and an M step the model. Select a point to see Bayes' rule for it.",
+    ),
+    InsideView(
+        "bound",
+        "Lower bound",
+        lower_bound,
+        "The likelihood and its lower bound, from this round's old model to its new one. E lifts the bound"
+        " until they touch, and M climbs to its top, so the likelihood with its prior never falls.",
+    ),
+    InsideView(
+        "accuracy",
+        "Likelihood and accuracy",
+        likelihood_and_accuracy,
+        "The log-likelihood and the accuracy, round by round. With a wrong model, one rises while the other falls.",
+    ),
 )

@@ -20,8 +20,20 @@ Show = Callable[[Moment, Any], Pane]
 
 def views(method: type[Replay], matrices: Show) -> tuple[InsideView, ...]:
     return (
-        InsideView("neighbors", "One point's neighbors", lambda moment: _view(method, _neighbors, moment)),
-        InsideView("matrix", "Weights and scores", lambda moment: _view(method, matrices, moment)),
+        InsideView(
+            "neighbors",
+            "One point's neighbors",
+            lambda moment: _view(method, _neighbors, moment),
+            "Each neighbor's share in the new scores of one point, and the class that leads their sum. Select a"
+            " point to follow it.",
+        ),
+        InsideView(
+            "matrix",
+            "Weights and scores",
+            lambda moment: _view(method, matrices, moment),
+            "The graph's weights beside the scores, sorted so that each class is a block. With up to 13 points the"
+            " cells have numbers, and one row's product is worked out. Both views take up to 5,000 points.",
+        ),
     )
 
 

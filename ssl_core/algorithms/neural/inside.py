@@ -68,8 +68,20 @@ def views_with(term: Callable[[Moment, Batch], Pane]) -> tuple[InsideView, ...]:
         return term(moment, batch) if batch else nothing_yet(Text("There are no predictions for unlabeled points yet."))
 
     return (
-        InsideView("hidden-layer", "The last hidden layer", hidden_layer),
-        InsideView("unlabeled-term", "The unlabeled term", unlabeled_term),
+        InsideView(
+            "hidden-layer",
+            "The last hidden layer",
+            hidden_layer,
+            "The points in the last hidden layer. With two classes, across is the direction that the output reads,"
+            " so the boundary is straight. With more, it shows two principal components.",
+        ),
+        InsideView(
+            "unlabeled-term",
+            "The unlabeled term",
+            unlabeled_term,
+            "What training does to each unlabeled point: its confidence against the threshold, its place on the"
+            " hill of entropy, or its two predictions, which are pulled to the diagonal.",
+        ),
     )
 
 

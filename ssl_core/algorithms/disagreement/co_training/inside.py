@@ -108,4 +108,12 @@ def _compared(moment: Moment) -> tuple[list[Trip], Text]:
     return trips, Text("The two differ most on {i:point}.", i=point)
 
 
-VIEWS = (InsideView("views", "The two views", views),)
+VIEWS = (
+    InsideView(
+        "views",
+        "The two views",
+        views,
+        "The points as each learner sees them, in color once it has their label. An arrow carries the pick that"
+        " the other learner believes least. The set `moons-and-bands` shows it best.",
+    ),
+)

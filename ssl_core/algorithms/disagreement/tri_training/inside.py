@@ -68,4 +68,12 @@ def _questions(verdict: Verdict) -> Words:
     return Words(lines, title=Text("Should {h} accept this lesson?", h=NAMES[verdict.learner]))
 
 
-VIEWS = (InsideView("learners", "The three learners", learners),)
+VIEWS = (
+    InsideView(
+        "learners",
+        "The three learners",
+        learners,
+        "Two learners offer the third a batch L on which they agree. It compares their error e and the size of"
+        " L with e′ and l′ of its last batch. It wants less error, more points, and fewer wrong ones.",
+    ),
+)

@@ -66,4 +66,9 @@ def learned_words(moment: Moment) -> Pane:
     return WordLists(classes, lists, title=title, note=note)
 
 
-WORDS = InsideView("words", Text("Learned words").template, learned_words)
+WORDS = InsideView(
+    "words",
+    Text("Learned words").template,
+    learned_words,
+    "For texts: each class's most telling words among those that no labeled text has. Bold ones have just come up.",
+)

@@ -64,4 +64,11 @@ def explain(log: Recording, index: int, point: int) -> list[Text]:
     return [odds, sums, *[Text("Most for {c:class}: {nodes}.", c=best, nodes=named)] * bool(named)]
 
 
-VIEWS = (InsideView("hidden-layer", "The hidden layer", hidden_layer),)
+VIEWS = (
+    InsideView(
+        "hidden-layer",
+        "The hidden layer",
+        hidden_layer,
+        "The nodes in two directions of the hidden layer, on axes that stay fixed. Training moves the classes apart.",
+    ),
+)

@@ -59,4 +59,12 @@ def objective(moment: Moment) -> Objective:
     )
 
 
-VIEWS = (InsideView("gains", "Gain of each guess", _gains),)
+VIEWS = (
+    InsideView(
+        "gains",
+        "Gain of each guess",
+        _gains,
+        "For each point of the pool, how far its guess would lower the squared error on its nearest labeled"
+        " points. The pick's neighbors are ringed on the plot.",
+    ),
+)

@@ -95,4 +95,12 @@ def objective(moment: Moment) -> Objective:
     return Objective(Text("Minimize"), terms)
 
 
-VIEWS = (InsideView("edges", "What each edge costs", heights),)
+VIEWS = (
+    InsideView(
+        "edges",
+        "What each edge costs",
+        heights,
+        "The graph from the side, with each point at the height of its score f. An edge costs W (fi − fj)², so"
+        " steep ones are dear, and red.",
+    ),
+)

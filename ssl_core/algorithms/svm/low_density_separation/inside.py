@@ -150,6 +150,17 @@ def objective(moment: Moment) -> Objective:
 
 
 VIEWS = (
-    InsideView("embedding", "The points by path distance", embedding),
-    InsideView("costs", "What hops and points cost", costs),
+    InsideView(
+        "embedding",
+        "The points by path distance",
+        embedding,
+        "Compares straight distances with paths of hops. The points then glide to coordinates in which the cut"
+        " is straight, and back. You look along the cut, so each point is on its true side.",
+    ),
+    InsideView(
+        "costs",
+        "What hops and points cost",
+        costs,
+        "The cost of a hop by its length, and of an unlabeled point by its f: a hump around the boundary.",
+    ),
 )

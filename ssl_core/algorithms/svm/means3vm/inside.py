@@ -75,4 +75,12 @@ def objective(moment: Moment) -> Objective:
     return Objective(Text("Minimize"), terms)
 
 
-VIEWS = (InsideView("scores", "The score axis and the two means", score_axis),)
+VIEWS = (
+    InsideView(
+        "scores",
+        "The score axis and the two means",
+        score_axis,
+        "A split sorts the unlabeled points into two rows by their score. The refit sees only each row's mean,"
+        " a plus sign, and widens the band between them.",
+    ),
+)

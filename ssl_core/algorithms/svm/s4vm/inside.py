@@ -136,6 +136,18 @@ def objective(moment: Moment) -> Objective:
 
 
 VIEWS = (
-    InsideView("gains", "Gain and loss under each candidate", gain_and_loss),
-    InsideView("search", "Where the starts settle", search),
+    InsideView(
+        "gains",
+        "Gain and loss under each candidate",
+        gain_and_loss,
+        "If a candidate is true, an answer mends some of the SVM's labels and spoils others, which count λ"
+        " times. It shows the search, then each bet under every candidate, and last each answer in its worst"
+        " case.",
+    ),
+    InsideView(
+        "search",
+        "Where the starts settle",
+        search,
+        "A dot for each start, by its objective and its distance from the SVM's labels.",
+    ),
 )

@@ -198,4 +198,20 @@ def _landscape(log: Recording, start: float, positives: tuple[int, ...], n_plus:
     return np.minimum(*(best_objectives(side * z, y, unlabeled, costs.Cl, costs.Cu, costs.Cu_plus) for side in (1, -1)))
 
 
-VIEWS = (InsideView("losses", "Hinge losses", losses), InsideView("landscape", "Landscape", landscape))
+VIEWS = (
+    InsideView(
+        "losses",
+        "Hinge losses",
+        losses,
+        "Each point sits at its score f(x), on the hinge of its label. A point above the hat has the costlier"
+        " label, and a swap moves two of them onto the other hinge. On the plot, a line shows each slack.",
+    ),
+    InsideView(
+        "landscape",
+        "Landscape",
+        landscape,
+        "The least objective for each direction of the boundary, with the present class counts. The dot is the"
+        " run, which a higher valley can catch. It needs the linear kernel, two features and at most 1,000"
+        " points.",
+    ),
+)

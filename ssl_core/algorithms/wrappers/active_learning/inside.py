@@ -76,4 +76,12 @@ def questions(moment: Moment) -> Pane:
     return Group([_doubts(moment), _gains(moment)], (4, 5), stacked=True)
 
 
-VIEWS = (InsideView("questions", "Doubts and gains", questions),)
+VIEWS = (
+    InsideView(
+        "questions",
+        "Doubts and gains",
+        questions,
+        "The least sure points, beside the surest or the selected one. Beneath is the accuracy after each"
+        " answer, against the mean of five runs that ask at random.",
+    ),
+)

@@ -99,4 +99,12 @@ def _note(p: Floats, wrong: Mask) -> Text:
     return Text("Each dot is an unlabeled point.")
 
 
-VIEWS = (InsideView("confidences", "Confidences", confidences),)
+VIEWS = (
+    InsideView(
+        "confidences",
+        "Confidences",
+        confidences,
+        "How sure the learner is of each guess: the adopted points by round, then those that wait, against the"
+        " threshold. Crosses are wrong guesses. Watch it grow sure of them.",
+    ),
+)
