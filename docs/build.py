@@ -137,7 +137,7 @@ def main() -> None:
     _export("overlap -a tsvm", "tsvm.gif")
     _export("example -a tsvm --inside losses --formula --steps 42", "losses.png")
     _export("example -a label-propagation --inside neighbors --steps 9", "inside.png")
-    _export("chapter-13 --scene 9 --steps 5", "course.png")
+    _export("chapter-13 --scene 5", "course.png")
     _screenshots()
 
 
