@@ -75,7 +75,7 @@ def _family(members) -> list[str]:
         facts = {"It assumes": guide.assumption, "When it fails": guide.fails, "Limits": guide.limits}
         parts += [
             f"### {guide.name}",
-            f"**{guide.title}**, `{algorithm.__name__}`. {_words(guide.summary)} ({guide.citation})",
+            f"**{guide.title}**, `{algorithm.__name__}`. {guide.citation}. {_words(guide.summary)}",
             *_notes(algorithm, 1),
             *_details(
                 [f"- **{name}:** {_words(words)}" for name, words in facts.items()]

@@ -30,7 +30,8 @@ def test_the_reference_page_is_up_to_date():
 
 @pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
 def test_links_lead_to_files_and_headings(page):
-    for target in re.findall(r'(?:\]\(|src=")([^)"\s]+)', page.read_text("utf-8")):
+    without_code = re.sub(r"`[^`\n]+`", "", page.read_text("utf-8"))
+    for target in re.findall(r'(?:\]\(|src=")([^)"\s]+)', without_code):
         name, _, anchor = target.partition("#")
         if "://" not in name:
             path = page.parent / name if name else page

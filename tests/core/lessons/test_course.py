@@ -99,7 +99,7 @@ def test_both_languages_have_the_same_formulas_in_their_sentences():
 
 
 def test_the_manual_gives_the_pages_of_each_section():
-    manual = (Path(__file__).parents[3] / "docs" / "lessons.md").read_text(encoding="utf-8")
+    manual = (Path(__file__).parents[3] / "docs" / "teach.md").read_text(encoding="utf-8")
     rows = re.findall(r"^\|[ \d]+\| (13\.\d|After) .+? \| (\d+)–(\d+) \|", manual, re.M)
     listed = [section for section, first, last in rows for _ in range(int(first), int(last) + 1)]
     for section, scene in zip(listed, PAGES, strict=True):

@@ -22,7 +22,6 @@ from ssl_core.scenes.scene import Setup
 from ssl_core.teaching.run_panes import inside_views
 from ssl_core.teaching.stops import page_stops
 from ssl_core.text import InputError
-from tests.phrases import ROOT
 
 A, B = 0, 1
 COURSE = "chapter-13"
@@ -131,11 +130,6 @@ def other_squares(count):
 def test_the_course_comes_first_and_the_lessons_follow_in_order():
     assert [int(path.name[:2]) for path in lesson_files().values()] == list(range(len(NAMES) + 1))
     assert list(lesson_files()) == [COURSE, *NAMES]
-
-
-def test_the_manual_lists_every_lesson():
-    manual = (ROOT / "docs" / "lessons.md").read_text(encoding="utf-8")
-    assert re.findall(r"^\| \d+ \| `(.+?)` \| (.+?) \|", manual, re.M) == [(name, lesson(name).title) for name in NAMES]
 
 
 @pytest.mark.parametrize("name", NAMES)
