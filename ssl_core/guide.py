@@ -116,6 +116,9 @@ class Guide:
     pseudocode: tuple[str, ...]
     """One string per numbered line, indented by two spaces a level."""
     steps: Mapping[str, StepKind]
+    repeats: Mapping[str, str] = field(default_factory=dict)
+    """By a step's key, a short sentence without numbers for a stretch of such steps that passes too quickly to be
+    read. The first key that occurs in the stretch counts."""
     lines_in_use: Callable[[Mapping[str, Any]], Sequence[int]] | None = None
     """For an algorithm with variants: the numbers of the lines to show with these parameters."""
     params: tuple[Spec, ...] = ()

@@ -18,6 +18,7 @@ def _guide_phrases(guide):
     yield from (line.strip() for line in guide.pseudocode)
     for kind in guide.steps.values():
         yield from (kind.name, kind.sentence, kind.practice and kind.practice.prompt)
+    yield from guide.repeats.values()
     for spec in guide.params:
         yield from (spec.label, spec.tip)
         if isinstance(spec, Choice):

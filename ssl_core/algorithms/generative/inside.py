@@ -208,7 +208,7 @@ def _hill_picture(hill: _Hill, name: Text, phase: str, t: int) -> Curves:
     low = -max(0.6 * gain, 1.3 * lift)
     y = Axis(None, low, gain + 0.25 * (gain - low), "hidden")
     x = Axis(None, _ALONG[0], _ALONG[-1], ticks=ticks)
-    return Curves(x, y, parts, title=Text("From one model to the next"), note=note)
+    return Curves(x, y, parts, title=Text("Log-likelihood LL, from one model to the next"), note=note)
 
 
 def _so_far(values: list[float], known: int, y: Axis, title: Text, rounds: int, ink: Any = "ink") -> Curves:
@@ -220,7 +220,7 @@ def _so_far(values: list[float], known: int, y: Axis, title: Text, rounds: int, 
 def _likelihood_curve(moment: Moment, known: int) -> Curves:
     values = moment.log.series("log-likelihood")[1]
     room = np.ptp(values) * 0.1 or 1
-    title = Text("LL, round by round")
+    title = Text("Log-likelihood LL, round by round")
     return _so_far(values, known, Axis(None, min(values) - room, max(values) + room), title, len(values) - 1)
 
 

@@ -76,7 +76,9 @@ def steps(expect: tuple[int, ...], end: tuple[int, ...], belief: str = _RESPONSI
             expect, "E step {round}: share the points again; {changed} {changed:changes|change} class.", formula=belief
         ),
         "expect labeled": e_step(expect[:2], "E step {round}: every point has a label, so there is no class to guess."),
-        "converged": result("LL has settled after {round} {round:round|rounds}: each point takes its likeliest class."),
+        "converged": result(
+            "The fit has settled after {round} {round:round|rounds}: each point takes its likeliest class."
+        ),
         "stopped": result("Stopped after {round} {round:round|rounds}: each point takes its likeliest class."),
     }
 
@@ -170,12 +172,12 @@ class GaussianNarrator(Narrator):
 def _change(before: float, after: float) -> Text:
     """EM never lowers LL less the penalty, so any fall of LL itself is the prior's doing."""
     if abs(after - before) <= _ROUNDING * max(abs(after), 1):
-        return Text("LL stays the same.")
+        return Text("Log-likelihood stays the same.")
     size = short_number(abs(after - before)) if abs(after - before) >= 0.01 else Text("less than 0.01")
     return (
-        Text("LL rises by {size}.", size=size)
+        Text("Log-likelihood rises by {size}.", size=size)
         if after > before
-        else Text("LL dips by {size}, because of the prior.", size=size)
+        else Text("The prior costs {size} in log-likelihood.", size=size)
     )
 
 

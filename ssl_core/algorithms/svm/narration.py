@@ -45,9 +45,9 @@ def of_class_shown(kind: type[Any], log: Recording, frame: Frame, point: int | N
 def column_shown(moment: Moment) -> tuple[int, Text]:
     """Which column of f to draw, and its name: of several classes, the selected point's, or else the first."""
     if len(moment.log.class_names) == 2:
-        return 0, Text("f for {c:class}", c=1)
+        return 0, Text("score for {c:class}", c=1)
     c = 0 if moment.point is None else int(moment.frame.labels[moment.point])
-    return c, Text("f for {c:class}", c=c)
+    return c, Text("score for {c:class}", c=c)
 
 
 def verdict(scores: Floats) -> Text:

@@ -29,6 +29,12 @@ GUIDE = Guide(
     assumption="The clusters are round, and every must-link and cannot-link is right.",
     fails="Points are placed in order, so an early choice can drag its partners far away, or lead to a dead end.",
     limits="Up to 100 clusters and 100,000 links. The search out of a dead end takes back at most 30,000 choices.",
+    repeats={
+        "place": "Points join the nearest allowed mean.",
+        "allowed": "Points join the nearest allowed mean.",
+        "batch": "Points join the nearest allowed mean.",
+        "held batch": "Points join the nearest allowed mean.",
+    },
     citation="Wagstaff, Cardie, Rogers and Schrödl 2001; figure 13.7",
     baseline="nearest class mean",
     example=Example("watermelon"),

@@ -19,6 +19,10 @@ GUIDE = Guide(
     assumption="Each class is one round cluster, and all are about equally wide.",
     fails="A class that is curved, stretched or in several pieces is cut by straight borders.",
     limits="No limit of its own: time and memory grow in step with the points.",
+    repeats={
+        "place": "Seeds stay; others join the nearest mean.",
+        "batch": "Seeds stay; others join the nearest mean.",
+    },
     citation="Basu, Banerjee and Mooney 2002, as Constrained-KMeans; figure 13.9",
     baseline="nearest class mean",
     example=Example("watermelon"),
@@ -55,7 +59,7 @@ GUIDE = Guide(
         "clear": StepKind(
             "begin a pass",
             (5, 6, 7, 8),
-            "Pass {t}: clear the clusters, and put each seed back in its own.",
+            "Pass {t}: clear the clusters. Only the seeds, the labeled points, stay.",
         ),
         "batch": StepKind(
             "place points",

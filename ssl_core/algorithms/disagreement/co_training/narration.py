@@ -59,6 +59,7 @@ GUIDE = Guide(
     assumption="Each view is enough to tell the class, and within a class the views are independent.",
     fails="When one view cannot tell the class, or the views depend on each other, the two teach their mistakes.",
     limits=f"{LIMITS} Views are found among up to {MOST_COLUMNS:,} features.",
+    repeats={"pick": "Each learner teaches the other its surest guesses."},
     citation="Blum and Mitchell 1998; Goldman and Zhou 2000; Zhou and Li 2005a; figure 13.6",
     baseline="the base learner",
     example=Example("two-views"),

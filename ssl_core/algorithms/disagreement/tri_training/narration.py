@@ -38,6 +38,7 @@ GUIDE = Guide(
     assumption="The learners are better than chance, and make different mistakes.",
     fails="With very few labels the three start alike, and two that are wrong together outvote the one that is right.",
     limits=LIMITS,
+    repeats={"offer": "Two learners offer the third what they agree on."},
     citation="Zhou and Li 2005b; section 13.5",
     baseline="the base learner",
     example=Example("gaussians", {"noise": 1.0, "labeled": 4, "seed": 5}),
@@ -85,7 +86,7 @@ GUIDE = Guide(
         "accept some": StepKind(
             "accept a sample",
             (8, 11, 12),
-            "{h} accepts only {taken}, at random: more would likely bring too many wrong labels.",
+            "{h} takes only {taken} of the other two's guesses, at random, as some may be wrong.",
             notable=True,
             formula=r"|L|=\left\lceil\frac{e'\,l'}{e}-1\right\rceil",
         ),
@@ -101,7 +102,7 @@ GUIDE = Guide(
             "Retrain {learners} with the accepted points. The three disagree on {disputed} {disputed:point|points}.",
             Level.ROUND,
         ),
-        "vote": _vote((17, 18), "No learner accepts anything in round {round}, so the three vote.", _MAJORITY),
+        "vote": _vote((17, 18), "In round {round} no learner gains from the other two, so the three vote.", _MAJORITY),
         "stopped": _vote((18,), "Stopped at the limit of {round} {round:round|rounds}, the three vote."),
     },
     params=(

@@ -21,6 +21,7 @@ GUIDE = Guide(
     assumption="The points of each class really come from one Gaussian.",
     fails="When a class is curved or in several pieces, the unlabeled points pull the model away from the labels.",
     limits=shared.GAUSSIAN_LIMITS,
+    repeats={"expect": "Share the points among the Gaussians, and refit each."},
     citation="Dempster, Laird and Rubin 1977; equations 13.5 to 13.8",
     baseline="one Gaussian per class",
     example=Example("gaussians"),

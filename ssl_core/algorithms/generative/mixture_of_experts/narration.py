@@ -30,6 +30,7 @@ GUIDE = Guide(
     assumption="Each class is made of a few Gaussian clusters.",
     fails="A cluster that holds no label can only guess its class, and EM can settle on a poor arrangement.",
     limits=shared.GAUSSIAN_LIMITS,
+    repeats={"expect": "Share the points among the Gaussians, and refit each."},
     citation="Miller and Uyar 1997; exercise 13.3",
     baseline="the same mixture",
     example=Example("stripes"),

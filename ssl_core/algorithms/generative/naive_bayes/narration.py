@@ -31,6 +31,10 @@ GUIDE = Guide(
     fails="When features depend on each other within a class, EM explains that instead of the classes. "
     "With only two features, many histograms fit equally well, and the classes can drift.",
     limits="Up to 50 million values (points × features), unless they are sparse word counts.",
+    repeats={
+        "expect": "Share the points among the classes, and count again.",
+        "expect words": "Share the points among the classes, and count again.",
+    },
     citation="Nigam, McCallum, Thrun and Mitchell 2000; exercise 13.2",
     baseline="naive Bayes",
     example=Example("two-views", {"points": 200}),
@@ -66,7 +70,7 @@ GUIDE = Guide(
         "maximize": StepKind(
             "M step",
             (7, 8, 9),
-            "M step {round}: count the bars again, each point by its γ. {change}",
+            "M step {round}: recount the bars from the shared points. {change}",
             Level.ROUND,
             formula=r"\beta_{if}(k)\propto $smoothing+\sum_{x_{jf}=k}\gamma_{ji}",
         ),
@@ -84,7 +88,7 @@ GUIDE = Guide(
         "maximize words": StepKind(
             "M step",
             (7, 14, 9),
-            "M step {round}: count the words again, each point by its γ. {change}",
+            "M step {round}: recount the words from the shared points. {change}",
             Level.ROUND,
             formula=r"\beta_{iw}\propto $smoothing+\sum_j\gamma_{ji}\,x_{jw}",
         ),

@@ -25,7 +25,7 @@ def hidden_layer(moment: Moment) -> Pane:
     low, high = _extent(moment.log, len(moment.log))
     x, y = (Axis(None, float(low[axis]), float(high[axis]), "hidden") for axis in (0, 1))
     dots = Dots(np.arange(len(state.hidden)), *state.hidden.clip(low, high).T.astype(float))
-    return Curves(x, y, [dots], title=title, note=Text("Training moves the classes apart. Two directions are shown."))
+    return Curves(x, y, [dots], title=title, note=Text("Training moves the classes apart."))
 
 
 @lru_cache(maxsize=4)

@@ -29,6 +29,7 @@ GUIDE = Guide(
     assumption="Joined nodes mostly share a class, and the features tell something about it.",
     fails="Where a label must travel far, as on the two moons with one label each. Two layers reach only two edges.",
     limits="Up to 50,000 nodes and 1,000,000 given edges.",
+    repeats={"update": "Average over neighbors, and train on the labels."},
     citation="Kipf and Welling (2017)",
     example=Example("blobs"),
     pseudocode=(

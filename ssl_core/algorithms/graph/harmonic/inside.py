@@ -81,7 +81,7 @@ def _matrices(moment: Moment, replay: _Replay) -> Pane:
     elif t == 0:
         note = Text("A dark cell is a heavy edge. Points that no edge joins have 0.")
     else:
-        note = Text("The labeled rows stay fixed, and feed the others through W~ul~.")
+        note = Text("A row is a point, and a dark cell an edge. The labeled rows feed the others.")
     # Names on top keep the rows level with those of W, whose blocks have names.
     top = Side(classes=range(k), blocks=[(k, Text("class"))], lit=c)
     rounds = [t if point is None else shared.round_before(t)]  # An average needs the values that it comes from.

@@ -28,6 +28,7 @@ GUIDE = Guide(
     fails="Edges between the classes let a label leak across. With very few labels the values go flat, and the "
     "labels' class shares then decide much.",
     limits=shared.LIMITS,
+    repeats={"relax": "Each unlabeled point takes its neighbors' average."},
     citation="Zhu, Ghahramani and Lafferty 2003; equations 13.12 to 13.17",
     example=Example("moons", {"noise": 0.3, "labeled": 2}),
     pseudocode=(

@@ -38,7 +38,7 @@ class _Replay(Replay):
     @cached_property
     def squares(self) -> tuple[Matrix, Matrix]:
         W = self.sheet.square(self.graph.weights, Text("W: the edges' weights"))
-        return W, self.sheet.square(self.M, Text("S: scaled weights"))
+        return W, self.sheet.square(self.M, Text("S: the edges, scaled"))
 
     def subject(self, t: int | None) -> int:
         """Of the points that the round reaches first, the one that most neighbors give to."""
@@ -70,7 +70,7 @@ def _matrices(moment: Moment, replay: _Replay) -> Pane:
     elif t == 0:
         note = Text("A dark cell is a heavy edge. Each class has a block of rows.")
     else:
-        note = Text("F fades with each edge from a label, but even a faint row has a highest score.")
+        note = Text("A row is a point, and a dark cell an edge. The scores F seep along the edges.")
     shown = t if point is None else shared.round_before(t)  # A product needs the scores that it comes from.
     top, decades = Side(classes=range(replay.Y.shape[1]), lit=c), 3 if sheet.has_numbers else 8
     F = sheet.columns(replay.values(shown), "F", shown, top, decades)

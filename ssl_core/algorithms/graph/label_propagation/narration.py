@@ -31,6 +31,7 @@ GUIDE = Guide(
     assumption="Points that a chain of close neighbors joins belong to one class (the manifold assumption).",
     fails="Too few edges leave points unreached; too many, or one bridging point, let a label leak across.",
     limits=shared.LIMITS,
+    repeats={"spread": "The labels flow along the edges.", "settle": "The scores even out along the edges."},
     citation="Zhou, Bousquet, Lal, Weston and Schölkopf 2004; figure 13.5",
     example=Example("moons"),
     pseudocode=(

@@ -12,6 +12,7 @@ GUIDE = neural.guide(
     summary="Self-training inside a network: at every update, its confident guesses count as labels.",
     assumption="The guesses that the network is sure of are right.",
     fails="On the two moons. The network is sure of its first mistakes too, and only grows surer of them.",
+    repeats={"ask": "Sure guesses count as labels, right or wrong."},
     citation="Lee (2013)",
     own_lines=(
         "p = the prediction for each unlabeled x",

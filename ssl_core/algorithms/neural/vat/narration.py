@@ -15,6 +15,7 @@ GUIDE = neural.guide(
     summary="Each unlabeled point is shifted where it changes the prediction most, and the network must not mind.",
     assumption="No short shift, in any direction, changes a point's class.",
     fails="When the shift ε is longer than half the gap between the classes, or too short to reach the boundary.",
+    repeats={"ask": "A small shift should keep the class, so the boundary backs away."},
     citation="Miyato, Maeda, Koyama and Ishii (2018)",
     own_lines=(
         "q = the prediction for each unlabeled x",

@@ -26,6 +26,7 @@ GUIDE = Guide(
     assumption="Near points have near values, and a guess that fits its labeled neighbors is a good one.",
     fails="Labels that are too few or too noisy to show the shape. Then it gains nothing, or loses a little.",
     limits="A numeric target. With one feature the two distances are the same, so only the picks differ.",
+    repeats={"pick": "Each regressor teaches the other its most helpful guess."},
     citation="Zhou and Li 2005; section 13.7",
     baseline="the same two regressors",
     example=Example("sinc"),

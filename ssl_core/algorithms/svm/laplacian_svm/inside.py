@@ -47,7 +47,7 @@ def heights(moment: Moment) -> Pane:
             Rule(y=0.0),
             Dots(np.arange(len(f)), x, f),
         ],
-        title=Text("Each point at the height of its f"),
+        title=Text("Each point at the height of its score"),
         note=Text("Steep edges are red, and the graph flattens them."),
         on_plot=[EdgeCosts(pairs, costs, full)],
     )

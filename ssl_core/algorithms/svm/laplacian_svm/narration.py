@@ -24,6 +24,7 @@ GUIDE = Guide(
     assumption="Each class lies along its own curve or sheet, and neighbors on it share their class.",
     fails="Classes that touch or overlap: edges then join them, and smoothing carries labels across.",
     limits="At most 4,000 points: it holds a kernel matrix and factors it.",
+    repeats={"bend": "Neighbors pay ever more for differing."},
     citation="Belkin, Niyogi and Sindhwani 2006; Melacci and Belkin 2011",
     example=Example("moons", {"seed": 3}),
     baseline="SVM",

@@ -29,6 +29,7 @@ GUIDE = Guide(
     assumption="Each class is a connected dense region, and a sparse gap lies between classes.",
     fails="A bridge of points between classes, or a gap inside one. The labels' class shares are forced on the rest.",
     limits="At most 3,000 points: it holds the distances of all pairs, and their time is cubic.",
+    repeats={"push": "Push the boundary away from the points."},
     citation="Chapelle and Zien 2005",
     example=Example("moons", {"noise": 0.4, "seed": 3}),
     baseline="SVM",
@@ -69,12 +70,12 @@ GUIDE = Guide(
             formula=_PATH_DISTANCE,
         ),
         "embed": StepKind(
-            "find coordinates", (4,), "Find new coordinates, whose distances mimic those of the paths.", Level.ROUND
+            "find coordinates", (4,), "From here on, two points are close only if a cheap path joins them.", Level.ROUND
         ),
         "supervised": StepKind(
             "fit the labels",
             (5,),
-            "Fit a linear SVM to the labels, in the new coordinates.",
+            "Fit a linear SVM to the labels, in coordinates made from these distances.",
             Level.ROUND,
             notable=True,
             formula=r"\bar{f}_u = \bar{y}_l",
@@ -89,7 +90,7 @@ GUIDE = Guide(
         "done": StepKind(
             "label the points",
             (10,),
-            "Done: the push changed the class of {changed} {changed:point|points}.",
+            "Done: pushing the boundary away from the points relabeled {changed} of them.",
             Level.ROUND,
             notable=True,
         ),

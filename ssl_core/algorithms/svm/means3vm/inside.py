@@ -52,7 +52,7 @@ def score_axis(moment: Moment) -> Pane:
     alike = (fit for _, fit in log.stated(Fit) if fit.c == c and fit.is_refit == fits[-1].is_refit)
     reach = 1.06 * max(1.0, *(np.abs(fit.f).max() for fit in alike))
     return Curves(
-        Axis(Text("f for {c:class}", c=c), -reach, reach),
+        Axis(Text("score for {c:class}", c=c), -reach, reach),
         Axis(None, -0.15, 2.9, ticks=[(_LABELED_ROW, Text("labeled")), *ticks]),
         [*behind, Dots(np.arange(len(f)), f, heights), *means],
         title=Text("Every point on the score axis"),

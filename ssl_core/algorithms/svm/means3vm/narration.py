@@ -25,6 +25,7 @@ GUIDE = Guide(
     fails="Classes whose means nearly coincide, or whose shares differ from those of the labels.",
     limits="At most 2,000 labeled points, and with the RBF kernel 5,000 points in all. The method agrees with the "
     "paper's abstract, but has not been checked against its equations.",
+    repeats={"resplit": "Split again, and push the means apart."},
     citation="Li, Kwok and Zhou 2009",
     example=Example("overlap"),
     baseline="SVM",
@@ -59,7 +60,7 @@ GUIDE = Guide(
         "resplit": StepKind(
             "move the means",
             (4, 5),
-            "Split again: {pairs} {pairs:pair trades|pairs trade} parts, and the means move.",
+            "The boundary moved to keep the means apart, so {pairs} {pairs:pair trades|pairs trade} classes.",
             Level.ROUND,
             formula=r"m^+ = \frac{1}{u^+} \sum \phi(x_j)",
         ),

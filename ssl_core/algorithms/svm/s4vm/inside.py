@@ -8,7 +8,7 @@ from ssl_core.algorithms.svm.narration import of_class_shown
 from ssl_core.algorithms.svm.s4vm.narration import Starts, Votes
 from ssl_core.arrays import Ints, Mask
 from ssl_core.inside import InsideView, Moment
-from ssl_core.panes import Axis, Bar, Bars, Curves, Ink, Objective, Pane, Rule, Spot, Term, nothing_yet
+from ssl_core.panes import Axis, Bar, Bars, Curves, Ink, Objective, Pane, Spot, Term, nothing_yet
 from ssl_core.steps import BoundaryTags
 from ssl_core.text import Text
 
@@ -44,7 +44,7 @@ class Stakes:
         return int(mended[t]), int(spoiled[t])
 
     def bar(self, name: Text, mended: int, spoiled: int, is_lit: bool) -> Bar:
-        net = Text("J = {net}", net=float(mended - self.risk * spoiled))
+        net = Text("gain {net}", net=float(mended - self.risk * spoiled))
         return Bar(name, [mended, -self.risk * spoiled], ["first", "alert"], net, is_lit=is_lit)
 
     def pane(self, bars: list[Bar], title: Text, note: Text) -> Pane:
@@ -113,11 +113,11 @@ def search(moment: Moment) -> Pane:
     scale: Literal["log", "plain"] = "log" if objectives.max() > 30 * objectives.min() else "plain"
     places = np.column_stack([starts.differs, starts.objectives.clip(1e-12)])[:_MOST_STARTS]
     return Curves(
-        Axis(Text("labels that differ from y~0~"), -0.06 * most, 1.06 * most, "whole"),
+        Axis(Text("labels that differ from the plain SVM"), -0.06 * most, 1.06 * most, "whole"),
         Axis(Text("objective"), objectives.min() / 1.15, objectives.max() * 1.15, scale),
-        [Rule(x=0.0, name=Text("y~0~")), *(Spot(x, y, ink="muted") for x, y in places.tolist())],
+        [*(Spot(x, y, ink="muted") for x, y in places.tolist())],
         title=title,
-        note=Text("Each dot is a labeling, and each group of dots gives a candidate."),
+        note=Text("Each dot is one start, and lower is better. Each clump gives a candidate."),
     )
 
 

@@ -29,6 +29,7 @@ GUIDE = Guide(
     "the share if the labels misstate it.",
     limits="At most 3,000 points: it holds a kernel matrix and fits hundreds of SVMs. It labels only the points that "
     "it was given; a new point takes the class of the nearest.",
+    repeats={"search": "Random starts each seek a wide gap.", "candidate": "Each candidate may be the truth."},
     citation="Li and Zhou 2011, 2015",
     example=Example("islands", {"seed": 4}),
     inductive=False,
@@ -53,12 +54,12 @@ GUIDE = Guide(
         "search": StepKind(
             "improve the starts",
             (2, 3, 4, 5),
-            "Random labelings each seek a wide margin: {moving} of {starts} still {moving:changes|change}.",
+            "Boundaries from {starts} random starts seek a wide gap; {moving} still {moving:moves|move}.",
         ),
         "candidate": StepKind(
             "keep a candidate",
             (7,),
-            "Candidate {t} of {count} differs from y~0~ on {differs} {differs:point|points}.",
+            "Candidate {t} of {count} differs from the plain SVM on {differs} {differs:point|points}.",
             formula=r"\frac{1}{2} \|w\|^2 + C_1 \sum \xi_i + C_2 \sum \xi_j = $objective",
         ),
         "together": StepKind(
@@ -86,7 +87,7 @@ GUIDE = Guide(
         "done": StepKind(
             "output the labels",
             (11,),
-            "Done: {changed} {changed:point differs|points differ} from the plain SVM's answer.",
+            "Done: hedging across all candidates, it overrules the plain SVM on {changed} {changed:point|points}.",
             Level.ROUND,
         ),
     },

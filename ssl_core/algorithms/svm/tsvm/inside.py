@@ -148,7 +148,7 @@ def _segments(moment: Moment, now: _Solution, pairs: Ints) -> list[Mark]:
 
 
 def landscape(moment: Moment) -> Pane:
-    log, title = moment.log, Text("Best objective by direction")
+    log, title = moment.log, Text("Lowest cost for each tilt of the boundary")
     if log.params["kernel"] != "linear" or log.X.shape[1] != 2:
         return nothing_yet(Text("Only a straight boundary in two features has a single direction to turn."), title)
     if len(log.X) > _MOST_LANDSCAPE_POINTS:
@@ -170,7 +170,7 @@ def landscape(moment: Moment) -> Pane:
         parts.append(Spot(_TURNS[lowest], values[lowest], Text("lowest {value}", value=values[lowest]), "muted"))
         note = Text("A deeper valley lies beyond a ridge, and swaps only go downhill.")
     else:
-        note = Text("Each swap lowers the dot, and a higher C~u~ raises the landscape.")
+        note = Text("Swaps roll the dot downhill. More trust in the pseudo-labels reshapes the hills.")
     ticks = [(angle, Text("{angle}°", angle=angle)) for angle in range(-90, 91, 45)]
     x = Axis(Text("turn from the first boundary"), -90, 90, ticks=ticks)
     y = Axis(Text("objective"), 0, 1.08 * max(values.max(), value))

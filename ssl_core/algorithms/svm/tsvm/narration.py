@@ -176,6 +176,7 @@ GUIDE = Guide(
     assumption="The boundary between the classes runs where there are few points.",
     fails="When the widest gap is not the class boundary, or the first guesses have the wrong class counts.",
     limits="5,000 points with the RBF kernel. With the linear one, 50,000 unless `swaps_per_step` is 50 or more.",
+    repeats={"swap": "Swap badly fitting pairs, and refit.", "double": "Trust the pseudo-labels ever more."},
     citation="Joachims (1999); figure 13.4",
     example=Example("overlap", {"seed": 5}),
     baseline="SVM",

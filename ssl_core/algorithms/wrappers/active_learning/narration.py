@@ -86,6 +86,7 @@ GUIDE = Guide(
     assumption="Someone can answer, and the points nearest the boundary teach the most.",
     fails="When the learner is sure but wrong about a whole region: it never asks there.",
     limits="100,000 points and 1,000 questions. Every class needs one label to start with.",
+    repeats={"ask": "Ask about the least sure point, and train again."},
     citation="Lewis and Gale (1994); section 13.1",
     example=Example("overlap", {"seed": 4}),
     baseline="the base learner",

@@ -157,6 +157,7 @@ GUIDE = Guide(
     assumption="The guesses that the learner is sure of are right.",
     fails="When early guesses are wrong: the learner is trained on them, and grows surer of its mistakes.",
     limits="100,000 points; 20,000 with nearest neighbors; 5,000 with the RBF SVM. With `k_best`, 1,000 rounds.",
+    repeats={"adopt": "Adopt the surest guesses, and train again.", "relabel": "Relabel the points, and train again."},
     citation="Scudder (1965); Yarowsky (1995); exercise 13.8",
     example=Example("overlap"),
     baseline="the base learner",
