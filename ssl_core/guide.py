@@ -118,7 +118,7 @@ class Guide:
     steps: Mapping[str, StepKind]
     repeats: Mapping[str, str] = field(default_factory=dict)
     """By a step's key, a short sentence without numbers for a stretch of such steps that passes too quickly to be
-    read. The first key that occurs in the stretch counts."""
+    read. Of those whose key occurs in the stretch, the first that fits the time is shown."""
     lines_in_use: Callable[[Mapping[str, Any]], Sequence[int]] | None = None
     """For an algorithm with variants: the numbers of the lines to show with these parameters."""
     params: tuple[Spec, ...] = ()

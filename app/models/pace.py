@@ -178,5 +178,5 @@ def _summary(log: Recording, steps: Sequence[int], seconds: float) -> Text:
     keys = {entry.key for entry in log.entries[steps[0] : steps[-1] + 1]}
     gists = [Text(sentence) for key, sentence in log.guide.repeats.items() if key in keys]
     names = dict.fromkeys(log.kind(step).name for step in steps if step < len(log) - 1)
-    choices = [*gists[:1], Text("Now: {step}.", step=[*map(Text, names)])]
+    choices = [*gists, Text("Now: {step}.", step=[*map(Text, names)])]
     return next((text for text in choices if reading_seconds(say(text)) <= _MOST_HURRY * seconds), Text("And so on…"))

@@ -112,8 +112,8 @@ def _largest(values: Floats, most: int) -> list[int]:
 
 def _name(model: Mixture, i: int) -> Text:
     if len(model.shares) == len(model.shares.T):
-        return Text("{c:class}: α = {alpha:.0%}", c=i, alpha=model.weights[i])
-    return Text("{i}: β = {beta:.0%} {c:class}", i=i + 1, beta=model.shares[i].max(), c=model.shares[i].argmax())
+        return Text("{c:class}: share α = {alpha:.0%}", c=i, alpha=model.weights[i])
+    return Text("Gaussian {i}: {beta:.0%} {c:class}", i=i + 1, beta=model.shares[i].max(), c=model.shares[i].argmax())
 
 
 def _point_bars(log: Recording, model: Mixture, point: int) -> Bars:

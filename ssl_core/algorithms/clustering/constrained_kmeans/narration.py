@@ -30,6 +30,7 @@ GUIDE = Guide(
     fails="Points are placed in order, so an early choice can drag its partners far away, or lead to a dead end.",
     limits="Up to 100 clusters and 100,000 links. The search out of a dead end takes back at most 30,000 choices.",
     repeats={
+        "move": "Place the points without breaking a link, then move the means.",
         "place": "Points join the nearest allowed mean.",
         "allowed": "Points join the nearest allowed mean.",
         "batch": "Points join the nearest allowed mean.",

@@ -20,6 +20,7 @@ GUIDE = Guide(
     fails="A class that is curved, stretched or in several pieces is cut by straight borders.",
     limits="No limit of its own: time and memory grow in step with the points.",
     repeats={
+        "move": "Place all points but the seeds, then move the means.",
         "place": "Seeds stay; others join the nearest mean.",
         "batch": "Seeds stay; others join the nearest mean.",
     },

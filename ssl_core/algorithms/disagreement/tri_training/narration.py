@@ -38,7 +38,10 @@ GUIDE = Guide(
     assumption="The learners are better than chance, and make different mistakes.",
     fails="With very few labels the three start alike, and two that are wrong together outvote the one that is right.",
     limits=LIMITS,
-    repeats={"offer": "Two learners offer the third what they agree on."},
+    repeats={
+        "bootstrap": "Each learner gets its own sample.",
+        "offer": "Two learners offer the third what they agree on.",
+    },
     citation="Zhou and Li 2005b; section 13.5",
     baseline="the base learner",
     example=Example("gaussians", {"noise": 1.0, "labeled": 4, "seed": 5}),

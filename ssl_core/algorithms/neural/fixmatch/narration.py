@@ -15,7 +15,7 @@ GUIDE = neural.guide(
     fails="On circles, its sure guesses are not right: a network is soon sure of whole arcs that have no label, "
     "and FixMatch trains on those mistakes, so it ends below labels only. "
     "Also when the strong noise is wider than the gap.",
-    repeats={"ask": "A sure guess should hold even under strong noise."},
+    repeats={"ask": "Sure guesses should survive strong noise, so the boundary backs away."},
     citation="Sohn et al. (2020)",
     own_lines=(
         "make a weak and a strong copy of each x",
@@ -25,7 +25,7 @@ GUIDE = neural.guide(
     ),
     own_step=(
         "weak teaches strong",
-        "A strong copy should match its sure weak copy: {differ} of {kept} {differ:differs|differ}.",
+        "A sure guess should survive strong noise: {differ} of {kept} {differ:changes|change}.",
         r"q = p(x_1),\quad \max_y\ q(y) > \tau = $threshold",
     ),
     own_params=(
@@ -53,7 +53,7 @@ GUIDE = neural.guide(
 
 class Narrator(neural.Narrator):
     term = r"-\ \frac{w}{u}\sum [\max q > \tau]\ \ln p(\hat{y} \mid x_2)", Text("strong copies")
-    effect = Text("the strong copies learn the weak copies' sure guesses.")
+    effect = Text("copies with strong noise learn the sure guesses made with weak noise.")
 
     def ask(self, now: neural.Update, batch: Batch) -> Step:
         say = neural.disagreement(batch) | {"threshold": self.params["threshold"]}

@@ -16,7 +16,7 @@ GUIDE = neural.guide(
     summary="A student must agree, under noise, with a teacher that is the moving average of its own weights.",
     assumption="A little noise does not change a point's class.",
     fails="When the noise is wider than the gap between the classes, so that copies land among the other class.",
-    repeats={"ask": "On noisy copies, the student should match its own recent average."},
+    repeats={"ask": "Despite noise, the student should match the teacher, its own recent average."},
     citation="Tarvainen and Valpola (2017)",
     own_lines=(
         "make two noisy copies of each x",

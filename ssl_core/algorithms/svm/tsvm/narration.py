@@ -81,7 +81,7 @@ _STEPS = {
         practice=Practice("Click two points that swap next.", 2),
     ),
     "swap": StepKind(
-        "swap", (7, 8), "Swap their pseudo-labels: the sum of slacks falls from {before} to {total}.", notable=True
+        "swap", (7, 8), "Swap their pseudo-labels to fit better: slack falls from {before} to {total}.", notable=True
     ),
     "swap many": StepKind(
         "swap", (7, 8), "Swap all {pairs} pairs: the sum of slacks falls from {before} to {total}.", notable=True
