@@ -16,6 +16,7 @@ from ssl_core.recording import Recording
 from ssl_core.runs.recorder import Recorder
 from ssl_core.scenes.builtin import builtin
 from ssl_core.steps import Step
+from ssl_core.text import Text
 from tests.app.export.test_formats import frames_of_video
 from tests.app.films import example_film, film_of, saved
 
@@ -44,6 +45,9 @@ def test_every_example_is_short_and_readable_and_dwells_on_each_kind_of_step(alg
     assert [name for name, step in firsts.items() if seconds.get(step, 0) < 0.65] == []
     notable = {log.entries[step].key: step for step in reversed(film.span) if log.kind(step).notable}
     assert set(notable.values()) <= {beat.step for beat in film.animation if not beat.words}
+    assert log.guide.repeats and log.guide.repeats.keys() <= log.guide.steps.keys()
+    gists = [Text(sentence).render() for sentence in log.guide.repeats.values()]
+    assert sum(beat.seconds for beat in film.animation if beat.words and beat.words[0].render() not in gists) < 3
 
 
 @pytest.mark.parametrize(
