@@ -8,7 +8,7 @@ from typing import Any
 
 from ssl_core.algorithms import catalog
 from ssl_core.guide import Level
-from ssl_core.lessons.files import SUFFIXES, save_lesson
+from ssl_core.lessons.files import SUFFIXES, is_markdown, save_lesson
 from ssl_core.own.files import names_file
 from ssl_core.runs.running import Run
 from ssl_core.scenes.scene import MOST_SETUPS, Lesson, Scene, Setup
@@ -70,10 +70,16 @@ def main(args: argparse.Namespace) -> None:
     i18n.set_language(args.lang)
     if args.output.suffix.lower() in SUFFIXES:
         _convert(args)
-    elif args.scene == "all":
+    elif args.scene == "all" or _means_whole_lecture(args):
         _export_lesson(args)
     else:
         _export_scene(args)
+
+
+def _means_whole_lecture(args: argparse.Namespace) -> bool:
+    """Nobody who makes slides of a lecture wants only its title page."""
+    is_for_one = any(getattr(args, name) not in (None, []) for name in ("scene", *_FOR_ONE_SCENE))
+    return is_markdown(Path(args.source)) and not is_for_one and format_of(args.output).holds_lesson
 
 
 def _convert(args: argparse.Namespace) -> None:

@@ -39,7 +39,8 @@ def add_source_options(parser: argparse.ArgumentParser, whole_lesson: bool = Fal
         help="labels to keep per class, or of a numeric target; the rest become hidden",
     )
     if whole_lesson:
-        add("--scene", type=_number_or_all, metavar="N|all", help="which scene of a lesson, or all (default: 1)")
+        which = "which scene of a lesson, or all (default: 1, but all of a .md file if the format holds them)"
+        add("--scene", type=_number_or_all, metavar="N|all", help=which)
     else:
         add("--scene", type=int, metavar="N", help="which scene of a lesson (default: 1)")
     add(

@@ -179,7 +179,9 @@ def _tied_to(saved: Scene, entries: dict[str, Any]) -> dict[str, Any]:
 def _unknown(key: str) -> Text:
     if near := get_close_matches(key, [name.replace("_", "-") for name in OPTIONS], n=1):
         return Text("The unknown entry '{name}' is ignored. Did you mean '{near}'?", name=key, near=near[0])
-    return Text("The unknown entry '{name}' is ignored.", name=key)
+    return Text(
+        "The unknown entry '{name}' is ignored. Data goes under 'source', and parameters under 'set'.", name=key
+    )
 
 
 def _checked(settings: Mapping[str, Any]) -> dict[str, Any]:

@@ -5,6 +5,7 @@ import re
 from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field
+from difflib import get_close_matches
 from typing import Any, NamedTuple
 
 from ssl_core.lessons.mistakes import Mistake
@@ -215,6 +216,7 @@ class _Splitter:
         """None for a div that only lays out the words around it."""
         attributes = attributes_of(self._lines[row].strip(": "))
         kind = next((name for name in _DIVS if attributes.get(name) is True), "")
+        kind = kind or self._misspelt(attributes, row)
         own_language = str(attributes.pop("lang", None) or "")
         if not kind and not own_language:
             return None
@@ -226,3 +228,13 @@ class _Splitter:
             number = sum((other.key.kind, other.key.language) == counted for other in page.pieces)
             number -= kind == "answer" or bool(own_language)
         return Piece(Key(kind or "slide", number, language), [row], [], attributes)
+
+    def _misspelt(self, attributes: dict[str, Any], row: int) -> str:
+        """It counts as what was meant, since the class would otherwise see the notes or the answer on the slide."""
+        for name in [name for name, value in attributes.items() if value is True]:
+            for near in get_close_matches(name.lower(), ("notes", "question", "answer"), n=1, cutoff=0.8):
+                why = Text("'{name}' is read as '{near}'. Write that, or choose another name.", name=name, near=near)
+                self.mistakes.append(Mistake(row, why))
+                del attributes[name]
+                return near
+        return ""

@@ -12,6 +12,7 @@ from ssl_core.lessons.folder import Folder
 from ssl_core.lessons.mistakes import Mistake, Unreadable
 from ssl_core.lessons.outline import BLOCK, Key, Outline, Page, Piece, outline_of
 from ssl_core.lessons.settings import Settings, read_settings
+from ssl_core.scenes.commonmark import parser
 from ssl_core.scenes.editing import Wordbooks, with_words
 from ssl_core.scenes.json_entries import Invalid, Reading
 from ssl_core.scenes.scene import Lesson, Scene
@@ -22,6 +23,9 @@ from ssl_core.text import InputError, Text
 LANGUAGE = r"[a-z]{2,3}(?:-[A-Za-z]+)?"
 TRANSLATED_IN_FRONT = re.compile(f"(title|summary)-({LANGUAGE})")
 _TITLE_LINE = re.compile(r"#{1,2}[ \t]+(.*?)[ \t]*(?:\n+|\Z)")
+_EATEN_BACKSLASH = re.compile("\newcommand|\renewcommand")
+"""Within double quotes, YAML makes a line break of the backslash and the first letter."""
+_SPACED_PICTURE = re.compile(r"!\[[^\[\]]*\]\(([^\s()<>]+ [^()<>\n]*)\)")
 _MOST_PICTURE_MB = 100
 
 Translations = dict[str, str]
@@ -83,6 +87,9 @@ def _front(outline: Outline, mistakes: list[Mistake]) -> tuple[Lesson, dict[str,
             translated.setdefault(named[1], {})[named[2]] = value
         elif key not in LESSON or key == "scenes":
             values["unknown"] |= {} if key == "scenes" else {key: value}
+        elif key == "macros" and (isinstance(value, dict) or _EATEN_BACKSLASH.search(str(_as_words(value)))):
+            why = Text("Write 'macros: |', and below it each definition in LaTeX, indented and without quotes.")
+            mistakes.append(Mistake(settings.lines[key] + 1, why))
         elif value is not None:
             kind, default = LESSON[key]
             try:
@@ -137,7 +144,19 @@ def read_page(
         except InputError as error:
             rows = (row for row in range(page.start, page.end) if unquote(file) in unquote(outline.lines[row]))
             mistakes.append(Mistake(next(rows, page.start), error.text))
+    for name in _spaced_pictures(scene.slide):
+        row = next((row for row in range(page.start, page.end) if f"({name})" in outline.lines[row]), page.start)
+        mistakes.append(
+            Mistake(row, Text("A picture's name with a space needs angle brackets: (<{name}>).", name=name))
+        )
     return ReadPage(replace(scene, images=images) if images else scene, translations)
+
+
+def _spaced_pictures(slide: str) -> list[str]:
+    """To Markdown they are plain words."""
+    tokens = parser().parse(slide) if _SPACED_PICTURE.search(slide) else []
+    texts = (part.content for token in tokens for part in token.children or [] if part.type == "text")
+    return [name for text in texts for name in _SPACED_PICTURE.findall(text)]
 
 
 def places_of(scene: Scene) -> dict[Key, str]:

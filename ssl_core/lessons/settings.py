@@ -68,8 +68,16 @@ def _tree(text: str) -> yaml.Node | None:
         is_unfinished = "while scanning" in str(getattr(error, "context", "")) or "stream end" in str(error)
         mark = (is_unfinished and getattr(error, "context_mark", None)) or getattr(error, "problem_mark", None)
         why = getattr(error, "problem", None) or str(error).splitlines()[0]
-        raise Unreadable(mark.line if mark else 0, Text("This is not valid YAML: {why}.", why=why)) from None
+        raise Unreadable(mark.line if mark else 0, _advice(why)) from None
     return root
+
+
+def _advice(problem: str) -> Text:
+    if "mapping values are not allowed" in problem:
+        return Text("Write each line as 'key: value', and put quotes around a value that holds a colon.")
+    if "escape" in problem:
+        return Text("Put single quotes around a value that holds a backslash.")
+    return Text("This is not valid YAML: {why}.", why=problem)
 
 
 def _value(node: yaml.Node) -> Any:

@@ -16,6 +16,7 @@ from ssl_core.arrays import Floats, Ints, Mask
 from ssl_core.scenes.chance import Chance
 from ssl_core.scenes.edges import GivenEdges
 from ssl_core.scenes.json_entries import Stored, without_unknown
+from ssl_core.scenes.link_definitions import with_links_written_out
 from ssl_core.scenes.macros import definitions_in, fault_of_macros, with_macros_expanded
 from ssl_core.scenes.markup import file_name
 from ssl_core.scenes.picture_files import without_metadata
@@ -557,8 +558,12 @@ class Lesson(Stored):
         return self.translations.get(language, {}).get(words, words)
 
     def in_language(self, words: str, language: str) -> str:
-        """As they are shown: translated, and with their macros written out."""
+        """As they are shown: translated, and with their macros and the addresses of their links written out."""
         written = self.as_written(words, language)
+        if "[" in written:
+            slides = [scene.slide for scene in self.scenes]
+            translated = (self.as_written(slide, language) for slide in slides)
+            written = with_links_written_out(written, [written, *translated, *slides])
         return with_macros_expanded(written, self.macros_for(words)) if "\\" in written else written
 
     def macros_for(self, words: str) -> str:

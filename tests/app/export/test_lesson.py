@@ -190,3 +190,10 @@ def test_a_scene_that_cannot_run_is_named(exported, capsys):
     lesson = Lesson((words, live.with_labels(slice(None), -1)))
     assert not exported("a.pdf", "--scene", "all", lesson=lesson, status=2).exists()
     assert "Page 2: No point has a label" in capsys.readouterr().err
+
+
+def test_a_lecture_in_markdown_is_exported_whole_unless_a_scene_is_named(tmp_path):
+    (lecture := tmp_path / "week.md").write_text("# Welcome\n\n## Second\n\nMargins\n")
+    for options, is_whole in (([], True), (["--scene", "1"], False)):
+        assert main(["export", str(lecture), "-o", str(tmp_path / "a.slides.pdf"), *options]) == 0
+        assert ("Margins" in all_words(tmp_path / "a.slides.pdf")) == is_whole

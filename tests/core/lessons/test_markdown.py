@@ -158,6 +158,11 @@ def test_a_folder_of_pictures_and_a_graph_are_sources(tmp_path):
     save_lesson(lesson, tmp_path / "copy.md")
     for each in (lesson, load_lesson(tmp_path / "copy.md")):
         assert (len(each.scenes[1]), each.scenes[4].setups[0].algorithm) == (4, "gcn")
+        colors = [Image.open(io.BytesIO(data)).convert("RGB").getpixel((0, 0)) for data in each.scenes[1].thumbnails]
+        green, red, blue, white = (0, 128, 0), (255, 0, 0), (0, 0, 255), (255, 255, 255)
+        assert np.abs(np.subtract(colors, [green, red, blue, white])).max() <= 3  # They may be JPEGs.
+        edges = each.scenes[4].edges
+        assert (edges.pairs.tolist(), edges.weights.tolist()) == ([[0, 1], [1, 2]], [1, 0.5])
 
 
 def test_a_saved_scene_brings_its_questions_but_only_for_its_own_run(tmp_path):
@@ -183,6 +188,9 @@ def test_a_saved_scene_brings_its_questions_but_only_for_its_own_run(tmp_path):
         (["source: moons", "source: xor"], 9, "only once"),
         (["source: moons", "marks: 3"], 9, "'marks' is not valid"),
         (["algorithm: tsvm"], 7, "has no points"),
+        (["source: moons", "alpha: 0.3"], 9, "parameters under 'set'"),
+        (["source: moons", "title: Week 9: graphs"], 9, "quotes around a value that holds a colon"),
+        (["source: moons", 'title: "$\\sigma$"'], 9, "single quotes"),
         (["moons"], 8, "a colon"),
         (["source: gone.csv"], 8, "There is no file gone.csv"),
         (["source: week.md"], 8, "cannot be a lesson in Markdown"),
@@ -207,12 +215,32 @@ def test_a_mistake_names_its_line_and_the_other_pages_show(tmp_path, lines, line
         ("# A\n\n::: {.question step=x}\nSecret\n:::\n# B\n", 3),
         ("---\nauthor: me\ntitle: a: b\n---\n# A\n# B\n", 3),
         ("# A\n\n![](gone.png)\n# B\n", 3),
+        ("# A\n\n![](my figure.png)\n\n`![](in code.png)`\n# B\n", 3),
+        ("# A\n\n::: note\nSecret\n:::\n# B\n", 3),
+        ("# A\n\n::: {.Notes}\nSecret\n:::\n# B\n", 3),
+        ("# A\n::: question\nWhy?\n:::\n::: anwser\nSecret\n:::\n# B\n", 5),
+        ('---\nauthor: me\nmacros: "\\newcommand{\\bx}{x}"\n---\n# A\n# B\n', 3),
+        ("---\nauthor: me\nmacros:\n  bx: x\n---\n# A\n# B\n", 3),
     ],
 )
 def test_mistakes_outside_a_block(tmp_path, text, line):
     lesson, (note,), *_ = opened(tmp_path, text)
     assert str(note).startswith(f"week.md:{line}: ")
     assert [scene.title for scene in lesson.scenes] == ["A", "B"] and "Secret" not in lesson.scenes[0].slide
+
+
+@pytest.mark.parametrize(
+    ("written", "shown"),
+    [
+        ("[A *survey*][Zhu], [zhu][] and [zhu].", "[A *survey*](@), [zhu](@) and [zhu](@)."),
+        ("[zhu]\n\n[zhu]: https://own.example", "[zhu](https://own.example)\n\n[zhu]: https://own.example"),
+        ("`[zhu]` $a[zhu]$ \\[zhu] [zhu](https://b.example) [zhu][other] [local] [0, 1]", None),
+    ],
+)
+def test_a_link_definition_holds_on_every_page(tmp_path, written, shown):
+    address = "https://example.org/zhu"
+    lesson = opened(tmp_path, f"# A\n\n{written}\n\n# B\n\n[zhu]: {address}\n[local]: file:///a\n").lesson
+    assert lesson.in_language(lesson.scenes[0].slide, "en") == (shown or written).replace("@", address)
 
 
 @pytest.mark.parametrize("way", ["..", "absolute", "link"])
