@@ -137,7 +137,7 @@ def _outline(letter: str) -> str:
     kinds = QPainterPath.ElementType
     commands = {kinds.MoveToElement: "M", kinds.LineToElement: "L", kinds.CurveToElement: "C"}
     points = (path.elementAt(place) for place in range(path.elementCount()))
-    return " ".join(f"{commands.get(point.type, '')}{point.x + left:.0f} {-point.y:.0f}" for point in points)  # type: ignore[attr-defined]
+    return " ".join(f"{commands.get(point.type, '')}{point.x + left:.0f} {-point.y:.0f}" for point in points)
 
 
 def draw_formula(painter: QPainter, box: QRectF, latex: str, theme: Theme) -> bool:

@@ -30,7 +30,7 @@ _MOST_GAPS = 1000  # Each takes about 22 letters of ffmpeg's command line, and W
 # Without the tags, players guess the color space from the size, and the class colors shift.
 _TAGS = "-color_range tv -colorspace bt709 -color_primaries bt709 -color_trc bt709"
 # Without B-frames, the frames are stored in the order in which they are shown, which every player can time.
-_QUALITY = "-qp 20 -preset superfast -bf 0 -x264-params scenecut=0:weightp=0:me=dia"
+_QUALITY = "-qp 18 -preset superfast -bf 0 -x264-params scenecut=0:weightp=0:me=dia"
 _SEEKING = "-force_key_frames expr:gte(t,n_forced*10) -movflags +faststart"
 _TO_BT709 = (0.18259, 0.61423, 0.06201, 16, -0.10064, -0.33857, 0.43922, 128, 0.43922, -0.39894, -0.04027, 128)
 """Red, green and blue to Y, Cb and Cr, in the limited range of video."""
