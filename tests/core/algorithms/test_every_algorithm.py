@@ -17,10 +17,13 @@ from sklearn.utils.estimator_checks import check_estimator
 import ssl_core
 from ssl_core import record
 from ssl_core.algorithms import catalog
+from ssl_core.inside import Moment
+from ssl_core.panes import Pane
 from ssl_core.runs.running import run_to_end
 from ssl_core.runs.tasks import matched_accuracy
 from ssl_core.scenes.builtin import builtin, example
 from ssl_core.scenes.scene import Scene, Setup
+from ssl_core.teaching.practice import has_practice, practice_questions
 
 pytestmark = pytest.mark.filterwarnings("ignore::ssl_core.estimator.FitWarning", "error::RuntimeWarning")
 
@@ -77,6 +80,7 @@ def test_every_step_has_a_line_and_a_sentence_and_every_point_a_reason(algorithm
         reasons = [text.render(class_names=log.class_names) for text in algorithm.explain(log, index, point)]
         assert all(reasons)
     assert reasons
+    assert bool(practice_questions(log)) == has_practice(guide)
 
 
 def brief(algorithm):
@@ -94,6 +98,19 @@ def test_record_ends_where_fit_does_and_the_same_seed_gives_the_same_log(algorit
     assert [frame.sentence for frame in first] == [frame.sentence for frame in second]
     assert all(np.array_equal(a.labels, b.labels) for a, b in zip(first, second, strict=True))
     assert np.array_equal(X, scene.points) and np.array_equal(y, scene.labels)
+
+
+@over(FOR_CLASSES)
+@pytest.mark.parametrize("labels", [(2, 2), (30, 30)], ids=["few labels", "all labeled"])
+def test_each_kind_of_step_has_its_views_and_reasons(algorithm, labels):
+    X, y, truth = two_blobs(labels)
+    log = record(brief(algorithm), X, y)
+    firsts = {frame.key: frame for frame in reversed(log[:])}
+    for frame in firsts.values():
+        for point in (None, 0, 59):
+            assert all(isinstance(view.show(Moment(log, frame, X, truth, point)), Pane) for view in algorithm.inside)
+        for point in (0, 59):
+            assert all(text.render(class_names=log.class_names) for text in algorithm.explain(log, frame.index, point))
 
 
 @over(ALL)

@@ -23,7 +23,7 @@ def blobs(classes):
 
 
 @pytest.mark.parametrize("classes", [2, 3])
-@pytest.mark.parametrize("model", MODELS + VARIANTS, ids=repr)
+@pytest.mark.parametrize("model", MODELS + VARIANTS, ids=lambda model: model.guide.name)
 def test_every_classifier_has_scores_that_agree_with_predict(model, classes):
     X, y = blobs(classes)
     model = clone(model).fit(X, y)

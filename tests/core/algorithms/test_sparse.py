@@ -104,11 +104,11 @@ def test_no_dense_copy_is_made(model):
     assert peak < 8 * 600 * 20_000 / 5
 
 
-@pytest.mark.parametrize("algorithm", [a for a in catalog.algorithms().values() if not get_tags(a()).input_tags.sparse])
-def test_the_others_refuse_and_say_what_to_do(algorithm):
+@pytest.mark.parametrize("name", [n for n, a in catalog.algorithms().items() if not get_tags(a()).input_tags.sparse])
+def test_the_others_refuse_and_say_what_to_do(name):
     X, y, _ = documents()
     with pytest.raises(ValueError, match=r"cannot take sparse data.*(TruncatedSVD|multinomial|views)"):
-        algorithm().fit(X, y)
+        catalog.algorithm(name)().fit(X, y)
 
 
 @pytest.mark.parametrize("seed", range(4))
