@@ -129,6 +129,7 @@ from ssl_core.lessons.files import load_lesson
 from ssl_core.runs.running import run_to_end
 from ssl_core.scenes.builtin import example
 from ssl_core.teaching.practice import practice_questions
+assert hasattr(MovingMeans(), "decision_function")
 assert practice_questions(run_to_end(example(MovingMeans.guide)).log)
 for line in sys.argv[1].splitlines():
     assert main(line.split()[1:]) == 0
