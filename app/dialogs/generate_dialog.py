@@ -38,6 +38,7 @@ class GenerateDialog(FormDialog):
             box.setKeyboardTracking(False)
             box.valueChanged.connect(self._generate)
         self.shape.currentIndexChanged.connect(self.take_defaults)
+        self.shape.setFocus()
 
     def take_defaults(self) -> None:
         generator, has_classes = GENERATED[self.shape.currentData()], self.shape.currentData() not in CURVES

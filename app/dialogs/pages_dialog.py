@@ -42,6 +42,7 @@ class PagesDialog(FormDialog):
         self.pages.itemDoubleClicked.connect(self.accept)
         for path in lesson_files().values():
             self._offer(path, load_lesson(path))
+        self.source.setFocus()
         self.resize(840, 560)
 
     @property

@@ -30,6 +30,7 @@ class SentenceDialog(FormDialog):
         self.form.addRow(tr("In place of"), plain_label(usual, wrap=True))
         self.form.addRow(tr("Say"), self.words)
         self.form.addRow("", styled(plain_label(advice), "muted"))
+        self.words.setFocus()
         self.resize(self.sizeHint().width(), self.heightForWidth(self.sizeHint().width()))
 
     @property

@@ -25,7 +25,7 @@ def write(user, words):
     def type_them(dialog):
         assert dialog.height() < 200
         dialog.words.clear()
-        QTest.keyClicks(dialog.words, words + "\r")
+        QTest.keyClicks(dialog.focusWidget(), words + "\r")
 
     with user.answering(type_them):
         user.press("Shift+F2")
