@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from PySide6.QtCore import Qt
+from PySide6.QtCore import QSize, Qt
 from PySide6.QtGui import QKeyEvent
 from PySide6.QtWidgets import QDialog, QLabel, QVBoxLayout, QWidget
 
@@ -12,6 +12,9 @@ from ..i18n import tr
 from ..panels.page_list import PageList
 from ..panels.thumbnails import Thumbnails
 from ..styled import styled
+
+_MARGINS = QSize(50, 60)
+"""The dialog's room that the list's pages do not get."""
 
 
 class _Openings(Thumbnails):
@@ -30,6 +33,7 @@ class OverviewDialog(QDialog):
         self.pages = PageList(self.thumbnails)
         self.pages.setWrapping(True)
         self.pages.show_lesson(lesson)
+        self.pages.enlarge_to(parent.size() * 0.9 - _MARGINS)
         self.pages.setCurrentRow(index)
         self.pages.clicked.connect(self.accept)
         column = QVBoxLayout(self)

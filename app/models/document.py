@@ -89,6 +89,8 @@ class Document(QObject):
         self._aside = QUndoStack(self)
         self._before_aside = self._state
         self._is_setting_aside = False
+        self._presented = range(0)
+        """The steps of `history` that were made while presenting. Undo and redo reach no others then."""
 
     @property
     def path(self) -> Path | None:
@@ -121,11 +123,11 @@ class Document(QObject):
 
     @property
     def can_undo(self) -> bool:
-        return self._edits.canUndo() or self.in_gesture
+        return self._to_undo.canUndo() or self.in_gesture
 
     @property
     def can_redo(self) -> bool:
-        return self._edits.canRedo()
+        return self._to_redo.canRedo()
 
     @property
     def index(self) -> int:
@@ -154,6 +156,7 @@ class Document(QObject):
 
     def open(self, lesson: Lesson, name: str, origin: Origin | None = None, index: int = 0, saved: bool = True) -> None:
         self.history.clear()
+        self._presented = range(0)
         self._aside.clear()
         (self.history.setClean if saved else self.history.resetClean)()
         self._show(_State(lesson, index, _Home(name, origin)), True)
@@ -229,6 +232,7 @@ class Document(QObject):
         self.take_back(0)
         self._aside.clear()
         self.sets_edits_aside = on
+        self._presented = range(self.history.index(), self.history.index())
 
     def take_back(self, count: int) -> None:
         """Undo the edits that are set aside, until `count` are left. Redo brings them back."""
@@ -256,15 +260,25 @@ class Document(QObject):
         if self.in_gesture:
             self.abandon()
         else:
-            self._travel(self._edits.undo)
+            if (edits := self._to_undo) is self.history:
+                self._aside.clear()  # What could be redone there starts from the state that is being undone.
+            self._travel(edits.undo)
 
     def redo(self) -> None:
         if not self.in_gesture:
-            self._travel(self._edits.redo)
+            self._travel(self._to_redo.redo)
 
     @property
     def _edits(self) -> QUndoStack:
         return self._aside if self.sets_edits_aside else self.history
+
+    @property
+    def _to_undo(self) -> QUndoStack:
+        return self.history if not self.edits_aside and self.history.index() - 1 in self._presented else self._edits
+
+    @property
+    def _to_redo(self) -> QUndoStack:
+        return self.history if not self._aside.count() and self.history.index() in self._presented else self._edits
 
     @property
     def _kept(self) -> _State:
@@ -290,6 +304,7 @@ class Document(QObject):
         edit = _Edit(self, self._kept if self.edits_aside else self._before_gesture or self._state, state, new_data)
         self._aside.clear()
         self.history.push(edit)
+        self._presented = range(self._presented.start, self.history.index())
         self.settled.emit()
 
     def _with_scene(self, scene: Scene, new_data: bool, name: str = "") -> _State:

@@ -42,7 +42,8 @@ from ..styled import styled
 from .thumbnails import THUMBNAIL, Thumbnails
 from .widgets import tip
 
-_CELL = THUMBNAIL + QSize(12, 28)
+_AROUND = QSize(12, 28)
+_CELL = THUMBNAIL + _AROUND
 _EDGE = 40
 """A drag this near to an end of the strip scrolls it."""
 _BUTTONS = ("add_slide", "add_scene", "duplicate_page", "bring_pages", "write", "remove_scene")
@@ -54,18 +55,18 @@ class _PageDelegate(QStyledItemDelegate):
         self._pages, self._thumbnails = pages, thumbnails
 
     def sizeHint(self, option: QStyleOptionViewItem, index: QModelIndex | QPersistentModelIndex) -> QSize:
-        return _CELL
+        return self._pages.thumbnail + _AROUND
 
     def paint(
         self, painter: QPainter, option: QStyleOptionViewItem, index: QModelIndex | QPersistentModelIndex
     ) -> None:
         lesson, theme = self._pages.lesson, self._thumbnails.theme
-        scene, box = lesson.scenes[index.row()], QRect(option.rect.topLeft() + QPoint(6, 5), THUMBNAIL)
+        scene, box = lesson.scenes[index.row()], QRect(option.rect.topLeft() + QPoint(6, 5), self._pages.thumbnail)
         painter.save()
         painter.setClipRect(option.rect, Qt.ClipOperation.IntersectClip)
         painter.fillRect(box, QColor(theme.paper))
         if (picture := self._thumbnails.picture(lesson, scene)) is not None:
-            size = THUMBNAIL * self._pages.devicePixelRatioF()
+            size = box.size() * self._pages.devicePixelRatioF()
             painter.drawImage(box, picture.scaled(size, mode=Qt.TransformationMode.SmoothTransformation))
         is_chosen = bool(option.state & QStyle.StateFlag.State_Selected)
         outline(painter, theme.accent if is_chosen else theme.rule, 3 if is_chosen else 1)
@@ -89,6 +90,7 @@ class PageList(QListWidget):
     def __init__(self, thumbnails: Thumbnails) -> None:
         super().__init__()
         self.lesson = Lesson((Scene(),))
+        self.thumbnail = THUMBNAIL
         self.setItemDelegate(_PageDelegate(self, thumbnails))
         self.setFlow(QListWidget.Flow.LeftToRight)
         self.setResizeMode(QListWidget.ResizeMode.Adjust)
@@ -106,6 +108,15 @@ class PageList(QListWidget):
             self.item(row).setText(words)
             self.item(row).setToolTip(tip(words))
         self.viewport().update()
+
+    def enlarge_to(self, room: QSize) -> None:
+        """The largest thumbnails with which all pages fit, up to the size in which they are drawn."""
+
+        def fits(thumbnail: QSize) -> bool:
+            cell = thumbnail + _AROUND
+            return (room.width() // cell.width()) * (room.height() // cell.height()) >= self.count()
+
+        self.thumbnail = next(filter(fits, (THUMBNAIL * zoom for zoom in (3, 2.5, 2, 1.5, 1.25))), THUMBNAIL)
 
 
 class _Row(PageList):

@@ -91,6 +91,24 @@ def test_a_what_if_joins_the_lesson_only_when_it_is_kept(user, tmp_path):
     assert user.scene is PAGE and not user.document.is_modified
 
 
+def test_undo_takes_back_keep_while_presenting_but_nothing_from_before(user):
+    user.open(replace(PAGE, title="Draft"))
+    user.document.write(PAGE)
+    user.press("F5", "PgDown", *["Right"] * 5)
+    user.wait(lambda: user.canvas.width() == user.window.width() and user.player.before is None)
+    drag_a_point(user)
+    user.push(user.panels.pane_bar.presenter.keep)
+    kept = user.scene
+    user.press("G", "Ctrl+Z")
+    assert user.scene is kept
+    user.press("Ctrl+Z", "Ctrl+Z")
+    user.wait_for_run()
+    assert user.document.kept_lesson.scenes[0] is user.scene is PAGE and not user.document.can_undo
+    assert user.canvas.is_presenting and heading(user) == "Which next?"
+    user.press("Ctrl+Y")
+    assert user.document.kept_lesson.scenes[0] is kept and not is_tagged(user) and not user.document.can_redo
+
+
 def test_a_pane_and_an_answer_are_no_side_trip(user):
     points = np.column_stack([np.linspace(-4, 4, 12), np.arange(12) % 3])
     scene = Scene(points, labels=np.array([0, *[-1] * 10, 1]), setups=(Setup("active-learning"),))
@@ -136,6 +154,20 @@ def test_a_page_is_reached_by_its_number_or_from_the_overview(user):
     with user.answering(lambda dialog: QTest.keyClicks(dialog.pages, "12\r")):
         user.press("F3")
     assert user.document.index == 11
+
+
+@pytest.mark.parametrize("count", [2, 12])
+def test_the_overview_uses_its_room_and_shows_every_page(user, count):
+    user.open(Lesson(SLIDES.scenes[:count]))
+    user.press("F5")
+
+    def look(dialog):
+        room, last = dialog.pages.viewport().rect(), dialog.pages.visualItemRect(dialog.pages.item(count - 1))
+        assert room.contains(last) and count * last.width() * last.height() > room.width() * room.height() / 4
+        dialog.reject()
+
+    with user.answering(look):
+        user.press("F3")
 
 
 def test_the_overview_does_not_show_how_a_run_ends(user):
