@@ -1,7 +1,7 @@
 """Parameter specs. Validation, the window's forms, `--set` and the reference page all come from them."""
 
 import math
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from dataclasses import KW_ONLY, dataclass
 from functools import partial
 from numbers import Integral, Real
@@ -30,6 +30,10 @@ def brief(value: Any) -> str:
     return f"{value:.3g}" if isinstance(value, float) else str(value)
 
 
+def edges_are_given(scene: Any, _: Mapping[str, Any]) -> bool:
+    return scene.edges is not None
+
+
 @dataclass(frozen=True)
 class Param:
     name: str
@@ -38,6 +42,8 @@ class Param:
     _: KW_ONLY
     when: tuple[str, tuple[Any, ...]] | None = None
     """It matters, and the form shows it, only while that parameter has one of those values."""
+    unless: Callable[[Any, Mapping[str, Any]], bool] | None = None
+    """Whether it does nothing in this scene with these values, so that the form leaves it out."""
     advanced: bool = False
     """The form keeps it under "More"."""
 

@@ -57,6 +57,8 @@ class Pointer:
 
 class Tool:
     hint: Text
+    hint_without_plane: Text | None = None
+    """Where points can be neither added nor moved."""
     scene_input: ClassVar[SceneInput | None] = None
     radius: ClassVar[float] = 0
     cursor: ClassVar[Qt.CursorShape] = Qt.CursorShape.CrossCursor
@@ -99,6 +101,9 @@ class Tool:
 class Select(Tool):
     hint = Text(
         "Click a point to see why it has its label, or drag it. Drag a box to select several. Right-drag to pan."
+    )
+    hint_without_plane = Text(
+        "Click a point to see why it has its label. Drag a box to select several. Right-drag to pan."
     )
     cursor = Qt.CursorShape.ArrowCursor
     _start: Pointer | None = None
@@ -197,11 +202,13 @@ class Label(Tool):
     def __init__(self, session: Session, label: int) -> None:
         super().__init__(session)
         self.label = label
-        self.hint = (
-            Text("Click or drag over points to give them this label. A click on an empty place adds a labeled point.")
-            if label >= 0
-            else Text("Click or drag over points to take their labels away.")
-        )
+        if label < 0:
+            self.hint = Text("Click or drag over points to take their labels away.")
+        else:
+            self.hint = Text(
+                "Click or drag over points to give them this label. A click on an empty place adds a labeled point."
+            )
+            self.hint_without_plane = Text("Click or drag over points to give them this label.")
 
     def press(self, pointer: Pointer) -> None:
         self._start: Pointer | None = pointer

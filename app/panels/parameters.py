@@ -9,6 +9,7 @@ from PySide6.QtWidgets import QCheckBox, QGridLayout, QLabel, QLineEdit, QSlider
 
 from ssl_core.guide import Guide
 from ssl_core.params import AUTO, Choice, Number, Spec, Switch, brief, is_auto
+from ssl_core.scenes.scene import Scene
 from ssl_core.text import Text
 
 from ..i18n import say, tr, translate
@@ -193,6 +194,7 @@ class ParameterForm(QWidget):
         self.rows = {spec.name: _row(spec) for spec in guide.params}
         self._values = dict(defaults)
         self._chosen: Mapping[str, Any] = {}
+        self._idle: set[str] = set()
         self.more = styled(QToolButton(autoRaise=True), "more")
         self.more.setText(tr("More"))
         self.more.setCheckable(True)
@@ -217,6 +219,13 @@ class ParameterForm(QWidget):
             row.show_value(self._values[name])
         self._arrange()
 
+    def suit(self, scene: Scene) -> None:
+        """Leave out the parameters that do nothing in this scene."""
+        idle = {spec.name for spec in self.guide.params if spec.unless and spec.unless(scene, self._values)}
+        if idle != self._idle:
+            self._idle = idle
+            self._arrange()
+
     def show_chosen(self, chosen: Mapping[str, Any]) -> None:
         self._chosen = {
             name: value for name, value in chosen.items() if is_auto(self._values.get(name, "")) and not is_auto(value)
@@ -233,4 +242,6 @@ class ParameterForm(QWidget):
             # A value that differs from its default is never hidden: it would change the run unseen.
             tucked = spec.advanced and not self.more.isChecked() and self._values[spec.name] == self.defaults[spec.name]
             row = self.rows[spec.name]
-            row.setVisible(matters and (not tucked or (row.isVisible() and row.underMouse())))
+            row.setVisible(
+                matters and spec.name not in self._idle and (not tucked or (row.isVisible() and row.underMouse()))
+            )

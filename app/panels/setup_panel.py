@@ -157,6 +157,12 @@ class SetupPanel(QWidget):
         if self._column.indexOf(self.data) != place:
             self._column.removeWidget(self.data)
             self._column.insertWidget(place, self.data)
+        self._refresh_setup()
+        if self.form is not None:
+            self.form.suit(session.scene)
+
+    def _refresh_setup(self) -> None:
+        session = self._session
         setups, guide = session.scene.setups, session.guide(session.setup)
         if self._shown == (setups, session.active, session.is_ready, id(guide)):
             return

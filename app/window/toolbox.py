@@ -147,16 +147,17 @@ class Toolbox(QObject):
         if isinstance(tool, tools.Place | tools.Spray):
             first = self._actions["class_0"].iconText()
             return Text("{hint} To label a point, choose {name} in the toolbar.", hint=tool.hint, name=first)
+        hint = tool.hint if self._session.scene.is_planar else tool.hint_without_plane or tool.hint
         if not (tool.is_ignored and self._session.is_ready):
-            return tool.hint
+            return hint
         if isinstance(tool, tools.Label):
             return Text(
                 "This algorithm ignores labels; Constrained Seed k-means and the others use them. {hint}",
-                hint=tool.hint,
+                hint=hint,
             )
         guides = [algorithm.guide for algorithm in catalog.algorithms().values()]
         takers = [Text(guide.title) for guide in guides if tool.scene_input in guide.inputs]
-        return Text("Used only by: {algorithms}. {hint}", algorithms=takers, hint=tool.hint)
+        return Text("Used only by: {algorithms}. {hint}", algorithms=takers, hint=hint)
 
     def _take_label(self, label: int) -> None:
         """It also answers an active learner's question, or labels a selection of several points."""

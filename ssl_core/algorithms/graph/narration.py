@@ -8,7 +8,7 @@ from ssl_core.algorithms.graph.replay import GraphSize
 from ssl_core.arrays import Floats, Ints, Mask
 from ssl_core.fields import Field, lead
 from ssl_core.guide import Level, StepKind
-from ssl_core.params import Choice, Number
+from ssl_core.params import Choice, Number, edges_are_given
 from ssl_core.solvers.graphs import Graph
 from ssl_core.steps import CLEAR, NewPoints, Step
 from ssl_core.text import Text
@@ -35,6 +35,7 @@ GRAPH_PARAMS = (
         "Graph",
         "Join each point to its nearest neighbors, or join every pair.",
         options={"knn": "nearest neighbors", "full": "every pair"},
+        unless=edges_are_given,
     ),
     Number(
         "n_neighbors",
@@ -43,6 +44,7 @@ GRAPH_PARAMS = (
         slider=(1, 40),
         integer=True,
         at_least=1,
+        unless=edges_are_given,
     ),
     Number(
         "sigma",
@@ -53,6 +55,7 @@ GRAPH_PARAMS = (
         log=True,
         auto=True,
         above=0,
+        unless=edges_are_given,
     ),
 )
 LATER_PARAMS = (
@@ -61,6 +64,7 @@ LATER_PARAMS = (
         "New points",
         "How to classify a point that was not in the graph.",
         options={"vote": "neighbors vote", "rebuild": "rebuild the graph", "retrain": "train an SVM"},
+        unless=edges_are_given,
     ),
     Number(
         "tol",

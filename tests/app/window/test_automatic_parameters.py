@@ -1,9 +1,14 @@
+from dataclasses import replace
+
+import numpy as np
+from scipy.sparse import csr_array
 from sslviz.models.comparing import with_setups_of
 from sslviz.models.timeline import setup_title
 
 from ssl_core.algorithms import catalog
 from ssl_core.scenes.builtin import builtin
-from ssl_core.scenes.scene import Setup
+from ssl_core.scenes.edges import as_edges
+from ssl_core.scenes.scene import Feature, Scene, Setup
 
 
 def test_the_form_shows_what_was_chosen_until_the_user_chooses(user, shared_window, qtbot):
@@ -20,6 +25,25 @@ def test_the_form_shows_what_was_chosen_until_the_user_chooses(user, shared_wind
     row.box.selectAll()
     qtbot.keyClicks(row.box, "auto\r")
     assert session.setup.params == {} and row.box.text() == ""
+
+
+def test_the_form_and_the_hint_leave_out_what_does_nothing_on_this_data(user, shared_window, qtbot):
+    panel = user.panels.setup
+    qtbot.waitUntil(panel.algorithm.isEnabled, timeout=60_000)
+
+    def shown(scene, name, **params):
+        user.document.edit(scene.with_setup(Setup(name, params)), new_data=True)
+        return {name for name, row in panel.form.rows.items() if not row.isHidden()}
+
+    dense = Scene(np.eye(4), np.array([0, 1, -1, -1]), features=tuple(map(Feature, "abcd")))
+    graph, counts = replace(dense, edges=as_edges([[0, 2], [1, 3]], 4)), replace(dense, points=csr_array(np.eye(4)))
+    for name in ("harmonic", "label-propagation"):
+        assert shown(dense, name) - shown(graph, name) == {"graph", "n_neighbors", "sigma", "induction"}
+    for name in ("gcn", "lapsvm"):
+        assert shown(dense, name) - shown(graph, name) == {"n_neighbors"}
+    assert shown(dense, "naive-bayes") - shown(counts, "naive-bayes") == {"bins"}
+    assert "bins" in shown(counts, "naive-bayes", model="binned")
+    assert "has its label. Drag a box" in user.window.hint.text()
 
 
 def test_the_users_values_stay_with_new_data():

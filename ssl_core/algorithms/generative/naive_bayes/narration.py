@@ -104,6 +104,7 @@ GUIDE = Guide(
             at_least=2,
             at_most=1000,
             when=("model", (AUTO, "binned")),
+            unless=lambda scene, values: scene.is_sparse and values["model"] != "binned",
         ),
         Number(
             "smoothing",

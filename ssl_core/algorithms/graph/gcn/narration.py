@@ -12,7 +12,7 @@ from ssl_core.arrays import Floats, Ints
 from ssl_core.fields import lead
 from ssl_core.guide import Chart, Example, Family, Guide, Level, StepKind
 from ssl_core.mark import Facts
-from ssl_core.params import RANDOM_STATE, Count, Number
+from ssl_core.params import RANDOM_STATE, Count, Number, edges_are_given
 from ssl_core.solvers.graphs import Graph
 from ssl_core.steps import Step
 from ssl_core.text import Text
@@ -64,6 +64,7 @@ GUIDE = Guide(
             "Neighbors k",
             "Where no edges are given, each point is joined to these.",
             slider=(1, 40),
+            unless=edges_are_given,
             auto=True,
         ),
         Count("n_hidden", "Hidden units", "The width of the hidden layer.", slider=(2, 64), at_most=256),

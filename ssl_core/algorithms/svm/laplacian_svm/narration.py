@@ -10,7 +10,7 @@ from ssl_core.algorithms.svm.narration import verdict
 from ssl_core.arrays import Floats, Ints
 from ssl_core.guide import Chart, Example, Family, Guide, Level, Remedy, StepKind
 from ssl_core.mark import Facts
-from ssl_core.params import AUTO, Choice, Count, Number
+from ssl_core.params import AUTO, Choice, Count, Number, edges_are_given
 from ssl_core.recording import Recording
 from ssl_core.solvers.graphs import Graph
 from ssl_core.steps import Step
@@ -82,7 +82,13 @@ GUIDE = Guide(
             at_least=0,
             at_most=1e6,
         ),
-        Count("n_neighbors", "Neighbors", "Each point is joined to this many of its nearest.", slider=(1, 30)),
+        Count(
+            "n_neighbors",
+            "Neighbors",
+            "Each point is joined to this many of its nearest.",
+            slider=(1, 30),
+            unless=edges_are_given,
+        ),
         Number(
             "sigma",
             "Kernel width",
