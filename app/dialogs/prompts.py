@@ -62,6 +62,16 @@ def ask_to_run(parent: QWidget, path: Path) -> bool:
     return run_dialog(box) == Button.Yes
 
 
+def ask_to_leave_out(parent: QWidget, n: int, file: str, names: Sequence[str]) -> bool:
+    question = Text(
+        "Cannot read {n} {n:picture|pictures} in {file}: {names}. Open the folder without {n:it|them}?",
+        n=n,
+        file=file,
+        names=names,
+    )
+    return run_dialog(_box(parent, Icon.Question, question, Button.Yes | Button.No)) == Button.Yes
+
+
 def ask_to_recover(parent: QWidget, path: Path, file_has_changed: bool) -> Role:
     question = Text("sslviz did not close normally, and has kept unsaved changes to {file}.", file=path.name)
     if file_has_changed:

@@ -155,7 +155,7 @@ MENUS = {
     Text("&File"): "new open open_folder <recent> save save_as save_for_students"
     " | export export_step export_results export_points | quit",
     Text("&Edit"): "undo redo | paste select_all delete | add_class rename_classes | clear_labels clear_links clear",
-    Text("&Data"): "<datasets> | generate import_table import_links import_edges keep_labels standardize",
+    Text("&Data"): "<datasets> | generate import_table open_folder import_links import_edges keep_labels standardize",
     Text("&Tools"): f"select place spray erase pan | {_CLASSES} other_class unlabel"
     " | must_link cannot_link first_means new_point | focus_canvas",
     Text("&Run"): "run live | play <go_to> slower faster loop | why experiment practice",

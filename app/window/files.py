@@ -17,7 +17,7 @@ from ssl_core.scenes.markup import as_plain
 from ssl_core.scenes.scene import Feature, Lesson, Scene, Setup
 from ssl_core.tables.graph_files import GRAPH_SUFFIXES, is_graph_file, read_graph, with_edges
 from ssl_core.tables.links import with_links
-from ssl_core.tables.picture_folders import holds_pictures, read_pictures
+from ssl_core.tables.picture_folders import SomeUnreadable, holds_pictures, read_pictures
 from ssl_core.tables.reading import SUFFIXES, is_scene_file
 from ssl_core.tables.writing import write_points, write_results
 from ssl_core.text import InputError, Text
@@ -301,7 +301,12 @@ class Files:
         if is_scene_file(path):
             return waiting.wait_for(self._window, tr("Opening {file}…", file=path.name), read)
         if (is_graph := is_graph_file(path)) or holds_pictures(path):
-            found = self._prepared(path, lambda: with_few_labels((read_graph if is_graph else read_pictures)(path)))
+            try:
+                found = self._prepared(path, lambda: with_few_labels((read_graph if is_graph else read_pictures)(path)))
+            except SomeUnreadable as error:
+                if not prompts.ask_to_leave_out(self._window, **error.text.values):
+                    return None
+                found = self._prepared(path, lambda: with_few_labels(read_pictures(path, drop_bad=True)))
             return found and (None, Lesson((found[0],)), found[1])
         return None if (scene := self._imported(path)) is None else (None, Lesson((scene,)), [])
 

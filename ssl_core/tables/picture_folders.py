@@ -33,6 +33,10 @@ _SIDE = 16
 _SAMPLE = 500
 
 
+class SomeUnreadable(InputError):
+    """The folder would open without the pictures that the message names."""
+
+
 def holds_pictures(path: Path) -> bool:
     """Whether it is a folder, and at least half of its files are pictures."""
     files = visible_files(path, _SAMPLE) if path.is_dir() else []
@@ -63,13 +67,14 @@ def read_pictures(folder: Path, drop_bad: bool = False) -> Imported:
         thumbnails.append(as_thumbnail(image))
         pixels.append(np.asarray(image.resize((_SIDE, _SIDE))))
     if bad and not (drop_bad and read):
-        raise InputError(
+        refusal = InputError(
             "Cannot read {n} {n:picture|pictures} in {file}: {names}. Save {n:it|them} as PNG or JPEG, "
             "or leave {n:it|them} out (--drop-bad-rows).",
             n=len(bad),
             file=name,
             names=bad,
         )
+        raise SomeUnreadable(refusal.text.template, **refusal.text.values) if read else refusal
     values = np.array(pixels)
     is_gray = np.ptp(values, axis=3).max() <= 1
     channels = ("pixel",) if is_gray else ("red", "green", "blue")
