@@ -8,6 +8,7 @@ from contextlib import closing
 from pathlib import Path
 
 from ssl_core.algorithms import catalog
+from ssl_core.checking.homework.helpers import is_helper
 from ssl_core.checking.homework.marking import Marked, mark_all
 from ssl_core.checking.homework.submissions import Collection, safe_name
 from ssl_core.checking.verdict import Verdict
@@ -52,14 +53,19 @@ def marked_class(collection: Collection, against: str, scratch: Path, table: Pat
             if pages:
                 _write_page(done[place], pages[place])
             bar.update()
-    results = [done[place] for place in range(len(done))]
+    helpers = [place for place in sorted(done) if is_helper(done[place], list(done.values()))]
+    if names := [submissions[place].file for place in helpers]:
+        note(Text("Left out, as part of a submission beside it ({n}): {names}", n=len(names), names=names))
+    results = {place: done[place] for place in sorted(done) if place not in helpers}
     if table:
-        rows = [_row(marked, f"{page.parent.name}/{page.name}") for marked, page in zip(results, pages, strict=True)]
+        for place in helpers:
+            pages[place].unlink()
+        rows = [_row(marked, f"{pages[place].parent.name}/{pages[place].name}") for place, marked in results.items()]
         write_csv(table, [["file", "verdict", "agree", "scenes", "finding", "remarks", "page"], *rows])
         note(
             Text("Saved {file}, and a page for each student in {folder}.", file=str(table), folder=str(pages[0].parent))
         )
-    return results
+    return list(results.values())
 
 
 def summary(results: Sequence[Marked]) -> Iterator[str]:

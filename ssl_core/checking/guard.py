@@ -34,7 +34,7 @@ def check(mine: Setup, against: str) -> Verdict:
 
 
 def check_in(process: Process, mine: Setup, against: str, is_over: Event, forgives_demos: bool = False) -> Verdict:
-    """With `forgives_demos`, a demo in the file may lack a data file or a package that its author had."""
+    """With `forgives_demos`, a demo in the file may lack a data file, a package or typed input that its author had."""
     so_far: Verdict | None = None
     process.submit(_examine, mine, against, forgives_demos)
     try:
@@ -102,7 +102,7 @@ def _loaded(mine: Setup, against: str, forgives_demos: bool) -> tuple[Setup, lis
         with blaming():
             names = candidates(load_module(mine))
     except CodeError as error:
-        if not (forgives_demos and isinstance(error.__cause__, OSError | ImportError)):
+        if not (forgives_demos and isinstance(error.__cause__, OSError | ImportError | EOFError)):
             raise
         mine, _ = _loaded(replace(mine, code=definitions_only(mine.code or "", against)), against, False)
         return mine, [Text("Only the definitions were run, since the rest fails here. {why}", why=error.text)]

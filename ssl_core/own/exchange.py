@@ -36,7 +36,7 @@ class Exchange:
         """By the user's names. They are copies, so the code may write into them."""
         X, place = self._X, np.argsort(self.order)
         y = np.array([-1, 1, 0])[self._codes] if self._roles.takes_signs else self._codes
-        values = {
+        values: dict[str, Any] = {
             "X": X[self.order],
             "y": y[self.order],
             "X_l": X[self._labeled],
@@ -46,6 +46,16 @@ class Exchange:
             "l": len(self._labeled),
             "k": k,
         }
+        if form := self._roles.form:
+            X_l, y_l = X[self._labeled], y[self._labeled]
+            seeds = [place[self._codes == c].tolist() for c in range(self._n_classes)]
+            values["D_l"] = values["S"] = {
+                "pairs": list(zip(X_l, y_l.tolist(), strict=True)),
+                "both": (X_l, y_l),
+                "table": np.column_stack([X_l, y_l]),
+                "list": seeds,
+                "dict": dict(enumerate(seeds)),
+            }[form]
         for role in self._roles.links:
             values[role] = place[np.array(links[role], dtype=int).reshape(-1, 2)].view(_Pairs)
         return {name: values[role] for role, name in self._roles.names.items()}
@@ -97,7 +107,7 @@ class Exchange:
             return None
 
     def _as_clusters(self, returned: Any) -> list[int] | None:
-        """Figures 13.7 and 13.8 give the clusters C1, ..., Ck."""
+        """Figures 13.7 and 13.9 give the clusters C1, ..., Ck."""
         groups = [returned.get(c) for c in range(len(returned))] if isinstance(returned, dict) else returned
         if not isinstance(groups, list) or not all(isinstance(g, list | set | np.ndarray) for g in groups):
             return None

@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from inspect import Parameter
 
 from ssl_core.own.description import is_plain
+from ssl_core.own.sets import labeled_form, seeds_form
 from ssl_core.params import AUTO
 from ssl_core.text import InputError, Text
 
@@ -13,8 +14,10 @@ _NAMES = {
     "y": "y|yall|labels?|targets?",
     "X_l": "x(l|lab|labell?ed|train|seeds?)|labell?ed(x|data|points)|seed(x|points)",
     "y_l": "y(l|lab|labell?ed|train|seeds?)|labell?edy|labelsl|seed(y|labels)",
+    "D_l": "d(l|lab|labell?ed)",
     "X_u": "[xd](u|unl|unlab|unlabell?ed)|unlabell?ed(x|data|points)",
     "rows": "(seeds?|labell?ed)(idx|index|indices|ids|rows)",
+    "S": "s|seeds|seedsets?",
     "l": "l|(n|num)(l|labell?ed)",
     "k": "[kn]|(n|num)(clusters|classes|components)",
     "must_link": "must(links?)?|ml|m",
@@ -49,12 +52,14 @@ class Roles:
         taken = [p for p in parameters if p.kind not in (p.VAR_POSITIONAL, p.VAR_KEYWORD)]
         self._title, self.names = title, roles_by_name(taken)
         self._head = "def fit(self, " if is_class else f"def {title}("
+        self.form = self._form_of_set(code)
+        """How the code holds Dl or S, if it takes one."""
         self._fill_by_place([p.name for p in taken if p.default is p.empty or p is taken[0]])
-        self.takes_labels = bool({"y", "y_l"} & set(self.names))
+        self.takes_labels = bool({"y", "y_l", "D_l", "S"} & set(self.names))
         self.links = [role for role in ("must_link", "cannot_link") if role in self.names]
         # Beside labels, a bare k or N may as well count neighbors, or the points to adopt. A small n counts points.
         is_count = self.links or not self.takes_labels or _OF_CLUSTERS.search(code) and not _OF_RANKS.search(code)
-        if len(self.names.get("k", "")) == 1 and (not is_count or self.names["k"] == "n"):
+        if len(self.names.get("k", "")) == 1 and (not (is_count or "S" in self.names) or self.names["k"] == "n"):
             del self.names["k"]
         rest = [p for p in taken if p.name not in self.names.values()]
         self._supplied = {p.name: _USUAL.get(plain(p.name)) for p in rest if p.default is p.empty}
@@ -91,14 +96,35 @@ class Roles:
             "must_link": Text("the must-links"),
             "cannot_link": Text("the cannot-links"),
         }
+        if self.form:
+            meanings["D_l" if "D_l" in self.names else "S"] = {
+                "pairs": Text("pairs (x, y), with {labels}", labels=meanings["y_l"]),
+                "both": Text("a tuple of the labeled points and {labels}", labels=meanings["y_l"]),
+                "table": Text("the labeled points, and in a last column {labels}", labels=meanings["y_l"]),
+            }.get(self.form, Text("the row numbers of each cluster's seeds"))
         given = {name: meanings[role] for role, name in self.names.items()} | self._supplied
         parts = [Text("{name} = {meaning}", name=name, meaning=meaning) for name, meaning in given.items()]
         return Text("{name} is called with {parts}.", name=self._title, parts=parts)
 
+    def _form_of_set(self, code: str) -> str | None:
+        """A set whose form is not clear loses its role."""
+        names, form = self.names, None
+        if "D_l" in names and "X_l" not in names and {"y", "y_l"} & set(names):
+            names["X_l"] = names.pop("D_l")
+        if not {"y", "y_l", "X_l"} & set(names):
+            if {"D_l", "X_u"} <= set(names):
+                names.pop("S", None)
+                form = labeled_form(code, names["D_l"], names["X_u"])
+            elif "S" in names and not {"D_l", "X_u"} & set(names):
+                form = seeds_form(code, names["S"])
+        if form is None:
+            self.names = {role: name for role, name in names.items() if role not in ("D_l", "S")}
+        return form
+
     def _fill_by_place(self, required: Sequence[str]) -> None:
         """Under any other names, the first two are X and y."""
         names = self.names
-        for place, (role, others) in enumerate((("X", {"X", "X_l"}), ("y", {"y", "y_l", "rows"}))):
+        for place, (role, others) in enumerate((("X", {"X", "X_l", "D_l"}), ("y", {"y", "y_l", "rows", "D_l", "S"}))):
             name = required[place] if place < len(required) and not others & set(names) else None
             is_other = name is None or name in names.values() or plain(name) in _USUAL
             is_other = is_other or str(name).lower().startswith("yx"[place])  # As X2 in (X1, X2).
@@ -112,7 +138,7 @@ class Roles:
 
     def _check(self) -> None:
         names, unknown = set(self.names), [name for name, value in self._supplied.items() if value is None]
-        has_points = "X" in names or {"X_l", "X_u"} <= names
+        has_points = "X" in names or "D_l" in names or {"X_l", "X_u"} <= names
         if not has_points and not unknown:
             raise InputError("The function must take all the points. Write: {line}", line=self._line())
         if unknown and (not has_points or _MAY_BE_DATA.match(unknown[0].lower())):
@@ -132,10 +158,12 @@ class Roles:
 
     def _leaves_signs_as_they_are(self, code: str) -> bool:
         """Code that makes its own signs from classes, or finds the unlabeled points by -1, wants classes."""
-        y = rf"\b{self.names.get('y_l') or self.names['y']}\b"
+        if "S" in self.names:
+            return False
+        y = r"\b[yY]\w*\b" if "D_l" in self.names else rf"\b{self.names.get('y_l') or self.names['y']}\b"
         if re.search(rf"2(\.0?)? ?\* ?(np\.\w+\()?{y}|{y} ?\* ?2|(?i:classes from 0)", code):
             return False
-        if "y_l" in self.names:
+        if {"y_l", "D_l"} & set(self.names):
             return not re.search(rf"{y} ?[=!]= ?0", code)
         return bool(re.search(rf"{y} ?[=!]= ?0", code)) and not re.search(rf"{y} ?([<>]=? ?0|[=!<>]=? ?-?1)", code)
 
@@ -147,7 +175,7 @@ def roles_by_name(taken: Sequence[Parameter]) -> dict[str, str]:
         if "must_link" in names and plain(p.name) in ("c", "cl"):
             role = "cannot_link"
         is_empty = p.default is None or isinstance(p.default, tuple | list) and not p.default
-        is_setting = p.default is not p.empty and (role in ("k", "l") or not is_empty and role != p.name)
+        is_setting = p.default is not p.empty and (role in ("k", "l", "S") or not is_empty and role != p.name)
         if role and not is_setting:
             names.setdefault(role, p.name)
     if "cannot_link" not in names and plain(names.get("must_link", "")) == "m":  # The book's M comes with its C.

@@ -50,7 +50,7 @@ def test_each_submission_gets_its_own_row_and_page(marks, monkeypatch):
         archive.writestr("wrong.py", WRONG)
     files = {
         "=1+1.py": "def mine(X, y):\n    raise ValueError('<script>')",
-        "hw/asks.py": "input()",
+        "hw/asks.py": RIGHT.replace("labels = y", "labels = y[:n]") + "n = int(input())",
         "hw/crashes.py": "import os\nos._exit(1)",
         "hw/eats.py": "import time\nheld = b'x' * 600_000_000\ntime.sleep(60)",
         "hw/li/tool.py": "from numpy import array",
@@ -67,7 +67,6 @@ def test_each_submission_gets_its_own_row_and_page(marks, monkeypatch):
         "hw/asks.py": ("does not run", "waits for typed input"),
         "hw/crashes.py": ("does not run", "ended Python itself"),
         "hw/eats.py": ("does not run", "more than 600 MB"),
-        "hw/li/tool.py": ("does not run", "has no algorithm"),
         "hw/li/wrong.py": ("agrees", ""),
         "hw/own-data.py": ("agrees", ""),
         "hw/right.ipynb": ("agrees", ""),
@@ -87,6 +86,20 @@ def test_each_submission_gets_its_own_row_and_page(marks, monkeypatch):
     assert not any(re.search(f"<script>|<b>|{re.escape(Path.cwd().name)}", page) for page in pages.values())
     picture = imageio.imread(base64.b64decode(re.search('base64,(.*?)"', pages["late.zip/wrong.py"])[1]))
     assert picture.shape[1] == 960 and picture[:, :480].std() > 5 and picture[:, 480:].std() > 5
+
+
+def test_a_submission_of_several_files_gets_one_row(marks):
+    files = {
+        "hw/li/main.py": "from tools import far\n" + RIGHT + "input()",
+        "hw/li/tools.py": "def far(X, means):\n    return X[:, None, None, 9] - means",
+        "hw/li/numpy.py": "",
+        "hw/wu/algo.py": "def seeded(X, y):\n    return 1 / 0",
+        "hw/wu/run.py": "import algo",
+    }
+    _, out, err = marks(files, "hw", "--json")
+    rows = {each["file"]: each["ok"] for each in json.loads(out)}
+    assert rows == {"hw/li/main.py": True, "hw/li/numpy.py": False, "hw/wu/algo.py": False}
+    assert "hw/li/tools.py" in err and "hw/wu/run.py" in err
 
 
 def test_one_notebook_is_reported_as_one_file_is(marks):

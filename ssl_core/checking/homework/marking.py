@@ -107,10 +107,14 @@ def _move_in(submission: Submission, against: str, folder: Path) -> Setup:
     return approved(Setup(":".join(filter(None, (copy.name, submission.name))), folder=str(folder)))
 
 
+def imported_by(code: str) -> set[str]:
+    return set(re.findall(r"\w+", " ".join(re.findall(r"(?m)^[ \t]*(?:import|from) +(.+?)(?: import\b|$)", code))))
+
+
 def _copy_what_it_names(script: Path, home: Path) -> None:
     """The modules, packages and data files beside it that it needs, and theirs."""
     code = script.read_text("utf-8", "replace")
-    imported = set(re.findall(r"\w+", " ".join(re.findall(r"(?m)^[ \t]*(?:import|from) +(.+?)(?: import\b|$)", code))))
+    imported = imported_by(code)
     for source in home.iterdir():
         is_module = source.stem in imported and (source.suffix == ".py" or source.is_dir())
         if (copy := script.with_name(source.name)).exists():
