@@ -61,11 +61,11 @@ def _questions(verdict: Verdict) -> Words:
     answer = {True: Text("Yes"), False: Text("No")}
     wrong, limit = float(e * size), float(last_e * last_size)
     lines = [
-        Text("Less error? {answer}: {now} against {last}", answer=answer[less], now=float(e), last=float(last_e)),
-        Text("More points? {answer}: {now} against {last}", answer=answer[more], now=size, last=last_size),
-        Text("Fewer wrong? {answer}: {now} against {last}", answer=answer[fewer], now=wrong, last=limit),
+        Text("Less error? {answer}: {now}, with {last} to beat", answer=answer[less], now=float(e), last=float(last_e)),
+        Text("More points? {answer}: {now}, with {last} to beat", answer=answer[more], now=size, last=last_size),
+        Text("Fewer wrong? {answer}: {now}, with {last} to beat", answer=answer[fewer], now=wrong, last=limit),
     ][: 1 + less + (less and more)]
-    return Words(lines, title=Text("Is this offer to {h} better than the last?", h=NAMES[verdict.learner]))
+    return Words(lines, title=Text("Should {h} accept this offer?", h=NAMES[verdict.learner]))
 
 
 VIEWS = (

@@ -29,7 +29,7 @@ GUIDE = Guide(
     assumption="Joined nodes mostly share a class, and the features tell something about it.",
     fails="Where a label must travel far, as on the two moons with one label each. Two layers reach only two edges.",
     limits="Up to 50,000 nodes and 1,000,000 given edges.",
-    repeats={"update": "Average over neighbors, and train on the labels."},
+    repeats={"update": "The network averages over neighbors, and learns from the labels."},
     citation="Kipf and Welling (2017)",
     example=Example("blobs"),
     pseudocode=(
@@ -47,7 +47,12 @@ GUIDE = Guide(
             "build the graph", (1,), "{what}", Level.ROUND, True, r"\hat{A}=\tilde{D}^{-1/2}(A+I)\ \tilde{D}^{-1/2}"
         ),
         "start": StepKind(
-            "random weights", (2,), "The weights are random, and so are the first guesses.", Level.ROUND, True, _LAYERS
+            "random weights",
+            (2,),
+            "The network's weights are random, and so are its first guesses.",
+            Level.ROUND,
+            True,
+            _LAYERS,
         ),
         "update": StepKind(
             "train",
