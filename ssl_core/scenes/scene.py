@@ -202,6 +202,8 @@ class Scene(Stored):
     """Each point's picture, as a small PNG or JPEG file without metadata."""
     texts: tuple[Texts, ...] = ()
     """Where each point is a text, or several, such as a title and a body."""
+    files: tuple[str, ...] = ()
+    """Each point's file in the folder that was read. Their names may be private, so they are not saved."""
 
     def __post_init__(self) -> None:
         for name in ("labels", "truth", "answers"):
@@ -435,6 +437,7 @@ class Scene(Stored):
             names=tuple(compress(self.names, kept)),
             texts=tuple(replace(texts, cells=tuple(compress(texts.cells, kept))) for texts in self.texts),
             thumbnails=tuple(compress(self.thumbnails, kept)),
+            files=tuple(compress(self.files, kept)),
         )
 
     def with_points_moved(self, rows: Ints, offset: Floats) -> "Scene":

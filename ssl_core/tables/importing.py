@@ -139,7 +139,7 @@ def _scene_of_texts(table: Table, used: list[int], roles: list[Role], notes: lis
     columns = {table.columns[c].name: [*map(unescaped, table.columns[c].cells.astype(WORDS).tolist())] for c in used}
     counts, words, texts = count_words(table.name, columns)
     notes += [Text("Texts in column '{name}': {n} words are counted.", name=t.name, n=t.n_words) for t in texts]
-    return Scene(counts, features=tuple(map(Feature, words)), texts=texts)
+    return Scene(counts, features=tuple(map(Feature, words)), texts=texts, files=table.files)
 
 
 def _describe_roles(table: Table, roles: list[Role]) -> list[Text]:

@@ -48,7 +48,7 @@ def _is_picture(file: Path) -> bool:
 
 
 def read_pictures(folder: Path, drop_bad: bool = False) -> Imported:
-    """The points are in the order of the files' paths, which the scene does not keep."""
+    """The points are in the order of the files' paths."""
     everything, name = visible_files(folder, 2 * MOST_PICTURES), shown_name(folder.resolve().name)
     files = list(filter(_is_picture, everything))
     if len(files) > MOST_PICTURES or len(everything) > 2 * MOST_PICTURES:
@@ -86,6 +86,7 @@ def read_pictures(folder: Path, drop_bad: bool = False) -> Imported:
         features=tuple(Feature(f"{c}_{row}_{column}") for row, column in np.ndindex(_SIDE, _SIDE) for c in channels),
         setups=(Setup("harmonic"),),
         thumbnails=tuple(thumbnails),
+        files=tuple(map(shown_name, read)),
     )
     notes = [Text("{n} {n:picture|pictures}, compared by their pixels at {side} × {side}.", n=len(read), side=_SIDE)]
     if (labels < 0).all():

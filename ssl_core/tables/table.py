@@ -169,6 +169,8 @@ class Table:
     libsvm: bool = False
     sparse: tuple[Any, Ints] | None = None
     """Features too many for `columns`: their sparse matrix, and each one's number in the file."""
+    files: tuple[str, ...] = ()
+    """Of a folder: the file that each row came from."""
 
     def __len__(self) -> int:
         return len(self.rows)

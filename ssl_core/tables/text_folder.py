@@ -27,7 +27,7 @@ def table_from_folder(folder: Path, decode: Callable[[str, bytes], str]) -> Tabl
         Column("text", np.array([*map(as_text, texts)], WORDS), declared=Role.TEXT, is_input=True),
         Column("folder", np.array([*classes, ""], WORDS)[labels], declared=Role.CLASS, listed=True),
     )
-    return Table(name, columns, np.arange(1, len(files) + 1))
+    return Table(name, columns, np.arange(1, len(files) + 1), files=tuple(map(shown_name, files)))
 
 
 def _not_text(files: list[Path], folder: str) -> InputError:

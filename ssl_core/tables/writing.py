@@ -48,7 +48,8 @@ def write_results(scene: Scene, run: Run, path: Path) -> None:
     confidence = run.outcome.confidence if run.outcome else None
     columns = [
         ["id", *range(1, len(scene) + 1)],
-        *_feature_columns(scene),
+        *([["file", *map(as_text, scene.files)]] if scene.files else []),
+        *(() if scene.files and scene.thumbnails else _feature_columns(scene)),  # Pixels would bury the results.
         ["given label", *_named(scene.labels, [as_text(name) for name in scene.classes])],
         ["predicted label", *_named(labels, names)],
         ["confidence", *([""] * len(scene) if confidence is None else (f"{value:.6g}" for value in confidence))],
@@ -65,10 +66,10 @@ def _named(codes: Ints, names: Sequence[str]) -> list[str]:
 
 
 def _feature_columns(scene: Scene) -> Iterator[list[Any]]:
+    """Texts stand in place of their words' counts. Other sparse features are left out."""
     if scene.is_bare_graph:
         yield ["node", *(name if looks_numeric(name) else as_text(name) for name in scene.names or [""] * len(scene))]
         return
-    """Texts stand in place of their words' counts. Other sparse features are left out."""
     for texts in scene.texts:
         yield [as_text(texts.name), *map(as_text, texts.cells)]
     if scene.is_sparse:

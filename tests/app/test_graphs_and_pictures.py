@@ -1,6 +1,7 @@
 """Graph files and folders of pictures: read, laid out, saved, evaluated and filmed."""
 
 import base64
+import csv
 import json
 import shutil
 from io import BytesIO
@@ -161,6 +162,26 @@ def test_an_unreadable_picture_is_named_and_too_many_are_refused_unread(folder, 
     monkeypatch.setattr(picture_folders, "MOST_PICTURES", 10)
     with pytest.raises(InputError, match="more than 10 pictures"):
         read_pictures(folder)
+
+
+def test_the_results_of_a_folder_name_each_file(folder, tmp_path):
+    def results(source, *options):
+        assert not main(["run", str(source), *options, "-o", str(path := tmp_path / "results.csv")])
+        return list(csv.DictReader(path.read_text(encoding="utf-8").splitlines()))
+
+    written(folder / "blue" / "a torn.png", "no picture")
+    (folder / "z.jpg").rename(folder / "=z.jpg")
+    loose, *others = results(folder, "--drop-bad-rows")
+    assert list(loose.values())[:4] == ["1", "'=z.jpg", "", "red"]
+    assert len(others) == 12 and all(row["file"].startswith(row["given label"] + "/secret") for row in others)
+    less = read_pictures(folder, drop_bad=True).scene.without_points(np.arange(13) < 12)
+    assert less.files == ("red/secret5.tif",)
+
+    texts = {"a/1.txt": "rain and snow", "b/1.txt": "warm sun", "c.txt": "more snow"}
+    for name, text in texts.items():
+        (path := tmp_path / "texts" / name).parent.mkdir(parents=True, exist_ok=True)
+        written(path, text)
+    assert {row["file"]: row["text"] for row in results(tmp_path / "texts")} == texts
 
 
 def test_transparent_pixels_are_white_and_sixteen_bits_keep_their_grays(tmp_path):

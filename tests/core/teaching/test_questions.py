@@ -6,12 +6,16 @@ from dataclasses import fields, replace
 
 import numpy as np
 import pytest
+from PIL import Image
 
 from ssl_core.runs.running import run_to_end
 from ssl_core.scenes.builtin import builtin
+from ssl_core.scenes.edges import as_edges
 from ssl_core.scenes.scene import Feature, Lesson, Question, Scene, Setup
 from ssl_core.scenes.scene_file import load_lesson, save_lesson
 from ssl_core.scenes.space import plane_of
+from ssl_core.scenes.texts import Texts
+from ssl_core.scenes.thumbnails import as_thumbnail
 
 ASKED = (Question(2, "Which?", "That."),)
 IRIS = replace(builtin("iris"), setups=(Setup("tsvm", {"c_labeled": 2.0, "kernel": "rbf"}),), questions=ASKED)
@@ -29,6 +33,7 @@ ANOTHER_RUN = {
     "setups": (Setup("tsvm", {"c_labeled": 2.5, "kernel": "rbf"}),),
     "standardize": not IRIS.standardize,
     "only_view": True,
+    "edges": as_edges([(0, 1)], 150),
 }
 THE_SAME_RUN = {
     "slide": "# A slide",
@@ -45,6 +50,11 @@ THE_SAME_RUN = {
     "marks": {"margin": False},
     "panes": ("inside:landscape", "charts"),
     "title": "Title",
+    "title_page": True,
+    "names": ("node",) * 150,
+    "files": ("a.png",) * 150,
+    "thumbnails": (as_thumbnail(Image.new("RGB", (2, 2))),) * 150,
+    "texts": (Texts("remark", ("not counted",) * 150),),
     "notes": "Notes",
     "unknown": {"author": "Wen"},
     "setups": (Setup("tsvm", {"kernel": "rbf", "c_labeled": 2}),),
