@@ -150,7 +150,7 @@ def resolve(settings: Mapping[str, Any], folder: Folder) -> Resolved:
     options = _checked(settings)
     loaded, entries = _source(options, folder)
     saved = loaded.lesson.scenes[loaded.place]
-    entries, notes = dict(entries), [("source", note) for note in loaded.notes]
+    entries, notes = dict(entries), [("source", _for_block(note)) for note in loaded.notes]
     if "algorithm" in options or "set" in options:
         with _blaming("set" if "set" in options else "algorithm", options):
             own = [_seen_from(folder, setup) for setup in saved.setups]
@@ -197,6 +197,13 @@ def _checked(settings: Mapping[str, Any]) -> dict[str, Any]:
                 name, Text("'{name}' must be {what}.", name=name.replace("_", "-"), what=kind.expected)
             ) from None
     return options
+
+
+def _for_block(note: Text) -> Text:
+    """The way to choose is a line of the block, since the window has no command line."""
+    if "--no-standardize" in note.template:
+        return Text("{why} You can turn that off with 'standardize: false' in the block.", **note.values)
+    return note
 
 
 def _source(options: dict[str, Any], folder: Folder) -> tuple[Loaded, dict[str, Any]]:

@@ -192,6 +192,14 @@ def test_a_data_file_that_has_changed_is_still_the_source_after_joining(tmp_path
     assert (joined.title, len(joined.scenes[1])) == ("Mine", 3)
 
 
+def test_the_note_on_units_names_a_line_that_works_in_the_block(tmp_path):
+    (tmp_path / "a.csv").write_text("height,income,class\n1.5,20000.5,a\n1.9,45000.5,b\n1.7,31000.5,\n")
+    even = opened(tmp_path, block("source: a.csv"))
+    assert even.lesson.scenes[1].standardize and "'standardize: false'" in str(even.notes[-1])
+    raw = opened(tmp_path, block("source: a.csv\nstandardize: false"))
+    assert not raw.lesson.scenes[1].standardize and not any("standardize" in str(note) for note in raw.notes)
+
+
 def test_moved_pages_take_their_lines_along(tmp_path):
     lesson, path = opened(tmp_path, "Before\n\nA\n===\n<!-- mine -->\n* x").lesson, tmp_path / "week.md"
     save_lesson(replace(lesson, scenes=lesson.scenes[::-1]), path, path)
