@@ -176,6 +176,8 @@ class Film:
                     step=asked.step + 1,
                     n=self.length,
                 )
+        if self.runs and (late := [stop + 1 for stop in self.scene.fitting_stops if stop >= self.length]):
+            yield Text("Left out: the stop at step {step}, since the run ends at step {n}.", step=late, n=self.length)
         if self.last == self.length - 1 and self.answers_to(self.last) and not is_document:
             yield Text("No step follows the last question, so only PowerPoint and PDF can show its answer.")
         words = [self.title, *self.scene.classes, *map(self.prompt, range(self.first, self.last + 1))]

@@ -5,6 +5,7 @@ from dataclasses import replace
 from pathlib import Path
 
 from ssl_core.scenes.markup import as_plain, escaped
+from ssl_core.scenes.slides import is_title_page
 
 from ...drawing.theme import LIGHT
 from ...i18n import tr
@@ -45,6 +46,9 @@ def write_deck(deck: Deck, path: Path) -> Iterator[float]:
     contents = [*paragraphs(deck.summary), *paragraphs(tr("Contents"), 26, bold=True, bookmark=tr("Contents"))]
     body: list[Part] = []
     for number, page in enumerate(deck.pages, start=1):
+        if number == 1 and is_title_page(page.film.options.slide) and not page.film.options.questions:
+            contents[:0] = _page_parts(page)
+            continue
         title = f"{number}.  {' '.join(page.title.split())}"
         heading = next(paragraphs(title, 26, bold=True, gap=44, keeps_next=True, bookmark=as_plain(title)))
         contents.append(contents_entry(title, heading))

@@ -197,3 +197,12 @@ def test_a_lecture_in_markdown_is_exported_whole_unless_a_scene_is_named(tmp_pat
     for options, is_whole in (([], True), (["--scene", "1"], False)):
         assert main(["export", str(lecture), "-o", str(tmp_path / "a.slides.pdf"), *options]) == 0
         assert ("Margins" in all_words(tmp_path / "a.slides.pdf")) == is_whole
+
+
+def test_the_handout_starts_with_the_title_page_and_a_stop_after_the_end_is_named(tmp_path, capsys):
+    block = "```sslviz\nsource: moons\npoints: 20\nalgorithm: harmonic\nstops: [1, 400]\n```\n"
+    (lecture := tmp_path / "week.md").write_text(f"---\ntitle: Nine\n---\n# Welcome\n\n## Second\n\n{block}")
+    assert main(["export", str(lecture), "-o", str(tmp_path / "a.pdf")]) == 0
+    words = PdfReader(tmp_path / "a.pdf").pages[0].extract_text()
+    assert words.count("Welcome") == 1 and words.index("Welcome") < words.index("Contents")
+    assert "Page 2: Left out: the stop at step 400," in capsys.readouterr().err
