@@ -102,7 +102,7 @@ def test_the_three_questions_give_the_verdict():
             first, second = (h.predict(log.X) for j, h in enumerate(frame.boundaries.fields) if j != i)
             error = (first != scene.labels)[labeled & (first == second)].mean()
             offered, size = (~labeled & (first == second)).sum(), frame.say["taken"]
-            now, last = np.array([re.findall(r"= (\d+\.?\d*)", line) for line in lines], float).T
+            now, last = np.array([re.findall(r"\d+\.?\d*", line) for line in lines], float).T
             assert now == pytest.approx([error, offered, error * offered][: len(lines)], rel=0.005)
             assert len(lines) < 3 or last[2] == pytest.approx(last[0] * last[1], rel=0.01)
             if frame.key.startswith("accept"):
