@@ -177,7 +177,7 @@ def _change(before: float, after: float) -> Text:
     return (
         Text("Log-likelihood rises by {size}.", size=size)
         if after > before
-        else Text("The prior costs {size} in log-likelihood.", size=size)
+        else Text("Log-likelihood dips by {size}, because of the prior.", size=size)
     )
 
 
