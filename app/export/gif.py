@@ -10,6 +10,7 @@ from pathlib import Path
 
 import numpy as np
 from PIL import GifImagePlugin, Image
+from PySide6.QtGui import QImage
 from scipy.spatial.distance import cdist
 
 from ssl_core.arrays import Ints
@@ -45,6 +46,7 @@ class Palette:
             self._add_missing(samples)
         # Each color's index + 1, filled in as colors turn up.
         self._known = np.zeros(1 << 24, np.uint8)
+        self._known[self.colors @ (1 << 16, 1 << 8, 1)] = np.arange(len(self.colors)) + 1
 
     def _add_missing(self, samples: Ints) -> None:
         """Panes have washes and heat maps. The free places go to the colors that the sample pixels miss most."""
@@ -72,13 +74,22 @@ def _channels(colors: Ints) -> Ints:
     return np.column_stack([colors >> 16, (colors >> 8) & 255, colors & 255]).astype(int)
 
 
-def write(film: Film, path: Path) -> Iterator[float]:
+def palette_for(film: Film, samples: Ints | None) -> Palette:
     n_clusters = max(int(run.log[-1].labels.max()) + 1 for run in film.runs) if film.runs else 0
+    return Palette(film.options.look.theme, max(len(film.scene.classes), n_clusters), samples)
+
+
+def write(film: Film, path: Path) -> Iterator[float]:
     samples = None
     if film.options.look.panes or film.options.slide:
         steps = np.linspace(film.first, film.last, _SAMPLED_STEPS).astype(int).tolist()
         samples = np.array([pixels_of(film.image(step)) for step in set(steps)])
-    palette = Palette(film.options.look.theme, max(len(film.scene.classes), n_clusters), samples)
+    yield from write_frames(film, film.frames(), palette_for(film, samples), path)
+
+
+def write_frames(
+    film: Film, frames: Iterator[tuple[QImage, int, float]], palette: Palette, path: Path
+) -> Iterator[float]:
     width, height = film.options.size
     screen = Image.new("P", (width, height))
     screen.putpalette(palette.colors.astype(np.uint8).tobytes().ljust(768, b"\0"))
@@ -86,7 +97,7 @@ def write(film: Film, path: Path) -> Iterator[float]:
     shown = np.full(height * width, _TRANSPARENT, np.uint8)
     with path.open("wb") as file:
         file.writelines(GifImagePlugin.getheader(screen, info={"loop": 0, "optimize": False})[0])
-        for image, milliseconds, done in film.frames():
+        for image, milliseconds, done in frames:
             pixels = pixels_of(image)
             places = np.flatnonzero(pixels != last_pixels)
             indexes = palette.indexes(pixels.ravel()[places])

@@ -23,10 +23,10 @@ from ...i18n import tr
 from ..deck import Deck
 from ..film import Film
 from ..formats import MOST_KEY_STEPS
-from ..png import encoded
 from .effects import appear
 from .lines import add_lines
 from .plan import CONTENTS_COLUMNS, CONTENTS_ROWS, count_contents, steps_with_slides, turns_of
+from .stills import Stills
 from .stretch import stretch_gif
 from .template import (
     HEIGHT,
@@ -117,6 +117,7 @@ def _add_scene(file: Any, film: Film, steps: Sequence[int], title: str, notes: s
     if not film.runs:
         lines = QRectF(40, top + 20, WIDTH - 80, HEIGHT - top - 44)
     plots = _plots_alone(film, box)
+    stills = Stills(plots, steps) if film.runs else None
     for number, (index, heading, answer, screen) in enumerate(turns):
         slide = new_slide(file, theme)
         counted = f" ({screen + 1}/{film.n_screens})" * (film.n_screens > 1 and not film.runs)
@@ -125,14 +126,14 @@ def _add_scene(file: Any, film: Film, steps: Sequence[int], title: str, notes: s
         if has_lines:
             clicks = add_lines(slide, film, screen, lines)
             appear(slide, clicks if number == screen else [])
-        if film.runs:
+        if stills:
             wait = None
             if plays and number and turns[number - 1].step < index and film.options.motion:
-                making = stretch_gif(plots, turns[number - 1].step, index)
+                making = stretch_gif(plots, turns[number - 1].step, index, stills.palette)
                 animation, wait = yield from _as_share(making, number, len(turns))
                 add_picture(slide, animation, box, tr("The run up to this step"))
             # The still picture covers the animation once that has arrived, and it is what an editor or a printer shows.
-            arrival = [add_picture(slide, encoded(plots.image(index)), box, " ".join(film.sentences(index)))]
+            arrival = [add_picture(slide, stills.png(index), box, " ".join(film.sentences(index)))]
             if caption:
                 place = QRectF(left + MARGIN, HEIGHT - caption, WIDTH - left - 2 * MARGIN, caption)
                 arrival.append(_add_sentences(slide, film, index, place))

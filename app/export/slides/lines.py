@@ -22,7 +22,7 @@ from ...drawing.type import SMALLEST
 from ..film import Film
 from .template import add_picture, add_text_box, lengths, move, paint, set_text
 
-_PIXELS_PER_POINT, _RIM = 4, 3
+_PIXELS_PER_POINT, _RIM = 3, 3
 _SIDES = {"left": PP_ALIGN.LEFT, "center": PP_ALIGN.CENTER, "right": PP_ALIGN.RIGHT}
 
 
