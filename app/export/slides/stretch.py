@@ -23,12 +23,12 @@ class _Stretch(Film):
 
     def beats(self, seconds: float = 0) -> list[Beat]:
         first, *others = super().beats(_LONGEST_SECONDS / _PACE + LAST_SECONDS)
-        beats, seconds = [first._replace(seconds=_FIRST_SECONDS)], 0
+        beats, seconds = [first._replace(seconds=_FIRST_SECONDS)], 0.0
         for beat in others:
             seconds += _PACE * beat.seconds
             if seconds >= _LEAST_SECONDS or beat.step == self.last:
                 beats.append(beat._replace(seconds=seconds))
-                seconds = 0
+                seconds = 0.0
         return beats
 
 
