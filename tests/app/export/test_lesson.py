@@ -70,7 +70,7 @@ def test_slides_have_editable_lines_clicks_notes_and_animations(exported):
         return Image.open(BytesIO(shape.image.blob))
 
     frames = [frame.convert("RGB") for frame in ImageSequence.Iterator(picture_of(end.shapes[3]))]
-    before, after = (picture_of(slide.shapes[4]).resize(frames[0].size) for slide in (answer, end))
+    before, after = (picture_of(slide.shapes[4]).convert("RGB").resize(frames[0].size) for slide in (answer, end))
     assert len(frames) > 2 and revealed(end) == [[4, 5]]
     assert difference(frames[0], before) < difference(frames[0], after)
     assert difference(frames[-1], after) < difference(frames[-1], before)
