@@ -1,6 +1,7 @@
 """Runs the user's algorithm on every scene, and judges its results."""
 
 import random
+import re
 from collections.abc import Callable, Sequence
 from dataclasses import replace
 from importlib import import_module
@@ -247,6 +248,8 @@ class Examination:
         if found:
             parting = with_reason(parting, told(found))
         names = tuple(cause.mistake.name for cause in found)
+        if kind == "line" and len(steps) <= 2 and not re.search(r"(?<!plt\.)\bshow\(", both.setups[0].code or "show("):
+            return Difference(both, scene.title, parting, mistakes=names, has_steps=False)
         return Difference(both, scene.title, parting, int(line) if kind == "line" else None, mistakes=names)
 
     def _steps(self, scene: Scene, answer: Ints) -> tuple[list[Shown], list[str]]:

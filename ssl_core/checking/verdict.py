@@ -21,13 +21,15 @@ class Difference:
     has_failed: bool = False
     mistakes: tuple[str, ...] = ()
     """The names of those that reproduce the user's results. The finding tells of them."""
+    has_steps: bool = True
+    """Without calls of `show` there is only the result, and no step or line to point at."""
 
     def lines(self) -> list[Text]:
         said = Text("A small scene where they differ has {n} points: {kind}.", n=len(self.scene), kind=KINDS[self.kind])
         return [said, self.finding()]
 
     def finding(self) -> Text:
-        if self.has_failed:
+        if self.has_failed or not self.has_steps:
             return self.parting.why
         step = Text("your step {step}", step=self.parting.step + 1)
         if self.line:

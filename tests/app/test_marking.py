@@ -9,6 +9,7 @@ import zipfile
 from pathlib import Path
 
 import imageio.v3 as imageio
+import numpy as np
 import pytest
 from sslviz.cli.main import main
 
@@ -80,6 +81,8 @@ def test_each_submission_gets_its_own_row_and_page(marks, monkeypatch):
     assert rows["'=1+1.py"]["finding"].startswith("'=") and "k = the number of" in rows["hw/right.ipynb"]["remarks"]
     assert Path("hw/li/tool.py").read_text() == files["hw/li/tool.py"] and not list(Path().rglob("left.txt"))
 
+    assert "your step" not in rows["late.zip/wrong.py"]["finding"], "It never calls show."
+
     (scene,) = load_lesson(Path(json.loads(out)[-1]["smallest"]["scene"])).scenes
     assert path_of(scene.setups[0]).read_text() == WRONG
     pages = {file: Path(row["page"].lstrip("'")).read_text(encoding="utf-8") for file, row in rows.items()}
@@ -100,6 +103,16 @@ def test_a_submission_of_several_files_gets_one_row(marks):
     rows = {each["file"]: each["ok"] for each in json.loads(out)}
     assert rows == {"hw/li/main.py": True, "hw/li/numpy.py": False, "hw/wu/algo.py": False}
     assert "hw/li/tools.py" in err and "hw/wu/run.py" in err
+
+
+def test_a_seed_that_the_code_has_moved_is_drawn_in_its_new_class(marks):
+    def drawn(end):
+        Path("mine.py").write_text(f"def mine(X, y):\n    return {end}")
+        assert main(["export", "blobs", "--points", "12", "-a", "mine.py", "-o", "end.png"]) == 0
+        picture = imageio.imread("end.png")[..., :3].astype(int)
+        return np.count_nonzero(picture[..., 2] - picture[..., 0] > 100)
+
+    assert drawn("0 * y") > drawn("y.clip(0)"), "More is in the first class's blue."
 
 
 def test_one_notebook_is_reported_as_one_file_is(marks):

@@ -7,6 +7,7 @@ import numpy as np
 from PySide6.QtGui import QPainter
 
 from ssl_core.arrays import Floats, Ints, Mask
+from ssl_core.own.description import Description
 from ssl_core.recording import Frame
 from ssl_core.steps import REST, UNDECIDED
 
@@ -105,7 +106,10 @@ def _is_crowded(plot: Plot) -> bool:
 
 def draw_given(plot: Plot) -> None:
     look = SMALL_GIVEN if _is_crowded(plot) else GIVEN
-    _stamp(plot, plot.shot.given, plot.shot.scene.labels, look if plot.shows("given label") else SHADES - 1)
+    shot, slots = plot.shot, plot.shot.scene.labels
+    if shot.run and isinstance(shot.run.log.algorithm, Description) and not plot.look.truth:
+        slots = np.where(shot.point_slots >= 0, shot.point_slots, slots)  # A user's code may move a seed.
+    _stamp(plot, shot.given, slots, look if plot.shows("given label") else SHADES - 1)
 
 
 def _stamp(plot: Plot, mask: Mask, slots: Ints, looks: Ints | int, opacity: float = 1) -> None:
