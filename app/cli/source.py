@@ -111,5 +111,5 @@ def _load(source: str, args: argparse.Namespace, algorithm: str | None) -> tuple
 
     lesson, index, kept, notes = load_source(_located(source), args, algorithm, read)
     for text in notes:  # A note on Markdown starts with its file and line.
-        note(text if is_markdown(Path(source)) else Text("{name}: {note}", name=Path(source).name, note=text))
+        note(text if is_markdown(Path(source)) else Text("{name}: {note}", name=Path(source).name or source, note=text))
     return lesson, index, kept

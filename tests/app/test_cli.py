@@ -179,7 +179,7 @@ def test_evaluate_saves_every_form(sslviz, qapp):
     [
         ("run", "SOURCE"),
         ("run nothing.csv", "no file or built-in data set"),
-        ("run .", "Permission denied" if sys.platform == "win32" else "Is a directory"),
+        ("run empty", "empty is empty"),
         ("run moons -a nothing", "no algorithm 'nothing'"),
         ("run moons -a tsvm --set c_labeled=-1", "c_labeled must be"),
         ("run moons --features 1", "--features is for data files"),
@@ -209,6 +209,7 @@ def test_evaluate_saves_every_form(sslviz, qapp):
 )
 def test_a_mistake_exits_with_2_and_one_message(sslviz, command, cause):
     Path("gaps.csv").write_text("x,y,label\n1,2,A\n3,,B\n")
+    Path("empty").mkdir()
     for name in ("broken.json", "broken"):
         Path(name).write_text('{"format": "sslviz-scene", "poi')
     status, out, err = sslviz(command)

@@ -94,7 +94,7 @@ def test_roles_change_by_mouse(opened, qtbot):
 
 def test_arrow_keys_pass_through_the_class_role_without_losing_the_class(opened, qtbot):
     dialog = opened(pasted())
-    press(qtbot, Key.Key_Right, Key.Key_Tab, *[Key.Key_Right] * 4)
+    press(qtbot, Key.Key_Right, Key.Key_Tab, *[Key.Key_Right] * (len(Role) - 1))
     assert [f.name for f in dialog.scene.features] == ["b", "kind"] and dialog.scene.classes == ("<b>x</b>", "好瓜")
 
 

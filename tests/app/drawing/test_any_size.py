@@ -8,7 +8,9 @@ from sslviz.drawing.look import Look
 from sslviz.drawing.panes.context import _PAINTERS, PaneContext, draw_pane
 from sslviz.drawing.shot_panes import chart_panes, formula_of, inside_of, why_of
 from sslviz.drawing.stage import Stage, draw_stage
+from sslviz.models.lessons import lesson_files
 
+from ssl_core.lessons.files import load_lesson
 from ssl_core.panes import Group, Slide
 from ssl_core.scenes.builtin import builtin
 from ssl_core.scenes.scene import PANES
@@ -41,6 +43,7 @@ def test_every_kind_of_pane_is_drawn_at_tiny_and_odd_sizes():
     random, image = np.random.default_rng(0), QImage(64, 64, QImage.Format.Format_RGB32)
     films = [*map(example_film, ["tsvm", "lds", "harmonic", "gaussian-mixture", "co-training"])]
     films.append(film_of(builtin("digits"), "seeded-kmeans"))
+    films.append(film_of(load_lesson(lesson_files()["texts"]).scenes[0]))
     found = [each for film in films for each in panes_of(film, film.last // 2 + 1)]
     found.append((Slide("# A title\n\n- A line with $x^2$\n\n$$\\sum_i x_i$$"), None))
     assert {type(pane) for pane, _ in found} == set(_PAINTERS), "Add a film that shows the new kind of pane."

@@ -36,7 +36,7 @@ LINES = {
         ("done",): ["output y"],
     },
     LaplacianSVM: {
-        ("graph",): ["join each point", "the graph's Laplacian"],
+        ("graph", "given graph"): ["join each point", "the graph's Laplacian"],
         ("supervised",): ["fit an SVM on the labeled"],
         ("bend",): ["for γ~I~ from tiny", "  repeat", "the labels inside the margin", "Newton step", "until E repeats"],
         ("done",): ["label each point"],

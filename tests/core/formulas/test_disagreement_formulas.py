@@ -37,6 +37,13 @@ def columns_run(model, shifts):
     return RunOn(model, X, np.where(np.arange(60) < 16, truth, -1))
 
 
+def reading(*names):
+    """As a scene with two columns of text sets it up."""
+    model = CoTraining(estimator=GaussianNB(), max_iter=2)
+    model._take_views([range(2), range(2, 4)], names)
+    return model.set_params(views=([0, 1], [2, 3]))  # The same, in the form that the checks read.
+
+
 CO = Audit(
     CoTraining,
     axes=lambda: Run(CoTraining("views", GaussianNB(), max_iter=3, pool_size=10, n_positive=2, n_negative=1)),
@@ -47,6 +54,7 @@ CO = Audit(
     blind_axis=lambda: columns_run(CoTraining(max_iter=1), [0, 9]),
     one_view=lambda: columns_run(CoTraining(max_iter=1), [5]),
     found=lambda: columns_run(CoTraining("views", GaussianNB(), max_iter=2), [4, 4, 4, 4]),
+    texts=lambda: columns_run(reading("title", "body"), [4, 4, 4, 4]),
     blind_found=lambda: columns_run(CoTraining("sufficient-views", max_iter=1), [9, 9, 0, 0]),
 )
 
@@ -90,6 +98,12 @@ def disputed(run, frame):
 def draw_the_pool(run, frame):
     assert run.unlabeled[frame.ring.mask].all()
     return {"pool": frame.ring.mask.sum()}
+
+
+@CO.step("texts")
+def name_the_columns_of_text(run, frame):
+    assert frame.sentence.index("“title”") < frame.sentence.index("“body”")
+    return {"first": "“title”", "second": "“body”"}
 
 
 @CO.step(*SETUPS)

@@ -11,6 +11,7 @@ from ssl_core import S4VM, TSVM, LaplacianSVM, LowDensitySeparation, MeanS3VM
 from ssl_core.estimator import FitWarning
 from ssl_core.params import fixed
 from tests.core.formulas.audit import NAMES, Audit, Run, assert_says, each_run, hinge, kernel, svm_objective
+from tests.core.formulas.other_points import RunOn
 
 
 def signs_of(frame, c):
@@ -433,11 +434,28 @@ lapsvm = Audit(
     plain=lambda: Run(LaplacianSVM()),
     squared=lambda: Run(LaplacianSVM(0.5, 4, 2.0, 1e-3, power=2, laplacian="normalized"), seed=1),
     three=lambda: Run(LaplacianSVM(gamma_ambient=1e-2), classes=3),
+    given=lambda: on_given_edges(Run(LaplacianSVM())),
 )
+GIVEN_EDGES = [(i, j, 7 / (1 + i + 3 * j)) for i in range(28) for j in (i + 2, i + 4, i + 6) if j < 28]
+
+
+def on_given_edges(run):
+    return RunOn(run.model, run.X, run.given, edges=GIVEN_EDGES)
+
+
+@lapsvm.step("given graph")
+def count_the_given_edges(run, frame):
+    assert sorted(map(tuple, np.sort(frame.edges.pairs).tolist())) == [(i, j) for i, j, _ in GIVEN_EDGES]
+    return {"n": len(GIVEN_EDGES)}
 
 
 def neighbor_graph(run):
     """W and its width s: the mean distance to the neighbors, of which at most n/8 count in a scene this small."""
+    if isinstance(run, RunOn):
+        W = np.zeros((len(run.X), len(run.X)))
+        for i, j, weight in GIVEN_EDGES:
+            W[i, j] = W[j, i] = weight
+        return W, None
     distances, k = cdist(run.X, run.X), run.model.n_neighbors
     near = np.isin(distances.argsort(axis=1).argsort(axis=1), range(1, k + 1))
     width = np.sort(distances)[:, 1 : 1 + min(k, len(run.X) // 8)].mean()

@@ -15,7 +15,7 @@ GUIDE = neural.guide(
     summary="A network pays for every unlabeled point that it is unsure of, so its boundary avoids them.",
     assumption="The boundary runs where there are few points.",
     fails="On the two moons. A steeper boundary removes the doubt as well as a better one, and is easier to reach.",
-    repeats={"ask": "Doubt has a cost, so each guess hardens, right or wrong."},
+    repeats={"ask": "Each guess is asked to grow surer, right or wrong."},
     citation="Grandvalet and Bengio (2004)",
     own_lines=("p = the prediction for each unlabeled x", "L~u~ = the entropy of p"),
     own_step=(

@@ -15,7 +15,7 @@ GUIDE = neural.guide(
     fails="On circles, its sure guesses are not right: a network is soon sure of whole arcs that have no label, "
     "and FixMatch trains on those mistakes, so it ends below labels only. "
     "Also when the strong noise is wider than the gap.",
-    repeats={"ask": "Sure guesses should survive strong noise, so the boundary backs away."},
+    repeats={"ask": "The boundary should back away, until sure guesses survive strong noise."},
     citation="Sohn et al. (2020)",
     own_lines=(
         "make a weak and a strong copy of each x",

@@ -13,7 +13,7 @@ GUIDE = neural.guide(
     summary="A network must predict the same for two noisy copies of each unlabeled point.",
     assumption="A little noise does not change a point's class.",
     fails="When the noise is wider than the gap between the classes, so that copies land among the other class.",
-    repeats={"ask": "Noisy copies should agree, so the boundary avoids the points."},
+    repeats={"ask": "The boundary should avoid the points, so that noisy copies agree."},
     citation="Laine and Aila (2017)",
     own_lines=("make two noisy copies of each x", "q = the prediction for the first", "L~u~ = ‖p(second) − q‖^2^"),
     own_step=(
