@@ -115,7 +115,8 @@ class _Splitter:
         tokens = self._parsed(unread)
         self._comments = self._commented(_literal(tokens))
         tokens = self._parsed(unread | self._comments) if self._comments else tokens
-        fences -= _literal(tokens) | self._comments
+        # Indented code seems to run on across a fence that was left unread, but it cannot hold one.
+        fences -= _literal([token for token in tokens if token.type != "code_block"]) | self._comments
         self._breaks: dict[int, tuple[int, str | None]] = {}
         self._blocks: dict[int, int] = {}
         for place, token in enumerate(tokens):

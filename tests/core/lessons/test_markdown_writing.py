@@ -108,7 +108,7 @@ def but_for_found_pictures(got, wanted):
     return replace(got, scenes=tuple(replace(a, images={n: a.images[n] for n in b.images}) for a, b in pairs))
 
 
-@pytest.mark.parametrize("seed", [*range(25), 40, 83, 261])
+@pytest.mark.parametrize("seed", [*range(25), 40, 83, 261, 392])
 def test_any_lesson_comes_back_whole_and_so_does_any_edit_of_it(tmp_path, seed):
     rng, path = random.Random(seed), tmp_path / "a.md"
     lesson = any_lesson(rng)
