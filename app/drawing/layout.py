@@ -39,8 +39,8 @@ _LOWEST_PLOT, _LOWEST_COVERED = 140, 250
 _SLIDE_SHARES = (0.4, 0.37, 0.34, 0.31)
 _NARROWEST_CELL = 0.45
 """Width over height, for a comparison's plots in one row."""
-_UPRIGHT_PLOT, _UPRIGHT_COMPARED_PLOT = (230, 285), (190, 230)
-"""Heights in an upright stage. A plot has a least and a greatest, which a phone on its side can still show."""
+_UPRIGHT_PLOT, _UPRIGHT_PLOT_OVER_INSIDE, _UPRIGHT_COMPARED_PLOT = (230, 285), (190, 230), (190, 215)
+"""A plot's least and greatest height in an upright stage. A phone shrinks a taller stage, and its letters with it."""
 
 
 class _Needs(NamedTuple):
@@ -136,7 +136,8 @@ def upright_height(shots: Sequence[Shot], bounds: Bounds, look: Look, legend: Le
     plane, tall = shots[0].plane, 10_000
     margins, cells = axis_margins(plane), lay_out(QSizeF(width, tall), shots, look, legend, None, False).cells
     plot = (cells[0].plot.width() - margins.left()) * bounds.height / (bounds.width * plane.aspect or 1e-300)
-    plot = np.clip(plot, *(_UPRIGHT_PLOT if len(shots) == 1 and look.inside is None else _UPRIGHT_COMPARED_PLOT))
+    alone = _UPRIGHT_PLOT if look.inside is None else _UPRIGHT_PLOT_OVER_INSIDE
+    plot = np.clip(plot, *(alone if len(shots) == 1 else _UPRIGHT_COMPARED_PLOT))
     return round(tall + sum(plot + margins.bottom() - cell.plot.height() for cell in cells))
 
 

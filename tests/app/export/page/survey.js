@@ -6,12 +6,21 @@
     && box.top > room.top - 1 && box.bottom < room.bottom + 1;
   const isInSight = (box, holder) => lies(box, screen) && lies(box, boxOf(holder));
 
-  // A plot clips its marks to its box, and is drawn after its panes. Of a comparison, this is the last plot.
-  function lastPlot() {
-    const outline = [...element("drawing").querySelectorAll("clipPath path")].at(-1);
-    const toScreen = element("picture").getScreenCTM();
-    const { x, y, width, height } = element("rings").appendChild(outline.cloneNode()).getBBox();
+  function boxOfClip(outline) {
+    const box = element("rings").appendChild(outline.cloneNode()).getBBox();
     element("rings").lastChild.remove();
+    return box;
+  }
+
+  // The legend's hatched swatch has 20 by 14 pixels, and the drawing counts in tenths.
+  const isSwatch = ({ width, height }) => Math.abs(width - 200) < 2 && Math.abs(height - 140) < 2;
+
+  // A plot clips its marks to its box, and is drawn after the panes and before the legend.
+  // Of a comparison, this is the last plot.
+  function lastPlot() {
+    const outlines = [...element("drawing").querySelectorAll("clipPath path")];
+    const { x, y, width, height } = boxOfClip(outlines.findLast(outline => !isSwatch(boxOfClip(outline))));
+    const toScreen = element("picture").getScreenCTM();
     const corner = new DOMPoint(x, y).matrixTransform(toScreen);
     return new DOMRect(corner.x, corner.y, width * toScreen.a, height * toScreen.d);
   }
