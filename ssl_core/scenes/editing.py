@@ -8,21 +8,19 @@ from ssl_core.scenes.scene import Lesson, Scene
 from ssl_core.scenes.slides import picture_names
 
 
-def _words_of(scene: Scene) -> list[str]:
-    asked = (words for question in scene.questions for words in (question.prompt, question.answer))
-    return [scene.title, scene.notes, scene.slide, *asked, *(said.words for said in scene.sentences)]
-
-
 def is_blank(scene: Scene) -> bool:
-    return len(scene) == 0 and not any(words.strip() for words in _words_of(scene))
+    return len(scene) == 0 and not any(words.strip() for words in scene.words)
 
 
 def _all_words(lesson: Lesson) -> list[str]:
-    return [lesson.title, lesson.summary, *(words for scene in lesson.scenes for words in _words_of(scene))]
+    return [lesson.title, lesson.summary, *(words for scene in lesson.scenes for words in scene.words)]
 
 
 def with_words(scene: Scene, change: Callable[[str], str]) -> Scene:
-    questions = tuple(replace(q, prompt=change(q.prompt), answer=change(q.answer)) for q in scene.questions)
+    questions = tuple(
+        replace(q, prompt=change(q.prompt), answer=change(q.answer), choices=tuple(map(change, q.choices)))
+        for q in scene.questions
+    )
     title, notes, slide = map(change, (scene.title, scene.notes, scene.slide))
     sentences = tuple(replace(said, words=change(said.words)) for said in scene.sentences)
     return replace(scene, title=title, notes=notes, slide=slide, questions=questions, sentences=sentences)

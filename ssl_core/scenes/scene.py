@@ -31,6 +31,8 @@ MOST_SPARSE_FEATURES = 2_000_000
 MOST_CLASSES = 32
 PANES = ("inside", "formula", "charts", "pseudocode", "why")
 MOST_SETUPS = 4
+CHOICE_LETTERS = "ABCDEF"
+MOST_CHOICES = len(CHOICE_LETTERS)
 _PIXEL_NAME = re.compile(r"(pixel|pix|px)[ _.]?\d+([_.,x]\d+)?|\d+x\d+", re.I)
 
 
@@ -88,6 +90,18 @@ class Question(Stored):
     """The key of the run whose step is meant. Left empty, it is filled in by the scene that takes the question."""
     points: int = 0
     """How many points the class is to click. The run's next step tells which are right."""
+    choices: tuple[str, ...] = ()
+    """None, or from two to `MOST_CHOICES`. They are Markdown, as the prompt is."""
+    right: tuple[int, ...] = ()
+    """Which choices are right, counted from 0. With none, the question is a poll."""
+
+    @property
+    def has_answer(self) -> bool:
+        """Whether the lecturer has given one, in words or by marking a choice."""
+        return bool(self.answer or self.right)
+
+    def without_answer(self) -> "Question":
+        return replace(self, answer="", right=())
 
 
 @dataclass(frozen=True)
@@ -232,7 +246,7 @@ class Scene(Stored):
     @cached_property
     def words(self) -> tuple[str, ...]:
         """All that the lecturer has written."""
-        asked = (words for question in self.questions for words in (question.prompt, question.answer))
+        asked = (words for q in self.questions for words in (q.prompt, q.answer, *q.choices))
         return (self.title, self.slide, self.notes, *asked, *(said.words for said in self.sentences))
 
     @property
@@ -375,7 +389,7 @@ class Scene(Stored):
 
     @property
     def has_notes_or_answers(self) -> bool:
-        return bool(self.notes) or any(question.answer for question in self.questions)
+        return bool(self.notes) or any(question.has_answer for question in self.questions)
 
     @property
     def is_only_slide(self) -> bool:
@@ -523,7 +537,7 @@ class Lesson(Stored):
     """LaTeX definitions, such as `\\newcommand`, that hold in every formula."""
 
     def for_students(self) -> "Lesson":
-        """Without the notes and the written answers, in any language, and without paths or unshown pictures.
+        """Without the notes, the answers in any language and which choices are right, paths or unshown pictures.
 
         Unknown entries go too, since one may be a misspelt answer.
         """
@@ -542,9 +556,9 @@ class Lesson(Stored):
             )
             for scene in self.scenes
         )
-        scenes = tuple(replace(s, questions=tuple(replace(q, answer="") for q in s.questions)) for s in scenes)
+        scenes = tuple(replace(s, questions=tuple(q.without_answer() for q in s.questions)) for s in scenes)
         kept = {self.title, self.summary, *(words for scene in self.scenes for words in (scene.title, scene.slide))}
-        kept |= {question.prompt for scene in scenes for question in scene.questions}
+        kept |= {words for scene in scenes for asked in scene.questions for words in (asked.prompt, *asked.choices)}
         kept |= {said.words for scene in scenes for said in scene.sentences}
         books = {
             code: {with_pictures_renamed(k, names): with_pictures_renamed(book[k], names) for k in book if k in kept}
