@@ -6,7 +6,7 @@ import io
 import json
 import re
 import zlib
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from pathlib import Path
 from string import Template
 
@@ -16,6 +16,7 @@ from fontTools.ttLib import TTFont
 from ssl_core.scenes.markup import as_plain, escaped
 from ssl_core.teaching.stops import Stop
 
+from ...drawing.theme import Theme
 from ...i18n import speaking
 from ...package import ASSETS
 from ..deck import Deck, Page
@@ -28,7 +29,7 @@ from .words import Words
 
 _MOST_STEPS_IN_A_LESSON = 60
 """For each of its scenes, beside the stops."""
-_SCRIPTS = ("scenes.js", "drawing.js", "questions.js", "practice.js", "screen.js", "player.js", "controls.js")
+_PLAYER = ("scenes", "drawing", "questions", "practice", "screen", "player", "address", "controls")
 
 
 def write(film: Film, path: Path) -> Iterator[float]:
@@ -81,12 +82,27 @@ def _write(deck: Deck, file: io.TextIOBase) -> Iterator[float]:
     }
     values |= {
         "font": _chinese_font("".join([data, *values.values()])),
-        "style": Template(_source("page.css")).substitute(vars(deck.pages[0].film.options.look.theme)),
+        "style": player_style(deck.pages[0].film.options.look.theme),
         "data": base64.b64encode(zlib.compress(data.encode(), 9)).decode(),
-        "script": "\n".join(map(_source, _SCRIPTS)),
+        "script": f"{player_script()}\n{_source('file.js')}",
+        "policy": "script-src 'unsafe-inline'",
+        "tools": "",
     }
-    file.write(Template(_source("page.html")).substitute(values))
+    file.write(player_html(values))
     yield 1
+
+
+def player_script() -> str:
+    """All but the source of scenes and pictures, which scenes.js describes. The live page has its own."""
+    return "\n".join(_source(f"{name}.js") for name in _PLAYER)
+
+
+def player_style(theme: Theme) -> str:
+    return Template(_source("page.css")).substitute(vars(theme))
+
+
+def player_html(values: Mapping[str, str]) -> str:
+    return Template(_source("page.html")).substitute(values)
 
 
 def _source(name: str) -> str:

@@ -1,31 +1,4 @@
-// Buttons, keys and the address.
-
-const hasAddress = location.protocol !== "about:";  // A notebook's iframe has none.
-
-function address() {
-  const { clicks, step } = scene.moments[at], parts = isLesson ? [`scene=${scene.number + 1}`] : [];
-  if (clicks < scene.lastClick) parts.push(`line=${clicks + 1}`);
-  else parts.push(`step=${step + 1}`);
-  return `#${parts.join("&")}`;
-}
-
-// A step that the page leaves out opens at the one before it.
-function openAddress() {
-  const asked = new URLSearchParams(location.hash.slice(1));
-  const fromZero = name => Math.max((parseInt(asked.get(name)) || 1) - 1, 0);
-  const wanted = scenes[Math.min(fromZero("scene"), scenes.length - 1)];
-  const moment = wanted.moments.findLastIndex(each => each.step <= fromZero("step"));
-  go(wanted, asked.has("step") ? Math.max(moment, wanted.lastClick) : Math.min(fromZero("line"), wanted.lastClick));
-}
-
-function keepAddress() {
-  if (!hasAddress || location.hash === address()) return;
-  try {
-    history.replaceState(null, "", address());
-  } catch {
-    // Safari refuses more than 100 changes in a short time. The next step tries again.
-  }
-}
+// Buttons and keys.
 
 const actions = {
   first: () => go(scene, 0),
@@ -46,21 +19,24 @@ const actions = {
     refit();
   },
 };
-for (const [id, action] of Object.entries(actions)) byId(id).onclick = action;
+for (const id in actions) byId(id).onclick = () => actions[id]();
 byId("scrubber").oninput = event => go(scene, event.target.value - 1);
 byId("speed").onchange = () => setSpeed(Number(byId("speed").value));
 byId("frame").onscroll = showMore;
 
-byId("open-contents").hidden = !isLesson;
 byId("contents").onclick = () => byId("contents").close();
-for (const each of scenes) {
-  const entry = document.createElement("button");
-  entry.append(...copies(each.title.childNodes));
-  entry.onclick = () => {
-    if (hasAddress) history.pushState(null, "", address());  // Back returns to where the reader was.
-    go(each, 0);
-  };
-  byId("contents").querySelector("ol").appendChild(document.createElement("li")).append(entry);
+
+function listContents() {
+  byId("open-contents").hidden = !isLesson();
+  byId("contents").querySelector("ol").replaceChildren(...scenes.map(({ title, number }) => {
+    const item = document.createElement("li"), entry = item.appendChild(document.createElement("button"));
+    entry.append(...copies(title.childNodes));
+    entry.onclick = () => {
+      if (hasAddress) history.pushState(null, "", location.href);  // Back returns to where the reader was.
+      withScene(number, wanted => go(wanted, 0));
+    };
+    return item;
+  }));
 }
 
 // Space presses a control only if Tab led there. After a click it plays and pauses, as it does everywhere else.
@@ -70,7 +46,7 @@ const KEYS = { Home: "first", ArrowLeft: "back", PageUp: "back", " ": "play", Ar
   PageDown: "forward", End: "last" };
 document.onkeydown = event => {
   isTabbing ||= event.key === "Tab";
-  if (event.altKey || event.ctrlKey || event.metaKey || byId("contents").open) return;
+  if (!scene || event.altKey || event.ctrlKey || event.metaKey || document.querySelector("dialog[open]")) return;
   const pressesControl = isTabbing && event.target.matches("button, select");
   const direction = DIRECTIONS[event.key]?.[0];
   if (event.key === "Enter" && quiz.asked?.wanted && !pressesControl) {
@@ -86,10 +62,5 @@ document.onkeydown = event => {
   event.preventDefault();
 };
 
-document.addEventListener("shown", keepAddress);
-addEventListener("hashchange", openAddress);
 addEventListener("resize", refit);
 document.fonts.onloadingdone = refit;
-byId("text").hidden = true;
-byId("player").hidden = false;
-openAddress();

@@ -5,29 +5,34 @@ function runningSums(values) {
   return values.map(value => sum += value);
 }
 
-const [partOutlines, partXs, partYs] = data.parts.map(runningSums);
-const figureEnds = runningSums(data.figureLengths);
+const drawingIn = (layout, { index, step }) => isPlaying && layout.quickDrawings[step] || layout.drawings[index];
 
-function figureAsSvg(figure) {
-  const [style] = data.styles[data.figureStyles[figure]], first = figureEnds[figure - 1] ?? 0;
-  if (style.startsWith("image")) return `<${style} x="${partXs[first]}" y="${partYs[first]}"/>`;
-  let path = "";
-  for (let part = first; part < figureEnds[figure]; part++) {
-    path += `M${partXs[part]} ${partYs[part]}${data.outlines[partOutlines[part]]}`;
-  }
-  return `<${style} d="${path}"/>`;
-}
+// The function that turns a drawing with these vectors into SVG.
+function drawerOf({ outlines, styles, figureStyles, figureLengths, parts }) {
+  const [partOutlines, partXs, partYs] = parts.map(runningSums);
+  const figureEnds = runningSums(figureLengths);
 
-function drawingAsSvg(differences) {
-  let svg = "<g>", clip = null, clips = 0;
-  for (const figure of runningSums(differences)) {
-    const [, wanted] = data.styles[data.figureStyles[figure]];
-    if (wanted !== clip) {
-      clip = wanted;
-      svg += clip === null ? "</g><g>" : `</g><clipPath id="clip${++clips}" clip-rule="evenodd">${figureAsSvg(clip)}
-        </clipPath><g clip-path="url(#clip${clips})">`;
+  function figureAsSvg(figure) {
+    const [style] = styles[figureStyles[figure]], first = figureEnds[figure - 1] ?? 0;
+    if (style.startsWith("image")) return `<${style} x="${partXs[first]}" y="${partYs[first]}"/>`;
+    let path = "";
+    for (let part = first; part < figureEnds[figure]; part++) {
+      path += `M${partXs[part]} ${partYs[part]}${outlines[partOutlines[part]]}`;
     }
-    svg += figureAsSvg(figure);
+    return `<${style} d="${path}"/>`;
   }
-  return svg + "</g>";
+
+  return differences => {
+    let svg = "<g>", clip = null, clips = 0;
+    for (const figure of runningSums(differences)) {
+      const [, wanted] = styles[figureStyles[figure]];
+      if (wanted !== clip) {
+        clip = wanted;
+        svg += clip === null ? "</g><g>" : `</g><clipPath id="clip${++clips}" clip-rule="evenodd">${figureAsSvg(clip)}
+          </clipPath><g clip-path="url(#clip${clips})">`;
+      }
+      svg += figureAsSvg(figure);
+    }
+    return svg + "</g>";
+  };
 }

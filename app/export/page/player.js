@@ -19,11 +19,12 @@ const waitsAt = moment => questionsAt(moment).some(Boolean);
 const stopsAt = moment => moment.isStop || waitsAt(moment);
 
 function show(wantedScene, wantedMoment) {
-  const isNew = wantedScene !== scene;
+  const isNew = wantedScene !== scene, isNewPage = wantedScene.number !== scene?.number;
   scene = wantedScene;
   at = Math.max(0, Math.min(wantedMoment, lastMoment()));
   if (isNew) practice.isOn = false;
-  showMoment(isNew);
+  if (isNew) enterScene(isNewPage);
+  showMoment(isNew, isNewPage);
   document.dispatchEvent(new Event("shown"));
 }
 
@@ -67,14 +68,23 @@ function playFrom(wantedScene, wantedMoment) {
   if (at === lastMoment() || waitsAt(moment)) return pause();
   byId("play").textContent = phrase("pause");
   const { seconds } = scene.beats[moment.step];
-  after(moment.index ? seconds : Math.max(LINE_SECONDS, seconds), () => playFrom(scene, nextPlayed()));
+  const rest = moment.index ? seconds : Math.max(LINE_SECONDS, seconds);
+  after(rest, () => isBehind() || playFrom(scene, nextPlayed()));
+}
+
+// A picture that came late still gets its time.
+function catchUp() {
+  if (!isPlaying) return showMoment(false);
+  clearTimeout(timer.id);
+  playFrom(scene, at);
 }
 
 function togglePlaying() {
   if (isPlaying) return pause();
   pause();
   if (at < lastMoment()) playFrom(scene, nextPlayed());
-  else playFrom(scenes[scene.number + 1] ?? scene, 0);
+  else if (scenes[scene.number + 1]) withScene(scene.number + 1, next => playFrom(next, 0));
+  else playFrom(scene, 0);
 }
 
 // A click plays quickly on to the next stop. A second click on the way goes there at once.
@@ -82,7 +92,7 @@ function forward() {
   if (destination !== null) return go(scene, destination);
   pause();
   const stop = scene.moments.findIndex((moment, place) => place > at && stopsAt(moment));
-  if (stop < 0) return scenes[scene.number + 1] && show(scenes[scene.number + 1], 0);
+  if (stop < 0) return scenes[scene.number + 1] && withScene(scene.number + 1, next => go(next, 0));
   destination = stop;
   const seconds = Math.min(SECONDS_TO_A_STOP / (destination - at), LONGEST_PASSING_SECONDS);
   (function pass() {
@@ -93,7 +103,8 @@ function forward() {
 }
 
 function back() {
-  const before = scenes[scene.number - 1];
-  if (at === 0 && before) return go(before, before.moments.findLastIndex(moment => moment.isStop));
+  if (at === 0 && scene.number > 0) {
+    return withScene(scene.number - 1, before => go(before, before.moments.findLastIndex(moment => moment.isStop)));
+  }
   go(scene, scene.moments.findLastIndex((moment, place) => place < at && stopsAt(moment)));
 }

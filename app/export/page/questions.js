@@ -84,9 +84,9 @@ function choose([number]) {
 }
 
 // The point of the lowest cost, if any costs less than `most`.
-function cheapest(cost, most = Infinity) {
+function cheapest(cost, most = Infinity, points = quiz.points) {
   let best = null;
-  for (const point of quiz.points) {
+  for (const point of points) {
     if (cost(point) < most) [best, most] = [point, cost(point)];
   }
   return best;
@@ -105,13 +105,12 @@ byId("picture").onclick = event => {
   choose(right.find(([number]) => !quiz.chosen.includes(number)) ?? right[0] ?? nearest);
 };
 
-function neighbor([right, down], byNumber) {
-  const { points, cursor } = quiz;
+function neighbor([right, down], byNumber, { points, cursor } = quiz) {
   if (byNumber) return points.at((points.indexOf(cursor) + right + down) % points.length);
   return cheapest(([, x, y]) => {
     const [dx, dy] = [x - cursor[1], y - cursor[2]], ahead = dx * right + dy * down;
     return ahead > 0 ? ahead + 2 * Math.abs(dx * down - dy * right) : Infinity;
-  }) ?? cursor;
+  }, Infinity, points) ?? cursor;
 }
 
 byId("chooser").onfocus = () => {

@@ -17,8 +17,8 @@ function screenShape() {
   return innerWidth <= (innerWidth < innerHeight ? 900 : 700) ? "upright" : "wide";
 }
 
-function enterScene() {
-  const hasPicture = Boolean(scene.layouts.wide), hasSlide = scene.lines.length > 0;
+function enterScene(isNewPage) {
+  const { hasPicture } = scene, hasSlide = scene.lines.length > 0;
   const longest = scene.sentences.reduce((most, each) => textOf(each).length > textOf(most).length ? each : most, []);
   byId("player").classList.toggle("only-slide", !hasPicture);
   byId("player").classList.toggle("with-slide", hasPicture && hasSlide);
@@ -26,12 +26,11 @@ function enterScene() {
   byId("slide").replaceChildren(...copies(scene.screens));
   byId("notes").replaceChildren(...copies(scene.notes?.childNodes ?? []));
   byId("longest").replaceChildren(...copies(longest));
-  byId("frame").scrollTop = 0;
+  if (isNewPage) byId("frame").scrollTop = 0;
   byId("frame").hidden = byId("words").hidden = !hasPicture;
   byId("slide").hidden = !hasSlide;
   byId("practice").hidden = !practiceQuestions().length;
   byId("open-notes").hidden = !scene.notes;
-  byId("scrubber").max = scene.moments.length;
   byId("contents").querySelectorAll("button").forEach((entry, number) => {
     entry.setAttribute("aria-current", number === scene.number);
   });
@@ -61,7 +60,7 @@ function showSlide(clicks, fitsAnew) {
   const screen = lines.findLast(line => line.dataset.click <= clicks)?.closest(".screen");
   const isNew = fitsAnew || screen?.hidden;
   for (const each of slide.children) each.hidden = each !== screen;
-  const [largest, smallest] = (scene.layouts.wide ? SLIDE_TYPE : LONE_SLIDE_TYPE)[screenShape()];
+  const [largest, smallest] = (scene.hasPicture ? SLIDE_TYPE : LONE_SLIDE_TYPE)[screenShape()];
   for (const line of lines) line.hidden = false;
   fitType(slide, [isNew ? largest : parseInt(slide.style.fontSize), smallest]);
   for (const line of lines) line.hidden = line.dataset.click > clicks;
@@ -84,8 +83,8 @@ function turnFrame() {
   showMore();
 }
 
-function draw(fitsAnew) {
-  const moment = scene.moments[at], shape = screenShape(), picture = pictureOf(scene, moment, shape);
+function draw(picture, fitsAnew) {
+  const moment = scene.moments[at], shape = screenShape();
   const [asked, answered] = questionsAt(moment);
   for (const each of SHAPES) byId("player").classList.toggle(each, each === shape);
   byId("notes").hidden = !(showsNotes && scene.notes);
@@ -93,30 +92,38 @@ function draw(fitsAnew) {
   byId("question").hidden = !practice.isOn && !Object.keys(scene.questions).length;
   if (asked?.wanted && asked !== quiz.asked) byId("frame").scrollTop = 0;
   showPicture(picture);
+  document.dispatchEvent(new CustomEvent("drawn", { detail: picture }));
   showPractice(asked);
   showQuestion(asked, answered, picture?.plot ?? { points: [] });
   showSlide(moment.clicks, fitsAnew);
   showMore();
 }
 
-const refit = () => draw(true);
+const refit = () => scene && showMoment(true);
 
-function showMoment(isNewScene) {
-  if (isNewScene) enterScene();
-  const { clicks, index, step } = scene.moments[at], quick = isPlaying && scene.beats[step]?.sentences;
-  const sentences = quick ? quick.map(paragraph) : scene.sentences[index] ?? [];
-  const place = scene.layouts.wide && clicks === scene.lastClick ? scene.places[index] : "";
-  const places = [isLesson && `${scene.number + 1} / ${scenes.length}`, place];
+// A picture may bring its own sentences and place, so that they agree with it while the next one is on its way.
+function showMoment(fitsAnew, isNewPage = false) {
+  const moment = scene.moments[at], { clicks, index, step } = moment, picture = pictureOf(scene, moment, screenShape());
+  const quick = isPlaying && !isBehind() && scene.beats[step]?.sentences;
+  const sentences = (quick || picture?.sentences)?.map(paragraph) ?? scene.sentences[index] ?? [];
+  const place = picture && clicks === scene.lastClick ? picture.place ?? scene.places[index] : "";
+  const places = [isLesson() && `${scene.number + 1} / ${scenes.length}`, place];
   byId("sentence").replaceChildren(...copies(sentences));
   byId("place").textContent = places.filter(Boolean).join(" · ");
+  byId("scrubber").max = scene.moments.length;
   byId("scrubber").value = at + 1;
-  draw(isNewScene);
+  draw(picture, fitsAnew);
 
   // For a screen reader.
   const newLines = index ? [] : scene.lines.filter(line => Number(line.dataset.click) === clicks);
-  const told = [isNewScene && scene.title.textContent, textOf(newLines), place, place && textOf(sentences)];
+  const told = [isNewPage && scene.title.textContent, textOf(newLines), place, place && textOf(sentences)];
   told.push(!byId("count").hidden && byId("count").textContent, textOf([...byId("prompt").childNodes]));
   byId("picture").setAttribute("aria-label", textOf(sentences));
   byId("scrubber").setAttribute("aria-valuetext", place || textOf(newLines));
-  byId("told").textContent = told.filter(Boolean).join("\n");
+  tell(told.filter(Boolean).join("\n"));
+}
+
+// What has just been said is not said again, as after a change of size.
+function tell(words) {
+  if (!byId("told").textContent.endsWith(words) || !words) byId("told").textContent = words;
 }
