@@ -12,8 +12,9 @@ from ssl_core.scenes.scene import Scene
 from ssl_core.text import InputError, Text
 
 from .. import i18n
+from ..headless import start_qt_without_display
 from . import source
-from .console import note, progress_bar, start_qt_without_display
+from .console import note, progress_bar
 from .setups import add_settings_option, check_output, check_setups, chosen_setups, printing_aside
 
 

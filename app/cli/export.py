@@ -1,7 +1,7 @@
 """Save a run as an animation, a picture, a handout or slides. The file's extension chooses the format."""
 
 import argparse
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from dataclasses import replace
 from pathlib import Path
 from typing import Any
@@ -9,7 +9,6 @@ from typing import Any
 from ssl_core.algorithms import catalog
 from ssl_core.guide import Level
 from ssl_core.lessons.files import SUFFIXES, is_markdown, save_lesson
-from ssl_core.own.files import names_file
 from ssl_core.runs.running import Run
 from ssl_core.scenes.scene import MOST_SETUPS, Lesson, Scene, Setup
 from ssl_core.tables.reading import is_scene_file
@@ -17,12 +16,19 @@ from ssl_core.text import InputError, Text
 
 from .. import i18n
 from ..export.formats import FORMATS, contents, export, export_deck, format_of, lesson_contents, notes_on
+from ..headless import start_qt_without_display
 from ..models.lessons import lesson_files
 from . import source
-from .console import note, progress_bar, start_qt_without_display
-from .setups import add_setup_options, check_output, chosen_setups, run_with_progress, with_files_allowed
-
-_FOR_ONE_SCENE = ("algorithm", "set", "steps", "why", "labeled", "standardize", "view", "only_view", "links", "edges")
+from .console import note, progress_bar
+from .setups import (
+    FOR_ONE_SCENE,
+    add_setup_options,
+    check_output,
+    check_whole_lesson,
+    chosen_setups,
+    run_with_progress,
+    with_files_allowed,
+)
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -78,7 +84,7 @@ def main(args: argparse.Namespace) -> None:
 
 def _means_whole_lecture(args: argparse.Namespace) -> bool:
     """Nobody who makes slides of a lecture wants only its title page."""
-    is_for_one = any(getattr(args, name) not in (None, []) for name in ("scene", *_FOR_ONE_SCENE))
+    is_for_one = any(getattr(args, name) not in (None, []) for name in ("scene", *FOR_ONE_SCENE))
     return is_markdown(Path(args.source)) and not is_for_one and format_of(args.output).holds_lesson
 
 
@@ -86,7 +92,8 @@ def _convert(args: argparse.Namespace) -> None:
     if args.scene not in (None, "all"):
         raise InputError("{file} holds the whole lesson. Leave out --scene.", file=args.output.name)
     is_lesson = args.source in lesson_files() or (not source.is_name(args.source) and is_scene_file(Path(args.source)))
-    _check_whole_lesson(args, _FOR_ONE_SCENE if is_lesson else ("steps", "why"))
+    check_output(args.output, [])
+    check_whole_lesson(args, FOR_ONE_SCENE if is_lesson else ("steps", "why"))
     if args.output.resolve() == Path(args.source).resolve():
         raise InputError("{file} is the lesson itself. Choose another name for the copy.", file=args.output.name)
     lesson, _ = source.load(args.source, args, *(name.partition(":")[0] for name in args.algorithm[:1]))
@@ -101,8 +108,8 @@ def _convert(args: argparse.Namespace) -> None:
 
 def _export_lesson(args: argparse.Namespace) -> None:
     format_of(args.output).check_holds_lesson()
-    only_files = all(map(names_file, args.algorithm))
-    _check_whole_lesson(args, [name for name in _FOR_ONE_SCENE if name != "algorithm" or not only_files])
+    check_output(args.output, [])
+    check_whole_lesson(args)
     lesson, student = with_files_allowed(source.load(args.source, args)[0], args.algorithm), _is_for_students(args)
     catalog.algorithms()  # Before Qt, for the reason given in `_export_scene`.
     start_qt_without_display()
@@ -127,16 +134,6 @@ def _export_lesson(args: argparse.Namespace) -> None:
 
 def _is_for_students(args: argparse.Namespace) -> bool:
     return bool(args.student or (format_of(args.output).is_handout and not args.notes))
-
-
-def _check_whole_lesson(args: argparse.Namespace, refused: Sequence[str]) -> None:
-    check_output(args.output, [])
-    for name in refused:
-        if getattr(args, name) not in (None, []):
-            raise InputError(
-                "{option} is for one scene. In a whole lesson, each scene keeps its own run.",
-                option="--" + name.replace("_", "-"),
-            )
 
 
 def _export_scene(args: argparse.Namespace) -> None:

@@ -9,18 +9,19 @@ from importlib import import_module
 from pathlib import Path
 from typing import NoReturn
 
+from ..headless import ignore_windows_theme
 from ..i18n import say
 from ..messages import EXPECTED, message_for
-from .console import ignore_windows_theme
 from .signals import stopping_by_exception
 
-_COMMANDS = {"list": "listing", "run": "run", "export": "export", "evaluate": "evaluate", "check": "check"}
+_COMMANDS = {"list": "listing"} | {name: name for name in ("run", "export", "serve", "evaluate", "check")}
 _OVERVIEW = """Step through semi-supervised learning algorithms.
 
   sslviz [SOURCE]     open the window
   sslviz list         algorithms with their parameters, data sets and lessons
   sslviz run          run an algorithm and print its labels
   sslviz export       save a run as an animation, a picture, a handout or slides
+  sslviz serve        let students change a lesson's scenes in their browsers
   sslviz evaluate     did the unlabeled points help?
   sslviz check        is my own version of an algorithm right? Or mark a whole class
 

@@ -17,8 +17,9 @@ from ssl_core.tables.table import as_text
 from ssl_core.tables.writing import write_csv
 from ssl_core.text import InputError, Text
 
+from ..headless import start_qt_without_display
 from ..i18n import say
-from .console import note, progress_bar, start_qt_without_display
+from .console import note, progress_bar
 from .setups import check_output
 
 _VERDICTS = {True: "agrees", False: "differs", None: "cannot judge"}

@@ -19,6 +19,7 @@ from ssl_core.text import InputError, Text
 from .console import note, progress_bar
 
 _BASELINE = "supervised"
+FOR_ONE_SCENE = ("algorithm", "set", "steps", "why", "labeled", "standardize", "view", "only_view", "links", "edges")
 
 
 def add_setup_options(parser: argparse.ArgumentParser, algorithm_help: str) -> None:
@@ -125,6 +126,18 @@ def check_setups(names: Sequence[str], settings: Sequence[str]) -> None:
     """Call it before reading the data, so that a mistyped name is the only thing reported."""
     if names:
         chosen_setups(Scene(), names, settings if set(names) != {_BASELINE} else ())
+
+
+def check_whole_lesson(args: argparse.Namespace, refused: Sequence[str] | None = None) -> None:
+    """By default every option for one scene is refused, but for an `-a` that only allows Python files."""
+    if refused is None:
+        refused = [name for name in FOR_ONE_SCENE if name != "algorithm" or not all(map(names_file, args.algorithm))]
+    for name in refused:
+        if getattr(args, name, None) not in (None, []):
+            raise InputError(
+                "{option} is for one scene. In a whole lesson, each scene keeps its own run.",
+                option="--" + name.replace("_", "-"),
+            )
 
 
 def check_output(output: Path, sources: Sequence[str]) -> None:

@@ -16,12 +16,12 @@ from ssl_core.tables.reading import is_scene_file
 from ssl_core.text import InputError
 
 from .. import i18n
+from ..headless import WINDOWS_PLATFORM
 from ..messages import message_for
 from ..models.origin import Origin
 from ..models.weights import HEAVY, weight_of_file
 from ..package import ASSETS, __version__
 from . import source
-from .console import WINDOWS_PLATFORM
 from .signals import stopping_between_events
 
 if TYPE_CHECKING:

@@ -86,9 +86,15 @@ def _when_needed(runs_of: Callable[[Scene], Iterable[Run]], scene: Scene) -> Ite
 
 def _page(lesson: Lesson, scene: Scene, runs: Iterable[Run], number: int, options: dict[str, Any]) -> Page:
     film = make_film(lesson, scene, runs, **options)
-    language, slide = film.options.language, film.options.slide
+    return page_of(film, number, lesson.in_language(scene.notes, film.options.language))
+
+
+def page_of(film: Film, number: int, notes: str = "") -> Page:
+    with speaking(film.options.language):
+        title = title_of(film.options.heading, film.options.slide, film.title, number)
+    return Page(film, page_stops(film.scene, film.last_click, [run.log for run in film.runs]), title, notes, number)
+
+
+def title_of(heading: str, slide: str, algorithms: str, number: int) -> str:
     first_heading = next((written(block.line) for block in blocks(slide) if block.heading), "")
-    with speaking(language):
-        title = film.options.heading or first_heading or escaped(film.title) or tr("Scene {n}", n=number)
-    stops = page_stops(scene, film.last_click, [run.log for run in film.runs])
-    return Page(film, stops, title, lesson.in_language(scene.notes, language), number)
+    return heading or first_heading or escaped(algorithms) or tr("Scene {n}", n=number)

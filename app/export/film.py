@@ -110,7 +110,7 @@ class Film:
         self._frame = lru_cache(maxsize=2 * len(runs))(frame_at)  # Every picture of a motion needs the same two.
         self._plane = plane_of(scene)
         places = np.vstack([self._plane.positions, self._plane.hidden_places, scene.new_points])
-        self._bounds = options.bounds or Bounds.around(places)
+        self.bounds = options.bounds or Bounds.around(places)
         self.titles = [setup_title(run.setup, [run.setup for run in runs], run.baseline) for run in runs]
 
     def questions_at(self, index: int) -> list[Question]:
@@ -133,7 +133,7 @@ class Film:
 
     def size_for_points(self) -> tuple[int, int]:
         """A frame that the points fill. A narrow cloud gets a narrower and taller one than 16:9."""
-        shape = self._bounds.width * self._plane.aspect / (self._bounds.height or 1e-300)
+        shape = self.bounds.width * self._plane.aspect / (self.bounds.height or 1e-300)
         # Words grow with the height, so only the frame's shape decides how much of it the points fill.
         ratio = np.clip((shape * (540 - _AROUND_PLOT[1]) + _AROUND_PLOT[0]) / 540, 4 / 5, 16 / 9)
         height = np.clip(640 / ratio, 540, 720)
@@ -273,7 +273,7 @@ class Film:
         )
         shown = heading if self.options.heading or self._prompts else None
         slide = Slide(self.options.slide, self.scene.images, clicks) if self.options.slide.strip() else None
-        return Stage(shots, self._bounds, replace(self.options.look, score=True), shown, active=-1, slide=slide)
+        return Stage(shots, self.bounds, replace(self.options.look, score=True), shown, active=-1, slide=slide)
 
     def sentences(self, index: int, rich: bool = False, words: Words = ()) -> list[str]:
         """Each run's sentence; in a comparison, after its title."""

@@ -4,7 +4,7 @@ import os
 import sys
 import threading
 
-from ..cli.console import WINDOWS_PLATFORM, ignore_windows_theme
+from ..headless import WINDOWS_PLATFORM, ignore_windows_theme
 
 
 def start_shared_qt() -> None:

@@ -11,9 +11,9 @@ from pathlib import Path
 
 import numpy as np
 from PIL import Image
-from sslviz.cli.console import start_qt_without_display
 from sslviz.export.film import Film, Options
 from sslviz.export.formats import export
+from sslviz.headless import start_qt_without_display
 
 from ssl_core.fields import KernelField
 from ssl_core.guide import Level

@@ -5,10 +5,10 @@ import time
 from dataclasses import replace
 from pathlib import Path
 
-from sslviz.cli.console import start_qt_without_display
 from sslviz.drawing.look import Look
 from sslviz.export.film import Film, Options
 from sslviz.export.formats import export
+from sslviz.headless import start_qt_without_display
 
 from ssl_core.algorithms import catalog
 from ssl_core.runs.running import run_to_end

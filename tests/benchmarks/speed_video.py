@@ -9,7 +9,7 @@ import time
 from pathlib import Path
 
 import numpy as np
-from sslviz.cli.console import start_qt_without_display
+from sslviz.headless import start_qt_without_display
 
 from tests.app.films import example_film, saved
 from tests.benchmarks.timing import Row, duration

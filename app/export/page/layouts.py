@@ -55,7 +55,7 @@ class Layout:
             return _LOW_COMPARISON
         if film.options.slide.strip():
             return _BESIDE_A_SLIDE
-        return _WIDE if len(film.runs) == 1 else _WIDE_COMPARISON
+        return _WIDE_COMPARISON if len(film.runs) > 1 else _WIDE
 
     def draw_quick(self, vectors: Vectors, beat: Beat) -> None:
         """A drawing that holds sentences needs a twin with the words that Play shows."""
@@ -64,17 +64,19 @@ class Layout:
             figures = vectors.record(self.size, lambda painter: draw_stage(painter, QSizeF(*self.size), stage))
             self.data["quickDrawings"][beat.step] = np.diff(figures, prepend=0).tolist()
 
-    def draw(self, vectors: Vectors, step: int, with_points: bool) -> None:
+    def plots_height(self, stage: Stage, view: Viewport) -> float:
+        has_panes_beneath = stage.look.upright and bool(stage.look.panes)
+        return view.box.bottom() + axis_margins(stage.shots[0].plane).bottom() if has_panes_beneath else self.size[1]
+
+    def draw(self, vectors: Vectors, step: int, with_points: bool) -> list[Viewport]:
         """Add the next step. `with_points` also keeps where its first plot and that plot's points lie."""
         stage, views = self.stage(step), list[Viewport]()
         figures = vectors.record(
             self.size, lambda painter: views.extend(draw_stage(painter, QSizeF(*self.size), stage))
         )
         self.data["drawings"].append(np.diff(figures, prepend=0).tolist())
-        view, plane, look = views[0], stage.shots[0].plane, stage.look
-        has_panes_beneath = look.upright and bool(look.panes)
-        height = view.box.bottom() + axis_margins(plane).bottom() if has_panes_beneath else self.size[1]
-        self.data["plotsHeight"] = max(self.data["plotsHeight"], height)
+        view, plane = views[0], stage.shots[0].plane
+        self.data["plotsHeight"] = max(self.data["plotsHeight"], self.plots_height(stage, view))
         if with_points:
             pixels = view.to_pixels(plane.positions)
             shown = np.flatnonzero(view.contains(pixels))
@@ -85,3 +87,4 @@ class Layout:
             # The plot seldom moves, so most questions share the places of the one before.
             if plot != next(reversed(self.data["plots"].values()), None):
                 self.data["plots"][step] = plot
+        return views

@@ -12,6 +12,7 @@ from ssl_core.scenes.scene import Question
 from ssl_core.teaching.practice import practice_questions
 
 from ...drawing.stage import draw_stage
+from ...drawing.viewport import Viewport
 from ...i18n import say, speaking, tr
 from ...models.pace import Beat
 from ..deck import Page
@@ -27,12 +28,12 @@ _POSTER_SCALE = 1.5
 class WebScene:
     """`data` is whole once `draw` has ended."""
 
-    def __init__(self, page: Page, most_steps: int, words: Words) -> None:
+    def __init__(self, page: Page, most_steps: int, words: Words, with_practice: bool = True) -> None:
         self._page, self._film, self._words = page, page.film, words
         film = page.film
         self._span = range(film.first, film.last + 1)
         questions = [asked for asked in film.options.questions if asked.step in self._span]
-        practice = [asked for asked in self._practice() if asked.step in self._span[:-1]]
+        practice = [asked for asked in self._practice() if asked.step in self._span[:-1]] if with_practice else []
         self._beats = {beat.step: beat for beat in film.beats()}
         steps = {*film.pictures(most_steps, self._beats)} if film.runs else {0}
         steps |= {stop.step for stop in page.stops} | {asked.step + after for asked in practice for after in (0, 1)}
@@ -69,21 +70,27 @@ class WebScene:
             with speaking(self._film.options.language):
                 layout = Layout(self._film, shape)
             self.data["layouts"][shape] = layout.data
-            for count, step in enumerate(self.steps, start=1):
-                with speaking(self._film.options.language):
-                    layout.draw(vectors, step, with_points=bool({step, step - 1} & self._about_points))
-                    if step in self._beats:
-                        layout.draw_quick(vectors, self._beats[step])
+            for count, _ in enumerate(self.draw_in(layout, vectors), start=1):
                 yield (done + count / len(self.steps)) / len(shapes)
 
-    def section(self, number: int) -> str:
+    def draw_in(self, layout: Layout, vectors: Vectors) -> Iterator[list[Viewport]]:
+        """Yields where each step's plots went."""
+        for step in self.steps:
+            with speaking(self._film.options.language):
+                views = layout.draw(vectors, step, with_points=bool({step, step - 1} & self._about_points))
+                if step in self._beats:
+                    layout.draw_quick(vectors, self._beats[step])
+            yield views
+
+    def section(self, number: int, with_poster: bool = True) -> str:
         """The player takes its title, slide, sentences and notes from here."""
         page, film, words = self._page, self._film, self._words
         notes = f'<div class="notes">{words.line(page.notes)}</div>' * bool(page.notes.strip())
+        poster = self._poster() if with_poster and film.runs else ""
         return (
             f'<section id="scene={number}"><h2>{words.line(page.title)}</h2>'
             f'<div class="slide">{words.slide(film.options.slide, film.scene.images, not film.runs)}</div>'
-            f"{self._poster() + self._list_of_steps() if film.runs else ''}{notes}</section>\n"
+            f"{poster + self._list_of_steps() if film.runs else ''}{notes}</section>\n"
         )
 
     def _poster(self) -> str:

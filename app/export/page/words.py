@@ -29,12 +29,13 @@ _INK = "#010203"
 class Words:
     """The formulas of a page share their letters, which `definitions` gives."""
 
-    def __init__(self) -> None:
-        self._vectors = Vectors()
+    def __init__(self, prefix: str = "g") -> None:
+        """`prefix` keeps the letters' names apart from those of other words on the same page."""
+        self._prefix, self._vectors = prefix, Vectors()
         self._letters: dict[str, int] = {}
 
     def definitions(self) -> str:
-        paths = "".join(f'<{letter} id="g{number}"/>' for letter, number in self._letters.items())
+        paths = "".join(f'<{letter} id="{self._prefix}{number}"/>' for letter, number in self._letters.items())
         return f'<svg hidden aria-hidden="true"><defs>{paths}</defs></svg>'
 
     def line(self, words: str) -> str:
@@ -119,7 +120,7 @@ class Words:
                 path = "".join(f"M{x} {y}{outlines[outline]}" for outline, x, y in parts)
                 letter = f'{styles[style][0].replace(_INK, "currentColor")} d="{path}"'
                 number = self._letters.setdefault(letter, len(self._letters))
-                yield f'<use href="#g{number}" x="{values[1]}" y="{values[2]}"/>'
+                yield f'<use href="#{self._prefix}{number}" x="{values[1]}" y="{values[2]}"/>'
 
 
 def _picture(block: Block, images: Mapping[str, bytes]) -> str:

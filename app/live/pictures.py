@@ -1,0 +1,108 @@
+"""One step of a live film, as the page needs it."""
+
+from collections.abc import Callable
+from dataclasses import replace
+from typing import Any
+
+from PySide6.QtCore import QBuffer, QPointF, QRect, QSize, QSizeF
+from PySide6.QtGui import QPainter
+from PySide6.QtSvg import QSvgGenerator
+
+from ssl_core.teaching.run_panes import why_words
+
+from ..drawing.captions import sentence_of
+from ..drawing.shot import Shot
+from ..drawing.shot_panes import moment_of
+from ..drawing.stage import draw_stage
+from ..drawing.symbols import GIVEN, draw_symbol
+from ..drawing.theme import Theme
+from ..drawing.viewport import Viewport
+from ..export.page.layouts import Layout, Shape, shapes_for
+from ..i18n import say, tr
+from .edits import check_point
+from .films import LiveFilm
+from .wishes import Wish
+
+_SYMBOL_SIZE = 24
+
+
+def shapes_of(film: LiveFilm) -> tuple[Shape, ...]:
+    return ("wide", "upright") if film.problem else shapes_for(film)
+
+
+def layout_for(film: LiveFilm, shape: Shape) -> Layout:
+    return Layout(film, shape if shape in shapes_of(film) else "upright")
+
+
+def picture(film: LiveFilm, wish: Wish) -> dict[str, Any]:
+    look = film.options.look
+    if wish.inside is not None:
+        look = replace(look, inside=wish.inside if isinstance(wish.inside, str) else None)
+    if wish.why is not None:
+        check_point(film.scene, wish.why)
+        # The page sets the reasons as text. Only a point's picture needs the pane.
+        look = replace(look, point=wish.why, why=look.why or film.scene.has_pictures)
+    film = film.with_options(replace(film.options, look=look))
+    step = film.last if wish.step < 0 else min(wish.step, film.last)
+    layout, views = layout_for(film, wish.shape), list[Viewport]()
+    stage = layout.stage(step)
+    svg = as_svg(layout.size, lambda painter: views.extend(draw_stage(painter, QSizeF(*layout.size), stage)))
+    is_end = step == film.length - 1
+    return {
+        "step": step,
+        "length": len(film.timeline),
+        "place": tr("step {i} / {n}", i=step + 1, n=film.length) if film.runs else "",
+        "svg": svg,
+        "size": layout.size,
+        "plotsHeight": layout.plots_height(stage, views[0]),
+        "needsSentences": layout.data["needsSentences"],
+        "sentences": film.sentences(step, rich=True) if film.runs else [sentence_of(stage.shots[0], rich=True)],
+        "warnings": [
+            say(warning, run.log.class_names, rich=True)
+            for run in film.runs
+            for warning in (run.outcome.warnings if run.outcome and is_end else ())
+        ],
+        "why": _reasons(stage.shots[0], wish.why),
+        "views": list(map(view_data, views)),
+        "inside": look.inside,
+        "positions": stage.shots[0].plane.positions,
+    }
+
+
+def view_data(view: Viewport) -> dict[str, float]:
+    box = {"left": view.left, "top": view.top, "width": view.width, "height": view.height}
+    return box | {"x": view.x, "y": view.y, "unitX": view.unit_x, "unitY": view.unit_y}
+
+
+def _reasons(shot: Shot, point: int | None) -> dict[str, Any] | None:
+    if point is None or shot.run is None or shot.frame is None:
+        return None
+    words = why_words(moment_of(shot.scene, shot.plane, shot.run, shot.frame.index, point), point)
+    title, *lines = (
+        say(text, shot.run.log.class_names, rich=True) for text in (words.title, *words.paragraphs) if text
+    )
+    return {"title": title, "lines": lines}
+
+
+def class_data(name: str, slot: int, theme: Theme) -> dict[str, str]:
+    middle, size = QPointF(_SYMBOL_SIZE, _SYMBOL_SIZE) / 2, (_SYMBOL_SIZE, _SYMBOL_SIZE)
+    svg = as_svg(size, lambda painter: draw_symbol(painter, middle, slot, GIVEN, 5, theme))
+    return {"name": name, "color": theme.class_color(slot), "svg": svg}
+
+
+def as_svg(size: tuple[int, int], paint: Callable[[QPainter], object]) -> str:
+    """Qt's own SVG. For one picture, that is quicker than finding the figures that it shares with others."""
+    buffer = QBuffer()
+    generator = QSvgGenerator(QSvgGenerator.SvgVersion.Svg11)  # The default version cannot clip.
+    generator.setOutputDevice(buffer)
+    generator.setResolution(96)
+    generator.setSize(QSize(*size))
+    generator.setViewBox(QRect(0, 0, *size))
+    with QPainter(generator) as painter:
+        paint(painter)
+    drawn = bytes(buffer.data().data()).decode()
+    start = '<svg xmlns="http://www.w3.org/2000/svg" xmlns:xlink="http://www.w3.org/1999/xlink"'
+    return (
+        f'{start} width="{size[0]}" height="{size[1]}" viewBox="0 0 {size[0]} {size[1]}">'
+        + drawn[drawn.index("<defs") :]
+    )

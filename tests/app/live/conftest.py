@@ -1,0 +1,1 @@
+from tests.app.export.page.conftest import browser  # noqa: F401
