@@ -1,14 +1,14 @@
-"""The sslviz window and command line. From Python, only `load` and `animate` are public: see docs/python.md."""
+"""The sslviz window and command line. From Python, `load`, `animate` and `draw` are public: see docs/python.md."""
 
 from importlib import import_module
 from typing import TYPE_CHECKING
 
 from .package import __version__ as __version__
 
-__all__ = ["animate", "load"]
+__all__ = ["animate", "draw", "load"]
 
 if TYPE_CHECKING:
-    from .notebook.animation import animate
+    from .notebook.animation import animate, draw
     from .notebook.data import load
 else:
 

@@ -2,9 +2,10 @@
 
 import hashlib
 import secrets
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
+from typing import Any
 
 from ssl_core.runs.running import Run
 from ssl_core.scenes.editing import with_words
@@ -29,6 +30,8 @@ class Offer:
     """The class is answering a question on it, so it takes no edits and tells no reasons."""
     runs_own_code: bool = False
     """Only in the user's own notebook."""
+    options: Mapping[str, Any] = field(default_factory=dict)
+    """A notebook's keywords for `make_film`."""
     version: str = field(init=False, default_factory=lambda: secrets.token_hex(8))
     """Each offer has its own, so it names what is cached."""
 

@@ -1,1 +1,1 @@
-"""sslviz from Python: `sslviz.load` and `sslviz.animate`."""
+"""sslviz from Python: `sslviz.load`, `sslviz.animate` and `sslviz.draw`."""

@@ -5,9 +5,11 @@ import os
 import subprocess
 import sys
 import tempfile
-from collections.abc import Sequence
+import time
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import replace
 from functools import cached_property
+from importlib.util import find_spec
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, Literal, TypedDict, Unpack
 
@@ -23,6 +25,7 @@ from ssl_core.scenes.markup import escaped
 from ssl_core.scenes.scene import MOST_SETUPS, NO_FEATURES, Feature, Lesson, Scene, Setup
 from ssl_core.scenes.scene_file import save_lesson
 from ssl_core.scenes.space import Space, cannot_standardize, prepare
+from ssl_core.scenes.target import Target
 from ssl_core.scenes.units import in_even_units
 from ssl_core.steps import Edges
 from ssl_core.text import InputError, Text
@@ -30,16 +33,21 @@ from ssl_core.text import InputError, Text
 from ..cli.console import note
 from ..cli.setups import check_output
 from ..export.formats import export, format_of
+from ..live.limits import MOST_POINTS
 from .cells import in_a_file
-from .data import scene_of, scene_with_target, with_edges_and_pictures
+from .data import classes_of, names_of, scene_of, scene_with_target, with_edges_and_pictures
+from .live.terms import Terms
 from .qt import start_shared_qt
 from .texts import columns_of, counts_of, with_texts
 
 if TYPE_CHECKING:
     from ..export.film import Film
+    from .live.widget import LiveWidget
 
 _CONTROLS_HEIGHT, _LEAST_PLAYER_HEIGHT = 90, 560
 _MOST_EDGES = 20_000
+_NUMBERED_CLASSES = (0, 1)
+_ONLY_FOR_RECORDINGS = ("size", "steps", "level")
 _WHEN_NOT_TRUSTED = (
     '<style>.sslviz-not-trusted { display: none }</style><p class="sslviz-not-trusted">'
     "The sslviz player shows only in a trusted notebook. Run this cell again, or trust the notebook.</p>"
@@ -69,8 +77,12 @@ class PictureOptions(TypedDict, total=False):
 class Animation:
     """Finished runs on one scene. As the last value of a notebook's cell, it is a player."""
 
-    def __init__(self, scene: Scene, runs: Sequence[Run], has_positions: bool, options: dict[str, Any]) -> None:
-        self._scene, self._runs, self._has_positions, self._options = scene, runs, has_positions, options
+    def __init__(self, scene: Scene, space: Space | None, terms: Terms | None, options: dict[str, Any]) -> None:
+        """`space` is what the algorithms see, if not the scene's points. Only with `terms` can they be edited."""
+        self._scene, self._has_positions, self._terms, self._options = scene, space is not None, terms, options
+        start = time.monotonic()
+        self._runs = [_run(scene, setup, space) for setup in scene.setups]
+        self._seconds = time.monotonic() - start
         self._film = self._film_with({})
 
     @property
@@ -95,6 +107,26 @@ class Animation:
         for remark in film.notes():
             note(remark)
         return file
+
+    def live(self, *, truth: bool | None = None, **options: Unpack[PictureOptions]) -> "LiveWidget":
+        """A player in which the points, labels and algorithm can be changed. Its `X` and `y` follow the changes.
+
+        The keywords add to those given to `animate`. It needs anywidget, and a running kernel.
+        """
+        _check_names("live", options)
+        if self._has_positions:
+            raise InputError(
+                "A film with positions cannot be edited, since its plot is not what the algorithm sees. "
+                "Show the film itself, or leave out positions."
+            )
+        if self._terms is None:
+            raise InputError(
+                "A live player takes at most {most} points, and this film has {n}. Take a sample of them.",
+                most=MOST_POINTS,
+                n=len(self._scene),
+            )
+        chosen = self._options | {"truth": truth, **options}
+        return _live(self._film.scene, self._runs, self._terms, chosen, self._seconds)
 
     def open(self) -> None:
         """Open the scene in the window, which is a program of its own. The notebook goes on meanwhile."""
@@ -187,9 +219,7 @@ def animate(
         The options of `sslviz export`, such as `pseudocode=True`.
     """
     _check_names("animate", options)
-    listed = list(algorithms) if isinstance(algorithms, list | tuple) else [algorithms]
-    if not 1 <= len(listed) <= MOST_SETUPS:
-        raise InputError("Give one algorithm, or a list of at most {n}.", n=MOST_SETUPS)
+    listed = _listed(algorithms)
     columns = None if texts is None else columns_of(texts)
     if X is None and columns:
         X = counts_of(columns)
@@ -199,9 +229,7 @@ def animate(
     if positions is None and sparse.issparse(X) and X.shape[0] == X.shape[1] and not columns and edges is None:
         raise _needs_positions()
     drawn = X if positions is None else list(positions.values()) if isinstance(positions, dict) else positions
-    if any(
-        isinstance(each, Regressor) or (isinstance(each, str) and task_of(Setup(each)) is VALUES) for each in listed
-    ):
+    if _predict_values(listed):
         scene = scene_with_target(drawn, y, truth)
     else:
         scene = scene_of(drawn, y, truth, must_link, cannot_link)
@@ -216,7 +244,75 @@ def animate(
     if space is None:
         scene = _in_even_units(scene, standardize)
     scene = replace(scene, setups=setups, title=escaped(title), shows_truth=show_truth)
-    return Animation(scene, [_run(scene, setup, space) for setup in setups], space is not None, dict(options))
+    terms = None
+    if space is None and len(scene) <= MOST_POINTS:
+        classes = [] if scene.target else classes_of([y, truth], len(scene))[1] or _NUMBERED_CLASSES
+        terms = Terms(None if is_bare else X, y, classes)
+    return Animation(scene, space, terms, dict(options))
+
+
+def draw(
+    algorithms: Any = "tsvm", classes: Sequence[Any] = _NUMBERED_CLASSES, **options: Unpack[PictureOptions]
+) -> "LiveWidget":
+    """A live player with no points yet. Those that are drawn in it are its `X` and `y`.
+
+    Parameters
+    ----------
+    algorithms : as for `animate`
+        With a regressor, a labeled point's height is its value.
+    classes : whole numbers or names
+        An unlabeled point is -1 among numbers, and None among names.
+    **options
+        As for `animate`.
+    """
+    _check_names("draw", options)
+    listed = _listed(algorithms)
+    if _predict_values(listed):
+        target = Target("y", np.empty(0), np.empty(0))
+        scene, classes = Scene(np.empty((0, 1)), features=(Feature("x"),), target=target), ()
+    else:
+        scene, classes = Scene(), _checked_classes(classes)
+    return _live(replace(scene, setups=_setups(listed)), [], Terms(None, None, classes), options)
+
+
+def _checked_classes(classes: Any) -> list[Any]:
+    listed = list(classes) if isinstance(classes, Iterable) and not isinstance(classes, str) else []
+    # Beside None, -1 is a class.
+    found = classes_of([[*listed, None], None], len(listed) + 1)[1]
+    if len(found) < max(len(listed), 2):
+        raise InputError("classes must be a list of two or more different names or whole numbers.")
+    return found
+
+
+def _live(scene: Scene, runs: Sequence[Run], terms: Terms, options: Mapping[str, Any], seconds: float = 0) -> Any:
+    if find_spec("anywidget") is None:
+        raise ModuleNotFoundError(
+            "A live player needs anywidget. Run %pip install anywidget, and reload the notebook's page.",
+            name="anywidget",
+        )
+    start_shared_qt()
+    from ..export.making import make_film
+    from ..live.offer import Offer
+    from .live.widget import LiveWidget
+
+    scene = replace(scene, classes=names_of(terms.classes))
+    chosen = {name: value for name, value in options.items() if name not in _ONLY_FOR_RECORDINGS}
+    make_film(Lesson((scene,)), scene, runs, **chosen)  # A mistyped option is told in the cell.
+    language = chosen.pop("lang", "en")
+    return LiveWidget(Offer(scene, language, runs, runs_own_code=True, options=chosen), terms, seconds)
+
+
+def _listed(algorithms: Any) -> list[Any]:
+    listed = list(algorithms) if isinstance(algorithms, list | tuple) else [algorithms]
+    if not 1 <= len(listed) <= MOST_SETUPS:
+        raise InputError("Give one algorithm, or a list of at most {n}.", n=MOST_SETUPS)
+    return listed
+
+
+def _predict_values(algorithms: list[Any]) -> bool:
+    return any(
+        isinstance(each, Regressor) or (isinstance(each, str) and task_of(Setup(each)) is VALUES) for each in algorithms
+    )
 
 
 def _needs_positions() -> InputError:

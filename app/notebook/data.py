@@ -1,6 +1,7 @@
 """From a SOURCE to arrays, and from arrays or DataFrames to a scene."""
 
 import argparse
+from collections.abc import Iterable
 from dataclasses import replace
 from os import PathLike, fspath
 from typing import Any
@@ -77,7 +78,7 @@ def scene_of(X: Any, y: Any, truth: Any, must_link: Any, cannot_link: Any) -> Sc
     from ssl_core.algorithms.clustering.constrained_kmeans.links import Links
 
     points, features = _points(X)
-    (given, known), classes = _classes([y, truth], points.shape[0])
+    (given, known), classes = classes_of([y, truth], points.shape[0])
     scene = Scene(
         points, given, known, features=features, picture=None if sparse.issparse(points) else picture_of(features)
     )
@@ -85,7 +86,7 @@ def scene_of(X: Any, y: Any, truth: Any, must_link: Any, cannot_link: Any) -> Sc
     must, cannot = (
         np.array([] if pairs is None else list(pairs), int).reshape(-1, 2) for pairs in (must_link, cannot_link)
     )
-    return replace(scene, classes=classes or scene.classes, must_link=must, cannot_link=cannot)
+    return replace(scene, classes=names_of(classes) or scene.classes, must_link=must, cannot_link=cannot)
 
 
 def scene_with_target(X: Any, y: Any, truth: Any) -> Scene:
@@ -169,7 +170,7 @@ def _points(X: Any) -> tuple[Floats, tuple[Feature, ...]]:
     return points, tuple(features)
 
 
-def _classes(columns: list[Any], n_points: int) -> tuple[list[Ints], tuple[str, ...]]:
+def classes_of(columns: list[Any], n_points: int) -> tuple[list[Ints], list[Any]]:
     """Each column as indexes into the classes that they have between them."""
     columns = [np.full(n_points, -1) if column is None else labels.as_column(column) for column in columns]
     for name, column in zip(("y", "truth"), columns, strict=True):
@@ -190,4 +191,8 @@ def _classes(columns: list[Any], n_points: int) -> tuple[list[Ints], tuple[str, 
         raise InputError("There are {n} classes, and at most {most} can be drawn.", n=len(classes), most=MOST_CLASSES)
     codes = np.full((2, n_points), -1)
     codes[np.array(known)] = np.searchsorted(classes, values)
-    return list(codes), tuple(f"{name:g}" if isinstance(name, float) else str(name) for name in classes)
+    return list(codes), classes
+
+
+def names_of(classes: Iterable[Any]) -> tuple[str, ...]:
+    return tuple(f"{name:g}" if isinstance(name, float) else str(name) for name in classes)

@@ -1,8 +1,9 @@
 """Turns a function that calls back into a generator, so that its steps can be played before it ends."""
 
 from collections.abc import Callable, Generator
+from contextlib import suppress
 from contextvars import copy_context
-from queue import SimpleQueue
+from queue import Empty, SimpleQueue
 from threading import Thread
 from typing import Any, TypeVar
 
@@ -35,7 +36,7 @@ def as_generator(work: Callable[[Callable[[Item], None]], Result]) -> Generator[
     thread = Thread(target=copy_context().run, args=(run,), daemon=True)
     thread.start()
     try:
-        while (new := news.get())[0] == "item":
+        while (new := _next_of(news))[0] == "item":
             yield new[1]
             may_go_on.put(True)
     except KeyboardInterrupt:
@@ -47,3 +48,10 @@ def as_generator(work: Callable[[Callable[[Item], None]], Result]) -> Generator[
     if new[0] == "error":
         raise new[1]
     return new[1]
+
+
+def _next_of(news: SimpleQueue[Item]) -> Item:
+    """In short waits, since `raise_in` cannot end one."""
+    while True:
+        with suppress(Empty):
+            return news.get(timeout=0.1)

@@ -1,0 +1,1 @@
+"""The live player in a notebook. Only `widget.py` needs anywidget."""
