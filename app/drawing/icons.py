@@ -34,6 +34,9 @@ _SHAPES = {
     "spray": _dots(1.7, (12, 12), (7, 8), (13, 5), (18, 9), (17, 15), (11, 18), (5, 14), (20, 20)),
     "erase": _lines("M9 20l-6-6L13 4l8 8-8 8zM8 9l8 8M13 20h8"),
     "unlabel": '<circle cx="12" cy="12" r="8.5" stroke-dasharray="2 4"/>' + _dots(3, (12, 12)),
+    "label": _lines("M3 3h9l9 9-9 9-9-9z") + _dots(1.8, (8, 8)),
+    "sliders": _lines("M3 6h18M3 12h18M3 18h18") + _dots(2.6, (8, 6), (16, 12), (10, 18)),
+    "undo": _lines("M8 4L3 9l5 5M3 9h12a5.5 5.5 0 0 1 0 11h-5"),
     "add": _lines("M12 5v14M5 12h14"),
     "must_link": _lines("M5 19L19 5") + _dots(3.3, (5, 19), (19, 5)),
     "cannot_link": _lines("M12 7.5v9M7.5 12h9") + _dots(3.3, (4.5, 19.5), (19.5, 4.5)),
@@ -61,17 +64,20 @@ def _blank() -> QPixmap:
     return pixmap
 
 
+def icon_svg(name: str, ink: str) -> str:
+    return (
+        '<svg viewBox="0 0 24 24"><g fill="none" stroke="INK" stroke-width="1.8" stroke-linecap="round" '
+        f'stroke-linejoin="round">{_SHAPES[name]}</g></svg>'
+    ).replace("INK", ink)
+
+
 @cache
 def icon(name: str, theme: Theme, ink: str | None = None) -> QIcon:
     made = QIcon()
     for mode, color in ((QIcon.Mode.Normal, ink or theme.ink), (QIcon.Mode.Disabled, mix(theme.panel, theme.ink, 0.3))):
-        svg = (
-            '<svg viewBox="0 0 24 24"><g fill="none" stroke="INK" stroke-width="1.8" stroke-linecap="round" '
-            f'stroke-linejoin="round">{_SHAPES[name]}</g></svg>'
-        )
         pixmap = _blank()
         with QPainter(pixmap) as painter:
-            QSvgRenderer(svg.replace("INK", color).encode()).render(painter, QRectF(0, 0, _SIDE, _SIDE))
+            QSvgRenderer(icon_svg(name, color).encode()).render(painter, QRectF(0, 0, _SIDE, _SIDE))
         made.addPixmap(pixmap, mode)
     return made
 
