@@ -79,6 +79,11 @@ def ask_to_recover(parent: QWidget, path: Path, file_has_changed: bool) -> Role:
     return _choose(parent, question, tr("Bring them back"), tr("Discard them"), tr("Not now"))
 
 
+def ask_to_share(parent: QWidget) -> Role:
+    question = Text("The class is still invited, and their phones would get what you are opening.")
+    return _choose(parent, question, tr("End the invitation"), tr("Share it with the class"), tr("Cancel"))
+
+
 def file_to_open(parent: QWidget, title: str, folder: Path, filters: list[str]) -> Path | None:
     dialog = QFileDialog(parent, title, str(folder), ";;".join(filters))
     dialog.setFileMode(QFileDialog.FileMode.ExistingFile)

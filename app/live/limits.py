@@ -17,6 +17,8 @@ REQUESTS_A_SECOND, MOST_AT_ONCE = 20, 100
 """For each device: in the long run, and in a burst."""
 MOST_WAITING = 8
 """For each device."""
+MOST_DEVICES = 1_000
+"""In an invited class."""
 
 
 class Refusal(Exception):

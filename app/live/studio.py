@@ -86,6 +86,8 @@ class Studio:
             raise Refusal(400, Text("This lesson has no page {n}.", n=wish.page + 1))
         if wish.edition in (None, (offer := self.offers[wish.page]).edition):
             return offer
+        if offer.is_locked:
+            offer.check(wish)  # An earlier edition is no way around the lock.
         if (earlier := self._editions.get((wish.page, wish.edition or ""))) is None:
             raise Refusal(409, Text("These changes were made to another version of the page, and do not fit this one."))
         return earlier

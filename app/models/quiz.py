@@ -8,6 +8,7 @@ from ssl_core.teaching.practice import is_right, practice_questions, right_point
 from ssl_core.text import Text
 
 from .player import Player
+from .poll import Poll
 
 
 class Quiz(QObject):
@@ -23,6 +24,7 @@ class Quiz(QObject):
         """In practice, by step: whether the first answer was right."""
         self._right: list[int] = []
         self._about: tuple[Recording, Question, int] | None = None
+        self.poll = Poll(self)
         player.changed.connect(self._follow)
 
     @property

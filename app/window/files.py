@@ -52,6 +52,8 @@ class Files:
     ) -> None:
         self._window, self._session, self._canvas, self._preferences = window, session, canvas, preferences
         self._document, self._recovery = session.document, recovery
+        self.may_show_file: Callable[[], bool] = lambda: True
+        """Asked before a file or a table comes into the window."""
         self._dropped_rows: list[tuple[tuple[Feature, ...], Mask]] = []
         self._after_run: tuple[Scene, Callable[[], None]] | None = None
         self.following = Following(
@@ -91,7 +93,7 @@ class Files:
             return
         if may_be_saved_there and read[0] is not None and read[0] != Origin.of(path):
             read = self._read(path)
-        if read is None:
+        if read is None or not self.may_show_file():
             return
         origin, lesson, notes = read
         self._document.open(lesson, path.stem, origin)
@@ -143,7 +145,7 @@ class Files:
     def import_table(self) -> None:
         filters = [f"{tr('Tables')} ({_TABLES})", f"{tr('All files')} (*)"]
         path = prompts.file_to_open(self._window, tr("Import a table"), self._preferences.last_folder, filters)
-        if path is not None and (scene := self._imported(path)) is not None:
+        if path is not None and (scene := self._imported(path)) is not None and self.may_show_file():
             self._document.edit(scene, new_data=True, name=path.stem)
             self._preferences.add_recent(path)
 
@@ -157,7 +159,7 @@ class Files:
             self.import_text(content.text())
 
     def import_text(self, text: str) -> None:
-        if (scene := self._imported(text)) is not None:
+        if (scene := self._imported(text)) is not None and self.may_show_file():
             self._document.edit(scene, new_data=True)
 
     def import_links(self) -> None:

@@ -51,7 +51,10 @@ class Lectern(QWidget):
         self._compact, self._size, self._html = compact, 17 if compact else 22, ""
         self.now, self.next = StageView(), StageView()
         self.glass = Glass(self.now, pointing, self.now.box, lambda: canvas.look)
-        self._pointing, self.presenter = pointing, PresenterButtons(actions)
+        self._pointing, self._poll = pointing, canvas.quiz.poll
+        self.presenter = PresenterButtons(actions, self._poll)
+        self.answered = QLabel()
+        self.answered.setFont(font(self._size + 4, bold=True))
         self.clock, self.upcoming = QLabel(), styled(QLabel(wordWrap=True), "heading")
         self.clock.setFont(font(self._size + 4, bold=True))
         self.notes = QTextBrowser(openExternalLinks=True)
@@ -73,6 +76,7 @@ class Lectern(QWidget):
         for signal in (self._session.changed, self._session.player.changed, self._session.document.settled):
             signal.connect(self._refresh)
         pointing.changed.connect(self._tell_next)
+        self._poll.changed.connect(self._tell_next)
         canvas.painted.connect(self._mirror)
         self._mirror()
         self._tick()
@@ -84,6 +88,8 @@ class Lectern(QWidget):
     def _lay_out(self, actions: Mapping[str, QAction]) -> None:
         top, middle, bottom, column = QHBoxLayout(), QHBoxLayout(), QHBoxLayout(), QVBoxLayout(self)
         top.addWidget(self.presenter)
+        top.addStretch()
+        top.addWidget(self.answered)
         top.addStretch()
         self.presenter.setVisible(not self._compact)
         top.addWidget(self.clock)
@@ -141,8 +147,13 @@ class Lectern(QWidget):
             self._pause.start()
 
     def _tell_next(self) -> None:
+        self.answered.setText(self._poll.standing)
         if self._pointing.blank:
             self.upcoming.setText(tr("The class's screen is blank. Any key brings it back."))
+        elif self._poll.shows_code:
+            self.upcoming.setText(tr("The class sees the QR code. The next click puts it away."))
+        elif self._poll.owes_counts:
+            self.upcoming.setText(tr("Next: how the class has answered"))
         elif self._clicker.side_trip.is_on:
             self.upcoming.setText(tr("Next: back to the lesson"))
         else:

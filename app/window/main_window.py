@@ -46,11 +46,13 @@ from .commands import dress_actions, make_actions
 from .edits import Edits
 from .files import Files
 from .formula_notice import FormulaNotice
+from .invitation import Invitation
 from .pages import Pages
 from .pane_choice import PaneChoice
 from .playback import Playback
 from .preferences import Preferences
 from .presenter import Presenter
+from .presenter_buttons import ClassButton
 from .screens import Screens
 from .toolbox import Toolbox
 from .workspace import Workspace
@@ -80,6 +82,8 @@ class MainWindow(QMainWindow):
         self.presenter = Presenter(
             self, self.canvas, self.clicker, self.pointing, self.screens, self.pages.thumbnails, self.commands
         )
+        self.invitation = Invitation(self, self.canvas, self.clicker.side_trip, self.screens, self.commands)
+        self.files.may_show_file = self.invitation.may_show_file
         self._parts: tuple[Workspace, MenuBar, ToolBar] | None = None
         self._scene_shows_truth = False
         self.hint = styled(QLabel(textFormat=Qt.TextFormat.PlainText, indent=6), "muted")
@@ -90,6 +94,9 @@ class MainWindow(QMainWindow):
         self.formula_notice = FormulaNotice(self.session.document)
         self.statusBar().addPermanentWidget(self.formula_notice, 3)
         self.formula_notice.hide()
+        self.class_button = ClassButton(self.commands["invite"], self.canvas.quiz.poll, only_if_invited=True)
+        self.statusBar().addPermanentWidget(self.class_button)
+        self.class_button.refresh()
         # On the window itself, shortcuts keep working while presenter mode hides the menus.
         self.addActions(list(self.commands.values()))
         for name, handler in self._handlers().items():
@@ -172,6 +179,7 @@ class MainWindow(QMainWindow):
         event.ignore()
         self.attempt(lambda: event.setAccepted(self.files.may_drop_work()))
         if event.isAccepted():
+            self.invitation.close()
             self._present(False)
             self.preferences.remember("geometry", self.saveGeometry())
             self.workspace.save_layout(self.preferences)
@@ -197,6 +205,7 @@ class MainWindow(QMainWindow):
             **self.playback.handlers(),
             **self.pages.handlers(),
             **self.presenter.handlers(),
+            **self.invitation.handlers(),
             "new": self._new,
             "open": files.open,
             "save": files.save,
@@ -281,6 +290,7 @@ class MainWindow(QMainWindow):
         self.canvas.setFocus()
         self.toolbox.refresh(force=True)
         self.panes.refresh()
+        self.class_button.refresh()
         self._refresh()
 
     def _after_first_picture(self) -> None:
@@ -372,7 +382,7 @@ class MainWindow(QMainWindow):
         self.toolbox.take("select" if self.session.scene.is_only_slide else "place")
 
     def _escape(self) -> None:
-        if self.presenter.step_back():
+        if self.canvas.quiz.poll.show_code(False) or self.presenter.step_back():
             return
         if self.session.player.is_practice:
             self.session.player.set_practice(())
@@ -404,6 +414,7 @@ class MainWindow(QMainWindow):
 
     def _restyle(self, **choices: Any) -> None:
         self.canvas.set_look(replace(self.canvas.look, **choices), self.canvas.is_presenting)
+        self.invitation.stirred.emit()
 
     def _choose_theme(self, name: str) -> None:
         self.preferences.remember("theme", name)
@@ -414,6 +425,7 @@ class MainWindow(QMainWindow):
         self.preferences.remember("language", code)
         style.apply_language(code)
         self.formula_notice.start_again()
+        self.invitation.stirred.emit()
         self._build()
 
     def _list_pages(self) -> None:

@@ -9,6 +9,7 @@ from PySide6.QtWidgets import QComboBox, QHBoxLayout, QSizePolicy, QToolButton, 
 from ssl_core.scenes.scene import PANES
 
 from ..i18n import tr
+from ..models.poll import Poll
 from ..panels.widgets import calm
 from ..styled import styled
 from .pane_choice import PaneChoice
@@ -16,7 +17,7 @@ from .presenter_buttons import PresenterButtons
 
 
 class PaneBar(QWidget):
-    def __init__(self, choice: PaneChoice, actions: Mapping[str, QAction]) -> None:
+    def __init__(self, choice: PaneChoice, actions: Mapping[str, QAction], poll: Poll) -> None:
         super().__init__()
         styled(self, "paneBar")
         self.setAttribute(Qt.WidgetAttribute.WA_StyledBackground)
@@ -39,7 +40,7 @@ class PaneBar(QWidget):
             button.setDefaultAction(actions[name])
             row.addWidget(button)
         row.insertStretch(len(PANES))
-        self.presenter = PresenterButtons(actions)
+        self.presenter = PresenterButtons(actions, poll)
         row.insertWidget(len(PANES) + 1, self.presenter)
         row.insertWidget(1, self.views)
         calm(self.views, *self.buttons.values())

@@ -12,6 +12,11 @@ from ..models.quiz import Quiz
 from ..models.session import Session
 
 
+def _unless(takes_the_click: Callable[[], bool], handler: Callable[[], object]) -> None:
+    if not takes_the_click():
+        handler()
+
+
 class Playback:
     def __init__(self, session: Session, clicker: Clicker, quiz: Quiz) -> None:
         self._session, self._player, self._clicker, self._quiz = session, session.player, clicker, quiz
@@ -24,7 +29,7 @@ class Playback:
 
     def handlers(self) -> dict[str, Callable[[], object]]:
         session, player, clicker = self._session, self._player, self._clicker
-        return {
+        handlers: dict[str, Callable[[], object]] = {
             "run": self._run,
             "live": lambda: session.set_live(not session.is_live),
             "play": self._play_or_pause,
@@ -43,6 +48,11 @@ class Playback:
             "loop": lambda: player.configure(player.speed, not player.loops, player.level),
             "practice": self._begin_or_end_practice,
         }
+        # The QR code and the class's answers each take a click of their own.
+        poll = self._quiz.poll
+        for names, takes in (("play forward page_forward", poll.go_forward), ("back page_back", poll.go_back)):
+            handlers |= {name: partial(_unless, takes, handlers[name]) for name in names.split()}
+        return handlers
 
     def _run(self) -> None:
         self._player.pause()

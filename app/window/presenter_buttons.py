@@ -7,15 +7,35 @@ from PySide6.QtGui import QAction
 from PySide6.QtWidgets import QHBoxLayout, QMenu, QToolButton, QWidget
 
 from ..i18n import tr
+from ..models.poll import Poll
 from .commands import POINTING
+
+
+class ClassButton(QToolButton):
+    """It invites the class, and then tells how many have joined."""
+
+    def __init__(self, invite: QAction, poll: Poll, only_if_invited: bool = False) -> None:
+        super().__init__()
+        self._poll, self._only_if_invited = poll, only_if_invited
+        self.setFocusPolicy(Qt.FocusPolicy.NoFocus)
+        self.clicked.connect(invite.trigger)
+        poll.changed.connect(self.refresh)
+
+    def refresh(self) -> None:
+        self.setText(self._poll.joined_words if self._poll.is_invited else tr("Invite…"))
+        self.setToolTip(tr("Invite the class. Q shows the QR code."))
+        if self._only_if_invited:
+            self.setVisible(self._poll.is_invited)
 
 
 class PresenterButtons(QWidget):
     """On a side trip, the two ways to end it stand in place of the page's number."""
 
-    def __init__(self, actions: Mapping[str, QAction]) -> None:
+    def __init__(self, actions: Mapping[str, QAction], poll: Poll) -> None:
         super().__init__()
         self._actions = actions
+        self.invite = ClassButton(actions["invite"], poll)
+        self.invite.refresh()
         self.back, self.keep, self.page, self.pointing = buttons = [QToolButton() for _ in range(4)]
         self.back.setDefaultAction(actions["end_trip"])
         self.keep.setDefaultAction(actions["keep_trip"])
@@ -29,7 +49,7 @@ class PresenterButtons(QWidget):
         row = QHBoxLayout(self)
         row.setContentsMargins(0, 0, 0, 0)
         row.setSpacing(3)
-        for button in buttons:
+        for button in (*buttons, self.invite):
             button.setFocusPolicy(Qt.FocusPolicy.NoFocus)
             row.addWidget(button)
         self._count = 1

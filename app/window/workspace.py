@@ -35,7 +35,7 @@ class Workspace(QWidget):
     ) -> None:
         super().__init__()
         self._session, self._canvas, theme = session, canvas, canvas.look.theme
-        self._choice, self.pane_bar = choice, PaneBar(choice, actions)
+        self._choice, self.pane_bar = choice, PaneBar(choice, actions, canvas.quiz.poll)
         self.setup = SetupPanel(session)
         self.lesson_bar = LessonBar(session, actions, theme)
         self._lists_pages, self._screens = actions["list_pages"], screens
