@@ -62,8 +62,12 @@ class Poll(QObject):
         self._drawn: object = None
 
     @property
+    def joined(self) -> int:
+        return self._tally.joined
+
+    @property
     def joined_words(self) -> str:
-        return tr("{n} joined", n=self._tally.joined)
+        return tr("{n} joined", n=self.joined)
 
     @property
     def answered(self) -> int:

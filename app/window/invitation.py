@@ -129,7 +129,7 @@ class Invitation(QObject):
         elif result and dialog.address == self._address:
             self._poll.show_code(True)
         elif result:
-            self._begin(dialog.address)
+            self.begin(dialog.address)
 
     def _toggle_code(self) -> None:
         if self._courier is None:
@@ -139,7 +139,7 @@ class Invitation(QObject):
             self._session.player.pause()
             self._poll.show_code(not self._poll.shows_code)
 
-    def _begin(self, address: Address) -> None:
+    def begin(self, address: Address) -> None:
         from ..live.classroom_courier import Courier  # It would slow the window's start.
 
         self.end()
