@@ -9,6 +9,7 @@ from ssl_core.scenes.scene import Lesson, Scene
 
 from ..models.poll import Ballot, key_of
 from .offer import Offer
+from .own_runs import without_own_code
 
 
 @dataclass(frozen=True)
@@ -94,4 +95,5 @@ def _offer(
         for asked, known, is_answered in zip(bare.questions, whole.questions, answered, strict=True)
     )
     shown = replace(bare, questions=questions, shows_truth=shows_truth)
-    return Offer(shown, lecture.language, lecture.own_runs.get(scene.run_key), last, is_locked)
+    runs = [without_own_code(run) for run in lecture.own_runs.get(scene.run_key, ())]
+    return Offer(shown, lecture.language, runs or None, last, is_locked)

@@ -13,6 +13,7 @@ from ssl_core.scenes.scene import Lesson, Scene
 from ssl_core.text import Text
 
 from .limits import MOST_POINTS, Refusal
+from .own_runs import without_own_code
 from .wishes import Wish
 
 
@@ -66,6 +67,6 @@ def offers_of(lesson: Lesson, language: str, runs_of: Callable[[Scene], Iterable
     for own, scene in zip(lesson.scenes, shown.scenes, strict=True):
         offer = Offer(with_words(scene, lambda words: shown.in_language(words, language)), language)
         if offer.has_own_code and runs_of and len(scene):
-            offer = replace(offer, runs=list(runs_of(own)))
+            offer = replace(offer, runs=[without_own_code(run) for run in runs_of(own)])
         offers.append(offer)
     return offers
