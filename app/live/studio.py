@@ -10,6 +10,7 @@ from typing import Any
 from cachetools import LRUCache, TTLCache
 
 from ssl_core.jobs.process import Lost
+from ssl_core.scenes.sparse_layout import awaits_layout
 from ssl_core.text import Text
 
 from .lanes import Client, Lane
@@ -112,7 +113,8 @@ class Studio:
 
     async def _made(self, offer: Offer, wish: Wish, client: Client) -> bytes:
         # What makes a run slow is mostly its algorithm and parameters, so moving a point does not try again.
-        kind = offer.edition, *(edit for edit in wish.edits if edit[0] in ("algorithm", "set"))
+        # One student's slow run says nothing of another's.
+        kind = offer.edition, wish.edits and client, *(edit for edit in wish.edits if edit[0] in ("algorithm", "set"))
         seconds = MOST_SECONDS if wish.edits else MOST_LESSON_SECONDS
 
         async def made_in(lane: Lane, seconds: float) -> bytes:
@@ -121,7 +123,7 @@ class Studio:
         try:
             if wish.ask == "recording":
                 return await made_in(self._recorder, seconds)
-            if kind not in self._slow_runs:
+            if kind not in self._slow_runs and not awaits_layout(offer.scene):
                 try:
                     return await made_in(self._quick, _QUICK_SECONDS)
                 except TimeoutError:

@@ -215,13 +215,17 @@ def _from_workbook(path: Path, data: bytes, header: bool | None, title: str | No
         for name in [title] if title else shown or book.sheet_names:
             if data.startswith(b"PK"):
                 _check_stray_cells(data, book.sheet_names.index(name), name)
-            sheets.append(book.get_sheet_by_name(name))
+            try:
+                sheet = book.get_sheet_by_name(name, load_merged_cells=True)
+                sheets.append((sheet, sheet.merged_cell_ranges or []))
+            except calamine.MergedCellsNotSupported:  # In an ods file.
+                sheets.append((book.get_sheet_by_name(name, load_merged_cells=False), []))
     except (calamine.CalamineError, zipfile.BadZipFile, zlib.error) as error:
         raise InputError("{file} cannot be read as a workbook: {why}.", file=path.name, why=str(error)) from None
-    sheet = max(sheets, key=lambda sheet: sheet.height * sheet.width)
+    sheet, merged = max(sheets, key=lambda each: each[0].height * each[0].width)
     check_size(path.name, sheet.height - 100, sheet.width)
     grid = sheet.to_python(skip_empty_area=False)
-    for (top, left), (bottom, _) in sheet.merged_cell_ranges or ():
+    for (top, left), (bottom, _) in merged:
         for row in grid[top + 1 : bottom + 1]:  # One class name beside many rows.
             row[left : left + 1] = grid[top][left : left + 1]
     rows = ((number, [_cell_text(cell) for cell in row]) for number, row in enumerate(grid, 1))

@@ -1,5 +1,7 @@
 """What a file declares wins over any guess, and a doubtful guess names the other choice."""
 
+import zipfile
+
 import numpy as np
 import openpyxl
 import pytest
@@ -244,6 +246,19 @@ def test_a_sheet_that_is_only_a_chart_is_passed_over(tmp_path):
     book.create_chartsheet().add_chart(BarChart())
     book.save(tmp_path / "book.xlsx")
     assert to_scene(read_table(tmp_path / "book.xlsx")).scene.points.tolist() == POINTS
+
+
+def test_a_sheet_of_libreoffice(tmp_path):
+    number = '<table:table-cell office:value-type="float" office:value="{}"/>'.format
+    word = '<table:table-cell office:value-type="string"><text:p>{}</text:p></table:table-cell>'.format
+    cells = [word("x") + word("y") + word("kind")]
+    cells += [number(x) + number(y) + word(kind) for (x, y), kind in zip(POINTS, KINDS, strict=True)]
+    sheet = "".join(f"<table:table-row>{row}</table:table-row>" for row in cells)
+    with zipfile.ZipFile(tmp_path / "book.ods", "w") as book:
+        book.writestr("mimetype", "application/vnd.oasis.opendocument.spreadsheet")
+        book.writestr("META-INF/manifest.xml", "<manifest:manifest/>")
+        book.writestr("content.xml", f'<office:body><table:table table:name="a">{sheet}</table:table></office:body>')
+    assert to_scene(read_table(tmp_path / "book.ods")).scene.points.tolist() == POINTS
 
 
 def test_an_empty_workbook(tmp_path):
