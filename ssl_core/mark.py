@@ -1,6 +1,15 @@
 """The base of everything that a step leaves behind for later steps."""
 
+from collections.abc import Mapping
 from typing import Any, ClassVar
+
+BUILT_IN = (
+    *("field", "ring", "edges", "centers", "gaussians", "cells", "boundaries", "new_points", "place_tags"),
+    *("boundary_tags", "focus", "spokes", "responsibilities", "doubts", "copies", "unsure", "shifts", "judges"),
+    *("edge_costs", "slacks", "regressors", "picks", "passed", "predictions"),
+)
+"""A frame knows these names also before their algorithms are imported."""
+_names = set(BUILT_IN)
 
 
 class Mark:
@@ -18,6 +27,16 @@ class Mark:
         super().__init_subclass__(**others)
         if name is not None:
             cls.mark_name = name
+            _names.add(name)
+
+
+def mark_named(name: str, marks: Mapping[str, Any], holder: object) -> Any:
+    """None for a mark that is absent. A name that no mark has is a misspelling."""
+    if name not in _names and name not in marks:
+        raise AttributeError(
+            f"A {type(holder).__name__.lower()} has no attribute or mark {name!r}", name=name, obj=holder
+        )
+    return marks.get(name)
 
 
 class Facts(Mark):

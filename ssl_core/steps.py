@@ -10,7 +10,7 @@ from typing import Any, Literal
 
 from ssl_core.arrays import Floats, Ints, Mask
 from ssl_core.fields import Field
-from ssl_core.mark import Facts, Mark
+from ssl_core.mark import Facts, Mark, mark_named
 from ssl_core.text import Text
 
 UNDECIDED = -1
@@ -159,7 +159,7 @@ class Step:
         """A mark that this step leaves as it was is None."""
         if name.startswith("_"):
             raise AttributeError(name)
-        return self.marks.get(name)
+        return mark_named(name, self.marks, self)
 
 
 Event = Step | Callable[[], Step]

@@ -17,7 +17,7 @@ from typing import Any
 
 from ssl_core.checking.guard import check
 from ssl_core.checking.homework.marking import Marked
-from ssl_core.checking.homework.submissions import Collection
+from ssl_core.checking.homework.submissions import NO_CODE, Collection
 from ssl_core.checking.verdict import Verdict
 from ssl_core.own.files import file_setup, names_file, path_of
 from ssl_core.scenes.markup import escaped
@@ -54,8 +54,8 @@ def main(args: argparse.Namespace) -> int:
     with tempfile.TemporaryDirectory(prefix="sslviz-marking-", ignore_cleanup_errors=True) as scratch:
         collection = Collection(Path(scratch))
         for words in args.files:
-            collection.add(words)
-        if not collection.submissions:
+            collection.add(words, is_alone=not others)
+        if all(each.problem is NO_CODE for each in collection.submissions):
             raise InputError("There is no Python file or notebook in {names}.", names=args.files)
         results = marked_class(collection, args.against, Path(scratch), args.output)
     if is_one:

@@ -10,7 +10,7 @@ from pathlib import Path
 from ssl_core.algorithms import catalog
 from ssl_core.checking.homework.helpers import is_helper
 from ssl_core.checking.homework.marking import Marked, mark_all
-from ssl_core.checking.homework.submissions import Collection, safe_name
+from ssl_core.checking.homework.submissions import NO_CODE, Collection, safe_name
 from ssl_core.checking.verdict import Verdict
 from ssl_core.scenes.files import check_writable
 from ssl_core.tables.table import as_text
@@ -23,7 +23,6 @@ from .console import note, progress_bar
 from .setups import check_output
 
 _VERDICTS = {True: "agrees", False: "differs", None: "cannot judge"}
-_NOT_RUN = "does not run"
 
 
 def check_table(table: Path | None) -> None:
@@ -111,7 +110,9 @@ def _row(marked: Marked, page: str) -> list[str | int]:
 
 
 def _verdict(marked: Marked) -> str:
-    return _VERDICTS[marked.outcome.ok] if isinstance(marked.outcome, Verdict) else _NOT_RUN
+    if isinstance(outcome := marked.outcome, Verdict) and outcome.has_run:
+        return _VERDICTS[outcome.ok]
+    return "no code" if marked.submission.problem is NO_CODE else "does not run"
 
 
 def _finding(marked: Marked) -> str:

@@ -25,6 +25,7 @@ from ssl_core.own import mistakes
 from ssl_core.own.files import path_of
 from ssl_core.own.function import Function
 from ssl_core.own.roles import names_a_count
+from ssl_core.own.sets import SEED_POINTS
 from ssl_core.params import is_auto
 from ssl_core.runs.inputs import as_y, inputs_for
 from ssl_core.runs.running import estimator_for, guide_of, run_to_end
@@ -81,6 +82,7 @@ class Examination:
         hints = {name: found[theirs] for name, theirs in our_names([], kind.spellings, list(found)).items()}
         stated, hints = self._usable(stated), self._usable(hints)
         self._takes_signs = isinstance(estimator, Function) and estimator.roles.takes_signs
+        self._finds_seeds_by_place = isinstance(estimator, Function) and estimator.roles.form in SEED_POINTS
         # A default such as k=3 is the number of classes of the author's own data, and the scenes have other numbers.
         free = [name for name in defaults if name not in self._their_names.values() and type(defaults[name]) is int]
         has_classes = kind is not Figure and isinstance(estimator, Function) and estimator.guide.uses_labels
@@ -103,6 +105,8 @@ class Examination:
         scenes = sorted(self._figure.scenes(), key=len)
         if self._takes_signs:  # Labels of -1 and +1 allow two classes only.
             scenes = [scene for scene in scenes if len(scene.classes) == 2]
+        if self._finds_seeds_by_place:  # It cannot tell a seed from a copy of it.
+            scenes = [scene for scene in scenes if len(np.unique(scene.points, axis=0)) == len(scene)]
         attempts = self._attempts(scenes)
         reading, differing = self._best_reading(attempts)
         reading, found = self._causes(attempts, differing) or (reading, [])
@@ -129,6 +133,7 @@ class Examination:
             remarks=tuple(remarks),
             smallest=self._difference(*attempts[clearest], reading, found) if differing else None,
             doubt=doubt,
+            has_run=len(failed) < len(attempts),
         )
 
     def _judgments(self, attempts: Sequence[Attempt], reading: Reading) -> list[bool | None]:
@@ -165,6 +170,7 @@ class Examination:
                     agreeing,
                     len(scenes) - len(attempts) - 1,
                     smallest=lost,
+                    has_run=not all(isinstance(answer, Failure) for _, answer in attempts),
                 )
             )
             # scikit-learn's checks of its settings take much of a small fit's time, and once is enough.

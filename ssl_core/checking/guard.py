@@ -1,31 +1,37 @@
 """Keeps a check alive whatever the user's code does: it runs in a process of its own."""
 
 import os
+import tempfile
 import time
 import warnings
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import closing
 from dataclasses import replace
 from pathlib import Path
 from threading import Event
 from typing import Any
 
+from ssl_core.checking.last_line import answer_into, ask_for_line
 from ssl_core.checking.verdict import Verdict
 from ssl_core.jobs.process import Lost, Process, Silent
 from ssl_core.jobs.serving import Result, tell
+from ssl_core.own.files import path_of
+from ssl_core.own.mistakes import at_line
 from ssl_core.scenes.scene import Setup
 from ssl_core.text import InputError, Text
 
 _SILENCE = 15
-"""Compiled code cannot be interrupted. After this many seconds on one scene, its process is ended."""
+"""Compiled code cannot be interrupted. After this many seconds of the processor on one scene, its process is ended."""
 _LOADING = 30
+_WAITING = 30
+"""The seconds for which code may sleep or wait. Waiting for a busy processor does not count."""
 _MOST_MEGABYTES = 2_000
 _LOOK_SECONDS = 0.2
 
 
 class Stopped(Exception):
-    def __init__(self, why: Text) -> None:
-        self.why = why
+    def __init__(self, why: Text, line: int | None) -> None:
+        self.why, self.line = why, line
 
 
 def check(mine: Setup, against: str) -> Verdict:
@@ -36,27 +42,37 @@ def check(mine: Setup, against: str) -> Verdict:
 def check_in(process: Process, mine: Setup, against: str, is_over: Event, forgives_demos: bool = False) -> Verdict:
     """With `forgives_demos`, a demo in the file may lack a data file, a package or typed input that its author had."""
     so_far: Verdict | None = None
-    process.submit(_examine, mine, against, forgives_demos)
-    try:
-        for told in messages(process, is_over):
-            so_far = told or so_far
-        return told
-    except Stopped as stopped:
-        why = stopped.why
+    with tempfile.TemporaryDirectory(ignore_cleanup_errors=True) as folder:
+        report, file = Path(folder, "stack"), path_of(mine).name
+        process.submit(_examine, mine, against, forgives_demos, report)
+        try:
+            for told in messages(process, is_over, lambda: ask_for_line(process.child.pid, report, file)):
+                so_far = told or so_far
+            return told
+        except Stopped as stopped:
+            line = stopped.line
+            why = at_line(file, line, stopped.why).text if line else stopped.why
     if so_far is None or (found := so_far.smallest) is None:
         raise InputError("{file} could not be loaded. {why}", file=mine.algorithm, why=why)
-    return replace(so_far, smallest=replace(found, parting=found.parting._replace(why=why)))
+    return replace(so_far, smallest=replace(found, parting=found.parting._replace(why=why), line=line))
 
 
-def messages(process: Process, is_over: Event) -> Iterator[Any]:
+def messages(process: Process, is_over: Event, find_line: Callable[[], int | None] = lambda: None) -> Iterator[Any]:
     """What a job tells, and last its result. A job that passes a limit loses its process, and `Stopped` is raised."""
-    looked, patience = time.monotonic(), _LOADING
-    deadline, why = looked + patience, Text("Yours did not end, and was stopped.")
-    while (now := time.monotonic()) < deadline and not is_over.is_set():
-        if now > looked + _LOOK_SECONDS:
-            looked = now
-            if process.memory() > _MOST_MEGABYTES * 10**6:
+    looked, usage, patience, worked, waited = time.monotonic(), process.usage(), _LOADING, 0.0, 0.0
+    why, line = Text("Yours did not end, and was stopped. Look for a loop that never ends."), None
+    while not is_over.is_set():
+        if (now := time.monotonic()) > looked + _LOOK_SECONDS:
+            before, usage, looked = usage, process.usage(), now
+            worked += max(usage.seconds - before.seconds, 0)
+            waited += _LOOK_SECONDS * (usage.seconds == before.seconds and not usage.wants_processor)
+            if usage.memory > _MOST_MEGABYTES * 10**6:
                 why = Text("Yours took more than {n} MB of memory, and was stopped.", n=_MOST_MEGABYTES)
+                break
+            if waited > _WAITING:
+                why = Text("Yours slept or waited for {n} seconds, and was stopped.", n=_WAITING)
+            if waited > _WAITING or worked > patience:
+                line = find_line()
                 break
         try:
             message = process.receive(_LOOK_SECONDS)
@@ -68,13 +84,13 @@ def messages(process: Process, is_over: Event) -> Iterator[Any]:
         yield message.value
         if isinstance(message, Result):
             return
-        patience = _SILENCE if message.value else patience
-        deadline = time.monotonic() + patience
+        patience, worked, waited = _SILENCE if message.value else patience, 0, 0
     process.close()
-    raise Stopped(why)
+    raise Stopped(why, line)
 
 
-def _examine(mine: Setup, against: str, forgives_demos: bool) -> Verdict:
+def _examine(mine: Setup, against: str, forgives_demos: bool, report: Path) -> Verdict:
+    answer_into(report)
     for stream in (0, 1, 2):  # What the user's code prints would come a hundred times, and nobody types.
         os.dup2(os.open(os.devnull, os.O_RDWR), stream)
     os.environ["MPLBACKEND"] = "agg"  # A plot's window would wait to be closed.

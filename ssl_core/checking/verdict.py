@@ -55,6 +55,8 @@ class Verdict:
     smallest: Difference | None = None
     doubt: Text | None = None
     """Why there is no verdict. A scene that differs is then no proof of a mistake."""
+    has_run: bool = True
+    """Whether the user's code gave a result on any scene."""
 
     @property
     def ok(self) -> bool | None:
@@ -64,6 +66,8 @@ class Verdict:
         facts = {"mine": self.mine, "against": self.against, "n": self.scenes, "agree": self.agree}
         if self.doubt:
             said = [Text("The check cannot judge {mine} against {against}. {why}", why=self.doubt, **facts)]
+        elif not self.has_run:
+            said = [Text("{mine} gave no result on any scene.", **facts)]
         elif self.smallest is None:
             said = [Text("{mine} agrees with {against} on all {n} scenes.", **facts)]
         else:

@@ -9,7 +9,7 @@ from multiprocessing.connection import wait
 from multiprocessing.process import BaseProcess
 from threading import Lock
 from types import ModuleType
-from typing import Any
+from typing import Any, NamedTuple
 
 import cloudpickle
 
@@ -24,6 +24,14 @@ class Lost(Exception):
 
 class Silent(Exception):
     """The job has said nothing in the time that it was given."""
+
+
+class Usage(NamedTuple):
+    memory: int
+    """In bytes."""
+    seconds: float
+    """Of the processor."""
+    wants_processor: bool
 
 
 def _started(far_end: Any, warm: str) -> BaseProcess:
@@ -86,14 +94,19 @@ class Process:
             hear(message.value)
         return message.value
 
-    def memory(self) -> int:
-        """The bytes that it holds, with all that it has started."""
+    def usage(self) -> Usage:
+        """With all that it has started."""
         import psutil
 
+        found = []
         with suppress(psutil.Error):
             process = psutil.Process(self.child.pid)
-            return sum(each.memory_info().rss for each in [process, *process.children(recursive=True)])
-        return 0
+            for each in [process, *process.children(recursive=True)]:
+                with suppress(psutil.Error):
+                    found.append((each.memory_info().rss, sum(each.cpu_times()[:4]), each.status()))
+        # Windows calls every process running.
+        is_ready = sys.platform != "win32" and any(status == psutil.STATUS_RUNNING for *_, status in found)
+        return Usage(sum(each[0] for each in found), sum(each[1] for each in found), is_ready)
 
     def close(self) -> None:
         """Ends the process at once, with all that it has started."""

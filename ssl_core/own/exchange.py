@@ -9,10 +9,11 @@ from ssl_core.arrays import Floats, Ints
 from ssl_core.own import mistakes
 from ssl_core.own.roles import Roles
 from ssl_core.own.tensors import untensored
+from ssl_core.scenes.edges import as_edges
 from ssl_core.text import InputError
 
 
-class _Pairs(np.ndarray):
+class _Rows(np.ndarray):
     def __contains__(self, pair: object) -> bool:
         """With a plain array, `(i, j) in must_link` holds as soon as one of the two numbers matches."""
         rows = np.asarray(self)
@@ -32,7 +33,7 @@ class Exchange:
         self.order = np.argsort(codes < 0, kind="stable") if roles.labeled_first else np.arange(len(X))
         """The scene's row for each of the code's."""
 
-    def arguments(self, k: int, links: Mapping[str, Any]) -> dict[str, Any]:
+    def arguments(self, k: int, links: Mapping[str, Any], edges: Any) -> dict[str, Any]:
         """By the user's names. They are copies, so the code may write into them."""
         X, place = self._X, np.argsort(self.order)
         y = np.array([-1, 1, 0])[self._codes] if self._roles.takes_signs else self._codes
@@ -49,16 +50,24 @@ class Exchange:
         if form := self._roles.form:
             X_l, y_l = X[self._labeled], y[self._labeled]
             seeds = [place[self._codes == c].tolist() for c in range(self._n_classes)]
+            points = [X[self._codes == c].view(_Rows) for c in range(self._n_classes)]
             values["D_l"] = values["S"] = {
                 "pairs": list(zip(X_l, y_l.tolist(), strict=True)),
                 "both": (X_l, y_l),
                 "table": np.column_stack([X_l, y_l]),
                 "list": seeds,
                 "dict": dict(enumerate(seeds)),
+                "list of points": points,
+                "dict of points": dict(enumerate(points)),
             }[form]
         for role in self._roles.links:
-            values[role] = place[np.array(links[role], dtype=int).reshape(-1, 2)].view(_Pairs)
-        return {name: values[role] for role, name in self._roles.names.items()}
+            values[role] = place[np.array(links[role], dtype=int).reshape(-1, 2)].view(_Rows)
+        if edges is not None:
+            given = as_edges(edges, len(X))
+            values |= {"edges": place[given.pairs].view(_Rows), "weights": given.weights.copy()}
+        elif self._roles.needs_edges:
+            raise InputError("The function takes edges, and this data has none. Open a graph, or add a file of edges.")
+        return {name: values[role] for role, name in self._roles.names.items() if role in values}
 
     def _rows_of(self, labels: Any) -> Ints:
         """The points that these labels are for: all, or only the unlabeled ones."""

@@ -4,7 +4,6 @@ import inspect
 import sys
 import traceback
 from collections.abc import Callable, Mapping
-from functools import partial
 from numbers import Real
 from typing import Any
 
@@ -24,10 +23,12 @@ from ssl_core.own.source import Ending, Source, code_of
 from ssl_core.own.turns import as_generator
 from ssl_core.own.wrapper import Wrapper
 from ssl_core.params import is_auto
+from ssl_core.scenes.edges import as_edges
 from ssl_core.steps import CLEAR, Focus, Step, Steps
 from ssl_core.text import InputError, Text
 
 Named = dict[str, Any]
+_INPUTS = {"k": "n_classes", "edges": "edges"}
 _CLUSTERS = 3
 """The k of a scene that has no classes to count."""
 
@@ -53,7 +54,8 @@ class Function(Wrapper):
             pseudocode=tuple(self._source.lines),
             steps=self._source.kinds(),
             params=tuple(spec_for(name, default) for name, default in roles.defaults.items()),
-            inputs=("links",) * bool(roles.links) + ("n_classes",) * ("k" in roles.names),
+            inputs=tuple(name for role, name in _INPUTS.items() if role in roles.names)
+            + ("links",) * bool(roles.links),
             uses_labels=roles.takes_labels and not roles.links,
             baseline=Text("nearest labeled point").template,
         )
@@ -78,14 +80,26 @@ class Function(Wrapper):
             self._tell_of_this_fit(uses_labels=len(set(column[~label_rules.unlabeled_rows(column)])) > 1)
         return super()._encode(y, n_points)
 
-    def _steps(self, X: Floats, codes: Ints, must_link: Any = (), cannot_link: Any = (), n_classes: int = 0) -> Steps:
+    def _steps(
+        self, X: Floats, codes: Ints, must_link: Any = (), cannot_link: Any = (), n_classes: int = 0, edges: Any = None
+    ) -> Steps:
         exchange = Exchange(self.roles, X, codes, self._n_classes)
         k = self._n_classes if self.guide.uses_labels else n_classes if n_classes > 1 else _CLUSTERS
-        values = exchange.arguments(k, {"must_link": must_link, "cannot_link": cannot_link})
+        values = exchange.arguments(k, {"must_link": must_link, "cannot_link": cannot_link}, edges)
         values |= {name: value for name, value in self.settings.items() if not (name in values and is_auto(value))}
         if not self._is_recorded:
             return self._call(X, codes, exchange, values, lambda step: None)
-        return (yield from as_generator(partial(self._call, X, codes, exchange, values)))
+        graph: Named = {} if edges is None else {"edges": as_edges(edges, len(X)).mark}
+
+        def run(emit: Callable[[Step], None]) -> Ints:
+            def with_graph_once(step: Step) -> None:
+                step.marks = graph | step.marks
+                graph.clear()
+                emit(step)
+
+            return self._call(X, codes, exchange, values, with_graph_once)
+
+        return (yield from as_generator(run))
 
     def _call(
         self, X: Floats, codes: Ints, exchange: Exchange, values: dict[str, Any], emit: Callable[[Step], None]

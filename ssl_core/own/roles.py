@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from inspect import Parameter
 
 from ssl_core.own.description import is_plain
-from ssl_core.own.sets import labeled_form, seeds_form
+from ssl_core.own.sets import SEED_POINTS, labeled_form, seeds_form
 from ssl_core.params import AUTO
 from ssl_core.text import InputError, Text
 
@@ -22,6 +22,8 @@ _NAMES = {
     "k": "[kn]|(n|num)(clusters|classes|components)",
     "must_link": "must(links?)?|ml|m",
     "cannot_link": "cannot(links?)?",
+    "edges": "edges|edgelist",
+    "weights": "(edge)?weights",
 }
 """Each role, by the name that the manual gives it, with its spellings in lower case and without underscores."""
 _USUAL = {"cl": 1.0, "cu": 0.001, "sigma": 1.0, "alpha": 0.9, "threshold": 0.8, "maxiter": 100}
@@ -63,6 +65,7 @@ class Roles:
             del self.names["k"]
         rest = [p for p in taken if p.name not in self.names.values()]
         self._supplied = {p.name: _USUAL.get(plain(p.name)) for p in rest if p.default is p.empty}
+        self.needs_edges = any(p.name == self.names.get("edges") and p.default is p.empty for p in taken)
         self._check()
         self.defaults = self._supplied | {p.name: p.default for p in rest if is_plain(p.default)}
         if "k" in self.names and (self.links or not self.takes_labels):
@@ -74,7 +77,8 @@ class Roles:
     def labeled_first(self) -> bool:
         """Whether the code has the points in the book's order, and not in the scene's."""
         names = self.names
-        return "X" not in names or "l" in names or "y_l" in names and not {"X_l", "rows"} & set(names)
+        is_apart = "X" not in names and "X_u" in names
+        return is_apart or "l" in names or "y_l" in names and not {"X_l", "rows"} & set(names)
 
     @property
     def is_plain(self) -> bool:
@@ -95,12 +99,15 @@ class Roles:
             "k": Text("the number of classes"),
             "must_link": Text("the must-links"),
             "cannot_link": Text("the cannot-links"),
+            "edges": Text("the given edges, as pairs of row numbers"),
+            "weights": Text("their weights"),
         }
         if self.form:
             meanings["D_l" if "D_l" in self.names else "S"] = {
                 "pairs": Text("pairs (x, y), with {labels}", labels=meanings["y_l"]),
                 "both": Text("a tuple of the labeled points and {labels}", labels=meanings["y_l"]),
                 "table": Text("the labeled points, and in a last column {labels}", labels=meanings["y_l"]),
+                **dict.fromkeys(SEED_POINTS, Text("each cluster's seeds, as points that are among all points too")),
             }.get(self.form, Text("the row numbers of each cluster's seeds"))
         given = {name: meanings[role] for role, name in self.names.items()} | self._supplied
         parts = [Text("{name} = {meaning}", name=name, meaning=meaning) for name, meaning in given.items()]
@@ -138,7 +145,7 @@ class Roles:
 
     def _check(self) -> None:
         names, unknown = set(self.names), [name for name, value in self._supplied.items() if value is None]
-        has_points = "X" in names or "D_l" in names or {"X_l", "X_u"} <= names
+        has_points = "X" in names or "D_l" in names or {"X_l", "X_u"} <= names or {"edges", "y"} <= names
         if not has_points and not unknown:
             raise InputError("The function must take all the points. Write: {line}", line=self._line())
         if unknown and (not has_points or _MAY_BE_DATA.match(unknown[0].lower())):
@@ -176,8 +183,10 @@ def roles_by_name(taken: Sequence[Parameter]) -> dict[str, str]:
             role = "cannot_link"
         is_empty = p.default is None or isinstance(p.default, tuple | list) and not p.default
         is_setting = p.default is not p.empty and (role in ("k", "l", "S") or not is_empty and role != p.name)
-        if role and not is_setting:
+        if role and not is_setting and (role not in ("edges", "weights") or p.default is p.empty or is_empty):
             names.setdefault(role, p.name)
     if "cannot_link" not in names and plain(names.get("must_link", "")) == "m":  # The book's M comes with its C.
         del names["must_link"]
+    if "edges" not in names:
+        names.pop("weights", None)
     return names

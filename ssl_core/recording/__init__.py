@@ -9,7 +9,7 @@ import numpy as np
 
 from ssl_core.arrays import Floats, Ints, Mask
 from ssl_core.guide import Chart, Guide, Level, StepKind
-from ssl_core.mark import Mark
+from ssl_core.mark import Mark, mark_named
 from ssl_core.recording.changes import Change, Track
 from ssl_core.recording.copies import owned
 from ssl_core.steps import Ring
@@ -64,7 +64,7 @@ class Frame:
     def __getattr__(self, name: str) -> Any:
         if name.startswith("_"):
             raise AttributeError(name)
-        return self.marks.get(name)
+        return mark_named(name, self.marks, self)
 
     def __repr__(self) -> str:
         return f"<Step {self.index + 1}, {self.key!r}: {self.sentence}>"

@@ -1,4 +1,5 @@
 import json
+import sys
 import tempfile
 from pathlib import Path
 
@@ -47,11 +48,28 @@ def test_a_crash_is_a_finding(check):
     assert "ended Python itself" in out
 
 
-def test_code_that_cannot_be_interrupted_is_ended(check, monkeypatch):
-    monkeypatch.setattr(guard, "_SILENCE", 1)
-    status, out, _ = check("import time\ndef mine(X, y):\n    time.sleep(1000)\n")
-    assert status == 1
-    assert "did not end" in out
+@pytest.mark.parametrize(
+    ("line", "limit", "words"),
+    [("time.sleep(1000)", "_WAITING", "slept or waited"), ("sum(itertools.count())", "_SILENCE", "did not end")],
+)
+def test_code_that_cannot_be_interrupted_is_ended_and_its_line_is_told(check, monkeypatch, line, limit, words):
+    monkeypatch.setattr(guard, limit, 2)
+    status, out, _ = check(f"import itertools, time\ndef mine(X, y):\n    {line}\n")
+    assert status == 1 and out.startswith("mine.py gave no result on any scene.")
+    assert "mine.py, line 3: " * (sys.platform != "win32") + f"Yours {words}" in out
+
+
+@pytest.mark.skipif(sys.platform == "win32", reason="Windows has no signal to ask with.")
+def test_a_loop_outside_the_function_is_told_with_its_line(check, monkeypatch):
+    monkeypatch.setattr(guard, "_WAITING", 2)
+    status, _, err = check("import time\ndef mine(X, y): return y\nwhile True: time.sleep(1)\n")
+    assert status == 2 and "mine.py, line 3: Yours slept" in err
+
+
+def test_time_without_the_processor_does_not_count_as_work(check, monkeypatch):
+    monkeypatch.setattr(guard, "_SILENCE", 2)
+    slow_once = "(X, y, once=[2.5]):\n    import time; once and time.sleep(once.pop())"
+    assert check(source("seeded-kmeans", {"(X, y):": slow_once}))[0] == 0
 
 
 def test_a_file_that_does_not_load_is_refused(check):

@@ -59,18 +59,20 @@ def test_each_submission_gets_its_own_row_and_page(marks, monkeypatch):
         "hw/own-data.py": RIGHT + "np.loadtxt('iris.txt')",
         "hw/right.ipynb": json.dumps(NOTEBOOK),
         "hw/report.pdf": "",
+        "hw/wu/report.pdf": "",
     }
     status, out, err = marks(files, "=1+1.py", "hw", "late.zip", "--json", "-o", "marks.csv")
     with open("marks.csv", encoding="utf-8-sig", newline="") as table:
         rows = {row["file"]: row for row in csv.DictReader(table)}
     expected = {
-        "'=1+1.py": ("differs", "line 2: ValueError: <script>"),
+        "'=1+1.py": ("does not run", "line 2: ValueError: <script>"),
         "hw/asks.py": ("does not run", "waits for typed input"),
         "hw/crashes.py": ("does not run", "ended Python itself"),
         "hw/eats.py": ("does not run", "more than 600 MB"),
         "hw/li/wrong.py": ("agrees", ""),
         "hw/own-data.py": ("agrees", ""),
         "hw/right.ipynb": ("agrees", ""),
+        "hw/wu": ("no code", "No Python file"),
         "late.zip/wrong.py": ("differs", "class"),
     }
     assert status == 1 and list(rows) == list(expected) and "no sandbox" in err and "hw/report.pdf" in err

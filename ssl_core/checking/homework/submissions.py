@@ -9,14 +9,17 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from pathlib import Path, PurePath
 
+from ssl_core.checking.homework.without_code import without_code
 from ssl_core.own.files import file_setup, names_file
 from ssl_core.text import InputError, Text
 
 MOST_FILES = 10_000
 MOST_MEGABYTES = 50
 MOST_MEGABYTES_IN_ALL = 1_000
+NO_CODE = Text("No Python file or notebook was handed in.")
 _MOST_NESTING = 3
 """The platform's zip file holds the students' own, and one of those may hold another."""
+_FEWEST_IN_A_CLASS = 4
 _CODE = (".py", ".ipynb")
 _NOT_HANDED_IN = re.compile(r"\..*|__MACOSX|__pycache__|__init__\.py|venv|site-packages")
 _UNREADABLE = (zipfile.BadZipFile, zlib.error, RuntimeError, ValueError, EOFError, OSError)
@@ -39,27 +42,36 @@ class Collection:
     def __init__(self, scratch: Path) -> None:
         self.submissions: list[Submission] = []
         self.passed_over: list[str] = []
-        """The files that are no code. A student who handed in only a PDF is found here."""
+        """The files that are no code, and the empty folders."""
         self._scratch, self._seen = scratch, set[tuple[Path, str]]()
         self._files_left, self._bytes_left = MOST_FILES, MOST_MEGABYTES_IN_ALL * 10**6
 
-    def add(self, words: str) -> None:
+    def add(self, words: str, is_alone: bool = True) -> None:
+        """One of several folders may be a single student's, whose report must get no row of its own."""
         file, name = words, ""
         if names_file(words) and not Path(words).exists():
             name = file_setup(words).algorithm.partition(":")[2]
             file = words.removesuffix(f":{name}")
         if not (path := Path(file).expanduser().absolute()).exists():
             raise InputError("There is no file {file}.", file=file)
+        n_code, n_others, depth = len(self.submissions), len(self.passed_over), len(PurePath(file).parts)
         self._visit(path, PurePath(file), 0, name)
+        code = [PurePath(each.file).parts[depth:] for each in self.submissions[n_code:]]
+        # An empty folder's path ends in an empty name.
+        others = [(*PurePath(each).parts[depth:], *[""] * each.endswith("/")) for each in self.passed_over[n_others:]]
+        is_class = is_alone or len({parts[:-1] or parts for parts in code}) >= _FEWEST_IN_A_CLASS
+        for parts in [*without_code(code, others)] * is_class if code else [()] * bool(others):
+            self.submissions.append(Submission(_as_text(PurePath(file, *parts)), path, problem=NO_CODE))
 
     def _visit(self, path: Path, shown: PurePath, nesting: int, name: str = "") -> None:
         if (key := (path.resolve(), name)) in self._seen:  # It was named twice, or a link leads in a circle.
             return
         self._seen.add(key)
         if path.is_dir():
-            for inner in sorted(path.iterdir(), key=lambda inner: inner.name.casefold()):
-                if not _NOT_HANDED_IN.fullmatch(inner.name):
-                    self._visit(inner, shown / inner.name, nesting)
+            entries = [inner for inner in path.iterdir() if not _NOT_HANDED_IN.fullmatch(inner.name)]
+            self.passed_over += [f"{_as_text(shown)}/"] * (not entries)
+            for inner in sorted(entries, key=lambda inner: inner.name.casefold()):
+                self._visit(inner, shown / inner.name, nesting)
         elif path.is_file() and path.suffix.lower() in _CODE:
             problem = _too_large() if path.stat().st_size > MOST_MEGABYTES * 10**6 else None
             self.submissions.append(Submission(_as_text(shown), path, name, problem))

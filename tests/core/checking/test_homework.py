@@ -34,7 +34,7 @@ def test_a_zip_file_stays_within_its_folder_and_loses_no_code(tmp_path):
     )
     (tmp_path / "hw.zip").write_bytes(data.replace(b"NAME", "张三".encode("gbk")))
     found, collection = collected(tmp_path, "hw.zip")
-    names = ["bad.zip", "li/a.py", "up (2).py", "up.py", "wu.zip/tsvm.py", "张三.py"]
+    names = ["bad.zip", "li/a.py", "up (2).py", "up.py", "wu.zip/tsvm.py", "张三.py", "xu"]
     assert list(found) == [f"hw.zip/{name}" for name in names]
     assert [found[f"hw.zip/{name}"].path.read_text() for name in names[2:5]] == ["root", "up", "inner"]
     assert "damaged" in str(found["hw.zip/bad.zip"].problem) and collection.passed_over[0].endswith("xu/a.pdf")
@@ -67,6 +67,33 @@ def test_a_file_is_taken_once_and_may_name_its_function(tmp_path):
     (tmp_path / "b.py").touch()
     found, _ = collected(tmp_path, "hw", "hw/a.py", "b.py:mine")
     assert [(file, each.name) for file, each in found.items()] == [("hw/a.py", ""), ("b.py", "mine")]
+
+
+@pytest.mark.parametrize(
+    ("files", "expected"),
+    [
+        ("li/a.py li/b.pdf li/notes/c.pdf wu/a.pdf xu/a.txt data/iris.csv task.pdf", "wu xu"),
+        ("week3/li/a.py week3/wu/a.docx", "week3/wu"),
+        ("A/li/a.py A/wu/a.py A/xu/a.pdf B/li/a.py B/ma/a.py", "A/xu"),
+        ("li/src/a.py li/text/a.pdf wu/src/a.py", ""),
+        ("li_1_7_a.py li_1_8_b.pdf wu_2_9_a.pdf wu_2_10_b.png iris.csv", "wu_2_10_b.png"),
+        ("HW_li_try_a.py HW_li_try.pdf HW_ma_try_a.py HW_wu_try.txt HW_wu_try_a.rar", "HW_wu_try_a.rar"),
+    ],
+)
+def test_a_student_without_code_gets_a_row(tmp_path, files, expected):
+    zipped(tmp_path / "hw.zip", dict.fromkeys(files.split(), ""))
+    found, _ = collected(tmp_path, "hw.zip")
+    assert [name[7:] for name, each in found.items() if each.problem is submissions.NO_CODE] == expected.split()
+
+
+def test_of_folders_that_are_named_one_by_one_only_those_without_code_get_such_a_row(tmp_path):
+    for name in ("li/a.py", "li/mine.pdf", "wu/mine.pdf", "hw/ma/a.py", "hw/xu/.keep"):
+        (tmp_path / name).parent.mkdir(parents=True, exist_ok=True)
+        (tmp_path / name).touch()
+    collection = Collection(tmp_path)
+    for name in ("li", "wu", "hw"):
+        collection.add(str(tmp_path / name), is_alone=name == "hw")
+    assert [each.file[-2:] for each in collection.submissions if each.problem] == ["wu", "xu"]
 
 
 def notebook(folder, *cells):

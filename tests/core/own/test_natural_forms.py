@@ -16,6 +16,8 @@ from ssl_core.checking.examination import Examination
 from ssl_core.own.loading import as_algorithm
 from ssl_core.runs.running import run_to_end, setup_for
 from ssl_core.scenes.builtin import builtin
+from ssl_core.scenes.edges import as_edges
+from ssl_core.scenes.scene import Scene
 from ssl_core.text import InputError
 
 X = np.array([[0.2, 0], [5, 0], [5.2, 1], [0, 1], [0.1, 2], [4.9, 2], [5.1, 3]])
@@ -56,6 +58,10 @@ FORMS = {
     "S as lists": "def f(D, S, k): return nearest(D, [D[S[j]].mean(axis=0) for j in range(k)])",
     "S as a dict": "def f(X, seeds): return nearest(X, [np.mean(X[rows], 0) for j, rows in seeds.items()])",
     "S by its keys": "def f(D, S): return nearest(D, [np.mean([D[i] for i in S[j]], 0) for j in S])",
+    "S as points": "def f(D, S, k): return nearest(D, [np.mean(s, axis=0) for s in S])",
+    "S as a dict of points": "def f(D, S): return nearest(D, [np.array(s).mean(0) for j, s in S.items()])",
+    "edges that may be absent": "def f(X, y, edges=None): return nearest(X, X[[3, 1]]) if edges is None else y",
+    "edges as a setting": "def f(X, y, edges=3): return nearest(X, X[[edges, 1]])",
     "k": "def f(X, k, y): return nearest(X, np.array([X[y == j].mean(axis=0) for j in range(k)]))",
     "a tuple": "def f(X, y): return X[[3, 1]], nearest(X, X[[3, 1]]), 4, [0.5] * 7",
     "clusters": "def f(X, y): return [list(np.flatnonzero(nearest(X, X[[3, 1]]) == j)) for j in (0, 1)]",
@@ -92,6 +98,36 @@ def test_each_form_labels_the_right_points(written, form):
     assert record(written(FORMS[form]), X, Y)[-1].labels.tolist() == TRUTH
 
 
+@pytest.mark.parametrize("head", ["X, y, edges, weights", "edges, y, weights", "X, y, l, edges=None, weights=None"])
+def test_a_function_gets_the_given_edges_in_its_own_row_numbers(written, head):
+    text = f"""
+    def f({head}):
+        for (i, j), w in zip(edges, weights):
+            if w > 1:
+                y[i] = y[j] = max(y[i], y[j])
+        return y
+    """
+    edges = as_edges([(0, 1, 2), (2, 3, 2), (1, 4, 2), (3, 5, 2), (3, 6, 2), (0, 3, 1)], 7)
+    last = run_to_end(Scene(X, Y, edges=edges), setup_for(written(text))).log[-1]
+    assert last.labels.tolist() == [1, 1, 0, 0, 1, 0, 0] and len(last.edges.pairs) == 6
+
+
+def test_code_that_finds_its_seeds_by_their_coordinates_passes_the_check(written):
+    text = """
+    def seeded(D, S, k):
+        mu = np.array([np.mean(S[j], axis=0) for j in range(k)])
+        while True:
+            C = nearest(D, mu)
+            for j in range(k):
+                C[[i for i, x in enumerate(D) if any(np.array_equal(x, s) for s in S[j])]] = j
+            old, mu = mu, np.array([D[C == j].mean(axis=0) for j in range(k)])
+            if np.array_equal(old, mu):
+                return C
+    """
+    verdict = Examination(setup_for(written(text)), "seeded-kmeans").verdict()
+    assert verdict.ok and verdict.scenes > 100
+
+
 @pytest.mark.parametrize("line", ["X, k, must_link, cannot_link", "D, must_link, cannot_link, k", "D, M, C, k"])
 def test_k_is_the_scenes_number_of_classes_unless_it_is_set(written, line):
     points, must = ("X", "must_link") if "X" in line else ("D", "M" if "M" in line else "must_link")
@@ -109,7 +145,8 @@ def test_k_is_the_scenes_number_of_classes_unless_it_is_set(written, line):
         ("def f(X1, X2): return nearest(X1, X2)", "not clear what X2 is"),
         ("class T:\n def fit(self, X1, Y1, X2): pass", r"what X2 is.*def fit\(self, X_l, y_l, X_u\)"),
         ("def f(X, S, k): return nearest(X, S)", "not clear what S is"),
-        ("def f(D, S, k): return nearest(D, [np.mean(s, axis=0) for s in S])", "not clear what S is"),
+        ("def f(D, S):\n mu = [np.mean(s, axis=0) for s in S]\n return nearest(np.r_[D, S[0]], mu)", "what S is"),
+        ("def f(X, y, edges): return y", "this data has none"),
         ("def f(D, S, k): return nearest(D, [D[i] for i in S])", "not clear what S is"),
         ("def f(Dl, Du): return nearest([x for x, y in Dl] + Du, Du)", "not clear what Dl is"),
         ("def f(X, y, k): return nearest(X, X).mean().argsort()[:k]", "k needs a default"),
