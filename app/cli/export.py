@@ -175,7 +175,7 @@ def _export_scene(args: argparse.Namespace) -> None:
 
 
 def _film_options(args: argparse.Namespace) -> dict[str, Any]:
-    return {name: getattr(args, name) for name in args.film_options}
+    return {name: getattr(args, name) for name in args.film_options} | {"progress_bar": progress_bar}
 
 
 def _write(writing: Iterator[float], path: Path) -> None:

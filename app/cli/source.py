@@ -2,6 +2,7 @@
 
 import argparse
 from collections.abc import Sequence
+from dataclasses import replace
 from pathlib import Path
 
 from ssl_core.arrays import Mask
@@ -9,8 +10,10 @@ from ssl_core.lessons.files import is_markdown, load_lesson, open_lesson
 from ssl_core.lessons.sources import check_options, is_built_in, load_source
 from ssl_core.runs.tasks import task_of
 from ssl_core.scenes.scene import Lesson, Scene
+from ssl_core.scenes.units import tells_of_standardizing
 from ssl_core.text import InputError, Text
 
+from ..models.comparing import with_standardizing
 from ..models.lessons import lesson_files
 from .console import note
 
@@ -110,6 +113,12 @@ def _load(source: str, args: argparse.Namespace, algorithm: str | None) -> tuple
         return (load_lesson(path), []) if source in lesson_files() else open_lesson(path)[:2]
 
     lesson, index, kept, notes = load_source(_located(source), args, algorithm, read)
+    if args.standardize is not None:  # It overrules the lesson's own choice, of which the notes tell.
+        notes = [text for text in notes if not tells_of_standardizing(text)]
+        scene = lesson.scenes[index]
+        if any(setup.standardize for setup in scene.setups):
+            scene = with_standardizing(scene, args.standardize)
+            lesson = replace(lesson, scenes=(*lesson.scenes[:index], scene, *lesson.scenes[index + 1 :]))
     for text in notes:  # A note on Markdown starts with its file and line.
         note(text if is_markdown(Path(source)) else Text("{name}: {note}", name=Path(source).name or source, note=text))
     return lesson, index, kept

@@ -11,6 +11,7 @@ from PySide6.QtWidgets import QDialog, QDialogButtonBox, QFileDialog, QGridLayou
 from ssl_core.scenes.scene import Lesson
 from ssl_core.text import InputError, Text
 
+from ..drawing.formula_faults import page_faults
 from ..export.deck import Deck, make_deck
 from ..export.film import Film
 from ..export.formats import FORMATS, contents, ending_of, export, export_deck, format_of, lesson_contents, notes_on
@@ -47,7 +48,7 @@ class ExportDialog(QDialog):
         self.setModal(True)
         self.saved: Path | None = None
         self.remarks: list[Text] = []
-        """What the user should know of a whole lesson's file."""
+        """What the user should know of the file."""
         self._film, self._path = film, suggested
         self._writing: Generator[float, None, None] | None = None
         self._is_busy = False
@@ -98,6 +99,7 @@ class ExportDialog(QDialog):
         self._path = path
         self._set_busy(True)
         if not self.form.is_whole_lesson:
+            self.remarks = self._faults(self.chosen_film())
             self._start_writing(export(self.chosen_film(), path))
             return
         try:
@@ -174,7 +176,10 @@ class ExportDialog(QDialog):
             return [lesson_contents(count, self.form.is_for_students), *slides, *caution, own]
         chosen.check_installed()
         only = [Text("This is only one of the lesson's {n} pages.", n=count)] * (count > 1)
-        return [*only, contents(film, chosen), *caution, *notes_on(film, chosen)]
+        return [*only, contents(film, chosen), *caution, *notes_on(film, chosen), *self._faults(film)]
+
+    def _faults(self, film: Film) -> list[Text]:
+        return page_faults(self._lesson, film.scene, film.options.language)
 
     def _tell(self, *texts: Text, urgent: bool = False) -> None:
         font = self.font()

@@ -17,6 +17,7 @@ from ssl_core.runs.running import Run
 from ssl_core.scenes.markup import as_plain, escaped
 from ssl_core.scenes.scene import Question, Scene
 from ssl_core.scenes.space import plane_of
+from ssl_core.teaching.stops import past_the_end
 from ssl_core.text import InputError, Text
 
 from ..drawing.captions import Heading, sentence_of
@@ -169,15 +170,7 @@ class Film:
             yield Text("Left out: {n} stale {n:question|questions}, written before the scene was changed.", n=count)
         if count := len(self.scene.stale_sentences):
             yield Text("Left out: {n} stale {n:sentence|sentences}, written before the scene was changed.", n=count)
-        for asked in self.options.questions:
-            if not 0 <= asked.step < self.length:
-                yield Text(
-                    "Left out: the question at step {step}, since the run ends at step {n}.",
-                    step=asked.step + 1,
-                    n=self.length,
-                )
-        if self.runs and (late := [stop + 1 for stop in self.scene.fitting_stops if stop >= self.length]):
-            yield Text("Left out: the stop at step {step}, since the run ends at step {n}.", step=late, n=self.length)
+        yield from past_the_end(self.scene, self.length, bool(self.runs))
         if self.last == self.length - 1 and self.answers_to(self.last) and not is_document:
             yield Text("No step follows the last question, so only PowerPoint and PDF can show its answer.")
         words = [self.title, *self.scene.classes, *map(self.prompt, range(self.first, self.last + 1))]

@@ -1,7 +1,7 @@
 """From a lesson's scene and the export options to a film. The window and the command line both come here."""
 
 import re
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from dataclasses import replace
 from typing import Any
 
@@ -36,6 +36,7 @@ def make_film(
     why: int | None = None,
     bounds: Bounds | None = None,
     notes: bool = False,
+    progress_bar: Callable[..., Any] | None = None,
     **switches: bool | None,
 ) -> Film:
     """The keywords are the options of `sslviz export`. `switches` are a `Look`'s; None keeps the scene's choice.
@@ -80,7 +81,7 @@ def make_film(
     length = max((len(run.log) for run in runs), default=1)
     # People count from 1. A range from 0, or past the end, means "from the start" or "to the end".
     first, last = max(int(span[1] or span[3] or 1), 1), min(int(span[2] or span[3] or length), length)
-    return Film(laid_out(scene), runs, replace(options, steps=(first - 1, last - 1)))
+    return Film(laid_out(scene, progress_bar), runs, replace(options, steps=(first - 1, last - 1)))
 
 
 def _check_inside(name: str, scene: Scene, runs: list[Run]) -> None:

@@ -30,7 +30,7 @@ from ssl_core.scenes.units import in_even_units
 from ssl_core.steps import Edges
 from ssl_core.text import InputError, Text
 
-from ..cli.console import note
+from ..cli.console import note, progress_bar
 from ..cli.setups import check_output
 from ..export.formats import export, format_of
 from ..live.limits import MOST_POINTS
@@ -168,7 +168,7 @@ class Animation:
         options = self._options | options
         if isinstance(size := options.get("size"), tuple | list):
             options["size"] = "x".join(map(str, size))
-        return make_film(Lesson((self._scene,)), self._scene, self._runs, **options)
+        return make_film(Lesson((self._scene,)), self._scene, self._runs, progress_bar=progress_bar, **options)
 
 
 def animate(

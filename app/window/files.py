@@ -60,8 +60,6 @@ class Files:
             self._document, lambda: bool(QApplication.activeModalWidget()) or waiting.is_waiting()
         )
         self.text_notice = TextNotice(self.following)
-        window.statusBar().addPermanentWidget(self.text_notice, 3)
-        self.text_notice.hide()
 
     def may_drop_work(self) -> bool:
         while self._document.is_modified:  # Also after saving, if the work has changed during the write.
@@ -96,11 +94,12 @@ class Files:
         if read is None or not self.may_show_file():
             return
         origin, lesson, notes = read
+        before = self._session.setup
         self._document.open(lesson, path.stem, origin)
         self._preferences.add_recent(path)
-        self.mention(notes)
         if edges is not None:
-            self._add_edges(edges)
+            notes = [*notes, *self._add_edges(edges)]
+        self.mention([*self._switch_from(before), *notes] if origin is None else notes)
         self.offer_crash_copy()
 
     def offer_crash_copy(self) -> None:
@@ -131,6 +130,14 @@ class Files:
     def mention(self, notes: list[Text]) -> None:
         self._window.statusBar().showMessage(" ".join(map(say, notes)), _NOTICE_MS)
 
+    def _switch_from(self, before: Setup) -> list[Text]:
+        """New data comes with an algorithm that suits it."""
+        setup, guide = self._session.setup, self._session.guide(self._session.setup)
+        title = Text(guide.title) if guide else setup.algorithm
+        return [Text("To suit the data, the algorithm is now: {title}.", title=title)] * (
+            setup.algorithm != before.algorithm
+        )
+
     def remember_rows(self, scene: Scene, kept: Mask) -> None:
         """A file of links numbers the table's rows. Every edit of the scene shares its features, which identify it."""
         if not kept.all():
@@ -146,7 +153,9 @@ class Files:
         filters = [f"{tr('Tables')} ({_TABLES})", f"{tr('All files')} (*)"]
         path = prompts.file_to_open(self._window, tr("Import a table"), self._preferences.last_folder, filters)
         if path is not None and (scene := self._imported(path)) is not None and self.may_show_file():
+            before = self._session.setup
             self._document.edit(scene, new_data=True, name=path.stem)
+            self.mention(self._switch_from(before))
             self._preferences.add_recent(path)
 
     def paste(self) -> None:
@@ -160,7 +169,9 @@ class Files:
 
     def import_text(self, text: str) -> None:
         if (scene := self._imported(text)) is not None and self.may_show_file():
+            before = self._session.setup
             self._document.edit(scene, new_data=True)
+            self.mention(self._switch_from(before))
 
     def import_links(self) -> None:
         folder, filters = self._preferences.last_folder, [f"{tr('All files')} (*)"]
@@ -169,15 +180,18 @@ class Files:
             guides = [self._session.guide(setup) for setup in scene.setups]
             if not any(guide and "links" in guide.inputs for guide in guides):
                 scene = scene.with_setup(Setup("constrained-kmeans"), self._session.active)
+            before = self._session.setup
             self._document.edit(scene)
-            self.mention(notes)
+            self.mention([*self._switch_from(before), *notes])
 
     def import_edges(self) -> None:
         folder, filters = self._preferences.last_folder, [f"{tr('All files')} (*)"]
         if path := prompts.file_to_open(self._window, tr("Import edges"), folder, filters):
-            self._add_edges(path)
+            before = self._session.setup
+            notes = self._add_edges(path)
+            self.mention([*self._switch_from(before), *notes])
 
-    def _add_edges(self, path: Path) -> None:
+    def _add_edges(self, path: Path) -> list[Text]:
         work = partial(with_edges, self._session.scene, path, kept=self._kept_rows())
         if read := self._prepared(path, work):
             scene, notes = read
@@ -185,7 +199,7 @@ class Files:
             if scene.target is None and not any(guide and "edges" in guide.inputs for guide in guides):
                 scene = scene.with_setup(Setup("gcn"), self._session.active)
             self._document.edit(scene)
-            self.mention(notes)
+        return read[1] if read else []
 
     def _prepared(self, path: Path, work: Callable[[], tuple[Scene, list[Text]]]) -> tuple[Scene, list[Text]] | None:
         def read(errand: Errand) -> tuple[Scene, list[Text]]:

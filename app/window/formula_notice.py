@@ -1,29 +1,24 @@
 """Names the formulas that cannot be typeset, for as long as the lesson has them."""
 
-import html
 from collections.abc import Iterator
 
-from PySide6.QtCore import Qt, QTimer
-from PySide6.QtWidgets import QLabel, QSizePolicy
+from PySide6.QtCore import QTimer
 
 from ssl_core.text import Text
 
 from ..drawing.formula_faults import page_faults
-from ..i18n import language, say, tr
+from ..i18n import language, say
 from ..models.document import Document
-from ..styled import styled
+from .status import Notice
 
-_MOST_LISTED = 12
 _PAUSE_MS, _BETWEEN_PAGES_MS = 200, 10
 
 
-class FormulaNotice(QLabel):
+class FormulaNotice(Notice):
     """It looks at one page at a time, so that a long lesson never holds up the window."""
 
     def __init__(self, document: Document) -> None:
-        super().__init__(textFormat=Qt.TextFormat.PlainText)
-        self.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Preferred)
-        styled(self, "alert")
+        super().__init__()
         self._document = document
         self._timer = QTimer(self, singleShot=True)
         self._timer.timeout.connect(self._go_on)
@@ -44,7 +39,4 @@ class FormulaNotice(QLabel):
             faults = page_faults(lesson, lesson.scenes[index], language())
             found += [say(Text("Page {n}: {remark}", n=index + 1, remark=each)) for each in faults]
             yield True
-        more = tr("(and {n} more)", n=len(found) - 1) * (len(found) > 1)
-        self.setText(" ".join([*found[:1], more]).strip())
-        self.setToolTip("".join(f"<p>{html.escape(message)}</p>" for message in found[:_MOST_LISTED]))
-        self.setVisible(bool(found))
+        self.tell(found)

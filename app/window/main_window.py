@@ -15,9 +15,7 @@ from PySide6.QtWidgets import (
     QComboBox,
     QDialog,
     QInputDialog,
-    QLabel,
     QMainWindow,
-    QSizePolicy,
     QTabBar,
 )
 
@@ -39,7 +37,6 @@ from ..models.clicker import Clicker
 from ..models.pointing import Pointing
 from ..models.recovery import Recovery
 from ..models.session import Session
-from ..styled import styled
 from . import help, style
 from .bars import MenuBar, ToolBar
 from .commands import dress_actions, make_actions
@@ -47,6 +44,7 @@ from .edits import Edits
 from .files import Files
 from .formula_notice import FormulaNotice
 from .invitation import Invitation
+from .late_notice import LateNotice
 from .pages import Pages
 from .pane_choice import PaneChoice
 from .playback import Playback
@@ -54,6 +52,7 @@ from .preferences import Preferences
 from .presenter import Presenter
 from .presenter_buttons import ClassButton
 from .screens import Screens
+from .status import StatusRows
 from .toolbox import Toolbox
 from .workspace import Workspace
 
@@ -86,14 +85,9 @@ class MainWindow(QMainWindow):
         self.files.may_show_file = self.invitation.may_show_file
         self._parts: tuple[Workspace, MenuBar, ToolBar] | None = None
         self._scene_shows_truth = False
-        self.hint = styled(QLabel(textFormat=Qt.TextFormat.PlainText, indent=6), "muted")
-        self.hint.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Preferred)
-        self.statusBar().addWidget(self.hint, 1)
-        self.statusBar().messageChanged.connect(lambda words: self.hint.setVisible(not words))
-        self.statusBar().setSizeGripEnabled(False)
-        self.formula_notice = FormulaNotice(self.session.document)
-        self.statusBar().addPermanentWidget(self.formula_notice, 3)
-        self.formula_notice.hide()
+        self.formula_notice, self.late_notice = FormulaNotice(self.session.document), LateNotice(self.session)
+        self.status = StatusRows(self.statusBar(), [self.files.text_notice, self.formula_notice, self.late_notice])
+        self.hint = self.status.hint
         self.class_button = ClassButton(self.commands["invite"], self.canvas.quiz.poll, only_if_invited=True)
         self.statusBar().addPermanentWidget(self.class_button)
         self.class_button.refresh()
@@ -426,6 +420,7 @@ class MainWindow(QMainWindow):
         style.apply_language(code)
         self.formula_notice.start_again()
         self.invitation.stirred.emit()
+        self.late_notice.look()
         self._build()
 
     def _list_pages(self) -> None:

@@ -12,6 +12,7 @@ from typing import Any, NamedTuple
 
 from ssl_core.lessons import setups
 from ssl_core.lessons.folder import Folder
+from ssl_core.lessons.kept_sources import made_once
 from ssl_core.lessons.sources import Loaded, check_options, is_built_in, load_source
 from ssl_core.own.files import path_of, split_name
 from ssl_core.scenes import builtin
@@ -224,8 +225,13 @@ def _source(options: dict[str, Any], folder: Folder) -> tuple[Loaded, dict[str, 
         with _blaming("source", options):
             source = args.source if is_built_in(args.source) else str(_file(args.source, folder))
             check_options([source], args)
-            loaded = load_source(source, args, algorithm, lambda path: _saved(path, folder))
-        folder.sources[key] = loaded, entries_of(loaded.lesson.scenes[loaded.place], folder)
+
+            def make() -> tuple[Loaded, dict[str, Any]]:
+                loaded = load_source(source, args, algorithm, lambda path: _saved(path, folder))
+                return loaded, entries_of(loaded.lesson.scenes[loaded.place], folder)
+
+            files = [Path(name) for name in (source, args.links, args.edges) if name and not is_built_in(str(name))]
+            folder.sources[key] = made_once(f"{folder.root}{key}", files, make)
     found: tuple[Loaded, dict[str, Any]] = folder.sources[key]
     return found
 

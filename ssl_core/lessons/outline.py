@@ -104,6 +104,11 @@ def _literal(tokens: Sequence[Any]) -> set[int]:
     return {row for token in tokens if token.type in ("fence", "code_block", "math_block") for row in range(*token.map)}
 
 
+def _is_like_block(info: str) -> bool:
+    words = re.findall(r"[a-z]+", info.lower())
+    return bool(get_close_matches(BLOCK, ["".join(words), *words], cutoff=0.8))
+
+
 class _Splitter:
     """Divs are matched here, as Pandoc matches them: a line of colons closes the innermost one."""
 
@@ -126,6 +131,9 @@ class _Splitter:
                 self._breaks[token.map[0]] = token.map[1], " ".join(tokens[place + 1].content.split("\n"))
             elif token.level == 0 and token.type == "fence" and token.info.strip("{.} \t") == BLOCK:
                 self._blocks[token.map[0]] = token.map[1]
+            elif token.level == 0 and token.type == "fence" and _is_like_block(token.info):
+                why = Text("A block named '{name}' is shown as code. For a scene, name it 'sslviz'.", name=token.info)
+                self.mistakes.append(Mistake(token.map[0], why))
         self._ends = self._matched(sorted(row for row in fences if row >= start))
 
     def _parsed(self, unread: set[int]) -> list[Any]:

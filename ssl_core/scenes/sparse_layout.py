@@ -1,8 +1,12 @@
 """Places for texts, pictures and sparse points: ever better layouts by t-SNE."""
 
-from collections.abc import Iterator
+import re
+from collections.abc import Callable, Iterator
+from contextlib import redirect_stdout
 from dataclasses import replace
 from functools import lru_cache
+from io import StringIO
+from typing import Any
 
 import numpy as np
 
@@ -25,20 +29,38 @@ def awaits_layout(scene: Scene) -> bool:
     return is_wide and not has_places and len(scene) >= _FEWEST_POINTS
 
 
-def improving_layouts(scene: Scene, samples: tuple[int, ...] = _SAMPLES) -> Iterator[Floats]:
+def improving_layouts(scene: Scene, samples: tuple[int, ...] = _SAMPLES, prints: bool = False) -> Iterator[Floats]:
     """From the features alone, and never from labels."""
     X = in_form(scene, Form.DENSE) if scene.is_sparse else scene.points
     for size in sorted({min(size, len(X)) for size in samples}):
-        yield _layout(X / (np.abs(X).max() or 1), size)
+        yield _layout(X / (np.abs(X).max() or 1), size, prints)
 
 
 @lru_cache(maxsize=4)
-def laid_out(scene: Scene) -> Scene:
-    """With its best layout, if it awaits one. That takes seconds."""
-    return replace(scene, layout=next(improving_layouts(scene, _SAMPLES[-1:]))) if awaits_layout(scene) else scene
+def laid_out(scene: Scene, progress_bar: Callable[..., Any] | None = None) -> Scene:
+    """With its best layout, if it awaits one. That takes seconds. `progress_bar` makes a bar like tqdm's."""
+    if not awaits_layout(scene):
+        return scene
+    if progress_bar is None:
+        return replace(scene, layout=next(improving_layouts(scene, _SAMPLES[-1:])))
+    with progress_bar("t-SNE", total=_ROUNDS, unit=" rounds") as bar, redirect_stdout(_Listener(bar)):
+        return replace(scene, layout=next(improving_layouts(scene, _SAMPLES[-1:], prints=True)))
 
 
-def _layout(X: Floats, size: int) -> Floats:
+class _Listener(StringIO):
+    """scikit-learn tells of its progress only by printing."""
+
+    def __init__(self, bar: Any) -> None:
+        super().__init__()
+        self._bar = bar
+
+    def write(self, words: str) -> int:
+        done = re.search(r"Iteration (\d+)", words)
+        self._bar.update(int(done[1]) - self._bar.n if done else 0)
+        return len(words)
+
+
+def _layout(X: Floats, size: int, prints: bool) -> Floats:
     from sklearn.manifold import TSNE
     from sklearn.metrics import pairwise_distances_argmin
 
@@ -47,7 +69,7 @@ def _layout(X: Floats, size: int) -> Floats:
     places = random.normal(0, _SCATTER, (len(X), 2))
     if X.shape[1] > 1 and np.ptp(X[sample], axis=0).any():
         tsne = TSNE(perplexity=min(_PERPLEXITY, (size - 1) / 3), max_iter=_ROUNDS, angle=0.8, random_state=0)
-        places[sample] = tsne.fit_transform(X[sample])
+        places[sample] = tsne.set_params(verbose=2 * prints).fit_transform(X[sample])
     if len(others):
         places[others] += places[sample[pairwise_distances_argmin(X[others], X[sample])]]
     return places.round(3)

@@ -12,6 +12,15 @@ _MOST_TIMES = 10
 _MOST_TIMES_IF_DRAWN = 100
 """Points with just an x and a y may be a flat drawing, whose shape is meant."""
 
+_STANDARDIZED = Text("The features are standardized, since '{wide}' has over {times} times the range of '{narrow}'.")
+
+
+def tells_of_standardizing(note: object) -> bool:
+    """Also within the words that say where, or how to turn it off."""
+    return isinstance(note, Text) and (
+        note.template == _STANDARDIZED.template or tells_of_standardizing(note.values.get("why"))
+    )
+
 
 def in_even_units(scene: Scene, standardize: bool | None = None) -> tuple[Scene, Text | None]:
     """The scene, standardized or not. If `standardize` is None and the rule chose to, also a sentence that says so."""
@@ -35,9 +44,4 @@ def _why_standardize(scene: Scene) -> Text | None:
     is_graded = is_numeric & ((scene.points > low) & (scene.points < high)).any(axis=0)
     if most <= times * least or scene.picture or start_alike(low[is_graded]):
         return None
-    return Text(
-        "The features are standardized, since '{wide}' has over {times} times the range of '{narrow}'.",
-        wide=wide,
-        times=times,
-        narrow=narrow,
-    )
+    return Text(_STANDARDIZED.template, wide=wide, times=times, narrow=narrow)

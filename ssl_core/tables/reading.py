@@ -17,6 +17,7 @@ from ssl_core.scenes.scene import MOST_FEATURES, MOST_POINTS, MOST_SPARSE_FEATUR
 from ssl_core.scenes.texts import is_free_text
 from ssl_core.tables.arff import WEIGHTS_NOTE, table_from_arff
 from ssl_core.tables.layout import table_from_rows
+from ssl_core.tables.plain_texts import has_bare_commas, is_a_text_a_line, starts_with_name
 from ssl_core.tables.table import MOST_CELLS, WORDS, Column, Role, Row, Table, check_size, is_missing, looks_numeric
 from ssl_core.tables.text_folder import table_from_folder
 from ssl_core.text import InputError, Text
@@ -132,6 +133,8 @@ def table_from_text(
     if head and head[0].lstrip().startswith(("{", "[{", "[[", "<?xml", "<!", "<html")):
         raise InputError("{file} holds JSON or markup, not a table. Save it as CSV.", file=name)
     hint = re.match(r'"?sep=(.)"?\n', text)
+    if not hint and is_a_text_a_line(head):
+        return _from_lines(name, text, head, starts_with_name(head) if header is None else header)
     sample = "\n".join(head)
     delimiter = hint[1] if hint else _delimiter(sample)
     in_single_quotes = re.findall(r"(?m)(?:^|[,;|\s])'[^'\n]*[^'\n,]'(?=$|[,;|\s])", sample)
@@ -141,6 +144,12 @@ def table_from_text(
     is_plain = delimiter == "\t" and _holds_plain_texts(head)
     rows = islice(_split_at_tabs(text) if is_plain else _split(name, text, delimiter, quote), bool(hint), None)
     return table_from_rows(name, rows, header, decimal, height, semicolons=delimiter == ";")
+
+
+def _from_lines(name: str, text: str, head: list[str], header: bool) -> Table:
+    is_csv = header and not has_bare_commas(head)  # Only there can a text have several lines.
+    rows = _split(name, text, ",", '"') if is_csv else _split_at_tabs(text.replace("\t", " "))
+    return table_from_rows(name, ((number, [",".join(cells)]) for number, cells in rows), header, ".")
 
 
 def _holds_plain_texts(lines: list[str]) -> bool:

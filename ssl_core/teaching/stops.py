@@ -9,6 +9,7 @@ from ssl_core.arrays import Floats, Ints
 from ssl_core.guide import Level
 from ssl_core.recording import Recording
 from ssl_core.scenes.scene import Scene
+from ssl_core.text import Text
 
 _MOST_GOOD_STOPS = 10
 _MOST_TRIED, _MOST_POINTS = 100, 300
@@ -84,6 +85,19 @@ def with_question_steps(steps: Sequence[int], scene: Scene, logs: Sequence[Recor
     }
     stops |= {step + 1 for step in stops for log in logs if step < len(log) and log.kind(step).asks}
     return sorted(step for step in stops if step < length)
+
+
+def past_the_end(scene: Scene, length: int, has_run: bool = True) -> list[Text]:
+    """What is written for a step that a run of this length does not have."""
+    found = [
+        Text("Left out: the question at step {step}, since the run ends at step {n}.", step=asked.step + 1, n=length)
+        for asked in scene.fitting_questions
+        if not 0 <= asked.step < length
+    ]
+    late = sorted(stop + 1 for stop in {*scene.fitting_stops, *scene.fitting_sentences} if stop >= length)
+    if late and has_run:
+        found.append(Text("Left out: the stop at step {step}, since the run ends at step {n}.", step=late, n=length))
+    return found
 
 
 def page_stops(scene: Scene, last_click: int, logs: Sequence[Recording]) -> list[Stop]:

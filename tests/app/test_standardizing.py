@@ -42,6 +42,15 @@ def test_wine_as_a_file_runs_as_the_built_in_set(printed):
     assert "standardiz" not in "".join(printed(f"run wine.csv {options} --no-standardize"))
 
 
+@pytest.mark.parametrize("line", ["algorithm: harmonic", "setups: [{algorithm: harmonic, standardize: true}]"])
+def test_the_option_overrules_a_lesson(printed, tmp_path, line):
+    (tmp_path / "week.md").write_text(f"```sslviz\nsource: wine.csv\nlabeled: 3\n{line}\n```\n")
+    assert "The features are standardized" in printed("run week.md").err
+    raw = printed("run week.md --no-standardize")
+    assert raw.out == printed("run wine.csv --labeled 3 -a harmonic --no-standardize").out
+    assert "standardiz" not in "".join(raw)
+
+
 def test_an_experiment_scores_the_file_as_the_built_in_set(printed):
     own, built_in = json.loads(printed("evaluate wine.csv wine -a seeded-kmeans --repeats 2 --json").out)["results"]
     assert own | {"dataset": "wine"} == built_in and own["standardized"]

@@ -1,11 +1,16 @@
 """Texts through `sslviz.load` and `sslviz.animate`."""
 
+from io import StringIO
+
 import numpy as np
 import pytest
 import sslviz
+from pptx import Presentation
 from scipy.sparse import issparse
 from shiboken6 import isValid
+from sslviz.cli.main import main
 from sslviz.drawing.type import document, fitted
+from tqdm import tqdm
 
 from ssl_core import NaiveBayesEM
 from ssl_core.text import InputError
@@ -40,3 +45,22 @@ def test_words_that_were_cut_short_outlive_the_whole_ones(qapp):
     cut = fitted("many words " * 20, 16, 60, 20)
     document.cache_clear()
     assert isValid(cut) and cut.toPlainText().endswith("…")
+
+
+def test_an_export_shows_the_progress_of_its_layout(qapp, tmp_path, monkeypatch, capsys):
+    bars = {}
+
+    def progress_bar(name, **options):
+        return bars.setdefault(name, tqdm(file=StringIO(), **options))
+
+    monkeypatch.setattr(tqdm, "monitor_interval", 0)
+    monkeypatch.setattr("sslviz.cli.export.progress_bar", progress_bar)
+    rows = (f"{'AB'[n % 2]}\tthe word{n % 2} and thing{n % 5} of line{n}\n" for n in range(20))
+    (path := tmp_path / "texts.txt").write_text("".join(rows))
+    assert main(["export", str(path), "--labeled", "2", "-o", str(tmp_path / "a.png")]) == 0
+    assert bars["t-SNE"].n >= 300 and not capsys.readouterr().out
+
+
+def test_a_title_from_python_is_plain_words_and_has_no_formula_to_fail(qapp, tmp_path):
+    movie = sslviz.animate("seeded-kmeans", [[0, 0], [1, 1], [3, 3]], [0, -1, 1], title=r"Costs $\oops$")
+    assert r"Costs $\oops$" in Presentation(movie.save(tmp_path / "a.pptx")).slides[0].shapes.title.text

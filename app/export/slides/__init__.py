@@ -25,7 +25,7 @@ from ..film import Film
 from ..formats import MOST_KEY_STEPS
 from .effects import appear
 from .lines import add_lines
-from .plan import CONTENTS_COLUMNS, CONTENTS_ROWS, count_contents, steps_with_slides, turns_of
+from .plan import CONTENTS_COLUMNS, CONTENTS_ROWS, count_contents, listed_pages, steps_with_slides, turns_of
 from .stills import Stills
 from .stretch import stretch_gif
 from .template import (
@@ -59,16 +59,16 @@ def write(film: Film, path: Path) -> Iterator[float]:
 
 def write_deck(deck: Deck, path: Path) -> Iterator[float]:
     file, theme = empty_presentation(as_plain(deck.title)), deck.pages[0].film.options.look.theme
-    entries = _add_contents(file, deck, theme) if count_contents(deck) else []
+    entries = _add_contents(file, deck, theme) if count_contents(deck) else {}
     steps = [steps_with_slides(page) for page in deck.pages]
     costs = [1 + 4 * len(each) * bool(page.film.runs) for page, each in zip(deck.pages, steps, strict=True)]
     for number, page in enumerate(deck.pages):
         first = len(file.slides)
         for done in _add_scene(file, page.film, steps[number], page.title, page.notes, plays=True):
             yield (sum(costs[:number]) + done * costs[number]) / sum(costs)
-        if entries:
+        if number in entries:
             entries[number].click_action.target_slide = file.slides[first]
-    if entries and is_title_page(deck.pages[0].film.options.slide):
+    if entries and 0 not in entries:
         order = file.element.sldIdLst
         order.insert(0, order[count_contents(deck)])
     _save(file, path)
@@ -80,23 +80,22 @@ def _save(file: Any, path: Path) -> None:
     path.write_bytes(packed.getvalue())
 
 
-def _add_contents(file: Any, deck: Deck, theme: Theme) -> list[Any]:
-    """Returns each page's entry, which is to lead to it."""
-    entries, per_slide = [], CONTENTS_ROWS * CONTENTS_COLUMNS
-    for start in range(0, len(deck.pages), per_slide):
-        slide, pages = new_slide(file, theme), deck.pages[start : start + per_slide]
-        _set_title(slide, deck.title, TITLE_HEIGHT, theme)
+def _add_contents(file: Any, deck: Deck, theme: Theme) -> dict[int, Any]:
+    """Returns each listed page's entry, which is to lead to it. After a title page, the title is not said again."""
+    entries, per_slide, listed = {}, CONTENTS_ROWS * CONTENTS_COLUMNS, listed_pages(deck)
+    for start in range(0, len(listed), per_slide):
+        slide, pages = new_slide(file, theme), listed[start : start + per_slide]
+        _set_title(slide, deck.title if 0 in listed else tr("Contents"), TITLE_HEIGHT, theme)
         free = QRectF(40, TITLE_HEIGHT + 8, WIDTH - 80, HEIGHT - TITLE_HEIGHT - 32)
-        lead = deck.summary if deck.summary and not start else tr("Contents")
-        _add_fitted(slide, QRectF(free.left(), free.top(), free.width(), 48), lead, 18, theme.muted)
+        if lead := deck.summary if deck.summary and not start else tr("Contents") * (0 in listed):
+            _add_fitted(slide, QRectF(free.left(), free.top(), free.width(), 48), lead, 18, theme.muted)
         columns = ceil(len(pages) / CONTENTS_ROWS)
         rows, width, height = ceil(len(pages) / columns), free.width() / columns, (free.height() - 56) / CONTENTS_ROWS
-        for place, page in enumerate(pages):
+        for place, number in enumerate(pages):
             column, row = divmod(place, rows)
             box = QRectF(free.left() + column * width, free.top() + 56 + row * height, width - 12, height)
-            entries.append(
-                _add_fitted(slide, box, f"{start + place + 1}.  {page.title}", 14 if columns > 1 else 20, theme.ink)
-            )
+            words = f"{number + 1}.  {deck.pages[number].title}"
+            entries[number] = _add_fitted(slide, box, words, 14 if columns > 1 else 20, theme.ink)
     return entries
 
 

@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from math import ceil
 from typing import NamedTuple
 
+from ssl_core.scenes.slides import is_title_page
 from ssl_core.teaching.stops import good_stops, with_question_steps
 
 from ..deck import Deck, Page
@@ -50,10 +51,15 @@ def steps_with_slides(page: Page) -> list[int]:
     return with_question_steps(good_stops(logs, _UNCHOSEN_STOPS), scene, logs, page.film.length)
 
 
+def listed_pages(deck: Deck) -> range:
+    """A title page comes before the contents."""
+    return range(is_title_page(deck.pages[0].film.options.slide), len(deck.pages))
+
+
 def count_contents(deck: Deck) -> int:
     """A short lesson does without contents, unless it has a summary to show there."""
     is_needed = len(deck.pages) >= _FEWEST_PAGES_FOR_CONTENTS or bool(deck.summary)
-    return ceil(len(deck.pages) / (CONTENTS_ROWS * CONTENTS_COLUMNS)) * is_needed
+    return ceil(len(listed_pages(deck)) / (CONTENTS_ROWS * CONTENTS_COLUMNS)) * is_needed
 
 
 def count_slides(deck: Deck) -> int:

@@ -46,6 +46,16 @@ def test_a_long_lesson_or_one_with_a_summary_has_contents_that_lead_to_its_pages
     assert [shape.click_action.target_slide for shape in list(contents.shapes)[2:]] == pages
 
 
+def test_the_contents_do_not_repeat_a_title_page(qapp, tmp_path):
+    scenes = (Scene(title="Week 9", title_page=True), *(Scene(slide=f"Page {n}") for n in range(24)))
+    deck = make_deck(Lesson(scenes, "Week 9"), list)
+    list(export_deck(deck, tmp_path / "a.pptx"))
+    _, contents, *pages = Presentation(tmp_path / "a.pptx").slides
+    heading, *entries = contents.shapes
+    assert heading.text == "Contents" and count_slides(deck) == 26 and entries[0].text.startswith("2.")
+    assert [entry.click_action.target_slide for entry in entries] == pages
+
+
 def test_slides_have_editable_lines_clicks_notes_and_animations(exported):
     file = Presentation(exported("a.pptx", "--scene", "all"))
     words, start, question, answer, end = file.slides

@@ -46,6 +46,21 @@ def test_a_mistake_is_told_until_it_is_mended(user, path):
     assert user.document.lesson.scenes[0].images == {"a.png": png()}
 
 
+def test_faults_and_a_passing_message_each_have_a_whole_row(user, path):
+    window = user.window
+    edit(path, "stops: [1, 4]", "stops: [1, 4000]\nsed: 2")
+    edit(path, "Keep the", r"Keep $\oops$ the")
+    rows = [window.files.text_notice.label, window.formula_notice, window.late_notice]
+    user.wait(lambda: all(row.isVisible() for row in rows))
+    assert f"stop at step 4,000, since the run ends at step {len(user.session.run.log)}." in rows[2].text()
+    user.press("Ctrl+S")
+    rows.append(window.status.message)
+    user.wait(lambda: rows[3].isVisible() and len({row.mapTo(window, row.rect().center()).y() for row in rows}) == 4)
+    assert rows[3].text().startswith("Saved") and all(row.width() > 0.9 * window.width() for row in rows)
+    edit(path, "4000", "4")
+    user.wait(window.late_notice.isHidden)
+
+
 def test_unsaved_work_joins_the_edit_and_saves_without_a_question(user, path):
     user.document.write(replace(user.scene, title="Mine"))
     edit(path, "Ask first.", "Ask last.")

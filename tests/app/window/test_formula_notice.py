@@ -21,6 +21,17 @@ def test_a_formula_is_named_with_its_page_until_it_is_mended(user, qtbot):
     qtbot.waitUntil(notice.isHidden)
 
 
+def test_the_export_of_one_page_names_its_formula(user):
+    user.document.open(Lesson(PAGES[:1]), "")
+
+    def look(dialog):
+        assert not dialog.form.is_whole_lesson and r"Cannot typeset \wide." in dialog.message.text()
+        dialog.reject()
+
+    with user.answering(look):
+        user.press("Ctrl+E")
+
+
 def test_the_editor_keeps_macros_as_written_and_draws_them(user):
     user.document.open(Lesson(PAGES[:1], macros=MACROS), "")
 

@@ -41,3 +41,13 @@ def test_a_folder_of_texts_is_laid_out_read_labeled_and_saved(user, tmp_path, mo
     user.document.save(tmp_path / "mail.json")
     (saved,) = load_lesson(tmp_path / "mail.json").scenes
     assert saved.texts[0].cells[-1] == CELLS[0] and np.array_equal(saved.layout, user.scene.layout)
+
+
+def test_a_table_that_brings_another_algorithm_says_so(user, tmp_path):
+    path = tmp_path / "wide.csv"
+    path.write_text("a,b,c,class\n" + "".join(f"{n % 7}.5,{n % 5}.5,{n % 3}.5,{'AB'[n % 2]}\n" for n in range(30)))
+    for said in ("To suit the data, the algorithm is now: Harmonic function.", ""):
+        with user.answering(lambda dialog: dialog.accept()):
+            user.window.files.open_file(path)
+        assert user.window.statusBar().currentMessage() == said
+        user.document.history.setClean()

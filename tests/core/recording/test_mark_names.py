@@ -5,12 +5,12 @@ from pathlib import Path
 
 import pytest
 
-from ssl_core import mark, record
+from ssl_core import SeededKMeans, mark, record
 from ssl_core.steps import Step
 
 
 def test_a_misspelt_name_is_an_error():
-    for holder in (record("seeded-kmeans", [[0.0], [1.0], [3.0]], [0, -1, 1])[0], Step("start")):
+    for holder in (record(SeededKMeans(), [[0.0], [1.0], [3.0]], [0, -1, 1])[0], Step("start")):
         assert holder.slacks is None
         with pytest.raises(AttributeError, match="'lables'"):
             _ = holder.lables
