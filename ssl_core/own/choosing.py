@@ -56,7 +56,8 @@ def candidates(module: ModuleType) -> list[str]:
     roles = {name: set(roles_by_name(list(functions[name].values()))) for name in takers}
     likely = [name for name in takers if not _TOOL.search(name.lower()) and not is_demo(name)]
     classes = [name for name in classes if name in outer]
-    clear = [name for name in likely if {"X", "y"} <= roles[name] or roles[name] & {"X_u", "y_l", "must_link"}]
+    whole = [name for name in likely if "y" in roles[name] and roles[name] & {"X", "edges"}]
+    clear = [name for name in likely if name in whole or roles[name] & {"X_u", "y_l", "must_link"}]
     kinds = (
         [name for name in takers if "show" in uses[name] and roles[name] & {"X", "X_u"}]
         + [name for name in classes if issubclass(own[name], Algorithm) and hasattr(own[name], "guide")],
