@@ -90,14 +90,6 @@ class NewPoints(Mark, name="new_points"):
 
 
 @dataclass(frozen=True, eq=False)
-class PlaceTags(Mark, name="place_tags"):
-    """A name beside each of `positions`, which have all of the model's features."""
-
-    positions: Floats
-    names: Sequence[Text]
-
-
-@dataclass(frozen=True, eq=False)
 class BoundaryTags(Mark, name="boundary_tags"):
     """A name on each of the step's `Boundaries`, in their order."""
 

@@ -1,6 +1,7 @@
 """The plot's frame, ticks and axis names."""
 
 import math
+from collections.abc import Callable, Iterable
 from functools import partial
 from itertools import pairwise
 
@@ -32,11 +33,18 @@ def ticks(low: float, high: float, most: int) -> list[tuple[float, str]]:
     return [(value, f"{value:.{digits}g}".replace("-", "−")) for value in values]
 
 
+def two_or_more(shown: Callable[[int], list[tuple[float, str]]], most: int) -> list[tuple[float, str]]:
+    """One tick gives no scale. Asks for finer ones until two are `shown`, if any so fine have room."""
+    return next((found for finer in range(most, 3 * most) if len(found := shown(finer)) > 1), None) or shown(most)
+
+
 def _has_names(plane: Plane) -> bool:
     return tuple(map(str, plane.axis_names)) != ("x", "y")
 
 
 def axis_margins(plane: Plane) -> QMarginsF:
+    if plane.is_layout:
+        return QMarginsF(5, 0, 0, 4)
     names = _NAME_ROOM * _has_names(plane)
     return QMarginsF(19 + names, 0, 0, 19 + names)
 
@@ -58,6 +66,16 @@ def draw_axes(painter: QPainter, plane: Plane, view: Viewport, theme: Theme) -> 
             draw_layer(painter, "axis", strip, (plane.axis_names, plane.categories, view, theme, language()), paint)
 
 
+def _with_room(placed: Iterable[tuple[float, str]], length: float) -> list[tuple[float, str]]:
+    kept, free_from = [], -math.inf
+    for along, label in placed:
+        half = tick_width(label) / 2
+        if half <= along <= length - half and along - half > free_from:
+            free_from = along + half + 6
+            kept.append((along, label))
+    return kept
+
+
 def _draw_axis(painter: QPainter, axis: int, plane: Plane, view: Viewport, theme: Theme) -> None:
     box, length = view.box, (view.width, view.height)[axis]
     low, high = view.from_pixels(np.array([[box.left(), box.bottom()], [box.right(), box.top()]]))[:, axis]
@@ -67,14 +85,15 @@ def _draw_axis(painter: QPainter, axis: int, plane: Plane, view: Viewport, theme
     # The y axis is the x axis turned, so that long numbers need no more room.
     painter.translate(box.bottomLeft())
     painter.rotate(-90 * axis)
-    free_from = -math.inf
-    for value, label in enumerate(categories) if categories else ticks(low, high, max(int(length / 70), 4)):
-        along, half = (value - low) / (high - low) * length, tick_width(label) / 2
-        if half <= along <= length - half and along - half > free_from:
-            free_from = along + half + 6
-            outline(painter, theme.rule, 1)
-            painter.drawLine(QPointF(along, 0), QPointF(along, -4 if axis else 4))
-            draw_tick(painter, QPointF(along - half, -11 if axis else 11), label, theme.muted)
+
+    def shown(most: int) -> list[tuple[float, str]]:
+        found = enumerate(categories) if categories else ticks(low, high, most)
+        return _with_room((((value - low) / (high - low) * length, label) for value, label in found), length)
+
+    for along, label in two_or_more(shown, max(int(length / 70), 4)):
+        outline(painter, theme.rule, 1)
+        painter.drawLine(QPointF(along, 0), QPointF(along, -4 if axis else 4))
+        draw_tick(painter, QPointF(along - tick_width(label) / 2, -11 if axis else 11), label, theme.muted)
     if _has_names(plane):
         name_box = QRectF(0, -19 - _NAME_ROOM if axis else 18, length, _NAME_ROOM)
         draw_line(painter, name_box, say(plane.axis_names[axis]), SMALLEST, theme.ink, Align.AlignHCenter)

@@ -1,6 +1,7 @@
 """The words on a stage: heading, titles, sentences and scores."""
 
 import html
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 from PySide6.QtCore import QPointF, QRectF
@@ -8,13 +9,24 @@ from PySide6.QtGui import QPainter
 
 from ssl_core.runs.tasks import ACCURACY, DECIDED, SQUARED_ERROR
 from ssl_core.scenes.markup import as_plain, has_formula
+from ssl_core.text import Text
 
 from ..i18n import say, tr
 from .look import Look
 from .pens import fill
 from .rich_text import fitted_rich_text
 from .shot import Shot
-from .type import SMALLEST, SMALLEST_FOR_USERS, Align, document, draw_fitted, draw_line, short_name, text_width
+from .type import (
+    SMALLEST,
+    SMALLEST_FOR_USERS,
+    Align,
+    document,
+    draw_document,
+    draw_fitted,
+    draw_line,
+    short_name,
+    text_width,
+)
 
 LINE_HEIGHT = 21
 _TALLEST_QUESTION = 180
@@ -31,6 +43,25 @@ class Heading:
 def question_height(words: str, width: float, least: float) -> float:
     """A long question takes room from the plot, since the class must read all of it."""
     return min(max(document(html.escape(words), SMALLEST, width).size().height() + 4, least), _TALLEST_QUESTION)
+
+
+def _note(shots: Sequence[Shot]) -> str:
+    """How the plots differ from what the algorithms see. In a comparison, a title names its own standardizing."""
+    shot, note = shots[0], shots[0].plane.note
+    setups = [shot.run.setup] if shot.run else shot.scene.setups
+    if shot.scene.standardize or (len(shots) == 1 and any(setup.standardize for setup in setups)):
+        note = Text("{note}; standardized features", note=note) if note else Text("Standardized features")
+    return say(note, rich=True) if note else ""
+
+
+def note_height(shots: Sequence[Shot], width: float) -> int:
+    note = _note(shots)
+    return LINE_HEIGHT * document(note, SMALLEST, width).firstBlock().layout().lineCount() if note else 0
+
+
+def draw_note(painter: QPainter, box: QRectF, shots: Sequence[Shot], color: str) -> None:
+    if note := _note(shots):
+        draw_document(painter, box.topLeft() - QPointF(0, 2), document(note, SMALLEST, box.width()), color)
 
 
 def sentence_of(shot: Shot, rich: bool = False, short_names: bool = False) -> str:

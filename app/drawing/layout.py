@@ -13,7 +13,7 @@ from ssl_core.text import Text
 
 from .axes import axis_margins
 from .boxes import cut_bottom, cut_left, cut_right, cut_top
-from .captions import LINE_HEIGHT, Heading, question_height
+from .captions import LINE_HEIGHT, Heading, note_height, question_height
 from .legend import ROW_HEIGHT, Legend
 from .look import Look
 from .shot import Shot
@@ -116,8 +116,7 @@ def lay_out(
         indent = QMarginsF(axis_margins(shots[0].plane).left(), 0, 0, 0)
         if look.legend:
             frame.legend = cut_top(rest, legend.height(rest.width() - indent.left()) + 3) - indent
-        if shots[0].plane.note is not None:
-            frame.note = cut_top(rest, LINE_HEIGHT) - indent
+        frame.note = cut_top(rest, note_height(shots, rest.width() - indent.left())) - indent
         planner = _Planner(frame, rest, shots, replace(look, caption=caption), least)
         if look.upright:
             return planner.upright()

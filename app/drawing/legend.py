@@ -5,7 +5,7 @@ from functools import cached_property, lru_cache, partial
 from typing import NamedTuple
 
 import numpy as np
-from PySide6.QtCore import QPointF, QRectF
+from PySide6.QtCore import QPointF, QRectF, QSizeF
 from PySide6.QtGui import QPainter
 
 from ssl_core.fields import Field
@@ -30,6 +30,8 @@ _SIZE = 16
 ROW_HEIGHT = 25
 _SWATCH, _GAP = 26, 12
 _MOST_CLASSES, _MOST_ROWS = 12, 3
+_MOST_UPRIGHT_ROWS = 8
+"""An upright stage grows with its legend."""
 _SURE = symbols.SHADES - 1
 
 
@@ -39,6 +41,7 @@ class Switch(NamedTuple):
     key: str
     box: QRectF
     is_on: bool
+    name: Text
 
 
 class _Seen(NamedTuple):
@@ -224,12 +227,11 @@ class Legend:
         """The height, and how many classes are listed in it."""
         if width not in self._heights:
             entries = _once(entry for entries in self._others for entry in entries) + self._dispute
-            others = list(map(_width, entries))
+            others, rows = list(map(_width, entries)), _MOST_UPRIGHT_ROWS if self._look.upright else _MOST_ROWS
             for count in range(min(len(self._classes), _MOST_CLASSES), -1, -1):
                 places = _places([*map(_width, self._first_classes(count)), *others], width)
-                if (
-                    height := int(places[-1].y() if places else 0) + ROW_HEIGHT
-                ) <= _MOST_ROWS * ROW_HEIGHT or count <= 3:
+                height = int(places[-1].y() if places else 0) + ROW_HEIGHT
+                if height <= rows * ROW_HEIGHT or count <= 3:
                     break
             self._heights[width] = height, count
         return self._heights[width]
@@ -265,14 +267,14 @@ class Legend:
             listed = [entry for entry in listed if entry.key in on] + off
         widths = list(map(_width, listed))
         return [
-            (entry, Switch(entry.key, QRectF(box.x() + at.x(), box.y() + at.y(), width, ROW_HEIGHT), entry.key in on))
+            (entry, Switch(key, QRectF(box.topLeft() + at, QSizeF(width, ROW_HEIGHT)), key in on, entry.name))
             for entry, width, at in zip(listed, widths, _places(widths, box.width()), strict=True)
-            if at.y() + ROW_HEIGHT <= box.height()
+            if (key := entry.key) and at.y() + ROW_HEIGHT <= box.height()
         ]
 
     def _paint(self, painter: QPainter, box: QRectF, placed: Sequence[tuple[LegendEntry, Switch]]) -> None:
         theme = self._look.theme
-        for entry, (_, place, is_on) in placed:
+        for entry, (_, place, is_on, _) in placed:
             start, words = QPointF(place.left(), place.center().y()), document(say(entry.name, rich=True), _SIZE)
             painter.setOpacity(1 if is_on else 0.35)
             entry.swatch(painter, start + QPointF(11, 0))

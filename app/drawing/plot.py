@@ -19,6 +19,7 @@ from .viewport import Viewport
 
 _MOST_VECTOR_POINTS, _MOST_VECTOR_EDGES = 5_000, 30_000
 _EMBEDDED_RATIO = 3
+_LAYOUT_RADIUS = 3.0
 
 
 def draw_plot(painter: QPainter, shot: Shot, view: Viewport, look: Look, disputed: Mask | None = None) -> set[str]:
@@ -51,7 +52,11 @@ def _placed(plane: Plane, view: Viewport) -> tuple[Floats, Mask, float]:
     pixels = view.to_pixels(plane.positions)
     visible = view.contains(pixels, margin=12)
     pixels.flags.writeable = visible.flags.writeable = False
-    return pixels, visible, point_radius(int(visible.sum()), view.width * view.height)
+    count, area = int(visible.sum()), view.width * view.height
+    radius = point_radius(count, area)
+    if plane.is_layout:  # It has no regions, so its symbols alone must show the classes.
+        radius = max(radius, min(point_radius(count, 3 * area), _LAYOUT_RADIUS))
+    return pixels, visible, radius
 
 
 def _draw_marks(painter: QPainter, shot: Shot, view: Viewport, look: Look, disputed: Mask | None) -> set[str]:

@@ -14,11 +14,11 @@ from ssl_core.scenes.slides import is_title_page
 from ssl_core.teaching.run_panes import code_pane
 from ssl_core.text import Text
 
-from ..i18n import language, say, tr
+from ..i18n import language, tr
 from . import layout as layouts
 from .axes import axis_margins
 from .boxes import cut_top
-from .captions import Heading, draw_heading, draw_score, draw_sentence, draw_title
+from .captions import Heading, draw_heading, draw_note, draw_score, draw_sentence, draw_title
 from .layout import FORMULA_HEIGHT, OBJECTIVE_HEIGHT, Layout, PlacedPane, covered_by_legend, lay_out
 from .layout import MOST_SHOTS_WITH_PANES as MOST_SHOTS_WITH_PANES
 from .legend import Legend, Switch
@@ -133,8 +133,7 @@ def draw_stage(painter: QPainter, size: QSizeF, stage: Stage) -> list[Viewport]:
     if not stage.shots:
         return []
     disputed = None if look.truth else disputed_points(stage.shots)  # The crosses say more.
-    if (note := stage.shots[0].plane.note) is not None:
-        draw_line(painter, layout.note.adjusted(0, -3, 0, 0), say(note), SMALLEST, theme.muted)
+    draw_note(painter, layout.note, stage.shots, theme.muted)
     for placed in layout.panes:
         _draw_pane(painter, placed, stage)
     views = [_draw_cell(painter, layout, stage, place) for place in range(len(stage.shots))]
@@ -157,7 +156,7 @@ def _draw_cell(painter: QPainter, layout: Layout, stage: Stage, place: int) -> V
     if not cell.score.isEmpty():
         draw_score(painter, cell.score, shot, look)
     room, covered = cell.plot - axis_margins(shot.plane), covered_by_legend(layout, cell, look)
-    view = Viewport.showing(stage.bounds, room.adjusted(0, -covered, 0, 0), shot.plane.aspect, shot.plane.is_stretched)
+    view = Viewport.showing(stage.bounds, room.adjusted(0, -covered, 0, 0), shot.plane.aspect, shot.plane.stretch)
     view = view.without_top(covered)
     if look.point is not None and look.point < len(shot.scene):
         pixels = view.to_pixels(shot.plane.positions[[look.point]])

@@ -54,12 +54,12 @@ class Viewport:
     unit_y: float
 
     @staticmethod
-    def showing(bounds: Bounds, box: QRectF, aspect: float, stretched: bool = False) -> "Viewport":
+    def showing(bounds: Bounds, box: QRectF, aspect: float, stretch: float = 1) -> "Viewport":
         width, height = max(round(box.width()), 20), max(round(box.height()), 20)
         unit = max(bounds.width / width, bounds.height / height / aspect)
         units = unit, unit * aspect
-        if stretched and min(bounds.width, bounds.height) > _SMALLEST_SPAN:
-            units = bounds.width / width, bounds.height / height
+        if stretch > 1 and min(bounds.width, bounds.height) > _SMALLEST_SPAN:
+            units = max(bounds.width / width, units[0] / stretch), max(bounds.height / height, units[1] / stretch)
         return Viewport(round(box.left()), round(box.top()), width, height, bounds.x, bounds.y, *units)
 
     def without_top(self, pixels: int) -> "Viewport":

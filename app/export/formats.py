@@ -112,10 +112,10 @@ def _steps_held(film: "Film", chosen: Format) -> Text:
     if chosen.shows != "animation":
         if n == total:
             return Text("{n} {n:step|steps}.", n=n)
-        return Text("Only {n} of {total} steps are shown.", n=n, total=total)
+        return Text("{n} of the {total} steps.", n=n, total=total)
     if n == total:
         return Text("{n} {n:step|steps}, {seconds:.0f} s.", n=n, seconds=film.duration)
-    return Text("Only {n} of {total} steps are shown, in {seconds:.0f} s.", n=n, total=total, seconds=film.duration)
+    return Text("Steps {a} to {b}, in {seconds:.0f} s.", a=film.first + 1, b=film.last + 1, seconds=film.duration)
 
 
 def notes_on(film: "Film", chosen: Format, in_lesson: bool = False) -> list[Text]:

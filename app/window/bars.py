@@ -9,6 +9,7 @@ from PySide6.QtWidgets import QHBoxLayout, QLabel, QMenu, QMenuBar, QSizePolicy,
 
 from ssl_core.scenes.builtin import GENERATED, TITLES
 
+from ..canvas.canvas import Canvas
 from ..drawing.icons import class_label, icon
 from ..drawing.rich_text import words_html
 from ..drawing.theme import Theme
@@ -28,13 +29,17 @@ class MenuBar(QMenuBar):
         recent_files: Callable[[], list[Path]],
         open_file: Callable[[Path], object],
         screens: QMenu,
+        canvas: Canvas,
     ) -> None:
         super().__init__()
         self._load_dataset, self._recent_files, self._open_file = load_dataset, recent_files, open_file
         self.recent = QMenu(tr("Open recent"), self)
         self.recent.aboutToShow.connect(self._list_recent)
         self.recent.triggered.connect(self._open_recent)
-        self._actions, self._lists = actions, {"<recent>": self.recent, "<screens>": screens}
+        self._canvas, self.marks = canvas, QMenu(tr("&Marks on the plot"), self)
+        self.marks.aboutToShow.connect(self._list_marks)
+        self.marks.triggered.connect(self._switch_mark)
+        self._actions, self._lists = actions, {"<recent>": self.recent, "<screens>": screens, "<marks>": self.marks}
         for title, entries in MENUS.items():
             self._fill(self.addMenu(say(title)), entries)
 
@@ -62,6 +67,21 @@ class MenuBar(QMenuBar):
 
     def _choose_dataset(self, action: QAction) -> None:
         self._load_dataset(action.data())
+
+    def _list_marks(self) -> None:
+        """The legend's entries, for the keyboard. Those that switch together are one."""
+        self.marks.clear()
+        switches = self._canvas.switches
+        for key, is_on in {switch.key: switch.is_on for switch in switches}.items():
+            name = ", ".join(say(switch.name) for switch in switches if switch.key == key)
+            action = QAction(class_label(name, 520), self.marks, checkable=True, checked=is_on)
+            action.setData(key)
+            self.marks.addAction(action)
+        if self.marks.isEmpty():
+            self.marks.addAction(tr("No marks yet")).setEnabled(False)
+
+    def _switch_mark(self, action: QAction) -> None:
+        self._canvas.mark_switched.emit(action.data(), action.isChecked())
 
     def _list_recent(self) -> None:
         self.recent.clear()

@@ -162,7 +162,7 @@ MENUS = {
     Text("&Tools"): f"select place spray erase pan | {_CLASSES} other_class unlabel"
     " | must_link cannot_link first_means new_point | focus_canvas",
     Text("&Run"): "run live | play <go_to> slower faster loop | why experiment practice",
-    Text("&View"): "zoom_in zoom_out fit | truth numbers | <panes> show_parameters show_panels"
+    Text("&View"): "zoom_in zoom_out fit | truth numbers <marks> | <panes> show_parameters show_panels"
     " | present <presenting> | <themes> <languages>",
     Text("&Lesson"): "gallery | previous_scene next_scene overview list_pages | write add_slide add_scene <arrange>"
     " | <clicker> practice | invite qr_code end_invitation",

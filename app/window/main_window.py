@@ -265,7 +265,8 @@ class MainWindow(QMainWindow):
             partial(self.attempt, self.edits.load_dataset),
             partial(self.attempt, self.files.open_file),
         )
-        menus = MenuBar(self.commands, load_dataset, self.preferences.recent_files, open_file, self.screens.menu)
+        recent_files = self.preferences.recent_files
+        menus = MenuBar(self.commands, load_dataset, recent_files, open_file, self.screens.menu, self.canvas)
         workspace, toolbar = (
             Workspace(self.session, self.canvas, self.panes, self.commands, self.pages, self.screens),
             ToolBar(self.commands, menus.data, theme),

@@ -15,6 +15,8 @@ from ssl_core.text import InputError, Text
 
 _CURVE_SHAPE = 1.8
 """About how many times as wide as high a curve is drawn, where the plot has no shape of its own."""
+_LAYOUT_STRETCH = 2.5
+"""Enough for a round layout to fill a 16:9 picture, while a chain still looks like a chain."""
 _MOST_ENCODED_CELLS = 400_000_000
 _SQUARABLE = 1e-140, 1e140
 """Outside this range, sums of squares underflow or overflow."""
@@ -36,8 +38,8 @@ class Plane:
     projection: Projection | None = None
     is_layout: bool = False
     """Only the points have places on it. A mean or a boundary has none."""
-    is_stretched: bool = False
-    """The height is a target and no distance, so each axis may fill the plot."""
+    stretch: float = 1.0
+    """Where lengths are no distances, one axis may be drawn up to so many times longer, to fill the plot."""
     hidden_places: Floats = field(default_factory=lambda: np.empty((0, 2)))
     """Where the truth is drawn, if that is not at the points. A fitted view has room for it."""
 
@@ -183,7 +185,12 @@ def _curve_plane(xs: Floats, name: str, target: Target) -> Plane:
     places, truth = np.column_stack([xs, target.heights]), np.column_stack([xs, target.truth])[~np.isnan(target.truth)]
     across, up = deviations(np.vstack([places, truth]))
     aspect = float(np.clip(_CURVE_SHAPE * up / across, 1e-100, 1e100))
-    return Plane(places, _axis_names(name, target.name), None, aspect, is_stretched=True, hidden_places=truth)
+    return Plane(places, _axis_names(name, target.name), None, aspect, stretch=np.inf, hidden_places=truth)
+
+
+def _layout_plane(positions: Floats, note: Text) -> Plane:
+    """Its coordinates mean nothing, so it has no axes."""
+    return Plane(positions, (Text(""), Text("")), note, 1.0, is_layout=True, stretch=_LAYOUT_STRETCH)
 
 
 def plane_of(scene: Scene) -> Plane:
@@ -191,13 +198,13 @@ def plane_of(scene: Scene) -> Plane:
         note = Text(
             "t-SNE of {n} features: neighbors stay together, but distances and sizes mean little", n=len(scene.features)
         )
-        return Plane(layout, (Text("t-SNE 1"), Text("t-SNE 2")), note, 1.0, is_layout=True)
+        return _layout_plane(layout, note)
     if scene.edges is not None and scene.shows_graph:
         note = Text("Joined nodes are drawn near each other; the places mean nothing else")
-        return Plane(scene.edges.places, (Text(""), Text("")), note, 1.0, is_layout=True)
+        return _layout_plane(scene.edges.places, note)
     if scene.is_sparse and not scene.shows_graph:
         note = Text("A first sketch of {n} features, by their main directions", n=len(scene.features))
-        return Plane(sketch(in_form(scene, Form.WEIGHTS)), (Text(""), Text("")), note, 1.0, is_layout=True)
+        return _layout_plane(sketch(in_form(scene, Form.WEIGHTS)), note)
     if scene.target is not None and scene.is_curve:
         return _curve_plane(scene.points[:, 0], scene.features[0].name, scene.target)
     columns, n_features = _shown_columns(scene), len(scene.features)

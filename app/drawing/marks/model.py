@@ -1,6 +1,5 @@
 """Edges, links, means, Gaussians, cells and new points."""
 
-import math
 from collections.abc import Sequence
 from dataclasses import replace
 from functools import cache, partial
@@ -22,7 +21,10 @@ from .table import Depth, LegendEntry, Plot, draws, line_swatch
 
 _EDGE_GRADES = 4
 _MOST_SMOOTH_EDGES = 6000
-_HISTOGRAM_DEPTH = 46
+_RADIUS_FOR_FULL_EDGES = 4
+"""Between smaller symbols the edges are thinner, or they would outweigh them."""
+_SHORTEST_BARS, _TALLEST_BARS = 16, 46
+_BARS = Text("bars: a class's share in each bin")
 _CIRCLE = np.column_stack([np.cos(np.linspace(0, 2 * np.pi, 91)), np.sin(np.linspace(0, 2 * np.pi, 91))])
 
 
@@ -33,10 +35,11 @@ def _edges_entry(marks: Sequence[Edges], theme: Theme) -> list[LegendEntry]:
 @draws(Edges, Depth.GRAPH, fades_in=True, legend=_edges_entry)
 def draw_edges(plot: Plot, edges: Edges) -> None:
     painter, view, theme = plot.painter, plot.view, plot.theme
+    width = min(plot.radius / _RADIUS_FOR_FULL_EDGES, 1) ** 2
 
     def paint(layer: QPainter) -> None:
         ends = plot.pixels[edges.pairs]
-        _stroke_edges(layer, ends, edges.weights, 1, theme)
+        _stroke_edges(layer, ends, edges.weights, 1, theme, width)
         layer.setCompositionMode(QPainter.CompositionMode.CompositionMode_DestinationIn)
         layer.fillRect(view.box.adjusted(-2, -2, 2, 2), QColor.fromRgbF(0, 0, 0, _edge_strength(ends)))
 
@@ -46,7 +49,7 @@ def draw_edges(plot: Plot, edges: Edges) -> None:
         draw_layer(painter, "edges", view.box, (edges, plot.shot.plane, view, theme), paint)
     else:
         ends = plot.pixels[edges.pairs]
-        _stroke_edges(painter, ends, edges.weights, _edge_strength(ends), theme, is_thin=plot.shot.is_glimpse)
+        _stroke_edges(painter, ends, edges.weights, _edge_strength(ends), theme, 0 if plot.shot.is_glimpse else width)
 
 
 @draws(None, Depth.GRAPH)
@@ -64,7 +67,7 @@ def _edge_strength(ends: Floats) -> float:
 
 
 def _stroke_edges(
-    painter: QPainter, ends: Floats, weights: Floats, strength: float, theme: Theme, is_thin: bool = False
+    painter: QPainter, ends: Floats, weights: Floats, strength: float, theme: Theme, width: float
 ) -> None:
     grades = np.minimum(weights * _EDGE_GRADES, _EDGE_GRADES - 1).astype(int)
     smooth = len(ends) <= _MOST_SMOOTH_EDGES
@@ -75,7 +78,7 @@ def _stroke_edges(
         outline(
             painter,
             mix(theme.paper, theme.muted, (0.58 + 0.14 * grade) * strength),
-            (1 + 0.2 * grade) * (smooth and not is_thin),
+            (1 + 0.2 * grade) * width * smooth,
         )
         draw_segments(painter, ends[grades == grade])
     painter.restore()
@@ -186,33 +189,54 @@ def draw_centers(plot: Plot, centers: Centers) -> None:
         draw_center(plot.painter, QPointF(*place), plot.color(label), plot.theme, size)
 
 
-def _cells_entry(marks: Sequence[Mark], theme: Theme) -> list[LegendEntry]:
+def _bins_entry(marks: Sequence[Mark], theme: Theme) -> list[LegendEntry]:
     return [LegendEntry(Text("bins"), line_swatch(mix(theme.paper, theme.muted, 0.45), 1))]
 
 
-@draws(Cells, Depth.GRAPH, needs="regions", legend=_cells_entry)
-def draw_cells(plot: Plot, cells: Cells) -> None:
-    """The grid, with each axis's class histograms standing on the bottom and the left edge."""
-    painter, shot, theme, box, old = plot.painter, plot.shot, plot.theme, plot.view.box, plot.before(Cells)
-    for axis, (edges, histogram) in enumerate(zip(cells.edges, cells.histograms, strict=True)):
-        places = plot.to_pixels(np.column_stack([edges, edges]))[:, axis]
-        outline(painter, mix(theme.paper, theme.muted, 0.45), 1)
-        for place in places[1:-1]:  # The outer bins have no end.
-            if axis == 0:
-                painter.drawLine(QPointF(place, box.top()), QPointF(place, box.bottom()))
-            else:
-                painter.drawLine(QPointF(box.left(), place), QPointF(box.right(), place))
-        heights = shot.glide(old.histograms[axis] if old else None, histogram)
-        heights = heights * _HISTOGRAM_DEPTH / max(heights.max(), 1e-12)
-        for (label, cell), height in np.ndenumerate(heights):
-            span = places[cell + 1] - places[cell]
-            thickness = math.copysign(min(abs(span) * 0.8 / len(heights), 16), span)
-            start = places[cell] + span / 2 + thickness * (label - len(heights) / 2)
-            color = QColor(plot.color(label))
+def _bin_ends(plot: Plot, cells: Cells, axis: int) -> Floats:
+    return plot.to_pixels(np.column_stack([cells.edges[axis]] * 2))[:, axis]
+
+
+@draws(Cells, Depth.GRAPH, needs="regions", legend=_bins_entry)
+def draw_bins(plot: Plot, cells: Cells) -> None:
+    painter, theme, box = plot.painter, plot.theme, plot.view.box
+    outline(painter, mix(theme.paper, theme.muted, 0.45), 1)
+    for x in _bin_ends(plot, cells, 0)[1:-1]:  # The outer bins have no end.
+        painter.drawLine(QPointF(x, box.top()), QPointF(x, box.bottom()))
+    for y in _bin_ends(plot, cells, 1)[1:-1]:
+        painter.drawLine(QPointF(box.left(), y), QPointF(box.right(), y))
+
+
+def _bars_entry(marks: Sequence[Cells], theme: Theme) -> list[LegendEntry]:
+    def swatch(painter: QPainter, at: QPointF) -> None:
+        for slot, (left, height) in enumerate(((-8, 15), (0, 9))):
+            fill(painter, theme.class_color(slot))
+            painter.drawRect(QRectF(at.x() + left, at.y() + 7 - height, 8, height))
+
+    return [LegendEntry(_BARS, swatch, "bars")] * any(bars.any() for mark in marks for bars in mark.histograms)
+
+
+@draws(Cells, Depth.GRAPH, needs="regions", legend=_bars_entry)
+def draw_histograms(plot: Plot, cells: Cells) -> None:
+    """They stand on the bottom and the left edge, and stop short of the points."""
+    box, old, pixels = plot.view.box, plot.before(Cells), plot.pixels[plot.view.contains(plot.pixels)]
+    for axis, histogram in enumerate(cells.histograms):
+        shares, ends = plot.shot.glide(old.histograms[axis] if old else None, histogram), _bin_ends(plot, cells, axis)
+        if not shares.any():
+            continue
+        shares, spans = shares / shares.max(), np.diff(ends)
+        widths = np.copysign(np.minimum(np.abs(spans) * 0.8 / len(shares), 16), spans)
+        starts = ends[:-1] + spans / 2 + widths * (np.arange(len(shares))[:, None] - len(shares) / 2)
+        free = (box.bottom() - pixels[:, 1] if axis == 0 else pixels[:, 0] - box.left()) - plot.radius - 3
+        near = free < _TALLEST_BARS
+        is_over = np.abs(pixels[near, axis, None, None] - starts - widths / 2) < np.abs(widths) / 2 + plot.radius
+        fitting = (free[near, None, None] / np.maximum(shares, 1e-9))[is_over].min(initial=_TALLEST_BARS)
+        for (label, cell), height in np.ndenumerate(shares * max(fitting, _SHORTEST_BARS)):
+            color, start, width = QColor(plot.color(label)), starts[label, cell], widths[cell]
             color.setAlphaF(0.75)
-            fill(painter, color)
-            bar = (start, box.bottom(), thickness, -height) if axis == 0 else (box.left(), start, height, thickness)
-            painter.drawRect(QRectF(*bar).normalized())
+            fill(plot.painter, color)
+            bar = (start, box.bottom(), width, -height) if axis == 0 else (box.left(), start, height, width)
+            plot.painter.drawRect(QRectF(*bar).normalized())
 
 
 def draw_new_point(painter: QPainter, at: QPointF, slot: int, theme: Theme, size: float = 12) -> None:

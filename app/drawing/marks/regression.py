@@ -172,14 +172,17 @@ def _draw_guesses(plot: Plot, model: Regressors, target: Target, size: float) ->
 
 @draws(Picks, Depth.MODEL)
 def draw_picks(plot: Plot, picks: Picks) -> None:
-    """A pick rises from the axis in the color of the regressor that guessed it. It takes the other's as it passes."""
+    """A pick has the color of the regressor that guessed it, and takes the other's as it passes.
+
+    Only its line rises from the axis: the pick itself is never at another height than its tag names.
+    """
     points, before = np.array(picks.points), plot.before(Picks)
     starts, ends = plot.pixels[points], _lifted(plot, points, np.array(picks.values))
     for point, by, start, end in zip(picks.points, picks.by, starts, ends, strict=True):
         at = end if before and point in before.points else plot.shot.glide(start, end)
         outline(plot.painter, learner_style(by, plot.theme)[0], 1.8, DOTTED)
         draw_segments(plot.painter, np.array([[start, at]]))
-        _draw_guess(plot.painter, QPointF(*at), by, plot.theme, 8, plot.theme.highlight)
+        _draw_guess(plot.painter, QPointF(*end), by, plot.theme, 8, plot.theme.highlight)
 
 
 @draws(Passed, Depth.FOCUS)

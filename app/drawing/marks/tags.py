@@ -1,4 +1,4 @@
-"""Short names beside means and on boundaries."""
+"""Short names on boundaries."""
 
 from functools import lru_cache
 
@@ -8,7 +8,7 @@ from PySide6.QtGui import QColor
 
 from ssl_core.arrays import Floats
 from ssl_core.scenes.space import Plane, Space
-from ssl_core.steps import Boundaries, BoundaryTags, PlaceTags
+from ssl_core.steps import Boundaries, BoundaryTags
 from ssl_core.text import Text
 
 from ...i18n import say
@@ -28,16 +28,6 @@ def _draw_badge(plot: Plot, place: Floats, name: Text) -> None:
     plot.painter.setBrush(QColor(plot.theme.paper))
     plot.painter.drawEllipse(at, _RADIUS, _RADIUS)
     draw_document(plot.painter, at - QRectF(QPointF(), words.size()).center(), words, plot.theme.ink)
-
-
-@draws(PlaceTags, Depth.MODEL, needs="places")
-def draw_place_tags(plot: Plot, tags: PlaceTags) -> None:
-    if not plot.shows("mean"):
-        return
-    old = plot.before(PlaceTags)
-    places = plot.to_pixels(plot.shot.glide(old.positions if old else None, tags.positions))
-    for place, name in zip(places, tags.names, strict=True):
-        _draw_badge(plot, place + (15, -15), name)
 
 
 @lru_cache(maxsize=8)

@@ -9,7 +9,7 @@ from ssl_core.arrays import Floats
 from ssl_core.panes import Axis
 from ssl_core.text import short_number
 
-from ..axes import ticks
+from ..axes import ticks, two_or_more
 from .context import PaneContext
 
 _PADDING = 0.05
@@ -39,11 +39,15 @@ class Scale:
         """Each tick's pixel and label, about `spacing` pixels apart or more."""
         if self.axis.ticks:
             return [(float(self.to_pixels(value)), on.say(name, rich=False)) for value, name in self.axis.ticks]
-        scale, most = self.axis.scale, max(int(abs(self._length) / spacing), 2) + 1
-        found = [] if scale == "hidden" else ticks(self._low, self._high, most)
+        if self.axis.scale == "hidden":
+            return []
+        return two_or_more(self._round_ticks, max(int(abs(self._length) / spacing), 2) + 1)
+
+    def _round_ticks(self, most: int) -> list[tuple[float, str]]:
+        scale, found = self.axis.scale, ticks(self._low, self._high, most)
         if scale == "log":
-            found = [(value, label) for value, label in found if value == round(value)] or found
-            found = [(value, short_number(10.0**value)) for value, _ in found]
+            powers = [(value, label) for value, label in found if value == round(value)]
+            found = [(value, short_number(10.0**value)) for value, _ in (powers if len(powers) > 1 else found)]
         elif scale == "share":
             found = [(value, f"{100 * value:.4g}%") for value, _ in found if -1e-9 <= value <= 1 + 1e-9]
         elif scale == "whole":

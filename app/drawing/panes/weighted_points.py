@@ -10,11 +10,11 @@ from PySide6.QtGui import QPainter
 from ssl_core.algorithms.generative.marks import WeightedPoints
 from ssl_core.arrays import Ints
 from ssl_core.recording import Frame
-from ssl_core.steps import Cells, Gaussians
+from ssl_core.steps import Gaussians
 
 from ..boxes import cut_top
 from ..layers import draw_layer
-from ..marks.model import draw_cells, draw_gaussians
+from ..marks.model import draw_gaussians
 from ..marks.table import Plot
 from ..pens import outline, restore_clip
 from ..symbols import draw_discs, point_radius
@@ -89,8 +89,6 @@ def _plot_of(component: int, view: Viewport, on: PaneContext) -> Plot:
 
 def _draw_model(plot: Plot, _place: int) -> None:
     frame = plot.shot.frame
-    if frame and frame.cells and plot.space.is_canvas:
-        draw_cells(plot, frame.cells)
     if frame and frame.gaussians and plot.space.matrix is not None:
         draw_gaussians(plot, frame.gaussians)
 
@@ -108,7 +106,4 @@ def _one(gaussians: Gaussians, i: int) -> Gaussians:
 
 def _only(frame: Frame, i: int) -> Frame:
     """The frame with no marks but one component's."""
-    gaussians, cells = frame.gaussians and _one(frame.gaussians, i), frame.cells
-    if cells:
-        cells = Cells(cells.edges, [bars * (np.arange(len(bars)) == i)[:, None] for bars in cells.histograms])
-    return replace(frame, marks={"gaussians": gaussians, "cells": cells})
+    return replace(frame, marks={"gaussians": frame.gaussians and _one(frame.gaussians, i)})

@@ -60,8 +60,9 @@ def learner_plot(moment: Moment, j: int, columns: Ints, labels: Ints, title: Tex
     seen = dense_rows(log.X[:, columns[:2]], slice(None))
     if len(columns) == 1:
         curve = _belief_curve(seen[:, 0], beliefs, labels, len(log.class_names), title)
-        # Arrows cross between the plots, so only the first names its axis.
-        return replace(curve, y=replace(curve.y, name=None)) if j else curve
+        # Arrows and tags cross between the plots, so only the first has words on its axis.
+        bare = replace(curve.y, name=None, ticks=[(share, Text("")) for share, _ in curve.y.ticks])
+        return replace(curve, y=bare) if j else curve
     if len(columns) == 2:
         marks = [_on_its_own_columns(learner) for learner in learners[j : j + 1]]
         return SmallPlot(seen, marks, labels, np.ones(len(seen)), title=title)
@@ -84,7 +85,8 @@ def _belief_curve(xs: Floats, beliefs: Floats | None, labels: Ints, n_classes: i
         Dots(np.arange(len(xs)), xs, ys, np.full(len(xs), UNDECIDED)),
         Dots(known, xs[known], ys[known], labels[known]),
     ]
-    return Curves(Axis(), Axis(name, -0.06, 1.06, "share"), parts, title=title)
+    ticks = [(share, Text("{share:.0%}", share=share)) for share in (0.0, 0.5, 1.0)]
+    return Curves(Axis(), Axis(name, -0.06, 1.06, ticks=ticks), parts, title=title)
 
 
 def marked(frame: Frame, trips: list[Trip]) -> list[Focus]:

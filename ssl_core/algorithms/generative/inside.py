@@ -11,10 +11,8 @@ from ssl_core.algorithms.generative.marks import WHOLE, FirstGroups, Responsibil
 from ssl_core.algorithms.generative.mixture import Mixture
 from ssl_core.arrays import Floats
 from ssl_core.inside import InsideView, Moment
-from ssl_core.mark import Mark
 from ssl_core.panes import Axis, Bar, Bars, Curves, Group, Line, Objective, Pane, Spot, Term, nothing_yet
 from ssl_core.recording import Recording
-from ssl_core.steps import PlaceTags
 from ssl_core.text import Text, short_number
 
 _MOST_COMPONENTS, _MOST_BARS = 6, 4
@@ -79,7 +77,7 @@ def weights(moment: Moment) -> Pane:
     else:
         gamma = _gamma(log, source.index)
     beliefs = gamma @ source.field.shares
-    point, has_beta = moment.point, len(model.shares) > len(model.shares.T)
+    point = moment.point
     shown = _largest(np.ones(len(gamma.T)) if point is None else gamma[point], _MOST_COMPONENTS)
     plots = WeightedPoints(
         shown,
@@ -91,9 +89,7 @@ def weights(moment: Moment) -> Pane:
         if len(shown) == len(model.weights)
         else Text("Each point counts by its weight γ ({shown} of {all} shown)", shown=len(shown), all=len(gamma.T)),
     )
-    marks: list[Mark] = [Responsibilities(beliefs[:0] if phase == "start" else _split(gamma, source.field, beliefs))]
-    if has_beta:
-        marks.append(PlaceTags(model.densities.data_means()[shown], [Text("{t}", t=i + 1) for i in shown]))
+    marks = [Responsibilities(beliefs[:0] if phase == "start" else _split(gamma, source.field, beliefs))]
     if point is None:
         return replace(plots, on_plot=marks)
     return Group([plots, _point_bars(log, source.field, point)], (3, 2), stacked=True, on_plot=marks)

@@ -56,7 +56,7 @@ def type_into(qtbot, box, words):
 
 def test_the_chosen_options_reach_the_file(open_dialog, save, qtbot, tmp_path):
     dialog = open_dialog(look=Look(DARK))
-    assert "steps are shown" in dialog.message.text()
+    assert "Steps 1 to " in dialog.message.text()
     qtbot.keyClick(dialog.form.pixels, Qt.Key.Key_Home)
     assert not any(rare.isVisible() for rare in (dialog.form.first, dialog.form.motion, dialog.form.legend))
     qtbot.mouseClick(dialog.form.more, LEFT)

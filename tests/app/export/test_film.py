@@ -32,9 +32,9 @@ def test_a_handout_of_every_example_shows_each_kind_of_step(algorithm):
     assert kinds(film, steps) == kinds(film, film.span)
 
 
-def test_a_long_run_is_thinned_and_says_so(long_film):
+def test_a_long_run_is_thinned_without_a_caveat(long_film):
     said = str(contents(long_film, FORMATS[".gif"]))
-    assert said == f"Only {len(long_film.animation)} of {long_film.length:,} steps are shown, in 30 s."
+    assert said == f"Steps 1 to {long_film.length:,}, in 30 s." and len(long_film.animation) < long_film.length
 
 
 def test_a_chosen_level_is_not_thinned_further(long_film):

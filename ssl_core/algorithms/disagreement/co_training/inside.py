@@ -3,6 +3,8 @@
 from dataclasses import replace
 from typing import NamedTuple
 
+import numpy as np
+
 from ssl_core.algorithms.disagreement import inside as shared
 from ssl_core.algorithms.disagreement.co_training.narration import Picks, Views
 from ssl_core.algorithms.disagreement.inside import beliefs_of, learners_at
@@ -10,6 +12,8 @@ from ssl_core.algorithms.disagreement.narration import NAMES
 from ssl_core.algorithms.disagreement.panes import Learners, Station, Trip
 from ssl_core.inside import InsideView, Moment
 from ssl_core.panes import Group, Pane, nothing_yet
+from ssl_core.recording import Frame
+from ssl_core.steps import Ring
 from ssl_core.text import Text
 
 _SURE = 0.9
@@ -36,11 +40,18 @@ def views(moment: Moment) -> Pane:
             if picks.teacher != j:
                 labels[picks.points] = picks.labels
         plots.append(shared.learner_plot(moment, j, seen.columns[j], labels, seen.names[j]))
-    pane, on_plot = Learners(plots, trips), shared.marked(frame, trips)
+    pane, on_plot = Learners(plots, trips), [*shared.marked(frame, trips), *_without_pool(frame, picked)]
     if moment.point is None or not learners_at(frame):
         return replace(pane, note=note, on_plot=on_plot)
     opinions = shared.opinion_bars(moment, moment.point, Text("product"))
     return Group([pane, opinions], (3, 2), stacked=True, note=note, on_plot=on_plot)
+
+
+def _without_pool(frame: Frame, picked: list[Picks]) -> list[Ring]:
+    """The picks' rings would be lost among the pool's, so those show only as it is drawn and first refilled."""
+    if frame.ring is None or (frame.key == "refill" and all(picks.round == 1 for picks in picked)):
+        return []
+    return [replace(frame.ring, mask=np.zeros_like(frame.ring.mask))]
 
 
 class _Lesson(NamedTuple):

@@ -4,12 +4,10 @@ import numpy as np
 
 from ssl_core.algorithms.svm import sides
 from ssl_core.algorithms.svm.low_density_separation.narration import Coordinates, HopPrice, Separator
-from ssl_core.algorithms.svm.marks import EdgeCosts
-from ssl_core.algorithms.svm.narration import column_shown
 from ssl_core.arrays import Floats, Ints
 from ssl_core.fields import LinearField
 from ssl_core.inside import InsideView, Moment
-from ssl_core.panes import Axis, Band, Bar, Bars, Curves, Dots, Group, Ink, Line, Objective, Pane, SmallPlot, Spot, Term
+from ssl_core.panes import Axis, Bar, Bars, Curves, Group, Ink, Line, Objective, Pane, SmallPlot, Term
 from ssl_core.solvers.paths import hop_costs
 from ssl_core.steps import Focus
 from ssl_core.text import Text
@@ -84,50 +82,24 @@ def _two_paths(moment: Moment) -> Pane:
         inks: list[Ink] = ["faint" if place % 2 else c for place in range(len(hops))]
         by_line.append(Bar(name, [distance], [c], Text("{value}", value=distance), c))
         by_path.append(Bar(name, hops, inks, Text("{value}", value=hops.sum()), c, is_lit=step == moment.frame.index))
-        if step == moment.frame.index:
-            shown = EdgeCosts(_hops_of(path), hops, max(each.max() for each in paid))
     note = Text("Each piece of a bar is one hop.")
     panes = [
         Bars(by_line, Axis(None, 0, straight.max(), "hidden"), title=Text("Straight distance")),
         Bars(by_path, Axis(None, 0, max(map(sum, paid)), "hidden"), title=Text("Cost of the path")),
     ]
-    return Group(panes, stacked=True, note=note, on_plot=[shown])
+    return Group(panes, stacked=True, note=note)
 
 
 def _hops(moment: Moment) -> Pane:
-    frame, (_, price) = moment.frame, moment.log.stated(HopPrice)[0]
-    short, pairs = price.mean_distance / price.rho, frame.edges.pairs if frame.edges else np.zeros((0, 2), int)
-    pairs = _hops_of(frame.focus) if frame.focus else pairs
-    lengths, paid = _priced(moment, pairs)
-    d = np.linspace(0, max(5 * short, 1.03 * lengths.max(initial=0)), 80)
-    parts: list[Line | Spot] = [
+    price = moment.log.stated(HopPrice)[0][1]
+    short = price.mean_distance / price.rho
+    d = np.linspace(0, 5 * short, 80)
+    parts = [
         Line(d, hop_costs(d, 1 / short), Text("in one hop")),
         Line(d, np.expm1(1) * d / short, Text("in short hops"), "muted", "dashed"),
-        *(Spot(lengths[hop], paid[hop], ink="alert") for hop in np.argsort(-lengths)[:_MOST_HOPS]),
     ]
-    note = Text("The dots are the longest hops on these paths.") if len(pairs) else None
-    on_plot = [EdgeCosts(pairs, paid, paid.max())] if len(pairs) else []
-    return Curves(
-        Axis(Text("distance"), 0), Axis(Text("cost")), parts, title=Text("What a hop costs"), note=note, on_plot=on_plot
-    )
-
-
-def costs(moment: Moment) -> Pane:
-    """What a hop costs, and once there is a cut, what a point near it costs."""
-    log, separator = moment.log, moment.frame.get(Separator)
-    if separator is None:
-        return _hops(moment)
-    (column, name), unlabeled = column_shown(moment), np.flatnonzero(log.given < 0)
-    reach = 1.05 * max(1.2, *(np.abs(each.f[:, column]).max() for _, each in log.stated(Separator)))
-    f, scores = separator.f[unlabeled, column], np.linspace(-reach, reach, 161)
-    note = Text("The push makes the points slide off the hump.")
-    return Curves(
-        Axis(name, -reach, reach),
-        Axis(Text("cost"), 0, 1.05),
-        [Band(-0.5, 0.5), Line(scores, np.exp(-3 * scores**2), ink="faint"), Dots(unlabeled, f, np.exp(-3 * f**2))],
-        title=Text("What an unlabeled point costs"),
-        note=note,
-    )
+    note = Text("So a detour through the points is cheaper than a leap over a gap.")
+    return Curves(Axis(Text("distance"), 0), Axis(Text("cost")), parts, title=Text("What a hop costs"), note=note)
 
 
 def objective(moment: Moment) -> Objective:
@@ -156,11 +128,5 @@ VIEWS = (
         embedding,
         "Compares straight distances with paths of hops. The points then glide to coordinates in which the cut"
         " is straight, and back. You look along the cut, so each point is on its true side.",
-    ),
-    InsideView(
-        "costs",
-        "What hops and points cost",
-        costs,
-        "The cost of a hop by its length, and of an unlabeled point by its f: a hump around the boundary.",
     ),
 )

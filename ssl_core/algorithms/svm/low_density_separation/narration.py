@@ -29,7 +29,7 @@ GUIDE = Guide(
     assumption="Each class is a connected dense region, and a sparse gap lies between classes.",
     fails="A bridge of points between classes, or a gap inside one. The labels' class shares are forced on the rest.",
     limits="At most 3,000 points: it holds the distances of all pairs, and their time is cubic.",
-    repeats={"push": "Push the boundary away from the points."},
+    repeats={"push": "Push the boundary away from the points, toward a gap."},
     citation="Chapelle and Zien 2005",
     example=Example("moons", {"noise": 0.4, "seed": 3}),
     baseline="SVM",
@@ -49,13 +49,11 @@ GUIDE = Guide(
         "start": StepKind(
             "start",
             (1,),
-            "Let one long hop cost more than many short ones.",
+            "Measure distance by hopping between points. Long hops cost far more.",
             Level.ROUND,
             formula=r"c(d) = e^{\rho d / m} - 1,\quad \rho = $rho,\ m = $mean",
         ),
-        "paths": StepKind(
-            "find the paths", (2,), "Each point's cheapest path to a label keeps to dense regions.", Level.ROUND
-        ),
+        "paths": StepKind("find the paths", (2,), "The cheapest paths to the labels avoid the gaps.", Level.ROUND),
         "path": StepKind(
             "follow a path",
             (3,),
@@ -70,12 +68,12 @@ GUIDE = Guide(
             formula=_PATH_DISTANCE,
         ),
         "embed": StepKind(
-            "find coordinates", (4,), "From here on, two points are close only if a cheap path joins them.", Level.ROUND
+            "find coordinates", (4,), "From here on, points are close only if short hops join them.", Level.ROUND
         ),
         "supervised": StepKind(
             "fit the labels",
             (5,),
-            "Fit a linear SVM to the labels, in coordinates made from these distances.",
+            "Fit an SVM to the labels, on these path distances.",
             Level.ROUND,
             notable=True,
             formula=r"\bar{f}_u = \bar{y}_l",
@@ -90,7 +88,7 @@ GUIDE = Guide(
         "done": StepKind(
             "label the points",
             (10,),
-            "Done: pushing the boundary away from the points relabeled {changed} of them.",
+            "Done: pushing the boundary toward a gap relabeled {changed} {changed:point|points}.",
             Level.ROUND,
             notable=True,
         ),
@@ -166,13 +164,13 @@ class Narrator:
     def paths(self) -> Iterator[Event]:
         rho, mean = self._graph.rho, self._graph.unit
         yield Step("start", {"rho": rho, "mean": mean}, labels=self._codes, facts=HopPrice(rho, mean))
-        yield self._paths_to_labels
+        yield lambda: Step("paths", edges=self._tree())
         if (self._codes < 0).any():
             yield lambda: self._path("path", 0)
             yield lambda: self._path("other path", 1)
 
     def embed(self, Z: Floats) -> Step:
-        return Step("embed", facts=Coordinates(Z))
+        return Step("embed", edges=self._tree(), facts=Coordinates(Z))
 
     def supervised(self, separator: Separator, field: PathField) -> Step:
         return self._fitted("supervised", separator, field)
@@ -201,10 +199,11 @@ class Narrator:
         """For each point: the cost of its cheapest path to a source, the next point on it, and that source."""
         return dijkstra(self._graph.hops, indices=np.flatnonzero(sources), min_only=True, return_predecessors=True)
 
-    def _paths_to_labels(self) -> Step:
+    def _tree(self) -> Edges:
+        """Each point's cheapest path to a label."""
         _, onward, _ = self._search_from(self._codes >= 0)
         reached = np.flatnonzero(onward >= 0)
-        return Step("paths", edges=Edges(np.column_stack([reached, onward[reached]]), np.ones(len(reached))))
+        return Edges(np.column_stack([reached, onward[reached]]), np.ones(len(reached)))
 
     def _path(self, key: str, rank: int) -> Step:
         """From the point whose straight distances mislead most, to the nearest class (`rank` 0) or the next."""
@@ -218,7 +217,7 @@ class Narrator:
         while path[-1] != ends[c, i]:
             path.append(int(onward[c, path[-1]]))
         say = {"i": i, "j": path[-1], "c": c, "distance": graph.distances(costs[c, i]) * graph.unit}
-        return Step(key, say, focus=Focus([i, path[-1]], ties=[Tie(a, b) for a, b in pairwise(path)]))
+        return Step(key, say, edges=CLEAR, focus=Focus([i, path[-1]], ties=[Tie(a, b) for a, b in pairwise(path)]))
 
 
 def explain(log: Recording, index: int, point: int) -> list[Text]:

@@ -54,9 +54,9 @@ def test_the_weights_follow_bayes_rule_and_the_m_step_averages_by_them(model):
         assert log[e_step + 1].gaussians.means == pytest.approx(gamma.T @ SCENE.points / gamma.sum(axis=0)[:, None])
         assert same.earlier is log[e_step].gaussians and plots.earlier is None
         if isinstance(model, MixtureOfExperts):
-            drawn, tags = log[e_step + 1].gaussians, weights(at(log, e_step + 1)).on_plot[1]
+            drawn = log[e_step + 1].gaussians
             assert [name.values["beta"] for name in same.names] == pytest.approx(drawn.class_shares.max(axis=1))
-            assert tags.positions == pytest.approx(drawn.means) and list(map(str, tags.names)) == list("1234")
+            assert [mark.mark_name for mark in same.on_plot] == ["responsibilities"]
         else:
             assert [name.values["alpha"] for name in same.names] == pytest.approx(gamma.mean(axis=0))
         point = log[e_step].focus.points[0]

@@ -119,8 +119,9 @@ def test_the_bars_of_a_path_add_up_to_the_cheapest_cost():
         assert line.lengths == pytest.approx([np.linalg.norm(log.X[i] - log.X[j])])
         assert sum(path.lengths) == pytest.approx(cheapest[i, j])
         assert path.words.values["value"] == pytest.approx(cheapest[i, j])
-    for spot in parts(view(log, 1), Spot):
-        assert spot.y == pytest.approx(np.expm1(10 * spot.x / pdist(log.X).mean()))
+    one_hop = view(log, 1).parts[0]
+    assert one_hop.ys == pytest.approx(np.expm1(10 * one_hop.xs / pdist(log.X).mean()))
+    assert [frame.edges is None for frame in log[1:5]] == [False, True, True, False], "one path stands alone"
 
 
 @pytest.mark.parametrize("scene", ["moons", "iris", "one feature"])
@@ -150,7 +151,6 @@ def test_the_terms_of_lds():
         w, bumps = np.linalg.lstsq(np.c_[Z, np.ones(60)], f)[0][:-1], np.exp(-3 * f[log.given < 0] ** 2)
         expected = [w @ w / 2, 3 * (hinge(log, f) ** 2).sum(), 3 * frame.say.get("share", 0) * bumps.sum()]
         assert terms(log, frame.index) == pytest.approx(expected, abs=1e-6)
-        assert parts(view(log, frame.index, "costs"), Dots)[0].ys == pytest.approx(bumps, abs=1e-6)
 
 
 def test_the_score_axis_has_the_scores_of_the_points_and_of_the_two_means():
