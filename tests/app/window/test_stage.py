@@ -4,7 +4,7 @@ from dataclasses import replace
 from itertools import compress, product
 
 import numpy as np
-from PySide6.QtCore import QPoint
+from PySide6.QtCore import QPoint, Qt
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication
 from sslviz.drawing.axes import axis_margins
@@ -41,6 +41,22 @@ def test_a_click_on_the_legend_hides_a_mark_in_the_scene_and_its_exports(user, t
     assert saved.scenes[0].marks == {**PAGE.marks, "boundary": False} and (exported[100:] != plain[100:]).any()
     user.push(user.canvas, place_of(user, "boundary"))
     assert (rgb_of(user.canvas.picture) == before).all()
+
+
+def test_the_keyboard_hides_a_mark_and_brings_it_back(user):
+    user.open(PAGE)
+    user.press("End")
+    before, menu = listed(user), user.window.menuBar().marks
+    for is_on in (False, True):
+        user.press("Alt+V")
+        user.wait(QApplication.activePopupWidget)
+        QTest.keyClick(QApplication.activePopupWidget(), "m")
+        user.wait(menu.isVisible)
+        assert [action.isChecked() for action in menu.actions()] == list(listed(user).values())
+        for _ in range([action.text() for action in menu.actions()].index("boundary")):
+            QTest.keyClick(menu, Qt.Key.Key_Down)
+        QTest.keyClick(menu, Qt.Key.Key_Return)
+        assert listed(user) == before | {"boundary": is_on} and user.scene.marks["boundary"] is is_on
 
 
 def test_a_presentation_lists_a_hidden_mark_only_under_the_pointer(user):
