@@ -4,12 +4,13 @@ from dataclasses import replace
 
 import numpy as np
 import pytest
-from PySide6.QtCore import QSizeF
+from PySide6.QtCore import QRectF, QSizeF
+from PySide6.QtGui import QImage, QPainter
 from sslviz.drawing import axes
 from sslviz.drawing.look import Look
 from sslviz.drawing.panes.scales import Scale
 from sslviz.drawing.stage import upright_height
-from sslviz.drawing.viewport import Bounds
+from sslviz.drawing.viewport import Bounds, Viewport
 from sslviz.export.film import rgb_of
 from sslviz.export.making import make_film
 from sslviz.models.lessons import lesson_files
@@ -50,11 +51,14 @@ def laid_out(positions):
 
 
 def test_each_axis_of_the_plot_has_two_ticks(monkeypatch):
-    stage, random, labels = film_of(builtin("moons"), "harmonic").stage(0), np.random.default_rng(0), []
+    plane, random, labels = plane_of(builtin("moons")), np.random.default_rng(0), []
+    image = QImage(300, 300, QImage.Format.Format_RGB32)
     monkeypatch.setattr(axes, "draw_tick", lambda painter, at, *_: labels.append(at.y() > 0))
     for size, x, y in zip(random.uniform(1, 10, 60), *random.uniform(-20, 20, (2, 60)), strict=True):
         labels.clear()
-        painted_letters(replace(stage, bounds=Bounds(x, y, size, size)), QSizeF(390, 330), monkeypatch)
+        view = Viewport.showing(Bounds(x, y, size, size), QRectF(30, 0, 260, 190), 1)
+        with QPainter(image) as painter:
+            axes.draw_axes(painter, plane, view, THEME)
         assert labels.count(True) >= 2 and labels.count(False) >= 2, (size, x, y)
 
 

@@ -69,7 +69,7 @@ def test_data_of_the_other_kind_brings_its_own_algorithm(user):
         assert user.session.run.log.guide.name == algorithm
 
 
-def test_a_pick_rises_to_its_guess_and_takes_the_other_regressors_color(qapp):
+def test_a_pick_stands_at_its_guess_and_takes_the_other_regressors_color(qapp):
     film = example_film("coreg")
     log = film.runs[0].log
 
@@ -79,7 +79,7 @@ def test_a_pick_rises_to_its_guess_and_takes_the_other_regressors_color(qapp):
         return where_color(rgb[y - 2 : y + 3, x - 2 : x + 3], color).mean() > 0.4
 
     guess, second = log[1].picks.values[0], learner_style(1, LIGHT)[0]
-    assert has(LIGHT.highlight, film.stage(1, 0, 0.5), (guess + film.scene.target.floor) / 2)
+    assert has(LIGHT.highlight, film.stage(1, 0, 0.5), guess)
     assert has(LIGHT.highlight, film.stage(1), guess) and not has(second, film.stage(1), guess)
     assert log[3].key == "teach" and has(second, film.stage(3), guess)
     rgb, (view,) = painted(film.stage(3))
