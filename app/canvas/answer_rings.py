@@ -9,7 +9,6 @@ from ..drawing.pens import outline
 from ..drawing.theme import Theme
 from ..models.quiz import Quiz
 
-RIGHT_COLORS = {"light": "#00872e", "dark": "#4be37a"}
 _RADIUS, _SMALL_RADIUS = 12, 11
 """A larger ring would run through the tag that gives the point's number."""
 _FEW, _MOST = 6, 2000
@@ -21,7 +20,7 @@ def draw_answer_rings(painter: QPainter, pixels: Floats, quiz: Quiz, theme: Them
     if max([*right, *quiz.picked], default=0) >= len(pixels):
         return
     radius = _RADIUS if len(right) <= _FEW else _SMALL_RADIUS
-    outline(painter, RIGHT_COLORS[theme.name], 3.5 if len(right) <= _FEW else 2.5)
+    outline(painter, theme.right, 3.5 if len(right) <= _FEW else 2.5)
     for point in right[:_MOST]:
         painter.drawEllipse(QPointF(*pixels[point]), radius, radius)
     for point in quiz.picked:

@@ -80,6 +80,7 @@ class Canvas(QWidget):
         self._links: list[Link] = []
         self._switches: list[Switch] = []
         self._anchors: list[Anchor] = []
+        self._choice_boxes: list[QRectF] = []
         self._page = session.document.index
         self._screen = 0
         """Of a slide that runs on. In a presentation the clicks choose it."""
@@ -135,6 +136,12 @@ class Canvas(QWidget):
         """Where the slide has its links and arrows."""
         self._render()
         return self._anchors
+
+    @property
+    def choice_boxes(self) -> list[QRectF]:
+        """Where the question has its choices."""
+        self._render()
+        return self._choice_boxes
 
     @property
     def picture(self) -> QImage:
@@ -214,6 +221,8 @@ class Canvas(QWidget):
         pointer = self._pointer_at(event.position(), event.modifiers())
         if event.button() == Qt.MouseButton.LeftButton and (anchor := self._anchor_at(pointer.at)):
             self._follow(anchor.target)
+        elif event.button() == Qt.MouseButton.LeftButton and (choice := self._choice_at(pointer.at)) is not None:
+            self.quiz.choose(choice)
         elif self.is_presenting and self._shows_only_slide and event.button() == Qt.MouseButton.LeftButton:
             self.slide_clicked.emit()
         elif self._held is None and (switch := self._switch_at(pointer.at)):
@@ -228,9 +237,10 @@ class Canvas(QWidget):
         pointer = self._pointer_at(event.position(), event.modifiers())
         self.hovered = self._point_under(pointer) if self._links and self._held is None else None
         self._point_at_legend(pointer.at if self._held is None else None)
-        if self._anchors and self._legend_pointer is None:
+        if (self._anchors or self._choice_boxes) and not self._switch_at(self._legend_pointer):
             anchor = self._anchor_at(pointer.at)
-            self.setCursor(Qt.CursorShape.PointingHandCursor if anchor else self.tool.cursor)
+            can_click = anchor is not None or self._choice_at(pointer.at) is not None
+            self.setCursor(Qt.CursorShape.PointingHandCursor if can_click else self.tool.cursor)
             # A link's words need not tell where it leads.
             self.setToolTip(f"<p>{html.escape(anchor.target)}</p>" if anchor and isinstance(anchor.target, str) else "")
         self._move(pointer)
@@ -291,7 +301,7 @@ class Canvas(QWidget):
             slide = slide_of(self.session)
             slide = slide and replace(slide, screen=self._screen)
             stage = Stage(shots, self.bounds, look, heading, active, slide, turns_screens=not self.is_presenting)
-            self._anchors = stage.anchors
+            self._anchors, self._choice_boxes = stage.anchors, stage.choice_boxes
             with QPainter(picture) as painter:
                 painter.scale(self.scale, self.scale)
                 self._views = draw_stage(painter, QSizeF(self.size()) / self.scale, stage) or [_NO_PLOT]
@@ -303,6 +313,10 @@ class Canvas(QWidget):
 
     def _anchor_at(self, at: QPointF) -> Anchor | None:
         return next((anchor for anchor in self._anchors if self._held is None and anchor.box.contains(at)), None)
+
+    def _choice_at(self, at: QPointF) -> int | None:
+        boxes = self._choice_boxes if self._held is None and self.quiz.takes_choice else []
+        return next((number for number, box in enumerate(boxes) if box.contains(at)), None)
 
     def _follow(self, target: str | int) -> None:
         if isinstance(target, str):

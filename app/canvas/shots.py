@@ -4,10 +4,11 @@ from dataclasses import replace
 from functools import lru_cache
 
 from ssl_core.panes import Slide
+from ssl_core.scenes.scene import Question
 from ssl_core.scenes.space import Plane, plane_of
 from ssl_core.text import Text
 
-from ..drawing.captions import Heading
+from ..drawing.captions import Heading, question_heading, room_for
 from ..drawing.own_sentence import own_sentences
 from ..drawing.shot import Shot
 from ..drawing.slides.screens import last_click
@@ -27,16 +28,36 @@ def heading_of(session: Session, presenting: bool = False, quiz: Quiz | None = N
     scene, lesson, player = session.scene, session.document.lesson, session.player
     if quiz is not None and player.is_practice:
         return Heading(say(quiz.practice_words()), urgent=True)
-    if (question := player.answered or player.question) and not holds_question_back(
-        session, player.revealed, player.index
-    ):
-        words = question.answer if player.answered else question.prompt
-        remark = quiz.remark() if quiz else None
-        return Heading(lesson.in_language(words, language()) + (f"  {say(remark)}" if remark else ""), urgent=True)
+    question = player.answered or player.question
+    if question and not holds_question_back(session, player.revealed, player.index):
+        heading = asking_heading(session, question, player.answered is not None)
+        return _with_clicks(heading, question, quiz) if quiz else heading
     title = lesson.in_language(scene.title, language())
     if (count := len(scene.stale_questions)) and not presenting:
         title = f"{title} {tr('({n} stale {n:question|questions}: see Notes)', n=count)}".strip()
-    return Heading(title) if title or scene.questions else None
+    return Heading(title, room_for=room_for(shown_questions(session))) if title or scene.questions else None
+
+
+def shown_questions(session: Session) -> list[Question]:
+    return [session.document.lesson.question_in(each, language()) for each in session.scene.fitting_questions]
+
+
+def asking_heading(session: Session, question: Question, shows_answer: bool) -> Heading:
+    lesson = session.document.lesson
+    title = lesson.in_language(session.scene.title, language())
+    return question_heading(lesson.question_in(question, language()), shows_answer, title, shown_questions(session))
+
+
+def _with_clicks(heading: Heading, question: Question, quiz: Quiz) -> Heading:
+    """How the user's own answer stands."""
+    if remark := quiz.remark():
+        heading = replace(heading, words=f"{heading.words}  {say(remark)}")
+    if heading.choices is None or quiz.choice is None:
+        return heading
+    is_right = quiz.choice in question.right
+    right = question.right if is_right else heading.choices.right
+    choices = replace(heading.choices, right=right, picked=quiz.choice, is_wrong=bool(question.right) and not is_right)
+    return replace(heading, choices=choices)
 
 
 def holds_question_back(session: Session, revealed: int | None, step: int) -> bool:

@@ -166,7 +166,7 @@ class OptionsForm(QWidget):
                 size = natural_size = self._sizes[-1]
         questions = self._given.questions
         if self.is_for_students:
-            questions = tuple(replace(asked, answer="") for asked in questions)
+            questions = tuple(asked.without_answer() for asked in questions)
         return replace(
             self._given,
             questions=questions,

@@ -1,7 +1,7 @@
 """The words on a stage: heading, titles, sentences and scores."""
 
 import html
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 
 from PySide6.QtCore import QPointF, QRectF
@@ -9,9 +9,11 @@ from PySide6.QtGui import QPainter
 
 from ssl_core.runs.tasks import ACCURACY, DECIDED, SQUARED_ERROR
 from ssl_core.scenes.markup import as_plain, has_formula
+from ssl_core.scenes.scene import Question
 from ssl_core.text import Text
 
 from ..i18n import say, tr
+from .choices import Choices
 from .look import Look
 from .pens import fill
 from .rich_text import fitted_rich_text
@@ -38,6 +40,22 @@ class Heading:
 
     words: str
     urgent: bool = False
+    choices: Choices | None = None
+    title: str = ""
+    """A slide alone keeps it on top, and has its question beneath it."""
+    room_for: tuple[tuple[str, ...], ...] = ()
+    """The choices of each of the scene's questions. Their room is kept at every step, so that the plot stands still."""
+
+
+def room_for(questions: Iterable[Question]) -> tuple[tuple[str, ...], ...]:
+    return tuple(question.choices for question in questions if question.choices)
+
+
+def question_heading(question: Question, shows_answer: bool, title: str, among: Iterable[Question]) -> Heading:
+    """Where no answer is written, the question stays above the choice that is right."""
+    words = (question.answer if shows_answer else "") or question.prompt
+    choices = Choices(question.choices, question.right if shows_answer else ()) if question.choices else None
+    return Heading(words, True, choices, title, room_for(among))
 
 
 def question_height(words: str, width: float, least: float) -> float:
@@ -106,14 +124,14 @@ def draw_score(painter: QPainter, box: QRectF, shot: Shot, look: Look) -> None:
         draw_line(painter, rest, step, SMALLEST, look.theme.muted, Align.AlignRight)
 
 
-def draw_heading(painter: QPainter, box: QRectF, heading: Heading, look: Look) -> None:
+def draw_heading(painter: QPainter, box: QRectF, heading: Heading, look: Look, size: int = 19) -> None:
     fill(painter, look.theme.highlight if heading.urgent else look.theme.panel)
     painter.drawRect(box)
     if has_formula(heading.words):
         room = box.width() - 24, box.height() - 2
-        text = fitted_rich_text(heading.words, 19, *room, look.theme.ink, centered=True, bold=not heading.urgent)
+        text = fitted_rich_text(heading.words, size, *room, look.theme.ink, centered=True, bold=not heading.urgent)
         text.draw(painter, QPointF(box.left() + 12, box.center().y() - text.height / 2))
         return
     words = html.escape(as_plain(heading.words))
     words = words if heading.urgent else f"<b>{words}</b>"
-    draw_fitted(painter, box.adjusted(12, 0, -12, 0), words, 19, look.theme.ink, smallest=SMALLEST_FOR_USERS)
+    draw_fitted(painter, box.adjusted(12, 0, -12, 0), words, size, look.theme.ink, smallest=SMALLEST_FOR_USERS)

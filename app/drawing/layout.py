@@ -14,6 +14,7 @@ from ssl_core.text import Text
 from .axes import axis_margins
 from .boxes import cut_bottom, cut_left, cut_right, cut_top
 from .captions import LINE_HEIGHT, Heading, note_height, question_height
+from .choices import Grid, grid_of
 from .legend import ROW_HEIGHT, Legend
 from .look import Look
 from .shot import Shot
@@ -35,6 +36,10 @@ OBJECTIVE_HEIGHT, FORMULA_HEIGHT = 86, 52
 
 _MARGINS, _SLIDE_MARGINS = QMarginsF(5, 6, 10, 4), QMarginsF(40, 24, 40, 24)
 _GUTTER, _HEADING, _TITLE, _SENTENCE = 12, 42, 22, 52
+_QUESTION_UNDER_SLIDE = 72
+_CHOICES_MARGINS = QMarginsF(12, 6, 12, 0)
+_MOST_ROOM_KEPT = 84
+"""For choices above a plot, at the steps that ask nothing. Taller ones move the plot when they come."""
 _LOWEST_PLOT, _LOWEST_COVERED = 140, 250
 _SLIDE_SHARES = (0.4, 0.37, 0.34, 0.31)
 _NARROWEST_CELL = 0.45
@@ -84,6 +89,10 @@ class PlacedPane(NamedTuple):
 @dataclass
 class Layout:
     heading: QRectF = field(default_factory=QRectF)
+    title: QRectF = field(default_factory=QRectF)
+    """Above a slide alone, whose heading is a question beneath it."""
+    choices: QRectF = field(default_factory=QRectF)
+    grid: Grid | None = None
     slide: QRectF = field(default_factory=QRectF)
     legend: QRectF = field(default_factory=QRectF)
     note: QRectF = field(default_factory=QRectF)
@@ -101,9 +110,13 @@ def lay_out(
     size: QSizeF, shots: Sequence[Shot], look: Look, legend: Legend, heading: Heading | None, has_slide: bool
 ) -> Layout:
     frame, free = Layout(), QRectF(0, 0, size.width(), size.height())
+    if heading is not None and heading.urgent and not shots:
+        return slide_with_question(free, heading, has_slide, _HEADING * bool(heading.title))
     if heading is not None:
         height = question_height(heading.words, free.width() - 24, _HEADING) if heading.urgent else _HEADING
         frame.heading = cut_top(free, height)
+        if shots and not has_slide:
+            frame.choices, frame.grid = cut_choices_above_plots(free, heading)
     if not shots:
         return replace(frame, slide=free - _SLIDE_MARGINS)
     least = PLOT_SHARE * size.width() * size.height()
@@ -126,8 +139,43 @@ def lay_out(
         more = [*dict.fromkeys(pane.name for pane in layout.panes), name]
         if _suits(name, shots) and (wider := planner.with_panes(more)) and wider.plot_area >= least:
             layout = wider
+    if has_slide and heading is not None and heading.choices:
+        layout.choices, layout.grid = cut_choices_above_slide(layout.slide, heading.choices.words)
     shown = {pane.name for pane in layout.panes}
     return replace(layout, left_out=[name for name in _asked(look) if name not in shown])
+
+
+def slide_with_question(stage: QRectF, heading: Heading, has_slide: bool, title_height: float) -> Layout:
+    """They stand in the order in which they are read: the title, the slide, the question and its choices."""
+    layout, free = Layout(), QRectF(stage)
+    layout.title = cut_top(free, title_height)
+    asking = question_height(heading.words, free.width() - 24, _QUESTION_UNDER_SLIDE * (1 if has_slide else 1.5))
+    margins, room = QMarginsF(40, 14, 40, 18), free.height() - asking - 32
+    if heading.choices:
+        largest, wanted, most = (22, 0.3 * room, 0.6 * room) if has_slide else (28, room, room)
+        layout.grid = grid_of(heading.choices.words, free.width() - 80, largest, wanted, most)
+    below = layout.grid.height + 32 if layout.grid else 0
+    if has_slide:
+        layout.slide = cut_top(free, free.height() - asking - below) - QMarginsF(40, 24, 40, 12)
+    else:
+        cut_top(free, (free.height() - asking - below) / 3)
+    layout.heading = cut_top(free, asking)
+    layout.choices = cut_top(free, below) - margins
+    return layout
+
+
+def cut_choices_above_plots(free: QRectF, heading: Heading) -> tuple[QRectF, Grid | None]:
+    width, most = (free - _CHOICES_MARGINS).width(), 0.3 * free.height()
+    grid = grid_of(heading.choices.words, width, 20, 40, most) if heading.choices else None
+    others = (grid_of(words, width, 20, 40, most).height for words in heading.room_for)
+    height = max([grid.height if grid else 0, *(height for height in others if height <= _MOST_ROOM_KEPT)])
+    return cut_top(free, height + _CHOICES_MARGINS.top() * bool(height)) - _CHOICES_MARGINS, grid
+
+
+def cut_choices_above_slide(slide: QRectF, words: tuple[str, ...]) -> tuple[QRectF, Grid]:
+    """They take their room from the slide, so that the plot beside it stands still."""
+    grid = grid_of(words, slide.width(), 20, 0.36 * slide.height(), 0.8 * slide.height())
+    return cut_top(slide, grid.height + _GUTTER).adjusted(0, 0, 0, -_GUTTER), grid
 
 
 def upright_height(shots: Sequence[Shot], bounds: Bounds, look: Look, legend: Legend, width: int) -> int:

@@ -19,6 +19,7 @@ from . import layout as layouts
 from .axes import axis_margins
 from .boxes import cut_top
 from .captions import Heading, draw_heading, draw_note, draw_score, draw_sentence, draw_title
+from .choices import draw_choices
 from .layout import FORMULA_HEIGHT, OBJECTIVE_HEIGHT, Layout, PlacedPane, covered_by_legend, lay_out
 from .layout import MOST_SHOTS_WITH_PANES as MOST_SHOTS_WITH_PANES
 from .legend import Legend, Switch
@@ -29,6 +30,7 @@ from .pens import fill
 from .plot import draw_plot
 from .shot import Shot
 from .shot_panes import chart_panes, formula_of, inside_of, why_of, with_inside_marks
+from .slides.screens import last_screen_fits
 from .type import SMALLEST, draw_line
 from .viewport import Bounds, Viewport
 
@@ -57,6 +59,8 @@ class Stage:
     """Where the panes show points. Drawing fills it."""
     switches: list[Switch] = field(default_factory=list)
     """Where the legend has its entries. Drawing fills it."""
+    choice_boxes: list[QRectF] = field(default_factory=list)
+    """Where the heading has its choices. Drawing fills it."""
     left_out: list[str] = field(default_factory=list)
     """The panes that had no room. Drawing fills it."""
 
@@ -96,7 +100,9 @@ def upright_height(stage: Stage, width: int) -> int:
 def layout_of(stage: Stage, size: QSizeF, legend: Legend | None = None) -> Layout:
     legend = legend or Legend(stage.shots, stage.look)
     has_own_title = stage.slide is not None and is_title_page(stage.slide.text)
-    heading = None if has_own_title and stage.heading and not stage.heading.urgent else stage.heading
+    heading = stage.heading
+    if has_own_title and heading:
+        heading = replace(heading, title="") if heading.urgent else None
     return lay_out(size, stage.shots, stage.look, legend, heading, stage.slide is not None)
 
 
@@ -126,9 +132,8 @@ def draw_stage(painter: QPainter, size: QSizeF, stage: Stage) -> list[Viewport]:
     painter.setRenderHint(QPainter.RenderHint.Antialiasing, False)
     painter.fillRect(QRectF(QPointF(), size), QColor(theme.paper))
     painter.setRenderHint(QPainter.RenderHint.Antialiasing)
-    if stage.heading is not None and not layout.heading.isEmpty():
-        draw_heading(painter, layout.heading, stage.heading, look)
-    if stage.slide is not None:
+    _draw_heading(painter, layout, stage)
+    if stage.slide is not None and not _gives_way(stage, layout):
         stage.anchors[:] = draw_slide(painter, layout.slide, stage.slide, not stage.shots, theme, stage.turns_screens)
     if not stage.shots:
         return []
@@ -144,6 +149,25 @@ def draw_stage(painter: QPainter, size: QSizeF, stage: Stage) -> list[Viewport]:
     if look.point is not None:
         light_up(painter, stage.links, look.point, theme)
     return views
+
+
+def _draw_heading(painter: QPainter, layout: Layout, stage: Stage) -> None:
+    if (heading := stage.heading) is None or layout.heading.isEmpty():
+        return
+    if not layout.title.isEmpty():
+        draw_heading(painter, layout.title, Heading(heading.title), stage.look)
+    size = 19 if stage.shots or not heading.urgent else 24 if stage.slide else 30
+    draw_heading(painter, layout.heading, heading, stage.look, size)
+    if heading.choices and layout.grid:
+        stage.choice_boxes[:] = draw_choices(painter, layout.choices, layout.grid, heading.choices, stage.look.theme)
+
+
+def _gives_way(stage: Stage, layout: Layout) -> bool:
+    """Once the run is under way the slide has been read, so it leaves rather than shrink past reading."""
+    frame = stage.shots[0].frame if stage.shots else None
+    if stage.slide is None or layout.grid is None or frame is None or frame.index == 0:
+        return False
+    return not last_screen_fits(stage.slide.text, layout.slide.size())
 
 
 def _draw_cell(painter: QPainter, layout: Layout, stage: Stage, place: int) -> Viewport:

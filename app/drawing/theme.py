@@ -29,6 +29,8 @@ class Theme:
     accent: str
     highlight: str
     alert: str
+    right: str
+    """For a right answer."""
     focus: str
     """For what a step is about. No class has a color like it."""
     classes: tuple[str, ...]
@@ -58,6 +60,7 @@ LIGHT = Theme(
     accent="#0b62a8",
     highlight="#ffe9a6",
     alert="#c4122f",
+    right="#00872e",
     focus="#7a1fc9",
     classes=("#0072b2", "#e69f00", "#009e73", "#cc79a7", "#56b4e9", "#d55e00", "#f0e442", "#000000"),
 )
@@ -72,6 +75,7 @@ DARK = Theme(
     accent="#6db9f2",
     highlight="#574716",
     alert="#ff6b7d",
+    right="#4be37a",
     focus="#d9a8ff",
     classes=("#56b4e9", "#e69f00", "#009e73", "#cc79a7", "#0072b2", "#d55e00", "#f0e442", "#ffffff"),
 )

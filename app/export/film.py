@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property, lru_cache
-from itertools import zip_longest
+from itertools import chain, zip_longest
 
 import numpy as np
 from PySide6.QtCore import QSizeF
@@ -20,7 +20,7 @@ from ssl_core.scenes.space import plane_of
 from ssl_core.teaching.stops import past_the_end
 from ssl_core.text import InputError, Text
 
-from ..drawing.captions import Heading, sentence_of
+from ..drawing.captions import Heading, question_heading, room_for, sentence_of
 from ..drawing.layout import PANE_TITLES
 from ..drawing.look import Look
 from ..drawing.panes.slide import Anchor
@@ -36,7 +36,7 @@ from ..models.timeline import Timeline, frame_at, most_telling, setup_title
 SMALLEST_SIZE, LARGEST_SIZE = (160, 90), (3840, 2160)
 SLOWEST, FASTEST = 0.1, 20
 MOST_PICTURES = 1000
-_QUESTION_SECONDS = 4
+_QUESTION_SECONDS, _CHOICE_SECONDS = 4, 1
 _LEAST_SECONDS = 12
 """What the run itself gets, however many questions interrupt it."""
 _MOTION_MS = 240
@@ -98,9 +98,9 @@ def rgb_of(image: QImage) -> Ints:
 class Film:
     def __init__(self, scene: Scene, runs: Sequence[Run], options: Options) -> None:
         self.scene, self.runs, self.options = scene, runs, options
-        near = sorted({asked.step + after for asked in options.questions for after in (0, bool(asked.answer))})
+        near = sorted({asked.step + after for asked in options.questions for after in (0, asked.has_answer)})
         with speaking(options.language):
-            self._prompts = {index: self._joined(index) for index in near}
+            self._prompts = {index: self._asking(index) for index in near}
         self.timeline = Timeline([run.log for run in runs], {*self._prompts, *options.sentences})
         self.length = max(len(self.timeline), 1)
         """A slide alone has no runs, and one step."""
@@ -117,17 +117,24 @@ class Film:
     def questions_at(self, index: int) -> list[Question]:
         return [asked for asked in self.options.questions if asked.step == index]
 
-    def answers_to(self, index: int) -> list[str]:
-        """The written answers to the questions of that step."""
-        return [asked.answer for asked in self.questions_at(index) if asked.answer]
+    def answerable_at(self, index: int) -> list[Question]:
+        """The questions of that step to which the lecturer has given an answer."""
+        return [asked for asked in self.questions_at(index) if asked.has_answer]
 
-    def _joined(self, index: int) -> str:
+    def heading_for(self, question: Question, shows_answer: bool) -> Heading:
+        return question_heading(question, shows_answer, self.options.heading, self.options.questions)
+
+    def _asking(self, index: int) -> Heading:
         """A picture has one heading, also where an answer and the next question meet."""
-        answers, prompts = self.answers_to(index - 1), [asked.prompt for asked in self.questions_at(index)]
+        answered, asked = self.answerable_at(index - 1), self.questions_at(index)
+        heading = self.heading_for((answered + asked)[-1], shows_answer=not asked)
+        if len(answered + asked) == 1:
+            return heading
+        answers, prompts = [each.whole_answer for each in answered], [each.prompt for each in asked]
         if answers and prompts:
             answers = [tr("Answer: {answer}", answer=answer) for answer in answers]
             prompts = [tr("Question: {prompt}", prompt=prompt) for prompt in prompts]
-        return " · ".join(answers + prompts)
+        return replace(heading, words=" · ".join(answers + prompts))
 
     def with_options(self, options: Options) -> "Film":
         return Film(self.scene, self.runs, options)
@@ -171,10 +178,10 @@ class Film:
         if count := len(self.scene.stale_sentences):
             yield Text("Left out: {n} stale {n:sentence|sentences}, written before the scene was changed.", n=count)
         yield from past_the_end(self.scene, self.length, bool(self.runs))
-        if self.last == self.length - 1 and self.answers_to(self.last) and not is_document:
+        if self.runs and self.last == self.length - 1 and self.answerable_at(self.last) and not is_document:
             yield Text("No step follows the last question, so only PowerPoint and PDF can show its answer.")
         words = [self.title, *self.scene.classes, *map(self.prompt, range(self.first, self.last + 1))]
-        words += map(str, self.options.sentences.values())
+        words += [*map(str, self.options.sentences.values()), *chain(*room_for(self.options.questions))]
         words += [*map(str, self._plane.axis_names), *(name for row in self._plane.categories for name in row or ())]
         if missing := list(filter(has_no_font, dict.fromkeys("".join(words)))):
             yield Text(
@@ -199,10 +206,10 @@ class Film:
         return round(sum(beat.seconds for beat in self.animation), 2)
 
     def beats(self, seconds: float = LONGEST_SECONDS) -> list[Beat]:
-        """At normal speed, and with no time for questions."""
+        """At normal speed, and with no time for questions. A slide alone has a second one for its answer."""
         look, level = self.options.look, self.options.level
         if not self.runs:
-            return [Beat(0, LAST_SECONDS)]
+            return [Beat(step, LAST_SECONDS) for step in range(1 + bool(self.answerable_at(0)))]
         if level is not None:
             return [Beat(step, self.timeline.seconds(step)) for step in self._steps_at(level)]
         with speaking(self.options.language):
@@ -212,7 +219,10 @@ class Film:
     def _holds(self) -> dict[int, float]:
         """The lecturer's words stay until they are read, at any speed."""
         own = {step: max(reading_seconds(str(said)), LAST_SECONDS) for step, said in self.options.sentences.items()}
-        return own | {step: max(_QUESTION_SECONDS, own.get(step, 0)) for step in self._prompts}
+        for step, heading in self._prompts.items():
+            choices = heading.choices.words if heading.choices and not heading.choices.right else ()
+            own[step] = max(_QUESTION_SECONDS + _CHOICE_SECONDS * len(choices), own.get(step, 0))
+        return own
 
     def _seconds(self, beat: Beat) -> float:
         if beat.step in self._holds:
@@ -245,7 +255,7 @@ class Film:
 
     def prompt(self, index: int) -> str:
         """The question or the answer that belongs to a step, if any."""
-        return as_plain(self._prompts.get(index, ""))
+        return as_plain(self._prompts[index].words) if index in self._prompts else ""
 
     def stage(
         self, index: int, before: int | None = None, blend: float = 1, clicks: int | None = None, words: Words = ()
@@ -261,9 +271,8 @@ class Film:
                 Shot(self.scene, self._plane, run, frame, earlier, blend if moves else 1, title=title, message=message)
             )
         # With questions there is a heading at every step, so that the plot stands still.
-        heading = Heading(
-            self._prompts.get(index) or self.options.heading or escaped(self.title), urgent=index in self._prompts
-        )
+        title = self.options.heading or escaped(self.title)
+        heading = self._prompts.get(index) or Heading(title, room_for=room_for(self.options.questions))
         shown = heading if self.options.heading or self._prompts else None
         slide = Slide(self.options.slide, self.scene.images, clicks) if self.options.slide.strip() else None
         return Stage(shots, self.bounds, replace(self.options.look, score=True), shown, active=-1, slide=slide)
@@ -317,7 +326,7 @@ class Film:
         beats, before = self.animation, None
         for number, beat in enumerate(beats, start=1):
             left = round(1000 * beat.seconds)
-            moves = self.options.motion and before is not None
+            moves = self.options.motion and before is not None and bool(self.runs)
             count = min(_MOTION_MS, left // 2) // motion_ms if moves else 0
             for frame in range(1, count + 1):
                 yield (beat, before, ease(frame / (count + 1))), motion_ms, (number - 1) / len(beats)

@@ -57,10 +57,7 @@ def make_film(
     if inside is not None:
         chosen["inside"] = {True: "", False: None}[inside] if isinstance(inside, bool) else inside
     look = Look(THEMES[theme], scene.shows_truth).with_panes(scene.panes)
-    questions = tuple(
-        replace(asked, prompt=lesson.in_language(asked.prompt, lang), answer=lesson.in_language(asked.answer, lang))
-        for asked in scene.fitting_questions
-    )
+    questions = tuple(lesson.question_in(asked, lang) for asked in scene.fitting_questions)
     options = Options(
         size=(int(sides[1]), int(sides[2])),
         speed=speed,

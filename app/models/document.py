@@ -327,7 +327,7 @@ class Document(QObject):
             return self.origin is not None or stands_alone or not is_shipped(words, self.lesson)
 
         texts = {name: words for name in ("title", "notes", "slide") if stays(words := getattr(self.scene, name))}
-        questions = tuple(q for q in self.scene.questions if stays(q.prompt) or (q.answer and stays(q.answer)))
+        questions = tuple(q for q in self.scene.questions if any(map(stays, filter(None, q.words))))
         images = self.scene.images if "slide" in texts else {}
         kept = {"panes": self.scene.panes, "unknown": self.scene.unknown}
         sentences = tuple(said for said in self.scene.sentences if stays(said.words))

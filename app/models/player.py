@@ -47,6 +47,8 @@ class Player(QObject):
         self.destination: int | None = None
         """The stop that it is playing on to."""
         self._own_questions: Sequence[Question] = ()
+        self._is_slide = False
+        """The page has no run, and its question waits for none."""
         self._beats: dict[int, Beat] = {}
         """What Play shows from where it began, by step."""
         self._told: set[int] = set()
@@ -69,18 +71,19 @@ class Player(QObject):
 
     @property
     def question(self) -> Question | None:
-        return self.questions.get(self.index) if len(self.timeline) else None
+        return self.questions.get(self.index) if len(self.timeline) or self._is_slide else None
 
     @property
     def answered(self) -> Question | None:
         """An answer comes with the step that shows it. If that step is taken or missing, it gets its own click."""
         asked = self.question if self.shows_answer else None if self.question else self.questions.get(self.index - 1)
-        return asked if asked and asked.answer and len(self.timeline) else None
+        return asked if asked and asked.has_answer and (len(self.timeline) or self._is_slide) else None
 
     @property
     def owes_answer(self) -> bool:
         has_no_step = self.index + 1 in self.questions or (self.index + 1 == len(self.timeline) and not self.is_growing)
-        return bool(self.question and self.question.answer and has_no_step and not self.shows_answer)
+        is_owed = self.question is not None and self.question.has_answer and not self.shows_answer
+        return is_owed and (has_no_step or self._is_slide)
 
     @property
     def next_index(self) -> int | None:
@@ -114,8 +117,8 @@ class Player(QObject):
             self._wait()
         self.changed.emit()
 
-    def set_questions(self, questions: Sequence[Question]) -> None:
-        self._own_questions = questions
+    def set_questions(self, questions: Sequence[Question], is_slide: bool = False) -> None:
+        self._own_questions, self._is_slide = questions, is_slide
         if not self.is_practice and self._ask(questions):
             self.changed.emit()
 

@@ -1,4 +1,4 @@
-"""Questions that are answered by clicking points, and practice, which is a series of them."""
+"""Questions that are answered by clicking points or a choice, and practice, which is a series of them."""
 
 from PySide6.QtCore import QObject, Signal
 
@@ -22,6 +22,9 @@ class Quiz(QObject):
         self.picked: list[int] = []
         self.first_tries: dict[int, bool] = {}
         """In practice, by step: whether the first answer was right."""
+        self.choice: int | None = None
+        """The one that was clicked. It stays while its answer shows."""
+        self._chosen_in: Question | None = None
         self._right: list[int] = []
         self._about: tuple[Recording, Question, int] | None = None
         self.poll = Poll(self)
@@ -54,6 +57,15 @@ class Quiz(QObject):
             self.first_tries.setdefault(self._player.index, self.verdict)
         self.changed.emit()
 
+    @property
+    def takes_choice(self) -> bool:
+        return bool(self._player.question and self._player.question.choices) and not self._player.shows_answer
+
+    def choose(self, choice: int) -> None:
+        """A second click takes it back."""
+        self.choice, self._chosen_in = None if choice == self.choice else choice, self._player.question
+        self.changed.emit()
+
     def begin_practice(self) -> bool:
         """False if the run has nothing to ask."""
         found = practice_questions(self._player.timeline.logs[0])
@@ -65,6 +77,8 @@ class Quiz(QObject):
 
     def remark(self) -> Text | None:
         """How the answer stands, to follow the question's words."""
+        if self.takes_choice and self.choice is not None and self._chosen_in and self._chosen_in.right:
+            return Text("Right!") if self.choice in self._chosen_in.right else Text("Not quite.")
         if not self.is_open:
             return None
         if self.verdict is None:
@@ -92,6 +106,8 @@ class Quiz(QObject):
     def _follow(self) -> None:
         player, logs = self._player, self._player.timeline.logs
         asked = player.question or player.questions.get(player.index - 1)
+        if asked != self._chosen_in:
+            self.choice = self._chosen_in = None
         about = (logs[0], asked, len(logs[0])) if logs and asked and asked.points else None
         if about != self._about:
             if not (about and self._about and about[:2] == self._about[:2]):

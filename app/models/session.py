@@ -346,7 +346,8 @@ class Session(QObject):
     def _offer_questions(self) -> None:
         """An earlier scene's result may still be on screen, and a question must fit that too."""
         on_screen = self.shown.scene if self.shown else self.scene
-        self.player.set_questions([asked for asked in self.scene.fitting_questions if on_screen.has_run(asked.run)])
+        questions = [asked for asked in self.scene.fitting_questions if on_screen.has_run(asked.run)]
+        self.player.set_questions(questions, self.scene.is_only_slide)
 
     def _request(self, landing: int, keep_shown: bool) -> None:
         if self.obstacle() is not None:

@@ -8,8 +8,8 @@ from PySide6.QtGui import QAction, QCloseEvent, QImage
 from PySide6.QtWidgets import QHBoxLayout, QLabel, QMenu, QPushButton, QTextBrowser, QToolButton, QVBoxLayout, QWidget
 
 from ..canvas.canvas import Canvas
-from ..canvas.shots import holds_question_back, shots_of, slide_of
-from ..drawing.captions import Heading
+from ..canvas.shots import asking_heading, holds_question_back, shots_of, shown_questions, slide_of
+from ..drawing.captions import Heading, room_for
 from ..drawing.own_sentence import own_sentences
 from ..drawing.rich_text import words_html
 from ..drawing.stage import Stage
@@ -128,7 +128,9 @@ class Lectern(QWidget):
             self.now.show_picture(self._canvas.picture)
 
     def _words(self, words: str) -> str:
-        shown = self._session.document.lesson.in_language(words, language())
+        return self._typeset(self._session.document.lesson.in_language(words, language()))
+
+    def _typeset(self, shown: str) -> str:
         typeset = words_html(shown, self._size, self._canvas.look.theme.ink, self.devicePixelRatioF())
         return "<br>".join(typeset.splitlines())
 
@@ -136,8 +138,9 @@ class Lectern(QWidget):
         document, scene, player = self._session.document, self._session.scene, self._session.player
         self.presenter.show_page(document.index, len(document.lesson.scenes))
         content = f"<p><b>{self._words(scene.title)}</b></p>" * bool(scene.title)
-        if (question := player.question) and question.answer:
-            content += f"<p><b>{tr('The answer:')}</b> {self._words(question.answer)}</p>"
+        if (question := player.question) and question.has_answer:
+            answer = self._typeset(document.lesson.question_in(question, language()).whole_answer)
+            content += f"<p><b>{tr('The answer:')}</b> {answer}</p>"
         content += f"<p>{self._words(scene.notes) or tr('This page has no notes.')}</p>"
         if content != self._html:
             self._html = content
@@ -200,16 +203,18 @@ class Lectern(QWidget):
         if shots and (own := own_sentences(lesson, session.scene, language()).get(place.step)):
             shots[0] = replace(shots[0], message=own)
         asked, before = questions.get(place.step), questions.get(place.step - 1)
-        urgent = before.answer if before else ""
+        title = lesson.in_language(session.scene.title, language())
+        heading = Heading(title, room_for=room_for(shown_questions(session))) if title or questions else None
         if asked and not holds_question_back(session, place.clicks, place.step):
-            urgent = asked.answer if place.shows_answer else asked.prompt
-        words = lesson.in_language(urgent or session.scene.title, language())
+            heading = asking_heading(session, asked, place.shows_answer)
+        elif before and before.has_answer:
+            heading = asking_heading(session, before, shows_answer=True)
         slide = slide_of(session)
         return Stage(
             shots,
             self._canvas.bounds,
             self._canvas.look,
-            Heading(words, bool(urgent)) if words else None,
+            heading,
             -1,
             slide and replace(slide, clicks=place.clicks),
         )

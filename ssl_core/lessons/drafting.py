@@ -2,11 +2,12 @@
 
 import json
 import re
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from typing import Any, NamedTuple
 
 from ssl_core.lessons.outline import Key, outline_of
-from ssl_core.lessons.reading import LANGUAGE, Translations, places_of, title_and_slide
+from ssl_core.lessons.reading import LANGUAGE, Translations, choice_keys, places_of, title_and_slide
+from ssl_core.lessons.task_lists import read_choices, with_choices
 from ssl_core.scenes.editing import Wordbooks
 from ssl_core.scenes.scene import Scene
 
@@ -77,31 +78,53 @@ def draft_page(scene: Scene, entries: Mapping[str, Any], books: Wordbooks) -> Dr
         if draft := next((draft for draft in drafts if draft.words and _holds(Key(kind), draft)), None):
             own[Key(kind)] = draft
         written += [kind] * bool(draft or (originals[Key(kind)] and not words[Key(kind)]))
-    if Key("title") in own and (scene.title_page or not (scene.slide or len(scene))):
+    if Key("title") in own and (scene.title_page or not (scene.slide or len(scene) or scene.questions)):
         # A heading with nothing beneath it is a title page, unless it says that it heads an empty canvas.
         own[Key("title")] = Draft("{.title}" if scene.title_page else "{.empty}", words[Key("title")])
         written.append("title_page")
     for name, kind in (("questions", "question"), ("sentences", "stop")):
-        group = {}
+        group, is_plain = {}, all(said.step >= 0 and not said.unknown for said in getattr(scene, name))
         for number, said in enumerate(entries[name]):
             place = {"step": said["step"] + 1, "points": said.get("points"), "run": said["run"]}
             key = Key(kind, number)
             group[key] = Draft(_opening(key, place), words[key])
+            if kind == "question":
+                choices = tuple(words[each] for each in choice_keys(number) if each in words)
+                group[key] = group[key]._replace(words=with_choices(words[key], choices, said["right"]))
+                asked = read_choices(group[key].words)
+                is_plain &= (asked.prompt, asked.choices, list(asked.right)) == (words[key], choices, said["right"])
             if kind == "question" and words[answer := Key("answer", number)]:
                 group[answer] = Draft("answer", words[answer])
-        is_plain = all(said.step >= 0 and not said.unknown for said in getattr(scene, name))
         if group and is_plain and all(_holds(key, draft) for key, draft in group.items()):
             own |= group
             written.append(name)
 
     for key, original in originals.items():
         translations = books.translations_of(original) if original else {}
+        if key.kind == "question":
+            choices = [originals[each] for each in choice_keys(key.number) if each in originals]
+            translations = _with_their_choices(translations, choices, books)
+        elif key in choice_keys(key.number):
+            continue
         for language in (code for code in translations if re.fullmatch(LANGUAGE, code) and translations[code]):
             translated = key._replace(kind=key.kind.replace("title", "slide"), language=language)
             draft = _translation(key, translated, translations, own)
             if draft and _holds(translated, draft):
                 own[translated] = draft
     return Drafted(dict(sorted(own.items(), key=lambda piece: order(piece[0]))), written)
+
+
+def _with_their_choices(prompts: Translations, choices: Sequence[str], books: Wordbooks) -> Translations:
+    """A question in each language that has words for any of it. A choice that it lacks stands as it is."""
+    found = {}
+    for language, book in books.books.items():
+        prompt = prompts.get(language, "")
+        listed = tuple((book.get(each) if each else "") or as_written(each, books) for each in choices)
+        listed *= any(each and book.get(each) for each in choices)
+        asked = read_choices(words := with_choices(prompt, listed, None), needs_boxes=not choices)
+        if (asked.prompt, asked.choices) == (prompt, listed):
+            found[language] = words
+    return found
 
 
 def _translation(key: Key, translated: Key, translations: Translations, own: Mapping[Key, Draft]) -> Draft | None:

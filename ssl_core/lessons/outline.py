@@ -23,7 +23,7 @@ _AFTER_TITLE = re.compile(r"\s+(\{\s*(?:[.#][\w:-]+|[\w-]+=\S|-\s*(?=\}))[^{}$]*
 
 class Key(NamedTuple):
     kind: str
-    """One of `_DIVS`, "title" or `BLOCK`. A translated slide starts with its title."""
+    """One of `_DIVS`, "title", `BLOCK`, or a choice's letter. A translated slide starts with its title."""
     number: int = 0
     """Of the question or the stop."""
     language: str = ""

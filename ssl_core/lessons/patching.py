@@ -6,6 +6,7 @@ from difflib import SequenceMatcher
 
 from ssl_core.lessons.drafting import Draft, heading, order
 from ssl_core.lessons.outline import BLOCK, Key, Outline, Page, Piece
+from ssl_core.lessons.task_lists import in_style_of
 
 
 def new_lines(key: Key, draft: Draft) -> list[str]:
@@ -83,6 +84,8 @@ class _Patch:
             self._rows[first.frame[0]] = [f"{colons} {draft.opening}"]
         rows = list(first.body) if first.key.kind == BLOCK else self._outline.rows(pieces)
         old, new = ["" if row is None else lines[row] for row in rows], draft.words.split("\n")
+        if first.key.kind == "question":
+            new = in_style_of("\n".join(old), draft.words, needs_boxes=not first.key.language).split("\n")
         if not rows:
             self._rows[first.frame[0]] += new
             return True

@@ -12,10 +12,11 @@ from ssl_core.lessons.folder import Folder
 from ssl_core.lessons.mistakes import Mistake, Unreadable
 from ssl_core.lessons.outline import BLOCK, Key, Outline, Page, Piece, outline_of
 from ssl_core.lessons.settings import Settings, read_settings
+from ssl_core.lessons.task_lists import read_choices
 from ssl_core.scenes.commonmark import parser
 from ssl_core.scenes.editing import Wordbooks, with_words
 from ssl_core.scenes.json_entries import Invalid, Reading
-from ssl_core.scenes.scene import Lesson, Scene
+from ssl_core.scenes.scene import CHOICE_LETTERS, MOST_CHOICES, Lesson, Scene
 from ssl_core.scenes.scene_file import LESSON, SCENE
 from ssl_core.scenes.slides import picture_names
 from ssl_core.text import InputError, Text
@@ -133,7 +134,7 @@ def read_page(
         settings, resolved = Settings({}, {}), block.resolve({}, folder)
         scene = block.scene_of(resolved.entries | written | {BLOCK: text}, folder)  # So that no copy loses the block.
 
-    own, of_source = _translated(outline, page), Wordbooks(resolved.source)
+    own, of_source = _translated(outline, page, scene, mistakes), Wordbooks(resolved.source)
     translations = [of_source.translations_of(words) | own.get(place, {}) for place, words in places_of(scene).items()]
     slides = [scene.slide, *own.get(Key("slide"), {}).values(), *(book.get(scene.slide, "") for book in books.values())]
     files = {name: name for slide in slides for name in picture_names(slide) if name not in resolved.pictures}
@@ -164,8 +165,13 @@ def places_of(scene: Scene) -> dict[Key, str]:
     places: dict[Key, str] = {}
     for number, question in enumerate(scene.questions):
         places |= {Key("question", number): question.prompt, Key("answer", number): question.answer}
+        places |= dict(zip(choice_keys(number), question.choices, strict=False))
     places |= {Key("title"): scene.title, Key("notes"): scene.notes, Key("slide"): scene.slide}
     return places | {Key("stop", number): said.words for number, said in enumerate(scene.sentences)}
+
+
+def choice_keys(question: int) -> list[Key]:
+    return [Key(letter, question) for letter in CHOICE_LETTERS]
 
 
 def picture(name: str, folder: Folder) -> bytes:
@@ -187,7 +193,7 @@ def _written(outline: Outline, page: Page, mistakes: list[Mistake]) -> dict[str,
     entries: dict[str, Any] = {kind: outline.words(page.all(Key(kind))) for kind in ("slide", "notes")}
     for heading in page.all(Key("title")):
         entries["title"] = heading.title
-        is_bare = bool(heading.title) and not entries["slide"] and not page.all(Key(BLOCK))
+        is_bare = bool(heading.title) and not (entries["slide"] or page.all(Key(BLOCK)) or page.all(Key("question")))
         entries["title_page"] = "title" in heading.attributes or (is_bare and "empty" not in heading.attributes)
     entries["questions"], entries["sentences"] = [], []
     for piece in page.pieces:
@@ -197,11 +203,21 @@ def _written(outline: Outline, page: Page, mistakes: list[Mistake]) -> dict[str,
             mistakes.append(Mistake(piece.frame[0], why))
         elif kind == "question" and not language:
             answer = outline.words(page.all(Key("answer", number)))
-            placed = _placed(piece, ("points",), mistakes)
-            entries["questions"].append({"prompt": outline.words([piece]), "answer": answer, **placed})
+            entries["questions"].append({"answer": answer, **_question(piece, outline.words([piece]), mistakes)})
         elif kind == "stop" and not language:
             entries["sentences"].append({"words": outline.words([piece]), **_placed(piece, (), mistakes)})
     return {name: value for name, value in entries.items() if value}
+
+
+def _question(piece: Piece, words: str, mistakes: list[Mistake]) -> dict[str, Any]:
+    placed, asked = _placed(piece, ("points",), mistakes), read_choices(words)
+    if asked.items and not 2 <= len(asked.items) <= MOST_CHOICES:
+        why = Text("A question takes 2 to {most} choices, and this has {n}.", most=MOST_CHOICES, n=len(asked.items))
+        mistakes.append(Mistake(piece.frame[0], why))
+        return {"prompt": asked.as_prompt, **placed}
+    if asked.items and placed.pop("points", 0):
+        mistakes.append(Mistake(piece.frame[0], Text("A question has choices or points to click, but not both.")))
+    return {"prompt": asked.prompt, "choices": list(asked.choices), "right": list(asked.right), **placed}
 
 
 def _placed(piece: Piece, counts: Sequence[str], mistakes: list[Mistake]) -> dict[str, Any]:
@@ -221,12 +237,23 @@ def _placed(piece: Piece, counts: Sequence[str], mistakes: list[Mistake]) -> dic
     return placed
 
 
-def _translated(outline: Outline, page: Page) -> dict[Key, Translations]:
+def _translated(outline: Outline, page: Page, scene: Scene, mistakes: list[Mistake]) -> dict[Key, Translations]:
     found: dict[Key, Translations] = {}
     for key in dict.fromkeys(piece.key for piece in page.pieces if piece.key.language):
         words = {key.kind: outline.words(page.all(key))}
         if key.kind == "slide":
             words = dict(zip(("title", "slide"), title_and_slide(words["slide"]), strict=True))
+        elif key.kind == "question" and 0 <= key.number < len(scene.questions):
+            choices = scene.questions[key.number].choices
+            asked = read_choices(words["question"], needs_boxes=not choices)
+            words = {"question": asked.prompt}
+            if len(asked.items) == len(choices):
+                # A choice such as a formula is the same in every language.
+                pairs = zip(CHOICE_LETTERS, asked.choices, choices, strict=False)
+                words |= {letter: translated for letter, translated, own in pairs if translated != own}
+            elif asked.items:
+                why = Text("A translation needs as many choices as its question, which has {n}.", n=len(choices))
+                mistakes.append(Mistake(page.all(key)[0].frame[0], why))
         for kind in filter(words.get, words):
             found.setdefault(Key(kind, key.number), {})[key.language] = words[kind]
     return found

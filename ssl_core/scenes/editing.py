@@ -17,10 +17,7 @@ def _all_words(lesson: Lesson) -> list[str]:
 
 
 def with_words(scene: Scene, change: Callable[[str], str]) -> Scene:
-    questions = tuple(
-        replace(q, prompt=change(q.prompt), answer=change(q.answer), choices=tuple(map(change, q.choices)))
-        for q in scene.questions
-    )
+    questions = tuple(question.with_words(change) for question in scene.questions)
     title, notes, slide = map(change, (scene.title, scene.notes, scene.slide))
     sentences = tuple(replace(said, words=change(said.words)) for said in scene.sentences)
     return replace(scene, title=title, notes=notes, slide=slide, questions=questions, sentences=sentences)

@@ -4,7 +4,7 @@ import hashlib
 import json
 import math
 import re
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 from itertools import compress
@@ -96,9 +96,24 @@ class Question(Stored):
     """Which choices are right, counted from 0. With none, the question is a poll."""
 
     @property
+    def words(self) -> tuple[str, ...]:
+        return (self.prompt, self.answer, *self.choices)
+
+    @property
     def has_answer(self) -> bool:
         """Whether the lecturer has given one, in words or by marking a choice."""
         return bool(self.answer or self.right)
+
+    @property
+    def whole_answer(self) -> str:
+        """For a place that does not mark the choices: the right ones by their letters, and the written answer."""
+        if self.right and self.answer:
+            return f"{', '.join(CHOICE_LETTERS[number] for number in self.right)}. {self.answer}"
+        return self.answer or " · ".join(f"{CHOICE_LETTERS[number]}. {self.choices[number]}" for number in self.right)
+
+    def with_words(self, change: Callable[[str], str]) -> "Question":
+        prompt, answer, *choices = map(change, self.words)
+        return replace(self, prompt=prompt, answer=answer, choices=tuple(choices))
 
     def without_answer(self) -> "Question":
         return replace(self, answer="", right=())
@@ -246,7 +261,7 @@ class Scene(Stored):
     @cached_property
     def words(self) -> tuple[str, ...]:
         """All that the lecturer has written."""
-        asked = (words for q in self.questions for words in (q.prompt, q.answer, *q.choices))
+        asked = (words for question in self.questions for words in question.words)
         return (self.title, self.slide, self.notes, *asked, *(said.words for said in self.sentences))
 
     @property
@@ -393,7 +408,7 @@ class Scene(Stored):
 
     @property
     def is_only_slide(self) -> bool:
-        return (self.title_page or bool(self.slide.strip())) and len(self) == 0
+        return len(self) == 0 and bool(self.title_page or self.slide.strip() or self.fitting_questions)
 
     def with_stops(self, steps: Iterable[int]) -> "Scene":
         """A clicker stops at these steps of the present run. A stop that goes takes its sentence along."""
@@ -570,6 +585,10 @@ class Lesson(Stored):
         """As it is shown."""
         title, slide = (self.in_language(words, language) for words in (scene.title, scene.slide))
         return as_title_page(title, slide) if scene.title_page else slide
+
+    def question_in(self, question: Question, language: str) -> Question:
+        """As it is shown."""
+        return question.with_words(lambda words: self.in_language(words, language))
 
     def as_written(self, words: str, language: str) -> str:
         return self.translations.get(language, {}).get(words, words)

@@ -40,6 +40,7 @@ from ssl_core.scenes.json_entries import (
 from ssl_core.scenes.migrations import migrated
 from ssl_core.scenes.picture_files import without_metadata
 from ssl_core.scenes.scene import (
+    MOST_CHOICES,
     MOST_CLASSES,
     MOST_POINTS,
     MOST_SETUPS,
@@ -294,6 +295,18 @@ def _are_settings(params: dict[str, Any]) -> bool:
     return all(map(is_setting, params.values()))
 
 
+def _choices(values: Any, reading: Reading) -> tuple[str, ...]:
+    choices: tuple[str, ...] = several(TEXT).read(values, reading)
+    require(not choices or (2 <= len(choices) <= MOST_CHOICES and not reading.values["points"]))
+    return choices
+
+
+def _right_choices(values: Any, reading: Reading) -> tuple[int, ...]:
+    right = several(_COUNT).read(values, reading)
+    require(len(set(right)) == len(right) and all(number < len(reading.values["choices"]) for number in right))
+    return tuple(sorted(right))
+
+
 def _are_wordbooks(books: dict[str, Any]) -> bool:
     return all(type(book) is dict and all(type(words) is str for words in book.values()) for book in books.values())
 
@@ -351,12 +364,17 @@ _SETUPS = several(
     Text("a list of up to {n} objects, each with an 'algorithm'", n=MOST_SETUPS),
     lambda setups: len(setups) <= MOST_SETUPS,
 )
+_CHOICES = Kind(
+    Text("a list of 2 to {n} texts in quotes, in a question with no 'points' to click", n=MOST_CHOICES), _choices, list
+)
 _QUESTION: Entries = {
     "step": (WHOLE_NUMBER, REQUIRED),
     "prompt": (TEXT, REQUIRED),
     "answer": (TEXT, ""),
     "run": (TEXT, ""),
     "points": (_COUNT, 0),
+    "choices": (_CHOICES, []),
+    "right": (Kind(Text("a list of different places in 'choices', counted from 0"), _right_choices, list), []),
 }
 _SENTENCE: Entries = {"step": (_COUNT, REQUIRED), "words": (TEXT, REQUIRED), "run": (TEXT, "")}
 _PROJECTION: Entries = {

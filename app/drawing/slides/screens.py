@@ -10,6 +10,8 @@ from collections.abc import Iterable, Iterator, Sequence
 from functools import lru_cache
 from itertools import groupby
 
+from PySide6.QtCore import QSizeF
+
 from ssl_core.scenes.markup import line_of
 from ssl_core.scenes.slides import Block, blocks
 
@@ -58,6 +60,12 @@ def _leads_to(block: Block, following: Block) -> bool:
 
 def last_click(slide: str, is_alone: bool) -> int:
     return max((block.click for block in screens(slide, is_alone)[-1]), default=0)
+
+
+def last_screen_fits(slide: str, room: QSizeF) -> bool:
+    """Beside a plot, in the smallest legible type."""
+    heights = (_height(row, SMALLEST, room.width(), LEAST_PICTURE) for row in rows(screens(slide, False)[-1]))
+    return sum(heights) <= room.height() + SPACING * SMALLEST
 
 
 def screen_at(slide: str, is_alone: bool, clicks: int) -> int:

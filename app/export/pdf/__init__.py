@@ -7,13 +7,14 @@ from pathlib import Path
 from ssl_core.scenes.markup import as_plain, escaped
 from ssl_core.scenes.slides import is_title_page
 
+from ...drawing.choices import Choices
 from ...drawing.theme import LIGHT
 from ...i18n import tr
 from ..deck import Deck, Page
 from ..film import Film, rgb_of
 from ..formats import MOST_KEY_STEPS
 from .flow import HEIGHT, WIDTH, Part, write_parts
-from .parts import contents_entry, paragraphs, picture, slide_lines, small_film, stop_row
+from .parts import choices_part, contents_entry, paragraphs, picture, slide_lines, small_film, stop_row
 
 _GAP = 20
 _LAYING_OUT = 0.5
@@ -37,7 +38,7 @@ def write(film: Film, path: Path) -> Iterator[float]:
     if not film.runs:
         parts += _question_parts(film, 0)
     elif film.last == film.length - 1:  # No later picture can show these.
-        parts += (part for answer in film.answers_to(film.last) for part in _answer_parts(answer))
+        parts += (part for asked in film.answerable_at(film.last) for part in _answer_parts(asked.whole_answer))
     parts += paragraphs(film.options.notes, 18, ground=LIGHT.panel)
     yield from write_parts(film.options.heading or escaped(film.title), parts, path)
 
@@ -96,9 +97,11 @@ def _stop_parts(page: Page) -> Iterator[Part]:
 def _question_parts(film: Film, index: int) -> Iterator[Part]:
     for asked in film.questions_at(index):
         prompt = tr("Question: {prompt}", prompt=" ".join(asked.prompt.split()))
-        yield from paragraphs(
-            prompt, ground=LIGHT.highlight, bookmark=as_plain(prompt), is_nested=True, keeps_next=index < film.last
-        )
+        goes_on = index < film.last or asked.has_answer
+        flow = {"bookmark": as_plain(prompt), "is_nested": True, "keeps_next": goes_on or bool(asked.choices)}
+        yield from paragraphs(prompt, ground=LIGHT.highlight, **flow)
+        if asked.choices:
+            yield choices_part(Choices(asked.choices, asked.right), keeps_next=goes_on)
         if asked.answer:
             yield from _answer_parts(asked.answer)
 
@@ -108,8 +111,8 @@ def _answer_parts(answer: str) -> Iterator[Part]:
 
 
 def _is_left_open(film: Film, index: int) -> bool:
-    """A question with no written answer is the reader's, so the step that gives it away must not stand under it."""
-    return index < film.last and any(not asked.answer for asked in film.questions_at(index))
+    """A question with no given answer is the reader's, so the step that gives it away must not stand under it."""
+    return index < film.last and any(not asked.has_answer for asked in film.questions_at(index))
 
 
 def _distinct(small: Film, steps: list[int], asked: set[int]) -> set[int]:

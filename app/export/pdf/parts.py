@@ -10,6 +10,7 @@ from typing import Any
 from PySide6.QtCore import QPointF, QRectF, QSizeF, Qt
 from PySide6.QtGui import QPainter
 
+from ...drawing.choices import Choices, draw_choices, grid_of
 from ...drawing.pens import fill, outline
 from ...drawing.rich_text import rich_text
 from ...drawing.slides.places import slide_layout
@@ -43,6 +44,15 @@ def paragraphs(
                 text.draw(painter, box.topLeft() + QPointF(rim, rim))
 
             yield Part(text.height + 2 * rim, draw, **flow)
+
+
+def choices_part(choices: Choices, **flow: Any) -> Part:
+    grid = grid_of(choices.words, WIDTH, _TEXT_SIZE - 1, 80, HEIGHT / 2)
+
+    def draw(painter: QPainter, box: QRectF) -> None:
+        draw_choices(painter, box, grid, choices, LIGHT)
+
+    return Part(grid.height, draw, gap=6, **flow)
 
 
 def contents_entry(words: str, target: Part) -> Part:

@@ -13,7 +13,7 @@ from PySide6.QtGui import QPageSize, QPainter
 from ssl_core.scenes.markup import as_plain, escaped
 from ssl_core.teaching.stops import Stop
 
-from ...drawing.captions import Heading
+from ...drawing.captions import Heading, room_for
 from ...drawing.slides.screens import screens
 from ...drawing.stage import NATURAL_SIZE, Stage, draw_stage
 from ..deck import Deck, Page
@@ -63,8 +63,8 @@ def _stages(page: Page) -> Iterator[Stage]:
     for turn in turns_of(film, page.steps or [0]):
         stage = film.stage(turn.step, clicks=ends[turn.screen])
         title = film.options.heading or (page.title if film.runs else "")
-        heading = Heading(turn.heading or title, urgent=bool(turn.heading))
-        yield replace(stage, heading=heading if heading.words else None)
+        plain = Heading(title, room_for=room_for(film.options.questions)) if title else None
+        yield replace(stage, heading=turn.heading or plain)
 
 
 def _with_bookmarks_and_notes(content: bytes, pages: Sequence[Page], firsts: Sequence[int]) -> bytes:

@@ -15,7 +15,9 @@ from PySide6.QtCore import QRectF
 from ssl_core.scenes.markup import as_plain, escaped
 from ssl_core.scenes.slides import is_title_page
 
-from ...drawing.captions import question_height
+from ...drawing.captions import Heading, question_height
+from ...drawing.layout import Layout, cut_choices_above_plots, cut_choices_above_slide, slide_with_question
+from ...drawing.slides.screens import last_screen_fits
 from ...drawing.spans import Span, markup_spans, sentence_spans
 from ...drawing.theme import Theme
 from ...drawing.type import SMALLEST_FOR_USERS, fitted
@@ -23,6 +25,7 @@ from ...i18n import tr
 from ..deck import Deck
 from ..film import Film
 from ..formats import MOST_KEY_STEPS
+from .choices import add_choices
 from .effects import appear
 from .lines import add_lines
 from .plan import CONTENTS_COLUMNS, CONTENTS_ROWS, count_contents, listed_pages, steps_with_slides, turns_of
@@ -110,21 +113,27 @@ def _add_scene(file: Any, film: Film, steps: Sequence[int], title: str, notes: s
     """With `plays`, each slide plays the run from the slide before it."""
     theme, has_lines = film.options.look.theme, bool(film.options.slide.strip())
     turns = turns_of(film, steps)
-    box = _plots_box(film, [turn.heading for turn in turns])
-    left, top, caption = round(box.left()), round(box.top()), round(HEIGHT - box.bottom())
-    lines = QRectF(20, top + 14, left - 28, HEIGHT - top - 26)
-    if not film.runs:
-        lines = QRectF(40, top + 20, WIDTH - 80, HEIGHT - top - 44)
+    top = _title_height([turn.heading.words if turn.heading else "" for turn in turns] if film.runs else [])
+    box = _plots_box(film, top)
+    left, caption = round(box.left()), round(HEIGHT - box.bottom())
     plots = _plots_alone(film, box)
     stills = Stills(plots, steps) if film.runs else None
     for number, (index, heading, answer, screen) in enumerate(turns):
         slide = new_slide(file, theme)
         counted = f" ({screen + 1}/{film.n_screens})" * (film.n_screens > 1 and not film.runs)
-        if heading or not is_title_page(film.options.slide):
-            _set_title(slide, heading or title + counted, top, theme, urgent=bool(heading))
-        if has_lines:
-            clicks = add_lines(slide, film, screen, lines)
-            appear(slide, clicks if number == screen else [])
+        places, asking = _places(film, heading, top), []
+        if heading and film.runs:
+            _set_title(slide, heading.words, top, theme, urgent=True)
+        elif not is_title_page(film.options.slide):
+            _set_title(slide, title + counted, top, theme)
+        if heading and not film.runs:
+            asking.append(_add_question(slide, heading.words, places.heading, theme))
+        if heading and heading.choices and places.grid:
+            asking += add_choices(slide, places.choices, places.grid, heading.choices, theme)
+        if has_lines and not (index and places.grid and not last_screen_fits(film.options.slide, places.slide.size())):
+            clicks = add_lines(slide, film, screen, places.slide)
+            # The question waits for the slide's last line.
+            appear(slide, [*clicks[:-1], clicks[-1] + asking] if clicks and number == screen else [])
         if stills:
             wait = None
             if plays and number and turns[number - 1].step < index and film.options.motion:
@@ -141,6 +150,27 @@ def _add_scene(file: Any, film: Film, steps: Sequence[int], title: str, notes: s
         if said := _speaker_notes(answer, notes):
             add_notes(file, slide, said)
         yield (number + 1) / len(turns)
+
+
+def _places(film: Film, heading: Heading | None, top: int) -> Layout:
+    """Of the lines, of the choices, and of a question beneath a slide alone."""
+    has_lines, stage = bool(film.options.slide.strip()), QRectF(0, 0, WIDTH, HEIGHT)
+    if not film.runs and heading:
+        return slide_with_question(stage, heading, has_lines, top * (not is_title_page(film.options.slide)))
+    if not film.runs:
+        return Layout(slide=QRectF(40, top + 20, WIDTH - 80, HEIGHT - top - 44))
+    places = Layout(slide=QRectF(20, top + 14, _COLUMN - 28, HEIGHT - top - 26))
+    if heading and heading.choices and has_lines:
+        places.choices, places.grid = cut_choices_above_slide(places.slide, heading.choices.words)
+    elif heading and heading.choices:
+        places.choices, places.grid = cut_choices_above_plots(stage.adjusted(0, top, 0, 0), heading)
+    return places
+
+
+def _add_question(slide: Any, words: str, box: QRectF, theme: Theme) -> Any:
+    shape = add_text_box(slide, box)
+    _set_heading(shape, words, 24, box.height(), theme, urgent=True)
+    return shape
 
 
 def _as_share(work: Generator[float, None, Any], number: int, count: int) -> Generator[float, None, Any]:
@@ -167,12 +197,19 @@ def _caption_height(film: Film, narrow: bool) -> int:
 
 def staged(film: Film, in_lesson: bool) -> Film:
     """The film whose pictures stand on the slides."""
-    return _plots_alone(film, _plots_box(film, [film.prompt(index) for index in film.span]))
+    return _plots_alone(film, _plots_box(film, _title_height([film.prompt(index) for index in film.span])))
 
 
-def _plots_box(film: Film, headings: Sequence[str]) -> QRectF:
-    top = round(max(question_height(as_plain(words), _TEXT_WIDTH, TITLE_HEIGHT) for words in set(headings)))
+def _title_height(headings: Sequence[str]) -> int:
+    return round(max(question_height(as_plain(words), _TEXT_WIDTH, TITLE_HEIGHT) for words in {"", *headings}))
+
+
+def _plots_box(film: Film, top: int) -> QRectF:
+    """It is the same on all the slides of a scene, so it leaves room for the tallest choices."""
     left = _COLUMN * bool(film.options.slide.strip())
+    if film.runs and not left:
+        places = (_places(film, film.heading_for(asked, False), top) for asked in film.options.questions)
+        top = ceil(max([top, *(each.choices.bottom() for each in places)]))
     return QRectF(left, top, WIDTH - left, HEIGHT - top - _caption_height(film, narrow=bool(left)))
 
 
@@ -194,13 +231,16 @@ def _add_sentences(slide: Any, film: Film, index: int, box: QRectF) -> Any:
 
 
 def _set_title(slide: Any, words: str, height: int, theme: Theme, urgent: bool = False) -> None:
-    title = slide.shapes.title
-    move(title, QRectF(0, 0, WIDTH, height))
-    paint(title, theme.highlight if urgent else theme.panel)
-    spans, size = _fitted_spans(words, 20 if urgent else 24, _TEXT_WIDTH, height, bold=not urgent)
-    set_text(title.text_frame, [spans], size, theme.ink, centered=True)
-    title.text_frame.margin_left = title.text_frame.margin_right = Pt(MARGIN)
-    title.text_frame.margin_top = title.text_frame.margin_bottom = 0
+    move(slide.shapes.title, QRectF(0, 0, WIDTH, height))
+    _set_heading(slide.shapes.title, words, 20 if urgent else 24, height, theme, urgent)
+
+
+def _set_heading(shape: Any, words: str, size: int, height: float, theme: Theme, urgent: bool) -> None:
+    paint(shape, theme.highlight if urgent else theme.panel)
+    spans, size = _fitted_spans(words, size, _TEXT_WIDTH, height, bold=not urgent)
+    set_text(shape.text_frame, [spans], size, theme.ink, centered=True)
+    shape.text_frame.margin_left = shape.text_frame.margin_right = Pt(MARGIN)
+    shape.text_frame.margin_top = shape.text_frame.margin_bottom = 0
 
 
 def _fitted_spans(words: str, size: int, width: float, height: float, bold: bool) -> tuple[list[Span], int]:

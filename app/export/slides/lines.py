@@ -1,6 +1,7 @@
 """The lines of a lesson's slide as shapes, in the places that they have on the stage."""
 
 from collections import defaultdict
+from collections.abc import Callable
 from typing import Any
 
 from pptx.enum.text import MSO_ANCHOR, PP_ALIGN
@@ -51,20 +52,28 @@ def _marker_room(placed: Sized) -> float:
     return (INDENT + max(len(marker) - 2, 0) * 0.6) * placed.size * bool(marker)
 
 
-def _add_drawn(slide: Any, placed: Sized, box: QRectF, theme: Theme) -> list[Any]:
-    """A sharp picture, whose description is its source. A clear box lies over each of its links."""
-    whole = box.adjusted(-_RIM - _marker_room(placed), -_RIM, _RIM, _RIM)
-    image = QImage((whole.size() * _PIXELS_PER_POINT).toSize(), QImage.Format.Format_ARGB32_Premultiplied)
+def add_painted(slide: Any, box: QRectF, draw: Callable[[QPainter], None], description: str) -> Any:
+    """A sharp picture of what `draw` paints into that box of the slide."""
+    image = QImage((box.size() * _PIXELS_PER_POINT).toSize(), QImage.Format.Format_ARGB32_Premultiplied)
     image.fill(0)
     with QPainter(image) as painter:
         painter.setRenderHint(QPainter.RenderHint.Antialiasing)
         painter.scale(_PIXELS_PER_POINT, _PIXELS_PER_POINT)
-        painter.translate(-whole.topLeft())
+        painter.translate(-box.topLeft())
+        draw(painter)
+    return add_picture(slide, _png(image), box, description)
+
+
+def _add_drawn(slide: Any, placed: Sized, box: QRectF, theme: Theme) -> list[Any]:
+    """A picture, whose description is its source. A clear box lies over each of its links."""
+
+    def draw(painter: QPainter) -> None:
         placed.draw(painter, box)
         draw_marker(painter, placed, box, theme.ink)
-    block = placed.block
+
+    block, whole = placed.block, box.adjusted(-_RIM - _marker_room(placed), -_RIM, _RIM, _RIM)
     description = block.label if block.kind == "picture" else block.source or plain(tuple(block.parts))
-    shapes = [add_picture(slide, _png(image), whole, description)]
+    shapes = [add_painted(slide, whole, draw, description)]
     for area, address in placed.text.links if placed.text else ():
         clear = QImage(1, 1, QImage.Format.Format_ARGB32)
         clear.fill(0)

@@ -7,6 +7,7 @@ from typing import NamedTuple
 from ssl_core.scenes.slides import is_title_page
 from ssl_core.teaching.stops import good_stops, with_question_steps
 
+from ...drawing.captions import Heading
 from ..deck import Deck, Page
 from ..film import Film
 
@@ -20,8 +21,8 @@ class Turn(NamedTuple):
     """One slide of a step."""
 
     step: int
-    heading: str = ""
-    """A question or an answer, in place of the title."""
+    heading: Heading | None = None
+    """A question or an answer."""
     answer: str = ""
     """To that question, for the speaker."""
     screen: int = 0
@@ -37,10 +38,11 @@ def turns_of(film: Film, steps: Sequence[int]) -> list[Turn]:
 
 def _turns_at(film: Film, index: int) -> list[Turn]:
     """Each question and each answer has a slide. The run's last step also shows its own answers."""
-    turns = [Turn(index, answer) for answer in film.answers_to(index - 1)]
-    turns += [Turn(index, asked.prompt, asked.answer) for asked in film.questions_at(index)]
-    if index == film.length - 1:
-        turns += [Turn(index, answer) for answer in film.answers_to(index)]
+    turns = [Turn(index, film.heading_for(asked, True)) for asked in film.answerable_at(index - 1)]
+    for asked in film.questions_at(index):
+        turns.append(Turn(index, film.heading_for(asked, False), asked.whole_answer))
+        if index == film.length - 1 and asked.has_answer:
+            turns.append(Turn(index, film.heading_for(asked, True)))
     return turns or [Turn(index)]
 
 

@@ -7,8 +7,8 @@ import pytest
 from PySide6.QtCore import QPoint, Qt
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QDialogButtonBox
-from sslviz.canvas.answer_rings import RIGHT_COLORS
 from sslviz.canvas.shots import heading_of
+from sslviz.drawing.theme import LIGHT
 from sslviz.export.film import rgb_of
 
 from ssl_core import TSVM
@@ -38,7 +38,7 @@ def having(widget, color):
 
 def ringed(user):
     """The points that have green all around them."""
-    rows, columns = np.nonzero(having(user.canvas, RIGHT_COLORS["light"]))
+    rows, columns = np.nonzero(having(user.canvas, LIGHT.right))
     found = set()
     for point, position in enumerate(user.session.plane.positions):
         offsets = np.column_stack([columns, rows]) - user.pixel(position).toTuple()

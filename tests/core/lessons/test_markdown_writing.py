@@ -30,6 +30,8 @@ LINES += [
     "<!-- c -->",
     "<!--",
     "a: b #c",
+    "- [x] box",
+    "[ ] b",
     "1e3",
 ]
 LINES += [
@@ -82,7 +84,10 @@ def any_scene(rng):
     }
     scene = replace(scene, **{name: value for name, value in changes.items() if rng.random() < 0.5})
     runs = ["", "", "0123 abcd"]
-    asked = (Question(n, words(rng), words(rng), rng.choice(runs), n % 2) for n in range(rng.randrange(3)))
+    asked = [Question(n, words(rng), words(rng), rng.choice(runs), n % 2) for n in range(rng.randrange(3))]
+    if asked and (count := rng.choice([0, 2, 2, 3, 6])):
+        choices = tuple(rng.choice(["Yes", "No", "$k$", words(rng), words(rng)]) for _ in range(count))
+        asked[0] = replace(asked[0], choices=choices, right=tuple(sorted(rng.sample(range(count), rng.randrange(3)))))
     said = (Sentence(n, words(rng), rng.choice(runs)) for n in range(rng.randrange(2)))
     return replace(scene, questions=tuple(asked), sentences=tuple(said))
 
