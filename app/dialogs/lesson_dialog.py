@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from functools import partial
+from itertools import pairwise
 from pathlib import Path
 
 from PySide6.QtCore import QTimer, Signal
@@ -30,12 +31,13 @@ from ..drawing.formula_faults import faults_in
 from ..drawing.stage import Stage
 from ..i18n import LANGUAGES, language, say, tr
 from ..styled import styled
+from .choices_editor import ChoicesEditor
 from .form_dialog import FormDialog
 from .plain import plain_label, spin_box
 from .prompts import Button, ask_to_save
 from .slide_editor import SlideEditor
 
-_POINTS, _ATTACH, _REMOVE = 3, 4, 5
+_STEP, _PROMPT, _ANSWER, _POINTS, _ATTACH, _REMOVE, _CHOICES = range(7)
 _MOST_POINTS_TO_CLICK = 9
 _TYPING_PAUSE_MS = 250
 
@@ -45,10 +47,15 @@ class _Row:
     step: QSpinBox
     prompt: QLineEdit
     answer: QLineEdit
+    choices: ChoicesEditor
     points: QSpinBox
     run: str
     as_opened: Question
     is_removed: bool = False
+
+    @property
+    def boxes(self) -> list[QLineEdit]:
+        return [self.prompt, self.answer, *(line.words for line in self.choices.filled)]
 
 
 class LessonDialog(FormDialog):
@@ -86,7 +93,7 @@ class LessonDialog(FormDialog):
         self.form.addRow(tr("Lesson title"), whole)
         self.form.addRow(tr("Page title"), self.scene_title)
         self.form.addRow(self.tabs)
-        asked = (words for question in scene.questions for words in (question.prompt, question.answer))
+        asked = (words for question in scene.questions for words in question.words)
         originals = (lesson.title, lesson.summary, scene.title, scene.slide, scene.notes, *asked)
         if any(map(Wordbooks(lesson).translations_of, originals)):
             advice = tr(
@@ -121,6 +128,8 @@ class LessonDialog(FormDialog):
                 answer=written(row.as_opened.answer, row.answer.text()),
                 run=row.run,
                 points=row.points.value(),
+                choices=tuple(written(line.original, line.words.text()) for line in row.choices.filled),
+                right=row.choices.right,
             )
             for row in self._filled_rows()
         ]
@@ -166,18 +175,23 @@ class LessonDialog(FormDialog):
 
     def _notes_and_questions(self) -> QWidget:
         scene, page = self._lesson.scenes[self._index], QWidget()
-        self.questions = QTableWidget(0, 6)
+        self.questions = QTableWidget(0, 7)
         self.questions.setTabKeyNavigation(False)
-        titles = [tr("Step"), tr("Question"), tr("Answer"), tr("Points to click"), "", ""]
+        titles = [tr("Step"), tr("Question"), tr("Answer"), tr("Points to click"), "", "", tr("Choices")]
         self.questions.setHorizontalHeaderLabels(titles)
         self.questions.verticalHeader().hide()
-        self.questions.setColumnWidth(0, 80)
-        for column in (1, 2):
+        self.questions.setColumnWidth(_STEP, 80)
+        self.questions.setVerticalScrollMode(QTableWidget.ScrollMode.ScrollPerPixel)
+        self.questions.horizontalHeader().moveSection(_CHOICES, _POINTS)
+        for column in (_STEP, _POINTS):
+            self.questions.setColumnHidden(column, len(scene) == 0 and not any(q.step for q in scene.questions))
+        for column in (_PROMPT, _ANSWER, _CHOICES):
             self.questions.horizontalHeader().setSectionResizeMode(column, QHeaderView.ResizeMode.Stretch)
         for column in (_POINTS, _ATTACH):
             self.questions.horizontalHeader().setSectionResizeMode(column, QHeaderView.ResizeMode.ResizeToContents)
         self.questions.setColumnHidden(_ATTACH, not scene.stale_questions)
-        self.add = QPushButton(tr("Add a question at step {i}", i=self._step + 1), autoDefault=False)
+        adding = tr("Add a question at step {i}", i=self._step + 1) if len(scene) else tr("Add a question")
+        self.add = QPushButton(adding, autoDefault=False)
         self.add.clicked.connect(self._add_question)
         self.truth = QCheckBox(tr("Open with the truth shown"))
         self.truth.setChecked(scene.shows_truth)
@@ -190,8 +204,7 @@ class LessonDialog(FormDialog):
         form.addRow(tr("Notes"), self.notes)
         form.addRow(tr("Questions to ask"), self.questions)
         form.addRow("", beneath)
-        for row in (1, 2):
-            form.setRowVisible(row, len(scene) > 0 or bool(scene.questions))
+        self.truth.setHidden(len(scene) == 0)
         if scene.stale_questions:
             advice = tr(
                 "A stale question was written before the scene changed. Undo that, or move it and check its answer."
@@ -205,17 +218,16 @@ class LessonDialog(FormDialog):
         return [
             row
             for row in self._rows
-            if not row.is_removed
-            and (row.prompt.text().strip() or row.answer.text().strip() or translated(row.as_opened.prompt))
+            if not row.is_removed and (any(box.text().strip() for box in row.boxes) or translated(row.as_opened.prompt))
         ]
 
     def _entered(self) -> list[object]:
-        numbers = [(row.step.value(), row.points.value(), row.run) for row in self._filled_rows()]
+        numbers = [(row.step.value(), row.points.value(), row.choices.right, row.run) for row in self._filled_rows()]
         return [*self._typed(), *numbers, self.truth.isChecked(), self.slide.title_page.isChecked()]
 
     def _typed(self) -> list[str]:
         boxes = [self.lesson_title, self.summary, self.scene_title]
-        boxes += [box for row in self._filled_rows() for box in (row.prompt, row.answer)]
+        boxes += [box for row in self._filled_rows() for box in row.boxes]
         return [self.slide.text.toPlainText(), self.notes.toPlainText(), *(box.text() for box in boxes)]
 
     def _shown(self, words: str) -> str:
@@ -226,6 +238,7 @@ class LessonDialog(FormDialog):
         step = spin_box(1, 10**7, min(question.step, 10**7) + 1)
         prompt = QLineEdit(self._shown(question.prompt))
         answer = QLineEdit(self._shown(question.answer))
+        choices = ChoicesEditor(question, self._shown)
         wanted = min(question.points, 10**7)
         points = spin_box(0, max(_MOST_POINTS_TO_CLICK, wanted), wanted)
         points.setSpecialValueText(tr("no clicks"))
@@ -234,21 +247,32 @@ class LessonDialog(FormDialog):
         self.questions.insertRow(row)
         remove = QPushButton(tr("Remove"), autoDefault=False)
         remove.clicked.connect(lambda: self._remove(row))
-        for column, editor in enumerate((step, prompt, answer, points)):
+        editors = {_STEP: step, _PROMPT: prompt, _ANSWER: answer, _CHOICES: choices, _POINTS: points, _REMOVE: remove}
+        for column, editor in editors.items():
             self.questions.setCellWidget(row, column, editor)
-        self.questions.setCellWidget(row, _REMOVE, remove)
+        for single in (step, prompt, answer, points, remove):
+            single.setMaximumHeight(self.questions.rowHeight(row))
+        for before, after in pairwise([step, prompt, answer, *choices.in_tab_order, points, remove]):
+            self.setTabOrder(before, after)
+        choices.changed.connect(self._check)
+        choices.changed.connect(lambda: self._fit_row(row))
         for box in (prompt, answer):
             box.setCursorPosition(0)
             box.textChanged.connect(self._check)
         step.valueChanged.connect(lambda: self._move(row))
         points.valueChanged.connect(self._check)
-        self._rows.append(_Row(step, prompt, answer, points, question.run, question))
+        self._rows.append(_Row(step, prompt, answer, choices, points, question.run, question))
+        self._fit_row(row)
         if not self._fits(self._rows[row]):
             step.setEnabled(False)
             attach = QPushButton(tr("Stale: ask at step {i}", i=self._step + 1), autoDefault=False)
             attach.clicked.connect(lambda: self._attach(row))
             self.questions.setCellWidget(row, _ATTACH, attach)
         return prompt
+
+    def _fit_row(self, number: int) -> None:
+        least = self.questions.verticalHeader().defaultSectionSize()
+        self.questions.setRowHeight(number, max(self._rows[number].choices.sizeHint().height() + 1, least))
 
     def _remove(self, number: int) -> None:
         self._rows[number].is_removed = True
@@ -279,7 +303,14 @@ class LessonDialog(FormDialog):
         filled = self._filled_rows()
         rows = [row for row in filled if self._fits(row)]
         steps = [row.step.value() - 1 for row in rows]
+        is_slide = len(self._lesson.scenes[self._index]) == 0
+        self.add.setEnabled(not is_slide or all(row.is_removed for row in self._rows))
         problem = tr("A step can carry only one question.") * (len(set(steps)) < len(steps))
+        for row in filled:
+            if len(row.choices.filled) == 1:
+                problem = tr("A question needs two choices or more, or none.")
+            elif row.choices.filled and row.points.value():
+                problem = tr("A question has choices or points to click, but not both.")
         if blank := [row.step.value() for row in filled if not row.prompt.text().strip()]:
             problem = tr("The question at step {i} is empty. Write it, or click Remove.", i=blank[0])
         told, self._offered = [], []

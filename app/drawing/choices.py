@@ -35,9 +35,9 @@ class Choices:
     def color(self, number: int, theme: Theme) -> str:
         if number in self.right:
             return theme.right
-        if number == self.picked and self.is_wrong:
-            return theme.alert
-        return theme.muted if self.right else theme.accent
+        if number == self.picked:
+            return theme.alert if self.is_wrong else theme.accent
+        return theme.muted if self.right else theme.ink  # A blue A would look like the legend's class A.
 
 
 class Grid(NamedTuple):
@@ -116,7 +116,7 @@ def _draw_choice(painter: QPainter, cell: QRectF, grid: Grid, choices: Choices, 
         # The longest bar ends before its count.
         track = QRectF(letter.topRight(), QPointF(grid.words_box(cell).right(), cell.bottom()))
         track.setWidth(track.width() * choices.counts[number] / max(*choices.counts, 1))
-        fill(painter, mix(theme.paper, color, 0.4))
+        fill(painter, mix(theme.paper, theme.accent if color == theme.ink else color, 0.4))
         painter.drawRect(track)
         count = QRectF(QPointF(grid.words_box(cell).right(), cell.top()), cell.bottomRight() - QPointF(0.25 * size, 0))
         draw_line(painter, count, str(choices.counts[number]), size, theme.ink, Align.AlignRight, bold=True)

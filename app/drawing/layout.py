@@ -152,7 +152,7 @@ def slide_with_question(stage: QRectF, heading: Heading, has_slide: bool, title_
     asking = question_height(heading.words, free.width() - 24, _QUESTION_UNDER_SLIDE * (1 if has_slide else 1.5))
     margins, room = QMarginsF(40, 14, 40, 18), free.height() - asking - 32
     if heading.choices:
-        largest, wanted, most = (22, 0.3 * room, 0.6 * room) if has_slide else (28, room, room)
+        largest, wanted, most = (22, 0.35 * room, 0.6 * room) if has_slide else (28, room, room)
         layout.grid = grid_of(heading.choices.words, free.width() - 80, largest, wanted, most)
     below = layout.grid.height + 32 if layout.grid else 0
     if has_slide:

@@ -272,6 +272,8 @@ class Session(QObject):
         if new_data or len(old) != len(self.scene):
             self.select(np.empty(0, int))
             self.renumbered.emit()
+        if new_data:
+            self.player.set_questions(())  # The next page may ask the same, and must not open at its answer.
         self._offer_questions()
         if new_data:
             self._small = _is_small(self.scene)

@@ -29,7 +29,7 @@ from .words import Words
 
 _MOST_STEPS_IN_A_LESSON = 60
 """For each of its scenes, beside the stops."""
-_PLAYER = ("scenes", "drawing", "questions", "practice", "screen", "player", "address", "controls")
+_PLAYER = ("scenes", "drawing", "questions", "choices", "practice", "screen", "player", "address", "controls")
 
 
 def write(film: Film, path: Path) -> Iterator[float]:

@@ -23,6 +23,7 @@ def phrases() -> dict[str, str]:
         "chosen": tr("Chosen:"),
         "right": tr("Right!"),
         "wrong": tr("Not quite. Try again, or go on to see the answer."),
+        "wrong_choice": tr("Not quite."),
         "ringed": tr("The right points are ringed:"),
         "score": tr("Right at the first try:"),
         "count": tr("Question {i} of {n}", i="{i}", n="{n}"),

@@ -22,6 +22,7 @@ function showQuestion(asked, answered, { points, box }) {
   byId("question").classList.toggle("shown", Boolean(asked || answered || practice.isOn));
   byId("picture").classList.toggle("asking", Boolean(asked?.wanted));
   byId("chooser").hidden = !asked?.wanted;
+  offerChoices(asked, answered);
   showChoice();
 }
 
@@ -38,6 +39,7 @@ function verdict() {
   if (asked?.wanted && isComplete()) return [phrase("wrong")];
   return [
     answered?.wanted && `${phrase("ringed")} ${namesOf(answered.right)}`,
+    choiceVerdict(),
     !asked && practiceScore(),
     chosen.length && `${phrase("chosen")} ${namesOf(chosen)}`,
     cursor && `→ ${described(cursor)}`,

@@ -1,9 +1,10 @@
 """A question as questions.js needs it."""
 
 import re
+from collections.abc import Mapping
 from typing import Any
 
-from ssl_core.scenes.scene import Question
+from ssl_core.scenes.scene import CHOICE_LETTERS, Question
 from ssl_core.teaching.practice import right_points
 from ssl_core.text import Text
 
@@ -18,25 +19,35 @@ _POINT_NAME = re.compile(r"(?<![A-Za-z0-9])x(?:_\{?)?([0-9]{1,9})(?![A-Za-z0-9])
 
 
 def is_about_points(film: Film, asked: Question) -> bool:
-    return bool(asked.points or _POINT_NAME.search(f"{asked.prompt} {asked.answer}")) and bool(film.runs)
+    return bool(asked.points or _POINT_NAME.search(" ".join(asked.words))) and bool(film.runs)
 
 
 def question_data(film: Film, asked: Question, words: Words) -> dict[str, Any]:
     right = right_points(film.runs[0].log, asked.step) if asked.points and film.runs else []
     data = {
         "prompt": words.line(asked.prompt),
-        "answer": words.line(asked.answer),
+        "answer": words.line(asked.whole_answer),
+        "choices": [words.line(choice) for choice in asked.choices],
+        "rightChoices": list(asked.right),
         "right": right,
         "wanted": min(asked.points, len(right)),
     }
     if is_about_points(film, asked):
         now, after = (film.stage(step).shots[0] for step in (asked.step, asked.step + 1))
-        data |= {"namedInPrompt": _untagged(asked.prompt, now), "namedInAnswer": _untagged(asked.answer, after)}
+        data["namedInPrompt"] = _untagged(" ".join(asked.without_answer().words), now)
+        data["namedInAnswer"] = _untagged(asked.whole_answer, after)
         if right:
             kinds: dict[str, int] = {}
             data["kindOfPoint"] = [kinds.setdefault(kind, len(kinds)) for kind in _kinds(now)]
             data["kinds"] = list(kinds)
     return data
+
+
+def as_text(asked: Mapping[str, Any], answered: Mapping[str, Any]) -> str:
+    """For a reader without scripts. Each is what `question_data` gave, or empty."""
+    choices = (f"{letter}. {words}" for letter, words in zip(CHOICE_LETTERS, asked.get("choices", ()), strict=False))
+    lines = filter(None, (answered.get("answer"), asked.get("prompt"), *choices))
+    return "".join(f'<div class="prompt">{line}</div>' for line in lines)
 
 
 def _untagged(words: str, shot: Shot) -> list[int]:

@@ -18,7 +18,7 @@ from ...models.pace import Beat
 from ..deck import Page
 from ..film import rgb_of
 from .layouts import Layout, shapes_for
-from .questions import is_about_points, question_data
+from .questions import as_text, is_about_points, question_data
 from .vectors import Vectors, webp_address
 from .words import Words
 
@@ -37,7 +37,8 @@ class WebScene:
         self._beats = {beat.step: beat for beat in film.beats()}
         steps = {*film.pictures(most_steps, self._beats)} if film.runs else {0}
         steps |= {stop.step for stop in page.stops} | {asked.step + after for asked in practice for after in (0, 1)}
-        self.steps = sorted(step for step in steps if step in self._span)
+        # A slide alone has a second beat for its answer.
+        self.steps = sorted(step for step in steps if step in self._span) if film.runs else list(self._beats)
         self._about_points = {asked.step for asked in questions + practice if is_about_points(film, asked)}
         self.data: dict[str, Any] = {
             "steps": self.steps,
@@ -90,7 +91,8 @@ class WebScene:
         return (
             f'<section id="scene={number}"><h2>{words.line(page.title)}</h2>'
             f'<div class="slide">{words.slide(film.options.slide, film.scene.images, not film.runs)}</div>'
-            f"{poster + self._list_of_steps() if film.runs else ''}{notes}</section>\n"
+            f"{poster + self._list_of_steps() if film.runs else ''.join(map(self._asked_at, self.steps))}"
+            f"{notes}</section>\n"
         )
 
     def _poster(self) -> str:
@@ -104,10 +106,11 @@ class WebScene:
         return f'<img class="poster" alt="{place}" src="{webp_address(rgb_of(image), quality=60, method=2)}">'
 
     def _list_of_steps(self) -> str:
-        items, questions = "", self.data["questions"]
+        items = ""
         for step in self.steps:
             sentences = "".join(f"<p>{sentence}</p>" for sentence in self._film.sentences(step, rich=True))
-            prompts = questions.get(step - 1, {}).get("answer"), questions.get(step, {}).get("prompt")
-            asked = "".join(f'<div class="prompt">{prompt}</div>' for prompt in prompts if prompt)
-            items += f'<li value="{step + 1}">{sentences}{asked}</li>\n'
+            items += f'<li value="{step + 1}">{sentences}{self._asked_at(step)}</li>\n'
         return f"<ol>{items}</ol>"
+
+    def _asked_at(self, step: int) -> str:
+        return as_text(*(self.data["questions"].get(each, {}) for each in (step, step - 1)))

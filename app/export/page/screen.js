@@ -27,7 +27,10 @@ function enterScene(isNewPage) {
   byId("notes").replaceChildren(...copies(scene.notes?.childNodes ?? []));
   byId("longest").replaceChildren(...copies(longest));
   if (isNewPage) byId("frame").scrollTop = 0;
-  byId("frame").hidden = byId("words").hidden = !hasPicture;
+  const questions = Object.values(scene.questions);
+  byId("player").classList.toggle("with-choices", questions.some(question => question.choices.length));
+  byId("frame").hidden = !hasPicture;
+  byId("words").hidden = !hasPicture && !questions.length;
   byId("slide").hidden = !hasSlide;
   byId("practice").hidden = !practiceQuestions().length;
   byId("open-notes").hidden = !scene.notes;
@@ -118,6 +121,7 @@ function showMoment(fitsAnew, isNewPage = false) {
   const newLines = index ? [] : scene.lines.filter(line => Number(line.dataset.click) === clicks);
   const told = [isNewPage && scene.title.textContent, textOf(newLines), place, place && textOf(sentences)];
   told.push(!byId("count").hidden && byId("count").textContent, textOf([...byId("prompt").childNodes]));
+  told.push(choosing.isOpen && textOf([...byId("choices").children]));
   byId("picture").setAttribute("aria-label", textOf(sentences));
   byId("scrubber").setAttribute("aria-valuetext", place || textOf(newLines));
   tell(told.filter(Boolean).join("\n"));
