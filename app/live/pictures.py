@@ -4,6 +4,7 @@ from collections.abc import Callable
 from dataclasses import replace
 from typing import Any
 
+import numpy as np
 from PySide6.QtCore import QBuffer, QPointF, QRect, QSize, QSizeF
 from PySide6.QtGui import QPainter
 from PySide6.QtSvg import QSvgGenerator
@@ -18,6 +19,7 @@ from ..drawing.symbols import GIVEN, draw_symbol
 from ..drawing.theme import Theme
 from ..drawing.viewport import Viewport
 from ..export.page.layouts import Layout, Shape, shapes_for
+from ..export.page.vectors import Vectors
 from ..i18n import say, tr
 from .edits import check_point
 from .films import LiveFilm
@@ -46,13 +48,13 @@ def picture(film: LiveFilm, wish: Wish) -> dict[str, Any]:
     step = film.last if wish.step < 0 else min(wish.step, film.last)
     layout, views = layout_for(film, wish.shape), list[Viewport]()
     stage = layout.stage(step)
-    svg = as_svg(layout.size, lambda painter: views.extend(draw_stage(painter, QSizeF(*layout.size), stage)))
+    draw = _as_figures if wish.small else lambda size, paint: {"svg": as_svg(size, paint)}
+    drawn = draw(layout.size, lambda painter: views.extend(draw_stage(painter, QSizeF(*layout.size), stage)))
     is_end = step == film.length - 1
-    return {
+    return drawn | {
         "step": step,
         "length": len(film.timeline),
         "place": tr("step {i} / {n}", i=step + 1, n=film.length) if film.runs else "",
-        "svg": svg,
         "size": layout.size,
         "plotsHeight": layout.plots_height(stage, views[0]),
         "needsSentences": layout.data["needsSentences"],
@@ -88,6 +90,12 @@ def class_data(name: str, slot: int, theme: Theme) -> dict[str, str]:
     middle, size = QPointF(_SYMBOL_SIZE, _SYMBOL_SIZE) / 2, (_SYMBOL_SIZE, _SYMBOL_SIZE)
     svg = as_svg(size, lambda painter: draw_symbol(painter, middle, slot, GIVEN, 5, theme))
     return {"name": name, "color": theme.class_color(slot), "svg": svg}
+
+
+def _as_figures(size: tuple[int, int], paint: Callable[[QPainter], object]) -> dict[str, Any]:
+    vectors = Vectors()
+    figures = vectors.record(size, paint)
+    return {"vectors": vectors.packed(), "drawing": np.diff(figures, prepend=0).tolist()}
 
 
 def as_svg(size: tuple[int, int], paint: Callable[[QPainter], object]) -> str:

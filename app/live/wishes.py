@@ -27,6 +27,8 @@ class Wish:
     inside: str | bool | None = None
     """A view's name, "" for the first, False for none, and None for the scene's own choice."""
     why: int | None = None
+    small: bool = False
+    """As figures, which take three times as long to make and a fifth of the bytes. For what a whole class fetches."""
 
 
 def _is_number(value: Any) -> bool:
@@ -72,6 +74,7 @@ _ENTRIES: dict[str, Check] = {
     "shape": lambda shape: shape in ("wide", "upright", "low"),
     "inside": lambda name: name is False or _is_name(name),
     "why": _is_index,
+    "small": lambda small: isinstance(small, bool),
 }
 _TAKES = {
     "lesson": (),

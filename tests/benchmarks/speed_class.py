@@ -63,7 +63,7 @@ async def phone(link, number, arrivals):
         if state["lesson"] != known.get("lesson"):
             lesson = json.loads(gzip.decompress(await requests.ask({"ask": "lesson"})))
         page, question = state["page"], state["question"]
-        picture = {"ask": "picture", "page": page, "step": state["step"], "shape": "upright"}
+        picture = {"ask": "picture", "page": page, "step": state["step"], "shape": "upright", "small": True}
         for message in ({"ask": "page", "page": page}, picture)[: 2 if page else 1]:
             if (key := (lesson["pages"][page]["version"], *message.values())) not in fetched:
                 await requests.ask(message)

@@ -30,7 +30,8 @@ store("device", device);
 
 async function askServer(message, signal) {
   const headers = { "Content-Type": "application/json", "X-Device": device };
-  const response = await fetch("ask", { method: "POST", headers, body: JSON.stringify(message), signal });
+  const address = location.origin + location.pathname.replace(/\/?$/, "/ask");  // Behind a proxy the slash may be missing.
+  const response = await fetch(address, { method: "POST", headers, body: JSON.stringify(message), signal });
   const reply = await response.json();
   if (!response.ok && !reply.refused) throw new Error("A proxy has answered in the server's place.");
   return reply;

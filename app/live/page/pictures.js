@@ -18,7 +18,7 @@ function wishFor(moment) {
     ask: "picture", page: page.number, edition: isOwn ? work.edition : page.edition,
     edits: draft ? editsWith(own, draft) : own,
     step: draft || isOwn && moment === scene.moments.at(-1) ? -1 : moment.step,
-    shape: shapeFor(page), inside: work.inside, why: work.why,
+    shape: shapeFor(page), inside: work.inside, why: work.why, small: !isOwn && !draft && work.why === undefined,
   };
 }
 
@@ -54,7 +54,7 @@ function pictureFrom(reply) {
   const points = pointsIn(view, reply.points).map(([number, ...pixel]) => [number, ...inUnits(pixel)]);
   return {
     ...reply,
-    svg: `<g transform="scale(${data.units})">${reply.svg}</g>`,
+    svg: reply.vectors ? drawerOf(reply.vectors)(reply.drawing) : `<g transform="scale(${data.units})">${reply.svg}</g>`,
     plot: { box: inUnits([view.left, view.top, view.width, view.height]), points },
     sentences: [...reply.needsSentences || !reply.warnings.length ? reply.sentences : [],
       ...reply.warnings.map(warning => `<span class="warning">${warning}</span>`)],

@@ -16,6 +16,7 @@ from sslviz.live.edits import edited
 from sslviz.live.limits import MOST_EDITS, MOST_POINTS, Refusal
 from sslviz.live.offer import Offer, offers_of
 from sslviz.live.wishes import wish_of
+from sslviz.live.worker import packed
 
 import ssl_core
 from ssl_core.algorithms import catalog
@@ -69,12 +70,19 @@ def test_the_picture_shows_what_the_estimator_finds_for_the_edited_points(shape)
     np.testing.assert_allclose(reply["points"], X)
     assert reply["labels"] == given.tolist()
     model = ssl_core.LabelPropagation(n_neighbors=4).fit(X, given)
-    is_uncovered = np.sort(cdist(X, X))[:, 1] > 9 * reply["views"][0]["unitX"]
+    symbol_reach = np.where(given >= 0, 12, 6) * reply["views"][0]["unitX"]
+    is_uncovered = (cdist(X, X) < symbol_reach).sum(axis=1) == 1
     reached = (model.label_distributions_.max(axis=1) > 0.5) & is_uncovered
     assert reached.mean() > 0.5
     assert np.array(classes_seen(reply))[reached].tolist() == model.transduction_[reached].tolist()
     assert np.delete(classes_seen(before), free[1]).tolist() != classes_seen(reply)[:-1]
     assert reply["views"] == before["views"], "the axes stand still"
+
+
+def test_a_small_picture_is_the_recordings_and_a_fraction_of_the_size():
+    whole, small = (answer(MOONS, step=0, small=small) for small in (False, True))
+    assert small["drawing"] == answer(MOONS, "recording")["layout"]["drawings"][0]
+    assert small["views"] == whole["views"] and len(packed(small)) < len(packed(whole)) / 3
 
 
 def test_every_step_of_a_students_run_has_the_algorithms_own_sentence_and_reasons():

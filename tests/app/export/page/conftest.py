@@ -12,16 +12,18 @@ DESK = {"viewport": {"width": 1280, "height": 720}}
 PHONE = {"viewport": {"width": 390, "height": 720}, "has_touch": True, "is_mobile": True}
 
 
+def launch(playwright):
+    is_root = hasattr(os, "geteuid") and os.geteuid() == 0
+    flags = ["--no-first-run", *(f"--disable-{service}" for service in QUIET.split())]
+    return playwright.chromium.launch(executable_path=CHROMIUM, args=flags, chromium_sandbox=not is_root)
+
+
 @pytest.fixture(scope="module")
 def browser():
     if CHROMIUM is None:
         pytest.skip("there is no Chromium on PATH")
-    is_root = hasattr(os, "geteuid") and os.geteuid() == 0
-    flags = ["--no-first-run", *(f"--disable-{service}" for service in QUIET.split())]
-    with sync_playwright() as playwright:
-        browser = playwright.chromium.launch(executable_path=CHROMIUM, args=flags, chromium_sandbox=not is_root)
+    with sync_playwright() as playwright, launch(playwright) as browser:
         yield browser
-        browser.close()
 
 
 @pytest.fixture
