@@ -3,7 +3,10 @@
 import json
 import socket
 import time
-from contextlib import closing
+from contextlib import closing, contextmanager
+from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
+from itertools import count
+from threading import Thread
 from urllib.parse import urlsplit
 
 import psutil
@@ -117,12 +120,60 @@ def test_it_answers_under_any_folder_that_a_proxy_leaves(server):
     assert json.loads(server.request("POST", "/ml/week9/ask", '{"ask": "lesson"}')[1])["title"] == "Week nine"
 
 
-def test_a_second_copy_answers_alike_and_ends_with_all_its_processes(server, folder):
+@contextmanager
+def balancer(copies):
+    """A reverse proxy that serves /ml/week9, and gives each request to the next of the copies."""
+    turns = count()
+
+    class Proxy(BaseHTTPRequestHandler):
+        def do_GET(self):
+            body, path = self.rfile.read(int(self.headers.get("Content-Length", 0))), self.path
+            status, reply = 404, b""
+            if path.startswith("/ml/week9"):
+                copy = copies[next(turns) % len(copies)]
+                status, reply = copy.request(self.command, path.removeprefix("/ml/week9") or "/", body, self.headers)
+            self.send_response(status)
+            self.end_headers()
+            self.wfile.write(reply)
+
+        do_POST = do_GET
+
+        def log_message(self, *_):
+            pass
+
+    with ThreadingHTTPServer(("127.0.0.1", 0), Proxy) as proxy:
+        Thread(target=proxy.serve_forever, args=(0.01,)).start()
+        try:
+            yield f"http://127.0.0.1:{proxy.server_port}/ml/week9"
+        finally:
+            proxy.shutdown()
+
+
+def test_a_student_works_with_two_copies_behind_a_proxy_and_loses_nothing_when_one_ends(server, folder, browser):
     edition = server.ask("lesson")["pages"][1]["edition"]
     request = {"page": 1, "edition": edition, "edits": EDITS, "step": 2, "why": 5, "inside": ""}
-    with serving(folder / "week9.md", "-a", folder / "mine.py") as second:
-        assert second.ask("picture", **request) == server.ask("picture", **request)
-        children = psutil.Process(second.process.pid).children(recursive=True)
+
+    def place_points(first, last):
+        for number in range(first, last):
+            page.locator("#picture").click(position={"x": 300 + 40 * number, "y": 200})
+            page.wait_for_function("n => window.points === n", arg=61 + number, polling=20, timeout=120_000)
+
+    with balancer(copies := []) as link, browser.new_page(bypass_csp=True) as page:
+        page.add_init_script("document.addEventListener('drawn', ({ detail }) => points = detail?.points?.length)")
+        with serving(folder / "week9.md", "-a", folder / "mine.py") as second:
+            assert second.ask("picture", **request) == server.ask("picture", **request)
+            children = psutil.Process(second.process.pid).children(recursive=True)
+            copies.append(second)
+            page.route(
+                "**/ask", lambda route: route.abort() if "recording" in route.request.post_data else route.continue_()
+            )
+            page.goto(f"{link}#scene=2")
+            page.locator("#place-tool").click()
+            place_points(0, 1)
+            copies.append(server)
+            place_points(1, 3)
+            copies.remove(second)
+        place_points(3, 4)
     assert len(children) >= 2
     deadline = time.monotonic() + 60
     while (left := [each for each in children if _is_alive(each)]) and time.monotonic() < deadline:
