@@ -57,10 +57,19 @@ class Following(QObject):
 
     @property
     def messages(self) -> list[Text]:
-        """Those about the page on screen come first."""
-        mistakes = zip(self._opened.pages, self._opened.notes, strict=True) if self._opened else ()
-        ordered = sorted(mistakes, key=lambda mistake: mistake[0] != self._document.index)
+        """What is wrong. Those about the page on screen come first."""
+        ordered = sorted(self._notes(are_remarks=False), key=lambda mistake: mistake[0] != self._document.index)
         return [*filter(None, [self._trouble]), *(note for _, note in ordered)]
+
+    @property
+    def remarks(self) -> list[Text]:
+        """How the data file of the page on screen was read."""
+        return [note for page, note in self._notes(are_remarks=True) if page == self._document.index]
+
+    def _notes(self, are_remarks: bool) -> list[tuple[int, Text]]:
+        opened = self._opened
+        notes = zip(opened.pages, opened.notes, opened.are_remarks, strict=True) if opened else ()
+        return [(page, note) for page, note, is_remark in notes if is_remark == are_remarks]
 
     @property
     def is_ready(self) -> bool:

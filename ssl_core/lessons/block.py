@@ -90,6 +90,8 @@ class Resolved(NamedTuple):
     pictures: Mapping[str, bytes]
     notes: list[tuple[str, Text]]
     """Each with the option that it is about."""
+    is_from_data: bool
+    """The notes about the source then tell how its file was read."""
 
 
 def name_of(key: str) -> str:
@@ -166,7 +168,7 @@ def resolve(settings: Mapping[str, Any], folder: Folder) -> Resolved:
         entries |= {"stops": [step - 1 for step in options["stops"]], "stops_run": ""}
     entries |= {name: value for name, value in options.items() if name not in OPTIONS}
     notes += [(name, _unknown(name)) for name in options if name not in OPTIONS and name not in SCENE]
-    return Resolved(entries, loaded.lesson, saved.images, notes)
+    return Resolved(entries, loaded.lesson, saved.images, notes, loaded.kept is not None)
 
 
 def _tied_to(saved: Scene, entries: dict[str, Any]) -> dict[str, Any]:

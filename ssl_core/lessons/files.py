@@ -29,6 +29,8 @@ class Opened(NamedTuple):
     beside: frozenset[Path] = frozenset()
     """The other files that it is made of, also those that are missing."""
     text: str = ""
+    are_remarks: Sequence[bool] = ()
+    """For Markdown, whether each note only tells how a data file was read."""
 
 
 class Saving(NamedTuple):
@@ -66,7 +68,8 @@ def open_lesson(path: Path) -> Opened:
     lesson, outline, mistakes = read = read_text(text, folder)
     mistakes = sorted(dict.fromkeys([*mistakes, *run_mistakes(read)]), key=lambda mistake: mistake.line)
     pages = [sum(page.end <= mistake.line for page in outline.pages) for mistake in mistakes]
-    return Opened(lesson, [mistake.told(path.name) for mistake in mistakes], pages, frozenset(folder.named), text)
+    notes = [mistake.told(path.name) for mistake in mistakes]
+    return Opened(lesson, notes, pages, frozenset(folder.named), text, [mistake.is_remark for mistake in mistakes])
 
 
 def with_edits_from_window(edited: Lesson, path: Path, before: Opened, after: Opened) -> Lesson | None:

@@ -9,6 +9,8 @@ class Mistake(NamedTuple):
     line: int
     """Counted from 0."""
     why: Text
+    is_remark: bool = False
+    """It only tells how a data file was read."""
 
     def told(self, file: str) -> Text:
         return Text("{file}:{line}: {why}", file=file, line=str(self.line + 1), why=self.why)

@@ -125,7 +125,9 @@ def read_page(
         settings = read_settings(text)
         resolved = block.resolve(settings.values, folder)
         scene = block.scene_of(resolved.entries | written, folder)
-        mistakes += [Mistake(line_of(name), note) for name, note in resolved.notes]
+        mistakes += [
+            Mistake(line_of(name), note, resolved.is_from_data and name == "source") for name, note in resolved.notes
+        ]
     except (Unreadable, block.BadOption) as error:
         if isinstance(error, Unreadable):
             mistakes.append(error.mistake._replace(line=first + 1 + error.mistake.line))

@@ -22,7 +22,7 @@ def report(title, scene, algorithm, per_class):
     cells = []
     for setup in (Setup(algorithm, supervised=True), Setup(algorithm)):
         splits = [scene.with_labels_kept(per_class, seed) for seed in SEEDS]
-        scores = [(run_to_end(s, setup).final_labels() == s.truth)[s.labels < 0].mean() for s in splits]
+        scores = [(run_to_end(s, setup).log[-1].labels == s.truth)[s.labels < 0].mean() for s in splits]
         cells.append(f"{np.mean(scores):.1%} ± {100 * np.std(scores, ddof=1):.1f} (least {min(scores):.1%})")
     print(f"| {title} | `{algorithm}` | {per_class} | {' | '.join(cells)} |", flush=True)
 

@@ -46,6 +46,17 @@ def test_a_mistake_is_told_until_it_is_mended(user, path):
     assert user.document.lesson.scenes[0].images == {"a.png": png()}
 
 
+def test_how_a_data_file_was_read_is_no_mistake_and_hides_none(user, path):
+    notice = user.window.files.text_notice
+    path.with_name("a.csv").write_text("x,y,class\n" + "".join(f"{n}.5,{n % 4}.5,{'AB'[n % 2]}\n" for n in range(20)))
+    edit(path, "source: moons", "source: a.csv")
+    user.wait(notice.remarks.isVisible)
+    assert "2 features: x, y." in notice.remarks.text() and notice.label.isHidden()
+    edit(path, "stops:", "stps:")
+    user.wait(notice.label.isVisible)
+    assert notice.label.text().endswith("Did you mean 'stops'?") and notice.remarks.isHidden()
+
+
 def test_faults_and_a_passing_message_each_have_a_whole_row(user, path):
     window = user.window
     edit(path, "stops: [1, 4]", "stops: [1, 4000]\nsed: 2")

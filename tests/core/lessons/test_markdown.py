@@ -285,6 +285,6 @@ def test_another_encoding_is_named_with_its_line(tmp_path):
 
 @pytest.mark.parametrize("path", lesson_files().values(), ids=list(lesson_files()))
 def test_a_shipped_lesson_has_no_mistake_and_needs_no_run_key(path):
-    lesson, notes, _, _, text = open_lesson(path)
+    lesson, notes, _, _, text, _ = open_lesson(path)
     assert not notes and "run=" not in text and "stops-run" not in text
     assert prepare_saving(lesson, path, path).content == text.encode()
