@@ -3,7 +3,7 @@
 const toolButtons = [...byId("tools").querySelectorAll("[data-tool]")];
 const labelOf = { place: -1, label: 0 };  // What each of these tools gives a point.
 const UNLABELED = '<svg viewBox="0 0 24 24"><circle cx="12" cy="12" r="4"/></svg>';
-let chosenTool = "move", passedQuestion = null, swatchesKey = null;
+let chosenTool = "move", passedQuestion = null, swatchesKey = null, seeksInside = false;
 
 // While a question asks for points, a tap answers it, unless the student picks a tool.
 function toolNow() {
@@ -17,8 +17,9 @@ for (const button of toolButtons) {
     const [asked] = questionsAt(scene.moments[at]);
     passedQuestion = toolNow() === button.dataset.tool ? null : asked;
     chosenTool = button.dataset.tool;
-    if (chosenTool !== "move") closePanel();
-    showTools();
+    closePanel();
+    byId("frame").scrollTop = 0;
+    refit();
   };
 }
 
@@ -59,13 +60,18 @@ function showInsideChoice({ facts, inside }) {
   const shown = inside === false ? "none" : views.some(view => view.name === inside) ? inside : shownInside ?? "none";
   setOptions(byId("inside"), [["none", phrase("no_inside")], ...views.map(view => [view.name, view.title])], shown);
   byId("inside").disabled = !views.length;
-  byId("inside-button").classList.toggle("on", shown !== "none");
+  // On a phone the chosen view lies beneath the plot, and maybe out of sight.
+  if (seeksInside && !isLate) {
+    seeksInside = false;
+    byId("frame").scrollTop = shown === "none" ? 0 : picture.plotsHeight * zoom();
+  }
 }
 
 byId("inside").onchange = () => {
   const work = workNow();
   work.inside = byId("inside").value === "none" ? false : byId("inside").value;
-  closePanel();
+  closePanel(false);
+  seeksInside = true;
   show(scene, at);
 };
 
