@@ -52,7 +52,7 @@ def lesson_film(offer: Offer, deadline: float) -> LiveFilm:
         runs, problem = [], Text("This scene runs the lecturer's own code, and its run has not been shown.")
     else:
         runs, problem = _runs(scene, deadline)
-    film = make_film(Lesson((scene,)), scene, runs, lang=offer.language, steady=True, **offer.options)
+    film = make_film(Lesson((scene,)), scene, runs, lang=offer.language, **offer.options)
     options = replace(film.options, bounds=film.bounds)
     if offer.last is not None:
         last = min(offer.last, film.last)

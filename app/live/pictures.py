@@ -5,16 +5,20 @@ from dataclasses import replace
 from typing import Any
 
 import numpy as np
-from PySide6.QtCore import QBuffer, QPointF, QRect, QSize, QSizeF
+from PySide6.QtCore import QBuffer, QPointF, QRect, QRectF, QSize, QSizeF
 from PySide6.QtGui import QPainter
 from PySide6.QtSvg import QSvgGenerator
 
+from ssl_core.teaching.picture_panes import neighbors_pane
 from ssl_core.teaching.run_panes import why_words
+from ssl_core.text import Text
 
 from ..drawing.captions import sentence_of
+from ..drawing.look import Look
+from ..drawing.panes.context import PaneContext, draw_pane
 from ..drawing.shot import Shot
 from ..drawing.shot_panes import moment_of
-from ..drawing.stage import draw_stage
+from ..drawing.stage import Stage, draw_stage
 from ..drawing.symbols import GIVEN, draw_symbol
 from ..drawing.theme import Theme
 from ..drawing.viewport import Viewport
@@ -25,7 +29,7 @@ from .edits import check_point
 from .films import LiveFilm
 from .wishes import Wish
 
-_SYMBOL_SIZE = 24
+_SYMBOL_SIZE, _NEIGHBORS_SIZE = 24, (360, 110)
 
 
 def shapes_of(film: LiveFilm) -> tuple[Shape, ...]:
@@ -42,8 +46,7 @@ def picture(film: LiveFilm, wish: Wish) -> dict[str, Any]:
         look = replace(look, inside=wish.inside if isinstance(wish.inside, str) else None)
     if wish.why is not None:
         check_point(film.scene, wish.why)
-        # The page sets the reasons as text. Only a point's picture needs the pane.
-        look = replace(look, point=wish.why, why=look.why or film.scene.has_pictures)
+        look = replace(look, point=wish.why)
     film = film.with_options(replace(film.options, look=look))
     step = film.last if wish.step < 0 else min(wish.step, film.last)
     layout, views = layout_for(film, wish.shape), list[Viewport]()
@@ -64,7 +67,7 @@ def picture(film: LiveFilm, wish: Wish) -> dict[str, Any]:
             for run in film.runs
             for warning in (run.outcome.warnings if run.outcome and is_end else ())
         ],
-        "why": _reasons(stage.shots[0], wish.why),
+        "why": _why(stage, wish.why),
         "views": list(map(view_data, views)),
         "inside": look.inside,
         "positions": stage.shots[0].plane.positions,
@@ -76,14 +79,33 @@ def view_data(view: Viewport) -> dict[str, float]:
     return box | {"x": view.x, "y": view.y, "unitX": view.unit_x, "unitY": view.unit_y}
 
 
-def _reasons(shot: Shot, point: int | None) -> dict[str, Any] | None:
-    if point is None or shot.run is None or shot.frame is None:
+def _why(stage: Stage, point: int | None) -> dict[str, Any] | None:
+    """In a comparison each plot gives its reasons, under its title."""
+    shots = stage.shots
+    if point is None or not all(reasons := [_reasons(shot, point) for shot in shots]):
         return None
+    if len(shots) == 1:
+        title, *lines = reasons[0]
+    else:
+        title, lines = say(Text("{i:point}", i=point)), []
+        for shot, said in zip(shots, reasons, strict=True):
+            lines += [f"<b>{say(shot.title, rich=True)}</b>" if shot.title else "", *said]
+    neighbors = _neighbors(shots[-1], stage.look, point) if shots[-1].scene.has_pictures else None
+    return {"title": title, "lines": lines, "neighbors": neighbors}
+
+
+def _reasons(shot: Shot, point: int) -> list[str]:
+    if shot.run is None or shot.frame is None:
+        return []
     words = why_words(moment_of(shot.scene, shot.plane, shot.run, shot.frame.index, point), point)
-    title, *lines = (
-        say(text, shot.run.log.class_names, rich=True) for text in (words.title, *words.paragraphs) if text
-    )
-    return {"title": title, "lines": lines}
+    return [say(text, shot.run.log.class_names, rich=True) for text in (words.title, *words.paragraphs) if text]
+
+
+def _neighbors(shot: Shot, look: Look, point: int) -> str:
+    """The point's picture beside those of its neighbors."""
+    pane = neighbors_pane(shot.scene, point, shot.run.log if shot.run else None, shot.frame)
+    box = QRectF(0, 0, *_NEIGHBORS_SIZE)
+    return as_svg(_NEIGHBORS_SIZE, lambda painter: draw_pane(pane, box, PaneContext(painter, shot, look, [])))
 
 
 def class_data(name: str, slot: int, theme: Theme) -> dict[str, str]:

@@ -2,7 +2,7 @@
 
 const data = JSON.parse(byId("data").textContent);
 const isNotebook = data.host === "notebook";
-const PATIENCE_SECONDS = 45, LONGEST_RETRY_SECONDS = 4, NOTICE_SECONDS = 12;
+const SLOW_SECONDS = 8, PATIENCE_SECONDS = 45, LONGEST_RETRY_SECONDS = 4, NOTICE_SECONDS = 12;
 
 const sleep = seconds => new Promise(wake => setTimeout(wake, 1000 * seconds));
 const announce = name => document.dispatchEvent(new Event(name));
@@ -68,13 +68,14 @@ const willPass = reply => Boolean(reply.refused) && [0, 429, 503].includes(reply
 
 // Asks until there is an answer or a lasting refusal. Gives null once the answer is no longer wanted.
 async function insist(message, isWanted = () => true) {
-  const trouble = {};
+  const trouble = {}, complain = words => showNotice(troubles.set(trouble, words));
   try {
     for (let seconds = 0.5; ; seconds = Math.min(2 * seconds, LONGEST_RETRY_SECONDS)) {
+      const slow = setTimeout(() => troubles.has(trouble) || complain(phrase("slow")), 1000 * SLOW_SECONDS);
       const reply = await ask(message);
+      clearTimeout(slow);
       if (!willPass(reply)) return reply;
-      troubles.set(trouble, reply.refused);
-      showNotice();
+      complain(reply.refused);
       await sleep(seconds * (0.5 + Math.random()));  // A whole class does not come back at the same instant.
       if (!isWanted()) return null;
     }

@@ -81,7 +81,6 @@ byId("keys").onkeydown = event => {
 byId("keys").onkeyup = event => event.shiftKey || finishMove();
 
 byId("keys").onfocus = () => {
-  startCursor();
   showTools();
   sayCursor();
 };

@@ -57,6 +57,7 @@ function takePage(page, reply) {
   if (pages[page.number] !== page) return;
   if (reply.refused) return Object.assign(page, { loading: null, can: {}, scene: refusedScene(page, reply.refused) });
   keepLetters(page.number, reply.letters);
+  if (works[page.number]) works[page.number].facts = null;
   const loaded = { ...sceneFrom(reply.scene, parsed(reply.section), page.number, reply.shapes.length > 0), page };
   Object.assign(page, reply, { scene: loaded, isLoaded: true });
 }
@@ -124,7 +125,6 @@ async function refresh(lesson) {
     const work = workOf(page);
     if (!page.can.change) endGesture();
     if (!page.can.change && setAside(work)) notify(phrase("set_aside"));
-    if (!work.edits.length) work.facts = null;
     quietly(() => goWithin(sceneOf(page), placeNow()));
   }
 }

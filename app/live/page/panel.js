@@ -20,8 +20,9 @@ function closePanel(showsAnew = true) {
 
 // The reasons are those of the picture on the screen.
 function showWhy(point) {
-  const { title, lines } = picture.why ?? { title: nameOf(point), lines: isLate ? [] : picture.sentences };
-  const innerHTML = `<h3>${title}</h3>${lines.map(line => `<p>${line}</p>`).join("")}`;
+  const { title, lines, neighbors } = picture.why ?? { title: nameOf(point), lines: isLate ? [] : picture.sentences };
+  const image = neighbors ? `<img alt="" src="data:image/svg+xml,${encodeURIComponent(neighbors)}">` : "";
+  const innerHTML = `<h3>${title}</h3>${image}${lines.map(line => `<p>${line}</p>`).join("")}`;
   if (byId("why").written === innerHTML) return;
   Object.assign(byId("why"), { innerHTML, written: innerHTML });
   if (lines.length && !draft && !isPlaying) say(textOf([...byId("why").children]));

@@ -45,6 +45,7 @@ def live_phrases() -> dict[str, str]:
         "copy_by_hand": tr("The link is selected. Copy it from the box."),
         "send": tr("Send…"),
         "lost": tr("There is no connection. Your changes are kept, and the page keeps trying."),
+        "slow": tr("No answer yet: the run is long, or the connection is slow. Your changes are kept."),
         "taken_back": tr("The change was taken back."),
         "set_aside": tr("This is the lesson's scene. Undo brings your changes back."),
         "lessons_scene": tr("This is the lesson's scene."),

@@ -49,16 +49,18 @@ const holds = (view, [x, y], margin = 0) => Math.abs(x - view.left - view.width 
 const pointsIn = (view, points) => points.map((point, number) => [number, ...toPixels(view, point)])
   .filter(([, ...pixel]) => holds(view, pixel, 1e-6));
 
-function pictureFrom(reply) {
+// The lesson's own run has no warnings, as in its recording. Sentences that the picture holds are only spoken.
+function pictureFrom(reply, isOwn) {
   const [view] = reply.views, inUnits = lengths => lengths.map(length => length * data.units);
+  const spans = (kind, sentences) => sentences.map(sentence => `<span class="${kind}">${sentence}</span>`);
+  const warnings = isOwn ? spans("warning", reply.warnings) : [];
   const points = pointsIn(view, reply.points).map(([number, ...pixel]) => [number, ...inUnits(pixel)]);
   return {
     ...reply,
     svg: reply.vectors ? drawerOf(reply.vectors)(reply.drawing) : `<g transform="scale(${data.units})">${reply.svg}</g>`,
     plot: { box: inUnits([view.left, view.top, view.width, view.height]), points },
-    sentences: [...reply.needsSentences || !reply.warnings.length ? reply.sentences : [],
-      ...reply.warnings.map(warning => `<span class="warning">${warning}</span>`)],
-    needsSentences: reply.needsSentences || reply.warnings.length > 0,
+    sentences: [...reply.needsSentences ? reply.sentences : spans("spoken", reply.sentences), ...warnings],
+    needsSentences: reply.needsSentences || warnings.length > 0,
   };
 }
 
@@ -130,7 +132,7 @@ async function fetchPicture(wish) {
   const reply = await insist(wish, () => key === wantedKey());
   if (!reply) return;
   if (reply.refused) return onRefusal(key, wish, reply);
-  const arrived = pictureFrom(reply);
+  const arrived = pictureFrom(reply, wish.edits.length > 0);
   keep(key, arrived);
   if (key === wantedKey()) return isLate && catchUp();
   // During a drag or along the scrubber it is already old, but newer than what shows.

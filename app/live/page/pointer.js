@@ -66,7 +66,17 @@ function stroke(pixel, hand) {
   if (useTool(tool, pointAt(view, pixel, hand), toData(view, pixel), hasEdited) && gesture) gesture.hasEdited = true;
 }
 
-// The sentence keeps its room during a press, so that the plot stays under the finger.
+// The sentences keep their room during a press, and give none back after it, so that the plot stays under the hand.
+function holdWords() {
+  if (screenShape() !== "wide") return;
+  const { style } = byId("words");
+  style.height = style.minHeight = `${byId("words").getBoundingClientRect().height}px`;
+}
+
+const freeWords = () => byId("words").style.minHeight = "";
+addEventListener("resize", freeWords);
+document.addEventListener("shown", () => scene.isOwn || freeWords());
+
 function endGesture() {
   gesture = draft = null;
   byId("words").style.height = "";
@@ -78,7 +88,7 @@ byId("picture").onpointerdown = event => {
   if (plot < 0 || event.button || !event.isPrimary) return;
   const hand = HANDS[event.pointerType] ?? HANDS.mouse, point = pointAt(picture.views[plot], pixel, hand);
   gesture = { id: event.pointerId, tool, hand, plot, start: pixel, last: pixel };
-  if (screenShape() === "wide") byId("words").style.height = `${byId("words").getBoundingClientRect().height}px`;
+  holdWords();
   byId("picture").setPointerCapture(event.pointerId);
   if (tool !== "move") return stroke(pixel, hand);
   if (point !== undefined) Object.assign(gesture, { point, from: toPixels(picture.views[plot], workNow().facts.points[point]) });

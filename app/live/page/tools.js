@@ -86,6 +86,7 @@ function showTools() {
   byId("place-tool").hidden = !can.move;
   byId("move-tool").lastChild.textContent = phrase(can.move ? "move_tool" : "why");
   for (const button of toolButtons) button.setAttribute("aria-pressed", button.dataset.tool === tool);
+  startCursor();
   byId("hint").textContent = phrase(doing ? `${doing}_${cursor ? "keys" : "hint"}` : "answer_hint");
   byId("undo").disabled = !canUndo(work);
   byId("reset").hidden = !scene.isOwn;

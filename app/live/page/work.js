@@ -2,13 +2,14 @@
 
 const MOST_UNDOS = 200, MOST_STORED_PAGES = 40;
 
-// A state is { edition, edits }. `accepted` is the last for which a picture came, and `earlier` holds those for Undo.
+// A state is { edition, edits, isByHand }; one from a link or from storage is not by hand.
+// `accepted` is the last state for which a picture came, and `earlier` holds those for Undo.
 // `facts` are the points, labels and setup of the present state, `marks` the places of edits that no picture shows yet,
 // and `left` the place in the lesson's scene at which the first edit was made.
 const works = [];
 let draft = null;  // The edit that a drag would make if it ended now.
 
-const stateOf = ({ edition, edits }) => ({ edition, edits });
+const stateOf = ({ edition, edits, isByHand }) => ({ edition, edits, isByHand });
 const isEdits = edits => Array.isArray(edits) && edits.every(Array.isArray);
 const isSameState = (a, b) => JSON.stringify(a.edits) === JSON.stringify(b.edits) && (!a.edits.length || a.edition === b.edition);
 const UNCHANGED = { edits: [] };
@@ -36,7 +37,7 @@ function save({ number, edition, edits, earlier }) {
 
 function setState(work, state, isUndoable = true) {
   if (isUndoable) work.earlier = [...work.earlier.slice(1 - MOST_UNDOS), stateOf(work)];
-  Object.assign(work, { edition: state.edition ?? work.edition, edits: state.edits, facts: null, marks: [] });
+  Object.assign(work, stateOf(state), { edition: state.edition ?? work.edition, facts: null, marks: [] });
   save(work);
 }
 
@@ -93,8 +94,10 @@ function commit(edit, joins = false) {
   const work = workNow(), { facts, marks } = work, [kind, point] = edit;
   const place = { move: edit.slice(2), place: edit.slice(1, 3) }[kind] ?? facts?.points[point];
   draft = null;
+  refusedKeys.clear();  // A refusal during the drag was not told.
   notify("");
-  setState(work, { edition: work.edits.length ? work.edition : scene.page.edition, edits: editsWith(work.edits, edit) }, !joins);
+  const { edition } = work.edits.length ? work : scene.page;
+  setState(work, { edition, edits: editsWith(work.edits, edit), isByHand: true }, !joins);
   Object.assign(work, { facts: factsAfter(facts, edit), marks: place ? [...marks, place] : marks });
   if (kind === "erase") work.why = undefined;
   if (kind === "algorithm" && work.inside) work.inside = "";
@@ -132,17 +135,17 @@ function reset() {
   returnTo(UNCHANGED, true);
 }
 
-// After a refusal, the work goes back to the last state that had a picture. Returns what to tell the student.
+// Only the last change is taken back, since those before it may be good. Returns what to tell the student.
 function takeBack(status) {
-  const work = workNow(), isNewEdit = !isSameState(work, work.accepted) && status !== 403 && status !== 409;
-  if (isNewEdit) {
-    const place = work.earlier.findLastIndex(state => isSameState(state, work.accepted));
-    if (place >= 0) work.earlier.length = place;
-    returnTo(work.accepted, place < 0 && status === 422);
-    return phrase(place < 0 && !work.edits.length ? "lessons_scene" : "taken_back");
+  const work = workNow(), isNew = !isSameState(work, work.accepted) && status !== 403 && status !== 409;
+  if (isNew && work.isByHand && work.earlier.length) {
+    returnTo(work.earlier.pop(), false);
+    return phrase("taken_back");
   }
+  // These are from a link, or were good before. Undo can have them unless they will never be.
+  const mayPass = status === 403 || status === 422 || status === 500;
   if (status === 409) work.earlier = work.earlier.filter(state => state.edition !== work.edition);
   Object.assign(work, { accepted: UNCHANGED, inside: undefined });
-  returnTo(UNCHANGED, status !== 409);
-  return phrase("set_aside");
+  returnTo(UNCHANGED, mayPass);
+  return phrase(mayPass ? "set_aside" : "lessons_scene");
 }
