@@ -3,7 +3,7 @@
 // In pixels of the screen: how far from a point a press may fall, how much nearer a labeled point counts, since it is
 // drawn larger, and how far a tap may slide.
 const HANDS = { mouse: { reach: 12, favor: 4, slip: 3 }, touch: { reach: 24, favor: 10, slip: 8 } };
-const PLACING_GAP = 16, SWEEP_REACH = 10;
+const PLACING_GAP = 16, SWEEP_REACH = 10, EDGE = 6;
 
 const handles = byId("picture").appendChild(document.createElementNS("http://www.w3.org/2000/svg", "g"));
 handles.id = "handles";
@@ -21,7 +21,7 @@ function pixelOf({ clientX, clientY }) {
 
 // Within the plot, and to a fraction of a pixel, which keeps links short.
 function toData(view, [x, y]) {
-  const within = (offset, length) => Math.max(1 - length / 2, Math.min(offset - length / 2, length / 2 - 1));
+  const within = (offset, length) => Math.max(EDGE - length / 2, Math.min(offset - length / 2, length / 2 - EDGE));
   const rounded = (value, unit) => {
     const grain = 10 ** Math.floor(Math.log10(unit / 2));
     return Number((Math.round(value / grain) * grain).toPrecision(15));
