@@ -15,9 +15,9 @@ from ..export.deck import page_of, title_of
 from ..export.page.scenes import WebScene
 from ..export.page.vectors import Vectors
 from ..export.page.words import Words
-from ..i18n import say, speaking, tr
+from ..i18n import speaking, tr
 from .films import LiveFilm, edited_film, lesson_film
-from .form import form_of, guides_for
+from .form import algorithms_for, form_of, guides_for
 from .limits import MOST_POINTS
 from .offer import Offer
 from .pictures import class_data, layout_for, picture, shapes_of, view_data
@@ -93,10 +93,7 @@ def _page(offer: Offer, film: LiveFilm, wish: Wish) -> dict[str, Any]:
         "shapes": shapes_of(film),
         "can": {"change": is_open, "move": is_open and scene.is_planar, "look": is_open},
         "classes": [class_data(name, slot, theme) for slot, name in enumerate(names) if is_open],
-        "algorithms": [
-            {"name": guide.name, "title": tr(guide.title), "family": say(guide.family.value)}
-            for guide in (guides_for(scene) if is_open else ())
-        ],
+        "algorithms": algorithms_for(offer.scene) if is_open else [],
         "isCut": film.last < film.length - 1,
     }
 

@@ -17,11 +17,11 @@ from .wishes import Edit
 def edited(scene: Scene, edits: Iterable[Edit]) -> Scene:
     changed = replace(scene, images={})  # Every new scene looks through its slide's pictures.
     for edit in edits:
-        changed = _after(changed, edit)
+        changed = _after(changed, edit, scene)
     return replace(changed, images=scene.images)
 
 
-def _after(scene: Scene, edit: Edit) -> Scene:
+def _after(scene: Scene, edit: Edit, original: Scene) -> Scene:
     match edit:
         case ("move", point, x, y):
             rows = _rows(_planar(scene), point)
@@ -39,7 +39,7 @@ def _after(scene: Scene, edit: Edit) -> Scene:
         case ("label", point, label):
             return scene.with_labels(_rows(scene, point), _label(scene, label))
         case ("algorithm", name):
-            return with_algorithm(scene, name)
+            return with_algorithm(scene, name, original.setups[0])
     return with_value(scene, *edit[1:])
 
 

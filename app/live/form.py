@@ -15,6 +15,9 @@ from ssl_core.text import Text
 from ..i18n import say, tr
 from .limits import Refusal
 
+OWN = "own code"
+"""In the list of algorithms, the one that a notebook has given the scene."""
+
 
 def guides_for(scene: Scene) -> list[Guide]:
     guides = (algorithm.guide for algorithm in catalog.algorithms().values())
@@ -22,8 +25,17 @@ def guides_for(scene: Scene) -> list[Guide]:
     return [guide for guide in fitting if "edges" in guide.inputs or not scene.is_bare_graph]
 
 
-def with_algorithm(scene: Scene, name: str) -> Scene:
+def algorithms_for(scene: Scene) -> list[dict[str, str]]:
+    listed = [(guide.name, guide.title, say(guide.family.value)) for guide in guides_for(scene)]
+    if (first := scene.setups[0]).is_own:
+        listed.insert(0, (OWN, _guide_and_defaults(first)[0].title, tr("From the notebook")))
+    return [{"name": name, "title": tr(title), "family": family} for name, title, family in listed]
+
+
+def with_algorithm(scene: Scene, name: str, original: Setup) -> Scene:
     """Only a name from the list will do, so none can be a file's."""
+    if name == OWN and original.is_own:
+        return _with_first(scene, original)
     if name not in [guide.name for guide in guides_for(scene)]:
         raise Refusal(400, Text("There is no algorithm '{name}' for this scene.", name=name))
     return _with_first(scene, Setup(name, standardize=scene.setups[0].standardize))
@@ -77,7 +89,7 @@ def form_of(scene: Scene, run: Run | None, inside: str | None) -> dict[str, Any]
         return not (spec.unless and spec.unless(scene, values)) and not (isinstance(spec, Choice) and not spec.options)
 
     return {
-        "algorithm": guide.name,
+        "algorithm": OWN if setup.is_own else guide.name,
         "title": tr(guide.title),
         "inside": [{"name": view.name, "title": tr(view.title)} for view in views],
         "shownInside": shown and shown.name,

@@ -170,6 +170,16 @@ def test_the_users_function_runs_again_only_on_edits():
     assert sizes == [4, 5]
 
 
+def test_the_users_function_can_be_chosen_again_after_another():
+    view = View(live())
+    own = view.ask("page")["algorithms"][0]
+    assert own["title"] == "nearest" and view.ask("picture")["setup"]["algorithm"] == own["name"]
+    edits = [["algorithm", "tsvm"], *EDITS]
+    assert view.ask("picture", edits=edits)["setup"]["algorithm"] == "tsvm"
+    reply = view.ask("picture", edits=[*edits, ["algorithm", own["name"]]])
+    assert reply["sentences"] == ["Each of 5 takes the nearest label."]
+
+
 def test_an_estimators_parameters_can_be_set():
     view = View(live(LogisticRegression()))
     reply = view.ask("picture", edits=[["set", "C", 0.5]])
