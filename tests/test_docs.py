@@ -104,6 +104,13 @@ def test_the_python_examples_run(qapp, tmp_path, monkeypatch, capsys):
     assert "{'alpha': " in capsys.readouterr().out and (tmp_path / "both.png").exists()
 
 
+def test_the_live_players_points_are_read_back(qapp, capsys):
+    names = {}
+    for block in blocks(DOCS / "live.md", "python"):
+        exec(block, names)
+    assert names["player"].X.tolist() == names["X"].tolist() and len(re.findall("[01]", capsys.readouterr().out)) == 60
+
+
 def test_the_lesson_in_markdown_has_its_pages_and_its_question(tmp_path, capsys):
     text = re.search(r"````markdown\n(.*?)````", (DOCS / "teach.md").read_text("utf-8"), re.S)[1]
     (path := tmp_path / "week9.md").write_text(text, "utf-8")
