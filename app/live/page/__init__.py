@@ -10,12 +10,12 @@ from string import Template
 from typing import Literal
 
 from ...drawing.icons import icon_svg
-from ...drawing.theme import LIGHT
+from ...drawing.theme import THEMES
 from ...export.page import player_html, player_script, player_style
 from ...export.page.outlines import UNITS
 from ...export.page.phrases import phrases as player_phrases
 from ...i18n import speaking
-from .phrases import live_phrases
+from .phrases import live_phrases, notebook_phrases
 
 Host = Literal["server", "class", "notebook"]
 
@@ -24,10 +24,10 @@ _ICONS = ("select", "place", "erase", "label", "sliders", "inside", "undo", "exp
 
 
 @cache
-def live_html(language: str, host: Host) -> str:
+def live_html(language: str, host: Host, theme: str = "light") -> str:
     """It holds no lesson, and asks its host for all that it shows."""
     with speaking(language):
-        said = player_phrases() | live_phrases()
+        said = player_phrases() | live_phrases() | (notebook_phrases() if host == "notebook" else {})
     names = [*_SCRIPTS, *["following"] * (host == "class"), "start"]
     script = "\n".join([player_script(), *(_source(f"{name}.js") for name in names)])
     digest = base64.b64encode(hashlib.sha256(script.encode()).digest()).decode()
@@ -38,7 +38,7 @@ def live_html(language: str, host: Host) -> str:
         "language": language,
         "title": "sslviz",
         "policy": f"script-src 'sha256-{digest}'; connect-src {connections}; base-uri 'none'; form-action 'none'",
-        "style": player_style(LIGHT) + Template(_source("live.css")).substitute(vars(LIGHT)),
+        "style": player_style(THEMES[theme]) + Template(_source("live.css")).substitute(vars(THEMES[theme])),
         "tools": Template(_source("tools.html")).substitute(values | icons),
         "data": json.dumps({"host": host, "units": UNITS, "phrases": said}, ensure_ascii=False).replace("<", r"\u003c"),
         "script": script,

@@ -52,9 +52,9 @@ if (isNotebook) {
   addEventListener("message", event => event.source === parent && awaitedReplies.get(event.data?.id)?.(event.data.reply));
 }
 
-// It never throws. A lost connection is a refusal with the status 0.
+// It never throws. A lost connection is a refusal with the status 0. A notebook's widget itself tells why it waits.
 async function ask(message, seconds = PATIENCE_SECONDS) {
-  const stopper = new AbortController(), deadline = setTimeout(() => stopper.abort(), 1000 * seconds);
+  const stopper = new AbortController(), deadline = isNotebook ? null : setTimeout(() => stopper.abort(), 1000 * seconds);
   try {
     return await (isNotebook ? askParent : askServer)(message, stopper.signal);
   } catch {

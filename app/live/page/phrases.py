@@ -52,3 +52,12 @@ def live_phrases() -> dict[str, str]:
         "broken_link": tr("This link is broken or cut short, so this is the lesson's scene."),
         "other_edition": tr("Those changes were made to another edition of this page, so this is the lesson's scene."),
     }
+
+
+def notebook_phrases() -> dict[str, str]:
+    """In place of those that speak of a lesson."""
+    return {
+        "waiting": tr("The player is loading."),
+        "reset_tip": tr("Back to the start"),
+        "lessons_scene": tr("The change was taken back."),
+    }

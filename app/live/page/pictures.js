@@ -4,7 +4,7 @@ const MOST_PICTURES = 60, STEPS_AHEAD = 2, DRAG_SECONDS = 0.25, DWELL_SECONDS = 
 const BLANK = { size: [390, 390], plotsHeight: 390, svg: "", sentences: [], place: "", needsSentences: true, views: [] };
 
 const pictures = new Map(), refusedKeys = new Set();
-let fetchesRecordings = true;
+let fetchesRecordings = !isNotebook;  // A kernel does one thing at a time, so a recording would hold up a drag or a cell.
 let picture = null;  // The one on the screen.
 let standIn = null;  // What shows while the wanted picture is late: { number, picture }.
 let isLate = false, isFetching = false, isRecording = false, lastAskedAt = -Infinity, exactPictures = 0;

@@ -28,7 +28,7 @@ const workNow = () => workOf(scene.page);
 
 // Changes that were set aside are kept too.
 function save({ number, edition, edits, earlier }) {
-  if (isNotebook) return parent.postMessage({ edits }, "*");
+  if (isNotebook) return isLed || parent.postMessage({ edits }, "*");
   const aside = edits.length ? null : earlier.at(-1);
   const kept = { number, edition: aside?.edition ?? edition, edits, earlier: aside?.edits ?? [] };
   const others = storedWorks().filter(each => each.number !== number || each.edition !== kept.edition);

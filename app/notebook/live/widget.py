@@ -44,7 +44,8 @@ class LiveWidget(anywidget.AnyWidget):
                 "busy": tr("The kernel is busy. The player goes on when it is free."),
                 "gone": tr("The kernel has stopped. Run the cell again for a new player."),
             }
-        super().__init__(_page=live_html(offer.language, "notebook"), _words=words)
+        page = live_html(offer.language, "notebook", offer.options.get("theme", "light"))
+        super().__init__(_page=page, _words=words)
         self._offer, self._terms, self._seconds = offer, terms, MOST_SECONDS + 2 * seconds
         self._scene = offer.scene
         self._edits: tuple[Edit, ...] = ()
