@@ -9,13 +9,14 @@ from typing import Any
 import numpy as np
 from cachetools import LRUCache
 
-from ssl_core.scenes.markup import as_plain
+from ssl_core.scenes.markup import as_plain, escaped
 
 from ..export.deck import page_of, title_of
 from ..export.page.scenes import WebScene
 from ..export.page.vectors import Vectors
 from ..export.page.words import Words
-from ..i18n import speaking, tr
+from ..i18n import say, speaking, tr
+from ..models.timeline import setup_title
 from .films import LiveFilm, edited_film, lesson_film
 from .form import algorithms_for, form_of, guides_for
 from .limits import MOST_POINTS
@@ -104,10 +105,18 @@ def _picture(offer: Offer, film: LiveFilm, wish: Wish) -> dict[str, Any]:
     shown = slice(None if len(scene) <= MOST_POINTS else 0)
     return reply | {
         "isCut": film.last < film.length - 1,
+        "heading": _heading(film),
         "points": np.nan_to_num(positions[shown]).tolist(),
         "labels": (scene.labels if scene.target is None else scene.is_labeled - 1)[shown].tolist(),
         "setup": None if offer.is_recording else form_of(scene, next(iter(film.runs), None), inside),
     }
+
+
+def _heading(film: LiveFilm) -> str | None:
+    """Only of a page that is named after its algorithms, since an edit may choose another."""
+    setups = film.scene.setups
+    names = " · ".join(map(say, film.titles or [setup_title(setup, setups) for setup in setups]))
+    return names if title_of(film.options.heading, film.options.slide, names, 1) == escaped(names) else None
 
 
 def _recording(offer: Offer, film: LiveFilm, wish: Wish) -> dict[str, Any]:

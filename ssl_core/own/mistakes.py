@@ -1,5 +1,6 @@
 """What goes wrong in a user's code, told with its file and line."""
 
+import re
 import traceback
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -17,6 +18,8 @@ MOST_SAMPLED_MODELS = 2_000
 """Each takes about 100 KB."""
 MODULE_PREFIX = "sslviz_own_"
 """The name of every module that is loaded from a user's file starts with this."""
+_CELL = re.compile(r"ipykernel_\d+[/\\]\d+\.py$|^<ipython-input-")
+"""The made-up file of a notebook's cell, whose name would tell the user nothing."""
 
 
 class CodeError(InputError):
@@ -26,7 +29,8 @@ class CodeError(InputError):
 
 
 def at_line(file: str, line: int, why: Text) -> CodeError:
-    error = CodeError("{file}, line {line:d}: {why}", file=Path(file).name, line=line, why=why)
+    name = "Cell" if _CELL.search(file) else Path(file).name
+    error = CodeError("{file}, line {line:d}: {why}", file=name, line=line, why=why)
     error.line = line
     return error
 

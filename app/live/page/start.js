@@ -2,6 +2,7 @@
 
 for (const id in actions) byId(id).onclick = () => actions[id]();
 for (const name of ["drawn", "learned"]) document.addEventListener(name, showTools);
+document.addEventListener("drawn", ({ detail: drawn }) => drawn?.heading && byId("heading").replaceChildren(drawn.heading));
 
 let lesson = await insist({ ask: "lesson" });
 while (lesson.refused) {

@@ -8,7 +8,7 @@ function render({ model, el }) {
   const frame = Object.assign(document.createElement("iframe"), { title: words.title, sandbox: "allow-scripts" });
   frame.style.cssText = "display: block; box-sizing: border-box; width: 100%; height: 640px; border: 1px solid #8884";
   const notice = Object.assign(document.createElement("p"), { role: "status", hidden: true });
-  notice.style.cssText = `position: absolute; inset: 3.5em 1em auto; width: fit-content; margin: auto;
+  notice.style.cssText = `position: absolute; inset: .4em 1em auto; width: fit-content; margin: auto;
     padding: .5em 1em; border-radius: 6px; background: #333; color: white; font: 16px system-ui, sans-serif`;
   const box = document.createElement("div");
   box.style.cssText = "position: relative; max-width: 1100px";

@@ -180,6 +180,23 @@ def test_the_users_function_can_be_chosen_again_after_another():
     assert reply["sentences"] == ["Each of 5 takes the nearest label."]
 
 
+def test_a_heading_that_names_the_algorithm_follows_it():
+    edits = [["algorithm", "tsvm"]]
+    assert [View(live()).ask("picture", edits=each)["heading"] for each in ([], edits)] == [
+        "nearest",
+        "Transductive SVM",
+    ]
+    assert View(sslviz.draw(nearest)).ask("picture")["heading"] == "nearest"
+    assert View(live(title="Pets")).ask("picture", edits=edits)["heading"] is None
+
+
+def test_an_error_in_a_cell_names_no_made_up_file():
+    cell = "def mine(X, y):\n    return 1 / 0\n"
+    exec(compile(cell, "ipykernel_12/3353177372.py", "exec"), names := {})
+    with pytest.raises(ValueError, match="^Cell, line 2: ZeroDivisionError"):
+        live(names["mine"])
+
+
 def test_an_estimators_parameters_can_be_set():
     view = View(live(LogisticRegression()))
     reply = view.ask("picture", edits=[["set", "C", 0.5]])
