@@ -169,9 +169,11 @@ def draw_document(painter: QPainter, corner: QPointF, laid_out: QTextDocument, c
     painter.restore()
 
 
+@lru_cache(maxsize=256)
 def _outlined(laid_out: QTextDocument) -> QTextDocument:
     """Qt draws letters that have an edge as shapes, even if the edge is invisible."""
     copy, edged = laid_out.clone(), QTextCharFormat()
+    copy.setParent(None)  # The cache owns it.
     edged.setTextOutline(QPen(Qt.GlobalColor.transparent))
     cursor = QTextCursor(copy)
     cursor.select(QTextCursor.SelectionType.Document)

@@ -1,10 +1,8 @@
 """Outlines as short SVG paths, each stored once however often and wherever it is drawn."""
 
-import re
-
 import numpy as np
 
-from ssl_core.arrays import Floats, Ints
+from ssl_core.arrays import Floats
 
 UNITS = 10
 """Places are whole numbers, in tenths of a pixel."""
@@ -14,6 +12,7 @@ _LONG_LINE = 40
 """More corners than any letter has."""
 _SAME_CURVE = 0.3
 """In units. Qt writes six digits, so a letter differs a little from place to place."""
+_NUMBERS_APART, _NOT_COMMANDS = bytes.maketrans(b"MLCZ,", b"     "), bytes(set(range(256)) - set(b"MLCZ"))
 
 
 class Outlines:
@@ -26,39 +25,48 @@ class Outlines:
     def number(self, path: str) -> int:
         return self.paths.setdefault(path, len(self.paths))
 
-    def place(self, commands: str, points: Floats) -> tuple[int, int, int]:
-        """The number and the start of one subpath. `commands` has an L, C or Z for each piece after the start."""
-        x, y = points[0].round().astype(int).tolist()
-        if "C" in commands:
-            return self._curve(commands, points - points[0]), x, y
-        corners = (simplified(points) if len(points) > _LONG_LINE else points).round().astype(int)
-        path = "l" + _numbers(np.diff(corners, axis=0)) if len(corners) > 1 else ""
-        return self.number(path + "z" * commands.endswith("Z")), x, y
+    def place(self, subpaths: list[str], points: Floats) -> list[int]:
+        """The number and the start of each subpath, which has an L, C or Z for each piece after its start."""
+        whole = points.round().astype(int)
+        places, ways = whole.ravel().tolist(), (whole[1:] - whole[:-1]).ravel().tolist()
+        parts, end = list[int](), 0
+        for commands in subpaths:
+            start, end = end, end + 1 + commands.count("L") + 3 * commands.count("C")
+            if "C" in commands:
+                number = self._curve(commands, points[start:end] - points[start])
+            else:
+                own = ways[2 * start : 2 * end - 2]
+                if end - start > _LONG_LINE:
+                    own = np.diff(simplified(points[start:end]).round().astype(int), axis=0).ravel().tolist()
+                number = self.number("l" * bool(own) + _numbers(own) + "z" * commands.endswith("Z"))
+            parts += number, places[2 * start], places[2 * start + 1]
+        return parts
 
     def _curve(self, commands: str, points: Floats) -> int:
-        known, numbers = self._curves.get(commands, (np.empty((0, *points.shape)), []))
-        if len(same := np.flatnonzero(np.abs(known - points).max(axis=(1, 2)) < _SAME_CURVE)):
-            return numbers[same[0]]
-        whole, path, at = points.round().astype(int), "", 0
+        known, numbers = self._curves.get(commands) or (np.empty((0, *points.shape)), [])
+        for number, miss in zip(numbers, np.abs(known - points).max(axis=(1, 2)).tolist(), strict=True):
+            if miss < _SAME_CURVE:
+                return number
+        whole, path, at = points.round().astype(int).tolist(), "", 0
         for command in commands:
-            count = {"Z": 0, "L": 1, "C": 3}[command]
-            path += command.lower() + _numbers(whole[at + 1 : at + 1 + count] - whole[at])
+            (left, top), count = whole[at], {"Z": 0, "L": 1, "C": 3}[command]
+            ways = [way for x, y in whole[at + 1 : at + 1 + count] for way in (x - left, y - top)]
+            path += command.lower() + _numbers(ways)
             at += count
         # A run has endless ellipses with the same commands, so only the latest are compared.
         self._curves[commands] = np.concatenate([known[-99:], [points]]), [*numbers[-99:], self.number(path)]
         return self.number(path)
 
 
-def _numbers(values: Ints) -> str:
-    return " ".join(map(str, values.ravel().tolist())).replace(" -", "-")
+def _numbers(values: list[int]) -> str:
+    return " ".join(map(str, values)).replace(" -", "-")
 
 
-def subpaths(path: str) -> list[tuple[str, Floats]]:
-    """The commands and the points of each subpath, from a path as Qt writes it."""
-    return [
-        (re.sub("[^LCZ]", "", part), np.array(re.sub("[LCZ,]", " ", part).split(), float).reshape(-1, 2))
-        for part in path.split("M")[1:]
-    ]
+def parsed(path: str) -> tuple[list[str], Floats]:
+    """The commands of each subpath, and all the points, from a path as Qt writes it."""
+    letters = path.encode()
+    points = np.array(letters.translate(_NUMBERS_APART).split(), float).reshape(-1, 2)
+    return letters.translate(None, _NOT_COMMANDS).decode().split("M")[1:], points
 
 
 def simplified(points: Floats) -> Floats:

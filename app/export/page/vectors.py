@@ -2,6 +2,7 @@
 
 import base64
 import io
+import math
 import re
 from collections.abc import Callable, Iterator
 from functools import lru_cache
@@ -17,12 +18,13 @@ from PySide6.QtSvg import QSvgGenerator
 
 from ssl_core.arrays import Floats, Ints
 
-from .outlines import UNITS, Outlines, subpaths
+from .outlines import UNITS, Outlines, parsed
 
 _SVG, _LINK = "{http://www.w3.org/2000/svg}", "{http://www.w3.org/1999/xlink}href"
 _PAINT = ("fill", "stroke", "opacity")
 _LENGTHS = ("stroke-width", "stroke-dasharray", "stroke-dashoffset")
 _MOST_LOSSLESS_PIXELS = 512 * 512
+_SQUARE = np.array([[0, 0], [1, 0], [1, 1], [0, 1]])
 
 Attributes = tuple[tuple[str, str], ...]
 
@@ -91,35 +93,44 @@ class Vectors:
 
     def _new_figure(self, state: Attributes, clip: int | None, tag: str, own: Attributes) -> int:
         values = dict(state + own)
-        matrix = UNITS * np.array(values.get("transform", "matrix(1,0,0,1,0,0)")[7:-1].split(","), float).reshape(3, 2)
-        scale = np.sqrt(abs(np.linalg.det(matrix[:2])))
+        matrix, scale = _transform(values.get("transform", "matrix(1,0,0,1,0,0)"))
 
         def pair(first: str, second: str) -> Floats:
             return np.array([values.get(first, 0), values.get(second, 0)], float)
 
-        style = _style(values, UNITS if values.get("vector-effect") == "non-scaling-stroke" else scale)
+        paint = tuple(item for item in values.items() if item[0].startswith(_PAINT))
+        style = _style(paint, UNITS if values.get("vector-effect") == "non-scaling-stroke" else scale)
         if tag in ("circle", "ellipse"):
             x, y = (pair("cx", "cy") @ matrix[:2] + matrix[2]).round().astype(int).tolist()
             radii = pair("r", "r") if tag == "circle" else pair("rx", "ry")
-            parts = [(self.outlines.number(_ellipse(radii, matrix)), x, y)]
+            parts = [self.outlines.number(_ellipse(radii, matrix)), x, y]
         elif tag == "image":
             x, y = (pair("x", "y") @ matrix[:2] + matrix[2]).round().astype(int).tolist()
-            style, parts = _image(values, pair("width", "height") * scale), [(self.outlines.number(""), x, y)]
+            style, parts = _image(values, pair("width", "height") * scale), [self.outlines.number(""), x, y]
+        elif tag == "rect":
+            corners = pair("x", "y") + pair("width", "height") * _SQUARE
+            parts = self.outlines.place(["LLLZ"], corners @ matrix[:2] + matrix[2])
         else:
-            corners = pair("x", "y") + pair("width", "height") * [[0, 0], [1, 0], [1, 1], [0, 1]]
             path = _path_through(values["points"]) + "Z" if tag == "polygon" else values.get("d", "")
-            pieces = [("LLLZ", corners)] if tag == "rect" else subpaths(path)
-            parts = [self.outlines.place(commands, points @ matrix[:2] + matrix[2]) for commands, points in pieces]
-        figure = (self.styles.setdefault((style, clip), len(self.styles)), *(value for part in parts for value in part))
+            subpaths, points = parsed(path)
+            parts = self.outlines.place(subpaths, points @ matrix[:2] + matrix[2])
+        figure = (self.styles.setdefault((style, clip), len(self.styles)), *parts)
         return self.figures.setdefault(figure, len(self.figures))
+
+
+def _transform(words: str) -> tuple[Floats, float]:
+    """The matrix, and how much it enlarges."""
+    a, b, c, d, _, _ = entries = [UNITS * float(entry) for entry in words[7:-1].split(",")]
+    return np.array(entries).reshape(3, 2), math.sqrt(abs(a * d - b * c))
 
 
 def _path_through(points: str) -> str:
     return "M" + " L".join(points.split()) if points.strip() else ""
 
 
-def _style(values: dict[str, str], scale: float) -> str:
-    kept = {"fill-rule": "evenodd"} | {name: value for name, value in values.items() if name.startswith(_PAINT)}
+@lru_cache(maxsize=1024)
+def _style(paint: Attributes, scale: float) -> str:
+    kept = {"fill-rule": "evenodd"} | dict(paint)
     for name in kept.keys() & _LENGTHS:
         kept[name] = re.sub(r"[\d.]+(e[-+]\d+)?", lambda length: f"{float(length[0]) * scale:.0f}", kept[name])
     return "path" + "".join(f' {name}="{value}"' for name, value in kept.items() if not _is_opaque(name, value))
