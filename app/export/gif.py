@@ -59,6 +59,13 @@ class Palette:
             misses = np.minimum(misses, np.linalg.norm(rgb - worst, axis=1))
 
     def indexes(self, pixels: Ints) -> Ints:
+        """A plot is mostly flat, so each run of one color is looked up once."""
+        row, begins = pixels.ravel(), np.ones(pixels.size, bool)
+        np.not_equal(row[1:], row[:-1], out=begins[1:])
+        starts = np.flatnonzero(begins)
+        return self._nearest(row[starts]).repeat(np.diff(starts, append=len(row))).reshape(pixels.shape)
+
+    def _nearest(self, pixels: Ints) -> Ints:
         pixels = pixels & 0xFFFFFF
         found = self._known.take(pixels)
         if found.all():

@@ -1,17 +1,16 @@
 """The points' numbers, each on the side of its point where it hides least."""
 
-from collections.abc import Iterator
 from functools import lru_cache
 
 import numpy as np
 from PySide6.QtCore import QPointF
 from PySide6.QtGui import QColor, QPainter, QPainterPath, QPainterPathStroker
 
-from ssl_core.arrays import Floats, Ints
+from ssl_core.scenes.scene import Scene
+from ssl_core.scenes.space import Plane
 
 from ..layers import draw_layer
 from ..pens import pen
-from ..shot import Shot
 from ..symbols import given_radius
 from ..type import SMALLEST, draw_words, font, text_width
 from ..viewport import Viewport
@@ -36,7 +35,8 @@ def draw_numbers(plot: Plot) -> None:
     tagged = tuple(map(int, focus)) if len(focus) <= MOST_TAGS else ()
 
     def paint(onto: QPainter) -> None:
-        for point, baseline in _baselines(shot, view, plot.pixels, np.flatnonzero(plot.visible), plot.radius):
+        shown = tuple(np.flatnonzero(plot.visible).tolist())
+        for point, baseline in _baselines(shot.scene, shot.plane, view, shown, shot.given.tobytes(), plot.radius):
             if point not in tagged:
                 onto.fillPath(_halo(str(point + 1)).translated(baseline), QColor(theme.paper))
                 draw_words(onto, baseline, str(point + 1), _SIZE, theme.muted)
@@ -50,13 +50,16 @@ def draw_numbers(plot: Plot) -> None:
     )
 
 
+@lru_cache(maxsize=8)
 def _baselines(
-    shot: Shot, view: Viewport, pixels: Floats, points: Ints, radius: float
-) -> Iterator[tuple[int, QPointF]]:
-    gaps = np.where(shot.given[points], given_radius(radius) * 1.45 + 5, radius + 6)
-    gaps[np.isin(points, shot.scene.first_means)] = 14
+    scene: Scene, plane: Plane, view: Viewport, shown: tuple[int, ...], given: bytes, radius: float
+) -> list[tuple[int, QPointF]]:
+    """They are the same at every step. `given` is the mask of the points with a given label."""
+    pixels, points, placed = view.to_pixels(plane.positions), np.array(shown, int), []
+    gaps = np.where(np.frombuffer(given, bool)[points], given_radius(radius) * 1.45 + 5, radius + 6)
+    gaps[np.isin(points, scene.first_means)] = 14
     # Only what stands still is avoided, so that the numbers stand still too.
-    links = pixels[np.vstack([shot.scene.must_link, shot.scene.cannot_link])[:_MOST_NUMBERED]]
+    links = pixels[np.vstack([scene.must_link, scene.cannot_link])[:_MOST_NUMBERED]]
     along = np.linspace(0, 1, 24)[:, None, None]
     taken = np.vstack([pixels[points], (links[:, 0] * along + links[:, 1] * (1 - along)).reshape(-1, 2)])
     room = np.concatenate([gaps, np.full(len(taken) - len(points), 3)])
@@ -69,7 +72,8 @@ def _baselines(
             continue
         middle = middles[cost.argmin()]
         taken, room = np.vstack([taken, middle]), np.append(room, half[0] + 3)
-        yield point, QPointF(middle[0] - half[0], middle[1] + half[1])
+        placed.append((point, QPointF(middle[0] - half[0], middle[1] + half[1])))
+    return placed
 
 
 @lru_cache(maxsize=256)

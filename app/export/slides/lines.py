@@ -1,14 +1,17 @@
 """The lines of a lesson's slide as shapes, in the places that they have on the stage."""
 
+import zlib
 from collections import defaultdict
 from collections.abc import Callable
+from io import BytesIO
 from typing import Any
 
+from PIL import Image
 from pptx.enum.text import MSO_ANCHOR, PP_ALIGN
 from pptx.oxml import parse_xml
 from pptx.oxml.ns import nsdecls
 from pptx.util import Pt
-from PySide6.QtCore import QBuffer, QRectF
+from PySide6.QtCore import QRectF
 from PySide6.QtGui import QImage, QPainter
 
 from ssl_core.scenes.markup import Line, plain
@@ -133,6 +136,7 @@ def _add_table(slide: Any, placed: Sized, box: QRectF, theme: Theme) -> Any:
 
 def _png(image: QImage) -> bytes:
     """With its transparency, so that the lecturer can change the background."""
-    buffer = QBuffer()
-    image.save(buffer, "PNG")  # type: ignore[call-overload]
-    return bytes(buffer.data().data())
+    plain, packed = image.convertToFormat(QImage.Format.Format_RGBA8888), BytesIO()
+    picture = Image.frombytes("RGBA", (plain.width(), plain.height()), bytes(plain.constBits()))
+    picture.save(packed, "PNG", compress_type=zlib.Z_RLE)  # For drawn shapes it is both quicker and smaller.
+    return packed.getvalue()
