@@ -9,6 +9,8 @@ from importlib import import_module
 from pathlib import Path
 from typing import NoReturn
 
+from ssl_core.jobs.loading import loading_libraries
+
 from ..headless import ignore_windows_theme
 from ..i18n import say
 from ..messages import EXPECTED, message_for
@@ -64,7 +66,8 @@ def main(argv: Sequence[str] | None = None) -> int:
         sys.stdout = sys.stderr = open(os.devnull, "w", encoding="utf-8")  # noqa: SIM115
     words = list(sys.argv[1:] if argv is None else argv)
     name = words.pop(0) if words and words[0] in _COMMANDS else None
-    command = import_module(f".{_COMMANDS[name] if name else 'window'}", __package__)
+    with loading_libraries():
+        command = import_module(f".{_COMMANDS[name] if name else 'window'}", __package__)
     parser = _Parser(
         prog=f"sslviz {name}" if name else "sslviz",
         description=command.__doc__ if name else _OVERVIEW,

@@ -1,6 +1,5 @@
 """A process for the window's jobs. The window never waits for it."""
 
-import gc
 from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
 from functools import cache
@@ -10,6 +9,7 @@ from typing import Any
 from PySide6.QtCore import QObject, Qt, Signal
 
 from ssl_core.algorithms import catalog
+from ssl_core.jobs.loading import loading_libraries
 from ssl_core.jobs.process import Lost, Process
 from ssl_core.jobs.serving import News, Result
 
@@ -20,8 +20,8 @@ Message = News | Result | Exception
 
 @cache
 def _load_algorithms() -> None:
-    catalog.algorithms()
-    gc.freeze()  # Otherwise each full collection visits all of scikit-learn, and the window stands still meanwhile.
+    with loading_libraries():
+        catalog.algorithms()
 
 
 class Background(QObject):

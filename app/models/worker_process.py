@@ -16,6 +16,7 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 
 from ssl_core.algorithms import catalog
 from ssl_core.guide import Guide
+from ssl_core.jobs.loading import loading_libraries
 from ssl_core.jobs.serving import is_asked_to_stop, tell
 from ssl_core.own.mistakes import blaming
 from ssl_core.recording import Entry
@@ -64,7 +65,8 @@ Batch = list[tuple[int, Piece]]
 def warm_up() -> None:
     from threadpoolctl import threadpool_limits
 
-    catalog.algorithms()
+    with loading_libraries():
+        catalog.algorithms()
     threadpool_limits(max((os.cpu_count() or 1) - 1, 1))  # One core is left for drawing.
     multiprocessing.current_process().daemon = False  # Otherwise an experiment can start no processes.
     sys.stdout = _printed
