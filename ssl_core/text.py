@@ -58,6 +58,9 @@ class Text:
 
     def render(self, translate: Translate = str, class_names: Sequence[str] = (), rich: bool = False) -> str:
         """The finished words: plain, or with `rich` as HTML in which every value is escaped."""
+        parts = _parsed(translate(self.template), rich)
+        if len(parts) == 1 and parts[0][1] is None:
+            return parts[0][0]
 
         def show(value: Any, spec: str) -> str:
             if isinstance(value, Text):
@@ -68,10 +71,7 @@ class Text:
             words = _format(value, spec, class_names)
             return html.escape(words) if rich else words
 
-        return "".join(
-            words if name is None else words + show(self.values[name], spec)
-            for words, name, spec in _parsed(translate(self.template), rich)
-        )
+        return "".join(words if name is None else words + show(self.values[name], spec) for words, name, spec in parts)
 
     def __str__(self) -> str:
         return self.render()
@@ -80,7 +80,9 @@ class Text:
         return f"Text({self.template!r}, **{self.values!r})"
 
     def __eq__(self, other: object) -> bool:
-        return isinstance(other, Text) and repr(self) == repr(other)
+        if not isinstance(other, Text) or self.template != other.template:
+            return False
+        return self.values is other.values or repr(self.values) == repr(other.values)
 
     def __hash__(self) -> int:
         return hash(self.template)

@@ -87,6 +87,15 @@ def _whole_run(shot: Shot) -> Run | None:
     return shot.ghost if shot.is_glimpse and shot.ghost else shot.run
 
 
+def drag_key(shot: Shot) -> Hashable:
+    """All that a glimpse's entries depend on. It is the same for most pictures of a drag."""
+    scene, run, frame = shot.scene, shot.run, shot.frame
+    assert run is not None and frame is not None
+    centers, counts = frame.get(Centers), (len(scene.must_link), len(scene.cannot_link), len(scene))
+    classes = scene.classes, scene.labels.tobytes(), scene.truth.tobytes(), run.class_ids.tobytes()
+    return shot.ghost, counts, classes, len(centers.positions) if centers else 0, bool(frame.unreached.any())
+
+
 def _symbol(slot: int, look: int, theme: Theme) -> Swatch:
     radius = 4 if look in (symbols.GIVEN, symbols.DISPUTED) else 6.5 if look == _SURE else 5.5
     return partial(symbols.draw_symbol, slot=slot, look=look, radius=radius, theme=theme)
@@ -174,7 +183,12 @@ def _once(entries: Iterable[LegendEntry]) -> list[LegendEntry]:
 
 
 def _width(entry: LegendEntry) -> float:
-    return _SWATCH + document(say(entry.name, rich=True), _SIZE).idealWidth()
+    return _SWATCH + _words_width(say(entry.name, rich=True))
+
+
+@lru_cache(maxsize=256)
+def _words_width(words: str) -> float:
+    return document(words, _SIZE).idealWidth()
 
 
 def _places(widths: Iterable[float], room: float) -> list[QPointF]:
@@ -241,7 +255,7 @@ class Legend:
     ) -> list[Switch]:
         """`shots` are the legend's own, with the marks of their inside views."""
         look, shown = self._look, (box.getRect(), is_disputed, *map(frozenset, out_of_view))
-        if shown not in self._placed:
+        if shown not in self._placed or shots[0].is_glimpse:  # The glimpses of a drag share one legend.
             self._placed[shown] = self._place(box, shots, out_of_view, is_disputed)
         placed = self._placed[shown]
         runs, states = [*map(_whole_run, shots)], [(entry.name, switch.is_on) for entry, switch in placed]

@@ -22,7 +22,7 @@ from .captions import Heading, draw_heading, draw_note, draw_score, draw_sentenc
 from .choices import draw_choices
 from .layout import FORMULA_HEIGHT, OBJECTIVE_HEIGHT, Layout, PlacedPane, covered_by_legend, lay_out
 from .layout import MOST_SHOTS_WITH_PANES as MOST_SHOTS_WITH_PANES
-from .legend import Legend, Switch
+from .legend import Legend, Switch, drag_key
 from .look import Look
 from .panes.context import Link, PaneContext, draw_pane, light_up
 from .panes.slide import Anchor, draw_slide
@@ -107,15 +107,20 @@ def layout_of(stage: Stage, size: QSizeF, legend: Legend | None = None) -> Layou
 
 
 def _arranged(stage: Stage, size: QSizeF) -> tuple[Legend, Layout]:
-    """All the frames of a step's motion share them."""
+    """All the frames of a step's motion share them, and so do most pictures of a drag."""
+    is_drag = not stage.look.panes and all(
+        shot.is_glimpse and shot.ghost and not shot.scene.target for shot in stage.shots
+    )
     steps = [
-        (shot.scene, shot.plane, shot.ghost, shot.run, len(shot.run.log), shot.frame.index)
+        (drag_key(shot), shot.plane.is_layout, shot.plane.axis_names, shot.plane.note)
+        if is_drag
+        else (shot.scene, shot.plane, shot.ghost, shot.run, len(shot.run.log), shot.frame.index)
         for shot in stage.shots
         if shot.run and shot.frame
     ]
     slide = stage.slide and stage.slide.text
     key = (*steps, len(stage.shots), stage.look, stage.heading, slide, size.toTuple(), language())
-    if key not in _last_arranged or not any(shot.is_moving for shot in stage.shots):
+    if key not in _last_arranged or not any(is_drag or shot.is_moving for shot in stage.shots):
         legend = Legend(stage.shots, stage.look)
         _last_arranged.clear()
         _last_arranged[key] = legend, layout_of(stage, size, legend)

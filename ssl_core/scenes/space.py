@@ -220,13 +220,13 @@ def plane_of(scene: Scene) -> Plane:
     shown = [scene.features[column] for column in columns] + [Feature("")]
     positions = np.zeros((len(scene), 2))
     positions[:, : len(columns)] = scene.points[:, columns]
-    scale = deviations(positions)
     distorted = scene.standardize or (n_features > 2 and not scene.only_view)
+    across, up = deviations(positions) if distorted and n_features > 1 else (1, 1)
     return Plane(
         positions,
         _axis_names(shown[0].name, shown[1].name),
         Text("2 of {n} features; {seen}", n=n_features, seen=seen) if n_features > 2 else None,
-        float(scale[1] / scale[0]) if distorted and n_features > 1 else 1.0,
+        float(up / across),
         (shown[0].categories, shown[1].categories),
     )
 

@@ -1,12 +1,12 @@
 """Decision fields and boundaries, traced as contours so that they are vectors in every format."""
 
 from collections.abc import Iterator, Sequence
-from functools import lru_cache, partial
+from functools import cached_property, lru_cache, partial
 from itertools import pairwise
 from typing import NamedTuple
 
 import numpy as np
-from contourpy import contour_generator
+from contourpy import FillType, LineType, SerialContourGenerator, ZInterp
 from PySide6.QtCore import QPointF, QRectF, Qt
 from PySide6.QtGui import QColor, QPainter, QPainterPath
 
@@ -71,7 +71,9 @@ def _scores(field: Field, space: Space, view: Viewport, grid: _Grid) -> Floats:
         scores = field.on_grid(space.from_canvas(xs, 0), space.from_canvas(ys, 1))
     else:
         scores = np.repeat(field.scores(space.from_canvas(xs, 0)[:, None])[None], len(ys), axis=0)
-    scores = np.ascontiguousarray(np.moveaxis(np.nan_to_num(scores), -1, 0), dtype=float)
+    scores = np.ascontiguousarray(scores.transpose(2, 0, 1), dtype=float)
+    if not np.isfinite(scores).all():
+        scores = np.nan_to_num(scores)
     if scores.min() >= 0 and np.abs(scores.sum(axis=0) - 1).max() < 1e-5:
         # Probabilities jump where their logarithms slope, so only those trace smoothly and slide between steps.
         return np.log(np.maximum(scores, 1e-200)) / np.log(_SURE_ODDS)
@@ -119,7 +121,18 @@ def _mesh(grid: _Grid, left: float, top: float) -> tuple[Floats, ...]:
 class _Contours:
     def __init__(self, heights: Floats, xs: Floats, ys: Floats) -> None:
         self.highest = heights.max()
-        self._tracer = contour_generator(xs, ys, heights, line_type="Separate", fill_type="ChunkCombinedOffset")
+        # The checks of `contour_generator` take longer than tracing a coarse grid.
+        self._tracer = SerialContourGenerator(
+            xs,
+            ys,
+            heights,
+            None if (known := np.isfinite(heights)).all() else ~known,  # type: ignore[arg-type]
+            corner_mask=True,
+            line_type=LineType.Separate,
+            fill_type=FillType.ChunkCombinedOffset,
+            quad_as_tri=False,
+            z_interp=ZInterp.Linear,
+        )
         self._paths: dict[float, QPainterPath] = {}
         self._lines: dict[float, list[Floats]] = {}
 
@@ -151,6 +164,12 @@ class Regions:
         xs, ys = _mesh(grid, view.left, view.top)
         leads = enumerate(_leads(scores))
         self.contours = {column: _Contours(lead, xs, ys) for column, lead in leads if lead.max() > _TIE}
+
+    @cached_property
+    def border_box(self) -> QRectF:
+        """With room for the pen."""
+        lines = [line for region in self.contours.values() for line in region.lines(0)]
+        return polygon(np.vstack(lines)).boundingRect().adjusted(-3, -3, 3, 3) if lines else QRectF()
 
     def draw_borders(self, painter: QPainter) -> None:
         # Two regions share one border; tracing it twice would fill the gaps of a dashed line.
@@ -213,7 +232,8 @@ def _draw_regions(plot: Plot, name: str, regions: Regions, paint: Paint) -> None
 @draws(None, Depth.BOUNDARIES)
 def draw_ghost(plot: Plot) -> None:
     ghost, view = plot.shot.ghost, plot.view
-    if ghost and (field := ghost.log[-1].field) and shows_fields(ghost.space) and plot.shows("before the edit"):
+    field = ghost and _last_field(ghost, len(ghost.log))
+    if ghost and field and shows_fields(ghost.space) and plot.shows("before the edit"):
         regions = _still_regions(field, ghost.space, view, _even_grid(view.width, view.height, _is_flat(field)))
 
         def paint(painter: QPainter) -> None:
@@ -221,9 +241,14 @@ def draw_ghost(plot: Plot) -> None:
             regions.draw_borders(painter)
 
         if plot.shot.is_glimpse:
-            draw_layer(plot.painter, "ghost", view.box, (regions, plot.theme), paint)
+            draw_layer(plot.painter, "ghost", regions.border_box & view.box, (regions, plot.theme), paint)
         else:
             paint(plot.painter)
+
+
+@lru_cache(maxsize=4)
+def _last_field(run: Run, length: int) -> Field | None:
+    return run.log[length - 1].get(Field)  # type: ignore[type-abstract]
 
 
 def _boundary_entries(fields: Sequence[Field], theme: Theme) -> Iterator[LegendEntry]:

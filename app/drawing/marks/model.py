@@ -62,7 +62,7 @@ def draw_given_edges(plot: Plot) -> None:
 def _edge_strength(ends: Floats) -> float:
     """Crowded edges merge into an area, which must stay paler than the points on it."""
     ink = np.hypot(*(ends[:, 1] - ends[:, 0]).T).sum()
-    crowding = ink / (np.ptp(ends, axis=(0, 1)) + 10).prod()
+    crowding = ink / (np.ptp(ends[..., 0]) + 10) / (np.ptp(ends[..., 1]) + 10)
     return float(np.interp(crowding, (0.1, 0.6), (0.6, 0.24)))
 
 

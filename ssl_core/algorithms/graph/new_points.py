@@ -10,6 +10,7 @@ from sklearn.preprocessing import StandardScaler
 from sklearn.svm import SVC
 from sklearn.utils.validation import check_array
 
+from ssl_core.algorithms.graph.grid_neighbors import nearest_on_grid
 from ssl_core.arrays import Floats, Ints
 from ssl_core.fields import Field, ModelField, squared_distances
 from ssl_core.solvers.graphs import NeighborIndex, affinity, knn_graph
@@ -62,7 +63,10 @@ class VoteField(Field):
 
     def on_grid(self, xs: Floats, ys: Floats) -> Floats:
         if self.n_neighbors is not None:
-            return super().on_grid(xs, ys)
+            squared, voters = nearest_on_grid(self.points, xs, ys, self.n_neighbors)
+            weights = affinity(squared - squared[0], self.sigma)
+            votes = np.array([(weights * column.take(voters)).sum(axis=0) for column in self.shares.T])
+            return (votes / weights.sum(axis=0)).T.reshape(len(ys), len(xs), -1)
         # The affinity is a product over the axes, so a whole grid is one matrix product for each class.
         along_x, along_y = (affinity((t[:, None] - self.points[:, a]) ** 2, self.sigma) for a, t in enumerate((xs, ys)))
         votes = np.stack([(along_y * column) @ along_x.T for column in self.shares.T], axis=-1)

@@ -108,6 +108,8 @@ class TSVM(MarginClassifier):
                 break
             Cu = min(2 * Cu, Cl)  # 11
             yield lambda: tell.higher_cost(Cu)
+        if not self._is_watched:
+            yield tell.last_fit
         return y
 
     def _pseudo_labels(self, f: Floats, given: Floats) -> Floats:

@@ -278,6 +278,8 @@ class Narrator:
         return Step("cheap", {"cu": Cu, "cl": self.problem.Cl}, facts=self.problem.costs(self.y, Cu))
 
     def solve(self, Cu: float) -> Step:
+        if not self.model._is_watched:
+            return Step("solve")
         Cu_plus = self.problem.costs(self.y, Cu).Cu_plus
         key = "solve" if Cu_plus == Cu else "solve balanced"
         return self._fitted(key, {"cu": Cu, "cu_plus": Cu_plus}, self.y * self.svm.scores)
@@ -299,6 +301,10 @@ class Narrator:
         return Step("swap" if len(i) == 1 else "swap many", say, self._labels(), focus=Focus(points, ties=ties))
 
     def refit(self) -> Step:
+        return self.last_fit() if self.model._is_watched else Step("refit")
+
+    def last_fit(self) -> Step:
+        """The only model that an unwatched run shows."""
         return self._fitted("refit", {}, self.y * self.svm.scores)
 
     def higher_cost(self, Cu: float) -> Step:
