@@ -109,6 +109,17 @@ class Layout:
 def lay_out(
     size: QSizeF, shots: Sequence[Shot], look: Look, legend: Legend, heading: Heading | None, has_slide: bool
 ) -> Layout:
+    """Rather than lose a pane for the whole run, the plot moves when a question's choices come."""
+    layout = _laid_out(size, shots, look, legend, heading, has_slide)
+    if layout.left_out and heading is not None and heading.room_for:
+        tighter = _laid_out(size, shots, look, legend, replace(heading, room_for=()), has_slide)
+        return min(layout, tighter, key=lambda each: len(each.left_out))
+    return layout
+
+
+def _laid_out(
+    size: QSizeF, shots: Sequence[Shot], look: Look, legend: Legend, heading: Heading | None, has_slide: bool
+) -> Layout:
     frame, free = Layout(), QRectF(0, 0, size.width(), size.height())
     if heading is not None and heading.urgent and not shots:
         return slide_with_question(free, heading, has_slide, _HEADING * bool(heading.title))

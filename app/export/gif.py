@@ -88,9 +88,10 @@ def palette_for(film: Film, samples: Ints | None) -> Palette:
 
 def write(film: Film, path: Path) -> Iterator[float]:
     samples = None
-    if film.options.look.panes or film.options.slide:
+    marked = [asked.step + 1 for asked in film.options.questions if asked.right and asked.step in film.span]
+    if film.options.look.panes or film.options.slide or marked:
         steps = np.linspace(film.first, film.last, _SAMPLED_STEPS).astype(int).tolist()
-        samples = np.array([pixels_of(film.image(step)) for step in set(steps)])
+        samples = np.array([pixels_of(film.image(step)) for step in {*steps, *marked}])
     yield from write_frames(film, film.frames(), palette_for(film, samples), path)
 
 

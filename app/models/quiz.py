@@ -77,8 +77,6 @@ class Quiz(QObject):
 
     def remark(self) -> Text | None:
         """How the answer stands, to follow the question's words."""
-        if self.takes_choice and self.choice is not None and self._chosen_in and self._chosen_in.right:
-            return Text("Right!") if self.choice in self._chosen_in.right else Text("Not quite.")
         if not self.is_open:
             return None
         if self.verdict is None:

@@ -113,6 +113,8 @@ class NotesPanel(_Page):
         fitting, stale = "", ""
         for number, question in enumerate(scene.questions):
             prompt = self._typeset(question.prompt)
+            if scene.has_run(question.run) and scene.is_only_slide:
+                continue  # It stands on the slide, and has no step to lead to.
             if scene.has_run(question.run):
                 fitting += f'<p><a href="step:{question.step}">{tr("Step {i}", i=question.step + 1)}</a> {prompt}</p>'
             else:

@@ -206,6 +206,10 @@ def _written(outline: Outline, page: Page, mistakes: list[Mistake]) -> dict[str,
         elif kind == "question" and not language:
             answer = outline.words(page.all(Key("answer", number)))
             entries["questions"].append({"answer": answer, **_question(piece, outline.words([piece]), mistakes)})
+            *earlier, place = ((asked["step"], asked.get("run")) for asked in entries["questions"])
+            if place in earlier:
+                why = Text("A step can carry only one question. Give this one another step, or a page of its own.")
+                mistakes.append(Mistake(piece.frame[0], why))
         elif kind == "stop" and not language:
             entries["sentences"].append({"words": outline.words([piece]), **_placed(piece, (), mistakes)})
     return {name: value for name, value in entries.items() if value}

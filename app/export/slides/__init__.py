@@ -209,7 +209,7 @@ def _plots_box(film: Film, top: int) -> QRectF:
     left = _COLUMN * bool(film.options.slide.strip())
     if film.runs and not left:
         places = (_places(film, film.heading_for(asked, False), top) for asked in film.options.questions)
-        top = ceil(max([top, *(each.choices.bottom() for each in places)]))
+        top = ceil(max([top, *(each.choices.bottom() + 2 for each in places)]))
     return QRectF(left, top, WIDTH - left, HEIGHT - top - _caption_height(film, narrow=bool(left)))
 
 

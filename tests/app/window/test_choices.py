@@ -5,7 +5,6 @@ from dataclasses import replace
 import pytest
 from PySide6.QtCore import Qt
 from PySide6.QtTest import QTest
-from sslviz.canvas.shots import heading_of
 from sslviz.drawing.theme import LIGHT
 
 from ssl_core.scenes.builtin import builtin
@@ -28,10 +27,6 @@ def choose(user, number):
     user.push(user.canvas, (user.canvas.choice_boxes[number].center() * user.canvas.scale).toPoint())
 
 
-def words(user):
-    return heading_of(user.session, True, user.canvas.quiz).words
-
-
 @pytest.mark.parametrize("slide", ["", "Words beside the plot."])
 def test_the_next_step_marks_the_right_choice_and_the_plot_stands_still(user, slide):
     user.open(replace(SCENE, slide=slide))
@@ -49,9 +44,9 @@ def test_a_click_on_a_choice_gets_a_verdict_and_a_wrong_one_gives_nothing_away(u
     user.open(SCENE)
     user.press("Home", "Right")
     choose(user, 0)
-    assert marks(user) == ["wrong", "open", "open"] and words(user).endswith("Not quite.")
+    assert marks(user) == ["wrong", "open", "open"]
     choose(user, 1)
-    assert marks(user) == ["faded", "right", "faded"] and words(user).endswith("Right!")
+    assert marks(user) == ["faded", "right", "faded"]
     choose(user, 2)
     user.press("Right")
     assert marks(user) == ["faded", "right", "wrong"]
@@ -63,7 +58,7 @@ def test_a_poll_gives_no_verdict(user):
     user.open(replace(SCENE, questions=(ASKED.without_answer(),)))
     user.press("Home", "Right")
     choose(user, 1)
-    assert marks(user) == ["open", "picked", "open"] and words(user) == "Which?"
+    assert marks(user) == ["open", "picked", "open"]
 
 
 def test_a_slide_alone_asks_after_its_last_line_and_answers_before_the_page_turns(user):

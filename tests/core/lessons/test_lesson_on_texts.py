@@ -39,6 +39,12 @@ def test_em_learns_flour_at_once_and_mends_planet():
     assert any({"flour", "oven"} <= words_in(scene, [point]) for point in range(60))
 
 
+def test_the_pane_does_not_answer_the_question_above_it():
+    scene, log = page(0)
+    pane = inside_pane(Moment(log, log[scene.questions[0].step], scene.layout, scene.truth, None, scene), "words")
+    assert "in no labeled text" in repr(pane) and "learn" not in repr(pane).lower()
+
+
 def test_a_familiar_title_brings_new_words_to_the_other_learner():
     scene, log = page(1)
     titles, labeled = scene.texts[0].cells, np.flatnonzero(scene.is_labeled)

@@ -55,7 +55,8 @@ def learned_words(moment: Moment) -> Pane:
     if (n := len(_unseen_words(log))) == 0:
         return nothing_yet(Text("Every word occurs in a labeled text."), title)
     if len(models) < 2:
-        return nothing_yet(Text("{n} {n:word is|words are} in no labeled text. EM will learn them.", n=n), title)
+        # Whether they can be learned is a question for the class, so not even the title tells yet.
+        return nothing_yet(Text("{n} {n:word is|words are} in no labeled text.", n=n), Text("Unknown words"))
     classes, lists = sorted(np.argsort(-log[models[0]].field.weights, kind="stable")[:_MOST_CLASSES].tolist()), []
     for c in classes:
         words, strengths = _telling(log, models[-1], c)
