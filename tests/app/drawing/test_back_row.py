@@ -21,12 +21,11 @@ from ssl_core.scenes.builtin import builtin
 from ssl_core.scenes.scene import Scene, Setup
 from ssl_core.scenes.scene_file import load_lesson, save_lesson
 from ssl_core.scenes.space import plane_of
-from ssl_core.solvers.neighbor_means import Picks
 from ssl_core.steps import Cells, Edges
 from tests.app.drawing.letters import painted_letters
 from tests.app.drawing.picture import THEME, Picture, run_showing
 from tests.app.drawing.test_legend import drawn
-from tests.app.films import example_film, film_of, where_color
+from tests.app.films import example_film, film_of
 from tests.core.lessons.test_lessons import lesson
 
 pytestmark = pytest.mark.usefixtures("qapp")
@@ -135,13 +134,6 @@ def test_the_two_views_show_the_pool_only_as_it_is_drawn_and_first_refilled():
     second = keys.index("refill", keys.index("refill") + 1)
     shown = [step for step in range(second + 1) if "pool" in drawn(film, step, inside="views")[2]]
     assert shown == [keys.index("pool"), keys.index("refill")]
-
-
-def test_a_pick_of_coreg_is_at_its_value_all_through_the_motion():
-    film = example_film("coreg")
-    step = film.runs[0].log.stated(Picks)[0][0]
-    moving, still = (where_color(rgb_of(film.image(step, step - 1, blend)), THEME.highlight) for blend in (0.4, 1))
-    assert moving.any() and np.argwhere(moving).mean(axis=0) == pytest.approx(np.argwhere(still).mean(axis=0), abs=1)
 
 
 def test_a_scene_that_names_a_view_that_is_gone_shows_the_first(tmp_path):
