@@ -14,10 +14,11 @@ from ssl_core.scenes.scene import Lesson, Scene
 from ssl_core.scenes.slides import formulas
 from ssl_core.scenes.space import plane_of
 
-from ..drawing.captions import Heading
+from ..drawing.captions import Heading, question_heading
 from ..drawing.look import Look
 from ..drawing.rich_text import users_formula
 from ..drawing.shot import Shot
+from ..drawing.slides.screens import last_click
 from ..drawing.stage import Stage
 from ..drawing.theme import Theme
 from ..drawing.viewport import Bounds
@@ -40,11 +41,14 @@ def page_stage(
     plane = plane_of(scene)
     shots = [Shot(scene, plane, run, run.log[-1]) for run in runs if run and len(run.log)] or [Shot(scene, plane)]
     title, text = lesson.in_language(scene.title, language()), lesson.slide_of(scene, language())
+    heading = Heading(title) if title else None
+    if scene.is_only_slide and scene.fitting_questions and (clicks is None or clicks >= last_click(text, True)):
+        heading = question_heading(lesson.question_in(scene.fitting_questions[0], language()), False, title, ())
     return Stage(
         [] if scene.is_only_slide else shots,
         Bounds.around(plane.positions),
         look,
-        Heading(title) if title else None,
+        heading,
         -1,
         Slide(text, scene.images, clicks) if text.strip() else None,
     )

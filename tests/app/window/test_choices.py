@@ -5,7 +5,9 @@ from dataclasses import replace
 import pytest
 from PySide6.QtCore import Qt
 from PySide6.QtTest import QTest
+from sslviz.drawing.choices import Choices
 from sslviz.drawing.theme import LIGHT
+from sslviz.panels.thumbnails import page_stage
 
 from ssl_core.scenes.builtin import builtin
 from ssl_core.scenes.scene import Lesson, Question, Scene
@@ -70,6 +72,19 @@ def test_a_slide_alone_asks_after_its_last_line_and_answers_before_the_page_turn
         user.press("PgDown")
     asking, answering = ["open"] * 3, ["faded", "right", "faded"]
     assert seen == [(0, []), (0, asking), (0, answering), (1, asking), (1, answering), (2, [])]
+
+
+def test_the_lectern_tells_the_right_choice_before_the_class_sees_it(user):
+    user.open(SLIDE)
+    user.press("F5", "PgDown", "F4")
+    lectern = user.window.screens.lectern
+    assert "The answer: B." in lectern.notes.toPlainText() and lectern.upcoming.text() == "Next: the answer"
+    assert marks(user) == ["open"] * 3
+
+
+def test_a_pages_small_picture_has_its_question_once_the_slide_is_whole(user):
+    whole, begun = (page_stage(Lesson((SLIDE,)), SLIDE, user.canvas.look, clicks=clicks) for clicks in (None, 0))
+    assert whole.heading.choices == Choices(ASKED.choices) and begun.heading.words == "Title"
 
 
 def test_a_slide_alone_shows_its_answer_outside_a_presentation_too(user):
