@@ -31,6 +31,7 @@ from ..drawing.panes.slide import Anchor
 from ..drawing.pens import outline
 from ..drawing.stage import NATURAL_SIZE, Stage, draw_stage, magnification
 from ..drawing.symbols import SHADES
+from ..drawing.taps import draw_taps
 from ..drawing.text_card import draw_text_near
 from ..drawing.viewport import Bounds, Viewport
 from ..models.quiz import Quiz
@@ -96,6 +97,7 @@ class Canvas(QWidget):
         for signal in (session.changed, session.player.changed, session.player.blended, self.quiz.changed):
             signal.connect(self.redraw)
         session.glimpses.changed.connect(self.redraw)
+        self.quiz.poll.recounted.connect(self.redraw)
         session.player.changed.connect(self._place_answer_bar)
         session.selected.connect(self.update)
         session.reframed.connect(self.fit)
@@ -305,6 +307,8 @@ class Canvas(QWidget):
             with QPainter(picture) as painter:
                 painter.scale(self.scale, self.scale)
                 self._views = draw_stage(painter, QSizeF(self.size()) / self.scale, stage) or [_NO_PLOT]
+                if shots and (taps := self.quiz.poll.taps):
+                    draw_taps(painter, self._views[0], shots[0].plane.positions, taps, look.theme)
             self._links, self._switches, self._picture = stage.links, stage.switches, picture
             if stage.left_out != self.left_out:
                 self.left_out = stage.left_out

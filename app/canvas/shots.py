@@ -13,6 +13,7 @@ from ..drawing.own_sentence import own_sentences
 from ..drawing.shot import Shot
 from ..drawing.slides.screens import last_click
 from ..i18n import language, say, tr
+from ..models.poll import Poll
 from ..models.quiz import Quiz
 from ..models.session import Session, differences
 from ..models.timeline import frame_at, setup_title
@@ -31,7 +32,7 @@ def heading_of(session: Session, presenting: bool = False, quiz: Quiz | None = N
     question = player.answered or player.question
     if question and not holds_question_back(session, player.revealed, player.index):
         heading = asking_heading(session, question, player.answered is not None)
-        return _with_clicks(heading, question, quiz) if quiz else heading
+        return _with_clicks(_with_counts(heading, quiz.poll), question, quiz) if quiz else heading
     title = lesson.in_language(scene.title, language())
     if (count := len(scene.stale_questions)) and not presenting:
         title = f"{title} {tr('({n} stale {n:question|questions}: see Notes)', n=count)}".strip()
@@ -46,6 +47,13 @@ def asking_heading(session: Session, question: Question, shows_answer: bool) -> 
     lesson = session.document.lesson
     title = lesson.in_language(session.scene.title, language())
     return question_heading(lesson.question_in(question, language()), shows_answer, title, shown_questions(session))
+
+
+def _with_counts(heading: Heading, poll: Poll) -> Heading:
+    if heading.choices is None or not (counts := poll.counts):
+        return heading
+    each = tuple(counts[number] for number in range(len(heading.choices.words)))
+    return replace(heading, choices=replace(heading.choices, counts=each))
 
 
 def _with_clicks(heading: Heading, question: Question, quiz: Quiz) -> Heading:

@@ -35,6 +35,7 @@ class InviteDialog(QDialog):
         self.invite = styled(buttons.addButton("", _Role.AcceptRole), "primary")
         self.invite.setDefault(True)
         self.end = buttons.addButton(tr("End the invitation"), _Role.ResetRole)
+        self.end.setAutoDefault(False)
         self.end.setVisible(present is not None)
         self.end.clicked.connect(lambda: self.done(self.END))
         buttons.accepted.connect(self.accept)
@@ -43,6 +44,7 @@ class InviteDialog(QDialog):
         self.network.currentIndexChanged.connect(self._refresh)
         poll.changed.connect(self._refresh)
         self._refresh()
+        self.invite.setFocus()
 
     @property
     def address(self) -> Address:
@@ -70,7 +72,7 @@ class InviteDialog(QDialog):
         column.addWidget(plain_label(advice, wrap=True))
         column.addStretch()
         column.addWidget(buttons)
-        self.setMinimumWidth(560)
+        self.setFixedWidth(560)
 
     def _refresh(self) -> None:
         stays = self.address == self._present
@@ -85,4 +87,5 @@ class InviteDialog(QDialog):
         else:
             self.remark.clear()
         self.remark.setVisible(bool(self.remark.text()))
-        self.setMinimumHeight(self.heightForWidth(self.minimumWidth()))
+        self.ensurePolished()
+        self.setFixedHeight(self.heightForWidth(self.width()))

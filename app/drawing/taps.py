@@ -13,7 +13,7 @@ from .theme import Theme
 from .type import Align, draw_line, text_width
 from .viewport import Viewport
 
-_LARGEST, _SMALLEST = 34, 7
+_LARGEST, _SMALLEST = 34, 8
 _MOST_NUMBERED, _NUMBER_SIZE = 5, 22
 _WAYS = [(0, -1), (1, 0), (-1, 0), (0, 1), (0.7, -0.7), (-0.7, -0.7), (0.7, 0.7), (-0.7, 0.7)]
 
@@ -28,9 +28,9 @@ def draw_taps(painter: QPainter, view: Viewport, positions: Floats, counts: Mapp
         point: _square(view.to_point(positions[point]), _LARGEST * math.sqrt(counts[point] / counts[ranked[0]]))
         for point in ranked
     }
-    tint = QColor(theme.accent)
-    tint.setAlphaF(0.25)
-    painter.setPen(pen(theme.ink, 1.5))
+    tint = QColor(theme.focus)  # No class has this color, and a black ring would pass for a given label.
+    tint.setAlphaF(0.3)
+    painter.setPen(pen(theme.focus, 1.5))
     painter.setBrush(tint)
     for disc in discs.values():
         painter.drawEllipse(disc)
@@ -61,7 +61,7 @@ def _draw_number(
 
     box = min((beside(*way) for way in _WAYS), key=hidden)
     painter.setPen(pen(theme.paper, 1.5))
-    painter.setBrush(QColor(theme.ink))
+    painter.setBrush(QColor(theme.focus))
     painter.drawRoundedRect(box, 6, 6)
     draw_line(painter, box, number, _NUMBER_SIZE, theme.paper, Align.AlignHCenter, bold=True)
     return box

@@ -12,6 +12,7 @@ from cachetools import LRUCache
 from ssl_core.scenes.markup import as_plain, escaped
 
 from ..export.deck import page_of, title_of
+from ..export.page.questions import kinds_data
 from ..export.page.scenes import WebScene
 from ..export.page.vectors import Vectors
 from ..export.page.words import Words
@@ -83,6 +84,8 @@ def _page(offer: Offer, film: LiveFilm, wish: Wish) -> dict[str, Any]:
     scene, theme = film.scene, film.options.look.theme
     words = Words(prefix=f"p{hashlib.sha256(repr((offer.version, wish.edits)).encode()).hexdigest()[:6]}-")
     web_scene = _web_scene(offer, film, wish, words)
+    if offer.is_locked and film.runs and len(scene) <= MOST_POINTS and film.last in web_scene.data["questions"]:
+        web_scene.data["questions"][film.last] |= kinds_data(film.stage(film.last).shots[0])
     is_open = not (offer.is_recording or offer.is_locked)
     names = scene.classes if scene.target is None else [tr("labeled")]
     return {

@@ -53,9 +53,6 @@ class _Host:
         self._loop = asyncio.new_event_loop()
         self._thread = Thread(target=self._loop.run_until_complete, args=(serving.serve([listening]),), daemon=True)
         self._thread.start()
-        while not serving.started:
-            self._check()
-            time.sleep(0.02)
 
     def call(self, work: Callable[[], Value]) -> Value:
         """In the server's thread."""
@@ -85,7 +82,7 @@ _host: _Host
 
 
 def open_classroom(host: str, bulletin: Bulletin) -> str:
-    """Gives the link, once it answers."""
+    """Gives the link. The studio warms up while the class takes out its phones."""
     global _host
     multiprocessing.current_process().daemon = False  # Otherwise the studio can start no processes.
     _host = _Host(host, bulletin)

@@ -45,6 +45,8 @@ def make_app(studio: Studio, extra_asks: Mapping[str, Ask] | None = None, secret
         if is_invited and request.method != "POST" and not name:
             page = live_html(studio.language, "class" if secret else "server")
             return _response(request, gzip.compress(page.encode(), 3), "text/html")
+        if secret and secrets.compare_digest(f"{folder}/{name}".encode(errors="replace"), f"/{secret}".encode()):
+            return Response(None, 307, _HEADERS | {"Location": f"/{secret}/"})  # Typed without its last slash.
         return Response("There is nothing at this address.", 404, _HEADERS, "text/plain")
 
     async def answer(request: Request) -> Response:

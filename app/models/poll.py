@@ -88,6 +88,11 @@ class Poll(QObject):
         return found
 
     @property
+    def taps(self) -> Mapping[int, int]:
+        """The counts, if they are of points. They leave the plot to the answer."""
+        return self.counts if self.ballot and self.ballot.is_open and not self.ballot.has_choices else {}
+
+    @property
     def standing(self) -> str:
         """How many have answered, and then how many were right."""
         if self.ballot is None or not self.ballot.wanted:

@@ -77,6 +77,8 @@ class Quiz(QObject):
 
     def remark(self) -> Text | None:
         """How the answer stands, to follow the question's words."""
+        if self.poll.standing and not (self.is_open and self.picked):
+            return Text("({standing})", standing=self.poll.standing)
         if not self.is_open:
             return None
         if self.verdict is None:

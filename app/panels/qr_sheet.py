@@ -2,18 +2,20 @@
 
 import html
 
-from PySide6.QtCore import QEvent, QObject, QRect, QRectF, Qt
+from PySide6.QtCore import QEvent, QObject, QRect, QRectF, QSizeF, Qt
 from PySide6.QtGui import QColor, QImage, QMouseEvent, QPainter, QPaintEvent
 from PySide6.QtWidgets import QWidget
 
 from ..drawing.boxes import cut_top
+from ..drawing.stage import NATURAL_SIZE
 from ..drawing.theme import LIGHT
 from ..drawing.type import draw_fitted
 from ..i18n import tr
 from ..models.poll import Poll
 
-_WIDTH, _HEIGHT = 960, 540
-_CODE = 500
+_CODE_SHARE = 0.6
+"""Of the width, at most."""
+_WORDS = QSizeF(420, 390)
 
 
 def code_of(link: str) -> QImage:
@@ -47,28 +49,26 @@ class QrSheet(QWidget):
         self._poll.show_code(False)
 
     def paintEvent(self, event: QPaintEvent) -> None:
-        scale = min(self.width() / _WIDTH, self.height() / _HEIGHT)
-        left, top = (self.width() - scale * _WIDTH) / 2, (self.height() - scale * _HEIGHT) / 2
         with QPainter(self) as painter:
             painter.fillRect(self.rect(), QColor(LIGHT.paper))
-            if self._link:
-                side = int(scale * _CODE / self._code.width()) * self._code.width()  # All modules have one size.
-                box = QRect(0, 0, side, side)
-                box.moveCenter(QRectF(left, top, scale * _HEIGHT, scale * _HEIGHT).center().toPoint())
-                painter.drawImage(box, self._code)
-            painter.translate(left, top)
+            if not self._link:
+                draw_fitted(painter, QRectF(self.rect()), tr("Starting…"), self.height() // 16, LIGHT.muted)
+                return
+            room, modules = min(self.height(), _CODE_SHARE * self.width()), self._code.width()
+            side = int(room / modules) * modules  # So that all modules have one size.
+            scale = min((self.width() - side) / _WORDS.width(), self.height() / NATURAL_SIZE.height())
+            left = int(self.width() - side - scale * _WORDS.width()) // 2
+            painter.drawImage(QRect(left, (self.height() - side) // 2, side, side), self._code)
+            painter.translate(left + side, (self.height() - scale * _WORDS.height()) / 2)
             painter.scale(scale, scale)
             self._paint_words(painter)
 
     def _paint_words(self, painter: QPainter) -> None:
-        if not self._link:
-            draw_fitted(painter, QRectF(0, 0, _WIDTH, _HEIGHT), tr("Starting…"), 32, LIGHT.muted)
-            return
-        free = QRectF(_CODE + 20, 70, _WIDTH - _CODE - 50, _HEIGHT)
+        free = QRectF(0, 0, _WORDS.width() - 24, _WORDS.height())
         place, secret = self._link.rstrip("/").rsplit("/", 1)
         for words, height, size, color in (
             (f"<b>{tr('Scan to join in')}</b>", 80, 44, LIGHT.ink),
-            (f"{html.escape(place)}/<br>{html.escape(secret)}", 130, 28, LIGHT.ink),
+            (f"{html.escape(place)}/<br>{html.escape(secret)}/", 130, 28, LIGHT.ink),
             (f"<b>{self._poll.joined_words}</b>", 110, 44, LIGHT.accent),
             (tr("Answers are anonymous, and are not saved."), 70, 19, LIGHT.muted),
         ):

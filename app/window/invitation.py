@@ -168,7 +168,8 @@ class Invitation(QObject):
         on_screen = player.question or player.questions.get(step - 1)
         is_shown = on_screen is not None and not holds_question_back(session, player.revealed, step)
         asked = {each.step: each for each in scene.fitting_questions}.get(on_screen.step) if on_screen else None
-        ballot = self._ballot(page, asked) if asked and is_shown else None
+        is_forgotten = asked is not None and asked.step != step and not (asked.has_answer or asked.points)
+        ballot = self._ballot(page, asked) if asked and is_shown and not is_forgotten else None
         is_waiting = ballot is not None and ballot.step == step and not player.shows_answer
         if ballot is not None:
             (self._answered.discard if is_waiting else self._answered.add)(ballot.key)

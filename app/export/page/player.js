@@ -12,8 +12,11 @@ const questionAt = step => scene.questions[step] ?? (practice.isOn ? scene.pract
 function questionsAt({ clicks, step }) {
   if (clicks < scene.lastClick) return [null, null];
   const before = questionAt(step - 1);
-  return [questionAt(step), before?.answer || before?.wanted ? before : null];
+  return dressQuestions(step, questionAt(step), before?.answer || before?.wanted ? before : null);
 }
+
+// In class, following.js knows more of a question than the page does.
+let dressQuestions = (step, ...questions) => questions;
 
 const waitsAt = moment => questionsAt(moment).some(Boolean);
 const stopsAt = moment => moment.isStop || waitsAt(moment);

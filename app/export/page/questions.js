@@ -30,7 +30,7 @@ function showQuestion(asked, answered, { points, box }) {
 function described([number, x, y]) {
   const [left, top, width, height] = quiz.box, percent = share => Math.round(100 * share);
   const place = phrase("place", { x: percent((x - left) / width), y: percent(1 - (y - top) / height) });
-  return `${nameOf(number)}: ${quiz.asked.kinds[quiz.asked.kindOfPoint[number]]}, ${place}`;
+  return `${nameOf(number)}: ${[quiz.asked.kinds?.[quiz.asked.kindOfPoint[number]], place].filter(Boolean).join(", ")}`;
 }
 
 function verdict() {
@@ -76,6 +76,7 @@ function dropWrongPoints() {
 }
 
 function choose([number]) {
+  if (quiz.asked.onChoose) return quiz.asked.onChoose(number);  // In a class's vote, the page gives no verdict.
   if (isRight()) return;
   dropWrongPoints();
   if (!quiz.chosen.includes(number)) quiz.chosen = [...quiz.chosen, number];

@@ -37,10 +37,14 @@ def question_data(film: Film, asked: Question, words: Words) -> dict[str, Any]:
         data["namedInPrompt"] = _untagged(" ".join(asked.without_answer().words), now)
         data["namedInAnswer"] = _untagged(asked.whole_answer, after)
         if right:
-            kinds: dict[str, int] = {}
-            data["kindOfPoint"] = [kinds.setdefault(kind, len(kinds)) for kind in _kinds(now)]
-            data["kinds"] = list(kinds)
+            data |= kinds_data(now)
     return data
+
+
+def kinds_data(shot: Shot) -> dict[str, Any]:
+    """For someone who chooses a point and cannot see the plot."""
+    kinds: dict[str, int] = {}
+    return {"kindOfPoint": [kinds.setdefault(kind, len(kinds)) for kind in _kinds(shot)], "kinds": list(kinds)}
 
 
 def as_text(asked: Mapping[str, Any], answered: Mapping[str, Any]) -> str:

@@ -15,6 +15,7 @@ from ...export.page import player_html, player_script, player_style
 from ...export.page.outlines import UNITS
 from ...export.page.phrases import phrases as player_phrases
 from ...i18n import speaking
+from .class_phrases import class_phrases
 from .phrases import live_phrases, notebook_phrases
 
 Host = Literal["server", "class", "notebook"]
@@ -28,6 +29,7 @@ def live_html(language: str, host: Host, theme: str = "light") -> str:
     """It holds no lesson, and asks its host for all that it shows."""
     with speaking(language):
         said = player_phrases() | live_phrases() | (notebook_phrases() if host == "notebook" else {})
+        said |= class_phrases() if host == "class" else {}
     names = [*_SCRIPTS, *["following"] * (host == "class"), "start"]
     script = "\n".join([player_script(), *(_source(f"{name}.js") for name in names)])
     digest = base64.b64encode(hashlib.sha256(script.encode()).digest()).decode()

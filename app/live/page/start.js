@@ -33,5 +33,5 @@ if (isNotebook) {
 } else {
   for (const name of ["shown", "placed"]) document.addEventListener(name, keepLiveAddress);
   addEventListener("hashchange", openAddress);
-  openAddress();
+  data.host === "class" ? joinClass() : openAddress();
 }
