@@ -7,6 +7,8 @@ from functools import cache
 from pathlib import Path
 from typing import Any
 
+import cloudpickle
+
 from ssl_core.mark import Mark
 from ssl_core.runs.running import Run
 
@@ -37,7 +39,7 @@ def without_own_code(run: Run) -> Run:
     return copy
 
 
-class _Copier(pickle.Pickler):
+class _Copier(cloudpickle.Pickler):
     """Its copy has None in place of whatever must go."""
 
     def __init__(self, must_go: Callable[[Any], bool]) -> None:

@@ -53,12 +53,12 @@ LESSON = Lesson(
 )
 OWN_CLASS = """
 import pathlib
-from ssl_core import SelfTraining
+from ssl_core import SeededKMeans
 
 with pathlib.Path(__file__).with_suffix(".loads").open("a") as loads:
     loads.write("x")
 
-class Mine(SelfTraining):
+class Mine(SeededKMeans):
     pass
 """
 
