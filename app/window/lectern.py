@@ -19,6 +19,7 @@ from ..models.clicker import Clicker, Place
 from ..models.pointing import Pointing
 from ..models.timeline import frame_at
 from ..panels.glass import Glass
+from ..panels.qr_sheet import QrSheet
 from ..panels.stage_view import StageView
 from ..panels.thumbnails import page_stage
 from ..styled import styled
@@ -76,7 +77,8 @@ class Lectern(QWidget):
         for signal in (self._session.changed, self._session.player.changed, self._session.document.settled):
             signal.connect(self._refresh)
         pointing.changed.connect(self._tell_next)
-        self._poll.changed.connect(self._tell_next)
+        self._poll.changed.connect(self._refresh)
+        self._poll.changed.connect(self._mirror)
         canvas.painted.connect(self._mirror)
         self._mirror()
         self._tick()
@@ -124,7 +126,11 @@ class Lectern(QWidget):
         self.clock.setText(tr("{time} · {spent} so far", time=now, spent=f"{minutes}:{seconds:02}"))
 
     def _mirror(self) -> None:
-        if not self._compact and self._canvas.picture is not self.now.picture:
+        if self._compact:
+            return
+        if self._poll.shows_code and (sheet := self._canvas.findChild(QrSheet)):
+            self.now.show_picture(sheet.grab().toImage())
+        elif self._canvas.picture is not self.now.picture:
             self.now.show_picture(self._canvas.picture)
 
     def _words(self, words: str) -> str:
@@ -178,7 +184,7 @@ class Lectern(QWidget):
 
     def _preview(self) -> None:
         place, document = self._clicker.upcoming, self._session.document
-        if place is None or self._clicker.side_trip.is_on:
+        if place is None or self._clicker.side_trip.is_on or self._poll.shows_code or self._poll.owes_counts:
             self.next.show_picture(QImage())
         elif place.page == document.index:
             self.next.show_stage(self._stage_at(place))

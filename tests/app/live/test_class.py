@@ -53,12 +53,12 @@ LESSON = Lesson(
 )
 OWN_CLASS = """
 import pathlib
-from ssl_core import SeededKMeans
+from ssl_core import SelfTraining
 
 with pathlib.Path(__file__).with_suffix(".loads").open("a") as loads:
     loads.write("x")
 
-class Mine(SeededKMeans):
+class Mine(SelfTraining):
     pass
 """
 
@@ -266,6 +266,28 @@ def test_no_byte_that_a_browser_gets_holds_a_note_or_an_answer_that_was_not_show
     assert len(pry()["layout"]["drawings"]) == LATER + 1
     assert "ANSWER-ONE" in everything() and "SENTENCE-AFTER" in everything()
     assert [secret for secret in ("NOTE-", "ANSWER-TWO", "ANSWER-THREE", "ANSWER-ZH") if secret in everything()] == []
+
+
+def test_a_question_in_words_is_only_shown_and_practice_is_answered_by_keyboard_too(lecturer, join):
+    phone = join()
+    turn_to(lecturer, 1)
+    lecturer.player.seek(LATER)
+    phone.reads("#prompt", "And then?")
+    phone.reads("#standing", "Following")
+    assert heading(lecturer).words == "And then?"
+    lecturer.press("PgDown")
+    phone.reads("#prompt", "ANSWER-TWO")
+    turn_to(lecturer, 4)
+    lecturer.press("Ctrl+Shift+P")
+    phone.reads("#standing", "0 of 2 chosen")
+    phone.wait(lambda: not phone.text("#tools") and not phone.page.locator(".late, .turning").count())
+    for key in ("Enter", "Enter", "Shift+ArrowRight", "Enter"):
+        phone.page.keyboard.press(key)
+    phone.reads("#standing", "Your answer is in.")
+    assert "guessed to be" in phone.text("#verdict")
+    lecturer.wait(lambda: "(1 of" in heading(lecturer).words)
+    lecturer.press("Space", "Space")
+    phone.reads("#standing", "Not this time.")
 
 
 def test_a_class_of_the_lecturers_own_is_served_as_its_recording_without_its_file(lecturer, join, tmp_path):

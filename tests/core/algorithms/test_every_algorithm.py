@@ -62,6 +62,8 @@ def test_is_public_and_its_specs_match_its_parameters(algorithm):
         spec.name for spec in algorithm.guide.params
     }
     assert algorithm.guide.charts and algorithm.guide.citation
+    # A user's subclass sends its guide to the window, which a lambda in it would prevent.
+    assert pickle.loads(pickle.dumps(algorithm.guide)).name == algorithm.guide.name
 
 
 @over(ALL)

@@ -1,6 +1,6 @@
 """What is said about naive Bayes."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping, Sequence
 from typing import Any
 
 import numpy as np
@@ -20,6 +20,15 @@ USE_MULTINOMIAL = Text("For counts of words, set model to multinomial.")
 
 _LINES = {"binned": range(1, 12), "multinomial": (12, 3, 4, 5, 13, 7, 14, 9, 10, 11)}
 _ON_WORDS = shared.steps(expect=(4, 5, 13), end=(10, 11))
+
+
+def _lines_in_use(params: Mapping[str, Any]) -> Sequence[int]:
+    return _LINES.get(params["model"], _LINES["binned"])
+
+
+def _makes_no_bins(scene: Any, values: Mapping[str, Any]) -> bool:
+    return scene.is_sparse and values["model"] != "binned"
+
 
 GUIDE = Guide(
     name="naive-bayes",
@@ -54,7 +63,7 @@ GUIDE = Guide(
         "    unlabeled: γ~ji~ ∝ α~i~ × its words' β~iw~",
         "    β~iw~ = its γ-weighted counts, smoothed",
     ),
-    lines_in_use=lambda params: _LINES.get(params["model"], _LINES["binned"]),
+    lines_in_use=_lines_in_use,
     steps={
         "bins": StepKind(
             "bins", (1,), "Naive Bayes sees only the bin or category that a point has in each feature.", Level.ROUND
@@ -104,7 +113,7 @@ GUIDE = Guide(
             at_least=2,
             at_most=1000,
             when=("model", (AUTO, "binned")),
-            unless=lambda scene, values: scene.is_sparse and values["model"] != "binned",
+            unless=_makes_no_bins,
         ),
         Number(
             "smoothing",

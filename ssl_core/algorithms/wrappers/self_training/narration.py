@@ -1,5 +1,6 @@
 """What is said about self-training."""
 
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import partial
 from typing import Any
@@ -148,6 +149,11 @@ _PARAMS = (
     ),
 )
 
+
+def _lines_in_use(params: Mapping[str, Any]) -> Sequence[int]:
+    return _LINES[params["strategy"]]
+
+
 GUIDE = Guide(
     name="self-training",
     place=1,
@@ -172,7 +178,7 @@ GUIDE = Guide(
         "if C~u~ < C~l~, double C~u~; go to 2",
         "return ŷ; guess any points left",
     ),
-    lines_in_use=lambda params: _LINES[params["strategy"]],
+    lines_in_use=_lines_in_use,
     steps=_STEPS,
     params=_PARAMS,
     hidden_marks=("margin",),
