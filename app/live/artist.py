@@ -111,7 +111,7 @@ def _picture(offer: Offer, film: LiveFilm, wish: Wish) -> dict[str, Any]:
         "heading": _heading(film),
         "points": np.nan_to_num(positions[shown]).tolist(),
         "labels": (scene.labels if scene.target is None else scene.is_labeled - 1)[shown].tolist(),
-        "setup": None if offer.is_recording else form_of(scene, next(iter(film.runs), None), inside),
+        "setup": None if offer.is_recording else form_of(scene, film.runs, inside),
     }
 
 

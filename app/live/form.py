@@ -1,5 +1,6 @@
 """The algorithm and its parameters: what the page's form shows, and what a student may choose in it."""
 
+from collections.abc import Sequence
 from dataclasses import replace
 from typing import Any
 
@@ -38,12 +39,12 @@ def with_algorithm(scene: Scene, name: str, original: Setup) -> Scene:
         return _with_first(scene, original)
     if name not in [guide.name for guide in guides_for(scene)]:
         raise Refusal(400, Text("There is no algorithm '{name}' for this scene.", name=name))
-    return _with_first(scene, Setup(name, standardize=scene.setups[0].standardize))
+    return _with_setup(scene, Setup(name, standardize=_open_setup(scene).standardize))
 
 
 def with_value(scene: Scene, name: str, value: Any) -> Scene:
     """A number stays within its slider, which bounds the work that it can ask for."""
-    setup = scene.setups[0]
+    setup = _open_setup(scene)
     guide, defaults = _guide_and_defaults(setup)
     if (spec := next((spec for spec in guide.params if spec.name == name), None)) is None:
         raise Refusal(400, Text("This algorithm has no parameter '{name}'.", name=name))
@@ -59,14 +60,27 @@ def with_value(scene: Scene, name: str, value: Any) -> Scene:
             )
             raise Refusal(400, why)
         params[name] = value
-    return _with_first(scene, replace(setup, params=params))
+    return _with_setup(scene, replace(setup, params=params))
 
 
-def _with_first(scene: Scene, setup: Setup) -> Scene:
-    """Its counterpart on the labels alone, if that is shown, changes with it."""
-    old, *others = scene.setups
-    twin = replace(old, supervised=True)
-    return replace(scene, setups=(setup, *(replace(setup, supervised=True) if s == twin else s for s in others)))
+def _open_setup(scene: Scene) -> Setup:
+    """The one that a student changes: the first that uses the unlabeled points, if any does."""
+    return min(scene.setups, key=lambda setup: setup.supervised)
+
+
+def _linked_plots(scene: Scene) -> list[int]:
+    """The open setup's plot, and then that of its counterpart on the labels alone, which changes with it."""
+    setup = _open_setup(scene)
+    twins = (place for place, each in enumerate(scene.setups) if each == replace(setup, supervised=True) != setup)
+    return [scene.setups.index(setup), *twins]
+
+
+def _with_setup(scene: Scene, setup: Setup) -> Scene:
+    setups, (own, *twins) = list(scene.setups), _linked_plots(scene)
+    setups[own] = setup
+    for twin in twins:
+        setups[twin] = replace(setup, supervised=True)
+    return replace(scene, setups=tuple(setups))
 
 
 def _guide_and_defaults(setup: Setup) -> tuple[Guide, dict[str, Any]]:
@@ -74,9 +88,10 @@ def _guide_and_defaults(setup: Setup) -> tuple[Guide, dict[str, Any]]:
     return guide_of(estimator), estimator.get_params(deep=False)
 
 
-def form_of(scene: Scene, run: Run | None, inside: str | None) -> dict[str, Any]:
-    """Only the parameters that matter now."""
-    setup = scene.setups[0]
+def form_of(scene: Scene, runs: Sequence[Run], inside: str | None) -> dict[str, Any]:
+    """Only the parameters that matter now. `plot` is None where no plot stays as it is."""
+    plots = _linked_plots(scene)
+    setup, run = scene.setups[plots[0]], runs[plots[0]] if runs else None
     guide, defaults = _guide_and_defaults(setup)
     values = {**defaults, **setup.params}
     chosen = run.outcome.chosen if run and run.outcome else {}
@@ -91,6 +106,7 @@ def form_of(scene: Scene, run: Run | None, inside: str | None) -> dict[str, Any]
     return {
         "algorithm": OWN if setup.is_own else guide.name,
         "title": tr(guide.title),
+        "plot": plots[0] if len(plots) < len(scene.setups) else None,
         "inside": [{"name": view.name, "title": tr(view.title)} for view in views],
         "shownInside": shown and shown.name,
         "params": [

@@ -83,9 +83,9 @@ function arrange(box, wanted) {
 function showForm() {
   const { facts } = workNow(), { algorithms } = scene.page;
   if (algorithms !== listedAlgorithms) listAlgorithms(algorithms);
-  byId("first-plot").hidden = picture.views.length < 2;
   if (draft || !facts || facts.isForeseen) return;
-  const { algorithm, title, params } = facts.setup;
+  const { algorithm, title, params, plot } = facts.setup;
+  Object.assign(byId("which-plot"), { hidden: plot === null, textContent: phrase("which_plot", { n: plot + 1 }) });
   if (![...byId("algorithm").options].some(option => option.value === algorithm)) {
     byId("algorithm").prepend(Object.assign(new Option(title, algorithm), { disabled: true }));
   }

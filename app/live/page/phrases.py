@@ -38,7 +38,7 @@ def live_phrases() -> dict[str, str]:
         "close": tr("Close"),
         "auto": tr("auto: {value}", value="{value}"),
         "automatic": tr("auto"),
-        "first_plot": tr("These settings are for the first plot."),
+        "which_plot": tr("These settings are for plot {n}.", n="{n}"),
         "link_title": tr("This link opens this step, with your changes."),
         "copy": tr("Copy"),
         "copied": tr("Copied."),

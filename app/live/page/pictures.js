@@ -70,7 +70,7 @@ function pictureOf(_, moment) {
   isLate = scene.hasPicture && !exact;
   if (exact) [standIn, exactPictures] = [{ number: scene.number, picture: exact }, exactPictures + 1];
   queueMicrotask(fetchWhatIsWanted);
-  return picture = !scene.hasPicture ? null : standIn?.number === scene.number ? standIn.picture : BLANK;
+  return picture = !scene.hasPicture ? null : standIn?.number === scene.number ? steadied(standIn.picture) : BLANK;
 }
 
 function keep(key, kept) {

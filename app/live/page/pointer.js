@@ -8,7 +8,7 @@ const PLACING_GAP = 16, SWEEP_REACH = 10, EDGE = 6;
 const handles = byId("picture").appendChild(document.createElementNS("http://www.w3.org/2000/svg", "g"));
 handles.id = "handles";
 
-// The press that is going on: { id, tool, hand, plot, start, last, point, from, hasMoved, hasEdited }.
+// The press that is going on: { id, tool, hand, pressed, plot, start, last, point, from, hasMoved, hasEdited }.
 let gesture = null;
 
 const zoom = () => byId("picture").getScreenCTM().a * data.units;
@@ -66,6 +66,20 @@ function stroke(pixel, hand) {
   if (useTool(tool, pointAt(view, pixel, hand), toData(view, pixel), hasEdited) && gesture) gesture.hasEdited = true;
 }
 
+// A legend that gains a row pushes the plot down. During a press, pictures are shifted so that the plot stands still.
+function steadied(next) {
+  const was = gesture?.pressed.views[gesture.plot], now = was && next.views[gesture.plot];
+  if (!now) return next;
+  const [wider, taller] = [now.unitX / was.unitX, now.unitY / was.unitY], [x, y] = toPixels(was, [now.x, now.y]);
+  const [right, down] = [x - wider * (now.left + now.width / 2), y - taller * (now.top + now.height / 2)];
+  const views = next.views.map(view => ({
+    ...view, left: wider * view.left + right, top: taller * view.top + down,
+    width: wider * view.width, height: taller * view.height, unitX: view.unitX / wider, unitY: view.unitY / taller,
+  }));
+  const svg = `<g transform="matrix(${[wider, 0, 0, taller, right * data.units, down * data.units]})">${next.svg}</g>`;
+  return { ...next, views, svg, size: gesture.pressed.size, plotsHeight: gesture.pressed.plotsHeight };
+}
+
 // The sentences keep their room during a press, and give none back after it, so that the plot stays under the hand.
 function holdWords() {
   if (screenShape() !== "wide") return;
@@ -87,7 +101,7 @@ byId("picture").onpointerdown = event => {
   const tool = toolNow(), pixel = pixelOf(event), plot = tool ? plotAt(pixel) : -1;
   if (plot < 0 || event.button || !event.isPrimary) return;
   const hand = HANDS[event.pointerType] ?? HANDS.mouse, point = pointAt(picture.views[plot], pixel, hand);
-  gesture = { id: event.pointerId, tool, hand, plot, start: pixel, last: pixel };
+  gesture = { id: event.pointerId, tool, hand, pressed: picture, plot, start: pixel, last: pixel };
   holdWords();
   byId("picture").setPointerCapture(event.pointerId);
   if (tool !== "move") return stroke(pixel, hand);
