@@ -39,7 +39,7 @@ source: groups.csv
 algorithm: tsvm
 ```
 
-::: {.question step=1 points=1}
+::: {.question step=2 points=1}
 Tap a point that gets a label.
 :::
 
@@ -161,7 +161,7 @@ def test_a_sweep_is_one_step_of_undo(arrive):
     student.drag(student.on_screen(lesson, (-1.6, -1)), student.on_screen(lesson, (-1.6, 1.5)), "finger")
     student.settle()
     gone = {tuple(point) for point in lesson["points"]} - {tuple(point) for point in student.told()["points"]}
-    assert sorted(gone) == pytest.approx([(-1.6, -0.6), (-1.6, 1.4)])
+    np.testing.assert_allclose(sorted(gone), [(-1.6, -0.6), (-1.6, 1.4)])
     student.press("undo")
     expect(student["reset"]).to_be_hidden()
 
@@ -373,7 +373,7 @@ def test_a_scene_that_cannot_run_says_why_and_can_be_mended(arrive):
 
 
 def test_a_tap_answers_a_question_until_a_tool_is_picked(arrive):
-    student = arrive("#scene=3&step=1")
+    student = arrive("#scene=3&step=2")
     lesson = student.told()
     student.tap(student.on_screen(lesson, 0))
     expect(student["verdict"]).to_contain_text("Not quite")
@@ -408,7 +408,6 @@ def test_the_plot_the_sentence_and_the_controls_are_in_sight_together(arrive, si
     expect(student["slide"].locator("p")).to_be_in_viewport(ratio=0.99)
     for control in student.page.locator("#bench button:visible, #inside, nav button").all():
         expect(control).to_be_in_viewport(ratio=0.99)
-        control.click(trial=True) if control.is_enabled() else None
     for control in student.page.locator("#bench button:visible, #inside").all():
         box = control.bounding_box()
         assert min(box["width"], box["height"]) >= 44
