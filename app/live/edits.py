@@ -9,7 +9,7 @@ from ssl_core.scenes.scene import Scene
 from ssl_core.scenes.space import plane_of
 from ssl_core.text import Text
 
-from .form import with_algorithm, with_value
+from .form import open_setup, with_algorithm, with_value
 from .limits import MOST_POINTS, Refusal
 from .wishes import Edit
 

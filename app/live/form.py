@@ -28,23 +28,23 @@ def guides_for(scene: Scene) -> list[Guide]:
 
 def algorithms_for(scene: Scene) -> list[dict[str, str]]:
     listed = [(guide.name, guide.title, say(guide.family.value)) for guide in guides_for(scene)]
-    if (first := scene.setups[0]).is_own:
-        listed.insert(0, (OWN, _guide_and_defaults(first)[0].title, tr("From the notebook")))
+    if (setup := open_setup(scene)).is_own:
+        listed.insert(0, (OWN, _guide_and_defaults(setup)[0].title, tr("From the notebook")))
     return [{"name": name, "title": tr(title), "family": family} for name, title, family in listed]
 
 
 def with_algorithm(scene: Scene, name: str, original: Setup) -> Scene:
     """Only a name from the list will do, so none can be a file's."""
     if name == OWN and original.is_own:
-        return _with_first(scene, original)
+        return _with_setup(scene, original)
     if name not in [guide.name for guide in guides_for(scene)]:
         raise Refusal(400, Text("There is no algorithm '{name}' for this scene.", name=name))
-    return _with_setup(scene, Setup(name, standardize=_open_setup(scene).standardize))
+    return _with_setup(scene, Setup(name, standardize=open_setup(scene).standardize))
 
 
 def with_value(scene: Scene, name: str, value: Any) -> Scene:
     """A number stays within its slider, which bounds the work that it can ask for."""
-    setup = _open_setup(scene)
+    setup = open_setup(scene)
     guide, defaults = _guide_and_defaults(setup)
     if (spec := next((spec for spec in guide.params if spec.name == name), None)) is None:
         raise Refusal(400, Text("This algorithm has no parameter '{name}'.", name=name))
@@ -63,14 +63,14 @@ def with_value(scene: Scene, name: str, value: Any) -> Scene:
     return _with_setup(scene, replace(setup, params=params))
 
 
-def _open_setup(scene: Scene) -> Setup:
+def open_setup(scene: Scene) -> Setup:
     """The one that a student changes: the first that uses the unlabeled points, if any does."""
     return min(scene.setups, key=lambda setup: setup.supervised)
 
 
 def _linked_plots(scene: Scene) -> list[int]:
     """The open setup's plot, and then that of its counterpart on the labels alone, which changes with it."""
-    setup = _open_setup(scene)
+    setup = open_setup(scene)
     twins = (place for place, each in enumerate(scene.setups) if each == replace(setup, supervised=True) != setup)
     return [scene.setups.index(setup), *twins]
 
