@@ -39,7 +39,7 @@ def _after(scene: Scene, edit: Edit, original: Scene) -> Scene:
         case ("label", point, label):
             return scene.with_labels(_rows(scene, point), _label(scene, label))
         case ("algorithm", name):
-            return with_algorithm(scene, name, original.setups[0])
+            return with_algorithm(scene, name, open_setup(original))
     return with_value(scene, *edit[1:])
 
 

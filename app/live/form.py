@@ -51,9 +51,10 @@ def with_value(scene: Scene, name: str, value: Any) -> Scene:
     params = {key: old for key, old in setup.params.items() if key != name}
     if value != defaults[name] or not spec.accepts(value):
         allowed, is_allowed = spec.allowed(), spec.accepts(value)
-        if is_allowed and isinstance(spec, Number) and not is_auto(value):
+        if isinstance(spec, Number) and not is_auto(value):
             low, high = spec.slider
-            allowed, is_allowed = Text("between {low} and {high} here", low=low, high=high), low <= value <= high
+            if not (isinstance(value, int | float) and low <= value <= high):
+                allowed, is_allowed = Text("between {low} and {high} here", low=low, high=high), False
         if not is_allowed:
             why = Text(
                 "{name} must be {allowed}, not {value}.", name=Text(spec.label), allowed=allowed, value=str(value)

@@ -72,6 +72,7 @@ actions["open-link"] = async () => {
 actions.copy = () => {
   byId("link").focus();
   byId("link").setSelectionRange(0, byId("link").value.length, "backward");
+  byId("link").scrollLeft = 0;
   byId("copied").textContent = phrase(document.execCommand("copy") ? "copied" : "copy_by_hand");
 };
 actions.send = () => navigator.share({ url: byId("link").value }).catch(() => {});
