@@ -102,7 +102,7 @@ def draft_page(scene: Scene, entries: Mapping[str, Any], books: Wordbooks) -> Dr
     for key, original in originals.items():
         translations = books.translations_of(original) if original else {}
         if key.kind == "question":
-            choices = [originals[each] for each in choice_keys(key.number) if each in originals]
+            choices = tuple(originals[each] for each in choice_keys(key.number) if each in originals)
             translations = _with_their_choices(translations, choices, books)
         elif key in choice_keys(key.number):
             continue

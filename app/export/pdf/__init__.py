@@ -98,8 +98,10 @@ def _question_parts(film: Film, index: int) -> Iterator[Part]:
     for asked in film.questions_at(index):
         prompt = tr("Question: {prompt}", prompt=" ".join(asked.prompt.split()))
         goes_on = index < film.last or asked.has_answer
-        flow = {"bookmark": as_plain(prompt), "is_nested": True, "keeps_next": goes_on or bool(asked.choices)}
-        yield from paragraphs(prompt, ground=LIGHT.highlight, **flow)
+        keeps = goes_on or bool(asked.choices)
+        yield from paragraphs(
+            prompt, ground=LIGHT.highlight, bookmark=as_plain(prompt), is_nested=True, keeps_next=keeps
+        )
         if asked.choices:
             yield choices_part(Choices(asked.choices, asked.right), keeps_next=goes_on)
         if asked.answer:
