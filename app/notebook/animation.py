@@ -47,7 +47,7 @@ if TYPE_CHECKING:
 _CONTROLS_HEIGHT, _LEAST_PLAYER_HEIGHT = 90, 560
 _MOST_EDGES = 20_000
 _NUMBERED_CLASSES = (0, 1)
-_ONLY_FOR_RECORDINGS = ("size", "steps", "level")
+_ONLY_FOR_RECORDINGS = ("size", "steps", "level", "motion", "why")
 _WHEN_NOT_TRUSTED = (
     '<style>.sslviz-not-trusted { display: none }</style><p class="sslviz-not-trusted">'
     "The sslviz player shows only in a trusted notebook. Run this cell again, or trust the notebook.</p>"

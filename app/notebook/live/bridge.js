@@ -27,7 +27,9 @@ function render({ model, el }) {
     clearTimeout(timer);
     tell(isGone ? words.gone : "");
     if (!isGone && open.size && ![...open.values()].some((request) => request.hasBegun)) {
-      timer = setTimeout(() => tell(words.busy), MILLISECONDS_UNTIL_BUSY);
+      // A widget that was saved with its notebook never had a kernel, and only this class tells so.
+      const isSaved = () => el.closest(".jupyter-widgets-disconnected");
+      timer = setTimeout(() => isSaved() ? lose() : tell(words.busy), MILLISECONDS_UNTIL_BUSY);
     }
   }
 
