@@ -112,7 +112,7 @@ def phrases(name):
     for scene in lesson(name).scenes:
         yield from (scene.title, scene.notes, *[scene.slide] * bool(scene.slide))
         for question in scene.questions:
-            yield from (question.prompt, question.answer)
+            yield from question.words
 
 
 @cache
