@@ -36,7 +36,7 @@ class Studio:
         self._slow, self._recorder = Lane([Worker(polite=True)]), Lane([Worker(polite=True)])
         self._replies = LRUCache[Hashable, bytes](_CACHED_BYTES, getsizeof=lambda reply: len(reply) + 1000)
         self._under_way: dict[Hashable, asyncio.Future[bytes]] = {}
-        self._slow_runs = TTLCache[Hashable, bool](1_000, ttl=_SLOW_FOR_SECONDS)
+        self._slow_runs: TTLCache[Hashable, bool] = TTLCache(1_000, ttl=_SLOW_FOR_SECONDS)
         self._allowances = LRUCache[Client, tuple[float, float]](_MOST_DEVICES)
         self._editions = LRUCache[tuple[int, str], Offer](_MOST_EDITIONS)
         self.offers: Sequence[Offer] = ()

@@ -99,4 +99,5 @@ def wish_of(message: Any) -> Wish:
     for name, value in entries.items():
         if not _ENTRIES[name](value):
             raise not_understood(name)
-    return Wish(ask, **entries | {"edits": tuple(map(tuple, edits))})
+    entries["edits"] = tuple(map(tuple, edits))
+    return Wish(ask, **entries)
