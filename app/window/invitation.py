@@ -181,7 +181,7 @@ class Invitation(QObject):
         return Lecture(
             lesson,
             language(),
-            Projector(page, player.revealed, step, ballot),
+            Projector(page, None if step else player.revealed, step, ballot),  # Phones step only after a whole slide.
             self._canvas.look.truth,
             self._is_asking,
             frozenset(self._answered),

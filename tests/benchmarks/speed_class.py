@@ -104,21 +104,21 @@ def lesson():
 
 
 def wait(condition, seconds=60):
-    """Gives the window's longest pause meanwhile."""
+    """Gives the window's longest pause meanwhile, and the processor time that the window itself used in it."""
     from PySide6.QtCore import QEventLoop, Qt, QTimer
 
-    loop, beats = QEventLoop(), [time.monotonic()]
+    loop, beats = QEventLoop(), [(time.monotonic(), time.thread_time())]
 
     def beat():
-        beats.append(time.monotonic())
-        if condition() or beats[-1] - beats[0] > seconds:
+        beats.append((time.monotonic(), time.thread_time()))
+        if condition() or beats[-1][0] - beats[0][0] > seconds:
             loop.quit()
 
     timer = QTimer(interval=4, timerType=Qt.TimerType.PreciseTimer, timeout=beat)
     timer.start()
     loop.exec()
     timer.stop()
-    return np.diff(beats).max()
+    return max(map(tuple, np.diff(beats, axis=0).tolist()))
 
 
 def lecture(window, has_answered):
@@ -148,12 +148,14 @@ def lecture(window, has_answered):
 
 def rows():
     os.environ["QT_QPA_PLATFORM"] = "offscreen"
+    from PySide6.QtCore import QTimer, qInstallMessageHandler
     from PySide6.QtWidgets import QApplication
     from sslviz.live.classroom_addresses import THIS_COMPUTER
     from sslviz.window.main_window import MainWindow
     from sslviz.window.preferences import Preferences
 
     application = QApplication([])
+    qInstallMessageHandler(lambda *_: None)  # With no display, Qt remarks on every change of size.
     with tempfile.TemporaryDirectory() as folder:
         window = MainWindow(lesson(), Preferences(Path(folder)), "en")
         poll = window.canvas.quiz.poll
@@ -165,7 +167,8 @@ def rows():
         lecture(window, lambda: True)  # The first picture of each kind fills caches.
         _, alone, _ = lecture(window, lambda: False)
         window.clicker.go_to(0)
-        window.invitation.begin(THIS_COMPUTER)
+        wait(lambda: False, 1)
+        QTimer.singleShot(0, lambda: window.invitation.begin(THIS_COMPUTER))
         starting = wait(lambda: poll.link)
         phones = Process()
         phones.submit(the_class, poll.link)
@@ -182,6 +185,6 @@ def rows():
     times = [arrived[page] - turned[page] for page in turned]
     work = f"From a page turn until {PHONES} phones show its question, 300 points"
     yield Row(work, f"{duration(statistics.median(times))}; at worst {duration(max(times))}", "", "", "", None)
-    longest, baseline = max(starting, joining, *pauses), f"{duration(max(alone))}, with no class"
-    result = f"{longest / max(alone):.1f} times"
+    longest, working = max(starting, joining, *pauses)
+    baseline, result = f"{duration(max(alone)[0])}, with no class", f"{duration(working)} of it the window's own work"
     yield Row("The window's longest pause in that class", duration(longest), baseline, result, "100 ms", longest <= 0.1)

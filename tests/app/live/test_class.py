@@ -46,7 +46,7 @@ LESSON = Lesson(
         Scene(
             title="Quiz", slide="Think", questions=(Question(0, "Pick", "ANSWER-THREE", "", 0, ("a", "b", "c"), (1,)),)
         ),
-        replace(builtin("moons", 40), title="Moons"),
+        replace(builtin("moons", 40), title="Moons", slide="One\n\n. . .\n\nTwo"),
         replace(SWAPS, title="Swaps again", questions=(), sentences=()),
     ),
     translations={"zh": {"Welcome": "欢迎", "ANSWER-ONE": "ANSWER-ZH", "NOTE-ONE": "NOTE-ZH"}},
@@ -142,8 +142,11 @@ def test_a_phone_follows_until_its_student_wanders_off_and_one_button_returns(le
     assert "Second line" not in phone.text("#slide")
     lecturer.press("PgDown")
     phone.reads("#slide", "Second line")
+    phone.context.set_offline(True)
     turn_to(lecturer, 3)
     lecturer.press("Right", "Right")
+    phone.reads("#standing", "No connection.")
+    phone.context.set_offline(False)
     phone.reads("#place", "4 / 5 · step 3 /")
     assert not phone.replies("recording") and not phone.text("#way-back")
     start = lecturer.scene.points[0]
