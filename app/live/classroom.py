@@ -108,6 +108,7 @@ class Classroom:
             if most <= crowds[client.address] + 1:
                 raise Refusal(503, Text("The class is full: it has {n} devices.", n=MOST_DEVICES))
             newest = next(device for device in reversed(self._addresses) if self._addresses[device] == crowded)
-            for by_device in (self._addresses, *self._answers.values()):
-                by_device.pop(newest, None)
+            del self._addresses[newest]
+            for answers in self._answers.values():
+                answers.pop(newest, None)
         self._addresses.setdefault(client.device, client.address)

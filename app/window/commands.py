@@ -132,7 +132,6 @@ COMMANDS = {
     "keep_trip": Command(Text("Keep the what-if in the lesson"), short=Text("Keep")),
     "invite": Command(Text("Invite the class…")),
     "qr_code": Command(Text("Show the class's QR code"), "Q", checkable=True),
-    "end_invitation": Command(Text("End the invitation")),
     "shortcuts": Command(Text("Keyboard shortcuts"), "F1"),
     "about": Command(Text("About sslviz")),
     **TOOLS,
@@ -165,7 +164,7 @@ MENUS = {
     Text("&View"): "zoom_in zoom_out fit | truth numbers <marks> | <panes> show_parameters show_panels"
     " | present <presenting> | <themes> <languages>",
     Text("&Lesson"): "gallery | previous_scene next_scene overview list_pages | write add_slide add_scene <arrange>"
-    " | <clicker> practice | invite qr_code end_invitation",
+    " | <clicker> practice | invite qr_code",
     Text("&Help"): "shortcuts about",
 }
 SUBMENUS = {

@@ -69,7 +69,7 @@ class Invitation(QObject):
         self._show_state()
 
     def handlers(self) -> dict[str, Callable[[], object]]:
-        return {"invite": self._show_dialog, "qr_code": self._toggle_code, "end_invitation": self.end}
+        return {"invite": self._show_dialog, "qr_code": self._toggle_code}
 
     def may_show_file(self) -> bool:
         """Asked before a file or a table comes into the window, since phones would get all of it."""
@@ -96,7 +96,6 @@ class Invitation(QObject):
 
     def _show_state(self) -> None:
         self._actions["qr_code"].setChecked(self._poll.shows_code)
-        self._actions["end_invitation"].setEnabled(self._poll.is_invited)
 
     def _follow(self) -> None:
         """The class sees an edit once the hand has let go, and its run is on screen."""

@@ -329,6 +329,19 @@ def test_another_file_is_shared_only_if_the_lecturer_says_so_and_then_nothing_li
     assert lecturer.scene.title == "Exam" and not any("Exam" in text for _, text in phone.received())
 
 
+def test_the_dialog_gives_the_link_and_ends_the_invitation(lecturer):
+    def end(dialog):
+        assert dialog.link.text() == link and is_listening(link)
+        lecturer.push(dialog.end)
+
+    link = lecturer.poll.link
+    lecturer.press("Esc")
+    with lecturer.answering(end):
+        lecturer.push(lecturer.window.class_button)
+    lecturer.wait(lambda: not is_listening(link))
+    assert not lecturer.window.class_button.isVisible()
+
+
 def test_a_server_that_dies_is_reported(lecturer):
     link = lecturer.poll.link
     with lecturer.answering(lecturer.pushing(QMessageBox.StandardButton.Ok, "not invited any more")):
