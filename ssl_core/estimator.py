@@ -184,6 +184,9 @@ class Algorithm(BaseEstimator):
             return _as_rows(validate_data(self, X, accept_sparse="csr", dtype=np.float64, reset=reset))
         # scikit-learn's checks take as long as a small fit, and would leave such an array as it is.
         is_ready = type(X) is np.ndarray and X.dtype == np.float64 and X.ndim == 2 and X.size and np.isfinite(X).all()
+        is_known = not reset and not hasattr(self, "feature_names_in_")
+        if is_ready and is_known and X.shape[1] == getattr(self, "n_features_in_", None):
+            return X
         try:
             return validate_data(self, X, dtype=np.float64, reset=reset, skip_check_array=bool(is_ready))
         except ValueError:

@@ -349,7 +349,7 @@ class Canvas(QWidget):
 
     def _paint_overlay(self, painter: QPainter, view: Viewport, pointer: Pointer | None) -> None:
         session, theme = self.session, self.look.theme
-        if session.drawn is not None:
+        if session.drawn is not None and len(session.drawn.scene) < len(session.scene):
             # Points that are newer than the live result on screen appear at once.
             newer = session.plane.positions[len(session.drawn.scene) :]
             draw_overlay(painter, view.to_pixels(newer), SHADES - 1, 5, theme)

@@ -3,6 +3,7 @@
 import html
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
+from functools import partial
 
 from PySide6.QtCore import QPointF, QRectF
 from PySide6.QtGui import QPainter
@@ -14,6 +15,7 @@ from ssl_core.text import Text
 
 from ..i18n import say, tr
 from .choices import Choices
+from .layers import draw_layer
 from .look import Look
 from .pens import fill
 from .rich_text import fitted_rich_text
@@ -96,7 +98,12 @@ def draw_title(painter: QPainter, box: QRectF, shot: Shot, color: str) -> None:
 
 def draw_sentence(painter: QPainter, box: QRectF, shot: Shot, size: int, look: Look) -> None:
     color = look.theme.alert if shot.failed else look.theme.ink
-    draw_fitted(painter, box, sentence_of(shot, rich=True, short_names=True), size, color)
+    words = sentence_of(shot, rich=True, short_names=True)
+    paint = partial(draw_fitted, box=box, html=words, size=size, color=color)
+    if shot.is_glimpse:  # Most pictures of a drag end in the same words.
+        draw_layer(painter, "sentence", box, (words, size, color), paint)
+    else:
+        paint(painter)
 
 
 def progress(shot: Shot) -> tuple[str, str]:

@@ -96,6 +96,16 @@ def drag_key(shot: Shot) -> Hashable:
     return shot.ghost, counts, classes, len(centers.positions) if centers else 0, bool(frame.unreached.any())
 
 
+def _in_sight(shot: Shot, look: Look) -> Hashable:
+    """What may come and go among the glimpses that share a legend."""
+    assert shot.run is not None and shot.frame is not None
+    frame, ring, is_wrong = shot.frame, shot.frame.ring, look.truth and wrongly_labeled(shot, look).any()
+    marks = tuple(name for name, mark in frame.marks.items() if mark)
+    reached = frame.labels[~frame.unreached]
+    points = UNDECIDED in reached, REST in reached, is_wrong, ring and (ring.name, ring.mask.any())
+    return frame.key, marks, points, shot.hidden, repr(shot.run.setup.params)
+
+
 def _symbol(slot: int, look: int, theme: Theme) -> Swatch:
     radius = 4 if look in (symbols.GIVEN, symbols.DISPUTED) else 6.5 if look == _SURE else 5.5
     return partial(symbols.draw_symbol, slot=slot, look=look, radius=radius, theme=theme)
@@ -254,8 +264,10 @@ class Legend:
         self, painter: QPainter, box: QRectF, shots: Sequence[Shot], out_of_view: Sequence[set[str]], is_disputed: bool
     ) -> list[Switch]:
         """`shots` are the legend's own, with the marks of their inside views."""
-        look, shown = self._look, (box.getRect(), is_disputed, *map(frozenset, out_of_view))
-        if shown not in self._placed or shots[0].is_glimpse:  # The glimpses of a drag share one legend.
+        look = self._look
+        shown: tuple[Hashable, ...] = (box.getRect(), is_disputed, *map(frozenset, out_of_view))
+        shown += tuple(_in_sight(shot, look) for shot in shots if shot.is_glimpse)
+        if shown not in self._placed:
             self._placed[shown] = self._place(box, shots, out_of_view, is_disputed)
         placed = self._placed[shown]
         runs, states = [*map(_whole_run, shots)], [(entry.name, switch.is_on) for entry, switch in placed]

@@ -48,7 +48,7 @@ def draw_edges(plot: Plot, edges: Edges) -> None:
     if is_raster(painter) and not plot.shot.is_glimpse:
         draw_layer(painter, "edges", view.box, (edges, plot.shot.plane, view, theme), paint)
     else:
-        ends = plot.pixels[edges.pairs]
+        ends = plot.pixels.take(edges.pairs, axis=0)
         _stroke_edges(painter, ends, edges.weights, _edge_strength(ends), theme, 0 if plot.shot.is_glimpse else width)
 
 
@@ -61,8 +61,9 @@ def draw_given_edges(plot: Plot) -> None:
 
 def _edge_strength(ends: Floats) -> float:
     """Crowded edges merge into an area, which must stay paler than the points on it."""
-    ink = np.hypot(*(ends[:, 1] - ends[:, 0]).T).sum()
-    crowding = ink / (np.ptp(ends[..., 0]) + 10) / (np.ptp(ends[..., 1]) + 10)
+    xs, ys = np.ascontiguousarray(ends.T)
+    ink = np.sqrt((xs[1] - xs[0]) ** 2 + (ys[1] - ys[0]) ** 2).sum()
+    crowding = ink / (xs.max() - xs.min() + 10) / (ys.max() - ys.min() + 10)
     return float(np.interp(crowding, (0.1, 0.6), (0.6, 0.24)))
 
 
@@ -80,7 +81,7 @@ def _stroke_edges(
             mix(theme.paper, theme.muted, (0.58 + 0.14 * grade) * strength),
             (1 + 0.2 * grade) * width * smooth,
         )
-        draw_segments(painter, ends[grades == grade])
+        draw_segments(painter, ends.compress(grades == grade, axis=0))
     painter.restore()
 
 

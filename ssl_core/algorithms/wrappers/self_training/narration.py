@@ -262,7 +262,8 @@ class Narrator:
         )
 
     def _fitted(self, key: str, h: Opinion, say: dict[str, Any]) -> Step:
-        metrics = {"confidence": h.sureness()[self.codes < 0].mean()} if self.counts["unlabeled"] else {}
+        is_charted = self.counts["unlabeled"] and self.model._is_watched
+        metrics = {"confidence": h.sureness()[self.codes < 0].mean()} if is_charted else {}
         return Step(key, say, confidence=h.lead(), field=h.field, metrics=metrics)
 
 
