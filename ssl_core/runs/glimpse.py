@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from itertools import islice
 from typing import Any
 
+from ssl_core.fitting.threads import threads_for
 from ssl_core.runs.running import Run, start_run
 from ssl_core.scenes.scene import Scene, Setup
 from ssl_core.steps import Step
@@ -36,7 +37,8 @@ def glimpse(scene: Scene, setup: Setup, deadline: float, only_end: bool = True) 
         step.marks = {name: mark for name, mark in marks.items() if getattr(mark, "lasts", False)} | step.marks
         yield step
 
-    run, entries = start_run(scene, setup, through=as_one if only_end else in_time, is_watched=not only_end)
-    for entry in islice(entries, 1 if only_end else None):
-        run.log.append(entry)
+    with threads_for(len(scene)):  # Once, and not for each part of the run.
+        run, entries = start_run(scene, setup, through=as_one if only_end else in_time, is_watched=not only_end)
+        for entry in islice(entries, 1 if only_end else None):
+            run.log.append(entry)
     return run

@@ -4,7 +4,7 @@ import pytest
 from PySide6.QtCore import QPointF
 from PySide6.QtGui import QImage, QPainter
 from sslviz.drawing.theme import LIGHT
-from sslviz.panels.charts import ChartView
+from sslviz.panels.chart_view import ChartView
 
 from ssl_core.teaching.run_panes import Series
 from ssl_core.text import Text
