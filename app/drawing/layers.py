@@ -15,12 +15,21 @@ _MOST_PLACES = 28
 _layers: OrderedDict[Hashable, OrderedDict[Hashable, QImage]] = OrderedDict()
 
 
+class KeepingPainter(QPainter):
+    """It draws vectors, and has its own way to keep a layer."""
+
+    def draw_kept(self, key: Hashable, paint: Paint) -> None:
+        raise NotImplementedError
+
+
 def draw_layer(painter: QPainter, name: str, box: QRectF, key: Hashable, paint: Paint) -> None:
     """Call `paint`, which stays inside `box`, unless the last picture there has the same `key`."""
     if box.isEmpty():
         return
     if is_raster(painter):
         _show(painter, box, _picture(painter, name, box, key, paint, 1))
+    elif isinstance(painter, KeepingPainter):
+        painter.draw_kept((name, box.getRect(), key), paint)
     else:
         paint(painter)
 

@@ -1,12 +1,13 @@
 """The formats, chosen by a file's extension."""
 
 from collections.abc import Generator
-from contextlib import closing
+from contextlib import closing, nullcontext
 from importlib import import_module
 from importlib.util import find_spec
 from pathlib import Path
 from typing import TYPE_CHECKING, Literal, NamedTuple
 
+from ssl_core.fitting.threads import threads_for
 from ssl_core.scenes.files import replacing
 from ssl_core.text import InputError, Text
 
@@ -135,20 +136,24 @@ def lesson_contents(n_pages: int, student: bool) -> Text:
 def export(film: "Film", path: Path) -> Generator[float, None, None]:
     """Write the file a little at a time. Closing the generator cancels, and leaves `path` as it was."""
     format_of(path).check_installed()
-    yield from _write("write", film, film.options.language, path)
+    yield from _write("write", film, [film], film.options.language, path)
 
 
 def export_deck(deck: "Deck", path: Path) -> Generator[float, None, None]:
     """As `export`, for a whole lesson."""
     format_of(path).check_holds_lesson()
-    yield from _write("write_deck", deck, deck.language, path)
+    yield from _write("write_deck", deck, [page.film for page in deck.pages], deck.language, path)
 
 
-def _write(function: str, content: "Film | Deck", language: str, path: Path) -> Generator[float, None, None]:
+def _write(
+    function: str, content: "Film | Deck", films: "list[Film]", language: str, path: Path
+) -> Generator[float, None, None]:
+    sizes = [len(film.scene) for film in films if film.runs]
     write = getattr(import_module(f".{format_of(path).module}", __package__), function)
     with replacing(path) as scratch, closing(write(content, scratch)) as writing:
         while True:
-            with speaking(language):  # Between two shares, the window speaks its own language.
+            # Between two shares, the window speaks its own language. Idle threads would spin after each product.
+            with speaking(language), threads_for(max(sizes)) if sizes else nullcontext():
                 done = next(writing, None)
             if done is None:
                 return

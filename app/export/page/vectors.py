@@ -4,7 +4,7 @@ import base64
 import io
 import math
 import re
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Hashable, Iterator
 from functools import lru_cache
 from typing import Any
 from xml.etree import ElementTree
@@ -12,18 +12,21 @@ from xml.etree import ElementTree
 import imageio.v3 as imageio
 import numpy as np
 from PIL import Image
-from PySide6.QtCore import QBuffer, QSize
+from PySide6.QtCore import QBuffer, QPointF, QSize, Qt
 from PySide6.QtGui import QPainter
 from PySide6.QtSvg import QSvgGenerator
 
 from ssl_core.arrays import Floats, Ints
 
+from ...drawing.layers import KeepingPainter, Paint
+from ...drawing.type import SMALLEST, font
 from .outlines import UNITS, Outlines, parsed
 
 _SVG, _LINK = "{http://www.w3.org/2000/svg}", "{http://www.w3.org/1999/xlink}href"
 _PAINT = ("fill", "stroke", "opacity")
 _LENGTHS = ("stroke-width", "stroke-dasharray", "stroke-dashoffset")
 _MOST_LOSSLESS_PIXELS = 512 * 512
+_LAYER, _MOST_LAYERS, _BOX_ELEMENTS = "layer", 32, 5
 _SQUARE = np.array([[0, 0], [1, 0], [1, 1], [0, 1]])
 
 Attributes = tuple[tuple[str, str], ...]
@@ -45,6 +48,15 @@ class Vectors:
         self.styles: dict[tuple[str, int | None], int] = {}
         self.figures: dict[tuple[int, ...], int] = {}
         self._figure = lru_cache(maxsize=50_000)(self._new_figure)
+        self._layers: dict[Hashable, list[int]] = {}
+
+    def layer(self, key: Hashable, size: tuple[int, int], paint: Paint) -> list[int]:
+        """As `record`, but `paint` is not called again for a recent `key`."""
+        figures = self._layers.pop(key, None)
+        self._layers[key] = figures = self.record(size, paint) if figures is None else figures
+        if len(self._layers) > _MOST_LAYERS:
+            del self._layers[next(iter(self._layers))]
+        return figures
 
     def record(self, size: tuple[int, int], paint: Callable[[QPainter], object]) -> list[int]:
         """The numbers of the figures that `paint` draws, back to front."""
@@ -53,14 +65,14 @@ class Vectors:
         generator.setOutputDevice(buffer)
         generator.setResolution(96)
         generator.setSize(QSize(*size))
-        with QPainter(generator) as painter:
+        with (painter := _Painter(generator, self, size)):
             paint(painter)
         root = ElementTree.fromstring(buffer.data().data())
         clips = {
             f"url(#{clip.get('id')})": self._figure((), None, "path", tuple(clip[0].items()))
             for clip in root.iter(f"{_SVG}clipPath")
         }
-        return list(self._figures_in(root, clips, None))
+        return list(self._figures_in(root, clips, None, painter.layers))
 
     def packed(self) -> dict[str, Any]:
         """Columns of differences, which deflate best."""
@@ -74,7 +86,9 @@ class Vectors:
             "parts": np.diff(parts, axis=0, prepend=0).T.tolist(),
         }
 
-    def _figures_in(self, group: ElementTree.Element, clips: dict[str, int], clip: int | None) -> Iterator[int]:
+    def _figures_in(
+        self, group: ElementTree.Element, clips: dict[str, int], clip: int | None, layers: list[list[int]]
+    ) -> Iterator[int]:
         """Each of Qt's groups states its whole style, so only the clip is inherited."""
         clip, state = clips.get(group.get("clip-path", ""), clip), tuple(group.items())
         lines = []
@@ -83,7 +97,9 @@ class Vectors:
             if tag == "polyline":
                 lines.append(element)
             elif tag == "g":
-                yield from self._figures_in(element, clips, clip)
+                yield from self._figures_in(element, clips, clip, layers)
+            elif tag == "text" and (words := element.text or "").startswith(_LAYER):
+                yield from layers[int(words.removeprefix(_LAYER))]
             elif tag not in ("title", "desc", "defs"):
                 yield self._figure(state, clip, tag, tuple(element.items()))
         if lines:  # A graph's edges become one figure.
@@ -116,6 +132,36 @@ class Vectors:
             parts = self.outlines.place(subpaths, points @ matrix[:2] + matrix[2])
         figure = (self.styles.setdefault((style, clip), len(self.styles)), *parts)
         return self.figures.setdefault(figure, len(self.figures))
+
+
+class _Painter(KeepingPainter):
+    """Letters are drawn as outlines, so a text is free to stand for a layer, by its place in `layers`."""
+
+    def __init__(self, generator: QSvgGenerator, vectors: Vectors, size: tuple[int, int]) -> None:
+        super().__init__(generator)
+        self._vectors, self._size = vectors, size
+        self.layers: list[list[int]] = []
+
+    def draw_kept(self, key: Hashable, paint: Paint) -> None:
+        if self.opacity() < 1 or self.clipPath().elementCount() > _BOX_ELEMENTS:
+            paint(self)
+            return
+        transform, clip = self.transform(), self.clipBoundingRect() if self.hasClipping() else None
+
+        def paint_alone(painter: QPainter) -> None:
+            painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+            painter.setTransform(transform)
+            if clip is not None:
+                painter.setClipRect(clip)
+            paint(painter)
+
+        place = transform.m11(), transform.m22(), transform.dx(), transform.dy(), clip and clip.getRect()
+        self.layers.append(self._vectors.layer((key, place), self._size, paint_alone))
+        self.save()
+        self.setFont(font(SMALLEST))
+        self.setPen(Qt.GlobalColor.black)
+        self.drawText(QPointF(), f"{_LAYER}{len(self.layers) - 1}")
+        self.restore()
 
 
 def _transform(words: str) -> tuple[Floats, float]:
