@@ -5,11 +5,12 @@ import os
 import sys
 import traceback
 from collections.abc import Sequence
+from contextlib import nullcontext
 from importlib import import_module
 from pathlib import Path
 from typing import NoReturn
 
-from ssl_core.jobs.loading import loading_libraries
+from ssl_core.jobs.collecting import collecting_seldom, loading_libraries
 
 from ..headless import ignore_windows_theme
 from ..i18n import say
@@ -78,7 +79,7 @@ def main(argv: Sequence[str] | None = None) -> int:
     if hasattr(sys.stdout, "reconfigure"):
         sys.stdout.reconfigure(errors="backslashreplace")  # Not every console can show ξ or Chinese.
     try:
-        with stopping_by_exception():
+        with stopping_by_exception(), nullcontext() if name in (None, "serve") else collecting_seldom():
             args = argparse.Namespace(**{key: _anchored(arg) for key, arg in vars(parser.parse_args(words)).items()})
             _anchor_names(args)
             if name is None:

@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING
 
 from ssl_core.algorithms.svm.tsvm.narration import GUIDE
 from ssl_core.arrays import Mask
-from ssl_core.jobs.loading import loading_libraries
+from ssl_core.jobs.collecting import loading_libraries
 from ssl_core.scenes.builtin import example
 from ssl_core.scenes.scene import Lesson
 from ssl_core.tables.reading import is_scene_file

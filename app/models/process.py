@@ -1,5 +1,6 @@
 """A process for the window's jobs. The window never waits for it."""
 
+import gc
 from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
 from functools import cache
@@ -9,7 +10,7 @@ from typing import Any
 from PySide6.QtCore import QObject, Qt, Signal
 
 from ssl_core.algorithms import catalog
-from ssl_core.jobs.loading import loading_libraries
+from ssl_core.jobs.collecting import loading_libraries
 from ssl_core.jobs.process import Lost, Process
 from ssl_core.jobs.serving import News, Result
 
@@ -22,6 +23,7 @@ Message = News | Result | Exception
 def _load_algorithms() -> None:
     with loading_libraries():
         catalog.algorithms()
+        gc.freeze()  # Also if an opened file has brought scikit-learn in already.
 
 
 class Background(QObject):

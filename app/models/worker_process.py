@@ -16,7 +16,7 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 
 from ssl_core.algorithms import catalog
 from ssl_core.guide import Guide
-from ssl_core.jobs.loading import loading_libraries
+from ssl_core.jobs.collecting import loading_libraries
 from ssl_core.jobs.serving import is_asked_to_stop, tell
 from ssl_core.own.mistakes import blaming
 from ssl_core.recording import Entry

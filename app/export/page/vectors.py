@@ -17,6 +17,7 @@ from PySide6.QtGui import QPainter
 from PySide6.QtSvg import QSvgGenerator
 
 from ssl_core.arrays import Floats, Ints
+from ssl_core.jobs.collecting import without_collecting
 
 from ...drawing.layers import KeepingPainter, Paint
 from ...drawing.type import SMALLEST, font
@@ -67,12 +68,16 @@ class Vectors:
         generator.setSize(QSize(*size))
         with (painter := _Painter(generator, self, size)):
             paint(painter)
-        root = ElementTree.fromstring(buffer.data().data())
+        with without_collecting():  # The tree's elements are many, and go as soon as they are read.
+            return self._read(buffer.data().data(), painter.layers)
+
+    def _read(self, svg: bytes, layers: list[list[int]]) -> list[int]:
+        root = ElementTree.fromstring(svg)
         clips = {
             f"url(#{clip.get('id')})": self._figure((), None, "path", tuple(clip[0].items()))
             for clip in root.iter(f"{_SVG}clipPath")
         }
-        return list(self._figures_in(root, clips, None, painter.layers))
+        return list(self._figures_in(root, clips, None, layers))
 
     def packed(self) -> dict[str, Any]:
         """Columns of differences, which deflate best."""

@@ -9,10 +9,13 @@ from PySide6.QtCore import QPoint
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QSlider
 from sslviz.canvas.shots import shots_of
+from sslviz.drawing import layers, stage
 from sslviz.drawing.captions import progress
+from sslviz.drawing.marks import field
 from sslviz.export.film import rgb_of
 
 from ssl_core.algorithms import catalog
+from ssl_core.algorithms.graph import grid_neighbors
 from ssl_core.runs.running import run_to_end
 from ssl_core.scenes.builtin import example
 from tests.app.window.user import LEFT
@@ -107,3 +110,18 @@ def test_a_held_slider_shows_each_true_result(user):
     QTest.mouseRelease(slider, LEFT)
     user.wait_for_run()
     assert user.session.is_complete and user.session.shown.scene is user.scene
+
+
+@pytest.mark.parametrize("algorithm", ["tsvm", "label-propagation", "constrained-kmeans"])
+def test_what_is_kept_during_a_drag_gives_the_picture_that_is_drawn_afresh(user, algorithm):
+    hold_a_point(user, algorithm)
+    for across in (0.3, 0.7, 0.5):
+        QTest.mouseMove(user.canvas, QPoint(round(across * user.canvas.width()), user.canvas.height() // 2))
+        user.wait(lambda: user.session.drawn.scene is user.scene and user.session.drawn.playable)
+        kept = user.canvas.picture
+        for cache in (stage._last_arranged, layers._layers, grid_neighbors._latest):
+            cache.clear()
+        field._scores.cache_clear()
+        user.canvas.redraw()
+        assert user.canvas.picture == kept
+    release(user)
