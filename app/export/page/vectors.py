@@ -69,7 +69,7 @@ class Vectors:
         with (painter := _Painter(generator, self, size)):
             paint(painter)
         with without_collecting():  # The tree's elements are many, and go as soon as they are read.
-            return self._read(buffer.data().data(), painter.layers)
+            return self._read(bytes(buffer.data().data()), painter.layers)
 
     def _read(self, svg: bytes, layers: list[list[int]]) -> list[int]:
         root = ElementTree.fromstring(svg)
