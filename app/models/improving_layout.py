@@ -35,7 +35,7 @@ class ImprovingLayout(QObject):
         return self._process is not None
 
     def start(self) -> None:
-        self._document.changed.connect(lambda _: self._soon.start())
+        self._document.changed.connect(lambda _: self._document.in_gesture or self._soon.start())
         self._document.settled.connect(self._soon.start)
         self._soon.start()
 

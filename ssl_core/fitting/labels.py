@@ -38,6 +38,8 @@ def _is_missing(value: Any) -> bool:
 
 
 def is_minus_one(y: np.ndarray) -> Mask:
+    if y.dtype.kind in "if":  # Comparing numbers with a word is slow.
+        return y == -1
     return np.asarray((y == -1) | (y == "-1"), dtype=bool)
 
 
