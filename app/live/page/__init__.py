@@ -20,7 +20,7 @@ from .phrases import live_phrases, notebook_phrases
 
 Host = Literal["server", "class", "notebook"]
 
-_SCRIPTS = ("host", "pages", "work", "pictures", "link", "tools", "pointer", "keys", "panel", "form")
+_SCRIPTS = "host pages work own_run pictures recordings link tools pointer keys panel form"
 _ICONS = ("select", "place", "erase", "label", "sliders", "inside", "undo", "export")
 
 
@@ -30,7 +30,7 @@ def live_html(language: str, host: Host, theme: str = "light") -> str:
     with speaking(language):
         said = player_phrases() | live_phrases() | (notebook_phrases() if host == "notebook" else {})
         said |= class_phrases() if host == "class" else {}
-    names = [*_SCRIPTS, *["following"] * (host == "class"), "start"]
+    names = [*_SCRIPTS.split(), *["following"] * (host == "class"), "start"]
     script = "\n".join([player_script(), *(_source(f"{name}.js") for name in names)])
     digest = base64.b64encode(hashlib.sha256(script.encode()).digest()).decode()
     connections = "'none'" if host == "notebook" else "'self'"

@@ -1,13 +1,12 @@
 // Pictures come from the page's recording if they are in it, and else from the host: one at a time, the latest wish first.
 
-const MOST_PICTURES = 60, STEPS_AHEAD = 2, DRAG_SECONDS = 0.25, DWELL_SECONDS = 0.5, RETRY_SECONDS = 5;
+const MOST_PICTURES = 60, STEPS_AHEAD = 2, DRAG_SECONDS = 0.25, RETRY_SECONDS = 5;
 const BLANK = { size: [390, 390], plotsHeight: 390, svg: "", sentences: [], place: "", needsSentences: true, views: [] };
 
 const pictures = new Map(), refusedKeys = new Set();
-let fetchesRecordings = !isNotebook;  // A kernel does one thing at a time, so a recording would hold up a drag or a cell.
 let picture = null;  // The one on the screen.
 let standIn = null;  // What shows while the wanted picture is late: { number, picture }.
-let isLate = false, isFetching = false, isRecording = false, lastAskedAt = -Infinity, exactPictures = 0;
+let isLate = false, isFetching = false, lastAskedAt = -Infinity, exactPictures = 0;
 
 const isBehind = () => isLate;
 const shapeFor = page => page.shapes.includes(screenShape()) ? screenShape() : "upright";
@@ -24,19 +23,6 @@ function wishFor(moment) {
 
 const keyOf = wish => scene.page.version + JSON.stringify(wish);
 const wantedKey = () => scene.hasPicture && keyOf(wishFor(scene.moments[at]));
-
-function recorded(moment) {
-  const { inside, why } = workNow(), recording = scene.page.recordings[shapeFor(scene.page)];
-  if (!recording?.layout || scene.isOwn || draft || moment.index < 0 || inside !== undefined || why !== undefined) return null;
-  return recording;
-}
-
-function recordedPicture({ layout, asSvg }, moment) {
-  const plot = Object.entries(layout.plots).findLast(([step]) => step <= moment.step)?.[1];
-  const sentences = scene.sentences[moment.index].map(each => each.innerHTML);
-  const svg = asSvg(drawingIn(layout, moment));
-  return { ...layout, plot, svg, sentences, place: scene.places[moment.index], views: layout.views[moment.index] };
-}
 
 const toPixels = (view, [x, y]) => [
   view.left + view.width / 2 + (x - view.x) / view.unitX,
@@ -160,49 +146,3 @@ function onRefusal(key, wish, { refused, status }) {
   pause();
   if (status !== 409) notify(refused);
 }
-
-// Once the student stays on a page, its recording is fetched, and then the next page.
-async function fetchAhead() {
-  const { page } = scene, shape = scene.hasPicture && shapeFor(page), next = pages[page.number + 1];
-  const needsRecording = shape && !scene.isOwn && page.scene.steps.length > 1 && !page.recordings[shape];
-  if (!fetchesRecordings || isRecording || !(needsRecording || next && !next.scene && !next.loading)) return;
-  isRecording = true;
-  await sleep(DWELL_SECONDS);
-  if (fetchesRecordings && page === scene.page) await (needsRecording ? fetchRecording(page, shape) : fetchPage(next));
-  isRecording = false;
-  fetchAhead();
-}
-
-async function fetchRecording(page, shape) {
-  const reply = await ask({ ask: "recording", page: page.number, edition: page.edition, shape }, 4 * PATIENCE_SECONDS);
-  if (willPass(reply)) return sleep(RETRY_SECONDS);
-  page.recordings[shape] = reply.refused ? {} : { layout: reply.layout, asSvg: drawerOf(reply.vectors) };
-  if (page === scene.page && isLate && recorded(scene.moments[at])) catchUp();
-}
-
-// Nobody waits for it yet, so a failure is not told.
-async function fetchPage(page) {
-  const reply = await ask({ ask: "page", page: page.number });
-  if (willPass(reply)) return sleep(RETRY_SECONDS);
-  if (!page.isLoaded) takePage(page, reply);
-}
-
-// Play needs the pace of the student's own run, and starts that run again rather than turn the page.
-actions.play = async () => {
-  if (!scene.isOwn || isPlaying) return togglePlaying();
-  const own = scene, { edition, edits } = workNow();
-  pause();
-  if (!own.hasBeats) {
-    const turn = ++turns;
-    byId("player").classList.add("turning");
-    const reply = await insist({ ask: "page", page: own.number, edition, edits }, () => turn === turns);
-    if (turn !== turns) return;
-    byId("player").classList.remove("turning");
-    if (reply.refused) return notify(reply.refused);
-    if (scene !== own || !reply.scene.length) return;
-    const wasAtEnd = at === lastMoment();
-    Object.assign(own, { hasBeats: true, beats: reply.scene.beats, moments: ownMoments(own, reply.scene.length) });
-    if (wasAtEnd || at > lastMoment()) at = lastMoment();
-  }
-  playFrom(own, at < lastMoment() ? nextPlayed() : own.lastClick);
-};

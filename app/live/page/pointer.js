@@ -97,6 +97,16 @@ function endGesture() {
   announce("released");
 }
 
+// A key or a slow reply may turn the page in the middle of a drag, which is then dropped.
+let pageAtHand = null;
+document.addEventListener("shown", () => {
+  const isTurned = scene.number !== pageAtHand;
+  pageAtHand = scene.number;
+  if (!isTurned || !gesture && !draft) return;
+  endGesture();
+  showMoment(false);
+});
+
 byId("picture").onpointerdown = event => {
   const tool = toolNow(), pixel = pixelOf(event), plot = tool ? plotAt(pixel) : -1;
   if (plot < 0 || event.button || !event.isPrimary) return;

@@ -50,20 +50,6 @@ function setAside(work) {
   return hadEdits;
 }
 
-// Every step of the student's own run is a stop. Its length is a guess until a picture has told it.
-function ownMoments({ moments, lastClick }, length) {
-  const steps = Array.from({ length: Math.max(length, 1) }, (_, step) => ({ clicks: lastClick, index: step, step }));
-  return [...moments.slice(0, lastClick), ...steps].map(moment => ({ ...moment, isStop: true }));
-}
-
-function sceneOf(page) {
-  const work = workOf(page);
-  if (!page.can.look) work.why = work.inside = undefined;
-  if (!work.edits.length || !page.can.change) return page.scene;
-  const moments = ownMoments(page.scene, work.length || page.scene.length);
-  return { ...page.scene, isOwn: true, moments, beats: {}, questions: {}, practice: {} };
-}
-
 // A changed scene shows the end of its run.
 function showWork() {
   const work = workNow();

@@ -189,6 +189,20 @@ def test_a_drag_has_one_request_in_flight_and_a_late_picture_never_shows(arrive)
     assert student.class_seen(student.on_screen(lesson, (-1, 1))) is None
 
 
+def test_escape_or_a_turn_of_the_page_drops_a_drag(arrive):
+    student = arrive()
+    lesson = student.told()
+    for key, heading in (("Escape", "Two groups"), ("PageDown", "With a slide")):
+        student.page.mouse.move(*student.on_screen(lesson, 0))
+        student.page.mouse.down()
+        student.page.mouse.move(*student.on_screen(lesson, (0, 0)))
+        expect(student["handles"].locator(".held")).to_be_visible()
+        student.page.keyboard.press(key)
+        expect(student["heading"]).to_have_text(heading)
+        student.page.mouse.up()
+        expect(student.settle()["undo"]).to_be_disabled()
+
+
 def test_the_keyboard_does_all_that_the_mouse_does(arrive):
     student = arrive()
     keyboard, view = student.page.keyboard, student.told()["views"][0]
