@@ -1,12 +1,14 @@
 """One step of a live film, as the page needs it."""
 
+import base64
 from collections.abc import Callable
 from dataclasses import replace
 from typing import Any
 
+import imageio.v3 as imageio
 import numpy as np
 from PySide6.QtCore import QBuffer, QPointF, QRect, QRectF, QSize, QSizeF
-from PySide6.QtGui import QPainter
+from PySide6.QtGui import QImage, QPainter
 from PySide6.QtSvg import QSvgGenerator
 
 from ssl_core.teaching.picture_panes import neighbors_pane
@@ -30,6 +32,7 @@ from .films import LiveFilm
 from .wishes import Wish
 
 _SYMBOL_SIZE, _NEIGHBORS_SIZE = 24, (360, 110)
+_PIXEL_RATIO, _QUALITY = 2, 82
 
 
 def shapes_of(film: LiveFilm) -> tuple[Shape, ...]:
@@ -51,7 +54,7 @@ def picture(film: LiveFilm, wish: Wish) -> dict[str, Any]:
     step = film.last if wish.step < 0 else min(wish.step, film.last)
     layout, views = layout_for(film, wish.shape), list[Viewport]()
     stage = layout.stage(step)
-    draw = _as_figures if wish.small else lambda size, paint: {"svg": as_svg(size, paint)}
+    draw = _as_figures if wish.small else _as_pixels
     drawn = draw(layout.size, lambda painter: views.extend(draw_stage(painter, QSizeF(*layout.size), stage)))
     is_end = step == film.length - 1
     return drawn | {
@@ -105,13 +108,25 @@ def _neighbors(shot: Shot, look: Look, point: int) -> str:
     """The point's picture beside those of its neighbors."""
     pane = neighbors_pane(shot.scene, point, shot.run.log if shot.run else None, shot.frame)
     box = QRectF(0, 0, *_NEIGHBORS_SIZE)
-    return as_svg(_NEIGHBORS_SIZE, lambda painter: draw_pane(pane, box, PaneContext(painter, shot, look, [])))
+    return _as_svg(_NEIGHBORS_SIZE, lambda painter: draw_pane(pane, box, PaneContext(painter, shot, look, [])))
 
 
 def class_data(name: str, slot: int, theme: Theme) -> dict[str, str]:
     middle, size = QPointF(_SYMBOL_SIZE, _SYMBOL_SIZE) / 2, (_SYMBOL_SIZE, _SYMBOL_SIZE)
-    svg = as_svg(size, lambda painter: draw_symbol(painter, middle, slot, GIVEN, 5, theme))
+    svg = _as_svg(size, lambda painter: draw_symbol(painter, middle, slot, GIVEN, 5, theme))
     return {"name": name, "color": theme.class_color(slot), "svg": svg}
+
+
+def _as_pixels(size: tuple[int, int], paint: Callable[[QPainter], object]) -> dict[str, Any]:
+    """Quicker than figures to make and to show, and no larger for a thousand edges than for none."""
+    image = QImage(QSize(*size) * _PIXEL_RATIO, QImage.Format.Format_RGB32)
+    with QPainter(image) as painter:
+        painter.scale(_PIXEL_RATIO, _PIXEL_RATIO)
+        paint(painter)
+    pixels = np.frombuffer((rgb := image.convertToFormat(QImage.Format.Format_RGB888)).constBits(), np.uint8)
+    rows = pixels.reshape(rgb.height(), -1)[:, : 3 * rgb.width()].reshape(rgb.height(), -1, 3)
+    data = imageio.imwrite("<bytes>", rows, extension=".jpg", quality=_QUALITY, subsampling=0)
+    return {"image": f"data:image/jpeg;base64,{base64.b64encode(data).decode()}"}
 
 
 def _as_figures(size: tuple[int, int], paint: Callable[[QPainter], object]) -> dict[str, Any]:
@@ -120,8 +135,7 @@ def _as_figures(size: tuple[int, int], paint: Callable[[QPainter], object]) -> d
     return {"vectors": vectors.packed(), "drawing": np.diff(figures, prepend=0).tolist()}
 
 
-def as_svg(size: tuple[int, int], paint: Callable[[QPainter], object]) -> str:
-    """Qt's own SVG. For one picture, that is quicker than finding the figures that it shares with others."""
+def _as_svg(size: tuple[int, int], paint: Callable[[QPainter], object]) -> str:
     buffer = QBuffer()
     generator = QSvgGenerator(QSvgGenerator.SvgVersion.Svg11)  # The default version cannot clip.
     generator.setOutputDevice(buffer)

@@ -98,12 +98,14 @@ def _response(request: Request, zipped: bytes, kind: str = "application/json", s
 def listen(host: str, port: int) -> socket.socket:
     """Port 0 is any that is free."""
     try:
-        return socket.create_server((host, port), family=socket.AF_INET6 if ":" in host else socket.AF_INET)
+        listening = socket.create_server((host, port), family=socket.AF_INET6 if ":" in host else socket.AF_INET)
     except (OSError, OverflowError, UnicodeError) as error:
         why = getattr(error, "strerror", None) or str(error)
         raise InputError(
             "sslviz cannot listen on {host}, port {port}: {why}.", host=host, port=str(port), why=why.partition(" (")[0]
         ) from None
+    listening.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)  # Else a reply's end may wait 40 ms.
+    return listening
 
 
 def link_to(listening: socket.socket) -> str:

@@ -28,7 +28,7 @@ class Wish:
     """A view's name, "" for the first, False for none, and None for the scene's own choice."""
     why: int | None = None
     small: bool = False
-    """As figures, which take three times as long to make and a fifth of the bytes. For what a whole class fetches."""
+    """As figures in place of pixels. That takes longer and far fewer bytes, so it suits what a whole class fetches."""
 
 
 def _is_number(value: Any) -> bool:

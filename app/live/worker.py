@@ -1,9 +1,9 @@
 """An artist in another process, which is replaced if it hangs or crashes."""
 
 import asyncio
-import gzip
 import json
 import sys
+import zlib
 from collections.abc import Callable, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from functools import cache
@@ -30,7 +30,9 @@ _LEAST_WAIT, _WAITS_FOR_EACH_SECOND = 5, 3
 
 def packed(reply: dict[str, Any]) -> bytes:
     words = json.dumps(reply, separators=(",", ":"), ensure_ascii=False)
-    return gzip.compress(words.encode(errors="replace"), compresslevel=3, mtime=0)
+    # A JPEG has no repeats to look for.
+    gzip = zlib.compressobj(6, wbits=31, strategy=zlib.Z_HUFFMAN_ONLY if "image" in reply else zlib.Z_DEFAULT_STRATEGY)
+    return gzip.compress(words.encode(errors="replace")) + gzip.flush()
 
 
 class Worker:

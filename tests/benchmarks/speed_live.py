@@ -20,15 +20,19 @@ EVERY_SECONDS, ROUNDS, EDITS = 5, 6, 15
 CLASS_SIZE, MORE = 40, 20
 _WATCHING = """
 document.addEventListener("drawn", ({ detail }) => { if (detail?.points) window.shown = detail; });
-addEventListener("pointermove", ({ buttons, timeStamp }) => {
-  if (!buttons) return;
-  const before = String(shown.points);
-  window.painted = new Promise(end => document.addEventListener("drawn", () => {
-    if (String(shown.points) === before) return;
-    requestAnimationFrame(() => setTimeout(() => end(performance.now() - timeStamp)));
-  }));
+window.nextPicture = ({ points }) => new Promise(end => {
+  (function look() {
+    if (String(shown.points) !== String(points)) requestAnimationFrame(() => setTimeout(end));
+    else document.addEventListener("drawn", look, { once: true });
+  })();
+});
+addEventListener("pointerup", ({ timeStamp }) => {
+  window.wasAsked = false;
+  window.painted = nextPicture(shown).then(() => performance.now() - timeStamp);
 }, true);
-window.onScreen = ([x, y]) => {
+const fetched = fetch;
+window.fetch = (...request) => (window.wasAsked = true) && fetched(...request);
+window.pixelOnScreen = ([x, y]) => {
   const [view] = shown.views, box = document.getElementById("picture").getBoundingClientRect();
   const across = view.left + view.width / 2 + (x - view.x) / view.unitX, scale = box.width / shown.size[0];
   return [box.left + across * scale, box.top + (view.top + view.height / 2 + (view.y - y) / view.unitY) * scale];
@@ -73,7 +77,7 @@ def _window_seconds(scenes, folder):
 
 
 def _browser_seconds(server, scenes):
-    """A phone's size. The clock starts at the last move before the release, so no picture of the drag is ready yet."""
+    """A phone's size. The point moves on after the drag's last picture, so the release must ask for a new one."""
     from playwright.sync_api import sync_playwright
 
     from tests.app.export.page.conftest import launch
@@ -86,13 +90,20 @@ def _browser_seconds(server, scenes):
                 page.goto(f"{server.link}#scene={number + 1}")
             (point, places), times = _nudges(scene, 0), []
             held = scene.points[point].tolist()
-            for place in places[:EDITS]:
+            for place in places[: 3 * EDITS]:
                 page.wait_for_timeout(400)
-                page.mouse.move(*page.evaluate("place => onScreen(place)", held))
+                (x, y), end = page.evaluate("places => places.map(pixelOnScreen)", [held, held := place])
+                page.mouse.move(x, y)
                 page.mouse.down()
-                page.mouse.move(*page.evaluate("place => onScreen(place)", held := place))
+                page.evaluate("window.first = shown")
+                page.mouse.move(x + 20, y + 20)
+                page.evaluate("nextPicture(first)")
+                page.mouse.move(*end)
                 page.mouse.up()
-                times.append(page.evaluate("painted") / 1000)
+                seconds = page.evaluate("painted") / 1000
+                times += [seconds] * page.evaluate("wasAsked")
+                if len(times) == EDITS:
+                    break
             page.close()
             yield statistics.median(times)
 

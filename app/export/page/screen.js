@@ -7,6 +7,7 @@ const LONE_SLIDE_TYPE = { wide: [30, 16], low: [20, 14], upright: [20, 14] };
 const WORDS_TYPE = { wide: [16, 12], low: [14, 12], upright: [16, 12] };
 
 let showsNotes = false;
+const onScreen = { box: "", shift: "", svg: "" };
 
 const copies = nodes => [...nodes].map(node => node.cloneNode(true));
 const paragraph = innerHTML => Object.assign(document.createElement("p"), { innerHTML });
@@ -41,9 +42,15 @@ function enterScene(isNewPage) {
 
 function showPicture(picture) {
   const [width, height] = picture?.size ?? [1, 1];
-  byId("player").style.cssText = `--width: ${width}; --height: ${height}; --plots-height: ${picture?.plotsHeight ?? 1}`;
-  byId("picture").setAttribute("viewBox", `0 0 ${width * data.units} ${height * data.units}`);
-  byId("drawing").innerHTML = picture?.svg ?? "";
+  const box = `--width: ${width}; --height: ${height}; --plots-height: ${picture?.plotsHeight ?? 1}`;
+  const { svg = "", shift = "" } = picture ?? {};
+  // Setting any of them makes the browser paint every point again, even if nothing has changed.
+  if (box !== onScreen.box) {
+    byId("player").style.cssText = onScreen.box = box;
+    byId("picture").setAttribute("viewBox", `0 0 ${width * data.units} ${height * data.units}`);
+  }
+  if (shift !== onScreen.shift) byId("drawing").setAttribute("transform", onScreen.shift = shift);
+  if (svg !== onScreen.svg) byId("drawing").innerHTML = onScreen.svg = svg;
   byId("sentences").hidden = !picture?.needsSentences;
 }
 

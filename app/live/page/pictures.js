@@ -40,10 +40,11 @@ function pictureFrom(reply, isOwn) {
   const [view] = reply.views, inUnits = lengths => lengths.map(length => length * data.units);
   const spans = (kind, sentences) => sentences.map(sentence => `<span class="${kind}">${sentence}</span>`);
   const warnings = isOwn ? spans("warning", reply.warnings) : [];
+  const [width, height] = inUnits(reply.size);
   const points = pointsIn(view, reply.points).map(([number, ...pixel]) => [number, ...inUnits(pixel)]);
   return {
     ...reply,
-    svg: reply.vectors ? drawerOf(reply.vectors)(reply.drawing) : `<g transform="scale(${data.units})">${reply.svg}</g>`,
+    svg: reply.image ? `<image width="${width}" height="${height}" href="${reply.image}"/>` : drawerOf(reply.vectors)(reply.drawing),
     plot: { box: inUnits([view.left, view.top, view.width, view.height]), points },
     sentences: [...reply.needsSentences ? reply.sentences : spans("spoken", reply.sentences), ...warnings],
     needsSentences: reply.needsSentences || warnings.length > 0,
@@ -112,11 +113,17 @@ function restDuringDrag(seconds) {
   });
 }
 
+// While this image is kept, the plot shows the same one with no blank instant.
+const loaded = src => new Promise(end => {
+  const image = Object.assign(new Image(), { src, onload: () => end(image), onerror: end });
+});
+
 async function fetchPicture(wish) {
   const key = keyOf(wish), wasWanted = key === wantedKey(), exactBefore = exactPictures, { page } = scene;
   lastAskedAt = performance.now();
   const reply = await insist(wish, () => key === wantedKey());
   if (!reply) return;
+  if (reply.image) reply.loaded = await loaded(reply.image);
   if (reply.refused) return onRefusal(key, wish, reply);
   const arrived = pictureFrom(reply, wish.edits.length > 0);
   keep(key, arrived);

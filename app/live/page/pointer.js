@@ -76,8 +76,9 @@ function steadied(next) {
     ...view, left: wider * view.left + right, top: taller * view.top + down,
     width: wider * view.width, height: taller * view.height, unitX: view.unitX / wider, unitY: view.unitY / taller,
   }));
-  const svg = `<g transform="matrix(${[wider, 0, 0, taller, right * data.units, down * data.units]})">${next.svg}</g>`;
-  return { ...next, views, svg, size: gesture.pressed.size, plotsHeight: gesture.pressed.plotsHeight };
+  const isStill = [wider - 1, taller - 1, right, down].every(change => Math.abs(change) < 1e-6);
+  const shift = isStill ? "" : `matrix(${[wider, 0, 0, taller, right * data.units, down * data.units]})`;
+  return { ...next, views, shift, size: gesture.pressed.size, plotsHeight: gesture.pressed.plotsHeight };
 }
 
 // The sentences keep their room during a press, and give none back after it, so that the plot stays under the hand.

@@ -88,7 +88,9 @@ class Student:
         """0 for the first class's blue, 1 for the second's orange, and None for anything paler."""
         clip = {"x": round(pixel[0]), "y": round(pixel[1]), "width": 1, "height": 1}
         color = Image.open(io.BytesIO(self.page.screenshot(clip=clip))).convert("RGB").getpixel((0, 0))
-        return {(0x00, 0x72, 0xB2): 0, (0xE6, 0x9F, 0x00): 1}.get(color)
+        # A student's own picture is a JPEG. The palest sure shade differs from its class's color by over 30.
+        misses = np.abs(np.subtract([(0x00, 0x72, 0xB2), (0xE6, 0x9F, 0x00)], color)).max(axis=1)
+        return int(misses.argmin()) if misses.min() < 16 else None
 
     def drag(self, start, end, by="mouse"):
         if by == "mouse":

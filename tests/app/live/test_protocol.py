@@ -1,5 +1,6 @@
 """What an artist answers, against the estimators themselves and the marks in its pictures."""
 
+import base64
 import json
 import math
 import re
@@ -7,8 +8,7 @@ from dataclasses import replace
 
 import numpy as np
 import pytest
-from PySide6.QtGui import QImage, QPainter
-from PySide6.QtSvg import QSvgRenderer
+from PySide6.QtGui import QImage
 from scipy.spatial.distance import cdist
 from sslviz.drawing.theme import LIGHT
 from sslviz.live.artist import Artist, lesson_reply
@@ -45,13 +45,12 @@ def refusal(offer, ask="picture", **entries):
 
 def classes_seen(reply):
     """Which of the two class colors is nearer to the pixel at each point."""
-    image = QImage(*(4 * side for side in reply["size"]), QImage.Format.Format_RGB32)
-    with QPainter(image) as painter:
-        QSvgRenderer(reply["svg"].encode()).render(painter)
+    image = QImage.fromData(base64.b64decode(reply["image"].partition(",")[2]))
+    assert [image.width(), image.height()] == [2 * side for side in reply["size"]]
     view, (X, Y) = reply["views"][0], np.transpose(reply["points"])
     xs = view["left"] + view["width"] / 2 + (X - view["x"]) / view["unitX"]
     ys = view["top"] + view["height"] / 2 + (view["y"] - Y) / view["unitY"]
-    colors = [image.pixelColor(round(4 * x), round(4 * y)) for x, y in zip(xs, ys, strict=True)]
+    colors = [image.pixelColor(int(2 * x), int(2 * y)) for x, y in zip(xs, ys, strict=True)]
     assert LIGHT.classes[:2] == ("#0072b2", "#e69f00")
     return [int(color.red() > color.blue()) for color in colors]
 
@@ -187,7 +186,7 @@ def test_seeded_nonsense_gets_a_picture_or_a_refusal():
         except Refusal as refused:
             assert refused.status == 400
         else:
-            pictures += "<svg" in json.dumps(reply, allow_nan=False)
+            pictures += "data:image/jpeg" in json.dumps(reply, allow_nan=False)
     assert pictures >= 10
 
 
@@ -230,5 +229,5 @@ def test_a_lesson_is_offered_in_one_language_without_notes_and_its_text_stays_te
     replies = [lesson_reply("", [offer]), answer(offer, "page"), answer(offer, why=labeled)]
     assert "PRIVATE" not in json.dumps(replies)
     assert replies[0]["pages"][0]["title"] == "&lt;b&gt;月牙&lt;/b&gt;"
-    assert "&lt;i&gt;" in replies[2]["why"]["title"] and "<i>" not in replies[1]["section"] + replies[2]["svg"]
+    assert "&lt;i&gt;" in replies[2]["why"]["title"] and "<i>" not in replies[1]["section"]
     assert re.search("[\u4e00-\u9fff]", replies[2]["sentences"][0])

@@ -209,7 +209,7 @@ def test_a_broken_request_is_refused(server, body, status):
 def test_a_device_past_its_rate_is_refused_and_the_others_are_not(server):
     replies = (server.ask("open", device="greedy") for _ in range(200 * MOST_AT_ONCE))
     assert next(count for count, reply in enumerate(replies) if reply["status"] == 429) >= MOST_AT_ONCE
-    assert "svg" in server.ask("picture", page=1, edits=EDITS)
+    assert "image" in server.ask("picture", page=1, edits=EDITS)
 
 
 def test_clients_that_never_finish_their_request_stall_nobody(server):
@@ -217,7 +217,7 @@ def test_clients_that_never_finish_their_request_stall_nobody(server):
     silent = [socket.create_connection((address.hostname, address.port)) for _ in range(20)]
     for connection in silent:
         connection.sendall(b"POST /ask HTTP/1.1\r\nHost: a\r\nContent-Length: 50\r\n\r\n{")
-    assert "svg" in server.ask("picture", page=1, edits=EDITS)
+    assert "image" in server.ask("picture", page=1, edits=EDITS)
     for connection in silent:
         connection.close()
 
@@ -228,7 +228,7 @@ def test_a_worker_that_dies_is_replaced(server):
         for worker in child.children():
             worker.kill()
             worker.wait(60)
-    assert "svg" in server.ask("picture", page=1, edits=EDITS)
+    assert "image" in server.ask("picture", page=1, edits=EDITS)
 
 
 def test_a_port_that_is_taken_and_an_option_for_one_scene_are_named(capsys):

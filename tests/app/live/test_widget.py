@@ -1,10 +1,12 @@
 """The notebook's widget, spoken to as its bridge does, with no browser."""
 
 import asyncio
+import base64
 import json
 import sys
 import threading
 
+import imageio.v3 as imageio
 import numpy as np
 import pandas as pd
 import pytest
@@ -270,10 +272,12 @@ def test_the_films_options_carry_over():
     )
     view = View(film.live(theme="dark"))
     reply = view.ask("picture", edits=[["erase", 0]])
-    assert reply["setup"]["shownInside"] and "步" in reply["place"] and THEMES["dark"].paper in reply["svg"]
+    assert reply["setup"]["shownInside"] and "步" in reply["place"]
+    corner = imageio.imread(base64.b64decode(reply["image"].partition(",")[2]))[0, 0]
+    assert corner.tolist() == pytest.approx(list(bytes.fromhex(THEMES["dark"].paper[1:])), abs=2)
     assert view.ask("lesson")["title"] == "a <b>" and view.ask("picture")["step"] == len(film.logs[0]) - 1
     assert "内核" in view.widget._words["busy"]
-    assert View(film.live(truth=True)).ask("picture")["svg"] != View(film.live()).ask("picture")["svg"]
+    assert View(film.live(truth=True)).ask("picture")["image"] != View(film.live()).ask("picture")["image"]
 
 
 def test_what_cannot_be_live_says_why(monkeypatch):
