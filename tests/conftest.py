@@ -1,5 +1,6 @@
 import gc
 import os
+import sys
 
 import pytest
 
@@ -7,6 +8,8 @@ os.environ.setdefault("QT_QPA_PLATFORM", "offscreen")
 # The tests' matrices are small, and test processes share few cores.
 os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
 os.environ.setdefault("OMP_NUM_THREADS", "1")
+# nbformat's validator would spend seconds on building this optional grammar, which no notebook needs.
+sys.modules.setdefault("rfc3987_syntax", None)
 
 
 @pytest.hookimpl(wrapper=True)

@@ -13,6 +13,7 @@ from pypdf import PdfReader
 
 from ssl_core.scenes.builtin import builtin
 from ssl_core.scenes.scene import Lesson, Question, Scene, Setup
+from tests.app.export.pdf_text import text_on
 
 SECRETS = ("Whisper", "Murmur", "Reply", "悄悄话", "回答是")
 SLIDE = r"""# Margins
@@ -47,7 +48,7 @@ def all_words(path):
             content += map(file.read, file.namelist())
     elif path.suffix == ".pdf":
         file = PdfReader(path)
-        content += [page.extract_text().encode() for page in file.pages] + [str(file.outline).encode()]
+        content += [text_on(page).encode() for page in file.pages] + [str(file.outline).encode()]
     for packed in re.findall(rb"[A-Za-z0-9+/]{200,}=*", content[0]):
         for window in (47, -15):
             with suppress(ValueError, zlib.error):

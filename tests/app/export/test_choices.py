@@ -21,6 +21,7 @@ from ssl_core.lessons.files import save_lesson
 from ssl_core.runs.running import run_to_end
 from ssl_core.scenes.builtin import builtin
 from ssl_core.scenes.scene import Lesson, Question, Scene, Setup
+from tests.app.export.pdf_text import text_on
 
 ASKED = Question(0, "Which?", choices=("First", r"$\frac{a}{b}$", "Third"), right=(2,))
 SLIDE = Scene(title="Title", slide="Words", questions=(ASKED,))
@@ -84,7 +85,7 @@ def test_powerpoint_has_editable_choices_and_tells_the_speaker_first(tmp_path):
 @pytest.mark.parametrize("options", [(), ("--notes",)])
 def test_a_pdf_has_the_choices_and_marks_the_right_one_only_with_the_notes(tmp_path, name, options):
     pages = PdfReader(exported(tmp_path, (SLIDE, PLOT), name, *options)).pages
-    assert "".join(page.extract_text() for page in pages).count("Third") >= 2
+    assert "".join(text_on(page) for page in pages).count("Third") >= 2
     colors = [operands for page in pages for operands, op in page.get_contents().operations if op == b"scn"]
     green = QColor(LIGHT.right).getRgbF()[:3]
     assert any(len(color) == 3 and np.allclose(np.array(color, float), green, atol=0.01) for color in colors) == bool(

@@ -14,6 +14,7 @@ from sslviz.drawing.theme import LIGHT
 from sslviz.export.film import rgb_of
 
 from ssl_core.guide import Level
+from tests.app.export.pdf_text import text_on
 from tests.app.films import example_film, saved, short_film, where_color
 
 
@@ -41,7 +42,7 @@ def test_each_slide_has_the_picture_of_its_step(tmp_path):
 
 def test_a_handout_counts_its_last_page_though_it_is_not_full(tmp_path):
     pages = PdfReader(saved(first_steps(4), tmp_path / "a.pdf")).pages
-    words = ["".join(page.extract_text().split()) for page in pages]
+    words = ["".join(text_on(page).split()) for page in pages]
     assert len(words) == 2 and "SVM1/2" in words[0] and "SVM2/2" in words[1]
 
 

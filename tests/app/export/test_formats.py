@@ -29,6 +29,7 @@ from ssl_core.guide import Level
 from ssl_core.scenes.builtin import builtin
 from ssl_core.scenes.scene import Question
 from ssl_core.text import InputError
+from tests.app.export.pdf_text import text_on
 from tests.app.films import difference, example_film, film_of, saved, short_film, where_color
 
 AWKWARD = ("<b>x</b>", "=1+1", "{0}")
@@ -170,7 +171,7 @@ def test_a_handout_has_the_key_steps_as_vectors_and_text(tmp_path, language):
     pages = PdfReader(saved(film, tmp_path / "a.pdf")).pages
     assert len(pages) == -(-len(film.timeline) // 3)
     assert not any(page.images for page in pages)
-    words = "".join("".join(page.extract_text() for page in pages).split())
+    words = "".join("".join(text_on(page) for page in pages).split())
     for index in (0, film.last):
         assert "".join(html.unescape(re.sub("<.*?>", "", film.sentences(index, rich=True)[0])).split()) in words
     assert any(letter >= "\u4e00" for letter in words) == (language == "zh")

@@ -17,6 +17,7 @@ from sslviz.export.slides.plan import count_slides
 from ssl_core.scenes.scene import Lesson, Question, Scene
 from ssl_core.scenes.scene_file import load_lesson, save_lesson
 from tests.app.export.lessons import all_words, secrets_in, small_lesson
+from tests.app.export.pdf_text import text_on
 from tests.app.films import difference
 
 
@@ -108,7 +109,7 @@ def test_the_handout_has_bookmarks_and_links_to_the_right_pages(exported):
     words, live = small_lesson().scenes
     lesson = Lesson((replace(words, notes="A long note. " * 900), live))
     file = PdfReader(exported("a.pdf", "--scene", "all", "--notes", lesson=lesson))
-    texts = [" ".join(page.extract_text().split()) for page in file.pages]
+    texts = [" ".join(text_on(page).split()) for page in file.pages]
     _, first, second, (question,) = file.outline
     assert [first.title, second.title, question.title] == ["1.  Slack $C_u$", "2.  Live", "Question: Which next?"]
     page = file.get_destination_page_number(second)
@@ -126,7 +127,7 @@ def test_in_the_students_handout_the_step_after_a_question_is_on_the_next_page(e
     def last_words(*options):
         lesson = Lesson((Scene(slide="words"), live))
         pages = PdfReader(exported("a.pdf", "--scene", scenes, *options, lesson=lesson)).pages
-        texts = [" ".join(page.extract_text().split()) for page in pages]
+        texts = [" ".join(text_on(page).split()) for page in pages]
         return next(text for text in texts if "Which next?" in text).split("Which next?")[1].lower()
 
     assert "step 2" in last_words("--notes") and "step 2" not in last_words()
@@ -135,7 +136,7 @@ def test_in_the_students_handout_the_step_after_a_question_is_on_the_next_page(e
 def test_stops_that_look_alike_share_a_plot_in_the_handout(exported):
     live = replace(small_lesson().scenes[1], questions=(), stops=tuple(range(9)))
     file = PdfReader(exported("a.pdf", "--scene", "all", lesson=Lesson((live,))))
-    whole = " ".join("".join(page.extract_text() for page in file.pages).split())
+    whole = " ".join("".join(text_on(page) for page in file.pages).split())
     assert "Step 9 of" in whole and 1 < sum(f"step {step} /" in whole for step in range(1, 10)) <= 4
 
 

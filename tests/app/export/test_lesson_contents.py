@@ -20,6 +20,7 @@ from ssl_core.scenes.builtin import builtin
 from ssl_core.scenes.scene import Lesson, Question, Scene, Setup
 from ssl_core.scenes.scene_file import load_lesson, save_lesson
 from tests.app.export.lessons import all_words, small_lesson
+from tests.app.export.pdf_text import text_on
 from tests.core.scenes.test_picture_files import PRIVATE, assert_is_bare, photo
 
 OWN_CODE = """
@@ -148,7 +149,7 @@ def test_each_question_and_answer_has_a_slide_or_a_message(export, capsys, scene
 @pytest.mark.parametrize("scenes", ["all", "1"])
 def test_a_handout_has_each_question_and_answer_or_a_message(export, capsys, scenes):
     pages = PdfReader(export(Lesson((asking(),)), "a.pdf", "--scene", scenes, "--notes")).pages
-    words = {word for page in pages for word in page.extract_text().split()}
+    words = {word for page in pages for word in text_on(page).split()}
     assert {kind + name for kind in "QA" for name in "ABCD"} <= words
     assert "Left out: the question at step 500" in capsys.readouterr().err
 

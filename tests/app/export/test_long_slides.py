@@ -9,6 +9,7 @@ from pypdf import PdfReader
 from sslviz.cli.main import main
 
 from tests.app.export.lessons import small_lesson
+from tests.app.export.pdf_text import text_on
 from tests.app.export.test_lesson_contents import export  # noqa: F401
 
 ADDRESS = "https://example.org/a?b=1&c=2"
@@ -30,7 +31,7 @@ def exported(tmp_path):
 @pytest.mark.parametrize("name", ["a.pdf", "a.slides.pdf"])
 def test_a_pdf_has_every_line_and_the_link(exported, name):
     pages = PdfReader(exported(name)).pages
-    assert re.findall(r"w\d+", " ".join(page.extract_text() for page in pages)) == WORDS
+    assert re.findall(r"w\d+", " ".join(text_on(page) for page in pages)) == WORDS
     actions = [link.get_object().get("/A") for page in pages for link in page.get("/Annots", [])]
     assert [action["/URI"] for action in actions if action] == [ADDRESS]
     assert (pages[0].mediabox.width / pages[0].mediabox.height == 16 / 9) == ("slides" in name)
@@ -54,7 +55,7 @@ def test_a_drawing_has_the_link_and_says_what_it_lacks(exported, capsys):
 @pytest.mark.parametrize("options", [[], ["--notes"]])
 def test_pdf_slides_have_a_page_for_each_stop_and_the_notes_only_on_request(export, options):  # noqa: F811
     file = PdfReader(export(small_lesson(), "a.slides.pdf", "--scene", "all", *options))
-    texts = [" ".join(page.extract_text().split()) for page in file.pages]
+    texts = [" ".join(text_on(page).split()) for page in file.pages]
     assert len(texts) == 5 and "Which next?" in texts[2] and ("Reply" in texts[3]) == bool(options)
     notes = [note.get_object()["/Contents"] for page in file.pages for note in page.get("/Annots", [])]
     assert any("Whisper" in note for note in notes) == bool(options)

@@ -5,6 +5,7 @@ from itertools import groupby
 import numpy as np
 import pytest
 from PIL import Image, ImageSequence
+from sklearn.metrics import pairwise_distances_argmin
 from sslviz.drawing.look import Look
 from sslviz.export.film import Options, rgb_of
 from sslviz.models.pace import paced, reading_seconds
@@ -75,8 +76,8 @@ def test_a_file_of_the_tsvm_example_lasts_30_seconds_at_most_and_shows_every_swa
             read = [(np.array(frame.convert("RGB")), frame.info["duration"]) for frame in ImageSequence.Iterator(file)]
         frames, ends = np.array([frame for frame, _ in read]), np.cumsum([length for _, length in read])
     # Which step a frame shows is read from the plot, above the sentence.
-    steps = np.array([rgb_of(film.image(step))[:150] for step in film.span], np.float32)
-    shown = np.array([np.square(steps - frame[:150]).sum(axis=(1, 2, 3)).argmin() for frame in frames])
+    steps = np.array([rgb_of(film.image(step))[:150].ravel() for step in film.span], float)
+    shown = pairwise_distances_argmin(np.array([frame[:150].ravel() for frame in frames], float), steps)
     lengths = np.diff(ends, prepend=0)
     first, *others = (lengths[shown == step].sum() for step in swaps_of(film))
     assert 20_000 < ends[-1] <= 30_000
