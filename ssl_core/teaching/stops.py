@@ -32,15 +32,20 @@ class _Picture(NamedTuple):
 
 
 def good_stops(logs: Sequence[Recording], most: int = _MOST_GOOD_STOPS) -> list[int]:
-    """The first and the last step, the first notable step of each kind, and then steps whose picture is news."""
+    """Both ends, one turn of the loop, the first of each notable or fine kind, and steps whose picture is news."""
     length = max(map(len, logs))
     firsts: dict[tuple[int, str], tuple[bool, int]] = {}
     for place, log in enumerate(logs):
+        for index in _first_loop(log):
+            firsts[place, log.entries[index].key] = False, index
         for index, entry in enumerate(log.entries):
-            if (kind := log.kind(index)).notable:
+            if (kind := log.kind(index)).notable or kind.level == Level.DETAIL:
                 firsts.setdefault((place, entry.key), (kind.level == Level.DETAIL, index))
     stops = list(dict.fromkeys([0, length - 1, *(index for _, index in sorted(firsts.values()))]))[:most]
-    tried = {*stops, *np.linspace(0, length - 1, min(length, _MOST_TRIED)).round().astype(int).tolist()}
+    # A pass that is half done always looks new, but tells nothing more.
+    whole = [i for i in range(length) if any(i < len(log) and log.kind(i).level > Level.DETAIL for log in logs)]
+    spread = np.linspace(0, len(whole) - 1, min(len(whole), _MOST_TRIED)).round().astype(int)
+    tried = {*stops, *(whole[i] for i in spread)}
     pictures = {index: [_picture(log, min(index, len(log) - 1)) for log in logs if len(log)] for index in sorted(tried)}
 
     def change(a: int, b: int) -> float:
@@ -55,6 +60,13 @@ def good_stops(logs: Sequence[Recording], most: int = _MOST_GOOD_STOPS) -> list[
         # Of two equally new pictures, the one in the longer stretch without a stop is the better.
         stops.append(max(fresh, key=lambda i: fresh[i] * min(abs(i - stop) for stop in stops) ** 0.5))
     return sorted(stops)
+
+
+def _first_loop(log: Recording) -> list[int]:
+    """The loop's main step and the end of its round. They carry the idea, though a moved mean is a small change."""
+    kinds, main = [*map(log.kind, range(len(log)))], [log.guide.steps[key].name for key in log.guide.repeats][:1]
+    start = next((i for i, kind in enumerate(kinds) if kind.name in main), len(log))
+    return [i for i in range(start, len(log)) if kinds[i].level == Level.ROUND][:1] + [start] * (start < len(log))
 
 
 def _picture(log: Recording, index: int) -> _Picture:

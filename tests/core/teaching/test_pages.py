@@ -105,6 +105,22 @@ def test_good_stops_are_few_and_show_the_start_the_idea_and_the_end(name, key):
     assert len(stops) <= 10 and (stops[0], stops[-1]) == (0, len(log) - 1) and key in {log[stop].key for stop in stops}
 
 
+@pytest.mark.parametrize(
+    ("name", "keys"),
+    [
+        ("seeded-kmeans", {"place", "move"}),
+        ("constrained-kmeans", {"place", "move"}),
+        ("gaussian-mixture", {"expect first", "maximize"}),
+        ("co-training", {"pick", "teach"}),
+        ("coreg", {"pick", "teach"}),
+    ],
+)
+def test_good_stops_show_both_halves_of_the_loop_and_one_placed_point_at_most(name, keys):
+    log = run_of(name)[1]
+    shown = [log[stop].key for stop in good_stops([log])]
+    assert keys <= set(shown) and shown.count("place") <= 1
+
+
 def test_good_stops_show_the_boundary_turning_a_little_at_a_time():
     log = run_of("tsvm")[1]
     stops = good_stops([log])
