@@ -17,7 +17,7 @@ from ..i18n import language, say, tr
 from . import symbols
 from .layers import draw_layer
 from .look import Look
-from .marks.model import draw_link, mean_entry, new_point_entry
+from .marks.model import draw_link, edges_entry, mean_entry, new_point_entry
 from .marks.points import MOST_RINGED, appearance, class_switch, wrongly_labeled
 from .marks.regression import regression_entries
 from .marks.table import TABLE, Depth, LegendEntry, Swatch, line_swatch, shows_fields
@@ -139,6 +139,7 @@ def _other_entries(shot: Shot, look: Look) -> Iterator[LegendEntry]:
     if shot.takes("links") and len(scene.cannot_link):
         yield LegendEntry(Text("cannot-link"), partial(_link, must=False, theme=theme))
     if run is None:
+        yield from edges_entry([scene.edges.mark], theme) if scene.edges is not None else ()
         yield from mean_entry((), theme) if scene.first_means else ()
         yield from new_point_entry((), theme) if len(scene.new_points) else ()
     yield from seen.marks

@@ -48,7 +48,7 @@ class SetupPanel(QWidget):
         self.tabs.setAccessibleName(tr("The compared setups"))
         self.algorithm = narrow_combo()
         self.algorithm.setAccessibleName(tr("Algorithm"))
-        self.algorithm.setFont(font(15, bold=True))
+        self.algorithm.setFont(font(14, bold=True))
         self.example = QPushButton(tr("Example"))
         self.example.setToolTip(tip(tr("Load the data that shows this algorithm well.")))
         self.compare = QPushButton(tr("Compare"))

@@ -28,11 +28,11 @@ _BARS = Text("bars: a class's share in each bin")
 _CIRCLE = np.column_stack([np.cos(np.linspace(0, 2 * np.pi, 91)), np.sin(np.linspace(0, 2 * np.pi, 91))])
 
 
-def _edges_entry(marks: Sequence[Edges], theme: Theme) -> list[LegendEntry]:
+def edges_entry(marks: Sequence[Edges], theme: Theme) -> list[LegendEntry]:
     return [LegendEntry(Text("edge"), line_swatch(theme.undecided, 1.4))] * any(len(mark.pairs) for mark in marks)
 
 
-@draws(Edges, Depth.GRAPH, fades_in=True, legend=_edges_entry)
+@draws(Edges, Depth.GRAPH, fades_in=True, legend=edges_entry)
 def draw_edges(plot: Plot, edges: Edges) -> None:
     painter, view, theme = plot.painter, plot.view, plot.theme
     width = min(plot.radius / _RADIUS_FOR_FULL_EDGES, 1) ** 2

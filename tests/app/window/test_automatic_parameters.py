@@ -1,6 +1,7 @@
 from dataclasses import replace
 
 import numpy as np
+from PySide6.QtWidgets import QStyle, QStyleOptionComboBox
 from scipy.sparse import csr_array
 from sslviz.models.comparing import with_setups_of
 from sslviz.models.timeline import setup_title
@@ -44,6 +45,17 @@ def test_the_form_and_the_hint_leave_out_what_does_nothing_on_this_data(user, sh
     assert shown(dense, "naive-bayes") - shown(counts, "naive-bayes") == {"bins"}
     assert "bins" in shown(counts, "naive-bayes", model="binned")
     assert "has its label. Drag a box" in user.window.hint.text()
+
+
+def test_every_algorithms_title_fits_its_box(user, qtbot):
+    box, option = user.panels.setup.algorithm, QStyleOptionComboBox()
+    qtbot.waitUntil(box.isEnabled, timeout=60_000)
+    box.initStyleOption(option)
+    field = box.style().subControlRect(
+        QStyle.ComplexControl.CC_ComboBox, option, QStyle.SubControl.SC_ComboBoxEditField
+    )
+    titles = [each.guide.title for each in catalog.algorithms().values()]
+    assert [title for title in titles if box.fontMetrics().horizontalAdvance(title) > field.width() - 2] == []
 
 
 def test_the_users_values_stay_with_new_data():

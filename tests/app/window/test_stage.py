@@ -12,7 +12,8 @@ from sslviz.drawing.type import SMALLEST
 from sslviz.export.film import rgb_of
 from sslviz.export.making import make_film
 
-from ssl_core.scenes.scene import PANES
+from ssl_core.scenes.edges import as_edges
+from ssl_core.scenes.scene import PANES, Scene
 from ssl_core.scenes.scene_file import load_lesson, save_lesson
 from tests.core.lessons.test_lessons import COURSE, lesson
 
@@ -41,6 +42,13 @@ def test_a_click_on_the_legend_hides_a_mark_in_the_scene_and_its_exports(user, t
     assert saved.scenes[0].marks == {**PAGE.marks, "boundary": False} and (exported[100:] != plain[100:]).any()
     user.push(user.canvas, place_of(user, "boundary"))
     assert (rgb_of(user.canvas.picture) == before).all()
+
+
+def test_given_edges_are_listed_and_can_be_hidden_before_any_run(user):
+    user.document.edit(Scene(np.eye(3)[:, :2], np.full(3, -1), edges=as_edges([[0, 1], [1, 2]], 3)), new_data=True)
+    user.wait(lambda: listed(user).get("edge") and user.session.run is None)
+    user.push(user.canvas, place_of(user, "edge"))
+    assert listed(user)["edge"] is False
 
 
 def test_the_keyboard_hides_a_mark_and_brings_it_back(user):
