@@ -1,6 +1,7 @@
 """Finds every algorithm under `ssl_core.algorithms`. The first call imports scikit-learn."""
 
 import pkgutil
+from difflib import get_close_matches
 from functools import cache
 from importlib import import_module
 from typing import TYPE_CHECKING, Any
@@ -33,6 +34,8 @@ def _place(guide: Guide) -> tuple[int, int, str]:
 
 def algorithm(name: str) -> "type[Algorithm]":
     if name not in algorithms():
+        for near in get_close_matches(name.lower(), algorithms(), n=1, cutoff=0.75):
+            raise InputError("There is no algorithm '{name}'. Did you mean '{near}'?", name=name, near=near)
         raise InputError(
             "There is no algorithm '{name}'. Choose from: {names}.", name=name, names=", ".join(algorithms())
         )

@@ -179,7 +179,7 @@ def test_a_saved_scene_brings_its_questions_but_only_for_its_own_run(tmp_path):
         (["source: moons", "sead: 3"], 9, "Did you mean 'seed'"),
         (["source: moons", "seed: three"], 9, "'seed' must be a whole number"),
         (["source: iris", "noise: 1"], 9, "is for generated data"),
-        (["source: moons", "algorithm: tsmv"], 9, "no algorithm 'tsmv'"),
+        (["source: moons", "algorithm: tsmv"], 9, "no algorithm 'tsmv'. Did you mean 'tsvm'?"),
         (["source: moons", "set: {neighbours: 1}"], 9, "no parameter 'neighbours'"),
         (["source: moons", "set: {alpha: 7}"], 9, "alpha must be"),
         (["source: moons", "inside: hinge"], 9, "no inside view 'hinge'"),
