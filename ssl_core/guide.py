@@ -120,7 +120,8 @@ class Guide:
     """By a step's key, a short sentence without numbers for a stretch of such steps that passes too quickly to be
     read. Of those whose key occurs in the stretch, the first that fits the time is shown."""
     lines_in_use: Callable[[Mapping[str, Any]], Sequence[int]] | None = None
-    """For an algorithm with variants: the numbers of the lines to show with these parameters."""
+    """For an algorithm with variants: the numbers of the lines to show with these parameters. Before a run, those
+    that do nothing in the scene are left out."""
     params: tuple[Spec, ...] = ()
     charts: tuple[Chart, ...] = ()
     hidden_marks: tuple[str, ...] = ()

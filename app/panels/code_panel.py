@@ -84,7 +84,9 @@ class CodePanel(QWidget):
             source = source_lines(session.setup.code.split("\n"))
             self.code = Code(tuple(source), [place for place, each in enumerate(source, 1) if each.number == line])
         elif guide := session.guide(session.setup):
-            self.code = code_pane(guide, {**session.defaults(session.setup), **session.setup.params})
+            values = {**session.defaults(session.setup), **session.setup.params}
+            idle = {spec.name for spec in guide.params if spec.unless and spec.unless(session.scene, values)}
+            self.code = code_pane(guide, {name: value for name, value in values.items() if name not in idle})
         else:
             self.code = Code(())
         if frame is None or filled_formula(frame) != self.formula:

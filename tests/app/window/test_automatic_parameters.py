@@ -47,6 +47,14 @@ def test_the_form_and_the_hint_leave_out_what_does_nothing_on_this_data(user, sh
     assert "has its label. Drag a box" in user.window.hint.text()
 
 
+def test_before_a_run_the_pseudocode_of_naive_bayes_suits_the_data(user, qtbot):
+    qtbot.waitUntil(user.panels.setup.algorithm.isEnabled, timeout=60_000)
+    for points, start in ((csr_array(np.eye(4)), "count the labeled points' words"), (np.eye(4), "cut each numeric")):
+        scene = Scene(points, np.full(4, -1), features=tuple(map(Feature, "abcd")))
+        user.document.edit(scene.with_setup(Setup("naive-bayes")), new_data=True)
+        user.wait(lambda start=start: user.session.run is None and user.panels.code.code.lines[0].startswith(start))
+
+
 def test_every_algorithms_title_fits_its_box(user, qtbot):
     box, option = user.panels.setup.algorithm, QStyleOptionComboBox()
     qtbot.waitUntil(box.isEnabled, timeout=60_000)

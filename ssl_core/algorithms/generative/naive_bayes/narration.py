@@ -23,7 +23,7 @@ _ON_WORDS = shared.steps(expect=(4, 5, 13), end=(10, 11))
 
 
 def _lines_in_use(params: Mapping[str, Any]) -> Sequence[int]:
-    return _LINES.get(params["model"], _LINES["binned"])
+    return _LINES.get(params["model"], _LINES["binned" if "bins" in params else "multinomial"])
 
 
 def _makes_no_bins(scene: Any, values: Mapping[str, Any]) -> bool:
