@@ -77,7 +77,9 @@ def main(args: argparse.Namespace) -> None:
 
 def _report(summary: dict[str, Any], run: Run) -> str:
     lines = [
-        "{algorithm}: {n_points} points, {n_features} features, {n_labeled} labeled, {steps} steps".format(**summary)
+        "{algorithm}: {n_points} points, {n_features} feature{s}, {n_labeled} labeled, {steps} steps".format(
+            **summary, s="s" * (summary["n_features"] != 1)
+        )
         + (", standardized" if summary["standardized"] else "")
         + ("" if summary["converged"] else ", not converged"),
         run.log[-1].sentence,

@@ -31,6 +31,7 @@ def test_em_learns_flour_at_once_and_mends_planet():
 
     def learned(index):
         pane = inside_pane(Moment(log, log[index], scene.layout, scene.truth, None, scene), "words")
+        assert ("Bold" in str(pane.note)) == any(word.is_new for words in pane.lists for word in words)
         return [{word.letters for word in words} for words in pane.lists]
 
     assert {"flour", "planet"} <= learned(scene.questions[0].step + 1)[0] and "planet" in learned(-1)[1]

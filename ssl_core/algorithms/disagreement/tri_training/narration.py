@@ -102,7 +102,7 @@ GUIDE = Guide(
         "retrain": StepKind(
             "retrain",
             (14, 15, 16),
-            "Retrain {learners} with the accepted points. The three disagree on {disputed} {disputed:point|points}.",
+            "Two teach the third: retrain {learners}. The three disagree on {disputed} {disputed:point|points}.",
             Level.ROUND,
         ),
         "vote": _vote((17, 18), "In round {round} no learner gains from the other two, so the three vote.", _MAJORITY),

@@ -63,7 +63,9 @@ def learned_words(moment: Moment) -> Pane:
         before = _telling(log, models[-2], c)[0] if len(models) > 2 else ()
         shares = zip(words, strengths / strengths.max(initial=0), strict=True)
         lists.append([Word(scene.features[w].name, share, w not in before) for w, share in shares])
-    note = Text("Round {t}. No labeled text has these. Bold ones have just come up.", t=len(models) - 1)
+    note = Text("Round {t}. No labeled text has these.", t=len(models) - 1)
+    if any(word.is_new for listed in lists for word in listed):
+        note = Text("Round {t}. No labeled text has these. Bold ones have just come up.", t=len(models) - 1)
     return WordLists(classes, lists, title=title, note=note)
 
 

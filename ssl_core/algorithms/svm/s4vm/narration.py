@@ -87,7 +87,7 @@ GUIDE = Guide(
         "done": StepKind(
             "output the labels",
             (11,),
-            "Done: hedging across all candidates, it overrules the plain SVM on {changed} {changed:point|points}.",
+            "Done: ready for the worst candidate, it overrules the plain SVM on {changed} {changed:point|points}.",
             Level.ROUND,
         ),
     },
