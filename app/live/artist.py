@@ -97,6 +97,7 @@ def _page(offer: Offer, film: LiveFilm, wish: Wish) -> dict[str, Any]:
         "shapes": shapes_of(film),
         "can": {"change": is_open, "move": is_open and scene.is_planar, "look": is_open},
         "classes": [class_data(name, slot, theme) for slot, name in enumerate(names) if is_open],
+        "placesLabels": scene.target is None or scene.is_curve,  # Only on a curve does a place give a value.
         "algorithms": algorithms_for(offer.scene) if is_open else [],
         "isCut": film.last < film.length - 1,
     }

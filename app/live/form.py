@@ -132,7 +132,8 @@ def _row(spec: Spec, value: Any, default: Any, chosen: Any) -> dict[str, Any]:
     }
     if isinstance(spec, Number):
         low, high = spec.slider
-        row |= {"kind": "number", "low": low, "high": high, "log": spec.log, "integer": spec.integer, "auto": spec.auto}
+        row |= {"kind": "number", "low": low, "high": high, "log": spec.log, "integer": spec.integer}
+        row["empty"] = tr("auto") if spec.auto else tr("none") if spec.optional else ""
     elif isinstance(spec, Choice):
         row |= {"kind": "choice", "options": [[option, tr(label)] for option, label in spec.options.items()]}
         row["chosen"] = row["chosen"] and tr(spec.options.get(chosen, row["chosen"]))

@@ -38,3 +38,7 @@ def too_slow() -> Refusal:
 
 def too_many() -> Refusal:
     return Refusal(429, Text("Too many requests have come from this device. Wait a moment."))
+
+
+def cut_off() -> Refusal:
+    return Refusal(503, Text("The run was cut off on the server. Try again."))

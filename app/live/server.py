@@ -20,7 +20,7 @@ from ssl_core.text import InputError, Text
 
 from ..i18n import speaking
 from .lanes import Client
-from .limits import MOST_BYTES, Refusal
+from .limits import MOST_BYTES, Refusal, cut_off
 from .page import live_html
 from .studio import Studio
 from .worker import packed
@@ -47,6 +47,12 @@ def make_app(studio: Studio, extra_asks: Mapping[str, Ask] | None = None, secret
             return _response(request, gzip.compress(page.encode(), 3), "text/html")
         if secret and secrets.compare_digest(f"{folder}/{name}".encode(errors="replace"), f"/{secret}".encode()):
             return Response(None, 307, _HEADERS | {"Location": f"/{secret}/"})  # Typed without its last slash.
+        if not is_invited:  # Most often the link of an earlier invitation, on a phone that slept through its end.
+            with speaking(studio.language):
+                reply = Refusal(404, Text("This link is old or mistyped. Scan the QR code again.")).reply()
+            if request.method == "POST":
+                return _response(request, packed(reply), status=404)
+            return Response(reply["refused"], 404, _HEADERS, "text/plain")
         return Response("There is nothing at this address.", 404, _HEADERS, "text/plain")
 
     async def answer(request: Request) -> Response:
@@ -61,6 +67,8 @@ def make_app(studio: Studio, extra_asks: Mapping[str, Ask] | None = None, secret
                 return _response(request, await studio.answer(message, in_line))
             except Refusal as refusal:
                 return _response(request, packed(refusal.reply()), status=refusal.status)
+            except asyncio.CancelledError:  # The server is being stopped, and the page will ask again.
+                return _response(request, packed(cut_off().reply()), status=503)
             except Exception:
                 traceback.print_exc()  # Its words may name a path, so they stay on the server.
                 fault = Refusal(500, Text("Something went wrong inside sslviz. Undo the last change."))
@@ -100,7 +108,7 @@ def listen(host: str, port: int) -> socket.socket:
     try:
         listening = socket.create_server((host, port), family=socket.AF_INET6 if ":" in host else socket.AF_INET)
     except (OSError, OverflowError, UnicodeError) as error:
-        why = getattr(error, "strerror", None) or str(error)
+        why = getattr(error, "strerror", None) or str(error).removeprefix("bind(): ").rstrip(".")
         raise InputError(
             "sslviz cannot listen on {host}, port {port}: {why}.", host=host, port=str(port), why=why.partition(" (")[0]
         ) from None

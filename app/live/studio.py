@@ -14,7 +14,16 @@ from ssl_core.scenes.sparse_layout import awaits_layout
 from ssl_core.text import Text
 
 from .lanes import Client, Lane
-from .limits import MOST_AT_ONCE, MOST_LESSON_SECONDS, MOST_SECONDS, REQUESTS_A_SECOND, Refusal, too_many, too_slow
+from .limits import (
+    MOST_AT_ONCE,
+    MOST_LESSON_SECONDS,
+    MOST_SECONDS,
+    REQUESTS_A_SECOND,
+    Refusal,
+    cut_off,
+    too_many,
+    too_slow,
+)
 from .offer import Offer
 from .wishes import Wish, wish_of
 from .worker import Worker
@@ -132,4 +141,4 @@ class Studio:
         except TimeoutError:
             raise too_slow() from None
         except Lost:
-            raise Refusal(503, Text("The run was cut off on the server. Try again.")) from None
+            raise cut_off() from None

@@ -40,8 +40,17 @@ async function lead() {
   isLeading = false;
 }
 
+// No edit can be run any more, so the tools go.
+function endClass() {
+  [isOver, lecture] = [true, null];
+  if (!scene) return;
+  endGesture();
+  for (const page of [scene.page, ...pages]) page.can = {};
+  showTools();
+}
+
 function hear(news) {
-  if (news.isOver) return [isOver, lecture] = [true, null];
+  if (news.isOver) return endClass();
   if (news.language !== document.documentElement.lang) return location.reload();
   lecture = news;
   takeVote(news);

@@ -34,7 +34,7 @@ function numberRow(param) {
   function update(now) {
     const value = Math.min(Math.max(parseFloat(now.chosen ?? now.value) || low, low), high);
     if (!box.isTyped) box.value = typeof now.value === "number" ? Number(now.value.toPrecision(10)) : "";
-    box.placeholder = automatic(now) ?? (now.auto ? phrase("automatic") : "");
+    box.placeholder = automatic(now) ?? now.empty;
     // Neighboring notches may round to the same value, and the arrow keys must still get past them.
     if (slider.getAttribute("aria-valuetext") === box.value && box.value) return;
     slider.value = notches * (log ? Math.log(value / low) / Math.log(high / low) : (value - low) / (high - low));

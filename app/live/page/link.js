@@ -41,8 +41,10 @@ async function keepLiveAddress() {
 
 // A link shows what it holds. Other work on that page waits under Undo.
 async function openAddress() {
-  const asked = new URLSearchParams(location.hash.slice(1)), number = sceneNumberIn(asked);
+  const asked = new URLSearchParams(location.hash.slice(1));
   const state = asked.has("edits") ? await unpack(asked.get("edits")) : UNCHANGED;
+  // Pages may have been added to the lesson since the link was made.
+  const number = placeAmong(pages, { number: sceneNumberIn(asked), name: null, edition: state?.edition });
   let turned;
   const open = () => turned = withPage(number, page => {
     const work = workOf(page), step = fromZero(asked, "step"), inside = asked.get("inside");

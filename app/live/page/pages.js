@@ -32,14 +32,33 @@ function keepLetters(name, letters) {
   document.body.append(element("div", { id: `letters-${name}`, innerHTML: letters }));
 }
 
+// Where a page is once others were added or removed: the nearest of those most like it.
+function placeAmong(listed, { number, name, edition }) {
+  const likeness = place => (listed[place].title === name) + (listed[place].edition === edition);
+  const distance = place => Math.abs(place - number);
+  return [...listed.keys()].sort((a, b) => likeness(b) - likeness(a) || distance(a) - distance(b))[0];
+}
+
+// The student and their work stay with their pages.
+function movePages(listed) {
+  const earlier = works.splice(0);
+  for (const page of pages) {
+    const work = earlier[page.number], number = page.movedTo = placeAmong(listed, page);
+    const isKept = listed[number].title === page.name || listed[number].edition === page.edition;
+    if (isKept && work && canUndo(work)) save(works[number] = Object.assign(work, { number }));
+  }
+}
+
 function takeLesson(lesson) {
+  if (lesson.pages.length !== pages.length) movePages(lesson.pages);
   document.title = lesson.title;
   keepLetters("lesson", lesson.letters);
   byId("contents").querySelector("h2").innerHTML = lesson.heading;
   pages.length = scenes.length = lesson.pages.length;
   lesson.pages.forEach(({ title, edition, version }, number) => {
     scenes[number] = { number, title: element("h2", { innerHTML: title }) };
-    if (pages[number]?.version !== version) pages[number] = { number, edition, version, recordings: {} };
+    if (pages[number]?.version !== version) pages[number] = { number, name: title, edition, version, recordings: {} };
+    delete pages[number].movedTo;
   });
   listContents();
 }
@@ -119,7 +138,7 @@ async function refresh(lesson) {
   if (lesson.refused) return notify(lesson.refused);
   takeLesson(lesson);
   while (scene && scene.page !== pages[scene.number]) {
-    const shown = scene, page = pages[Math.min(scene.number, pages.length - 1)];
+    const shown = scene, page = pages[Math.min(scene.page.movedTo ?? scene.number, pages.length - 1)];
     await load(page);
     if (scene !== shown || pages[page.number] !== page) continue;
     const work = workOf(page);

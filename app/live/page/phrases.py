@@ -37,7 +37,6 @@ def live_phrases() -> dict[str, str]:
         "more_keys": tr("Page Down and Page Up go through all points, the labeled ones first. Escape leaves."),
         "close": tr("Close"),
         "auto": tr("auto: {value}", value="{value}"),
-        "automatic": tr("auto"),
         "which_plot": tr("These settings are for plot {n}.", n="{n}"),
         "link_title": tr("This link opens this step, with your changes."),
         "copy": tr("Copy"),

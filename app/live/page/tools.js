@@ -34,8 +34,9 @@ function swatch(tool, label, { name, svg }) {
 }
 
 function showSwatches(tool) {
-  const { classes = [], version } = scene.page, key = `${tool} ${version}`;
-  if (labelOf[tool] >= classes.length) labelOf[tool] = 0;
+  const { page } = scene, key = `${tool} ${page.version}`;
+  const classes = tool === "place" && !page.placesLabels ? [] : page.classes ?? [];
+  if (labelOf[tool] >= classes.length) labelOf[tool] = classes.length ? 0 : -1;
   if (key !== swatchesKey) {
     const named = classes.map((each, label) => swatch(tool, label, each));
     const none = swatch(tool, -1, { name: phrase("unlabeled"), svg: UNLABELED });

@@ -135,6 +135,8 @@ def test_the_projector_shows_the_link_as_a_code_and_one_key_brings_it_back(lectu
     secret = urlsplit(lecturer.poll.link).path
     for path, status in (("/", 404), (secret[:-2] + "/", 404), (secret[:-2], 404), (secret[:-1], 200)):
         assert phone.page.evaluate("path => fetch(path).then(response => response.status)", path) == status
+    old = "method => fetch('/old/ask', {method}).then(response => response.text())"
+    assert all("Scan the QR code again" in phone.page.evaluate(old, method) for method in ("GET", "POST"))
 
 
 def test_a_phone_follows_until_its_student_wanders_off_and_one_button_returns(lecturer, join):
@@ -163,8 +165,14 @@ def test_a_phone_follows_until_its_student_wanders_off_and_one_button_returns(le
     phone.reads("#standing", "A question is open.")
     assert phone.text("#heading") == "Moons" and phone.text("#reset")
     assert lecturer.document.lesson is LESSON
+    phone.tap("#reset")  # That change was to the lecturer's what-if.
+    phone.drag(1, 30, 30)
+    phone.reads("#reset", "Reset")
+    lecturer.open(replace(LESSON, scenes=(Scene(title="Added", slide="Words"), *LESSON.scenes)))
+    phone.reads("#place", "5 / 6")
+    assert phone.text("#heading") == "Moons" and phone.text("#reset")
     phone.tap("#way-back")
-    phone.reads("#prompt", "Which pair?")
+    phone.reads("#heading", "Added")
 
 
 def test_everyone_taps_points_and_the_next_clicks_show_where_and_then_the_answer(lecturer, join):

@@ -323,7 +323,7 @@ def test_work_survives_another_page_and_a_reload_and_travels_in_a_link(arrive):
     link = student.link()
     assert student.page.evaluate("navigator.clipboard.readText()") == student.served.link + link
 
-    friend = arrive(link, phone())
+    friend = arrive(link.replace("scene=2", "scene=1"), phone())  # As if a page had been added since.
     expect(friend["place"]).to_have_text(f"2 / 5 · step 2 / {own['length']}")
     assert friend.pictures()[0]["edits"] == edits
     friend.open(END)
@@ -426,3 +426,7 @@ def test_the_plot_the_sentence_and_the_controls_are_in_sight_together(arrive, si
         box = control.bounding_box()
         assert min(box["width"], box["height"]) >= 44
     assert student.page.evaluate("[document.body.scrollWidth, document.body.scrollHeight]") == list(size)
+    student.press("move-tool")
+    student.tap(student.on_screen(own, 0))
+    expect(student["why"]).to_be_visible()
+    expect(student["sentence"]).to_be_visible()

@@ -136,6 +136,9 @@ def test_a_labeled_value_is_dragged_up_and_down():
     point = int(sinc.is_labeled.argmax())
     moved = edited(sinc, [("move", point, 0.25, 0.75)])
     assert (moved.points[point, 0], moved.target.values[point]) == pytest.approx((0.25, 0.75))
+    few = sinc.without_points(np.arange(len(sinc)) >= len(MOONS))
+    plane = replace(few, points=MOONS.points, features=MOONS.features)
+    assert answer(sinc, "page")["placesLabels"] and not answer(plane, "page")["placesLabels"]
 
 
 @pytest.mark.parametrize(

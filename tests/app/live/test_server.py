@@ -149,7 +149,7 @@ def balancer(copies):
             proxy.shutdown()
 
 
-def test_a_student_works_with_two_copies_behind_a_proxy_and_loses_nothing_when_one_ends(server, folder, browser):
+def test_a_student_works_with_two_copies_behind_a_proxy_and_loses_nothing_when_one_ends(server, folder, browser, capfd):
     edition = server.ask("lesson")["pages"][1]["edition"]
     request = {"page": 1, "edition": edition, "edits": EDITS, "step": 2, "why": 5, "inside": ""}
 
@@ -163,6 +163,8 @@ def test_a_student_works_with_two_copies_behind_a_proxy_and_loses_nothing_when_o
         with serving(folder / "week9.md", "-a", folder / "mine.py") as second:
             assert second.ask("picture", **request) == server.ask("picture", **request)
             children = psutil.Process(second.process.pid).children(recursive=True)
+            unfinished = socket.create_connection(("127.0.0.1", urlsplit(second.link).port))
+            unfinished.sendall(b"POST /ask HTTP/1.1\r\nHost: a\r\nContent-Length: 50\r\n\r\n{")
             copies.append(second)
             page.route(
                 "**/ask", lambda route: route.abort() if "recording" in route.request.post_data else route.continue_()
@@ -174,7 +176,8 @@ def test_a_student_works_with_two_copies_behind_a_proxy_and_loses_nothing_when_o
             place_points(1, 3)
             copies.remove(second)
         place_points(3, 4)
-    assert len(children) >= 2
+    unfinished.close()
+    assert len(children) >= 2 and "Traceback" not in capfd.readouterr().err
     deadline = time.monotonic() + 60
     while (left := [each for each in children if _is_alive(each)]) and time.monotonic() < deadline:
         time.sleep(0.05)
