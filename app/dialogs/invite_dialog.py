@@ -6,7 +6,7 @@ from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QComboBox, QDialog, QDialogButtonBox, QFormLayout, QLineEdit, QVBoxLayout, QWidget
 
 from ..i18n import tr
-from ..live.classroom_addresses import Address
+from ..live.classroom.addresses import Address
 from ..models.poll import Poll
 from ..styled import styled
 from .plain import plain_label

@@ -19,9 +19,9 @@ from ..canvas.shots import holds_question_back
 from ..dialogs import prompts
 from ..dialogs.invite_dialog import InviteDialog
 from ..i18n import language, tr
-from ..live import classroom_addresses
-from ..live.classroom_addresses import Address
-from ..live.classroom_offers import Lecture, Projector, run_of
+from ..live.classroom import addresses
+from ..live.classroom.addresses import Address
+from ..live.classroom.offers import Lecture, Projector, run_of
 from ..live.limits import MOST_POINTS
 from ..models.poll import Ballot, key_of
 from ..models.session import differences
@@ -30,7 +30,7 @@ from ..panels.qr_sheet import QrSheet
 from .screens import Screens
 
 if TYPE_CHECKING:
-    from ..live.classroom_courier import Courier
+    from ..live.classroom.courier import Courier
 
 _COUNTING_MS = 250
 
@@ -121,7 +121,7 @@ class Invitation(QObject):
 
     def _show_dialog(self) -> None:
         self._session.player.pause()
-        dialog = InviteDialog(self._lecturers_window, classroom_addresses.addresses(), self._address, self._poll)
+        dialog = InviteDialog(self._lecturers_window, addresses.addresses(), self._address, self._poll)
         result = prompts.run_dialog(dialog)
         if result == InviteDialog.END:
             self.end()
@@ -139,7 +139,7 @@ class Invitation(QObject):
             self._poll.show_code(not self._poll.shows_code)
 
     def begin(self, address: Address) -> None:
-        from ..live.classroom_courier import Courier  # It would slow the window's start.
+        from ..live.classroom.courier import Courier  # It would slow the window's start.
 
         self.end()
         self._poll.set_invited(True)

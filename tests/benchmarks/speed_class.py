@@ -150,7 +150,7 @@ def rows():
     os.environ["QT_QPA_PLATFORM"] = "offscreen"
     from PySide6.QtCore import QTimer, qInstallMessageHandler
     from PySide6.QtWidgets import QApplication
-    from sslviz.live.classroom_addresses import THIS_COMPUTER
+    from sslviz.live.classroom.addresses import THIS_COMPUTER
     from sslviz.window.main_window import MainWindow
     from sslviz.window.preferences import Preferences
 

@@ -13,8 +13,8 @@ import segno
 from PySide6.QtWidgets import QMessageBox
 from sslviz.canvas.shots import heading_of
 from sslviz.export.film import rgb_of
-from sslviz.live import classroom_addresses
-from sslviz.live.classroom_addresses import THIS_COMPUTER
+from sslviz.live.classroom import addresses
+from sslviz.live.classroom.addresses import THIS_COMPUTER
 from sslviz.models.lessons import lesson_files
 
 from ssl_core.lessons.files import load_lesson, save_lesson
@@ -66,7 +66,7 @@ class Mine(SelfTraining):
 @pytest.fixture
 def lecturer(user, monkeypatch):  # noqa: F811
     """Presents the lesson to an invited class."""
-    monkeypatch.setattr(classroom_addresses, "addresses", lambda: [THIS_COMPUTER])
+    monkeypatch.setattr(addresses, "addresses", lambda: [THIS_COMPUTER])
     user.poll = user.canvas.quiz.poll
     user.open(LESSON)
     user.press("F5")

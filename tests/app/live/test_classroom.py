@@ -7,10 +7,9 @@ from types import SimpleNamespace
 
 import psutil
 import pytest
-from sslviz.live import classroom
-from sslviz.live.classroom import Classroom
-from sslviz.live.classroom_addresses import addresses
-from sslviz.live.classroom_offers import Censor, Lecture, Projector, run_of
+from sslviz.live.classroom.addresses import addresses
+from sslviz.live.classroom.offers import Censor, Lecture, Projector, run_of
+from sslviz.live.classroom.room import Classroom
 from sslviz.live.lanes import Client
 from sslviz.live.limits import MOST_WAITING, Refusal
 from sslviz.models.poll import Ballot, Tally, key_of
@@ -62,7 +61,7 @@ def test_what_is_no_answer_is_refused_and_leaves_the_earlier_one(chosen):
 
 
 def test_one_address_that_fills_the_room_keeps_nobody_else_out(monkeypatch):
-    monkeypatch.setattr(classroom, "MOST_DEVICES", 5)
+    monkeypatch.setattr("sslviz.live.classroom.room.MOST_DEVICES", 5)
     room = asking(PAIR)
     for number in range(5):
         answer(room, Client("greedy", str(number)), [8, 9])

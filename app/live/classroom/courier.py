@@ -8,11 +8,11 @@ from typing import Any
 from ssl_core.jobs.process import Lost, Process
 from ssl_core.text import Text
 
-from ..messages import message_for
-from ..models.poll import Tally
-from . import classroom_process as jobs
-from .classroom_offers import Censor, Lecture
-from .offer import Offer
+from ...messages import message_for
+from ...models.poll import Tally
+from ..offer import Offer
+from . import process as jobs
+from .offers import Censor, Lecture
 
 _COUNTING_SECONDS = 0.2
 _LEAST_SECONDS_APART = 0.35

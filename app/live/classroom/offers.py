@@ -7,9 +7,9 @@ from ssl_core.runs.running import Run
 from ssl_core.scenes.editing import with_words
 from ssl_core.scenes.scene import Lesson, Scene
 
-from ..models.poll import Ballot, key_of
-from .offer import Offer
-from .own_runs import without_own_code
+from ...models.poll import Ballot, key_of
+from ..offer import Offer
+from ..own_runs import without_own_code
 
 
 @dataclass(frozen=True)

@@ -13,10 +13,10 @@ from typing import NamedTuple, TypeVar
 
 from ssl_core.text import InputError
 
-from ..models.poll import Tally
-from .classroom import Classroom
-from .classroom_offers import Projector
-from .offer import Offer
+from ...models.poll import Tally
+from ..offer import Offer
+from .offers import Projector
+from .room import Classroom
 
 Value = TypeVar("Value")
 
@@ -36,8 +36,8 @@ class Bulletin(NamedTuple):
 
 class _Host:
     def __init__(self, host: str, bulletin: Bulletin) -> None:
-        from . import server  # The window imports this file too, and needs no server.
-        from .studio import Studio
+        from .. import server  # The window imports this file too, and needs no server.
+        from ..studio import Studio
 
         try:
             listening = server.listen(host, PORT)

@@ -7,10 +7,10 @@ from typing import Any
 
 from ssl_core.text import Text
 
-from ..models.poll import Ballot, Tally
-from .classroom_offers import Projector
-from .lanes import Client
-from .limits import MOST_DEVICES, MOST_WAITING, Refusal, too_many
+from ...models.poll import Ballot, Tally
+from ..lanes import Client
+from ..limits import MOST_DEVICES, MOST_WAITING, Refusal, too_many
+from .offers import Projector
 
 _PATIENCE_SECONDS = 20
 """A poll with no news ends before a router or a browser gives up on it."""
