@@ -4,7 +4,7 @@ from collections.abc import Mapping
 from typing import Any, ClassVar
 
 BUILT_IN = (
-    *("field", "ring", "edges", "centers", "gaussians", "cells", "boundaries", "new_points", "place_tags"),
+    *("field", "ring", "edges", "centers", "gaussians", "cells", "boundaries", "new_points"),
     *("boundary_tags", "focus", "spokes", "responsibilities", "doubts", "copies", "unsure", "shifts", "judges"),
     *("edge_costs", "slacks", "regressors", "picks", "passed", "predictions"),
 )
