@@ -18,6 +18,7 @@ from tests.benchmarks.timing import Row, duration
 
 LONGEST_LOAD = 600
 """Seconds after which the other program ends by itself."""
+TURNS = 5
 
 
 @contextmanager
@@ -25,7 +26,7 @@ def every_core_taken():
     spin = f"import time\nend = time.time() + {LONGEST_LOAD}\nwhile time.time() < end: pass"
     others = [subprocess.Popen([sys.executable, "-c", spin]) for _ in range(os.cpu_count())]
     try:
-        time.sleep(0.5)
+        time.sleep(0.2)
         yield
     finally:
         for other in others:
@@ -48,31 +49,27 @@ def fits():
 
 
 def seconds(fit):
-    """The median of three means, each over at least 0.1 s, so that a short fit cannot slip between two turns."""
-    means = []
-    for _ in range(3):
-        start, count = time.perf_counter(), 0
-        while (spent := time.perf_counter() - start) < 0.1 or not count:
-            fit()
-            count += 1
-        means.append(spent / count)
-    return statistics.median(means)
+    """The mean over at least 0.2 s, so that a short fit cannot slip between two turns of the other program."""
+    start, count = time.perf_counter(), 0
+    while (spent := time.perf_counter() - start) < 0.2:
+        fit()
+        count += 1
+    return spent / count
+
+
+def quiet_and_busy(fit):
+    """Two medians. The times alternate, since a machine's own speed drifts within a minute."""
+    quiet, busy = [], []
+    for _ in range(TURNS):
+        quiet.append(seconds(fit))
+        with every_core_taken():
+            busy.append(seconds(fit))
+    return statistics.median(quiet), statistics.median(busy)
 
 
 def rows():
-    with warnings.catch_warnings(action="ignore"):
-        work = dict(fits())
-        quiet = {name: seconds(fit) for name, fit in work.items()}
-        with every_core_taken():
-            busy = {name: seconds(fit) for name, fit in work.items()}
-    for name in work:
-        ratio = busy[name] / quiet[name]
-        calm = f"{duration(quiet[name])}, quiet"
-        yield Row(
-            f"`fit()` on a busy machine: {name}",
-            duration(busy[name]),
-            calm,
-            f"{ratio:.1f} times",
-            "2.5 times",
-            ratio <= 2.5,
-        )
+    for name, fit in fits():
+        with warnings.catch_warnings(action="ignore"):
+            quiet, busy = quiet_and_busy(fit)
+        work, ratio = f"`fit()` on a busy machine: {name}", busy / quiet
+        yield Row(work, duration(busy), f"{duration(quiet)}, quiet", f"{ratio:.1f} times", "2.5 times", ratio <= 2.5)
