@@ -14,7 +14,7 @@ from ssl_core.scenes.scene import Lesson, Question, Scene, Setup
 from tests.app.export.page.conftest import DESK, PHONE
 
 ASKED = Question(0, "Which?", choices=("The first of them", "$x^2$", "<b>Three</b>", "None of these three"), right=(1,))
-PLOT = replace(builtin("blobs", points=20), setups=(Setup("seeded-kmeans"),))
+PLOT = replace(builtin("blobs", points=8), setups=(Setup("seeded-kmeans"),))
 LESSON = Lesson(
     (
         Scene(title="Slide", slide="First\n\n. . .\n\nSecond", questions=(ASKED,)),
