@@ -91,8 +91,9 @@ def pixels_of(image: QImage) -> Ints:
 
 def rgb_of(image: QImage) -> Ints:
     """A copy of shape (height, width, 3)."""
-    converted = image.convertToFormat(QImage.Format.Format_RGBX8888)
-    return np.frombuffer(converted.constBits(), np.uint8).reshape(image.height(), image.width(), 4)[..., :3].copy()
+    converted = image.convertToFormat(QImage.Format.Format_RGB888)
+    rows = np.frombuffer(converted.constBits(), np.uint8).reshape(image.height(), -1)  # Qt pads each to whole words.
+    return rows[:, : 3 * image.width()].reshape(image.height(), -1, 3).copy()
 
 
 class Film:

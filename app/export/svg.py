@@ -4,21 +4,16 @@ import html
 from collections.abc import Iterator
 from pathlib import Path
 
-from PySide6.QtCore import QBuffer, QRect, QSize
+from PySide6.QtCore import QBuffer
 from PySide6.QtGui import QPainter
-from PySide6.QtSvg import QSvgGenerator
 
 from ..drawing.panes.slide import Anchor
 from .film import Film, printable
+from .svg_generator import svg_generator
 
 
 def write(film: Film, path: Path) -> Iterator[float]:
-    buffer, size = QBuffer(), QSize(*film.options.size)
-    drawing = QSvgGenerator(QSvgGenerator.SvgVersion.Svg11)  # The default version cannot clip.
-    drawing.setOutputDevice(buffer)
-    drawing.setResolution(96)
-    drawing.setSize(size)
-    drawing.setViewBox(QRect(0, 0, size.width(), size.height()))
+    drawing = svg_generator(buffer := QBuffer(), film.options.size)
     drawing.setTitle(printable(film.title))
     drawing.setDescription(printable(" ".join(film.sentences(film.last))))
     with QPainter(drawing) as painter:

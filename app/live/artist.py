@@ -108,7 +108,6 @@ def _picture(offer: Offer, film: LiveFilm, wish: Wish) -> dict[str, Any]:
     positions, inside = reply.pop("positions"), reply.pop("inside")
     shown = slice(None if len(scene) <= MOST_POINTS else 0)
     return reply | {
-        "isCut": film.last < film.length - 1,
         "heading": _heading(film),
         "points": np.nan_to_num(positions[shown]).tolist(),
         "labels": (scene.labels if scene.target is None else scene.is_labeled - 1)[shown].tolist(),

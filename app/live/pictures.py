@@ -7,9 +7,8 @@ from typing import Any
 
 import imageio.v3 as imageio
 import numpy as np
-from PySide6.QtCore import QBuffer, QPointF, QRect, QRectF, QSize, QSizeF
+from PySide6.QtCore import QBuffer, QPointF, QRectF, QSize, QSizeF
 from PySide6.QtGui import QImage, QPainter
-from PySide6.QtSvg import QSvgGenerator
 
 from ssl_core.teaching.picture_panes import neighbors_pane
 from ssl_core.teaching.run_panes import why_words
@@ -24,8 +23,10 @@ from ..drawing.stage import Stage, draw_stage
 from ..drawing.symbols import GIVEN, draw_symbol
 from ..drawing.theme import Theme
 from ..drawing.viewport import Viewport
+from ..export.film import rgb_of
 from ..export.page.layouts import Layout, Shape, shapes_for
 from ..export.page.vectors import Vectors
+from ..export.svg_generator import svg_generator
 from ..i18n import say, tr
 from .edits import check_point
 from .films import LiveFilm
@@ -114,7 +115,7 @@ def _neighbors(shot: Shot, look: Look, point: int) -> str:
 def class_data(name: str, slot: int, theme: Theme) -> dict[str, str]:
     middle, size = QPointF(_SYMBOL_SIZE, _SYMBOL_SIZE) / 2, (_SYMBOL_SIZE, _SYMBOL_SIZE)
     svg = _as_svg(size, lambda painter: draw_symbol(painter, middle, slot, GIVEN, 5, theme))
-    return {"name": name, "color": theme.class_color(slot), "svg": svg}
+    return {"name": name, "svg": svg}
 
 
 def _as_pixels(size: tuple[int, int], paint: Callable[[QPainter], object]) -> dict[str, Any]:
@@ -123,9 +124,7 @@ def _as_pixels(size: tuple[int, int], paint: Callable[[QPainter], object]) -> di
     with QPainter(image) as painter:
         painter.scale(_PIXEL_RATIO, _PIXEL_RATIO)
         paint(painter)
-    pixels = np.frombuffer((rgb := image.convertToFormat(QImage.Format.Format_RGB888)).constBits(), np.uint8)
-    rows = pixels.reshape(rgb.height(), -1)[:, : 3 * rgb.width()].reshape(rgb.height(), -1, 3)
-    data = imageio.imwrite("<bytes>", rows, extension=".jpg", quality=_QUALITY, subsampling=0)
+    data = imageio.imwrite("<bytes>", rgb_of(image), extension=".jpg", quality=_QUALITY, subsampling=0)
     return {"image": f"data:image/jpeg;base64,{base64.b64encode(data).decode()}"}
 
 
@@ -136,12 +135,7 @@ def _as_figures(size: tuple[int, int], paint: Callable[[QPainter], object]) -> d
 
 
 def _as_svg(size: tuple[int, int], paint: Callable[[QPainter], object]) -> str:
-    buffer = QBuffer()
-    generator = QSvgGenerator(QSvgGenerator.SvgVersion.Svg11)  # The default version cannot clip.
-    generator.setOutputDevice(buffer)
-    generator.setResolution(96)
-    generator.setSize(QSize(*size))
-    generator.setViewBox(QRect(0, 0, *size))
+    generator = svg_generator(buffer := QBuffer(), size)
     with QPainter(generator) as painter:
         paint(painter)
     drawn = bytes(buffer.data().data()).decode()

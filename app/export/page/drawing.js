@@ -6,6 +6,7 @@ function runningSums(values) {
 }
 
 const drawingIn = (layout, { index, step }) => isPlaying && layout.quickDrawings[step] || layout.drawings[index];
+const plotIn = (layout, { step }) => Object.entries(layout.plots).findLast(([since]) => since <= step)?.[1];
 
 // The function that turns a drawing with these vectors into SVG.
 function drawerOf({ outlines, styles, figureStyles, figureLengths, parts }) {

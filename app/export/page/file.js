@@ -14,8 +14,7 @@ const isBehind = () => false;
 function pictureOf(scene, moment, shape) {
   const layout = scene.layouts[shape] ?? scene.layouts.upright;
   if (!layout) return null;
-  const plot = Object.entries(layout.plots).findLast(([step]) => step <= moment.step)?.[1];
-  return { ...layout, plot, svg: drawingAsSvg(drawingIn(layout, moment)) };
+  return { ...layout, plot: plotIn(layout, moment), svg: drawingAsSvg(drawingIn(layout, moment)) };
 }
 
 function openAddress() {

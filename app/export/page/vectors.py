@@ -11,8 +11,9 @@ from xml.etree import ElementTree
 
 import imageio.v3 as imageio
 import numpy as np
+from cachetools import LRUCache
 from PIL import Image
-from PySide6.QtCore import QBuffer, QPointF, QSize, Qt
+from PySide6.QtCore import QBuffer, QPointF, Qt
 from PySide6.QtGui import QPainter
 from PySide6.QtSvg import QSvgGenerator
 
@@ -21,6 +22,7 @@ from ssl_core.jobs.collecting import without_collecting
 
 from ...drawing.layers import KeepingPainter, Paint
 from ...drawing.type import SMALLEST, font
+from ..svg_generator import svg_generator
 from .outlines import UNITS, Outlines, parsed
 
 _SVG, _LINK = "{http://www.w3.org/2000/svg}", "{http://www.w3.org/1999/xlink}href"
@@ -49,23 +51,17 @@ class Vectors:
         self.styles: dict[tuple[str, int | None], int] = {}
         self.figures: dict[tuple[int, ...], int] = {}
         self._figure = lru_cache(maxsize=50_000)(self._new_figure)
-        self._layers: dict[Hashable, list[int]] = {}
+        self._layers = LRUCache[Hashable, list[int]](_MOST_LAYERS)
 
     def layer(self, key: Hashable, size: tuple[int, int], paint: Paint) -> list[int]:
         """As `record`, but `paint` is not called again for a recent `key`."""
-        figures = self._layers.pop(key, None)
-        self._layers[key] = figures = self.record(size, paint) if figures is None else figures
-        if len(self._layers) > _MOST_LAYERS:
-            del self._layers[next(iter(self._layers))]
+        if (figures := self._layers.get(key)) is None:
+            figures = self._layers[key] = self.record(size, paint)
         return figures
 
     def record(self, size: tuple[int, int], paint: Callable[[QPainter], object]) -> list[int]:
         """The numbers of the figures that `paint` draws, back to front."""
-        buffer = QBuffer()
-        generator = QSvgGenerator(QSvgGenerator.SvgVersion.Svg11)  # The default version cannot clip.
-        generator.setOutputDevice(buffer)
-        generator.setResolution(96)
-        generator.setSize(QSize(*size))
+        generator = svg_generator(buffer := QBuffer(), size)
         with (painter := _Painter(generator, self, size)):
             paint(painter)
         with without_collecting():  # The tree's elements are many, and go as soon as they are read.

@@ -12,7 +12,7 @@ function recorded(moment) {
 }
 
 function recordedPicture({ layout, asSvg }, moment) {
-  const plot = Object.entries(layout.plots).findLast(([step]) => step <= moment.step)?.[1];
+  const plot = plotIn(layout, moment);
   const sentences = scene.sentences[moment.index].map(each => each.innerHTML);
   const svg = asSvg(drawingIn(layout, moment));
   return { ...layout, plot, svg, sentences, place: scene.places[moment.index], views: layout.views[moment.index] };

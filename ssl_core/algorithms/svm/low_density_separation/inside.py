@@ -12,8 +12,6 @@ from ssl_core.solvers.paths import hop_costs
 from ssl_core.steps import Focus
 from ssl_core.text import Text
 
-_MOST_HOPS = 20
-
 
 def embedding(moment: Moment) -> Pane:
     """What hops cost. Then the points glide into the new coordinates, and at the end back to their places."""
